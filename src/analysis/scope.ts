@@ -10,10 +10,15 @@ export interface Examined {
   problems: Problem[];
 }
 
-/** For a check that judges files against each other: it reads the whole project, and this keeps what is in scope. */
-export function outcomeInScope({ scope, snapshot }: CheckContext, examined: Examined, nothing: string): CheckOutcome {
+/** Whether a file lies under the paths that the user named, or behind their links. */
+export function scopeTest({ scope, snapshot }: CheckContext): (path: string) => boolean {
   const folders = scope.paths.flatMap((path) => [path, locate(snapshot, path)?.path ?? path]);
-  const isInScope = (path: string): boolean => folders.length === 0 || folders.some((folder) => isInside(path, folder));
+  return (path) => folders.length === 0 || folders.some((folder) => isInside(path, folder));
+}
+
+/** For a check that judges files against each other: it reads the whole project, and this keeps what is in scope. */
+export function outcomeInScope(context: CheckContext, examined: Examined, nothing: string): CheckOutcome {
+  const isInScope = scopeTest(context);
   const observations = examined.observations.filter(({ file }) => isInScope(file));
   const files = unique([...examined.files.filter(isInScope), ...observations.map(({ file }) => file)]);
   const problems = examined.problems.filter(({ file }) => isInScope(file));

@@ -76,3 +76,17 @@ test('a computed import keeps alive what fits it, and a public Python module is 
   });
   expect(found(project)).toEqual(['src/ui/spare.ts:1 orphaned-file spare.ts']);
 });
+
+test('a manifest that cannot be read fails the check, and its entry point is not called an orphan', () => {
+  const project = repository({
+    'package.json': '{ "main": "src/shop.js", ',
+    'src/shop.js': value('shop'),
+    'src/index.js': value('index'),
+  });
+  const { exit, problems, findings } = project.json('check', '--only', 'dead-code');
+  expect({ exit, files: problems.map(({ file }) => file), findings }).toEqual({
+    exit: 2,
+    files: ['package.json'],
+    findings: [],
+  });
+});

@@ -1,7 +1,7 @@
 import type { CheckContext } from '../../core/check.ts';
 import { groupBy, unique } from '../../core/collections.ts';
 import type { Evidence, Observation } from '../../core/finding.ts';
-import { parentOf } from '../../core/paths.ts';
+import { isInside, nameOf, parentOf } from '../../core/paths.ts';
 import { wholeFile } from '../edit.ts';
 import { changeEvidence } from '../evidence.ts';
 import { type Graph, unitOf } from '../graph/graph.ts';
@@ -26,7 +26,11 @@ export async function orphanedFiles(context: CheckContext, graph: Graph): Promis
   );
   const named = await namedFiles(context, graph, candidates, true);
 
-  const orphans = candidates.filter((path) => !named.has(path));
+  // A manifest that cannot be read may name any of its files as an entry point.
+  const unknown = graph.problems
+    .filter(({ file }) => nameOf(file) === 'package.json')
+    .map(({ file }) => parentOf(file));
+  const orphans = candidates.filter((path) => !named.has(path) && !unknown.some((folder) => isInside(path, folder)));
   const [byFolder, orphansByFolder] = [groupBy(graph.own, parentOf), groupBy(orphans, parentOf)];
   const found = orphans.map(async (path): Promise<Observation> => {
     const [all = 0, alone = 0] = [byFolder, orphansByFolder].map((files) => files.get(parentOf(path))?.length);

@@ -3,12 +3,12 @@ import { groupBy, unique } from '../../core/collections.ts';
 import { UserError } from '../../core/errors.ts';
 import type { Observation } from '../../core/finding.ts';
 import type { Network, Releases } from '../../core/network.ts';
-import { isInside } from '../../core/paths.ts';
 import { literal } from '../../core/text/pattern.ts';
 import { placeText } from '../../formats/data-places.ts';
 import { placeOf, wholeFile } from '../edit.ts';
 import { amount, listed } from '../phrases.ts';
 import { Reader } from '../reader.ts';
+import { scopeTest } from '../scope.ts';
 import { type Dependency, directDependencies } from './direct.ts';
 import { type Lag, lagOf } from './lag.ts';
 import { npmrcFor } from './npmrc.ts';
@@ -18,13 +18,12 @@ type Measured = Lag & { dependency: Dependency };
 const CHECK = 'lagging-dependency';
 
 export async function laggingDependencies(context: CheckContext, network: Network): Promise<CheckOutcome> {
-  const { policy, scope } = context;
+  const { policy } = context;
+  const isInScope = scopeTest(context);
   const reader = new Reader(context);
   const dependencies = (await directDependencies(context, reader)).filter(
     ({ file: { path }, written }) =>
-      (scope.paths.length === 0 || scope.paths.some((folder) => isInside(path, folder))) &&
-      !policy.ignoresFile(path, CHECK) &&
-      !policy.ignoresSubject(written, path, CHECK),
+      isInScope(path) && !policy.ignoresFile(path, CHECK) && !policy.ignoresSubject(written, path, CHECK),
   );
   const files = unique(dependencies.map(({ file }) => file.path));
   if (files.length === 0)

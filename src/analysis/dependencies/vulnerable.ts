@@ -1,7 +1,7 @@
 import type { CheckContext, CheckOutcome, Problem } from '../../core/check.ts';
 import type { Observation } from '../../core/finding.ts';
 import type { Network } from '../../core/network.ts';
-import { childOf, isInside, nameOf, parentOf } from '../../core/paths.ts';
+import { childOf, nameOf, parentOf } from '../../core/paths.ts';
 import { literal } from '../../core/text/pattern.ts';
 import { readNpmAudit, readOsvReport, type Vulnerable } from '../../formats/advisories.ts';
 import { stringsOf, valueAt } from '../../formats/data.ts';
@@ -10,6 +10,7 @@ import { isWritten } from '../graph/sources.ts';
 import { amount, listed, quoted } from '../phrases.ts';
 import { jsonIn, toolFailure } from '../project-tools/usable.ts';
 import { Reader } from '../reader.ts';
+import { scopeTest } from '../scope.ts';
 import { npmrcFor } from './npmrc.ts';
 import { INCLUDE, requirementFilesOf, requirementIn } from './requirement-files.ts';
 
@@ -28,12 +29,12 @@ interface Scan {
 }
 
 export async function vulnerableDependencies(context: CheckContext, network: Network): Promise<CheckOutcome> {
-  const { snapshot, scope, policy } = context;
+  const { snapshot, policy } = context;
   const reader = new Reader(context);
   const lists = await requirementFilesOf(context);
   const locks = [...snapshot.paths.files.filter((path) => LOCK_FILE.test(nameOf(path)) && isWritten(path)), ...lists]
     .filter((path) => !policy.ignoresFile(path, 'vulnerable-dependency'))
-    .filter((path) => scope.paths.length === 0 || scope.paths.some((folder) => isInside(path, folder)))
+    .filter(scopeTest(context))
     .sort();
   if (locks.length === 0) return { observations: [], files: [], skipped: 'no lock file' };
 

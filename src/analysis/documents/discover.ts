@@ -8,6 +8,7 @@ import { readText } from '../../core/text/text-file.ts';
 import { parseMarkdown } from '../../formats/markdown/markdown.ts';
 import { memoryFoldersOf } from '../memory/folders.ts';
 import { Reader } from '../reader.ts';
+import { scopeTest } from '../scope.ts';
 import { type FoundAgentFile, findAgentFiles } from './agent-files.ts';
 import { type Document, isMarkdown, type Standing } from './document.ts';
 import { importedBy, readingsOf } from './pointers.ts';
@@ -56,9 +57,7 @@ class Discoverer {
     await this.addMemories();
     await this.addRequested();
 
-    const folders = [...this.named, ...scope.paths];
-    const isInScope = (path: string): boolean =>
-      folders.length === 0 || folders.some((folder) => isInside(path, folder));
+    const isInScope = scopeTest(this.context);
     return {
       agentFiles: agentFiles.filter(({ path }) => this.isOurs(path)),
       documents: [...this.documents.values()].filter(

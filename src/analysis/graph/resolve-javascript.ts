@@ -44,6 +44,8 @@ export async function javaScriptResolver(
   reader: Reader,
 ): Promise<(from: string, one: Import) => string[]> {
   const packages = await npmPackagesOf(files);
+  // Read again, so that a manifest that cannot be understood joins the problems of the graph.
+  await Promise.all(packages.map(({ folder }) => reader.data(childOf(folder, 'package.json'))));
   const aliases = await aliasesOf(files, reader, packages);
   const fileAt = fileFinder(files.snapshot.paths);
   const firstFile = (places: (string | undefined)[]): string | undefined =>

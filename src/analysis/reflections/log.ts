@@ -32,7 +32,8 @@ export interface Log {
   problems: Problem[];
 }
 
-const ADDED_LINE = /\n(?:[-*+][ \t]+\*\*(?:promoted|archived)(?:\*\*[ \t]*:|:\*\*)|promoted:).*(?:\n[ \t]+\S.*)*/gi;
+const ADDED_LINE =
+  /\n(?:[-*+][^\S\n]+\*\*(?:promoted|archived)(?:\*\*[^\S\n]*:|:[^\S\n]*\*\*)|promoted:).*(?:\n[^\S\n]+\S.*)*/gi;
 
 /** The union of the fragments and the log. Text that is only in the aggregate is somebody's work too. */
 export const logOf = memo(async (context: Files): Promise<Log> => {
