@@ -23,6 +23,7 @@ import { contextBudget } from './harness/context-budget.ts';
 import { deadGlob } from './harness/dead-glob.ts';
 import { driftedCopy } from './harness/drifted-copy.ts';
 import { hostGap } from './harness/host-gap.ts';
+import { invalidRule } from './harness/invalid-rule.ts';
 import { invalidSkill } from './harness/invalid-skill.ts';
 import { leakedSecret } from './harness/leaked-secret.ts';
 import { missingTool } from './harness/missing-tool.ts';
@@ -33,6 +34,9 @@ import { contradictedMemory } from './memory/contradicted-memory.ts';
 import { duplicateMemory } from './memory/duplicate-memory.ts';
 import { memoryIndex } from './memory/memory-index.ts';
 import { promotedReflection } from './memory/promoted-reflection.ts';
+import { oldSnapshot } from './schedule/old-snapshot.ts';
+import { outdatedDerivative } from './schedule/outdated-derivative.ts';
+import { overdue } from './schedule/overdue.ts';
 
 export const CHECKS: Check[] = [
   stalePath,
@@ -50,6 +54,7 @@ export const CHECKS: Check[] = [
   hostGap,
   contextBudget,
   leakedSecret,
+  invalidRule(() => CHECKS),
   promotedReflection,
   agedReflection,
   duplicateMemory,
@@ -57,6 +62,9 @@ export const CHECKS: Check[] = [
   memoryIndex,
   recurringSurprise,
   assessmentGap,
+  overdue,
+  oldSnapshot,
+  outdatedDerivative,
   namingDrift,
   styleDrift,
   orphanedFile,

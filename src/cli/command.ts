@@ -20,6 +20,9 @@ export interface Invocation {
   progress: Progress;
 }
 
+/** Says what to run once the whole line has been read. */
+export type Choose = (run: (invocation: Invocation) => Promise<Outcome>, formats?: readonly Format[]) => void;
+
 /** For a command that has only text and JSON, `plainOutcome` makes one. */
 export interface Outcome {
   status: keyof typeof EXIT;

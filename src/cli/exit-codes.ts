@@ -1,4 +1,5 @@
 import { Refusal } from '../core/errors.ts';
+import type { Finding } from '../core/finding.ts';
 
 export const EXIT = {
   done: 0,
@@ -9,6 +10,14 @@ export const EXIT = {
   /** Nothing changed. */
   refused: 3,
 } as const;
+
+const FAILING = { error: ['error'], warning: ['error', 'warning'], never: [] };
+export type FailOn = keyof typeof FAILING;
+
+export function failsAt(level: FailOn, findings: Finding[]): boolean {
+  const failing: string[] = FAILING[level];
+  return findings.some(({ severity }) => failing.includes(severity));
+}
 
 export function exitCodeOf(error: unknown): number {
   return error instanceof Refusal ? EXIT.refused : EXIT.failed;

@@ -1,3 +1,4 @@
+import { shellWord } from '../core/text/shell-word.ts';
 import type { Invocation } from './command.ts';
 import type { ScopeFlags } from './scope-flags.ts';
 
@@ -15,9 +16,5 @@ export function fixCommandFor({ cwd }: Invocation, flags: ScopeFlags, ...more: s
 
 /** A command that can be pasted into the shell that started this one. */
 export function commandLine(cwd: string, ...words: string[]): string {
-  return ['harness-gc', ...(cwd === process.cwd() ? [] : ['-C', cwd]), ...words].map(quoted).join(' ');
-}
-
-function quoted(word: string): string {
-  return /^[\w./,:@+=-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+  return ['harness-gc', ...(cwd === process.cwd() ? [] : ['-C', cwd]), ...words].map(shellWord).join(' ');
 }

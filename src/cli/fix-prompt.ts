@@ -2,17 +2,25 @@ import { confirm, isCancel, select } from '@clack/prompts';
 import type { Finding } from '../core/finding.ts';
 import { extentOf, type FixRun } from '../report/fix.ts';
 import { paragraphs } from '../report/text.ts';
-import type { FixSteps } from './fix-steps.ts';
-import type { FixView } from './fix-view.ts';
 import { deliver } from './output.ts';
 
+interface View<Run> {
+  offered(run: Run): Finding[];
+  change(run: Run): Promise<string[][]>;
+}
+
 /** Asks which fixes to apply: all that were shown, none, or one by one. Cancelling at any point picks none. */
-export async function pickFixes(shown: FixRun, view: FixView, plan: FixSteps['plan']): Promise<FixRun> {
+export async function pickFixes<Run extends FixRun>(
+  shown: Run,
+  view: View<Run>,
+  plan: (findings: Finding[]) => Promise<Run>,
+  verb = 'Fix',
+): Promise<Run> {
   const offered = view.offered(shown);
   const toReview = offered.length - shown.chosen.length;
   const answer = await select({
     output: process.stderr,
-    message: shown.chosen.length > 0 ? `Fix ${extentOf(shown)}?` : 'Review these fixes?',
+    message: shown.chosen.length > 0 ? `${verb} ${extentOf(shown)}?` : 'Review these fixes?',
     options: [
       ...(shown.chosen.length > 0 ? [{ value: 'all', label: 'Yes, as shown in the diff' }] : []),
       { value: 'each', label: toReview > 0 ? `One by one, with the ${toReview} left for review` : 'One by one' },

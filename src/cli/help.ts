@@ -39,6 +39,22 @@ Examples:
 Example:
   harness-gc fix --save-plan plan.json && harness-gc apply plan.json`,
 
+  init: `
+Examples:
+  harness-gc init              write HARNESS.md, or add what it lacks
+  harness-gc init --workflow   run the rules on GitHub, and gate pull requests`,
+
+  rules: `
+Examples:
+  harness-gc rules
+  harness-gc rules add "Stale runbooks" --what "Runbooks name live scripts" --tool scripts/check-runbooks.sh`,
+
+  run: `
+Examples:
+  harness-gc run                              preview all rules; on a terminal, ask
+  harness-gc run --due --issues --execute     what a schedule does
+  harness-gc run "Convention drift" --agent claude`,
+
   trust: `
 Examples:
   harness-gc trust --dry-run                      see what would run

@@ -1,11 +1,12 @@
 import { Command, CommanderError, Option } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { nearestWord } from '../core/policy/spelling.ts';
-import { FORMATS, type Format, type Invocation, type Outcome } from './command.ts';
+import { type Choose, FORMATS, type Format, type Invocation, type Outcome } from './command.ts';
 import { HELP } from './help.ts';
 import { type CommonFlags, usageError } from './invocation.ts';
 import { declareReflections } from './reflections-commands.ts';
-import { addCollectFlags, addScopeFlags, collect } from './scope-flags.ts';
+import { declareInit, declareRules, declareRun } from './rules-commands.ts';
+import { addCollectFlags, addScopeFlags, collect, failOnOption } from './scope-flags.ts';
 
 interface ChosenCommand {
   formats: readonly Format[];
@@ -23,7 +24,7 @@ export class CommandLine {
     .version(manifest.version, '-V, --version', 'print the version')
     .helpOption('-h, --help', 'show this help')
     .option('-C <dir>', 'run as if started in this folder')
-    .option('--format <format>', 'text or json; for check also sarif, github or markdown')
+    .option('--format <format>', 'text or json; for check and run also sarif, github or markdown')
     .option('--json', 'short for --format json')
     .option('--output <file>', 'write the result to a file, not to stdout')
     .option('--now <iso-time>', 'count ages from this time')
@@ -39,11 +40,7 @@ export class CommandLine {
     addScopeFlags(this.declare('check', 'find what is stale; changes nothing (the default command)'))
       .addOption(new Option('--at <rev>', 'check a commit, not the working tree').conflicts('staged'))
       .option('--staged', 'report only what the staged changes make stale')
-      .addOption(
-        new Option('--fail-on <level>', 'exit 1 on findings of this severity or worse')
-          .choices(['error', 'warning', 'never'])
-          .default('error'),
-      )
+      .addOption(failOnOption())
       .action((paths, flags) => {
         this.refuseBarePaths(paths);
         this.choose(async (call) => (await import('./commands/check.ts')).check(call, { ...flags, paths }), FORMATS);
@@ -73,14 +70,19 @@ export class CommandLine {
         this.choose(async (call) => (await import('./commands/apply.ts')).apply(call, { plan, user })),
       );
 
-    this.declare('trust', "approve the project's own tools, which execute its configuration")
+    declareInit(
+      this.declare('init', 'write down the rules that fit this project, or add workflows that run them'),
+      this.choose,
+    );
+    declareRules(this.declare('rules', 'list the rules and how each will run, or add one'), this.choose);
+    declareRun(this.declare('run', 'run the rules: report, fix and commit, and file issues'), this.choose);
+
+    this.declare('trust', "approve the commands of rules, and the project's own tools")
       .option('--dry-run', 'only show the commands')
       .addOption(new Option('--revoke', 'take the approval back').conflicts('dryRun'))
       .action((flags) => this.choose(async (call) => (await import('./commands/trust.ts')).trust(call, flags)));
 
-    declareReflections(this.declare('reflections', 'read, write and tend the reflection log'), (run) =>
-      this.choose(run),
-    );
+    declareReflections(this.declare('reflections', 'read, write and tend the reflection log'), this.choose);
 
     this.declare('explain', 'list the checks, or explain one')
       .argument('[check]', 'a check id')
@@ -109,9 +111,9 @@ export class CommandLine {
       .addHelpText('after', HELP[name]);
   }
 
-  private choose(run: ChosenCommand['run'], formats: readonly Format[] = ['text', 'json']): void {
+  private readonly choose: Choose = (run, formats = ['text', 'json']) => {
     this.chosen = { run, formats };
-  }
+  };
 
   /** A mistyped command must not be taken for a path. */
   private refuseBarePaths([word]: string[]): void {

@@ -1,9 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import type { Invocation, Outcome } from './command.ts';
+import type { Choose } from './command.ts';
 import { usageError } from './invocation.ts';
 import { addCollectFlags, collect } from './scope-flags.ts';
-
-type Choose = (run: (invocation: Invocation) => Promise<Outcome>) => void;
 
 /** Declares the subcommands of `reflections`. */
 export function declareReflections(parent: Command, choose: Choose): void {

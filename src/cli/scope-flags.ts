@@ -30,6 +30,12 @@ export function addCollectFlags(command: Command): Command {
     .option('--save-plan <file>', 'save the plan for "apply", and change nothing');
 }
 
+export function failOnOption(): Option {
+  return new Option('--fail-on <level>', 'exit 1 on findings of this severity or worse')
+    .choices(['error', 'warning', 'never'])
+    .default('error');
+}
+
 /** Takes a flag that is repeated, or a list with commas. An empty value is kept, so that it is refused later. */
 export function collect(value: string, earlier: string[] = []): string[] {
   return [...earlier, ...value.split(',').map((item) => item.trim())];

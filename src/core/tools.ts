@@ -1,5 +1,8 @@
 import type { Snapshot } from './snapshot/snapshot.ts';
 
+/** Where a project installs its programs. */
+export const OWN_PROGRAMS = ['node_modules/.bin', '.venv/bin', '.venv/Scripts', 'venv/bin'];
+
 /** A program that executes a repository's configuration, and so needs the user's trust. */
 export interface ProjectTool {
   program: string;
@@ -13,6 +16,8 @@ export interface ProjectTool {
   scripts: string[];
   /** Its settings in a file that changes for many other reasons, such as `package.json`. */
   settings?: string;
+  /** The command of a rule, which a shell runs. */
+  line?: string;
 }
 
 /** `changed` was trusted as it once was. */
@@ -24,6 +29,19 @@ export interface ProgramOutput {
   stderr: string;
 }
 
+/** What a program left different at one path. A link's bytes are its target. */
+export interface FileChange {
+  path: string;
+  before: FileState | undefined;
+  after: (FileState & { bytes: Uint8Array }) | undefined;
+}
+
+export interface FileState {
+  kind: 'file' | 'link';
+  hash: string;
+  mode: number;
+}
+
 export interface Tools {
   trustIn(snapshot: Snapshot, tool: ProjectTool): Promise<Trust>;
   /** Whether these are the files on disk. A tool sees any other snapshot as a copy. */
@@ -33,6 +51,6 @@ export interface Tools {
   write(snapshot: Snapshot, tool: ProjectTool): Promise<ProgramOutput & { changed: Map<string, Uint8Array> }>;
 }
 
-export function commandOf({ program, folder }: ProjectTool, args: string[]): string {
-  return `${[program, ...args].join(' ')}${folder === '' ? '' : ` (in ${folder})`}`;
+export function commandOf({ program, folder, line }: ProjectTool, args: string[]): string {
+  return line ?? `${[program, ...args].join(' ')}${folder === '' ? '' : ` (in ${folder})`}`;
 }

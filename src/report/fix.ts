@@ -42,12 +42,12 @@ export function fixJson({ report, chosen, plan, notes, runId, savedPlan }: FixRu
 }
 
 /** Such as "3 findings in 2 files". */
-export function extentOf({ chosen, plan }: FixRun): string {
+export function extentOf({ chosen, plan }: Pick<FixRun, 'chosen' | 'plan'>): string {
   const files = unique(plan.operations.map(({ path }) => path));
   return `${counted(chosen.length, 'finding')} in ${counted(files.length, 'file')}`;
 }
 
 /** The run's line in the log. */
-export function fixSummary(run: FixRun): string {
+export function fixSummary(run: Pick<FixRun, 'chosen' | 'plan'>): string {
   return `Fixed ${extentOf(run)}`;
 }

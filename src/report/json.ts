@@ -64,7 +64,7 @@ export function reportJson(report: CheckReport): ReportJson {
   };
 }
 
-function findingJson(finding: Finding): FindingJson {
+export function findingJson(finding: Finding): FindingJson {
   const { id, check, severity, file, line, column, subject, message, suggestion, cause } = finding;
   const evidence = finding.evidence.map(evidenceJson);
   const fix = finding.fix?.safety;

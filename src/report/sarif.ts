@@ -6,6 +6,7 @@ import type { Finding, Severity } from '../core/finding.ts';
 import type { ByteEdit } from '../core/plan/plan.ts';
 import type { CheckReport } from '../core/report.ts';
 import { redact } from '../core/secrets/redact.ts';
+import { withheldIfUnsafe } from '../core/secrets/unknown.ts';
 import { serialize } from './json.ts';
 import { printable } from './printable.ts';
 import { detailSentences, failureSentences } from './wording.ts';
@@ -23,7 +24,7 @@ export function renderSarif(report: CheckReport, checks: readonly Check[]): stri
         tool: { driver: { name: 'harness-gc', semanticVersion: manifest.version, rules } },
         columnKind: 'utf16CodeUnits',
         invocations: [{ executionSuccessful, toolExecutionNotifications: notificationsOf(report) }],
-        results: report.findings.map((finding) => resultOf(finding, report.now)),
+        results: report.findings.map((finding) => resultOf(withheldIfUnsafe(finding), report.now)),
       },
     ],
   };

@@ -30,7 +30,7 @@ interface Result extends CheckOutcome {
   failure?: string;
 }
 
-export async function examine(project: Project, options: CheckOptions): Promise<Examination> {
+export async function examine(project: Project, options: Omit<CheckOptions, 'cwd'>): Promise<Examination> {
   const { only, skip, all, onProgress } = options;
   const { context, baseline } = project;
   const checks = options.checks ?? selectChecks(only, skip);
@@ -79,12 +79,14 @@ export function runChecks(context: CheckContext, checks: Check[], isWorkingTree:
         const problems = outcome.problems?.filter(({ file }) => !context.policy.ignoresFile(file, check.id));
         return { ...outcome, check, problems, findings: await toFindings(context, check, outcome.observations) };
       } catch (error) {
-        const failure =
-          error instanceof UserError ? `${error.message} ${error.hint}` : `internal error: ${String(error)}`;
-        return { ...nothing, failure };
+        return { ...nothing, failure: reasonOf(error) };
       }
     }),
   );
+}
+
+export function reasonOf(error: unknown): string {
+  return error instanceof UserError ? `${error.message} ${error.hint}` : `internal error: ${String(error)}`;
 }
 
 async function reasonToSkip(
@@ -104,7 +106,7 @@ function statusOf({ check: { id }, failure, problems = [], skipped }: Result, sh
   return { id, status: shown.some(({ check }) => check === id) ? 'findings' : 'passed' };
 }
 
-function withCaution({ root, userRoots }: Project, finding: Finding): Finding {
+export function withCaution({ root, userRoots }: Project, finding: Finding): Finding {
   const { fix, evidence } = finding;
   if (fix?.safety !== 'safe') return finding;
   const caution = fix.operations

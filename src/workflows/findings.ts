@@ -19,8 +19,10 @@ export function byPlace(a: Observation, b: Observation): number {
 /** Gives a check's observations their ids, and applies the user's severities and silencing. */
 export async function toFindings(
   { snapshot, policy }: CheckContext,
-  check: Check,
+  check: Pick<Check, 'id'> & Partial<Check>,
   observations: Observation[],
+  /** Sets these apart from the same check's findings for another purpose. */
+  purpose?: string,
 ): Promise<Finding[]> {
   const override = policy.severity[check.id];
   const occurrences = new Map<string, number>();
@@ -30,10 +32,17 @@ export async function toFindings(
     if (policy.ignoresFile(file, check.id) || policy.ignoresSubject(subject, file, check.id)) continue;
     const isFile = snapshot.entry(file)?.kind === 'file';
     const text = isFile ? await readText(snapshot, file, policy.limits.maxFileBytes).catch(() => undefined) : undefined;
-    const identity = [check.id, file, subject, text ? wordsOfLine(text, line) : ''].join('\0');
+    const identity = [
+      check.id,
+      file,
+      subject,
+      text ? wordsOfLine(text, line) : '',
+      ...(purpose === undefined ? [] : [purpose]),
+    ].join('\0');
     const occurrence = occurrences.get(identity) ?? 0;
     occurrences.set(identity, occurrence + 1);
-    if (text && [check.id, check.category].some((name) => isSilenced(text, line, name, namesChecks))) continue;
+    if (text && [check.id, check.category ?? check.id].some((name) => isSilenced(text, line, name, namesChecks)))
+      continue;
     findings.push({
       ...observation,
       id: createHash('sha256').update(`${identity}\0${occurrence}`).digest('hex').slice(0, 16),

@@ -24,10 +24,17 @@ export interface FixProposal {
 type Fixable = Finding & { fix: Fix };
 
 export async function proposeFixes(options: CheckOptions & { findingIds?: string[] }): Promise<FixProposal> {
-  const examination = await openAndExamine(options);
+  return proposeFor(await openAndExamine(options), options);
+}
+
+/** Offers only the fixes that clear their findings. */
+export async function proposeFor(
+  examination: Examination,
+  options: Pick<CheckOptions, 'onProgress'> & { findingIds?: string[] } = {},
+): Promise<FixProposal> {
   const { project, report } = examination;
   const { snapshot } = project.context;
-  const picked = unique(options.findingIds ?? []).map((id) => pick(examination, id));
+  const picked = unique(options.findingIds ?? []).map((id) => pick(examination.findings, id, 'fix'));
   const offered = unique([...report.findings.filter(isFixable), ...picked]);
 
   options.onProgress?.('Trying the fixes');
@@ -57,20 +64,20 @@ export async function proposeFixes(options: CheckOptions & { findingIds?: string
       findings: shown.map((finding) => (working.has(finding) ? finding : { ...finding, fix: undefined })),
     },
     chosen: offered.filter((finding) => isFirstChoice(finding) && working.has(finding)),
-    planFor: (findings) => plan(snapshot, findings.filter(isFixable)),
+    planFor: (findings) => planFixes(snapshot, findings.filter(isFixable)),
   };
 }
 
-function isFixable(finding: Finding): finding is Fixable {
+export function isFixable(finding: Finding): finding is Fixable {
   return finding.fix !== undefined;
 }
 
-function pick({ findings }: Examination, id: string): Fixable {
+export function pick(findings: Finding[], id: string, command: string): Fixable {
   const finding = findings.find((one) => one.id === id);
   if (!finding) {
     throw new UserError(`There is no finding with the id ${id}. No files were modified.`, {
       code: 'unknown-finding',
-      hint: 'It may be mended already. `harness-gc fix` shows the current ids.',
+      hint: `It may be mended already. \`harness-gc ${command}\` shows the current ids.`,
     });
   }
   if (isFixable(finding)) return finding;
@@ -81,13 +88,16 @@ function pick({ findings }: Examination, id: string): Fixable {
 }
 
 /** The policy is an input too: an `ignore` that is added after planning must stop the plan. */
-function plan(snapshot: Snapshot, findings: Fixable[]): Promise<Plan> {
-  const policy = { operations: [], premises: [{ path: POLICY_FILE, state: 'content' as const }] };
+export function planFixes(snapshot: Snapshot, findings: Fixable[], policyFiles: string[] = []): Promise<Plan> {
+  const policy = {
+    operations: [],
+    premises: [POLICY_FILE, ...policyFiles].map((path) => ({ path, state: 'content' as const })),
+  };
   return buildPlan(snapshot, [...findings.map(({ fix }) => fix), policy]);
 }
 
 /** Of two fixes for the same bytes the first stays. The next run offers the other, if it is still needed. */
-function withoutOverlaps(findings: Fixable[]): Fixable[] {
+export function withoutOverlaps(findings: Fixable[]): Fixable[] {
   const claims = new Claims();
   return findings.filter(({ fix: { operations } }) => {
     if (operations.some((operation) => claims.clashes(operation))) return false;
@@ -102,7 +112,7 @@ async function thoseThatWork(
   findings: Fixable[],
 ): Promise<Set<Finding>> {
   if (findings.length === 0) return new Set();
-  const { operations } = await plan(context.snapshot, findings);
+  const { operations } = await planFixes(context.snapshot, findings);
   const snapshot = await overlay(context.snapshot, operations);
   const concerned = checks.filter(({ id }) => findings.some(({ check }) => check === id));
   const results = await runChecks({ ...context, snapshot }, concerned, true);

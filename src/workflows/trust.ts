@@ -1,10 +1,14 @@
 import { projectToolsOf } from '../analysis/project-tools/detect.ts';
+import type { CheckContext } from '../core/check.ts';
 import { StateStore } from '../core/state.ts';
-import { commandOf, type Trust } from '../core/tools.ts';
+import { commandOf, type ProjectTool, type Trust } from '../core/tools.ts';
+import { rulesIn } from '../formats/harness-md/rules.ts';
 import { Approvals } from '../system/programs/approvals.ts';
 import { ProjectTools } from '../system/programs/project-tools.ts';
 import { CHECK_IDS } from './examine.ts';
 import { openProject } from './project.ts';
+import { commandOfRule } from './rules/bind.ts';
+import { ownHarness } from './rules/rulebook.ts';
 
 export interface TrustedCommand {
   command: string;
@@ -20,6 +24,13 @@ interface TrustOptions {
   action: 'approve' | 'revoke' | 'show';
 }
 
+async function ruleCommandsOf(context: CheckContext): Promise<ProjectTool[]> {
+  const harness = await ownHarness(context);
+  const rules = harness ? rulesIn(harness).filter(({ isEnabled }) => isEnabled) : [];
+  const commands = await Promise.all(rules.map(async (rule) => (await commandOfRule(context, rule)).command ?? []));
+  return [...new Map(commands.flat().map((command) => [command.line, command])).values()];
+}
+
 /** Runs nothing. Returns the commands as they stand afterwards. */
 export async function changeTrust({
   cwd,
@@ -30,7 +41,7 @@ export async function changeTrust({
   const { snapshot } = context;
   const approvals = new Approvals(StateStore.open(env), root);
   const tools = new ProjectTools({ root, onDisk: snapshot, env, approvals, trustsAll: false });
-  const found = await projectToolsOf(context);
+  const found = [...(await projectToolsOf(context)), ...(await ruleCommandsOf(context))];
 
   const hadAny = approvals.read().size > 0;
   const digests = new Map<string, string>();

@@ -12,12 +12,17 @@ import { isCompound, termsAndPartsOf } from '../similarity/terms.ts';
 import { isOneTopic, likeness, Topics } from '../similarity/topics.ts';
 import { type Standing, standingTextOf } from './standing-text.ts';
 
-export async function assessmentGaps(context: CheckContext): Promise<Examined> {
-  const reader = new Reader(context);
+/** From the newest. */
+export function assessmentsOf({ snapshot }: CheckContext): string[] {
   const orderOf = (path: string): string => assessmentOrder(nameOf(path)) ?? '';
-  const paths = listFolder(context.snapshot, ASSESSMENTS)
+  return listFolder(snapshot, ASSESSMENTS)
     .filter(orderOf)
     .sort((a, b) => compareText(orderOf(b), orderOf(a)));
+}
+
+export async function assessmentGaps(context: CheckContext): Promise<Examined> {
+  const reader = new Reader(context);
+  const paths = assessmentsOf(context);
   const [newest, ...older] = await Promise.all(paths.map((path) => reader.text(path)));
   if (!newest) return { observations: [], files: paths, problems: reader.problems };
 

@@ -1,9 +1,8 @@
 import type { Files } from '../../core/check.ts';
 import { groupBy, unique } from '../../core/collections.ts';
 import type { Evidence, Observation } from '../../core/finding.ts';
-import { valueIn } from '../../formats/harness-md/fields.ts';
-import type { Item } from '../../formats/harness-md/harness.ts';
-import { daysIn, daysSince } from '../../formats/reflections/dates.ts';
+import { daysOf, type Rule, ruleNamed } from '../../formats/harness-md/rules.ts';
+import { daysSince } from '../../formats/reflections/dates.ts';
 import { harnessOf } from '../harness.ts';
 import { surprisesOf } from '../learning/points.ts';
 import { standingTextOf } from '../learning/standing-text.ts';
@@ -30,19 +29,12 @@ export interface Aged {
 }
 
 /** The live GC rule that asks for this review. */
-export async function reviewRuleOf(context: Files): Promise<Item | undefined> {
-  const rules = (await harnessOf(context, new Reader(context)))?.items.filter(
-    ({ kind, isLive, fields }) => kind === 'rule' && isLive && !/^\W*none\b/i.test(valueIn(fields, 'enforcement')),
-  );
-  const named = (name: RegExp): Item | undefined =>
-    rules?.find((rule) => name.test(rule.name.toLowerCase().replace(/\s*\(.*\)$|[^a-z]/g, '')));
-  return named(/^reflectionlogagedoutreview$/) ?? named(/^staleagentsmd$/);
+export async function reviewRuleOf(context: Files): Promise<Rule | undefined> {
+  return ruleNamed(await harnessOf(context, new Reader(context)), 'Reflection log aged-out review', 'Stale AGENTS.md');
 }
 
-/** A rule may give its limit only in its prose. */
-export function thresholdOf(rule: Item | undefined): number {
-  const prose = /\b(?:\d+|one|two|three|six)[\s-]*(?:day|week|month|quarter|year)/i.exec(rule?.text ?? '')?.[0] ?? '';
-  return daysIn(valueIn(rule?.fields ?? [], 'threshold')) ?? daysIn(prose) ?? TWO_QUARTERS;
+export function thresholdOf(rule: Rule | undefined): number {
+  return daysOf(rule) ?? TWO_QUARTERS;
 }
 
 /** The active entries without a Promoted line that are older than `threshold` days, from the oldest. */

@@ -1,6 +1,7 @@
 import type { Files } from '../../core/check.ts';
 import { compareText } from '../../core/collections.ts';
 import { valueIn } from '../../formats/harness-md/fields.ts';
+import { readSettingsOf } from '../../formats/harness-md/harness.ts';
 import { daysIn, daysSince } from '../../formats/reflections/dates.ts';
 import { harnessOf } from '../harness.ts';
 import { Reader } from '../reader.ts';
@@ -58,7 +59,8 @@ export function newestFirst(entries: Entry[]): Entry[] {
 }
 
 async function boundOf(context: Files): Promise<{ count: number; days: number }> {
-  const settings = (await harnessOf(context, new Reader(context)))?.readSettings ?? [];
+  const harness = await harnessOf(context, new Reader(context));
+  const settings = harness ? readSettingsOf(harness) : [];
   const count = /\d+/.exec(valueIn(settings, 'bounded entry count'))?.[0];
   return {
     count: Number(count ?? DEFAULT_BOUND.count),

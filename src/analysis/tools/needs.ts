@@ -3,6 +3,7 @@ import type { Span, TextFile } from '../../core/text/text-file.ts';
 import { placeText } from '../../formats/data-places.ts';
 import { fieldIn, valueIn } from '../../formats/harness-md/fields.ts';
 import type { Harness } from '../../formats/harness-md/harness.ts';
+import { commandIn } from '../../formats/harness-md/tool.ts';
 import { unwrap } from '../../formats/programs.ts';
 import { harnessOf } from '../harness.ts';
 import { hookFilesOf, launchesOfHandler } from '../hooks/hook-files.ts';
@@ -52,7 +53,8 @@ export async function needsOf(context: CheckContext): Promise<{ needs: Need[]; f
   };
 }
 
-function programOf({ words }: Launch): string | undefined {
+/** The program that has to be on PATH, unless any machine has it. */
+export function programOf({ words }: Launch): string | undefined {
   const inner = unwrap(words)[0];
   const fetcher = words.find((word, at) => FETCHES.test(word.value) && inner && at < words.indexOf(inner));
   const name = (fetcher ? words[0] : inner)?.value;
@@ -70,23 +72,14 @@ function constraintNeeds({ file, items }: Harness): Need[] {
         : { start: tool.start, end: tool.start };
     };
     const who = `the ${kind} "${name}"`;
-    return commandsOf(tool.value)
-      .flatMap((command) => launchesOfLine(command, []))
-      .map((launch) => ({ who, launch, program: programOf(launch), isConstraint: true, file, place }));
+    const command = commandIn(tool.value);
+    return (command?.isCertain ? launchesOfLine(command.line, []) : []).map((launch) => ({
+      who,
+      launch,
+      program: programOf(launch),
+      isConstraint: true,
+      file,
+      place,
+    }));
   });
-}
-
-/** The field is more often prose than a command, and prose can start with a real program's name. */
-function commandsOf(tool: string): string[] {
-  const leading = /^`([^`]+)`/.exec(tool)?.[1];
-  const command = leading ?? tool.replace(/ \(.*| [—–] .*/, '');
-  if (command.includes('`') || /^(?:none|n\/a|manual|tbd|todo)\b|^harness-(?:gc|enforcer)\b|\bagent$/i.test(command))
-    return [];
-  const [first = '', second, third] = command.split(' ');
-  const hasSyntax = (word: string | undefined): boolean => word !== undefined && /^--?\w|^\.$|\//.test(word);
-  const isCommand =
-    second === undefined
-      ? !/\.(?:ya?ml|json|md|toml)$/.test(first)
-      : leading !== undefined || [first, second, third].some(hasSyntax);
-  return isCommand ? [command] : [];
 }

@@ -1,17 +1,15 @@
-import type { Severity } from '../../core/finding.ts';
 import type { CheckReport } from '../../core/report.ts';
 import type { Paint } from '../../report/paint.ts';
 import { runCheck } from '../../workflows/check.ts';
 import type { Format, Invocation, Outcome } from '../command.ts';
+import { type FailOn, failsAt } from '../exit-codes.ts';
 import { fixCommandFor } from '../fix-command.ts';
 import { checkOptionsOf, type ScopeFlags } from '../scope-flags.ts';
-
-const FAILING = { error: ['error'], warning: ['error', 'warning'], never: [] } satisfies Record<string, Severity[]>;
 
 interface CheckFlags extends ScopeFlags {
   at?: string;
   staged?: boolean;
-  failOn: keyof typeof FAILING;
+  failOn: FailOn;
 }
 
 export async function check(invocation: Invocation, flags: CheckFlags): Promise<Outcome> {
@@ -23,17 +21,17 @@ export async function check(invocation: Invocation, flags: CheckFlags): Promise<
     runCheck({ ...checkOptionsOf(invocation, flags), at: flags.at, staged: flags.staged }),
     loadReporter(invocation.format, fixCommand),
   ]);
-  return { status: statusOf(report, FAILING[flags.failOn]), render: (_, paint) => render(report, paint) };
+  return { status: statusOf(report, flags.failOn), render: (_, paint) => render(report, paint) };
 }
 
-function statusOf({ checks, findings }: CheckReport, failing: Severity[]): Outcome['status'] {
+export function statusOf({ checks, findings }: CheckReport, failOn: FailOn): Outcome['status'] {
   if (checks.some(({ status }) => status === 'failed')) return 'failed';
-  return findings.some(({ severity }) => failing.includes(severity)) ? 'findings' : 'done';
+  return failsAt(failOn, findings) ? 'findings' : 'done';
 }
 
 type Reporter = (report: CheckReport, paint: Paint) => string;
 
-async function loadReporter(format: Format, fixCommand: string | undefined): Promise<Reporter> {
+export async function loadReporter(format: Format, fixCommand: string | undefined): Promise<Reporter> {
   switch (format) {
     case 'text': {
       const { renderText } = await import('../../report/text.ts');

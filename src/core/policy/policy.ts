@@ -10,7 +10,7 @@ export interface Policy {
   ignoresSubject(subject: string, file: string, check: string): boolean;
   /** By check id. */
   severity: Readonly<Record<string, Severity | 'off'>>;
-  limits: { maxFileBytes: number; networkSeconds: number };
+  limits: { maxFileBytes: number; networkSeconds: number; commandSeconds: number; commandOutputBytes: number };
   reflections: { index: string };
   /** From the top down. */
   layers: Layer[];
@@ -34,7 +34,12 @@ export const DEFAULT_POLICY: Policy = {
   ignoresFile: () => false,
   ignoresSubject: () => false,
   severity: {},
-  limits: { maxFileBytes: 10 * 1024 * 1024, networkSeconds: 30 },
+  limits: {
+    maxFileBytes: 10 * 1024 * 1024,
+    networkSeconds: 30,
+    commandSeconds: 600,
+    commandOutputBytes: 10 * 1024 * 1024,
+  },
   layers: [],
   namingOf: () => undefined,
   thresholds: { fileLines: 500, fanOut: 10, fanIn: 10, complexity: 10, majorsBehind: 1, libyears: 20 },

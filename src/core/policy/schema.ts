@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { type CodeSettings, codeSchema } from './code-schema.ts';
-import { DEFAULT_POLICY } from './policy.ts';
+import { DEFAULT_POLICY, type Policy } from './policy.ts';
 
 export const POLICY_VERSION = 1;
 const LEVELS = ['error', 'warning', 'info', 'off'] as const;
@@ -10,7 +10,7 @@ export type IgnoreEntry = string | { file?: string; subject?: string; check?: st
 export interface Settings extends CodeSettings {
   ignore?: IgnoreEntry[];
   severity?: Partial<Record<string, (typeof LEVELS)[number]>>;
-  limits?: { maxFileBytes?: number; networkSeconds?: number };
+  limits?: Partial<Policy['limits']>;
   reflections?: { index?: string };
 }
 
@@ -60,9 +60,22 @@ export function settingsSchema(checkIds: string[]): z.ZodType<Settings> {
                 .optional()
                 .meta({ description: 'The largest file that is read.', default: DEFAULT_POLICY.limits.maxFileBytes }),
               networkSeconds: z.number({ error: 'a number from 0.1 to 600' }).min(0.1).max(600).optional().meta({
-                description: 'How long a registry may take to answer.',
+                description: 'How long a registry or GitHub may take to answer.',
                 default: DEFAULT_POLICY.limits.networkSeconds,
               }),
+              commandSeconds: z.number({ error: 'a number from 0.1 to 86400' }).min(0.1).max(86_400).optional().meta({
+                description: "How long a rule's command or agent may run.",
+                default: DEFAULT_POLICY.limits.commandSeconds,
+              }),
+              commandOutputBytes: z
+                .int({ error: `a whole number from 1 to ${MOST_FILE_BYTES}` })
+                .min(1)
+                .max(MOST_FILE_BYTES)
+                .optional()
+                .meta({
+                  description: "How much a rule's command or agent may print.",
+                  default: DEFAULT_POLICY.limits.commandOutputBytes,
+                }),
             },
             { error: 'an object, such as {"maxFileBytes": 20000000}' },
           )

@@ -1,4 +1,5 @@
 import type { Span, TextFile } from '../../core/text/text-file.ts';
+import { leadingDay } from '../reflections/dates.ts';
 import { headingOf, linesOf } from './lines.ts';
 
 export const ASSESSMENTS = 'assessments';
@@ -13,6 +14,16 @@ export interface Gap extends Span {
 export function assessmentOrder(name: string): string | undefined {
   const [, day, number = '1'] = /^(\d{4}-\d\d-\d\d)-assessment(?:-(\d+))?\.md$/i.exec(name) ?? [];
   return day && `${day} ${number.padStart(4, '0')}`;
+}
+
+/** The day that `## Next Assessment` sets. */
+export function nextAssessmentIn(file: TextFile): (Span & { day: string }) | undefined {
+  const lines = linesOf(file.text).lines.filter(({ kind, text }) => kind === 'live' && text.trim() !== '');
+  const at = lines.findIndex((line) => /^(?:\d+\.? )?next assessment$/i.test(headingOf(line)?.title ?? ''));
+  const line = at === -1 ? undefined : lines[at + 1];
+  if (!line || headingOf(line) || /previous|last/i.test(line.text)) return undefined;
+  const day = leadingDay(line.text.replace(/^[^:]*:/, '')) ?? leadingDay(line.text.replace(/^\D*/, ''));
+  return day === undefined ? undefined : { start: line.start, end: line.end, day };
 }
 
 export function gapsIn(file: TextFile): Gap[] {

@@ -20,11 +20,19 @@ export interface Item extends Span {
   isLive: boolean;
 }
 
+/** A `##` heading and all that stands under it. */
+export interface Section extends Span {
+  /** In lower case, without a leading number or sign. */
+  title: string;
+  /** What its items are. */
+  kind: Item['kind'] | undefined;
+  lines: Line[];
+}
+
 export interface Harness {
   file: TextFile;
+  sections: Section[];
   items: Item[];
-  /** The fields of `## Read-side filtering`. */
-  readSettings: Field[];
   /** The offset of a comment that never closes. */
   unclosed: number | undefined;
 }
@@ -33,26 +41,15 @@ const KNOWN_FIELD = /^(?:rule|enforcement|tool|scope|what it checks|frequency|au
 
 export const readHarness = memo((file: TextFile): Harness => {
   const { lines, unclosed } = linesOf(file.text);
-  const harness: Harness = { file, items: [], readSettings: [], unclosed };
+  const sections = splitAt(lines, (line) => line.kind === 'live' && (headingOf(line)?.level ?? 3) <= 2).flatMap(
+    readSection,
+  );
+  const harness: Harness = { file, sections, items: [], unclosed };
   const rows: Item[] = [];
-  for (const [first, ...body] of splitAt(lines, (line) => line.kind === 'live' && (headingOf(line)?.level ?? 3) <= 2)) {
-    const title =
-      (first &&
-        headingOf(first)
-          ?.title.toLowerCase()
-          .replace(/^[^a-z]+/, '')) ??
-      '';
-    const kind = /^constraints\b/.test(title)
-      ? 'constraint'
-      : /^(?:garbage collection|gc rules)\b/.test(title)
-        ? 'rule'
-        : undefined;
-    const live = body.filter((line) => line.kind === 'live');
-    if (/^read[- ]side filtering/.test(title)) harness.readSettings = readFields(live);
+  for (const { kind, lines: body } of sections) {
     if (!kind) continue;
-    harness.items.push(
-      ...splitAt(body, (line) => headingOf(line) !== undefined).flatMap((part) => readItem(kind, part) ?? []),
-    );
+    const live = body.filter((line) => line.kind === 'live');
+    harness.items.push(...splitAtHeadings(body).flatMap((part) => readItem(kind, part) ?? []));
     // Of two rows with one id, the one in the GC section counts.
     rows[kind === 'rule' ? 'unshift' : 'push'](
       ...tableItems(live).map((row) => ({ ...row, ...splitName(row.name, row.id) })),
@@ -66,6 +63,37 @@ export const readHarness = memo((file: TextFile): Harness => {
   harness.items.sort((a, b) => a.start - b.start);
   return harness;
 });
+
+/** The lines of the sections with such a title, without their comments and code blocks. */
+export function liveLinesOf({ sections }: Harness, title: RegExp): Line[] {
+  return sections
+    .flatMap((section) => (title.test(section.title) ? section.lines : []))
+    .filter(({ kind }) => kind === 'live');
+}
+
+/** The fields of `## Read-side filtering`. */
+export function readSettingsOf(harness: Harness): Field[] {
+  return readFields(liveLinesOf(harness, /^read[- ]side filtering/));
+}
+
+export function splitAtHeadings(lines: Line[]): Line[][] {
+  return splitAt(lines, (line) => headingOf(line) !== undefined);
+}
+
+function readSection([first, ...lines]: Line[]): Section[] {
+  const title =
+    first &&
+    headingOf(first)
+      ?.title.toLowerCase()
+      .replace(/^[^a-z]+/, '');
+  if (!first || title === undefined) return [];
+  const kind = /^constraints\b/.test(title)
+    ? 'constraint'
+    : /^(?:garbage[ -]collection|gc rules)\b/.test(title)
+      ? 'rule'
+      : undefined;
+  return [{ start: first.start, end: (lines.at(-1) ?? first).end, title, kind, lines }];
+}
 
 function splitAt(lines: Line[], startsPart: (line: Line) => boolean): Line[][] {
   const parts: Line[][] = [];

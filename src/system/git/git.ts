@@ -1,6 +1,6 @@
 import { type ChildProcess, type StdioOptions, spawn } from 'node:child_process';
 import { closeSync, fstatSync, openSync, readSync, unlinkSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { devNull, tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { errnoOf, UserError } from '../../core/errors.ts';
 import { type Dialogue, dialogueWith } from './dialogue.ts';
@@ -18,7 +18,15 @@ const READ_ONLY = {
   GIT_FLUSH: '0',
   LC_ALL: 'C',
 };
-const SETTINGS = ['core.fsmonitor=false', 'log.showSignature=false', 'log.follow=false', 'log.showRoot=true'];
+const SETTINGS = [
+  'core.fsmonitor=false',
+  `core.hooksPath=${devNull}`,
+  'gc.auto=0',
+  'maintenance.auto=false',
+  'log.showSignature=false',
+  'log.follow=false',
+  'log.showRoot=true',
+];
 
 /** For every command that compares trees: no configured program, and output that no setting reshapes. */
 export const PLAIN_DIFF = ['-z', '--no-textconv', '--no-ext-diff', '--no-color', '--ignore-submodules=none'];
@@ -34,6 +42,8 @@ export interface GitResult {
 interface RunOptions {
   input?: string;
   env?: NodeJS.ProcessEnv;
+  /** What to do if it fails. */
+  hint?: string;
 }
 
 /** The one way in which we start git. */
@@ -51,7 +61,7 @@ export class Git {
     if (status === 0) return stdout;
     throw new UserError(`git ${args[0]} failed in ${this.folder}: ${complaint}`, {
       code: 'git-failed',
-      hint: 'Run `git fsck` to see whether the repository is damaged.',
+      hint: options?.hint ?? 'Run `git fsck` to see whether the repository is damaged.',
     });
   }
 

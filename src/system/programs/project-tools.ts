@@ -2,21 +2,27 @@ import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import { UserError } from '../../core/errors.ts';
-import { childOf, foldersUpFrom, parentOf } from '../../core/paths.ts';
+import { childOf, foldersUpFrom } from '../../core/paths.ts';
 import { locate } from '../../core/snapshot/locate.ts';
 import type { Snapshot } from '../../core/snapshot/snapshot.ts';
-import { commandOf, type ProgramOutput, type ProjectTool, type Tools, type Trust } from '../../core/tools.ts';
+import {
+  commandOf,
+  OWN_PROGRAMS,
+  type ProgramOutput,
+  type ProjectTool,
+  type Tools,
+  type Trust,
+} from '../../core/tools.ts';
 import { below, findProgram, foldersOnPath } from '../machine.ts';
 import type { Approvals } from './approvals.ts';
+import { ProjectCopy } from './project-copy.ts';
 import { runProgram } from './run.ts';
-import { inScratchFolder, putFile } from './scratch.ts';
+import { inScratchFolder } from './scratch.ts';
 
-const OWN_PROGRAMS = ['node_modules/.bin', '.venv/bin', '.venv/Scripts', 'venv/bin'];
 /** No formatter or linter has use for a larger file. */
 const MOST_COPIED_BYTES = 16 * 1024 * 1024;
 /** Formatters obey these even when git ignores them. */
 const LOCAL_SETTINGS = ['.editorconfig', '.prettierignore', 'rustfmt.toml', '.rustfmt.toml'];
-const BATCH = 256;
 
 interface Setting {
   root: string;
@@ -40,7 +46,7 @@ export class ProjectTools implements Tools {
   }
 
   async trustIn(snapshot: Snapshot, tool: ProjectTool): Promise<Trust> {
-    if (this.programOf(tool) === undefined) return 'not-installed';
+    if (tool.line === undefined && this.programOf(tool) === undefined) return 'not-installed';
     if (this.setting.trustsAll) return 'trusted';
     const approved = this.setting.approvals.read().get(commandOf(tool, tool.reads));
     return approved === undefined
@@ -60,7 +66,7 @@ export class ProjectTools implements Tools {
       ];
     });
     // A repository can bring its own program along.
-    const program = this.programOf(tool);
+    const program = tool.line === undefined ? this.programOf(tool) : undefined;
     const own =
       program !== undefined && below(this.setting.root, program) !== undefined
         ? hashOf(fs.readFileSync(program))
@@ -72,7 +78,7 @@ export class ProjectTools implements Tools {
     const start = await this.starterOf(snapshot, tool, tool.reads);
     if (this.isOnDisk(snapshot)) return start(this.setting.root);
     return inScratchFolder(async (copy) => {
-      await this.fill(copy, snapshot, tool);
+      await this.copyFor(copy, snapshot, tool);
       return start(copy);
     });
   }
@@ -80,13 +86,15 @@ export class ProjectTools implements Tools {
   async write(snapshot: Snapshot, tool: ProjectTool): Promise<ProgramOutput & { changed: Map<string, Uint8Array> }> {
     const start = await this.starterOf(snapshot, tool, tool.writes ?? tool.reads);
     return inScratchFolder(async (copy) => {
-      const hashes = await this.fill(copy, snapshot, tool);
+      const files = await this.copyFor(copy, snapshot, tool);
       const output = await start(copy);
-      const changed = new Map<string, Uint8Array>();
-      for (const [path, hash] of hashes) {
-        const bytes = fs.existsSync(join(copy, path)) ? fs.readFileSync(join(copy, path)) : undefined;
-        if (bytes && quickHash(bytes) !== hash) changed.set(path, bytes);
-      }
+      const changed = new Map(
+        files
+          .changes()
+          .flatMap(({ path, before, after }) =>
+            before && after?.kind === 'file' && after.hash !== before.hash ? [[path, after.bytes] as const] : [],
+          ),
+      );
       return { ...output, stderr: output.stderr.replaceAll(`${copy}/`, ''), changed };
     });
   }
@@ -113,41 +121,12 @@ export class ProjectTools implements Tools {
     return findProgram(program, [...own, ...foldersOnPath(env)], env);
   }
 
-  /** A link becomes a plain copy, since a formatter might write through one. Only the installed packages are lent. */
-  private async fill(copy: string, snapshot: Snapshot, tool: ProjectTool): Promise<Map<string, string>> {
-    const hashes = new Map<string, string>();
-    const settings = foldersUpFrom(tool.folder).flatMap((folder) =>
-      LOCAL_SETTINGS.map((name) => childOf(folder, name)),
-    );
-    const paths = [...new Set([...snapshot.paths.files, ...tool.scripts, ...settings])].filter(
-      (path) => !/(?:^|\/)(?:node_modules|\.\.)\//.test(path),
-    );
-    for (let from = 0; from < paths.length; from += BATCH) {
-      await Promise.all(
-        paths.slice(from, from + BATCH).map(async (path) => {
-          const found = locate(snapshot, path);
-          const bytes =
-            found?.kind === 'file' && (await snapshot.read(found.path, MOST_COPIED_BYTES).catch(() => undefined));
-          if (!bytes) return;
-          putFile(copy, path, bytes);
-          if (found.path === path && snapshot.paths.hasFile(path)) hashes.set(path, quickHash(bytes));
-        }),
-      );
-    }
-    for (const folder of new Set([
-      '',
-      ...snapshot.paths
-        .named('package.json')
-        .filter((path) => hashes.has(path))
-        .map(parentOf),
-    ])) {
-      const installed = join(this.setting.root, folder, 'node_modules');
-      if (fs.existsSync(installed)) fs.symlinkSync(installed, join(copy, folder, 'node_modules'), 'junction');
-    }
-    return hashes;
+  private copyFor(folder: string, snapshot: Snapshot, tool: ProjectTool): Promise<ProjectCopy> {
+    const settings = foldersUpFrom(tool.folder).flatMap((one) => LOCAL_SETTINGS.map((name) => childOf(one, name)));
+    return ProjectCopy.make(folder, snapshot, {
+      also: [...tool.scripts, ...settings],
+      lentBy: this.setting.root,
+      mostBytes: MOST_COPIED_BYTES,
+    });
   }
-}
-
-function quickHash(bytes: Uint8Array): string {
-  return createHash('sha1').update(bytes).digest('base64');
 }

@@ -1,23 +1,41 @@
-import { spawn } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
+import { dirname } from 'node:path';
 import { UserError } from '../../core/errors.ts';
 import type { ProgramOutput } from '../../core/tools.ts';
+import { findProgram, foldersOnPath } from '../machine.ts';
 
 const IS_WINDOWS = process.platform === 'win32';
 const MOST_SECONDS = 600;
 /** A graph of a large project, as JSON. */
 const MOST_BYTES = 256 * 1024 * 1024;
 
-interface Launch {
+/** A process that left its group can hold the pipes open for ever. */
+const LAST_WORDS_MS = 1000;
+
+export interface Launch {
   cwd: string;
   env: NodeJS.ProcessEnv;
+  input?: string;
   seconds?: number;
+  mostBytes?: number;
+  /** What a failure calls it, and what to do about a limit. */
+  name?: string;
+  hint?: string;
 }
 
-/** With no shell and no input. At a limit, or when we are stopped, whatever it started ends too. */
+/** With no shell. When it ends, reaches a limit, or we are stopped, whatever it started ends too. */
 export function runProgram(
   program: string,
   args: string[],
-  { cwd, env, seconds = MOST_SECONDS }: Launch,
+  {
+    cwd,
+    env,
+    input,
+    seconds = MOST_SECONDS,
+    mostBytes = MOST_BYTES,
+    name = program,
+    hint = 'Run it yourself to see why.',
+  }: Launch,
 ): Promise<ProgramOutput> {
   // Windows starts a batch file only through its shell.
   const shell = IS_WINDOWS && /\.(?:cmd|bat)$/i.test(program);
@@ -27,12 +45,17 @@ export function runProgram(
     env: { ...env, NO_COLOR: '1' },
     shell,
     detached: !IS_WINDOWS,
-    stdio: ['ignore', 'pipe', 'pipe'],
+    stdio: 'pipe',
     windowsHide: true,
   });
+  // If it stops reading, its exit status says why.
+  child.stdin.on('error', () => {}).end(input);
   const stop = (): void => {
+    if (child.pid === undefined) return;
     try {
-      if (child.pid !== undefined) process.kill(IS_WINDOWS ? child.pid : -child.pid, 'SIGKILL');
+      if (!IS_WINDOWS) process.kill(-child.pid, 'SIGKILL');
+      else if (child.exitCode === null)
+        spawnSync('taskkill', ['/pid', String(child.pid), '/t', '/f'], { cwd: dirname(process.execPath) });
     } catch {
       // It has ended already.
     }
@@ -43,11 +66,14 @@ export function runProgram(
   };
   process.once('exit', stop).once('SIGINT', passOn).once('SIGTERM', passOn);
 
+  const hangUp = (): void => {
+    for (const stream of [child.stdin, child.stdout, child.stderr]) stream.destroy();
+  };
   let timer: NodeJS.Timeout | undefined;
   return new Promise<ProgramOutput>((resolve, reject) => {
     const fail = (what: string): void => {
       stop();
-      reject(new UserError(`${program} ${what}.`, { code: 'program-failed', hint: 'Run it yourself to see why.' }));
+      reject(new UserError(`${name} ${what}.`, { code: 'program-failed', hint }));
     };
     timer = setTimeout(() => fail(`did not finish in ${seconds} seconds`), seconds * 1000);
     let bytes = 0;
@@ -55,18 +81,33 @@ export function runProgram(
       const chunks: Buffer[] = [];
       stream.on('data', (chunk: Buffer) => {
         bytes += chunk.length;
-        if (bytes > MOST_BYTES) fail('printed more than 256 MB');
+        if (bytes > mostBytes) fail(`printed more than ${mostBytes} bytes`);
         else chunks.push(chunk);
       });
       return chunks;
     });
     child.on('error', (error) => fail(`could not be started: ${error.message}`));
+    child.on('exit', () => {
+      stop();
+      clearTimeout(timer);
+      // Reading goes first, in case this process was too busy to do it.
+      timer = setTimeout(() => setImmediate(hangUp), LAST_WORDS_MS);
+    });
     child.on('close', (status, signal) => {
       if (status === null) fail(`was ended by ${signal}`);
       else resolve({ status, stdout: Buffer.concat(stdout).toString(), stderr: Buffer.concat(stderr).toString() });
     });
   }).finally(() => {
     clearTimeout(timer);
+    hangUp();
     process.off('exit', stop).off('SIGINT', passOn).off('SIGTERM', passOn);
   });
+}
+
+/** People write their commands for Bash, so that comes first. */
+export function runInShell(line: string, launch: Launch): Promise<ProgramOutput> {
+  const { env } = launch;
+  const shell = ['bash', 'sh'].map((name) => findProgram(name, foldersOnPath(env), env)).find(Boolean);
+  if (shell === undefined && IS_WINDOWS) return runProgram(env.ComSpec ?? 'cmd.exe', ['/d', '/c', line], launch);
+  return runProgram(shell ?? '/bin/sh', ['-c', line], launch);
 }

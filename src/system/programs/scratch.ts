@@ -21,9 +21,9 @@ export async function inScratchFolder<Value>(work: (folder: string) => Promise<V
   }
 }
 
-export function putFile(folder: string, path: string, bytes: Uint8Array): void {
+export function putFile(folder: string, path: string, bytes: Uint8Array, mode?: number): void {
   // A commit can be forged to hold such a name.
   if (path.split(/[\\/]/).includes('..')) return;
   fs.mkdirSync(dirname(join(folder, path)), { recursive: true });
-  fs.writeFileSync(join(folder, path), bytes);
+  fs.writeFileSync(join(folder, path), bytes, { mode });
 }

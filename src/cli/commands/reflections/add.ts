@@ -5,9 +5,9 @@ import { overlay } from '../../../core/snapshot/overlay.ts';
 import { leadingDay, today } from '../../../formats/reflections/dates.ts';
 import type { NewEntry } from '../../../formats/reflections/write.ts';
 import { openLog, planOf } from '../../../workflows/reflection-log.ts';
+import { applyNow } from '../../apply-now.ts';
 import type { Invocation, Outcome } from '../../command.ts';
 import { usageError } from '../../invocation.ts';
-import { applyNow } from './apply-now.ts';
 import { entryRef } from './entry-json.ts';
 
 export async function add(invocation: Invocation, flags: Omit<NewEntry, 'date'> & { date?: string }): Promise<Outcome> {

@@ -4,9 +4,9 @@ import { verifyPromotion } from '../../../analysis/reflections/verify.ts';
 import { Refusal } from '../../../core/errors.ts';
 import type { Fix } from '../../../core/finding.ts';
 import { findEntry, type OpenLog, openLog, planOf } from '../../../workflows/reflection-log.ts';
+import { applyNow } from '../../apply-now.ts';
 import type { Invocation, Outcome } from '../../command.ts';
 import { usageError } from '../../invocation.ts';
-import { applyNow } from './apply-now.ts';
 import { entryRef } from './entry-json.ts';
 
 export interface PromoteFlags {

@@ -1,0 +1,29 @@
+import type { Frequency } from '../../formats/harness-md/rules.ts';
+
+const DAY_MS = 86_400_000;
+/** 1 January 1970 was a Thursday. */
+const DAYS_SINCE_MONDAY = 3;
+
+/**
+ * A rule is due once in each calendar period, in UTC. Counting days instead would skip a week whenever cron starts a
+ * minute earlier than it did the last time.
+ */
+export function isDue(frequency: Frequency, lastRun: string | undefined, now: Date): boolean {
+  if (frequency === 'manual') return false;
+  // A record from the future was made by a wrong clock, and would silence the rule until then.
+  if (lastRun === undefined || Date.parse(lastRun) > Date.now() + DAY_MS) return true;
+  return periodOf(frequency, now) > periodOf(frequency, new Date(lastRun));
+}
+
+function periodOf(frequency: Exclude<Frequency, 'manual'>, time: Date): number {
+  const day = Math.floor(time.getTime() / DAY_MS);
+  const week = Math.floor((day + DAYS_SINCE_MONDAY) / 7);
+  const month = time.getUTCFullYear() * 12 + time.getUTCMonth();
+  return {
+    daily: day,
+    weekly: week,
+    fortnightly: Math.floor(week / 2),
+    monthly: month,
+    quarterly: Math.floor(month / 3),
+  }[frequency];
+}

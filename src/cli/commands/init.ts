@@ -1,0 +1,38 @@
+import { tableLines } from '../../report/table.ts';
+import { counted } from '../../report/wording.ts';
+import { planWorkflows } from '../../workflows/init-workflows.ts';
+import { openToWrite } from '../../workflows/rules/examine-rules.ts';
+import { planInit } from '../../workflows/rules/write.ts';
+import { applyNow } from '../apply-now.ts';
+import type { Invocation, Outcome } from '../command.ts';
+
+export async function init(invocation: Invocation, flags: { workflow?: boolean; action?: string }): Promise<Outcome> {
+  const { project, notes } = await openToWrite(invocation);
+  const { root } = project;
+  if (flags.workflow) {
+    const { plan, notes: more } = await planWorkflows(project, flags.action, invocation.env);
+    const files = plan.operations.map(({ path }) => path);
+    const summary = files.length > 0 ? `Wrote ${files.join(' and ')}` : 'The workflows are there already';
+    return applyNow(
+      invocation,
+      { root, notes: [...notes, ...more] },
+      { command: 'init --workflow', summary, plan, result: { files } },
+    );
+  }
+  const { file, rules, plan, isNewFile } = await planInit(project);
+  const nothing = isNewFile ? 'No rule fits this project yet' : `${file} has all the rules that fit`;
+  return applyNow(
+    invocation,
+    { root, notes },
+    {
+      command: 'init',
+      summary:
+        rules.length === 0 ? nothing : `${isNewFile ? 'Wrote' : 'Added'} ${counted(rules.length, 'rule')} to ${file}`,
+      plan,
+      result: { file, rules },
+      lines: tableLines(
+        rules.map(({ name, frequency, autoFix }) => [name, frequency, autoFix ? 'applies its safe fixes' : 'reports']),
+      ),
+    },
+  );
+}

@@ -1,0 +1,107 @@
+import { resolve } from 'node:path';
+import { Refusal } from '../../core/errors.ts';
+import type { RunReport } from '../../core/rule-report.ts';
+import { fixSummary } from '../../report/fix.ts';
+import { printJson } from '../../report/json.ts';
+import { asCheckReport, findingsLeft, isWrite, runJson } from '../../report/run.ts';
+import { renderRunMarkdown } from '../../report/run-markdown.ts';
+import { paragraphs } from '../../report/text.ts';
+import { counted } from '../../report/wording.ts';
+import { savePlan } from '../../workflows/apply.ts';
+import { choose, examineRules, type RuleRun } from '../../workflows/rules/examine-rules.ts';
+import { executeRun } from '../../workflows/rules/execute.ts';
+import type { Filing } from '../../workflows/rules/issues.ts';
+import { mayAsk } from '../collect.ts';
+import type { Invocation, Outcome } from '../command.ts';
+import { type FailOn, failsAt } from '../exit-codes.ts';
+import { usageError } from '../invocation.ts';
+import { deliver, painterFor } from '../output.ts';
+import { type RunFlags, RunView } from '../run-view.ts';
+import { loadReporter } from './check.ts';
+
+export async function run(invocation: Invocation, names: string[], flags: RunFlags): Promise<Outcome> {
+  const { cwd, env, now, progress, format } = invocation;
+  const { due, trust, all, budget: budgetUsd, timeout: seconds, finding: findingIds, execute: writes } = flags;
+  if (flags.agent?.trim() === '') throw usageError('--agent is empty.', 'Give it claude, codex or a command.');
+  progress.update('Reading the rules');
+  const options = { cwd, env, now, names, due, trust, all, agent: flags.agent, budgetUsd, seconds, findingIds, writes };
+  let result = await examineRules({ ...options, onProgress: progress.update });
+  const filing =
+    flags.issues && result.rules.length > 0
+      ? await (await import('../../workflows/rules/issues.ts')).openFiling(result)
+      : undefined;
+  if (filing?.failure && !writes)
+    result.notes.push(
+      `The issues are shown as if there were none yet. ${filing.failure.message} ${filing.failure.hint}`,
+    );
+  result.issues = filing?.stepsFor(result);
+
+  const view = new RunView(invocation, names, flags, painterFor(invocation.output));
+  // Made before anything is written, since the snapshot reads the working tree.
+  const diff = format === 'text' ? await view.diff(result) : [];
+  const isAsked = mayAsk(invocation, flags) && result.rules.length > 0;
+  if (isAsked) {
+    progress.stop();
+    await deliver(`${paragraphs(view.report(result, diff))}\n`);
+    result = await askAndExecute(result, filing, flags, view);
+  } else if (writes) {
+    result = await executeRun(result, { commit: flags.commit, filing });
+  } else if (flags.savePlan !== undefined) {
+    await savePlan({
+      root: result.project.root,
+      plan: result.plan,
+      file: resolve(cwd, flags.savePlan),
+      summary: fixSummary(result),
+      now,
+    });
+    result.savedPlan = flags.savePlan;
+  }
+
+  return {
+    status: statusOf(result, flags.failOn),
+    async render(_, paint) {
+      if (format === 'text')
+        return paragraphs(isAsked ? view.verdict(result) : [...view.report(result, diff), view.nextSteps(result)]);
+      if (format === 'json') return printJson(runJson(result));
+      return format === 'markdown'
+        ? renderRunMarkdown(result)
+        : (await loadReporter(format, undefined))(asCheckReport(result), paint);
+    },
+  };
+}
+
+/** Nothing happens before the last answer. */
+async function askAndExecute(
+  shown: RuleRun,
+  filing: Filing | undefined,
+  { commit }: RunFlags,
+  view: RunView,
+): Promise<RuleRun> {
+  const { confirm, isCancel } = await import('@clack/prompts');
+  const { pickFixes } = await import('../fix-prompt.ts');
+  const hasOffers = view.offered(shown).length > 0;
+  const picked = hasOffers
+    ? await pickFixes(shown, view, (findings) => choose(shown, findings), commit ? 'Fix and commit' : 'Fix')
+    : shown;
+  const writes = filing && !filing.failure ? filing.stepsFor(picked).filter(isWrite).length : 0;
+  const hasFixes = picked.chosen.length > 0;
+  if (hasFixes && writes === 0) return executeRun(picked, { commit, filing });
+  if (hasOffers && writes === 0) return picked;
+
+  const message =
+    writes > 0 ? `Change ${counted(writes, 'issue')} on GitHub?` : 'Record this as the last run of these rules?';
+  const answer = await confirm({ output: process.stderr, message });
+  if (isCancel(answer) || (!answer && !hasFixes)) return choose(picked, []);
+  return executeRun(picked, { commit, filing: answer ? filing : undefined });
+}
+
+function statusOf(result: RunReport, failOn: FailOn): Outcome['status'] {
+  const { errors, rules, runId, issues = [] } = result;
+  const hasChanged =
+    runId !== undefined ||
+    issues.some(({ isDone }) => isDone) ||
+    rules.some(({ changedFiles }) => changedFiles?.length);
+  if (errors.length > 0) return !hasChanged && errors.every((error) => error instanceof Refusal) ? 'refused' : 'failed';
+  if (rules.some(({ status }) => status === 'failed')) return 'failed';
+  return failsAt(failOn, findingsLeft(result)) ? 'findings' : 'done';
+}

@@ -1,0 +1,78 @@
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { type Choose, FORMATS } from './command.ts';
+import { usageError } from './invocation.ts';
+import { addCollectFlags, collect, failOnOption } from './scope-flags.ts';
+
+export function declareRules(parent: Command, choose: Choose): void {
+  parent
+    .command('add')
+    .description('write a new rule; on a terminal, asks for what is missing')
+    .argument('[name]', "the rule's name")
+    .option('--what <text>', 'what it checks')
+    .addOption(
+      new Option('--frequency <period>', 'by default weekly').choices([
+        'daily',
+        'weekly',
+        'fortnightly',
+        'monthly',
+        'quarterly',
+        'manual',
+      ]),
+    )
+    .addOption(
+      new Option('--enforcement <kind>', 'by default deterministic if it has a tool').choices([
+        'deterministic',
+        'agent',
+      ]),
+    )
+    .option('--tool <command>', 'the command that carries it out')
+    .option('--auto-fix', 'let a run apply and commit its safe fixes')
+    .action((name, flags) => choose(async (call) => (await import('./commands/rules/add.ts')).add(call, name, flags)));
+
+  parent.allowExcessArguments().action((_, { args: [word] }: Command) => {
+    if (word !== undefined && word !== 'list')
+      throw usageError(`Unknown command "rules ${word}".`, 'A bare "rules" lists them, and "rules add" writes one.');
+    choose(async (call) => (await import('./commands/rules/list.ts')).list(call));
+  });
+}
+
+export function declareRun(command: Command, choose: Choose): void {
+  addCollectFlags(command)
+    .argument('[rule...]', 'names or ids; by default all that are enabled')
+    .option('--due', 'only rules that have not run in their calendar period')
+    .option('--no-commit', 'apply fixes, and leave them uncommitted')
+    .option('--issues', 'keep a GitHub issue for what stays unfixed')
+    .option('--agent <agent>', 'let claude, codex or a command of your own do the agent rules')
+    .option('--budget <usd>', 'the most that Claude Code may spend on one rule; by default 1', positiveNumber)
+    .option('--timeout <seconds>', 'the most time for one command or agent; by default 600', positiveNumber)
+    .option('--trust', "let the rules' commands and the project's own tools run, this once")
+    .option('--finding <id>', 'fix just this finding, even one that needs review (repeatable)', collect)
+    .option('--all', 'include findings of severity info')
+    .addOption(failOnOption())
+    .action((names, flags) =>
+      choose(async (call) => (await import('./commands/run.ts')).run(call, names, flags), FORMATS),
+    );
+}
+
+export function declareInit(command: Command, choose: Choose): void {
+  command
+    .option('--workflow', 'instead, add a scheduled workflow and a gate for pull requests')
+    .addOption(
+      new Option('--action <ref>', 'where the workflows find the Action, as OWNER/NAME@REF')
+        .implies({ workflow: true })
+        .argParser(actionRef),
+    )
+    .action((flags) => choose(async (call) => (await import('./commands/init.ts')).init(call, flags)));
+}
+
+function positiveNumber(text: string): number {
+  if (!/^\d*\.?\d+$/.test(text) || Number(text) === 0 || Number(text) > 86_400)
+    throw new InvalidArgumentError('It must be a number above 0, and at most 86400');
+  return Number(text);
+}
+
+function actionRef(text: string): string {
+  if (!/^(?:[\w.-]+\/[\w./-]+@[\w./-]+|\.\/[\w./-]*)$/.test(text))
+    throw new InvalidArgumentError('Write it as OWNER/NAME@REF, or as ./PATH');
+  return text;
+}

@@ -1,0 +1,47 @@
+import type { Finding } from '../finding.ts';
+import { isExample, isHashOrUuid, isPlaceOrTime, isWords } from './harmless.ts';
+import { redact } from './redact.ts';
+
+const LONG_RUN = /[A-Za-z0-9+_-]{32,}/g;
+/** In random text, capitals, small letters and digits take turns more often than in any name. */
+const LEAST_TURNS = 0.45;
+
+/** Whether a long random run outlasts redaction. It may be a secret of a shape that we do not know. */
+export function hasUnknownSecret(text: string): boolean {
+  const rest = redact(text).replace(/\bsha\d+-[A-Za-z0-9+/=]+/g, '');
+  // A slash is a letter of base64 and the joint of a path, so both readings are tried.
+  const runs = [...(rest.match(LONG_RUN) ?? []), ...(rest.match(/[A-Za-z0-9+/]{40,}/g) ?? [])];
+  return runs.some(
+    (run) => isRandom(run) && !isHashOrUuid(run) && !isWords(run) && !isPlaceOrTime(run) && !isExample(run),
+  );
+}
+
+function isRandom(run: string): boolean {
+  const word = run.replace(/[0-9a-f]{7,}/g, '');
+  const turns = word.match(/[A-Z]+|[a-z]+|\d+/g)?.length ?? 0;
+  return word.length >= 24 && /[A-Z]/.test(word) && /[a-z]/.test(word) && turns >= word.length * LEAST_TURNS;
+}
+
+/** For text that leaves the machine. Such a finding is named by its id and line only. */
+export function withheldIfUnsafe<Found extends Finding>(finding: Found): Found {
+  const { id, file, subject, message, suggestion, cause, evidence } = finding;
+  const texts = [
+    file,
+    subject,
+    message,
+    suggestion,
+    cause,
+    ...evidence.flatMap(({ text, commit }) => [text, commit?.subject]),
+  ];
+  if (!texts.some((text) => text !== undefined && hasUnknownSecret(text))) return finding;
+  return {
+    ...finding,
+    file: hasUnknownSecret(file) ? 'withheld' : file,
+    subject: '',
+    message: `finding ${id} is withheld, since its text may hold a secret`,
+    evidence: [],
+    suggestion: undefined,
+    cause: undefined,
+    fix: undefined,
+  };
+}

@@ -1,0 +1,58 @@
+const FOLDER = '.github/workflows';
+
+const checkout = `      - uses: actions/checkout@v4
+        with:
+          # Findings are proven from history.
+          fetch-depth: 0
+          persist-credentials: false`;
+
+/** The text of our two workflows, by path. `action` is what `uses` takes. */
+export function workflowsFor(action: string): Record<string, string> {
+  return {
+    [`${FOLDER}/harness-gc.yml`]: `name: Harness GC
+
+on:
+  # Each rule runs once in its own period, on the first day that this starts.
+  schedule:
+    - cron: '23 6 * * *'
+  workflow_dispatch:
+
+permissions: {}
+
+concurrency:
+  group: harness-gc
+
+jobs:
+  rules:
+    runs-on: ubuntu-latest
+    timeout-minutes: 60
+    permissions:
+      contents: write # pushes fixes to their own branch
+      pull-requests: write
+      issues: write
+    steps:
+${checkout}
+      - uses: ${action}
+        with:
+          command: run
+          due: \${{ github.event_name == 'schedule' }}
+`,
+    [`${FOLDER}/harness-gc-gate.yml`]: `name: Harness gate
+
+on: pull_request
+
+permissions:
+  contents: read
+
+jobs:
+  check:
+    runs-on: ubuntu-latest
+    timeout-minutes: 15
+    steps:
+${checkout}
+      - uses: ${action}
+        with:
+          command: check
+`,
+  };
+}

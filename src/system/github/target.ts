@@ -1,0 +1,87 @@
+import { dirname } from 'node:path';
+import { UserError } from '../../core/errors.ts';
+import { Git } from '../git/git.ts';
+import { findProgram, foldersOnPath } from '../machine.ts';
+import { runProgram } from '../programs/run.ts';
+
+const PUBLIC_HOST = 'github.com';
+const NAME = /^(?:([^/\s]+)\/)?([\w.-]+)\/([\w.-]+)$/;
+const REMOTE =
+  /^(?:(https?|ssh|git):\/\/)?(?:[^/]*@)?([\w.-]{2,}(?::\d+(?=\/))?)[:/]\/?([\w.-]+)\/([\w.-]+?)(?:\.git)?\/?$/;
+
+/** A repository on GitHub. */
+export interface Target {
+  owner: string;
+  repo: string;
+  /** With its port, if it has one. */
+  host: string;
+  api: string;
+  /** The address of its page. */
+  web: string;
+}
+
+/** `GH_REPO`, else the clone's remote, else the repository of the workflow. */
+export async function findTarget(root: string, env: NodeJS.ProcessEnv): Promise<Target | undefined> {
+  const named = (text: string | undefined): Partial<Target> | undefined => {
+    const [, host, owner, repo] = NAME.exec(text ?? '') ?? [];
+    return owner ? { host, owner, repo } : undefined;
+  };
+  const {
+    owner,
+    repo,
+    host: own,
+  } = named(env.GH_REPO) ?? (await fromRemote(root, env)) ?? named(env.GITHUB_REPOSITORY) ?? {};
+  if (!owner || !repo) return undefined;
+  const server = (env.GITHUB_SERVER_URL || `https://${own ?? (env.GH_HOST || PUBLIC_HOST)}`).replace(/\/+$/, '');
+  const host = server.replace(/^\w+:\/\//, '');
+  const api =
+    env.GITHUB_API_URL ||
+    (host === PUBLIC_HOST || host.endsWith('.ghe.com') ? `https://api.${host}` : `${server}/api/v3`);
+  return { owner, repo, host, api: api.replace(/\/+$/, ''), web: `${server}/${owner}/${repo}` };
+}
+
+async function fromRemote(root: string, env: NodeJS.ProcessEnv): Promise<Partial<Target> | undefined> {
+  const lines = (await new Git(root, env).run(['config', '--get-regexp', '^remote\\..*\\.url$'])).stdout
+    .toString()
+    .split('\n');
+  const url = (lines.find((line) => line.startsWith('remote.origin.url ')) ?? lines[0])?.replace(/^\S+ /, '') ?? '';
+  const [, scheme, address = '', owner, repo] = (url.includes(':') && REMOTE.exec(url)) || [];
+  const host = (scheme?.startsWith('http') ? address : address.replace(/:\d+$/, '')).toLowerCase();
+  // People give SSH an alias for each of their accounts.
+  return owner
+    ? { owner, repo, host: /^(?:(?:ssh|www)\.)?github(?:\.com)?(?:-[\w-]+)?$/.test(host) ? PUBLIC_HOST : host }
+    : undefined;
+}
+
+export function noTarget(): UserError {
+  return new UserError('This project has no remote on GitHub.', {
+    code: 'no-github-repository',
+    hint: 'Set GH_REPO to OWNER/NAME.',
+  });
+}
+
+/** A token for github.com never goes to a host that only a remote names: that may be anybody's server. */
+export async function findToken({ host }: Target, env: NodeJS.ProcessEnv): Promise<string> {
+  const isNamed = host === PUBLIC_HOST || host === env.GH_HOST || Boolean(env.GITHUB_API_URL || env.GITHUB_SERVER_URL);
+  const enterprise = host === PUBLIC_HOST ? undefined : env.GH_ENTERPRISE_TOKEN;
+  const token = (isNamed && (enterprise || env.GITHUB_TOKEN || env.GH_TOKEN)) || (await tokenOfGh(host, env));
+  if (token) return token.trim();
+  throw new UserError(`There is no token for ${host}.`, {
+    code: 'no-github-token',
+    hint: isNamed
+      ? 'Set GITHUB_TOKEN, or run `gh auth login`.'
+      : `If it is a GitHub Enterprise host, set GH_HOST=${host} and GITHUB_TOKEN, or run \`gh auth login\`.`,
+  });
+}
+
+async function tokenOfGh(host: string, env: NodeJS.ProcessEnv): Promise<string | undefined> {
+  const gh = findProgram('gh', foldersOnPath(env), env);
+  if (gh === undefined) return undefined;
+  const launch = {
+    cwd: dirname(process.execPath),
+    env: { ...env, GH_ENTERPRISE_TOKEN: undefined, GITHUB_ENTERPRISE_TOKEN: undefined },
+    seconds: 30,
+  };
+  const { status, stdout } = await runProgram(gh, ['auth', 'token', '--hostname', host], launch);
+  return status === 0 ? stdout.trim() : undefined;
+}

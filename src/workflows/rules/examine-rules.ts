@@ -1,0 +1,214 @@
+import { isDue } from '../../analysis/gc-rules/due.ts';
+import type { CheckContext } from '../../core/check.ts';
+import { unique } from '../../core/collections.ts';
+import { UserError } from '../../core/errors.ts';
+import type { Finding } from '../../core/finding.ts';
+import type { Plan } from '../../core/plan/plan.ts';
+import type { CheckReport } from '../../core/report.ts';
+import { RuleMemory } from '../../core/rule-memory.ts';
+import type { RuleResult, RunReport } from '../../core/rule-report.ts';
+import { StateStore } from '../../core/state.ts';
+import type { Rule } from '../../formats/harness-md/rules.ts';
+import { recoverRuns } from '../apply.ts';
+import { CHECK_IDS, reasonOf } from '../examine.ts';
+import { byPlace } from '../findings.ts';
+import { isFixable, pick, planFixes, withoutOverlaps } from '../fix.ts';
+import { openProject, type Project } from '../project.ts';
+import { findRoot } from '../root.ts';
+import { withAbsolutePaths } from './agent-command.ts';
+import { type Bound, type BuiltIns, bind } from './bind.ts';
+import { RuleExaminer } from './examine-rule.ts';
+import { findRules, type Rulebook, rulebookOf } from './rulebook.ts';
+
+const DEFAULT_BUDGET_USD = 1;
+
+export interface RunOptions {
+  cwd: string;
+  env: NodeJS.ProcessEnv;
+  now?: Date;
+  /** Empty means all. */
+  names: string[];
+  due?: boolean;
+  /** The keys of rules that run whether or not they are named or due. */
+  also?: string[];
+  agent?: string;
+  budgetUsd?: number;
+  seconds?: number;
+  trust?: boolean;
+  all?: boolean;
+  findingIds?: string[];
+  /** The run is going to write, so an interrupted one is rolled back first. */
+  writes?: boolean;
+  onProgress?: (text: string) => void;
+}
+
+/** Rules that have been carried out, with nothing fixed, filed or recorded yet. */
+export interface RuleRun extends RunReport {
+  project: Project;
+  rulebook: Rulebook;
+  memory: RuleMemory;
+  options: RunOptions;
+}
+
+/** A run may use the network, as checks that are asked for by name may. */
+export function openForRules({
+  cwd,
+  env,
+  now,
+  trust,
+}: Pick<RunOptions, 'cwd' | 'env' | 'now' | 'trust'>): Promise<Project> {
+  return openProject({ cwd, env, now, trust, only: [] }, Promise.resolve(CHECK_IDS));
+}
+
+/** Files that a crash left half written would give half a plan, so an interrupted run is rolled back first. */
+export async function openToWrite(
+  options: Parameters<typeof openForRules>[0],
+): Promise<{ project: Project; notes: string[] }> {
+  const { cwd, env } = options;
+  const { notes } = await recoverRuns({ root: (await findRoot(cwd, [], env)).root, env });
+  return { project: await openForRules(options), notes };
+}
+
+/** A run that failed, or that lacked the agent which is here now, has not done the period's work. */
+export function isRuleDue(rule: Rule, memory: RuleMemory, now: Date, hasAgent: boolean): boolean {
+  const last = memory.lastRunOf(rule.key);
+  const time =
+    last?.status === 'failed' ? undefined : hasAgent && rule.enforcement === 'agent' ? last?.agentTime : last?.time;
+  return rule.isEnabled && isDue(rule.frequency, time, now);
+}
+
+export async function examineRules(options: RunOptions): Promise<RuleRun> {
+  const { env, agent, onProgress } = options;
+  let { project, notes } = options.writes
+    ? await openToWrite(options)
+    : { project: await openForRules(options), notes: [] };
+  const { root, context } = project;
+  const rulebook = await rulebookOf(context);
+  const memory = new RuleMemory(StateStore.open(env), root);
+  const { commandSeconds, commandOutputBytes } = context.policy.limits;
+  const setting = {
+    ...options,
+    agent: agent && withAbsolutePaths(agent, options.cwd),
+    stage: { root, env, seconds: options.seconds ?? commandSeconds, mostBytes: commandOutputBytes },
+    file: rulebook.harness.file,
+    memory,
+    budgetUsd: options.budgetUsd ?? DEFAULT_BUDGET_USD,
+  };
+  const rules = select(rulebook.rules, options, (rule) => isRuleDue(rule, memory, context.now, agent !== undefined));
+  const examiners = await Promise.all(
+    rules.map(async (rule) => new RuleExaminer(await bindOrFail(context, rule), setting)),
+  );
+
+  // Commands that run in place go first, so that all the others see the files as those leave them.
+  for (const examiner of examiners.filter(({ bound }) => bound.command && !bound.rule.autoFix)) {
+    onProgress?.(examiner.bound.rule.name);
+    await examiner.runCommand(project);
+    if (examiner.result.changedFiles?.length) project = await openForRules(options);
+  }
+  const contextFor = contextsOf(project.context);
+  for (const examiner of examiners) {
+    onProgress?.(examiner.bound.rule.name);
+    if (examiner.bound.rule.autoFix) await examiner.runCommand(project);
+    await examiner.runChecks(project, contextFor);
+    await examiner.runAgent(project);
+  }
+
+  const results = examiners.map(({ result }) => result);
+  const report = merged(
+    results,
+    examiners.flatMap((examiner) => examiner.report ?? []),
+    context.now,
+  );
+  const plan = { operations: [], inputs: [], locks: [] };
+  const run = {
+    project,
+    rulebook,
+    memory,
+    options,
+    rules: results,
+    report,
+    chosen: [],
+    plan,
+    errors: [],
+    notes,
+    executed: false,
+  };
+  return choose(run, firstChoice(results, report, options.findingIds));
+}
+
+/** Of two fixes for the same bytes the first stays, and the next run offers the other. */
+export async function choose(run: RuleRun, findings: Finding[]): Promise<RuleRun> {
+  const chosen = withoutOverlaps(findings.filter(isFixable));
+  return { ...run, chosen, plan: await planOf(run, chosen) };
+}
+
+/** The rules are an input too: taking back a rule's permission must stop its plan. */
+export function planOf({ project, rulebook }: RuleRun, findings: Finding[]): Promise<Plan> {
+  return planFixes(project.context.snapshot, findings.filter(isFixable), [rulebook.harness.file.path]);
+}
+
+function select(rules: Rule[], { names, due, also = [] }: RunOptions, isDueNow: (rule: Rule) => boolean): Rule[] {
+  const named = names.flatMap((name) => findRules(rules, name));
+  const isWanted = (rule: Rule): boolean => (names.length === 0 || named.includes(rule)) && (!due || isDueNow(rule));
+  return rules.filter((rule) => rule.isEnabled && (isWanted(rule) || also.includes(rule.key)));
+}
+
+function bindOrFail(context: CheckContext, rule: Rule): Promise<Bound> {
+  return bind(context, rule).catch((error: unknown) => ({
+    rule,
+    binding: 'none',
+    wantsAgent: false,
+    obstacle: { status: 'failed', reason: reasonOf(error) },
+  }));
+}
+
+/** What checks compute is kept for each context, so rules that look at the project in one way share one. */
+function contextsOf(base: CheckContext): (builtIns: BuiltIns) => CheckContext {
+  const contexts = new Map<string, CheckContext>();
+  return ({ scope: own, thresholds, checks }) => {
+    const scope = { ...own, named: checks.every(({ id }) => own.named.includes(id)) ? CHECK_IDS : own.named };
+    const key = JSON.stringify([scope, thresholds]);
+    const context = contexts.get(key) ?? {
+      ...base,
+      scope,
+      policy: { ...base.policy, thresholds: { ...base.policy.thresholds, ...thresholds } },
+    };
+    contexts.set(key, context);
+    return context;
+  };
+}
+
+/** `Auto-fix: true` is permission, and no proof: the fix has to be safe as well. */
+function firstChoice(results: RuleResult[], report: CheckReport, findingIds: string[] | undefined): Finding[] {
+  if (!findingIds) {
+    const permitted = results.flatMap(({ autoFix, findings }) => (autoFix ? findings : []));
+    return [
+      ...new Map(
+        permitted.filter(({ fix }) => fix?.safety === 'safe').map((finding) => [finding.id, finding]),
+      ).values(),
+    ];
+  }
+  const picked = unique(findingIds).map((id) => pick(report.findings, id, 'run'));
+  if (withoutOverlaps(picked).length === picked.length) return picked;
+  throw new UserError('Two of these fixes overlap. No files were modified.', {
+    code: 'fix-ineffective',
+    hint: 'Pick them one at a time.',
+  });
+}
+
+function merged(results: RuleResult[], reports: CheckReport[], now: Date): CheckReport {
+  const findings = new Map(results.flatMap((result) => result.findings).map((finding) => [finding.id, finding]));
+  const problems = new Map(reports.flatMap((report) => report.problems).map((problem) => [problem.file, problem]));
+  const most = (count: (report: CheckReport) => number): number => Math.max(0, ...reports.map(count));
+  return {
+    checks: results.flatMap(({ checks }) => checks),
+    findings: [...findings.values()].sort(byPlace),
+    problems: [...problems.values()],
+    notes: unique(reports.flatMap(({ notes }) => notes)),
+    filesChecked: most(({ filesChecked }) => filesChecked),
+    referencesChecked: most(({ referencesChecked }) => referencesChecked),
+    hidden: reports.reduce((sum, { hidden }) => sum + hidden, 0),
+    figures: Object.assign({}, ...reports.map(({ figures }) => figures)),
+    now,
+  };
+}

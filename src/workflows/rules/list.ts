@@ -1,0 +1,68 @@
+import { RuleMemory } from '../../core/rule-memory.ts';
+import type { Binding } from '../../core/rule-report.ts';
+import { StateStore } from '../../core/state.ts';
+import type { Rule } from '../../formats/harness-md/rules.ts';
+import { bind, caveatsOf } from './bind.ts';
+import { isRuleDue, openForRules, type RunOptions } from './examine-rules.ts';
+import { rulebookOf } from './rulebook.ts';
+
+export interface ListedRule extends Pick<Rule, 'id' | 'name' | 'frequency' | 'enforcement' | 'autoFix'> {
+  enabled: boolean;
+  line?: number;
+  description: string;
+  binding: Binding;
+  /** The built-in checks, or the command, that will run. */
+  checks: string[];
+  command?: string;
+  /** What keeps it, or a part of it, from running. */
+  notes: string[];
+  lastRun: string | null;
+  lastStatus: string | null;
+  due: boolean;
+}
+
+export interface RuleList {
+  /** Null for the rules that `init` would write. */
+  file: string | null;
+  rules: ListedRule[];
+  constraints: { id: string | undefined; name: string; enabled: boolean; line: number }[];
+}
+
+export async function listRules(options: Pick<RunOptions, 'cwd' | 'env' | 'now'>): Promise<RuleList> {
+  const { root, context } = await openForRules(options);
+  const { harness, rules, isImplied } = await rulebookOf(context);
+  const memory = new RuleMemory(StateStore.open(options.env), root);
+  const lineOf = ({ start }: { start: number }): number => harness.file.position(start).line;
+  const listed = rules.map(async (rule): Promise<ListedRule> => {
+    const { id, name, isEnabled: enabled, frequency, enforcement, autoFix } = rule;
+    const bound = await bind(context, rule);
+    const { binding, builtIns, command, obstacle } = bound;
+    const last = enabled ? memory.lastRunOf(rule.key) : undefined;
+    return {
+      ...{
+        id,
+        name,
+        enabled,
+        line: isImplied ? undefined : lineOf(rule),
+        description: rule.text,
+        frequency,
+        enforcement,
+        autoFix,
+        binding,
+      },
+      checks: builtIns?.checks.map((check) => check.id) ?? [],
+      command: command?.line,
+      notes: [...(obstacle && binding !== 'check' ? [obstacle.reason] : []), ...caveatsOf(bound, false)],
+      lastRun: last?.time ?? null,
+      lastStatus: last?.status ?? null,
+      due: isRuleDue(rule, memory, context.now, false),
+    };
+  });
+  return {
+    file: isImplied ? null : harness.file.path,
+    rules: await Promise.all(listed),
+    constraints: harness.items.flatMap((item) =>
+      item.kind === 'constraint' ? { id: item.id, name: item.name, enabled: item.isLive, line: lineOf(item) } : [],
+    ),
+  };
+}
