@@ -8,7 +8,7 @@ import { BUNDLING, CHECKOUT, ES_MODULE } from './bundling.mjs';
 import { emitDeclarations } from './declarations.mjs';
 import { thirdPartyLicences } from './licences.mjs';
 
-// A build into another folder is for tests. It leaves `dist` alone, and has only the command, as `cli.js`.
+// A build into another folder is for tests. It leaves `dist` alone, and has only `cli.js` and `action.js`.
 const scratch = process.env.HARNESS_GC_DIST;
 const outdir = scratch ? resolve(scratch) : join(CHECKOUT, 'dist');
 
@@ -17,7 +17,7 @@ async function buildCommand() {
   const chunks = join(outdir, 'command');
   const { metafile, outputFiles } = await build({
     ...BUNDLING,
-    entryPoints: ['src/cli/main.ts'],
+    entryPoints: { main: 'src/cli/main.ts', action: 'src/action/main.ts' },
     outdir: chunks,
     format: 'esm',
     splitting: true,
@@ -55,6 +55,7 @@ if (scratch) {
   await buildCommand();
   fs.writeFileSync(join(outdir, 'package.json'), '{ "type": "commonjs" }\n');
   fs.writeFileSync(join(outdir, 'cli.js'), "require('./launch.cjs').launch();\n");
+  fs.writeFileSync(join(outdir, 'action.js'), "require('./launch.cjs').launch('action');\n");
 } else {
   const licences = thirdPartyLicences([await buildCommand(), await buildLibrary()]);
   fs.writeFileSync(join(outdir, 'THIRD-PARTY-LICENSES.txt'), licences);

@@ -26,8 +26,8 @@ function load(name) {
   return loaded.get(name);
 }
 
-function launch() {
-  load('./main.js');
+function launch(door = 'main') {
+  load(`./${door}.js`);
 }
 
 function saveBytecode() {

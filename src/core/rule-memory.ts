@@ -4,7 +4,7 @@ import type { StateStore } from './state.ts';
 
 const VERSION = 1;
 /** A job in CI keeps this folder, and no other, from one run to the next. */
-export const LAST_RUNS = 'last-runs';
+const LAST_RUNS = 'last-runs';
 
 /** Times are in ISO form, from the real clock. */
 export interface LastRun {

@@ -65,6 +65,8 @@ export interface RunReport {
   /** What went wrong in fixing, committing or filing. */
   errors: UserError[];
   notes: string[];
+  /** Sentences that end in an address of ours. */
+  links?: { text: string; url: string }[];
   executed: boolean;
   runId?: string;
   savedPlan?: string;

@@ -6,7 +6,7 @@ import { detailSentences, failureSentences, summarySentence } from './wording.ts
 const LEVELS: Record<Severity, string> = { error: 'error', warning: 'warning', info: 'notice' };
 
 /** Workflow commands, which GitHub Actions shows as annotations on the lines of a pull request. */
-export function renderGithub(report: CheckReport): string {
+export function renderGithub(report: CheckReport, summary = summarySentence(report)): string {
   const findings = report.findings.map((finding) => {
     const { severity, file, line, column, check, message } = finding;
     const properties = { file, line, col: column, title: check };
@@ -19,12 +19,12 @@ export function renderGithub(report: CheckReport): string {
     ),
     ...failureSentences(report).map((sentence) => annotation('error', { title: 'not checked' }, [sentence])),
     ...report.notes.map((note) => annotation('notice', { title: 'harness-gc' }, [note])),
-    summarySentence(report),
+    summary,
   ];
   return `${lines.join('\n')}\n`;
 }
 
-function annotation(level: string, properties: Record<string, string | number>, sentences: string[]): string {
+export function annotation(level: string, properties: Record<string, string | number>, sentences: string[]): string {
   const pairs = Object.entries(properties).map(([name, value]) => `${name}=${encoded(String(value), /[%:,]/g)}`);
   return `::${level} ${pairs.join(',')}::${sentences.map((sentence) => encoded(sentence, /%/g)).join('%0A')}`;
 }

@@ -22,6 +22,7 @@ export function renderRunMarkdown(run: RunReport): string {
     rules.length > 0 ? ['| Rule | Status | |', '|---|---|---|', ...rules.map(row)] : [],
     [
       ...errors.map(({ message, hint }) => `- **Error:** ${prose(message)} ${prose(hint)}`),
+      ...(run.links ?? []).map(({ text, url }) => `- ${prose(text)}: <${url}>`),
       ...[...report.notes, ...notes].map((note) => `- **Note:** ${prose(note)}`),
       ...issues.map((step) => {
         const verb = ISSUE_VERBS[step.action][Number(executed && (step.isDone || !isWrite(step)))];
@@ -32,20 +33,15 @@ export function renderRunMarkdown(run: RunReport): string {
   ]);
 }
 
-export function findingSections(
-  name: string,
-  findings: RuleResult['findings'],
-  now: Date,
-  most = MOST_FINDINGS,
-): string[][] {
+function findingSections(name: string, findings: RuleResult['findings'], now: Date): string[][] {
   if (findings.length === 0) return [];
-  const byFile = groupBy(findings.slice(0, most).map(withheldIfUnsafe), ({ file }) => file);
+  const byFile = groupBy(findings.slice(0, MOST_FINDINGS).map(withheldIfUnsafe), ({ file }) => file);
   return [
     [`### ${prose(name)}`],
     ...[...byFile].flatMap(([file, own]) => [
       [code(printable(file))],
       own.flatMap((finding) => findingItem(finding, now, undefined)),
     ]),
-    findings.length > most ? [`And ${findings.length - most} more.`] : [],
+    findings.length > MOST_FINDINGS ? [`And ${findings.length - MOST_FINDINGS} more.`] : [],
   ];
 }

@@ -9,7 +9,7 @@ import manifest from '../../package.json' with { type: 'json' };
 import { BIN, CHECKOUT, Project } from '../support/project.ts';
 import { BEFORE, movedFile, NOW } from './moved.ts';
 
-const COMMANDS = ['check', 'fix', 'undo', 'log', 'apply', 'explain'];
+const COMMANDS = ['check', 'fix', 'undo', 'log', 'apply', 'explain', 'init', 'rules', 'run'];
 
 test.each([
   ['CLAUDE.md', 'Unknown command "CLAUDE.md".', 'To check a path, run: harness-gc check CLAUDE.md'],

@@ -31,7 +31,11 @@ export function statusOf({ checks, findings }: CheckReport, failOn: FailOn): Out
 
 type Reporter = (report: CheckReport, paint: Paint) => string;
 
-export async function loadReporter(format: Format, fixCommand: string | undefined): Promise<Reporter> {
+export async function loadReporter(
+  format: Format,
+  fixCommand: string | undefined,
+  summary?: string,
+): Promise<Reporter> {
   switch (format) {
     case 'text': {
       const { renderText } = await import('../../report/text.ts');
@@ -48,8 +52,10 @@ export async function loadReporter(format: Format, fixCommand: string | undefine
       ]);
       return (report) => renderSarif(report, CHECKS);
     }
-    case 'github':
-      return (await import('../../report/github.ts')).renderGithub;
+    case 'github': {
+      const { renderGithub } = await import('../../report/github.ts');
+      return (report) => renderGithub(report, summary);
+    }
     case 'markdown': {
       const { renderMarkdown } = await import('../../report/markdown.ts');
       return (report) => renderMarkdown(report, fixCommand);

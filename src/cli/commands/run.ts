@@ -1,9 +1,7 @@
 import { resolve } from 'node:path';
-import { Refusal } from '../../core/errors.ts';
-import type { RunReport } from '../../core/rule-report.ts';
 import { fixSummary } from '../../report/fix.ts';
 import { printJson } from '../../report/json.ts';
-import { asCheckReport, findingsLeft, isWrite, runJson } from '../../report/run.ts';
+import { asCheckReport, isWrite, runJson, totalsSentence } from '../../report/run.ts';
 import { renderRunMarkdown } from '../../report/run-markdown.ts';
 import { paragraphs } from '../../report/text.ts';
 import { counted } from '../../report/wording.ts';
@@ -13,9 +11,9 @@ import { executeRun } from '../../workflows/rules/execute.ts';
 import type { Filing } from '../../workflows/rules/issues.ts';
 import { mayAsk } from '../collect.ts';
 import type { Invocation, Outcome } from '../command.ts';
-import { type FailOn, failsAt } from '../exit-codes.ts';
 import { usageError } from '../invocation.ts';
 import { deliver, painterFor } from '../output.ts';
+import { statusOfRun } from '../run-status.ts';
 import { type RunFlags, RunView } from '../run-view.ts';
 import { loadReporter } from './check.ts';
 
@@ -58,14 +56,14 @@ export async function run(invocation: Invocation, names: string[], flags: RunFla
   }
 
   return {
-    status: statusOf(result, flags.failOn),
+    status: statusOfRun(result, flags.failOn),
     async render(_, paint) {
       if (format === 'text')
         return paragraphs(isAsked ? view.verdict(result) : [...view.report(result, diff), view.nextSteps(result)]);
       if (format === 'json') return printJson(runJson(result));
       return format === 'markdown'
         ? renderRunMarkdown(result)
-        : (await loadReporter(format, undefined))(asCheckReport(result), paint);
+        : (await loadReporter(format, undefined, totalsSentence(result)))(asCheckReport(result), paint);
     },
   };
 }
@@ -93,15 +91,4 @@ async function askAndExecute(
   const answer = await confirm({ output: process.stderr, message });
   if (isCancel(answer) || (!answer && !hasFixes)) return choose(picked, []);
   return executeRun(picked, { commit, filing: answer ? filing : undefined });
-}
-
-function statusOf(result: RunReport, failOn: FailOn): Outcome['status'] {
-  const { errors, rules, runId, issues = [] } = result;
-  const hasChanged =
-    runId !== undefined ||
-    issues.some(({ isDone }) => isDone) ||
-    rules.some(({ changedFiles }) => changedFiles?.length);
-  if (errors.length > 0) return !hasChanged && errors.every((error) => error instanceof Refusal) ? 'refused' : 'failed';
-  if (rules.some(({ status }) => status === 'failed')) return 'failed';
-  return failsAt(failOn, findingsLeft(result)) ? 'findings' : 'done';
 }

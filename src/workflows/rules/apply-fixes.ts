@@ -54,9 +54,7 @@ export async function applyFixes(run: RuleRun, shouldCommit: boolean): Promise<R
     for (const { rule, findings, files } of commits)
       rule.commit = await committer?.commit(commitMessage(rule, findings), files);
     if (commits.some(({ rule }) => rule.commit))
-      notes.push(
-        'No git hook ran for the commits, since a hook could add files to them. `undo` restores the files, and leaves the commits.',
-      );
+      notes.push('No git hook ran for the commits, since a hook could add files to them. An undo leaves the commits.');
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
     errors.push(error);

@@ -7,8 +7,8 @@ import type { Filing } from './issues.ts';
 export interface Acts {
   commit: boolean;
   filing?: Filing;
-  /** Brings the commits to where others see them. */
-  publish?(run: RuleRun): Promise<void>;
+  /** Brings the commits to where others see them, and says whether it could. */
+  publish?(run: RuleRun): Promise<boolean>;
 }
 
 /** Fixes, commits, files what is left, and last records the run, so that a rule whose work was not delivered stays due. */
@@ -18,8 +18,7 @@ export async function executeRun(planned: RuleRun, { commit, filing, publish }: 
   const run = { ...applied, errors: [...applied.errors], executed: true, issues: filing?.stepsFor(applied) };
   const attempt = async (work: () => unknown): Promise<boolean> => {
     try {
-      await work();
-      return true;
+      return (await work()) !== false;
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
       run.errors.push(error);

@@ -18,10 +18,8 @@ export interface Filing {
 }
 
 /** Reads the tracker. Call it before any commit, since the links lead to the commit that was examined. */
-export async function openFiling({
-  project: { root, context },
-  options: { env, onProgress },
-}: RuleRun): Promise<Filing> {
+export async function openFiling({ project: { root, context }, options }: RuleRun, env = options.env): Promise<Filing> {
+  const { onProgress } = options;
   onProgress?.('Reading the issues');
   const [target, repository, gap] = await Promise.all([
     findTarget(root, env),

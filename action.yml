@@ -1,0 +1,90 @@
+name: harness-gc
+description: Runs the rules of HARNESS.md, or gates a pull request on what it makes stale. Check out with full history first.
+branding:
+  icon: trash-2
+  color: green
+
+inputs:
+  command:
+    description: '"run" runs the rules. "check" reports what a pull request makes stale.'
+    default: run
+  token:
+    description: For issues, the branch and the pull request. No command or agent is handed it.
+    default: ${{ github.token }}
+  working-directory:
+    description: The clone, relative to the workspace.
+    default: .
+  fail-on:
+    description: error, warning or never. By default "never" for run, and "error" for check.
+  trust:
+    description: Lets the commands of rules and the project's own tools run.
+    default: "false"
+  rules:
+    description: For run. The names of rules, one on each line. By default all.
+  due:
+    description: For run. Only the rules that have not run in their calendar period.
+    default: "true"
+  issues:
+    description: 'For run. Keeps issues for what stays unfixed. Needs "issues: write".'
+    default: "true"
+  pull-request:
+    description: 'For run. Proposes the safe fixes. Needs "contents: write" and "pull-requests: write".'
+    default: "true"
+  branch:
+    description: For run. The branch that holds the fixes.
+    default: harness-gc/fixes
+  agent:
+    description: For run. claude, codex or a command, which an earlier step has installed.
+  since:
+    description: For check. By default the base of the pull request.
+  only:
+    description: For check. Check ids or categories.
+
+outputs:
+  findings:
+    description: How many findings are left.
+    value: ${{ steps.main.outputs.findings }}
+  pull-request:
+    description: The address of the open pull request, if this run had fixes.
+    value: ${{ steps.main.outputs.pull-request }}
+
+runs:
+  using: composite
+  steps:
+    - name: Build harness-gc
+      shell: bash
+      run: cd "$GITHUB_ACTION_PATH" && { test -f dist/launch.cjs || npm ci --include=dev --no-audit --no-fund; }
+
+    # Only the times of the last runs are kept. Undo ends with the job.
+    - if: inputs.command == 'run'
+      uses: actions/cache/restore@v4
+      with:
+        path: ${{ runner.temp }}/harness-gc/last-runs
+        key: harness-gc-last-runs-${{ github.job }}-${{ github.run_id }}-${{ github.run_attempt }}
+        restore-keys: harness-gc-last-runs-${{ github.job }}-
+
+    - id: main
+      name: Run harness-gc
+      shell: bash
+      run: node "$GITHUB_ACTION_PATH/bin/action.cjs"
+      env:
+        HARNESS_GC_STATE: ${{ runner.temp }}/harness-gc
+        INPUT_COMMAND: ${{ inputs.command }}
+        INPUT_TOKEN: ${{ inputs.token }}
+        INPUT_WORKING_DIRECTORY: ${{ inputs.working-directory }}
+        INPUT_FAIL_ON: ${{ inputs.fail-on }}
+        INPUT_TRUST: ${{ inputs.trust }}
+        INPUT_RULES: ${{ inputs.rules }}
+        INPUT_DUE: ${{ inputs.due }}
+        INPUT_ISSUES: ${{ inputs.issues }}
+        INPUT_PULL_REQUEST: ${{ inputs.pull-request }}
+        INPUT_BRANCH: ${{ inputs.branch }}
+        INPUT_AGENT: ${{ inputs.agent }}
+        INPUT_SINCE: ${{ inputs.since }}
+        INPUT_ONLY: ${{ inputs.only }}
+
+    - if: ${{ !cancelled() && inputs.command == 'run' }}
+      uses: actions/cache/save@v4
+      with:
+        path: ${{ runner.temp }}/harness-gc/last-runs
+        key: harness-gc-last-runs-${{ github.job }}-${{ github.run_id }}-${{ github.run_attempt }}
