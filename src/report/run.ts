@@ -23,7 +23,7 @@ export function isWrite({ action }: IssueStep): boolean {
   return ['create', 'update', 'reopen', 'close'].includes(action);
 }
 
-export function totalsOf({ rules, report, chosen, issues = [], executed }: RunReport): Totals {
+function totalsOf({ rules, report, chosen, issues = [], executed }: RunReport): Totals {
   const having = (status: CheckStatus['status']): number => rules.filter((rule) => rule.status === status).length;
   return {
     rules: rules.length,

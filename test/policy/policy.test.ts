@@ -78,7 +78,11 @@ describe('a file that cannot be understood stops a fix', () => {
     ['{"ignore": [], "ignore": []}', ':1:16: "ignore" is set twice.', 'Merge the two.'],
     ['[]', ':1:1: the file has a wrong value.', 'It must be an object, such as {"ignore": ["vendor/"]}.'],
     ['{\n  "ignores": []\n}', ':2:3: unknown key "ignores".', 'Did you mean "ignore"?'],
-    ['{"limits": {"size": 1}}', ':1:13: unknown key "size".', 'Choose from: maxFileBytes, networkSeconds.'],
+    [
+      '{"limits": {"size": 1}}',
+      ':1:13: unknown key "size".',
+      'Choose from: maxFileBytes, networkSeconds, commandSeconds, commandOutputBytes.',
+    ],
     ['{"ignore": [{"files": "a"}]}', ':1:14: unknown key "files".', 'Did you mean "file"?'],
     ['{"ignore": [{"check": "stale-paths"}]}', ':1:23: unknown check "stale-paths".', 'Did you mean "stale-path"?'],
     ['{"severity": {"stalepath": "off"}}', ':1:15: unknown check "stalepath".', 'Did you mean "stale-path"?'],

@@ -21,7 +21,7 @@ export interface Item extends Span {
 }
 
 /** A `##` heading and all that stands under it. */
-export interface Section extends Span {
+interface Section extends Span {
   /** In lower case, without a leading number or sign. */
   title: string;
   /** What its items are. */
