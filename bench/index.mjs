@@ -11,6 +11,7 @@ import { resolve } from 'node:path';
 import { benchColdCheck } from './cold-check.mjs';
 import { benchGraph } from './graph.mjs';
 import { benchReflections } from './reflections.mjs';
+import { benchStore } from './store.mjs';
 
 const { BENCH_REPOS, BENCH_PEER, BENCH_TS_REPOS, BENCH_CRUISER, BENCH_RUNS = '5' } = process.env;
 const runs = Number(BENCH_RUNS);
@@ -29,6 +30,7 @@ const BENCHMARKS = {
     return true;
   },
   reflections: () => benchReflections(runs),
+  store: () => benchStore(runs),
 };
 
 try {

@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 
 const { HARNESS_GC_DIST, PATH } = process.env;
 
@@ -51,6 +51,40 @@ export function race(tools, folder, runs) {
     for (const tool of round % 2 === 0 ? tools : tools.toReversed()) times.get(tool).push(time(tool, folder));
   }
   return tools.map((tool) => median(times.get(tool).slice(1)));
+}
+
+/** The most memory that one run of the command held, in megabytes, and its JSON. */
+export function peakMemory(args, cwd, env = {}) {
+  return inScratchFolder((home) => {
+    const probe = join(home, 'probe.cjs');
+    fs.writeFileSync(probe, "process.on('exit', () => console.error(process.resourceUsage().maxRSS));");
+    const options = {
+      cwd,
+      env: { PATH, HOME: home, HARNESS_GC_STATE: join(home, 'state'), ...env },
+      encoding: 'utf8',
+      maxBuffer: 1 << 30,
+    };
+    const started = performance.now();
+    const run = spawnSync(process.execPath, ['--require', probe, BIN, ...args, '--json'], options);
+    if (run.status !== 0)
+      throw new Error(`${args.join(' ')} failed in ${cwd}:\n${run.stderr}${run.stdout.slice(0, 2000)}`);
+    return {
+      megabytes: Number(run.stderr.trim().split('\n').at(-1)) / 1024,
+      elapsed: performance.now() - started,
+      ...JSON.parse(run.stdout),
+    };
+  });
+}
+
+/** Writes blocks until the file has this size, and returns how many it took. */
+export function fillFile(file, bytes, blockAt) {
+  fs.mkdirSync(dirname(file), { recursive: true });
+  const descriptor = fs.openSync(file, 'w');
+  let blocks = 0;
+  for (let size = 0; size < bytes; blocks++) size += fs.writeSync(descriptor, blockAt(blocks));
+  fs.fsyncSync(descriptor);
+  fs.closeSync(descriptor);
+  return blocks;
 }
 
 export function printRow(width, name, ...cells) {

@@ -1,5 +1,6 @@
-import type { Fix, Observation, Premise } from '../core/finding.ts';
+import type { Fix, Observation } from '../core/finding.ts';
 import { nameOf } from '../core/paths.ts';
+import type { Premise } from '../core/plan/plan.ts';
 import type { Span, TextFile } from '../core/text/text-file.ts';
 import { isGenerated } from '../formats/markdown/generated.ts';
 

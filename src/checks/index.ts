@@ -34,6 +34,7 @@ import { contradictedMemory } from './memory/contradicted-memory.ts';
 import { duplicateMemory } from './memory/duplicate-memory.ts';
 import { memoryIndex } from './memory/memory-index.ts';
 import { promotedReflection } from './memory/promoted-reflection.ts';
+import { STORE_CHECKS } from './memory/store.ts';
 import { oldSnapshot } from './schedule/old-snapshot.ts';
 import { outdatedDerivative } from './schedule/outdated-derivative.ts';
 import { overdue } from './schedule/overdue.ts';
@@ -60,6 +61,7 @@ export const CHECKS: Check[] = [
   duplicateMemory,
   contradictedMemory,
   memoryIndex,
+  ...STORE_CHECKS,
   recurringSurprise,
   assessmentGap,
   overdue,

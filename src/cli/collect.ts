@@ -13,7 +13,7 @@ export interface CollectFlags {
   savePlan?: string;
 }
 
-interface Collection {
+export interface Collection {
   root: string;
   plan: Plan;
   /** The words after `harness-gc`. */

@@ -12,6 +12,8 @@ export type Format = (typeof FORMATS)[number];
 export interface Invocation {
   /** Absolute, after `-C`. Every path on the command line is relative to it. */
   cwd: string;
+  /** With `-C`. */
+  isFolderGiven: boolean;
   format: Format;
   /** The absolute path of the file that gets the result, in place of stdout. */
   output: string | undefined;

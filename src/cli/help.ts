@@ -67,6 +67,16 @@ Examples:
   harness-gc reflections promote 2026-03-02 --lesson "Always set a TTL"
   harness-gc reflections archive`,
 
+  store: `
+Examples:
+  harness-gc store housekeeping
+  harness-gc store housekeeping --staleness-review --amend-candidates
+  harness-gc store archive-stale --reason "The cart was rewritten"`,
+
+  mcp: `
+Example:
+  harness-gc mcp -C path/to/project`,
+
   explain: `
 Example:
   harness-gc explain stale-path`,

@@ -22,6 +22,7 @@ export function invocationOf(flags: CommonFlags, formats: readonly Format[], pro
   if (!isFolder(cwd)) throw usageError(`${flags.C ?? cwd} is not a folder.`, 'Give -C the folder of a project.');
   return {
     cwd,
+    isFolderGiven: flags.C !== undefined,
     format: formatOf(flags, formats),
     output: flags.output === undefined ? undefined : writablePath(resolve(cwd, flags.output)),
     now: flags.now === undefined ? undefined : timeOf(flags.now),

@@ -7,6 +7,7 @@ import { type CommonFlags, usageError } from './invocation.ts';
 import { declareReflections } from './reflections-commands.ts';
 import { declareInit, declareRules, declareRun } from './rules-commands.ts';
 import { addCollectFlags, addScopeFlags, collect, failOnOption } from './scope-flags.ts';
+import { declareStore } from './store-commands.ts';
 
 interface ChosenCommand {
   formats: readonly Format[];
@@ -83,6 +84,15 @@ export class CommandLine {
       .action((flags) => this.choose(async (call) => (await import('./commands/trust.ts')).trust(call, flags)));
 
     declareReflections(this.declare('reflections', 'read, write and tend the reflection log'), this.choose);
+
+    declareStore(this.declare('store', 'tend a store of decisions and posts in .twining'), this.choose);
+
+    this.declare('mcp', 'serve the tools to an agent, over stdin and stdout').action(() =>
+      this.choose(async (call) => {
+        await (await import('../mcp/server.ts')).serve(call);
+        return { status: 'done', render: () => '' };
+      }),
+    );
 
     this.declare('explain', 'list the checks, or explain one')
       .argument('[check]', 'a check id')

@@ -1,7 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { Choose } from './command.ts';
-import { usageError } from './invocation.ts';
-import { addCollectFlags, collect } from './scope-flags.ts';
+import { addCollectFlags, collect, needsSubcommand } from './scope-flags.ts';
 
 /** Declares the subcommands of `reflections`. */
 export function declareReflections(parent: Command, choose: Choose): void {
@@ -65,16 +64,7 @@ export function declareReflections(parent: Command, choose: Choose): void {
       choose(async (call) => (await import('./commands/reflections/consolidate.ts')).consolidate(call, flags)),
     );
 
-  parent
-    .allowExcessArguments()
-    .helpCommand(true)
-    .action((_, { args: [word], commands }: Command) => {
-      const names = commands.map((command) => command.name()).join(', ');
-      throw usageError(
-        word === undefined ? '"reflections" needs a subcommand.' : `Unknown command "reflections ${word}".`,
-        `Choose from: ${names}.`,
-      );
-    });
+  needsSubcommand(parent);
 }
 
 function wholeNumber(text: string): number {

@@ -1,6 +1,7 @@
 import { type Command, Option } from 'commander';
 import type { CheckOptions } from '../workflows/check.ts';
 import type { Invocation } from './command.ts';
+import { usageError } from './invocation.ts';
 
 /** What `check` and `fix` look at. */
 export type ScopeFlags = Pick<
@@ -28,6 +29,19 @@ export function addCollectFlags(command: Command): Command {
     .addOption(new Option('--execute', 'apply without asking').conflicts(['dryRun', 'savePlan']))
     .option('--dry-run', 'only show what would change; never ask')
     .option('--save-plan <file>', 'save the plan for "apply", and change nothing');
+}
+
+export function needsSubcommand(parent: Command): void {
+  parent
+    .allowExcessArguments()
+    .helpCommand(true)
+    .action((_, { args: [word], commands }: Command) => {
+      const names = commands.map((command) => command.name()).join(', ');
+      throw usageError(
+        word === undefined ? `"${parent.name()}" needs a subcommand.` : `Unknown command "${parent.name()} ${word}".`,
+        `Choose from: ${names}.`,
+      );
+    });
 }
 
 export function failOnOption(): Option {

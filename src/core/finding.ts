@@ -1,4 +1,4 @@
-import type { Operation } from './plan/plan.ts';
+import type { Part } from './plan/plan.ts';
 
 export type Severity = 'error' | 'warning' | 'info';
 
@@ -14,17 +14,9 @@ export interface Commit {
   subject: string;
 }
 
-/** A fact about the project that a fix relies on, besides the content of the files that it changes. */
-export interface Premise {
-  path: string;
-  state: 'absent' | 'present' | 'content';
-}
-
-export interface Fix {
+/** Planned against the snapshot that was checked, so the fixes of one run can be merged. */
+export interface Fix extends Part {
   safety: 'safe' | 'review';
-  /** Planned against the snapshot that was checked, so the fixes of one run can be merged. */
-  operations: Operation[];
-  premises: Premise[];
 }
 
 /** What a check reports. The workflow adds the identity and applies the policy. */

@@ -19,7 +19,7 @@ export interface RuleResult {
   findings: Finding[];
   /** What the status does not cover. */
   notes: string[];
-  /** The end of what a command that passed had to say. */
+  /** The end of what its command said, besides its findings. */
   output?: string[];
   /** By a command that ran in place. */
   changedFiles?: string[];

@@ -20,8 +20,8 @@ export interface ProjectTool {
   line?: string;
 }
 
-/** `changed` was trusted as it once was. */
-export type Trust = 'trusted' | 'untrusted' | 'changed' | 'not-installed';
+/** `changed` was trusted as it once was. `confined` may not run for this caller. */
+export type Trust = 'trusted' | 'untrusted' | 'changed' | 'not-installed' | 'confined';
 
 export interface ProgramOutput {
   status: number;

@@ -28,8 +28,15 @@ export async function diffLines(plan: Plan, before: Snapshot, after: Snapshot, p
 function actOf(operation: Operation): string | undefined {
   if ('to' in operation) return `${operation.op} ${operation.path} to ${operation.to.path}`;
   if ('link' in operation) return `link ${operation.path} to ${operation.link}`;
+  if (operation.op === 'edit' && operation.cuts) return `cut ${bytesIn(operation.cuts)} bytes out of ${operation.path}`;
+  if (operation.op === 'append' && operation.path.endsWith('.jsonl'))
+    return `add ${operation.content.length} bytes to ${operation.path}`;
   if (operation.op === 'chmod') return `chmod ${operation.mode.toString(8)} ${operation.path}`;
   return operation.op === 'remove' ? `remove ${operation.path}` : undefined;
+}
+
+function bytesIn(cuts: number[]): number {
+  return cuts.reduce((sum, offset, at) => (at % 2 === 0 ? sum - offset : sum + offset), 0);
 }
 
 async function contentOf(snapshot: Snapshot, path: string): Promise<Uint8Array | undefined> {

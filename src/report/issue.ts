@@ -42,7 +42,7 @@ export function markerIn(body: string): Marker | undefined {
   return subject === undefined ? undefined : { subject, state, findings: ids.split(',').filter(Boolean) };
 }
 
-export function subjectOf({ key }: RuleResult, check: string): string {
+export function subjectOf({ key }: { key: string }, check: string): string {
   return hashOf(`${key}\0${check}`);
 }
 

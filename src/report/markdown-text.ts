@@ -5,12 +5,15 @@ import { printable, printableLines } from './printable.ts';
 /** A word, with the quotes and punctuation around it. */
 const WORD = /^(["'(]{0,3})(.*?)(["'),.;:?…]{0,4})$/;
 const PLAIN = /^(?:[\p{L}\p{N}][\p{L}\p{N}\p{M}'-]*)?$/u;
+/** A code span that stands between spaces cannot run into another. */
+const SPAN_OR_WORD = /\(?(`[^`]+`)[),.;:]{0,2}(?= |$)|\S+/g;
 /** Plain, and yet the start of a numbered list or a reference to an issue. */
 const MEANINGFUL = /^\d+[.)]$|gh-\d/i;
 
 /** Backslashes stop neither mentions nor autolinks. A code span stops everything, so each odd word gets one. */
 export function prose(text: string): string {
-  return printable(text).replace(/\S+/g, (word) => {
+  return printable(text).replace(SPAN_OR_WORD, (word, span: string | undefined) => {
+    if (span !== undefined) return word;
     if (MEANINGFUL.test(word)) return code(word);
     const [, before = '', core = word, after = ''] = WORD.exec(word) ?? [];
     return PLAIN.test(core) ? word : before + code(core) + after;

@@ -70,7 +70,8 @@ function resultOf(finding: Finding, now: Date): Sarif.Result {
 /** SARIF can say only "replace these bytes", and half a fix is worse than none. */
 function fixesOf({ fix, subject, suggestion }: Finding): Sarif.Fix[] | undefined {
   const edits = fix?.operations.filter((operation) => operation.op === 'edit') ?? [];
-  if (!fix || edits.length === 0 || edits.length < fix.operations.length) return undefined;
+  if (!fix || edits.length === 0 || edits.length < fix.operations.length || edits.some(({ cuts }) => cuts))
+    return undefined;
   if (edits.some((operation) => operation.edits.some(insertsSecret))) return undefined;
   const artifactChanges = edits.map((operation) => ({
     artifactLocation: locationOf(operation.path),

@@ -21,8 +21,8 @@ export async function toFindings(
   { snapshot, policy }: CheckContext,
   check: Pick<Check, 'id'> & Partial<Check>,
   observations: Observation[],
-  /** Sets these apart from the same check's findings for another purpose. */
-  purpose?: string,
+  /** What makes a finding the same one in a later run, besides its check and its place. */
+  essenceOf = ({ subject }: Observation): string => subject,
 ): Promise<Finding[]> {
   const override = policy.severity[check.id];
   const occurrences = new Map<string, number>();
@@ -32,13 +32,7 @@ export async function toFindings(
     if (policy.ignoresFile(file, check.id) || policy.ignoresSubject(subject, file, check.id)) continue;
     const isFile = snapshot.entry(file)?.kind === 'file';
     const text = isFile ? await readText(snapshot, file, policy.limits.maxFileBytes).catch(() => undefined) : undefined;
-    const identity = [
-      check.id,
-      file,
-      subject,
-      text ? wordsOfLine(text, line) : '',
-      ...(purpose === undefined ? [] : [purpose]),
-    ].join('\0');
+    const identity = [check.id, file, essenceOf(observation), text ? wordsOfLine(text, line) : ''].join('\0');
     const occurrence = occurrences.get(identity) ?? 0;
     occurrences.set(identity, occurrence + 1);
     if (text && [check.id, check.category ?? check.id].some((name) => isSilenced(text, line, name, namesChecks)))

@@ -1,15 +1,14 @@
 import { unique } from '../core/collections.ts';
 import { UserError } from '../core/errors.ts';
 import type { Finding, Fix } from '../core/finding.ts';
-import { buildPlan } from '../core/plan/build.ts';
 import { Claims } from '../core/plan/claims.ts';
-import type { Plan, Roots } from '../core/plan/plan.ts';
-import { POLICY_FILE } from '../core/policy/policy.ts';
+import type { Plan, Premise, Roots } from '../core/plan/plan.ts';
 import type { CheckReport } from '../core/report.ts';
 import { overlay } from '../core/snapshot/overlay.ts';
 import type { Snapshot } from '../core/snapshot/snapshot.ts';
 import { type CheckOptions, openAndExamine } from './check.ts';
 import { type Examination, runChecks } from './examine.ts';
+import { planOf } from './files.ts';
 
 export interface FixProposal {
   root: string;
@@ -87,13 +86,9 @@ export function pick(findings: Finding[], id: string, command: string): Fixable 
   });
 }
 
-/** The policy is an input too: an `ignore` that is added after planning must stop the plan. */
-export function planFixes(snapshot: Snapshot, findings: Fixable[], policyFiles: string[] = []): Promise<Plan> {
-  const policy = {
-    operations: [],
-    premises: [POLICY_FILE, ...policyFiles].map((path) => ({ path, state: 'content' as const })),
-  };
-  return buildPlan(snapshot, [...findings.map(({ fix }) => fix), policy]);
+/** `premises` are what the choice of these fixes rests on. */
+export function planFixes(snapshot: Snapshot, findings: Fixable[], premises: Premise[] = []): Promise<Plan> {
+  return planOf({ snapshot }, [...findings.map(({ fix }) => fix), { operations: [], premises }]);
 }
 
 /** Of two fixes for the same bytes the first stays. The next run offers the other, if it is still needed. */

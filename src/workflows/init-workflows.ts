@@ -1,9 +1,10 @@
 import { Reader } from '../analysis/reader.ts';
 import { type Operation, type Plan, PROJECT } from '../core/plan/plan.ts';
 import { workflowsFor } from '../formats/github-workflows.ts';
+import { HARNESS_FILES } from '../formats/harness-md/harness.ts';
 import { findTarget } from '../system/github/target.ts';
+import { planOf } from './files.ts';
 import type { Project } from './project.ts';
-import { planOf } from './reflection-log.ts';
 
 /** No account can have this name, so nobody can answer to it with an Action of their own. */
 const NO_OWNER = 'YOUR_ACCOUNT';
@@ -23,6 +24,8 @@ export async function planWorkflows(
     else if ((await new Reader(context).text(path))?.text !== text)
       notes.push(`${path} exists, and was left as it is.`);
   }
+  if (operations.length > 0 && !HARNESS_FILES.some((path) => context.snapshot.entry(path)))
+    notes.push('They run the rules that fit this project, which `harness-gc rules` lists.');
   if (chosen === undefined && operations.length > 0) {
     notes.push(
       `The workflows use the Action ${action}. Push a copy of harness-gc there, or change that line to where you have one.`,

@@ -10,7 +10,7 @@ export function outsideWorld(
   root: string,
   onDisk: Snapshot | undefined,
   { limits }: Policy,
-  { env = process.env, trust = false, only }: ProjectOptions,
+  { env = process.env, trust = false, only, isConfined }: ProjectOptions,
 ): Pick<CheckContext, 'tools' | 'network'> {
   const tools = lazy(async () => {
     const [{ ProjectTools }, { Approvals }] = await Promise.all([
@@ -22,6 +22,7 @@ export function outsideWorld(
       onDisk,
       env,
       trustsAll: trust,
+      isConfined,
       approvals: new Approvals(StateStore.open(env), root),
     });
   });
@@ -33,5 +34,5 @@ export function outsideWorld(
       isTrusted: trust,
     }),
   );
-  return { tools, network: only === undefined ? undefined : network };
+  return { tools, network: only === undefined || isConfined ? undefined : network };
 }

@@ -31,6 +31,8 @@ export interface ProjectOptions {
   staged?: boolean;
   /** The project's own tools may run, this once. */
   trust?: boolean;
+  /** No program of the project runs, even a trusted one, and the network is not used. */
+  isConfined?: boolean;
   now?: Date;
   env?: NodeJS.ProcessEnv;
 }

@@ -2,13 +2,8 @@ import { archiveOf, type Entry, hasLog, idOf, logOf, nameOfEntry } from '../anal
 import { whereIs } from '../analysis/reflections/outcome.ts';
 import type { Files, Problem } from '../core/check.ts';
 import { UserError } from '../core/errors.ts';
-import type { Fix } from '../core/finding.ts';
 import { nameOf } from '../core/paths.ts';
-import { buildPlan } from '../core/plan/build.ts';
-import type { Plan } from '../core/plan/plan.ts';
-import { loadPolicy } from '../core/policy/load.ts';
-import { POLICY_FILE } from '../core/policy/policy.ts';
-import { unlistedTree } from '../core/snapshot/working-tree.ts';
+import { openFiles } from './files.ts';
 import { findRoot } from './root.ts';
 
 export interface LogOptions {
@@ -26,13 +21,10 @@ export interface OpenLog {
   notes: string[];
 }
 
-/** The log's files are known by name, so this lists no other file and reads no history. */
 export async function openLog({ cwd, now = new Date(), env, writes }: LogOptions): Promise<OpenLog> {
   const { root } = await findRoot(cwd, [], env);
-  const recovery = writes ? await (await import('./apply.ts')).recoverRuns({ root, env }) : undefined;
-  const snapshot = unlistedTree(root);
-  const policy = await loadPolicy(snapshot, async () => (await import('./examine.ts')).CHECK_IDS);
-  const context = { snapshot, policy, now };
+  const { files, notes } = await openFiles(root, { env, writes });
+  const context = { ...files, now };
   const { active, file, fragments, problems } = await logOf(context);
   refuseUnreadable(problems);
 
@@ -51,7 +43,7 @@ export async function openLog({ cwd, now = new Date(), env, writes }: LogOptions
     root,
     context,
     notes: [
-      ...(recovery?.notes ?? []),
+      ...notes,
       ...(hasLog(context) || writes ? [] : ['This project has no reflection log.']),
       ...undated,
       ...warning,
@@ -86,8 +78,4 @@ export function findEntry(entries: Entry[], name: string): Entry {
     code: 'ambiguous-entry',
     hint: `Give one of the ids: ${choices.join(', ')}`,
   });
-}
-
-export function planOf({ snapshot }: Files, fixes: Pick<Fix, 'operations' | 'premises'>[]): Promise<Plan> {
-  return buildPlan(snapshot, [...fixes, { operations: [], premises: [{ path: POLICY_FILE, state: 'content' }] }]);
 }

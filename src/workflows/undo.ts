@@ -2,9 +2,11 @@ import { resolve } from 'node:path';
 import { describeRecovery, recover, reporting } from '../core/apply/recover.ts';
 import type { Recovery } from '../core/apply/rollback.ts';
 import { Territory } from '../core/apply/territory.ts';
-import { undo } from '../core/apply/undo.ts';
+import { type Undoing, undoingOf } from '../core/apply/undo.ts';
+import { Refusal } from '../core/errors.ts';
 import { assertSameBranch, assertUndoable, lastRun, namedRun } from '../core/journal/choose-run.ts';
 import { extractOriginals } from '../core/journal/extract.ts';
+import type { Run } from '../core/journal/run.ts';
 import { PROJECT } from '../core/plan/plan.ts';
 import { currentBranch } from '../system/git/repository.ts';
 import { type JournalOptions, openJournal } from './project-journal.ts';
@@ -14,6 +16,8 @@ export interface UndoOptions extends JournalOptions {
   runId?: string;
   /** Extracts the originals into this folder, and leaves the project as it is. */
   to?: string;
+  /** Only a run that stayed in this project may be taken back. */
+  isConfined?: boolean;
 }
 
 export interface UndoResult {
@@ -35,6 +39,7 @@ export async function undoRun(options: UndoOptions): Promise<UndoResult> {
   const { project } = territory;
   const earlier = journal.runs(project);
   const named = runId === undefined ? undefined : namedRun(earlier, runId, project);
+  if (named && options.isConfined) assertWithin(named, project);
   const recovered = await recover(journal, territory, named);
   const told = { recovered, notes: recovered.map(describeRecovery) };
   // If the run that the user means is the one that crashed, going on would also take back the run before it.
@@ -42,13 +47,30 @@ export async function undoRun(options: UndoOptions): Promise<UndoResult> {
   if (recovered.some((recovery) => meant.some(({ id }) => id === recovery.runId))) return { ...told, files: [] };
 
   return reporting(recovered, async () => {
-    const branch = await currentBranch(project, options.env);
-    const runs = journal.runs(project);
-    const run = runId === undefined ? lastRun(runs, project, ['applied']) : namedRun(runs, runId, project);
-    if (!named) assertSameBranch(run, branch);
-    assertUndoable(runs, run);
-    const its = new Territory({ ...run.roots, [PROJECT]: project }, journal.state.folder);
-    return { ...(await undo(journal, its, run, branch)), target: { id: run.id, summary: run.summary }, ...told };
+    const { apply, ...planned } = await planUndo(options);
+    return { runId: await apply(), ...planned, ...told };
+  });
+}
+
+export async function planUndo(options: UndoOptions): Promise<Undoing & Pick<UndoResult, 'target'>> {
+  const { runId, isConfined } = options;
+  const { journal, territory } = openJournal(options);
+  const { project } = territory;
+  const branch = await currentBranch(project, options.env);
+  const runs = journal.runs(project);
+  const run = runId === undefined ? lastRun(runs, project, ['applied']) : namedRun(runs, runId, project);
+  if (runId === undefined) assertSameBranch(run, branch);
+  if (isConfined) assertWithin(run, project);
+  assertUndoable(runs, run);
+  const its = new Territory({ ...run.roots, [PROJECT]: project }, journal.state.folder);
+  return { ...(await undoingOf(journal, its, run, branch)), target: { id: run.id, summary: run.summary } };
+}
+
+function assertWithin({ id, roots }: Run, project: string): void {
+  if (Object.values(roots).every((folder) => folder === project)) return;
+  throw new Refusal(`Run ${id} reached beyond this project. No files were modified.`, {
+    code: 'outside-roots',
+    hint: `Take it back on the command line: harness-gc undo ${id}`,
   });
 }
 

@@ -1,11 +1,12 @@
-import { readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { readdirSync, realpathSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { HOME } from '../core/paths.ts';
 import { PROJECT, type Roots } from '../core/plan/plan.ts';
 import { inRoots } from '../core/snapshot/home.ts';
 import { PathIndex } from '../core/snapshot/path-index.ts';
 import { MOVED_FOLDERS, memoryFolderOf, USER_PLACES } from '../formats/hosts/user-files.ts';
+import { mainCheckoutOf } from './root.ts';
 
 const MAX_DEPTH = 8;
 
@@ -38,13 +39,6 @@ export function listUserFiles(roots: Roots, project: string): PathIndex {
     if (folder !== undefined && statsOf(join(folder, path))) visit(name, join(folder, path), 0);
   }
   return new PathIndex(files);
-}
-
-/** The worktrees of one repository share the memory of its main checkout. */
-function mainCheckoutOf(project: string): string {
-  const pointer = join(project, '.git');
-  const text = statsOf(pointer)?.isDirectory() === false ? readFileSync(pointer, 'utf8') : '';
-  return resolve(project, /^gitdir: (.*)[/\\]\.git[/\\]worktrees[/\\]/.exec(text)?.[1] ?? '');
 }
 
 function statsOf(path: string): { isDirectory(): boolean } | undefined {

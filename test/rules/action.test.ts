@@ -101,11 +101,14 @@ test('where workflows may not open pull requests, it names the setting and gives
   expect(summary).toContain(`<${server.url}/acme/shop/compare/main...${BRANCH}?expand=1>`);
 });
 
-test("a person's commit on the branch is never overwritten", async () => {
+test.each([
+  ['commit', []],
+  ['merge', ['-p', 'main']],
+])("a person's %s on the branch is never overwritten", async (_, parents) => {
   const { project, server, job } = await onRunner();
   await job();
   const identity = ['-c', 'user.name=Owner', '-c', 'user.email=owner@example.com'];
-  const theirs = server.git(...identity, 'commit-tree', '-p', BRANCH, '-m', 'Tweak', `${BRANCH}^{tree}`);
+  const theirs = server.git(...identity, 'commit-tree', '-p', BRANCH, ...parents, '-m', 'Tweak', `${BRANCH}^{tree}`);
   server.git('branch', '-f', BRANCH, theirs);
   project.move('src/new.ts', 'src/newer.ts');
   expect((await job({ due: 'false' })).summary).toContain('commits of other people');
@@ -118,6 +121,12 @@ test('fixes that were turned down are not proposed again, and a lost reply makes
   expect((await job()).status).toBe(0);
   server.issues[0].state = 'closed';
   expect([(await job()).summary.includes('turned down'), server.issues.length]).toEqual([true, 1]);
+});
+
+test('a pull request stays when its rule could not run', async () => {
+  const { server, job } = await onRunner([rule('Own', { ...FIXING, Tool: '`echo new > made.txt`' })]);
+  await job({ trust: 'true' });
+  expect([(await job()).summary.includes('was skipped'), server.issues[0].state]).toEqual([true, 'open']);
 });
 
 test('a job that cannot push fails, and its rule stays due', async () => {

@@ -83,6 +83,7 @@ test('promise 18: a failing command gives its places or its last words, without 
     'run',
     '--trust',
   );
+  expect(places.result.rules[0].output).toEqual(['gone.txt:1: no such file']);
   expect(places).toMatchObject({
     exit: 1,
     findings: [{ check: 'command', file: 'notes.txt', line: 2, column: 3, message: 'stale step' }],
@@ -157,6 +158,14 @@ test.each([
   ],
   ['changes something again', 'echo more >> notes.txt', ['review']],
   ['still fails', 'echo fixed > notes.txt; exit 1', ['review', undefined]],
+  ['empties a file', ': > notes.txt', ['review']],
+  ['lacks a program on the way', 'no-such-program; echo fixed > notes.txt', ['review']],
+  ['dies for lack of a program', 'grep -q one notes.txt || exit 0; no-such-program > notes.txt', []],
+  [
+    'moves a file to where git ignores it',
+    'mkdir -p attic; echo "*" > attic/.gitignore; mv notes.txt attic; true',
+    ['review'],
+  ],
   ['fails and changes nothing', 'exit 1', [undefined]],
 ])('a command that %s', (_, script, fixes) => {
   const project = withScript(script, FIXING);
@@ -172,4 +181,40 @@ test('promise 15: no link leads from the copy to a file outside', () => {
   project.commit('Link', { out: { link: canary } });
   expect(project.json('run', '--trust', '--execute').plan).toEqual([{ op: 'edit', path: 'notes.txt' }]);
   expect(fs.readFileSync(canary, 'utf8')).toBe('safe\n');
+});
+
+test('promise 1: the copy has the times of the files, and packages of its own', () => {
+  const script =
+    'test -f node_modules/a/index.js && rm -r node_modules/a/* && touch .venv/lib/new; find notes.txt -mtime +90 -delete 2>&1; true';
+  const project = withScript(script, FIXING, {
+    '.gitignore': 'node_modules\n.venv\n',
+    'node_modules/a/index.js': '',
+    '.venv/lib/old': '',
+  });
+  fs.utimesSync(project.path('notes.txt'), 1e9, 1e9);
+  const before = treeOf(project.root, 'all');
+  expect(project.json('run', '--trust').plan).toEqual([{ op: 'remove', path: 'notes.txt' }]);
+  expect(treeOf(project.root, 'all')).toEqual(before);
+});
+
+test.each([
+  ['bash "$PWD/tools/a.sh"', 'tools/a.sh'],
+  ['$(git rev-parse --show-toplevel)/tools/own.sh', 'tools/own.sh'],
+  ['ls | xargs tools/own.sh', 'tools/own.sh'],
+  ['sh < tools/a.sh', 'tools/a.sh'],
+  ['for one in tools/a*.sh; do sh $one; done', 'tools/a.sh'],
+  ['sh -c "python3 -m tools.b" || true', 'tools/b.py'],
+  ['node tools/c', 'tools/c.js'],
+])('trust in %s covers %s', (line, script) => {
+  const project = withScript('', { Tool: `\`${line}\`` }, { 'tools/a.sh': '', 'tools/b.py': '', 'tools/c.js': '' });
+  expect(project.json('trust').result.commands[0].scripts).toEqual([script]);
+});
+
+test('of two fixes for one line, the second waits and its rule stays due', () => {
+  const project = withScript('echo 1 > notes.txt');
+  const fixing = (text: string) =>
+    rule(text, { ...FIXING, Frequency: 'quarterly', Tool: `\`echo ${text} > notes.txt\`` });
+  project.commit('Rules', { 'HARNESS.md': harness(fixing('a'), fixing('b')) });
+  expect(project.json('run', '--trust', '--execute').notes[0]).toContain('must wait');
+  expect(project.json('rules').result.rules.map(({ due }) => due)).toEqual([false, true]);
 });

@@ -211,3 +211,14 @@ test.skipIf(!HAS_TERMINAL).each([
   expect(project.git('rev-list', '--count', 'HEAD')).toBe(String(commits));
   expect(project.json('rules').result.rules[0].due).toBe(commits === 2);
 });
+
+test('a fix that follows an uncommitted move is not committed', () => {
+  const project = repository({ 'CLAUDE.md': 'Read `src/old.ts` first.\n', 'src/old.ts': source('a') });
+  project.git('mv', 'src/old.ts', 'src/new.ts');
+  expect(project.json('run', '--execute')).toMatchObject({ exit: 3, error: { code: 'uncommitted-changes' } });
+});
+
+test('rules in a subfolder are not taken for none', () => {
+  const project = repository({ 'app/HARNESS.md': harness(rule(FRESHNESS)) });
+  expect(project.json('run', '-C', 'app').error.code).toBe('stray-rules');
+});

@@ -241,3 +241,25 @@ test.each([
   const target = await findTarget(project.root, project.env);
   expect([target?.api, target?.web]).toEqual([api, web]);
 });
+
+test('a finding keeps its one issue when another rule finds it too, and when its rule is renamed', async () => {
+  const own = (name: string) => rule(name, { Tool: 'harness-gc check --only stale-path' });
+  const { project, server } = await tracked([own('One'), own('Two')]);
+  await file(project, 'One');
+  expect(actions(await file(project, 'Two'))).toEqual([]);
+  project.commit('Rename', { 'HARNESS.md': harness(own('Three')) });
+  expect(actions(await file(project))).toEqual(['update 1']);
+  project.commit('Mend', { 'CLAUDE.md': 'Nothing.\n' });
+  project.git('symbolic-ref', 'refs/remotes/origin/HEAD', 'refs/remotes/origin/trunk');
+  expect(actions(await file(project))).toEqual(['keep 1']);
+  project.git('branch', '-m', 'trunk');
+  expect([actions(await file(project)), server.issues.length]).toEqual([['close 1'], 1]);
+});
+
+test('declining one failure of a command does not silence its next', async () => {
+  const { project, server } = await tracked([rule('Own', { Tool: '`cat said.txt; false`' })]);
+  await file(project.write({ 'said.txt': 'No answer in 12 s' }), '--trust');
+  Object.assign(server.issues[0], { state: 'closed', state_reason: 'not_planned' });
+  expect(actions(await file(project.write({ 'said.txt': 'No answer in 13 s' }), '--trust'))).toEqual(['decline 1']);
+  expect(actions(await file(project.write({ 'said.txt': 'The disk is full' }), '--trust'))).toEqual(['create 2']);
+});

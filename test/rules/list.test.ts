@@ -74,6 +74,10 @@ test.each([
   ['! grep -rn TODO docs', '! grep -rn TODO docs'],
   ['find docs -name "*.bak"', 'find docs -name "*.bak"'],
   ['`` echo `date` ``', 'echo `date`'],
+  ['`./a.sh` and `./b.sh | sort`', './a.sh && ( ./b.sh | sort )'],
+  ['`./a.sh` in `ci.yml`', './a.sh'],
+  ['`git log` review by the maintainer', undefined],
+  ['git history analysis', undefined],
   ['harness-gc agent', undefined],
   ['`harness-gc agent` (reads the log)', undefined],
   ['harness-gc agent (reads the log)', undefined],
@@ -92,7 +96,10 @@ test.each([
 
 test('plain words are a command only if their program exists', () => {
   const project = repository({ 'HARNESS.md': harness(rule('Site', { Tool: 'sitegen build' })) });
-  expect(listed(project)[0].binding).toBe('none');
+  expect(listed(project)[0]).toMatchObject({
+    binding: 'none',
+    notes: ['its Tool is prose, or sitegen is not installed'],
+  });
   install(project, 'sitegen', '#!/bin/sh\n');
   expect(listed(project)[0].binding).toBe('command');
 });

@@ -9,5 +9,5 @@ export async function networkOutcome(
   const network = await context.network?.();
   return network
     ? find(context, network)
-    : { observations: [], files: [], skipped: 'it uses the network, so --only must name it' };
+    : { observations: [], files: [], skipped: 'it uses the network, so --only must name it on the command line' };
 }

@@ -50,7 +50,7 @@ export function briefOf(rule: Rule, known: Finding[], covered: string | undefine
     '',
     `The rule: ${asJson({ name: rule.name, checks: rule.text, ...Object.fromEntries(details) })}`,
     '',
-    ...(covered === undefined ? [] : [`Built-in checks have covered ${covered}. Look at the rest.`]),
+    ...(covered === undefined ? [] : [`Built-in checks cover ${covered}. Look at the rest.`]),
     ...(found.length > 0 ? [`They found ${known.length}. Do not repeat these:`, ...found.map(asJson), ''] : []),
     'Report only what the files prove. A finding must quote text exactly as it stands at its file and line, or it is dropped.',
     'For something that is missing, quote the line that promises it. No finding is a good answer too.',

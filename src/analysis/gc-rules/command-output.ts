@@ -26,8 +26,8 @@ function linesOf({ stdout, stderr }: ProgramOutput): string[] {
     .map((line) => (line.length > LONGEST_LINE ? `${line.slice(0, LONGEST_LINE - 1)}…` : line));
 }
 
-export function lastLinesOf(output: ProgramOutput): string[] {
-  const lines = linesOf(output);
+export function lastLinesOf(output: ProgramOutput, isWanted = (_line: string): boolean => true): string[] {
+  const lines = linesOf(output).filter(isWanted);
   return lines.length > MOST_LINES
     ? [`(${lines.length - MOST_LINES} earlier lines)`, ...lines.slice(-MOST_LINES)]
     : lines;

@@ -1,6 +1,7 @@
 import type { Files } from '../../core/check.ts';
-import type { Fix, Premise } from '../../core/finding.ts';
+import type { Fix } from '../../core/finding.ts';
 import { memo, memoByName } from '../../core/memo.ts';
+import type { Premise } from '../../core/plan/plan.ts';
 import { type Operation, PROJECT } from '../../core/plan/plan.ts';
 import type { Span, TextFile } from '../../core/text/text-file.ts';
 import { today } from '../../formats/reflections/dates.ts';

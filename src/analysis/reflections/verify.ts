@@ -1,7 +1,7 @@
 import type { Files } from '../../core/check.ts';
-import type { Premise } from '../../core/finding.ts';
 import { memo } from '../../core/memo.ts';
 import { joinPath } from '../../core/paths.ts';
+import type { Premise } from '../../core/plan/plan.ts';
 import { locate } from '../../core/snapshot/locate.ts';
 import type { TextFile } from '../../core/text/text-file.ts';
 import { comparable, isSameSection, liveText, readAgentsFile } from '../../formats/harness-md/agents-md.ts';

@@ -30,7 +30,8 @@ export function refuseFutureDeletion({ operations }: Plan, now: Date | undefined
     (operation) =>
       operation.op === 'remove' ||
       (operation.op === 'edit' &&
-        operation.edits.some(({ expected, replacement }) => expected.length > 0 && replacement.length === 0)),
+        (operation.cuts !== undefined ||
+          operation.edits.some(({ expected, replacement }) => expected.length > 0 && replacement.length === 0))),
   );
   if (!deletion) return;
   const what = `--now ${now.toISOString()} is in the future, and the plan deletes from ${deletion.path}`;

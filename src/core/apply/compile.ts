@@ -3,6 +3,7 @@ import type { State } from '../journal/change.ts';
 import { type Place, type Plan, PROJECT } from '../plan/plan.ts';
 import { appended, contentOf } from './content.ts';
 import { breathe, digest, lineEndMissingAt, withFile } from './disk.ts';
+import { hashOfFile } from './file-hash.ts';
 import { perform } from './perform.ts';
 import { type Item, PlannedTree, type Slot } from './planned-tree.ts';
 import { impossible } from './refusals.ts';
@@ -63,6 +64,10 @@ async function addAppend({ appends }: Work, place: Place, { file, found, planned
 
 async function stateOf(item: Item | undefined): Promise<State | undefined> {
   if (!item) return undefined;
-  const { shape, content } = item;
-  return shape.kind === 'file' ? { ...shape, ...(await digest(content)) } : shape;
+  const { shape, content, sameAs } = item;
+  if (shape.kind !== 'file') return shape;
+  return {
+    ...shape,
+    ...(sameAs === undefined ? await digest(content) : { sha256: await hashOfFile(sameAs, shape.size) }),
+  };
 }

@@ -17,6 +17,7 @@ export function inFileOrder(edits: readonly ByteEdit[]): ByteEdit[] {
 
 /** Streaming the result throws if an edit does not find the bytes that it expects. */
 export function edited(path: string, content: Content, unordered: readonly ByteEdit[]): Content {
+  if (unordered.length === 0) return content;
   const edits = inFileOrder(unordered);
   let previousEnd = 0;
   for (const { offset, expected } of edits) {
@@ -42,6 +43,29 @@ export function edited(path: string, content: Content, unordered: readonly ByteE
       start += chunk.length;
     }
     if (next < edits.length) throw outdated(path);
+  };
+}
+
+/** `cuts` are pairs of start and end. */
+export function without(path: string, content: Content, cuts: readonly number[] = []): Content {
+  if (cuts.length === 0) return content;
+  if (cuts.length % 2 === 1 || cuts.some((offset, at) => offset < (cuts[at - 1] ?? 0)))
+    throw impossible(path, 'has cuts that overlap');
+  return function* stream(): Iterable<Uint8Array> {
+    let [next, start] = [0, 0];
+    for (const chunk of content()) {
+      const end = start + chunk.length;
+      const parts: Uint8Array[] = [];
+      for (let from = start; from < end; ) {
+        const to = Math.min(cuts[next] ?? end, end);
+        if (next % 2 === 0) parts.push(chunk.subarray(from - start, to - start));
+        if (to === cuts[next]) next++;
+        from = to;
+      }
+      yield parts.length === 1 ? (parts[0] ?? NOTHING) : Buffer.concat(parts);
+      start = end;
+    }
+    if (start < (cuts.at(-1) ?? 0)) throw outdated(path);
   };
 }
 

@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { memoByName } from '../memo.ts';
@@ -6,7 +7,8 @@ import type { Input } from '../plan/plan.ts';
 import { locate } from '../snapshot/locate.ts';
 import { PathIndex } from '../snapshot/path-index.ts';
 import type { Entry, Snapshot } from '../snapshot/snapshot.ts';
-import { breathe, digest, fileContent, statsOf } from './disk.ts';
+import { breathe, statsOf } from './disk.ts';
+import { hashOfFile } from './file-hash.ts';
 import { outdated } from './refusals.ts';
 import { type Step, shown } from './step.ts';
 import type { Territory } from './territory.ts';
@@ -39,12 +41,20 @@ export async function verifyInputs(territory: Territory, inputs: Input[], steps:
     const exists = found !== undefined && (found.kind !== 'unknown' || fs.existsSync(file));
     if (input.state === 'absent' && exists) throw outdated(name, 'appeared after this plan was made');
     if (input.state !== 'absent' && !exists) throw outdated(name, 'was removed after this plan was made');
+    if (input.state === 'listing' && (found?.kind !== 'folder' || hashOfListing(fs.readdirSync(file)) !== input.sha256))
+      throw outdated(name);
     if (input.state !== 'content') continue;
     const stats = fs.statSync(file);
     const mayHaveGrown = input.mayHaveGrown && !losingTails.has(file);
     if (!stats.isFile() || (stats.size !== input.size && !mayHaveGrown)) throw outdated(name);
-    if ((await digest(fileContent(file, input.size))).sha256 !== input.sha256) throw outdated(name);
+    if ((await hashOfFile(file, input.size)) !== input.sha256) throw outdated(name);
   }
+}
+
+/** What a run stages in a folder, and the locks that it takes there, are not among its names. */
+export function hashOfListing(names: string[]): string {
+  const own = names.filter((name) => !/^\.harness-gc-|\.lock$/.test(name));
+  return createHash('sha256').update(own.sort().join('/')).digest('hex');
 }
 
 /** Just enough of a snapshot for `locate`. Names come from listings, so their letter case counts on every system. */

@@ -2,7 +2,7 @@ import { basename, dirname, join } from 'node:path';
 import type { Attributes } from '../journal/change.ts';
 import type { Operation, Place } from '../plan/plan.ts';
 import { newAttributes } from './attributes.ts';
-import { appended, contentOf, edited } from './content.ts';
+import { appended, contentOf, edited, without } from './content.ts';
 import type { Item, PlannedTree, Slot } from './planned-tree.ts';
 import { impossible, outdated, wouldOverwrite } from './refusals.ts';
 import { shown } from './step.ts';
@@ -33,7 +33,7 @@ export function perform(tree: PlannedTree, operation: Operation): void {
   if (!item) throw outdated(name, 'no longer exists');
   switch (operation.op) {
     case 'edit': {
-      const content = edited(name, item.content, operation.edits);
+      const content = edited(name, without(name, item.content, operation.cuts), operation.edits);
       slot.planned = { ...rewritten(item, name), content, isLog: item.isLog || operation.mayHaveGrown };
       break;
     }

@@ -4,7 +4,8 @@ import { groupBy } from '../collections.ts';
 import type { Change, State } from '../journal/change.ts';
 import { memoByName } from '../memo.ts';
 import { childOf, parentOf } from '../paths.ts';
-import { breathe, digest, fileContent, nearestExistingFolder, statsOf } from './disk.ts';
+import { breathe, nearestExistingFolder, statsOf } from './disk.ts';
+import { hashOfFile } from './file-hash.ts';
 import { outdated, wouldOverwrite } from './refusals.ts';
 import { type Step, shown } from './step.ts';
 
@@ -64,7 +65,7 @@ async function holds(
   if (byMode && (Number(stats.mode) & 0o7777) !== state.mode) return false;
   if (state.kind === 'folder') return stats.isDirectory();
   if (!stats.isFile() || stats.size < state.size || (stats.size > state.size && !withTail)) return false;
-  if ((await digest(fileContent(file, state.size))).sha256 !== state.sha256) return false;
+  if ((await hashOfFile(file, state.size)) !== state.sha256) return false;
   // Hashing a large file takes long enough for a write to slip in behind the reader.
   const now = statsOf(file);
   return now?.ino === stats.ino && (withTail === true || (now.size === stats.size && now.mtimeNs === stats.mtimeNs));

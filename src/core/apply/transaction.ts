@@ -2,6 +2,7 @@ import { Refusal, UserError } from '../errors.ts';
 import type { Journal } from '../journal/journal.ts';
 import { Originals } from '../journal/originals.ts';
 import { isUnfinished, projectOf, type Run, type RunLabel } from '../journal/run.ts';
+import { hashLargeFiles } from './file-hash.ts';
 import { busy, ownersLocks, withLocks } from './locks.ts';
 import { listed, reasonOf } from './refusals.ts';
 import { type Recovery, rollBack } from './rollback.ts';
@@ -38,6 +39,7 @@ export async function transact({ journal, territory, label, work, known, verify 
       // The slow part is done before other programs are made to wait.
       const writer = new Writer(work, await stage(run.id, work.steps));
       await new Originals(journal.originalsOf(run)).save(work.steps);
+      if (work.locks.length > 0) await hashLargeFiles(work.steps);
       touched = writer.touched;
       await withLocks(ownersLocks(territory, work.locks), async (ownersGuard) => {
         await verify?.();

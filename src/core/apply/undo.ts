@@ -8,13 +8,19 @@ import { filesOf } from './step.ts';
 import type { Territory } from './territory.ts';
 import { transact } from './transaction.ts';
 
-/** Takes a run back whole, or throws. The undo is a run too, so a crash in it is rolled back like any other. */
-export async function undo(
+export interface Undoing {
+  files: string[];
+  /** Returns the id of the undo. It is a run too, so a crash in it is rolled back like any other. */
+  apply(): Promise<string>;
+}
+
+/** What takes a run back whole. Only reads, and throws if that cannot be done. */
+export async function undoingOf(
   journal: Journal,
   territory: Territory,
   run: Run,
   branch: string | undefined,
-): Promise<{ runId: string; files: string[] }> {
+): Promise<Undoing> {
   const known = journal.runs(territory.project);
   const effect = journal.effectOf(run);
   const originals = new Originals(journal.originalsOf(run));
@@ -34,6 +40,5 @@ export async function undo(
   }
   const work = { steps, appends: [], locks: effect.locks };
   const label = { command: 'undo', summary: `Undo ${run.id}: ${run.summary}`, branch, undoes: run.id };
-  const { id } = await transact({ journal, territory, label, work, known });
-  return { runId: id, files: filesOf(work) };
+  return { files: filesOf(work), apply: async () => (await transact({ journal, territory, label, work, known })).id };
 }

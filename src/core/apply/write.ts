@@ -32,7 +32,10 @@ export class Writer {
     const created = this.folders.filter(({ before }) => !before);
     const removed = this.work.steps.filter((step) => !step.after && !isFolderChange(step));
     await this.phase(created, guard, makeFolder);
-    await this.phase([...this.staged.keys()], guard, (step) => put(step, this.staged.get(step) ?? ''));
+    const arriving = [...this.staged.keys()].sort(
+      (a, b) => Number(a.before !== undefined) - Number(b.before !== undefined),
+    );
+    await this.phase(arriving, guard, (step) => put(step, this.staged.get(step) ?? ''));
     await this.phase(removed, guard, removeFile);
     await this.phase(this.work.appends, guard, appendInPlace);
   }

@@ -7,6 +7,9 @@ import { Refusal } from '../errors.ts';
 import type { Change } from './change.ts';
 import { syncFolder } from './durable.ts';
 
+/** A copy of a larger log could fill the disk that its rewriting was meant to free. */
+const MOST_COPIED_LOG_BYTES = 256 * 1024 * 1024;
+
 /** The files that one run replaced or removed, as they were. */
 export class Originals {
   private readonly folder: string;
@@ -25,7 +28,8 @@ export class Originals {
     for (const step of steps.filter(({ before }) => before?.kind === 'file')) {
       await breathe();
       // A hard link would change with the file, unless the file is about to lose its only other name.
-      const isLeaving = !step.after && statsOf(step.file)?.nlink === 1n;
+      const isHugeLog = step.isLog && step.before?.kind === 'file' && step.before.size > MOST_COPIED_LOG_BYTES;
+      const isLeaving = (!step.after || isHugeLog) && statsOf(step.file)?.nlink === 1n;
       if (!(isLeaving && tryLink(step.file, this.fileOf(step)))) toCopy.push(step);
     }
     this.assertRoomFor(toCopy);

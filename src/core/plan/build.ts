@@ -1,21 +1,17 @@
 import { inFileOrder } from '../apply/content.ts';
 import { impossible } from '../apply/refusals.ts';
-import { groupBy } from '../collections.ts';
-import type { Premise } from '../finding.ts';
+import { groupBy, unique } from '../collections.ts';
 import { childOf, isInside, nameOf, parentOf } from '../paths.ts';
 import { locate } from '../snapshot/locate.ts';
 import type { Snapshot } from '../snapshot/snapshot.ts';
 import { Claims, collide, keyOf } from './claims.ts';
-import { type ByteEdit, type Operation, type Plan, PROJECT, placesOf } from './plan.ts';
+import { type ByteEdit, type Operation, type Part, type Plan, PROJECT, placesOf } from './plan.ts';
 import { recordInputs } from './record-inputs.ts';
 
 type Edit = Extract<Operation, { op: 'edit' }>;
 
 /** One plan from fixes that were each planned against this snapshot. Throws if two of them overlap. */
-export async function buildPlan(
-  snapshot: Snapshot,
-  fixes: { operations: Operation[]; premises: Premise[] }[],
-): Promise<Plan> {
+export async function buildPlan(snapshot: Snapshot, fixes: Part[]): Promise<Plan> {
   const edits: Edit[] = [];
   const rest: Operation[] = [];
   const claims = new Claims();
@@ -34,8 +30,9 @@ export async function buildPlan(
   }
   const operations = [...[...groupBy(edits, keyOf).values()].flatMap(merged), ...withAppendsJoined(rest)];
   const premises = fixes.flatMap((fix) => fix.premises);
-  const inputs = await recordInputs(snapshot, operations, premises);
-  return { operations, inputs, locks: [] };
+  const hashed = unique(fixes.flatMap((fix) => fix.inputs ?? []));
+  const locks = new Map(fixes.flatMap((fix) => fix.locks ?? []).map((lock) => [keyOf(lock), lock]));
+  return { operations, inputs: await recordInputs(snapshot, operations, premises, hashed), locks: [...locks.values()] };
 }
 
 function touch(a: Operation, b: Operation): boolean {

@@ -55,8 +55,9 @@ export class Claims {
   }
 }
 
-function isInPlace({ op }: Operation): boolean {
-  return op === 'edit' || op === 'append';
+/** Cuts shift the offsets of any other edit. */
+function isInPlace(operation: Operation): boolean {
+  return operation.op === 'append' || (operation.op === 'edit' && !operation.cuts);
 }
 
 function isSame(a: Operation, b: Operation): boolean {
@@ -65,8 +66,11 @@ function isSame(a: Operation, b: Operation): boolean {
 
 /** Several fixes may each make the same new file, and each append to it. */
 function canShare(a: Operation, b: Operation): boolean {
-  if (a.op === b.op) return isInPlace(a) || isSame(a, b);
-  return (isInPlace(a) && isInPlace(b)) || (a.path === b.path && 'content' in a && 'content' in b);
+  if (a.op === b.op) return (isInPlace(a) && isInPlace(b)) || isSame(a, b);
+  return (
+    [a, b].every(({ op }) => op === 'edit' || op === 'append') ||
+    (a.path === b.path && 'content' in a && 'content' in b)
+  );
 }
 
 export function collide(a: ByteEdit, b: ByteEdit): boolean {

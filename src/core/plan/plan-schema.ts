@@ -15,7 +15,13 @@ const edit = z.strictObject({ offset: count, expected: bytes, replacement: bytes
 const operation = z.union([
   z.strictObject({ ...where, op: z.literal('create'), link: where.path }),
   z.strictObject({ ...where, op: z.literal('create'), content: bytes, mode: z.optional(mode) }),
-  z.strictObject({ ...where, op: z.literal('edit'), edits: z.array(edit), mayHaveGrown }),
+  z.strictObject({
+    ...where,
+    op: z.literal('edit'),
+    edits: z.array(edit),
+    cuts: z.optional(z.array(count)),
+    mayHaveGrown,
+  }),
   z.strictObject({ ...where, op: z.literal('append'), content: bytes }),
   z.strictObject({ ...where, op: z.literal('copy'), to: place }),
   z.strictObject({ ...where, op: z.literal('move'), to: place }),
@@ -26,6 +32,7 @@ const operation = z.union([
 const input = z.discriminatedUnion('state', [
   z.strictObject({ ...where, state: z.literal('absent') }),
   z.strictObject({ ...where, state: z.literal('present') }),
+  z.strictObject({ ...where, state: z.literal('listing'), sha256: z.string() }),
   z.strictObject({ ...where, state: z.literal('link'), target: z.string() }),
   z.strictObject({ ...where, state: z.literal('content'), sha256: z.string(), size: count, mayHaveGrown }),
 ]);

@@ -22,7 +22,8 @@ export type Operation = Place &
     | { op: 'create'; content: Uint8Array; mode?: number }
     /** A symbolic link, which must lead to a place inside the roots. */
     | { op: 'create'; link: string }
-    | { op: 'edit'; edits: ByteEdit[]; mayHaveGrown?: boolean }
+    /** `cuts` are pairs of start and end, in order, that go before the edits. The file's input vouches for their bytes. */
+    | { op: 'edit'; edits: ByteEdit[]; cuts?: number[]; mayHaveGrown?: boolean }
     | { op: 'append'; content: Uint8Array }
     | { op: 'copy'; to: Place }
     | { op: 'move'; to: Place }
@@ -36,6 +37,8 @@ export type Input = Place &
   (
     | { state: 'absent' }
     | { state: 'present' }
+    /** The names in a folder. */
+    | { state: 'listing'; sha256: string }
     /** The other states follow links. This one is about the link itself. */
     | { state: 'link'; target: string }
     /** `mayHaveGrown` compares only the first `size` bytes, for a log that others append to. */
@@ -48,6 +51,18 @@ export interface Plan {
   inputs: Input[];
   /** Files whose owners' locks are held while applying. */
   locks: Place[];
+}
+
+/** A part of a plan. What it has read as a stream it hashes itself, since reading again might give other bytes. */
+export interface Part extends Partial<Plan> {
+  operations: Operation[];
+  premises: Premise[];
+}
+
+/** A fact about the project that a part relies on, besides the content of the files that it changes. */
+export interface Premise {
+  path: string;
+  state: 'absent' | 'present' | 'content' | 'listing';
 }
 
 export function placesOf(operation: Operation): Place[] {

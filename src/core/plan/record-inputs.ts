@@ -1,9 +1,10 @@
 import { createHash } from 'node:crypto';
-import type { Premise } from '../finding.ts';
+import { hashOfListing } from '../apply/inputs.ts';
+import { nameOf } from '../paths.ts';
 import { locate } from '../snapshot/locate.ts';
 import type { Snapshot } from '../snapshot/snapshot.ts';
 import { bytesAsRead } from '../text/text-file.ts';
-import { type Input, type Operation, PROJECT, placesOf } from './plan.ts';
+import { type Input, type Operation, PROJECT, type Premise, placesOf } from './plan.ts';
 
 interface Reliance {
   path: string;
@@ -11,11 +12,17 @@ interface Reliance {
 }
 
 /** What must still hold when the plan is applied: the files that it changes, and the premises of its fixes. */
-export async function recordInputs(snapshot: Snapshot, operations: Operation[], premises: Premise[]): Promise<Input[]> {
+export async function recordInputs(
+  snapshot: Snapshot,
+  operations: Operation[],
+  premises: Premise[],
+  hashed: Input[],
+): Promise<Input[]> {
   const reliances = [...operations.flatMap((operation) => reliancesOf(snapshot, operation)), ...premises];
-  const inputs: Input[] = [];
+  const inputs = [...hashed];
+  const known = new Set(hashed.map(({ path }) => path));
   for (const reliance of new Map(reliances.map((it) => [`${it.state} ${it.path}`, it])).values()) {
-    inputs.push(...(await inputsFor(snapshot, reliance)));
+    if (!known.has(reliance.path)) inputs.push(...(await inputsFor(snapshot, reliance)));
   }
   return inputs;
 }
@@ -37,6 +44,8 @@ async function inputsFor(snapshot: Snapshot, { path, state }: Reliance): Promise
   // The disk cannot confirm what lies in a sparse entry or a submodule.
   if (found?.kind === 'unknown') return [];
   if (state === 'absent' || state === 'present') return [{ ...place, state }];
+  if (state === 'listing' && found?.kind === 'folder')
+    return [{ ...place, state, sha256: hashOfListing(snapshot.list(found.path).map(nameOf)) }];
   if (found?.kind !== 'file') return [{ ...place, state: found ? 'present' : 'absent' }];
   const bytes = await bytesAsRead(snapshot, found.path);
   const sha256 = createHash('sha256').update(bytes).digest('hex');

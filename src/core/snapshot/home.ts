@@ -59,6 +59,14 @@ export function withHome(project: Snapshot, roots: Roots): Snapshot {
       const [tree, inner] = route(path);
       return tree.read(inner, maxBytes);
     },
+    stream(path) {
+      const [tree, inner] = route(path);
+      return tree.stream?.(inner);
+    },
+    timeOf(path) {
+      const [tree, inner] = route(path);
+      return tree.timeOf?.(inner);
+    },
     modeOf(path) {
       const [tree, inner] = route(path);
       return tree.modeOf(inner);

@@ -1,4 +1,4 @@
-import { appended, contentOf, edited } from '../apply/content.ts';
+import { appended, type Content, contentOf, edited, without } from '../apply/content.ts';
 import { impossible, outdated, wouldOverwrite } from '../apply/refusals.ts';
 import { unique } from '../collections.ts';
 import { lazy } from '../memo.ts';
@@ -6,12 +6,12 @@ import { childOf, foldersUpFrom, isInside, nameOf, parentOf } from '../paths.ts'
 import { type Operation, PROJECT } from '../plan/plan.ts';
 import { locate } from './locate.ts';
 import { PathIndex } from './path-index.ts';
-import { type Entry, fileTooLarge, type Snapshot } from './snapshot.ts';
+import { type Entry, fileTooLarge, type Snapshot, streamOf } from './snapshot.ts';
 
 interface Planned {
   entry: Entry;
   /** The bytes of a file, or the path that has them in the base. */
-  source: Uint8Array | string;
+  source: Content | string;
 }
 
 /** The project as these operations would leave it. Other roots are not part of a snapshot. */
@@ -25,7 +25,7 @@ class Overlay implements Snapshot {
   private readonly base: Snapshot;
   /** Undefined marks what was removed. */
   private readonly planned = new Map<string, Planned | undefined>();
-  private readonly edits = new Map<string, Uint8Array>();
+  private readonly edits = new Map<string, Content>();
   private readonly modes = new Map<string, number | undefined>();
   private readonly index = lazy(() => (this.planned.size === 0 ? this.base.paths : new PathIndex(this.filesUnder(''))));
 
@@ -52,8 +52,19 @@ class Overlay implements Snapshot {
     if (this.planned.has(path) && !this.entry(path)) throw outdated(path, 'is removed by this plan');
     const source = this.sourceOf(path);
     if (typeof source === 'string') return this.base.read(source, maxBytes);
-    if (source.length > maxBytes) throw fileTooLarge(path, source.length, maxBytes);
-    return source;
+    const chunks: Uint8Array[] = [];
+    let size = 0;
+    for (const chunk of source()) {
+      size += chunk.length;
+      if (size <= maxBytes) chunks.push(chunk);
+    }
+    if (size > maxBytes) throw fileTooLarge(path, size, maxBytes);
+    return Buffer.concat(chunks);
+  }
+
+  stream(path: string): Content | undefined {
+    const source = this.sourceOf(path);
+    return typeof source === 'string' ? this.base.stream?.(source) : source;
   }
 
   modeOf(path: string): number | undefined {
@@ -70,14 +81,19 @@ class Overlay implements Snapshot {
     } else if (op === 'create' || (op === 'append' && !locate(this, path))) {
       this.add(
         path,
-        { entry: { kind: 'file' }, source: operation.content },
+        { entry: { kind: 'file' }, source: contentOf(operation.content) },
         op === 'create' ? operation.mode : undefined,
       );
     } else if (op === 'edit' || op === 'append') {
       const file = this.existing(this.followed(path));
-      const before = contentOf(await this.read(file, Number.POSITIVE_INFINITY));
-      const after = op === 'edit' ? edited(path, before, operation.edits) : appended(before, operation.content);
-      this.edits.set(file, Buffer.concat([...after()]));
+      if (this.entry(file)?.kind !== 'file') throw outdated(path, 'is no file');
+      const before = await streamOf(this, file);
+      const after =
+        op === 'edit'
+          ? edited(path, without(path, before, operation.cuts), operation.edits)
+          : appended(before, operation.content);
+      // What may be a huge log stays a recipe. Edits are carried out now, so that one which does not fit fails here.
+      this.edits.set(file, op === 'edit' && !operation.cuts ? contentOf(Buffer.concat([...after()])) : after);
     } else if (op === 'chmod') {
       this.modes.set(this.followed(path), operation.mode);
     } else {
@@ -105,7 +121,7 @@ class Overlay implements Snapshot {
     for (const path of files.flatMap(foldersUpFrom)) if (isInside(path, top)) this.planned.set(path, undefined);
   }
 
-  private sourceOf(path: string): Uint8Array | string {
+  private sourceOf(path: string): Content | string {
     return this.edits.get(path) ?? this.planned.get(path)?.source ?? path;
   }
 

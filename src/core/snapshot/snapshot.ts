@@ -1,3 +1,4 @@
+import { type Content, contentOf } from '../apply/content.ts';
 import { UserError } from '../errors.ts';
 import type { PathIndex } from './path-index.ts';
 
@@ -23,10 +24,19 @@ export interface Snapshot {
    * for a file that is too large or cannot be read, and for a link.
    */
   peek?(path: string, maxBytes: number): Uint8Array | undefined;
+  /** For a file of any size. `streamOf` stands in where there is none. */
+  stream?(path: string): Content | undefined;
+  /** When a file was last written, in milliseconds. Only the disk knows. */
+  timeOf?(path: string): number | undefined;
   /** The id that git gives the content of a file, where that is known without reading it. */
   idOf?(path: string): string | undefined;
   /** The permission bits of a path whose entry is a file. Undefined where files have none, as on Windows. */
   modeOf(path: string): number | undefined;
+}
+
+/** The bytes of a path whose entry is a file, without holding them all where that can be avoided. */
+export async function streamOf(snapshot: Snapshot, path: string): Promise<Content> {
+  return snapshot.stream?.(path) ?? contentOf(await snapshot.read(path, Number.POSITIVE_INFINITY));
 }
 
 export function fileTooLarge(path: string, size: number, maxBytes: number): UserError {

@@ -8,9 +8,12 @@ import {
   readFileSync,
   readlinkSync,
   readSync,
+  type Stats,
   statSync,
 } from 'node:fs';
 import { join } from 'node:path';
+import type { Content } from '../apply/content.ts';
+import { fileContent } from '../apply/disk.ts';
 import { errnoOf, messageOf, UserError } from '../errors.ts';
 import { memoByName } from '../memo.ts';
 import { childOf, nameOf, parentOf } from '../paths.ts';
@@ -57,6 +60,8 @@ export function workingTree(root: string, { files, opaque, sparse }: Listing): S
     entry,
     list: (folder) => [...(namesIn(folder)?.keys() ?? [])].map((name) => childOf(folder, name)),
     read: async (path, maxBytes) => readFile(root, path, maxBytes),
+    stream: (path) => streamFile(root, path),
+    timeOf: (path) => statsIfAny(join(root, path))?.mtimeMs,
     peek: (path, maxBytes) => peekAt(`${root}/${path}`, maxBytes),
     modeOf: (path) => readMode(join(root, path)),
   };
@@ -107,8 +112,13 @@ function readLink(path: string): string {
 }
 
 function readMode(path: string): number | undefined {
+  const mode = process.platform === 'win32' ? undefined : statsIfAny(path)?.mode;
+  return mode === undefined ? undefined : mode & 0o7777;
+}
+
+function statsIfAny(path: string): Stats | undefined {
   try {
-    return process.platform === 'win32' ? undefined : statSync(path).mode & 0o7777;
+    return statSync(path);
   } catch {
     return undefined;
   }
@@ -145,11 +155,26 @@ function readFile(root: string, path: string, maxBytes: number): Uint8Array {
       closeSync(descriptor);
     }
   } catch (cause) {
-    throw new UserError(`${path} cannot be read: ${errnoOf(cause) ?? messageOf(cause)}.`, {
-      code: 'unreadable-file',
-      hint: 'Check that it exists and that you may read it.',
-      cause,
-    });
+    throw unreadable(path, cause);
   }
   throw fileTooLarge(path, size, maxBytes);
+}
+
+/** It ends where the file did when the stream began, however fast a log grows. */
+function streamFile(root: string, path: string): Content {
+  return function* stream(): Iterable<Uint8Array> {
+    try {
+      yield* fileContent(join(root, path), statSync(join(root, path)).size)();
+    } catch (cause) {
+      throw unreadable(path, cause);
+    }
+  };
+}
+
+function unreadable(path: string, cause: unknown): UserError {
+  return new UserError(`${path} cannot be read: ${errnoOf(cause) ?? messageOf(cause)}.`, {
+    code: 'unreadable-file',
+    hint: 'Check that it exists and that you may read it.',
+    cause,
+  });
 }

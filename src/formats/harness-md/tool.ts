@@ -17,12 +17,13 @@ const PROSE =
 /** Programs with which a sentence may start too. */
 const ENGLISH =
   /^(?:file|compare|find|test|date|diff|look|watch|link|sort|time|count|check|review|scan|script|read|see|view|open|list)$/;
-const RUNNER = /^(?:npm|npx|pnpm|yarn|bunx?|deno|node|python3?|uvx?|poetry|cargo|mvn|gradle|dotnet|bash|sh|git|gh)$/;
+const RUNNER = /^(?:npm|npx|pnpm|yarn|bunx?|deno|node|python3?|uvx?|poetry|cargo|mvn|gradle|dotnet|bash|sh)$/;
 
 /** The field is more often prose than a command, and prose can start with a real program's name. */
 export function commandIn(tool: string): ToolCommand | undefined {
-  const [, fence, quoted] = /^(`+)(.+?)\1(?!`)/.exec(tool) ?? [];
-  const line = (quoted ?? withoutRemark(tool)).trim();
+  const fence = tool.startsWith('`');
+  const line = fence ? commandInSpans(tool) : withoutRemark(tool).trim();
+  if (line === undefined) return undefined;
   if (NO_COMMAND.test(line) || (!fence && line.includes('`'))) return undefined;
   const words = line.split(/\s+/);
   const [first = '', second] = words;
@@ -40,7 +41,21 @@ export function commandIn(tool: string): ToolCommand | undefined {
   const hasSyntax = words.slice(0, ENGLISH.test(first) && !/ -\w/.test(line) ? 2 : 4).some((word) => SYNTAX.test(word));
   if (second === undefined || hasSyntax || /\s(?:&&|\|\|?)\s/.test(line) || RUNNER.test(first))
     return { line, isCertain: true };
-  return ENGLISH.test(first) || words.length > 4 ? undefined : { line, isCertain: false };
+  return ENGLISH.test(first) || words.length > (first === 'git' ? 2 : 4) ? undefined : { line, isCertain: false };
+}
+
+/** Spans that "and" joins must all pass. A sentence that merely starts with code is prose. */
+function commandInSpans(text: string): string | undefined {
+  const [span, , code = ''] = /^(`+)(.+?)\1(?!`)/.exec(text) ?? [];
+  if (span === undefined) return undefined;
+  const rest = text.slice(span.length).trim();
+  const joint = /^(?:[,;+]|&&|and\b|then\b|\s)+(?=`)/.exec(rest)?.[0];
+  if (joint === undefined)
+    return /^(?:$|[(.,;:—–-]|(?:in|via|on|from|with|as|for|at|runs?|must)\b)/.test(rest) ? code.trim() : undefined;
+  const next = commandIn(rest.slice(joint.length))?.line;
+  return next === undefined
+    ? code.trim()
+    : [code.trim(), next].map((line) => (/[;|]/.test(line) ? `( ${line} )` : line)).join(' && ');
 }
 
 /** A remark follows a dash, or stands in brackets where a shell would have none. */

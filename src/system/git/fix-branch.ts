@@ -37,7 +37,7 @@ export class FixBranch {
     if ((await this.git.output(['ls-remote', 'origin', ref], this.options)).length === 0) return undefined;
     await this.git.output(['fetch', '--quiet', '--no-tags', '--no-recurse-submodules', 'origin', ref], this.options);
     const tip = await this.text('rev-parse', 'FETCH_HEAD');
-    const log = await this.text('log', '-z', '--no-merges', '--format=%ce%n%B', `HEAD..${tip}`, '--');
+    const log = await this.text('log', '-z', '--format=%ce%n%B', `HEAD..${tip}`, '--');
     const commits = log
       .split('\0')
       .filter(Boolean)

@@ -42,6 +42,31 @@ export async function currentBranch(root: string, env?: NodeJS.ProcessEnv): Prom
   return status === 0 ? stdout.toString().trim() : undefined;
 }
 
+/** Why the working tree may not show what the remote's default branch has. */
+export async function whyPartial({ git }: Repository): Promise<string | undefined> {
+  const said = async (...args: string[]): Promise<string> => (await git.run(args)).stdout.toString().trim();
+  if ((await said('config', '--type=bool', 'core.sparseCheckout')) === 'true') return 'this is a sparse checkout';
+  const branch = await said('symbolic-ref', '--quiet', '--short', 'HEAD');
+  const usual = (await said('symbolic-ref', '--quiet', '--short', 'refs/remotes/origin/HEAD')).replace(/^origin\//, '');
+  return branch && usual && branch !== usual ? `this is not the default branch, ${usual}` : undefined;
+}
+
+/** The short names of local branches, and of those that a remote has. Undefined in a shallow clone, which has few. */
+export async function listBranches({
+  git,
+  shallow,
+}: Repository): Promise<{ local: string[]; remote: string[] } | undefined> {
+  const { status, stdout } = await git.run(['for-each-ref', '--format=%(refname)', 'refs/heads', 'refs/remotes']);
+  const under = (prefix: RegExp): string[] =>
+    stdout
+      .toString()
+      .split('\n')
+      .flatMap((ref) => (prefix.test(ref) ? ref.replace(prefix, '') : []));
+  return status === 0 && !shallow
+    ? { local: under(/^refs\/heads\//), remote: under(/^refs\/remotes\/[^/]+\//) }
+    : undefined;
+}
+
 const FETCH_ALL = 'In CI, check out with full history: `fetch-depth: 0`. Elsewhere, run `git fetch --unshallow`.';
 
 export async function resolveCommit({ git, shallow }: Repository, revision: string): Promise<string> {

@@ -2,10 +2,10 @@ import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import { compareText, unique } from '../../core/collections.ts';
-import { childOf, parentOf } from '../../core/paths.ts';
+import { childOf, foldersUpFrom, parentOf } from '../../core/paths.ts';
 import { locate } from '../../core/snapshot/locate.ts';
 import type { Snapshot } from '../../core/snapshot/snapshot.ts';
-import { walkWorkingTree } from '../../core/snapshot/working-tree.ts';
+import { unlistedTree, walkWorkingTree } from '../../core/snapshot/working-tree.ts';
 import type { FileChange, FileState } from '../../core/tools.ts';
 import { putFile } from './scratch.ts';
 
@@ -15,8 +15,8 @@ const NOT_COPIED = /(?:^|\/)(?:node_modules|\.\.|\.git)(?:\/|$)/i;
 interface Contents {
   /** Files that are copied even if git ignores them. */
   also?: string[];
-  /** The project whose installed packages are linked in. */
-  lentBy?: string;
+  /** The project whose installed packages are wanted. Linking is quicker, and only for a tool that never writes there. */
+  packages?: { root: string; by: 'link' | 'copy' };
   mostBytes?: number;
 }
 
@@ -31,7 +31,7 @@ export class ProjectCopy {
   static async make(
     folder: string,
     snapshot: Snapshot,
-    { also = [], lentBy, mostBytes = Number.POSITIVE_INFINITY }: Contents,
+    { also = [], packages, mostBytes = Number.POSITIVE_INFINITY }: Contents,
   ): Promise<ProjectCopy> {
     const copy = new ProjectCopy(folder);
     const paths = unique([...snapshot.paths.files, ...also.map((path) => locate(snapshot, path)?.path ?? path)]).filter(
@@ -43,6 +43,9 @@ export class ProjectCopy {
         files.slice(from, from + BATCH).map(async (path) => {
           const bytes = await snapshot.read(path, mostBytes).catch(() => undefined);
           if (bytes) putFile(folder, path, bytes, (snapshot.modeOf(path) ?? 0o644) | 0o600);
+          // `make` and `find` go by these.
+          const time = bytes && snapshot.timeOf?.(path);
+          if (time) fs.utimesSync(join(folder, path), time / 1000, time / 1000);
           if (bytes && snapshot.paths.hasFile(path))
             copy.known.set(path, stateOf('file', bytes, fs.statSync(join(folder, path))));
           else copy.foreign.add(path);
@@ -50,9 +53,9 @@ export class ProjectCopy {
       );
     }
     for (const path of unique([...paths, ...also])) copy.addLink(snapshot, path);
-    if (lentBy !== undefined)
-      copy.lend(
-        lentBy,
+    if (packages)
+      copy.addPackages(
+        packages,
         snapshot.paths.named('package.json').filter((path) => copy.known.has(path)),
       );
     return copy;
@@ -63,7 +66,10 @@ export class ProjectCopy {
     const tree = walkWorkingTree(this.folder);
     const now = new Map<string, FileState>();
     const changes = unique([...this.known.keys(), ...tree.paths.files]).flatMap((path) => {
-      const kind = this.foreign.has(path) ? undefined : tree.entry(path)?.kind;
+      const kind =
+        !this.known.has(path) && foldersUpFrom(path).some((one) => this.foreign.has(one))
+          ? undefined
+          : tree.entry(path)?.kind;
       const [before, after] = [
         this.known.get(path),
         kind === 'file' || kind === 'link' ? this.read(path, kind) : undefined,
@@ -73,6 +79,25 @@ export class ProjectCopy {
     });
     this.known = now;
     return changes.sort((a, b) => compareText(a.path, b.path));
+  }
+
+  /** Files with content that a program has made, and that `changes` leaves out. Call that first. */
+  ignoredFiles(): string[] {
+    const tree = unlistedTree(this.folder);
+    const paths = tree.list('');
+    for (const path of paths) {
+      if (tree.entry(path)?.kind === 'folder' && !this.foreign.has(path) && !NOT_COPIED.test(path))
+        paths.push(...tree.list(path));
+    }
+    return paths
+      .filter(
+        (path) =>
+          tree.entry(path)?.kind === 'file' &&
+          !this.known.has(path) &&
+          !this.foreign.has(path) &&
+          fs.statSync(join(this.folder, path)).size > 0,
+      )
+      .sort();
   }
 
   private read(path: string, kind: FileState['kind']): NonNullable<FileChange['after']> {
@@ -99,7 +124,7 @@ export class ProjectCopy {
     this.foreign.add(path);
   }
 
-  private lend(root: string, manifests: string[]): void {
+  private addPackages({ root, by }: NonNullable<Contents['packages']>, manifests: string[]): void {
     for (const path of unique([
       'node_modules',
       '.venv',
@@ -107,7 +132,13 @@ export class ProjectCopy {
     ])) {
       if (!fs.existsSync(join(root, path)) || fs.lstatSync(join(this.folder, path), { throwIfNoEntry: false }))
         continue;
-      fs.symlinkSync(join(root, path), join(this.folder, path), 'junction');
+      if (by === 'link') fs.symlinkSync(join(root, path), join(this.folder, path), 'junction');
+      else
+        fs.cpSync(fs.realpathSync(join(root, path)), join(this.folder, path), {
+          recursive: true,
+          verbatimSymlinks: true,
+          mode: fs.constants.COPYFILE_FICLONE,
+        });
       this.foreign.add(path);
     }
   }

@@ -32,6 +32,8 @@ interface Setting {
   approvals: Approvals;
   /** `--trust`. */
   trustsAll: boolean;
+  /** Nothing may run, whatever was approved. */
+  isConfined?: boolean;
 }
 
 export class ProjectTools implements Tools {
@@ -47,6 +49,7 @@ export class ProjectTools implements Tools {
 
   async trustIn(snapshot: Snapshot, tool: ProjectTool): Promise<Trust> {
     if (tool.line === undefined && this.programOf(tool) === undefined) return 'not-installed';
+    if (this.setting.isConfined) return 'confined';
     if (this.setting.trustsAll) return 'trusted';
     const approved = this.setting.approvals.read().get(commandOf(tool, tool.reads));
     return approved === undefined
@@ -125,7 +128,7 @@ export class ProjectTools implements Tools {
     const settings = foldersUpFrom(tool.folder).flatMap((one) => LOCAL_SETTINGS.map((name) => childOf(one, name)));
     return ProjectCopy.make(folder, snapshot, {
       also: [...tool.scripts, ...settings],
-      lentBy: this.setting.root,
+      packages: { root: this.setting.root, by: 'link' },
       mostBytes: MOST_COPIED_BYTES,
     });
   }

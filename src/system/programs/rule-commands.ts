@@ -42,23 +42,26 @@ export function runOnCopy(
   stage: Stage,
   snapshot: Snapshot,
   tool: ProjectTool,
-): Promise<{ first: Pass; second?: Pass }> {
+): Promise<{ first: Pass; second?: Pass; ignored: string[] }> {
   return inScratchFolder(async (folder) => {
     await borrowHistory(stage.root, folder, stage.env);
-    const copy = await ProjectCopy.make(folder, snapshot, { also: tool.scripts, lentBy: stage.root });
+    const copy = await ProjectCopy.make(folder, snapshot, {
+      also: tool.scripts,
+      packages: { root: stage.root, by: 'copy' },
+    });
     const pass = async (): Promise<Pass> => ({ output: await start(stage, tool, folder), changes: copy.changes() });
     const first = await pass();
-    return { first, second: first.changes.length > 0 ? await pass() : undefined };
+    return { first, ignored: copy.ignoredFiles(), second: first.changes.length > 0 ? await pass() : undefined };
   });
 }
 
 async function start(
-  { root, env, seconds, mostBytes }: Stage,
+  { env, seconds, mostBytes }: Stage,
   { line = '' }: ProjectTool,
   cwd: string,
 ): Promise<ProgramOutput> {
   // The project's own programs come last, so that none can stand in for the one that was approved.
-  const PATH = [...foldersOnPath(env), dirname(process.execPath), ...OWN_PROGRAMS.map((one) => join(root, one))].join(
+  const PATH = [...foldersOnPath(env), dirname(process.execPath), ...OWN_PROGRAMS.map((one) => join(cwd, one))].join(
     delimiter,
   );
   const launch = {

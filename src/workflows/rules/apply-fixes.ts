@@ -1,6 +1,7 @@
 import { groupBy, unique } from '../../core/collections.ts';
-import { UserError } from '../../core/errors.ts';
+import { Refusal, UserError } from '../../core/errors.ts';
 import type { Finding } from '../../core/finding.ts';
+import { isInside } from '../../core/paths.ts';
 import { type Plan, placesOf } from '../../core/plan/plan.ts';
 import type { RuleResult } from '../../core/rule-report.ts';
 import { overlay } from '../../core/snapshot/overlay.ts';
@@ -79,7 +80,7 @@ async function prepareCommits(run: RuleRun, committer: Committer, errors: UserEr
     const findings = byRule.get(rule);
     if (!findings) continue;
     const paths = pathsOf(await planOf(run, findings), run.project.context.snapshot);
-    const { refusal, ignored } = await committer.inspect(paths);
+    const { ignored, refusal = await uncommittedCause(run, findings) } = await committer.inspect(paths);
     if (refusal) {
       if (!errors.some(({ message }) => message === refusal.message)) errors.push(refusal);
       continue;
@@ -91,6 +92,21 @@ async function prepareCommits(run: RuleRun, committer: Committer, errors: UserEr
     commits.push({ rule, findings, files });
   }
   return commits;
+}
+
+/** A commit that follows a move which is not committed would name a file that it lacks. */
+async function uncommittedCause({ project: { context } }: RuleRun, findings: Finding[]): Promise<Refusal | undefined> {
+  const premises = findings.flatMap(({ fix }) => fix?.premises ?? []);
+  const isCause = (file: string): boolean =>
+    premises.some(
+      ({ path, state }) => (state === 'absent' && isInside(file, path)) || (state === 'present' && file === path),
+    );
+  const cause = (await context.history.past()).uncommitted.touched().find(isCause);
+  if (cause === undefined) return undefined;
+  return new Refusal(`A fix follows from a change to ${cause} that is not committed, so the fixes were not applied.`, {
+    code: 'uncommitted-changes',
+    hint: 'Commit it, or pass --no-commit.',
+  });
 }
 
 /** Git knows files only, so a folder that moves stands for all that is in it. */

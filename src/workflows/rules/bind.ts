@@ -55,9 +55,11 @@ export async function bind(context: CheckContext, rule: Rule): Promise<Bound> {
   const retirement = retirementOf(rule.name);
   if (retirement)
     return { rule, binding: 'none', wantsAgent: false, obstacle: { status: 'skipped', reason: retirement } };
-  if (obstacle && (command || !wantsAgent)) return { rule, binding: 'command', wantsAgent, obstacle };
+  if (obstacle && (command || !wantsAgent))
+    return { rule, binding: command || obstacle.status === 'failed' ? 'command' : 'none', wantsAgent, obstacle };
   if (wantsAgent) return { rule, binding: 'agent', wantsAgent };
-  const lack = rule.tool === '' ? 'it has no Tool' : 'its Tool is no command that can run here';
+  const lack =
+    rule.tool === '' ? 'it has no Tool on the line of that field' : 'its Tool is no command that can run here';
   const reason = `${lack}, and no built-in check has its name; give it a command, or the enforcement "agent"`;
   return { rule, binding: 'none', wantsAgent, obstacle: { status: 'skipped', reason } };
 }
@@ -71,7 +73,11 @@ export async function commandOfRule(
   if (!written) return {};
   const absent = absentIn(context, written.line);
   if (absent !== undefined)
-    return written.isCertain ? { obstacle: { status: 'failed', reason: `tool not found: ${absent}` } } : {};
+    return {
+      obstacle: written.isCertain
+        ? { status: 'failed', reason: `tool not found: ${absent}` }
+        : { status: 'skipped', reason: `its Tool is prose, or ${absent} is not installed` },
+    };
   const command = await commandTool(context, written.line);
   const trust = await (await context.tools()).trustIn(context.snapshot, command);
   const need =
@@ -106,12 +112,13 @@ function fromTool(
     });
   });
   const scope = { paths, docs, named: only ?? [] };
+  const checks = selectChecks(only, skip);
+  if (checks.length === 0)
+    throw new UserError('Its Tool selects no check.', { code: 'unknown-check', hint: 'Mend its --skip.' });
   // A Tool that spells out its name's checks means the same subject and limit as the name.
   const isUsual = entry && skip.length === 0 && only?.toSorted().join() === entry.checks.toSorted().join();
   const covers = rule.enforcement === 'agent' ? entry?.covers : undefined;
-  return isUsual
-    ? { ...fromEntry(rule, entry), scope, covers }
-    : { checks: selectChecks(only, skip), scope, thresholds: {} };
+  return isUsual ? { ...fromEntry(rule, entry), scope, covers } : { checks, scope, thresholds: {} };
 }
 
 /** What a reader must know to weigh the rule's status. */

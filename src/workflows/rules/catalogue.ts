@@ -16,6 +16,7 @@ import { scannerFaults } from '../../analysis/tools/secret-scanner.ts';
 import { stalePath } from '../../checks/documentation/stale-path.ts';
 import { driftedCopy } from '../../checks/harness/drifted-copy.ts';
 import { CHECKS } from '../../checks/index.ts';
+import { STORE_CHECKS } from '../../checks/memory/store.ts';
 import type { Check, CheckContext } from '../../core/check.ts';
 import type { Threshold } from '../../core/policy/policy.ts';
 import { locate } from '../../core/snapshot/locate.ts';
@@ -137,6 +138,7 @@ const entries = (): Entry[] => [
     checks: ['duplicate-memory', 'contradicted-memory', 'memory-index'],
     covers: 'duplicates, plain contradictions and indexes',
   },
+  { names: ['Store housekeeping'], checks: STORE_CHECKS.map(({ id }) => id) },
   ...CHECKS.map(({ id }) => ({ names: [id], checks: [id] })),
 ];
 

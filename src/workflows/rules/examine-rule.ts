@@ -126,6 +126,10 @@ export class RuleExaminer {
           ...(obstacle ? [obstacle.reason] : []),
           ...(wantsAgent ? [binding === 'check' ? 'an agent could look further, with --agent' : NEEDS_AGENT] : []),
         ];
+    const onCopy =
+      this.bound.command && rule.autoFix && status === 'passed'
+        ? ['it ran on a copy, without the files that git ignores']
+        : [];
     const gaps = [...groupBy(having('skipped'), ({ reason }) => reason)].map(
       ([reason, checks]) => `${checks.map(({ id }) => id).join(' and ')} did not run: ${reason}`,
     );
@@ -143,6 +147,7 @@ export class RuleExaminer {
             ...(obstacle && binding !== 'check' ? [obstacle.reason] : []),
             ...caveatsOf(this.bound, hasAgent),
             ...gaps,
+            ...onCopy,
             ...this.notes,
           ]
         : [],
@@ -160,9 +165,19 @@ export class RuleExaminer {
     }
   }
 
-  /** Two rules may object to one place, each for a reason of its own. */
+  /**
+   * Two rules may object to one place. An agent words and quotes the same fault differently each time, while a command
+   * that says something else has found something else.
+   */
   private identify(id: string, context: CheckContext, observations: Observation[]): Promise<Finding[]> {
-    return toFindings(context, { id }, observations, this.bound.rule.key);
+    const wordsOf = ({ message, evidence }: Observation): string =>
+      [message, ...evidence.map(({ text }) => text)].join().replace(/\S*\d\S*/g, '');
+    return toFindings(
+      context,
+      { id },
+      observations,
+      (one) => `${this.bound.rule.key} ${id === 'agent' ? '' : wordsOf(one)}`,
+    );
   }
 
   /** The answer that a user has read and picks from, in place of a new one. */

@@ -1,4 +1,5 @@
 import { isDue } from '../../analysis/gc-rules/due.ts';
+import { amount } from '../../analysis/phrases.ts';
 import type { CheckContext } from '../../core/check.ts';
 import { unique } from '../../core/collections.ts';
 import { UserError } from '../../core/errors.ts';
@@ -18,7 +19,7 @@ import { findRoot } from '../root.ts';
 import { withAbsolutePaths } from './agent-command.ts';
 import { type Bound, type BuiltIns, bind } from './bind.ts';
 import { RuleExaminer } from './examine-rule.ts';
-import { findRules, type Rulebook, rulebookOf } from './rulebook.ts';
+import { findRules, type Rulebook, refuseStrayRules, rulebookOf } from './rulebook.ts';
 
 const DEFAULT_BUDGET_USD = 1;
 
@@ -48,6 +49,8 @@ export interface RuleRun extends RunReport {
   rulebook: Rulebook;
   memory: RuleMemory;
   options: RunOptions;
+  /** Fixes that were chosen, and overlap another. The next run offers them again. */
+  deferred: Finding[];
 }
 
 /** A run may use the network, as checks that are asked for by name may. */
@@ -84,6 +87,7 @@ export async function examineRules(options: RunOptions): Promise<RuleRun> {
     : { project: await openForRules(options), notes: [] };
   const { root, context } = project;
   const rulebook = await rulebookOf(context);
+  if (rulebook.isImplied) refuseStrayRules(root, options.cwd);
   const memory = new RuleMemory(StateStore.open(env), root);
   const { commandSeconds, commandOutputBytes } = context.policy.limits;
   const setting = {
@@ -128,23 +132,36 @@ export async function examineRules(options: RunOptions): Promise<RuleRun> {
     rules: results,
     report,
     chosen: [],
+    deferred: [],
     plan,
     errors: [],
     notes,
     executed: false,
   };
-  return choose(run, firstChoice(results, report, options.findingIds));
+  const planned = await choose(run, firstChoice(results, report, options.findingIds));
+  if (planned.deferred.length > 0)
+    notes.push(
+      `${amount(planned.deferred.length, 'safe fix overlaps', 'safe fixes overlap')} another, and must wait for the next run.`,
+    );
+  return planned;
 }
 
-/** Of two fixes for the same bytes the first stays, and the next run offers the other. */
 export async function choose(run: RuleRun, findings: Finding[]): Promise<RuleRun> {
   const chosen = withoutOverlaps(findings.filter(isFixable));
-  return { ...run, chosen, plan: await planOf(run, chosen) };
+  const kept = new Set<Finding>(chosen);
+  return {
+    ...run,
+    chosen,
+    deferred: findings.filter((finding) => !kept.has(finding)),
+    plan: await planOf(run, chosen),
+  };
 }
 
 /** The rules are an input too: taking back a rule's permission must stop its plan. */
 export function planOf({ project, rulebook }: RuleRun, findings: Finding[]): Promise<Plan> {
-  return planFixes(project.context.snapshot, findings.filter(isFixable), [rulebook.harness.file.path]);
+  return planFixes(project.context.snapshot, findings.filter(isFixable), [
+    { path: rulebook.harness.file.path, state: 'content' },
+  ]);
 }
 
 function select(rules: Rule[], { names, due, also = [] }: RunOptions, isDueNow: (rule: Rule) => boolean): Rule[] {

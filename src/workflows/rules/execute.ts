@@ -31,9 +31,10 @@ export async function executeRun(planned: RuleRun, { commit, filing, publish }: 
   await attempt(() => filing?.take(run.issues ?? []));
 
   const delivered = new Set(isWhole && isPublished ? run.chosen.map(({ id }) => id) : []);
-  const owed = new Set(planned.chosen.map(({ id }) => id).filter((id) => !delivered.has(id)));
+  const owed = new Set([...planned.chosen, ...planned.deferred].map(({ id }) => id).filter((id) => !delivered.has(id)));
   const isOwing = (rule: RuleResult): boolean =>
     filing?.failure !== undefined ||
+    (Boolean(rule.dropped) && !rule.findings.some(({ check }) => check === 'agent')) ||
     rule.findings.some(({ id }) => owed.has(id)) ||
     (run.issues ?? []).some(
       (step) => step.rule === rule && !step.isDone && step.action !== 'keep' && step.action !== 'decline',

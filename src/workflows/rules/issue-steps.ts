@@ -1,4 +1,3 @@
-import { groupBy } from '../../core/collections.ts';
 import type { Issue, IssueStep, RunReport } from '../../core/rule-report.ts';
 import { type IssueSource, issueText, markerIn, resolved, revised, subjectOf } from '../../report/issue.ts';
 
@@ -7,25 +6,41 @@ const MOST_NEW_ISSUES = 10;
 interface Tracked {
   issues: Issue[];
   files: IssueSource['files'];
-  /** Without history, findings go unnoticed and are not gone. */
-  hasHistory: boolean;
+  /** All the project's rules, whether or not they ran. */
+  known: { key: string }[];
+  /** What was examined is what the issues are about. Otherwise findings go unnoticed, and are not gone. */
+  seesAll: boolean;
 }
 
 /** Each check of each rule has one open issue at most, so no rule floods the tracker, and none closes another's issue. */
-export function issueSteps({ rules, chosen }: RunReport, { issues, files, hasHistory }: Tracked): IssueStep[] {
+export function issueSteps({ rules, chosen }: RunReport, { issues, files, known, seesAll }: Tracked): IssueStep[] {
   const fixed = new Set(chosen.map(({ id }) => id));
-  const bySubject = groupBy(issues, ({ body }) => markerIn(body)?.subject);
   const filed = new Set<string>();
   const steps = rules.flatMap((rule) =>
     rule.checks.flatMap(({ id: check, status }) => {
       if (status === 'skipped') return [];
       const found = rule.findings.filter((finding) => finding.check === check && finding.severity !== 'info');
-      const findings = found.filter(({ id }) => !fixed.has(id) && !filed.has(id));
+      const ids = new Set(found.map(({ id }) => id));
+      const subjects = new Set<string | undefined>(known.map((one) => subjectOf(one, check)));
+      // A rule that was renamed takes over the issue of its old name, and what a person has declined holds for every rule.
+      const own = issues.filter((issue) => {
+        const subject = markerIn(issue.body)?.subject;
+        return (
+          subject === subjectOf(rule, check) ||
+          ((issue.state === 'declined' || !subjects.has(subject)) && idsOf(issue).some((id) => ids.has(id)))
+        );
+      });
+      const heldBy = (isOwn: boolean): Set<string> =>
+        new Set(issues.filter((issue) => issue.state === 'open' && own.includes(issue) === isOwn).flatMap(idsOf));
+      const [here, elsewhere] = [heldBy(true), heldBy(false)];
+      const findings = found.filter(
+        ({ id }) => !fixed.has(id) && (here.has(id) || !(filed.has(id) || elsewhere.has(id))),
+      );
       for (const { id } of findings) filed.add(id);
       // A fix that is not merged yet has resolved nothing, and neither has an agent whose findings were dropped.
-      const isComplete = status !== 'failed' && hasHistory;
+      const isComplete = status !== 'failed' && seesAll;
       const isClear = isComplete && found.length === 0 && !(check === 'agent' && rule.dropped);
-      return stepsFor({ rule, check, findings, files }, bySubject.get(subjectOf(rule, check)) ?? [], {
+      return stepsFor({ rule, check, findings, files }, own, {
         isComplete,
         isClear,
       });
@@ -41,13 +56,16 @@ export function issueSteps({ rules, chosen }: RunReport, { issues, files, hasHis
   return steps;
 }
 
+function idsOf({ body }: Issue): string[] {
+  return markerIn(body)?.findings ?? [];
+}
+
 function stepsFor(
   source: IssueSource,
   issues: Issue[],
   { isComplete, isClear }: { isComplete: boolean; isClear: boolean },
 ): IssueStep[] {
   const { rule } = source;
-  const idsOf = (issue: Issue): string[] => markerIn(issue.body)?.findings ?? [];
   const about = (action: IssueStep['action'], issue: Issue, findings = idsOf(issue)): IssueStep => {
     const { title, body, number, url } = issue;
     return { action, rule, findings, title, body, number, url };

@@ -2,7 +2,7 @@ import { UserError } from '../../core/errors.ts';
 import type { Issue, IssueStep, RunReport } from '../../core/rule-report.ts';
 import { markerIn } from '../../report/issue.ts';
 import { isWrite } from '../../report/run.ts';
-import { openRepository } from '../../system/git/repository.ts';
+import { openRepository, whyPartial } from '../../system/git/repository.ts';
 import { connect } from '../../system/github/client.ts';
 import { Tracker } from '../../system/github/issues.ts';
 import { findTarget, findToken, noTarget } from '../../system/github/target.ts';
@@ -18,7 +18,10 @@ export interface Filing {
 }
 
 /** Reads the tracker. Call it before any commit, since the links lead to the commit that was examined. */
-export async function openFiling({ project: { root, context }, options }: RuleRun, env = options.env): Promise<Filing> {
+export async function openFiling(
+  { project: { root, context }, options, rulebook, notes }: RuleRun,
+  env = options.env,
+): Promise<Filing> {
   const { onProgress } = options;
   onProgress?.('Reading the issues');
   const [target, repository, gap] = await Promise.all([
@@ -27,6 +30,8 @@ export async function openFiling({ project: { root, context }, options }: RuleRu
     context.history.gap(),
   ]);
   const commit = typeof repository === 'string' ? undefined : repository.head;
+  const partly = gap ?? (typeof repository === 'string' ? undefined : await whyPartial(repository));
+  if (partly !== undefined) notes.push(`No issue is closed, since ${partly}.`);
   const files = target && `${target.web}/blob/${commit ?? 'HEAD'}`;
   let [tracker, issues, failure]: [Tracker?, Issue[]?, UserError?] = [];
   try {
@@ -39,7 +44,8 @@ export async function openFiling({ project: { root, context }, options }: RuleRu
   }
   return {
     failure,
-    stepsFor: (run) => issueSteps(run, { issues: issues ?? [], files, hasHistory: gap === undefined }),
+    stepsFor: (run) =>
+      issueSteps(run, { issues: issues ?? [], files, known: rulebook.rules, seesAll: partly === undefined }),
     async take(steps) {
       if (!tracker || !issues) throw failure;
       for (const step of steps.filter(isWrite)) {

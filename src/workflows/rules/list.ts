@@ -1,3 +1,4 @@
+import { briefOf } from '../../analysis/gc-rules/agent-brief.ts';
 import { RuleMemory } from '../../core/rule-memory.ts';
 import type { Binding } from '../../core/rule-report.ts';
 import { StateStore } from '../../core/state.ts';
@@ -19,6 +20,8 @@ export interface ListedRule extends Pick<Rule, 'id' | 'name' | 'frequency' | 'en
   lastRun: string | null;
   lastStatus: string | null;
   due: boolean;
+  /** What an agent needs to carry it out. */
+  brief?: string;
 }
 
 export interface RuleList {
@@ -28,7 +31,11 @@ export interface RuleList {
   constraints: { id: string | undefined; name: string; enabled: boolean; line: number }[];
 }
 
-export async function listRules(options: Pick<RunOptions, 'cwd' | 'env' | 'now'>): Promise<RuleList> {
+/** An agent that asks can do the rules which need one, so for it those are due until one has. */
+export async function listRules(
+  options: Pick<RunOptions, 'cwd' | 'env' | 'now'>,
+  isForAgent = false,
+): Promise<RuleList> {
   const { root, context } = await openForRules(options);
   const { harness, rules, isImplied } = await rulebookOf(context);
   const memory = new RuleMemory(StateStore.open(options.env), root);
@@ -37,6 +44,8 @@ export async function listRules(options: Pick<RunOptions, 'cwd' | 'env' | 'now'>
     const { id, name, isEnabled: enabled, frequency, enforcement, autoFix } = rule;
     const bound = await bind(context, rule);
     const { binding, builtIns, command, obstacle } = bound;
+    const due = isRuleDue(rule, memory, context.now, isForAgent);
+    const covered = builtIns && (builtIns.covers ?? 'what gc_check finds');
     const last = enabled ? memory.lastRunOf(rule.key) : undefined;
     return {
       ...{
@@ -55,7 +64,8 @@ export async function listRules(options: Pick<RunOptions, 'cwd' | 'env' | 'now'>
       notes: [...(obstacle && binding !== 'check' ? [obstacle.reason] : []), ...caveatsOf(bound, false)],
       lastRun: last?.time ?? null,
       lastStatus: last?.status ?? null,
-      due: isRuleDue(rule, memory, context.now, false),
+      due,
+      brief: isForAgent && due && bound.wantsAgent ? briefOf(rule, [], covered) : undefined,
     };
   });
   return {

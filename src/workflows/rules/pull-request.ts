@@ -30,6 +30,19 @@ interface Setting {
   committer: string;
 }
 
+/** Why this run cannot tell which of the waiting fixes are still needed. */
+async function doubtAbout(
+  { rules, errors, project }: RuleRun,
+  waiting: string[],
+  isProposed: boolean,
+): Promise<string | undefined> {
+  const unsure = rules.find(
+    ({ key, status }) => waiting.includes(key) && (status === 'failed' || (status === 'skipped' && isProposed)),
+  );
+  if (unsure) return `the rule "${unsure.name}" ${unsure.status === 'failed' ? 'failed' : 'was skipped'}`;
+  return errors.length > 0 ? 'fixing failed' : waiting.length > 0 ? project.context.history.gap() : undefined;
+}
+
 /** One branch and one pull request hold all the fixes that are not merged yet. */
 export async function openProposal({ cwd, env, head, base, committer }: Setting): Promise<Proposal> {
   const [repository, target] = await Promise.all([openRepository(cwd, env), findTarget(cwd, env)]);
@@ -57,12 +70,11 @@ export async function openProposal({ cwd, env, head, base, committer }: Setting)
       const fixes = [...fixesByRule(run)].flatMap(([rule, findings]) =>
         rule?.commit ? { name: rule.name, findings } : [],
       );
-      const failed = run.rules.find(({ key, status }) => proposal.waiting.includes(key) && status === 'failed');
-      if (isTaken || failed || run.errors.length > 0) {
-        const why = isTaken
-          ? 'it has commits of other people; merge or delete it'
-          : `${failed ? `the rule "${failed.name}"` : 'fixing'} failed`;
-        if (fixes.length > 0) run.notes.push(`The branch ${head} was left as it is, since ${why}.`);
+      const why = isTaken
+        ? 'it has commits of other people; merge or delete it'
+        : await doubtAbout(run, proposal.waiting, pull?.state === 'open');
+      if (why !== undefined) {
+        if (fixes.length > 0 || !isTaken) run.notes.push(`The branch ${head} was left as it is, since ${why}.`);
         return false;
       }
       if (fixes.length === 0) {

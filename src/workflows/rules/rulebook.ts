@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { harnessOf } from '../../analysis/harness.ts';
 import { Reader } from '../../analysis/reader.ts';
 import type { CheckContext } from '../../core/check.ts';
@@ -36,6 +38,16 @@ export async function rulebookOf(context: CheckContext): Promise<Rulebook> {
   const { path, content } = newHarness('HARNESS.md', '', await starterRules(context));
   const harness = readHarness(new TextFile(path, content));
   return { harness, rules: rulesIn(harness), isImplied: true };
+}
+
+/** Whoever stands beside a file of rules does not mean the usual ones. */
+export function refuseStrayRules(root: string, cwd: string): void {
+  const stray = HARNESS_FILES.map((path) => join(cwd, path)).find((path) => existsSync(path));
+  if (stray === undefined) return;
+  throw new UserError(`${stray} is not at the root of its repository, where rules are read. Nothing was run.`, {
+    code: 'stray-rules',
+    hint: `Move it to ${root}, or run the command there.`,
+  });
 }
 
 /** By its name or its id, in any letter case and punctuation. Rules that share a name are all meant. */

@@ -7,7 +7,7 @@ import type { Observation } from '../../core/finding.ts';
 import type { TextFile } from '../../core/text/text-file.ts';
 import type { ProgramOutput, ProjectTool } from '../../core/tools.ts';
 import type { Rule } from '../../formats/harness-md/rules.ts';
-import { runInPlace, runOnCopy, type Stage } from '../../system/programs/rule-commands.ts';
+import { type Pass, runInPlace, runOnCopy, type Stage } from '../../system/programs/rule-commands.ts';
 
 /** The shell's own statuses for a program that it could not start. */
 const NOT_STARTED = [126, 127];
@@ -38,15 +38,10 @@ export async function runCommand(
     return judge(context, job, await runInPlace(stage, command, seen.changedFiles), seen);
   }
 
-  const { first, second } = await runOnCopy(stage, context.snapshot, command);
-  if (!second) return judge(context, job, first.output, seen);
+  const { first, second, ignored } = await runOnCopy(stage, context.snapshot, command);
+  if (!second || NOT_STARTED.includes(first.output.status)) return judge(context, job, first.output, seen);
   const paths = first.changes.map(({ path }) => path);
-  const doubt =
-    second.changes.length > 0
-      ? `a second run changed ${listed(second.changes.map(({ path }) => path))} again`
-      : second.output.status === 0
-        ? undefined
-        : `a second run still ended with status ${second.output.status}`;
+  const doubt = doubtAbout(first, second, ignored);
   const difference: Observation = {
     severity: 'warning',
     ...placeOf(file, rule),
@@ -62,6 +57,23 @@ export async function runCommand(
     },
   };
   return [difference, ...(second.output.status === 0 ? [] : judge(context, job, second.output, seen))];
+}
+
+/** Why the difference may not be the fix that was meant. */
+function doubtAbout(first: Pass, second: Pass, ignored: string[]): string | undefined {
+  const pathsOf = (changes: Pass['changes']): string => listed(changes.map(({ path }) => path));
+  if (second.changes.length > 0) return `a second run changed ${pathsOf(second.changes)} again`;
+  if (second.output.status !== 0) return `a second run still ended with status ${second.output.status}`;
+  const lack = lastLinesOf({ ...first.output, stdout: '' }).find((line) => /: (?:command )?not found$/.test(line));
+  if (lack) return `it said ${quoted(lack)}`;
+  const emptied = first.changes.filter(
+    ({ before, after }) => before && before.hash !== after?.hash && after?.bytes.length === 0,
+  );
+  if (emptied.length > 0) return `it left ${pathsOf(emptied)} empty`;
+  const mayHaveMoved = ignored.length > 0 && first.changes.some(({ after }) => !after);
+  return mayHaveMoved
+    ? `it removed files and wrote ${listed(ignored)}, which git ignores and this fix leaves out`
+    : undefined;
 }
 
 /** The exit status is all that a command can be held to. What it prints while it passes is shown, and not judged. */
@@ -88,6 +100,8 @@ function judge(
     ? 'it printed nothing, as grep does when nothing matches; `! grep` passes then'
     : 'it printed nothing';
   const evidence = (lines.length > 0 ? lines : [silence]).map((text) => ({ text }));
+  if (places.length > 0)
+    seen.output = lastLinesOf(output, (line) => !places.some(({ message }) => line.endsWith(message)));
   return places.length > 0 ? places : [{ severity: 'error', ...placeOf(file, rule), message: ending, evidence }];
 }
 

@@ -61,6 +61,11 @@ const starters = (): Starter[] => [
     'Whether memory repeats or contradicts itself, or its index is wrong',
   ],
   [
+    'Store housekeeping',
+    ({ snapshot }) => snapshot.entry('.twining') !== undefined,
+    'Whether the store has duplicates, orphans, or records that need a person',
+  ],
+  [
     'Reflection log archival of promoted entries',
     hasLog,
     'Whether a reflection with a verified promotion is still in the active log',

@@ -3,7 +3,8 @@ import { DEFAULT_SECTION, markPromoted, promotionOf } from '../../../analysis/re
 import { verifyPromotion } from '../../../analysis/reflections/verify.ts';
 import { Refusal } from '../../../core/errors.ts';
 import type { Fix } from '../../../core/finding.ts';
-import { findEntry, type OpenLog, openLog, planOf } from '../../../workflows/reflection-log.ts';
+import { planOf } from '../../../workflows/files.ts';
+import { findEntry, type OpenLog, openLog } from '../../../workflows/reflection-log.ts';
 import { applyNow } from '../../apply-now.ts';
 import type { Invocation, Outcome } from '../../command.ts';
 import { usageError } from '../../invocation.ts';

@@ -1,0 +1,162 @@
+import { isDeepStrictEqual } from 'node:util';
+import { type Node, parseTree } from 'jsonc-parser';
+import { type Operation, PROJECT } from '../core/plan/plan.ts';
+import { decode } from '../core/text/encoding.ts';
+import type { TextFile } from '../core/text/text-file.ts';
+
+interface Manner {
+  /** A new key goes to its place in the alphabet, and not last. */
+  sortsKeys?: boolean;
+  /** For an item of an array that is a changed copy, the item that it was. */
+  formerOf?(item: unknown): unknown;
+}
+
+interface Member {
+  /** The white space and comments before it. */
+  lead: string;
+  text: string;
+  key?: string;
+}
+
+/** Turns the value of a JSON file from `before` into `after`. Whatever is the same in both keeps its bytes. */
+export function jsonEdit(file: TextFile, before: unknown, after: unknown, manner: Manner = {}): Operation[] {
+  const decoded = decode(file.bytes);
+  const root = decoded && parseTree(decoded.text, [], { allowTrailingComma: true });
+  if (!decoded || !root) throw new Error(`${file.path} was read as JSON, and is none.`);
+  const old = decoded.text.slice(root.offset, root.offset + root.length);
+  const fresh = new Rewriter(decoded.text, file.lineEnd, manner).textOf(root, before, after);
+  if (fresh === old) return [];
+
+  let [head, tail] = [0, 0];
+  const shortest = Math.min(old.length, fresh.length);
+  while (head < shortest && old[head] === fresh[head]) head++;
+  // Neither end may part the two halves of a character.
+  if (/[\ud800-\udbff]/.test(old[head - 1] ?? '')) head--;
+  while (tail < shortest - head && old.at(-1 - tail) === fresh.at(-1 - tail)) tail++;
+  if (tail > 0 && /[\udc00-\udfff]/.test(old.at(-tail) ?? '')) tail--;
+  const [offset, end] = [decoded.byteOffset(root.offset + head), decoded.byteOffset(root.offset + old.length - tail)];
+  const edit = {
+    offset,
+    expected: file.bytes.subarray(offset, end),
+    replacement: decoded.encode(fresh.slice(head, fresh.length - tail)),
+  };
+  return [{ op: 'edit', root: PROJECT, path: file.path, edits: [edit] }];
+}
+
+export function withSortedKeys(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(withSortedKeys);
+  if (!(value instanceof Object)) return value;
+  return Object.fromEntries(
+    Object.entries(value)
+      .sort(([a], [b]) => (a < b ? -1 : 1))
+      .map(([key, inner]) => [key, withSortedKeys(inner)]),
+  );
+}
+
+class Rewriter {
+  private readonly unit: string;
+
+  constructor(
+    private readonly source: string,
+    private readonly lineEnd: string,
+    private readonly manner: Manner,
+  ) {
+    this.unit = /\n([ \t]+)\S/.exec(source)?.[1] ?? (source.trim().length > 2 ? '' : '  ');
+  }
+
+  textOf(node: Node, before: unknown, after: unknown): string {
+    if (before === after || (!(before instanceof Object) && isDeepStrictEqual(before, after))) return this.slice(node);
+    const children = node.children ?? [];
+    const isAlike =
+      before instanceof Object && after instanceof Object && Array.isArray(before) === Array.isArray(after);
+    const [first, last] = [children[0], children.at(-1)];
+    if (!isAlike || !first || !last)
+      return isDeepStrictEqual(before, after) ? this.slice(node) : this.printed(after, this.indentAt(node.offset));
+
+    const leads = children.map((child, at) => {
+      const previous = children[at - 1];
+      const gap = this.source.slice(previous ? previous.offset + previous.length : node.offset + 1, child.offset);
+      return previous ? gap.replace(/^((?:\s|\/\*.*?\*\/|\/\/[^\n]*)*),/s, '$1') : gap;
+    });
+    const spacing = /(?:\r?\n)?[ \t]*$/.exec(leads.at(-1) ?? '')?.[0] ?? '';
+    const fresh = (value: unknown): string =>
+      this.printed(value, spacing.includes('\n') ? spacing.replace(/\r?\n/, '') : undefined);
+    const members =
+      Array.isArray(before) && Array.isArray(after)
+        ? this.items(children, leads, before, after, (value) => ({ lead: spacing, text: fresh(value) }))
+        : this.properties(children, leads, { ...before }, { ...after }, (key, value) => ({
+            lead: spacing,
+            key,
+            text: `${JSON.stringify(key)}:${this.unit || spacing ? ' ' : ''}${fresh(value)}`,
+          }));
+    const [open, close] = [
+      this.source[node.offset],
+      this.source.slice(last.offset + last.length, node.offset + node.length),
+    ];
+    if (members.length === 0) return `${open}${close.at(-1)}`;
+    // On one line, the first member is spaced differently from the others.
+    const leadOf = ({ lead }: Member, at: number): string =>
+      lead.includes('\n') || lead.trim() ? lead : at === 0 ? (leads[0] ?? '') : spacing;
+    return `${open}${members.map((member, at) => leadOf(member, at) + member.text).join(',')}${close}`;
+  }
+
+  private items(
+    nodes: Node[],
+    leads: string[],
+    before: unknown[],
+    after: unknown[],
+    added: (value: unknown) => Member,
+  ): Member[] {
+    const places = new Map(before.map((item, at) => [item, at]));
+    return after.map((item, position) => {
+      const former = this.manner.formerOf?.(item) ?? item;
+      const at = before[position] === former ? position : places.get(former);
+      const node = nodes[at ?? -1];
+      return at === undefined || !node ? added(item) : { lead: leads[at] ?? '', text: this.textOf(node, former, item) };
+    });
+  }
+
+  private properties(
+    nodes: Node[],
+    leads: string[],
+    before: Record<string, unknown>,
+    after: Record<string, unknown>,
+    added: (key: string, value: unknown) => Member,
+  ): Member[] {
+    const keys = nodes.map((node) => String(node.children?.[0]?.value));
+    const members = nodes.flatMap((node, at): Member[] => {
+      const [key = '', value] = [keys[at], node.children?.[1]];
+      if (!value || !Object.hasOwn(after, key) || after[key] === undefined) return [];
+      // Of a repeated key, the last one counts.
+      const text =
+        before[key] !== after[key] && keys.lastIndexOf(key) === at
+          ? this.textOf(value, before[key], after[key])
+          : this.slice(value);
+      return [{ lead: leads[at] ?? '', key, text: this.source.slice(node.offset, value.offset) + text }];
+    });
+    for (const [key, value] of Object.entries(after)) {
+      if (value === undefined || Object.hasOwn(before, key)) continue;
+      const next = this.manner.sortsKeys ? members.findIndex((member) => (member.key ?? '') > key) : -1;
+      members.splice(next === -1 ? members.length : next, 0, added(key, value));
+    }
+    return members;
+  }
+
+  /** On one line if there is no indent. */
+  private printed(value: unknown, indent: string | undefined): string {
+    const text = JSON.stringify(
+      this.manner.sortsKeys ? withSortedKeys(value) : value,
+      null,
+      indent === undefined ? '' : this.unit,
+    );
+    return text.replaceAll('\n', this.lineEnd + (indent ?? ''));
+  }
+
+  private indentAt(offset: number): string {
+    return /^[ \t]*/.exec(this.source.slice(this.source.lastIndexOf('\n', offset) + 1, offset))?.[0] ?? '';
+  }
+
+  private slice({ offset, length }: Node): string {
+    return this.source.slice(offset, offset + length);
+  }
+}

@@ -1,0 +1,99 @@
+import type { CallToolResult, McpServer, ToolAnnotations } from '@modelcontextprotocol/server';
+import type * as z from 'zod';
+import { messageOf, UserError } from '../core/errors.ts';
+import { serialize } from '../report/json.ts';
+import type { StoreOptions } from '../workflows/store.ts';
+
+export const READS: ToolAnnotations = {
+  readOnlyHint: true,
+  destructiveHint: false,
+  idempotentHint: true,
+  openWorldHint: false,
+};
+export const CHANGES: ToolAnnotations = {
+  readOnlyHint: false,
+  destructiveHint: true,
+  idempotentHint: false,
+  openWorldHint: false,
+};
+
+interface Tool<Input extends z.ZodObject> {
+  title: string;
+  description: string;
+  inputSchema: Input;
+  annotations: ToolAnnotations;
+}
+
+/** Registers tools for one project. Their results are redacted, and they run one at a time, or two would wait for one lock. */
+export class Toolbox {
+  private last: Promise<unknown> = Promise.resolve();
+
+  constructor(
+    private readonly server: McpServer,
+    readonly root: string,
+    readonly options: StoreOptions,
+  ) {}
+
+  /** One of ours, which answers by its schema and fails with `isError`. */
+  add<Input extends z.ZodObject, Output extends z.ZodObject>(
+    name: string,
+    tool: Tool<Input> & { outputSchema: Output },
+    run: (input: z.output<Input>) => Promise<z.input<Output>>,
+  ): void {
+    this.register(name, tool, async (input) => {
+      try {
+        const structuredContent = redacted(await run(input));
+        return { ...asText(structuredContent), structuredContent };
+      } catch (error) {
+        const { code, hint } =
+          error instanceof UserError ? error : { code: 'internal-error', hint: 'This is a bug in harness-gc.' };
+        return { ...asText(redacted({ error: { code, message: messageOf(error), hint } })), isError: true };
+      }
+    });
+  }
+
+  /** One of Twining's, whose failures are results like any other. */
+  addTwining<Input extends z.ZodObject>(
+    name: string,
+    tool: Tool<Input>,
+    run: (input: z.output<Input>) => Promise<object>,
+  ): void {
+    this.register(name, tool, async (input) => {
+      try {
+        return asText(redacted(await run(input)));
+      } catch (error) {
+        const known = error instanceof UserError ? error : undefined;
+        const code =
+          known?.code === 'invalid-input'
+            ? 'INVALID_INPUT'
+            : known?.code === 'not-found'
+              ? 'NOT_FOUND'
+              : 'INTERNAL_ERROR';
+        return asText(
+          redacted({ error: true, message: [messageOf(error), known?.hint].filter(Boolean).join(' '), code }),
+        );
+      }
+    });
+  }
+
+  private register<Input extends z.ZodObject>(
+    name: string,
+    tool: Tool<Input>,
+    run: (input: z.output<Input>) => Promise<CallToolResult>,
+  ): void {
+    const declared: Tool<z.ZodObject> = tool;
+    this.server.registerTool(name, declared, (input) => {
+      const result = this.last.then(() => run(tool.inputSchema.parse(input)));
+      this.last = result.catch(() => undefined);
+      return result;
+    });
+  }
+}
+
+function redacted(value: object): Record<string, unknown> {
+  return JSON.parse(serialize(value));
+}
+
+function asText(value: object): CallToolResult {
+  return { content: [{ type: 'text', text: JSON.stringify(value) }] };
+}

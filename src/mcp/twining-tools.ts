@@ -1,0 +1,144 @@
+// The inputs and results of Twining's own tools, so that prompts which were written for those keep working.
+
+import * as z from 'zod';
+import { amend } from '../analysis/store/amend.ts';
+import { archiveStale, unarchive } from '../analysis/store/archiving.ts';
+import type { Draft } from '../analysis/store/draft.ts';
+import { executePlan } from '../workflows/apply.ts';
+import { planHousekeeping } from '../workflows/housekeeping.ts';
+import { planInStore, replanning, type StoreChange } from '../workflows/store.ts';
+import { Bounds } from './bounds.ts';
+import { CHANGES, type Toolbox } from './toolbox.ts';
+
+const flag = (description: string): z.ZodOptional<z.ZodBoolean> => z.boolean().optional().describe(description);
+const ids = z.array(z.string()).min(1);
+const reason = z.string().optional().describe('For the record.');
+
+export function addTwiningTools(toolbox: Toolbox): void {
+  const { options } = toolbox;
+
+  /** Applies the plan if asked to, and gives the keys that we add to each result. */
+  async function finish(
+    { root, plan, problems, notes }: StoreChange<unknown>,
+    command: string,
+    execute: boolean,
+  ): Promise<object> {
+    const { env, now } = options;
+    const done =
+      execute && plan.operations.length > 0
+        ? await executePlan({
+            root,
+            plan,
+            command: `store ${command}`,
+            summary: 'Changed the store for an agent',
+            now,
+            env,
+          })
+        : undefined;
+    const bounds = new Bounds();
+    const damaged = bounds.take(
+      problems,
+      'damaged lines and files',
+      '`harness-gc store housekeeping --json` lists them.',
+      20,
+    );
+    const lists = Object.entries({
+      problems: damaged,
+      notes: [...notes, ...(done?.notes ?? [])],
+      cut: bounds.cut,
+    }).filter(([, list]) => list.length > 0);
+    return { run_id: done?.runId, ...Object.fromEntries(lists) };
+  }
+
+  const act = (command: string, work: (draft: Draft) => Promise<object>): Promise<object> =>
+    replanning(async () => {
+      const change = await planInStore({ ...options, writes: true }, work);
+      return { ...change.found, ...(await finish(change, command, true)) };
+    });
+
+  toolbox.addTwining(
+    'twining_housekeeping',
+    {
+      title: 'Tidy the Twining store',
+      description:
+        'Removes duplicate entries, orphaned entities and old metrics, mends back-links, and lists stale provisional decisions and warnings. It previews unless execute is set, and gc_undo takes it back.',
+      inputSchema: z.object({
+        execute: flag('Apply the changes.'),
+        archive: flag('Move all but decisions, open entries and the newest ones to the archive.'),
+        stale_days: z.number().optional().describe('After which a provisional decision is stale. By default 7.'),
+        metrics_retention_days: z.number().optional().describe('After which a metric goes. By default 30.'),
+        promote_provisionals: flag('Make all stale provisional decisions active.'),
+        staleness_review: flag('List records whose files or branch are gone, for twining_archive_stale.'),
+        merge_sweep: flag('List records of branches that were deleted since the last sweep.'),
+        dedup_relations: flag('Fold relations that are repeated.'),
+        amend_candidates: flag('Propose files for decisions that name none, for twining_amend.'),
+        compact_archives: flag("Drop the junk of an old archiver's loop from the archives."),
+        repair_entity_scopes: flag('Give each entity the scopes of its decisions.'),
+        repair_index: flag('List the decision files that the index lacks.'),
+      }),
+      annotations: CHANGES,
+    },
+    ({ execute = false, ...input }) =>
+      replanning(async () => {
+        const passes = Object.entries(input).map(([name, value]) => [
+          name.replace(/_(.)/g, (_, letter: string) => letter.toUpperCase()),
+          value,
+        ]);
+        const change = await planHousekeeping({ ...options, writes: execute }, Object.fromEntries(passes));
+        return { ...change.result(execute), ...(await finish(change, 'housekeeping', execute)) };
+      }),
+  );
+
+  toolbox.addTwining(
+    'twining_archive_stale',
+    {
+      title: 'Archive stale records',
+      description:
+        'Archives these decisions and entries at once. Read the candidates first: their staleness is not checked again.',
+      inputSchema: z.object({
+        ids,
+        reason,
+        reasons: z.record(z.string(), z.string()).optional().describe('A reason for each id.'),
+      }),
+      annotations: CHANGES,
+    },
+    (input) => act('archive-stale', (draft) => archiveStale(draft, input)),
+  );
+
+  toolbox.addTwining(
+    'twining_unarchive',
+    {
+      title: 'Restore archived decisions',
+      description: 'Gives these decisions their earlier status back, at once.',
+      inputSchema: z.object({ ids, reason }),
+      annotations: { ...CHANGES, destructiveHint: false, idempotentHint: true },
+    },
+    (input) => act('unarchive', (draft) => unarchive(draft, input)),
+  );
+
+  toolbox.addTwining(
+    'twining_amend',
+    {
+      title: 'Amend a decision',
+      description: 'Adds affected files or symbols to a decision, at once.',
+      inputSchema: z.object({
+        decision_id: z.string(),
+        add_affected_files: z.array(z.string()).optional(),
+        add_affected_symbols: z.array(z.string()).optional(),
+        reason,
+        agent_id: z.string().optional(),
+      }),
+      annotations: { ...CHANGES, destructiveHint: false, idempotentHint: true },
+    },
+    (input) =>
+      act('amend', (draft) =>
+        amend(draft, {
+          id: input.decision_id,
+          files: input.add_affected_files,
+          symbols: input.add_affected_symbols,
+          reason: input.reason,
+          agentId: input.agent_id,
+        }),
+      ),
+  );
+}
