@@ -1,9 +1,10 @@
 import fs from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { recoverRuns } from '../../src/workflows/apply.ts';
+import { executePlan, recoverRuns } from '../../src/workflows/apply.ts';
 import { undoRun } from '../../src/workflows/undo.ts';
 import { crash, start } from '../support/faults.ts';
-import { append, applying, edit, execute, move, planOf, remove, treeOf } from '../support/plans.ts';
+import { append, applying, at, edit, execute, move, planOf, remove, runFolders, treeOf } from '../support/plans.ts';
 import { Project } from '../support/project.ts';
 
 test('promise 14: lines appended between plan and apply, and between apply and undo, are each there once', async () => {
@@ -97,4 +98,23 @@ test('half an append, left by a crash, is taken out', async () => {
   expect(project.read('log')).toBe('a\nou');
   await recoverRuns(project);
   expect(treeOf(project.root)).toEqual(before);
+});
+
+test('promises 3 and 12: a huge log is not copied, and a change that keeps its size and time is still noticed', async () => {
+  const project = new Project({ log: 'a\nb\n' });
+  fs.truncateSync(project.path('log'), 257 * 1024 * 1024);
+  const { ino, size } = fs.statSync(project.path('log'));
+  const plan = await planOf(project, { ...at('log'), op: 'edit', edits: [], cuts: [0, 2], mayHaveGrown: true });
+  const apply = () => executePlan({ ...project, plan, command: 'test', summary: 'Test' });
+  const startWith = (text: string) => {
+    fs.writeFileSync(project.path('log'), text, { flag: 'r+' });
+    fs.utimesSync(project.path('log'), 1, 1);
+  };
+  startWith('x');
+  await expect(apply()).rejects.toMatchObject({ code: 'plan-outdated' });
+  startWith('a');
+  await apply();
+  const [run = ''] = runFolders(project);
+  expect([fs.statSync(join(run, 'originals/0')).ino, fs.statSync(project.path('log')).size]).toEqual([ino, size - 2]);
+  expect([project.run('undo').status, fs.statSync(project.path('log')).size]).toEqual([0, size]);
 });

@@ -98,13 +98,11 @@ export async function housekeeping(
   const index_repair = await pass('index_repair', options.repairIndex && hasIndex, () => repairIndex(draft));
 
   const near = duplicates?.near ?? [];
-  const nearItems = near
-    .slice(0, MOST_NEAR_DUPLICATES)
-    .map((rows) => ({
-      ids: rows.slice(0, MOST_NEAR_DUPLICATES).map(({ value }) => value.id),
-      summary: rows[0]?.value.summary ?? '',
-      scope: rows[0]?.value.scope ?? '',
-    }));
+  const nearItems = near.slice(0, MOST_NEAR_DUPLICATES).map((rows) => ({
+    ids: rows.slice(0, MOST_NEAR_DUPLICATES).map(({ value }) => value.id),
+    summary: rows[0]?.value.summary ?? '',
+    scope: rows[0]?.value.scope ?? '',
+  }));
   return {
     archived: archived ?? { count: 0, kept_open: 0 },
     deduplicated: {
