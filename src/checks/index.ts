@@ -31,6 +31,7 @@ import { assessmentGap } from './learning/assessment-gap.ts';
 import { recurringSurprise } from './learning/recurring-surprise.ts';
 import { agedReflection } from './memory/aged-reflection.ts';
 import { contradictedMemory } from './memory/contradicted-memory.ts';
+import { dormantSkill } from './memory/dormant-skill.ts';
 import { duplicateMemory } from './memory/duplicate-memory.ts';
 import { memoryIndex } from './memory/memory-index.ts';
 import { promotedReflection } from './memory/promoted-reflection.ts';
@@ -61,6 +62,7 @@ export const CHECKS: Check[] = [
   duplicateMemory,
   contradictedMemory,
   memoryIndex,
+  dormantSkill,
   ...STORE_CHECKS,
   recurringSurprise,
   assessmentGap,

@@ -1,4 +1,5 @@
 import type { Plan } from '../core/plan/plan.ts';
+import { reachesHome } from '../core/snapshot/home.ts';
 import { planJson } from '../report/json.ts';
 import { executePlan } from '../workflows/apply.ts';
 import type { Invocation, Outcome } from './command.ts';
@@ -21,7 +22,10 @@ export async function applyNow(
   { root, notes }: { root: string; notes: string[] },
   { command, summary, plan, result, lines = [] }: Act,
 ): Promise<Outcome> {
-  const done = plan.operations.length > 0 ? await executePlan({ root, plan, command, summary, now, env }) : undefined;
+  const done =
+    plan.operations.length > 0
+      ? await executePlan({ root, user: reachesHome(plan), plan, command, summary, now, env })
+      : undefined;
   const all = [...notes, ...(done?.notes ?? [])];
   return plainOutcome({
     json: { plan: planJson(plan), executed: done !== undefined, runId: done?.runId, notes: all, result },

@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import type { Plan } from '../core/plan/plan.ts';
+import { reachesHome } from '../core/snapshot/home.ts';
 import { paragraphs } from '../report/text.ts';
 import { executePlan, savePlan } from '../workflows/apply.ts';
 import type { Invocation } from './command.ts';
@@ -22,6 +23,8 @@ export interface Collection {
   /** What to say when asking, when it is done, when it is only previewed, and when the plan is empty. */
   question: string;
   summary: string;
+  /** For the journal, if it should have more than the summary. */
+  record?: string;
   outlook: string;
   nothing: string;
 }
@@ -60,10 +63,18 @@ export async function collectPlan(
     const next =
       flags.savePlan === undefined
         ? commandLine(cwd, ...command, '--execute')
-        : commandLine(cwd, 'apply', flags.savePlan);
+        : commandLine(cwd, 'apply', flags.savePlan, ...(reachesHome(plan) ? ['--user'] : []));
     return { notes: [], verdict: `${collection.outlook}. Nothing was changed. To apply: ${next}`, wasShown };
   }
   progress.update('Applying');
-  const { runId, notes } = await executePlan({ root, plan, command: command.join(' '), summary, now, env });
+  const { runId, notes } = await executePlan({
+    root,
+    user: reachesHome(plan),
+    plan,
+    command: command.join(' '),
+    summary: collection.record ?? summary,
+    now,
+    env,
+  });
   return { runId, notes, verdict: `${summary} (run ${runId}). To take it back: ${commandLine(cwd, 'undo')}`, wasShown };
 }

@@ -67,6 +67,13 @@ Examples:
   harness-gc reflections promote 2026-03-02 --lesson "Always set a TTL"
   harness-gc reflections archive`,
 
+  skills: `
+Examples:
+  harness-gc skills                          judge each skill by your transcripts
+  harness-gc skills mute release-notes       stop paying for one
+  harness-gc skills export --output team/me.json
+  harness-gc skills archive --evidence team`,
+
   store: `
 Examples:
   harness-gc store housekeeping

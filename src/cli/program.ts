@@ -7,6 +7,7 @@ import { type CommonFlags, usageError } from './invocation.ts';
 import { declareReflections } from './reflections-commands.ts';
 import { declareInit, declareRules, declareRun } from './rules-commands.ts';
 import { addCollectFlags, addScopeFlags, collect, failOnOption } from './scope-flags.ts';
+import { declareSkills } from './skills-commands.ts';
 import { declareStore } from './store-commands.ts';
 
 interface ChosenCommand {
@@ -85,6 +86,7 @@ export class CommandLine {
 
     declareReflections(this.declare('reflections', 'read, write and tend the reflection log'), this.choose);
 
+    declareSkills(this.declare('skills', 'show which skills earn their place, and act on that'), this.choose);
     declareStore(this.declare('store', 'tend a store of decisions and posts in .twining'), this.choose);
 
     this.declare('mcp', 'serve the tools to an agent, over stdin and stdout').action(() =>

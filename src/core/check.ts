@@ -5,6 +5,7 @@ import type { Policy } from './policy/policy.ts';
 import type { PathIndex } from './snapshot/path-index.ts';
 import type { Snapshot } from './snapshot/snapshot.ts';
 import type { Tools } from './tools.ts';
+import type { Personal } from './usage.ts';
 
 export type Category =
   | 'documentation'
@@ -52,6 +53,8 @@ export interface CheckContext {
   tools(): Promise<Tools>;
   /** Undefined unless the user asked for checks by name. */
   network: (() => Promise<Network>) | undefined;
+  /** Undefined without `--user`. */
+  personal: (() => Promise<Personal>) | undefined;
   policy: Policy;
   scope: Scope;
   now: Date;

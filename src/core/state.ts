@@ -46,6 +46,12 @@ export class StateStore {
     });
   }
 
+  /** One write, so that the lines of several processes do not mix. It throws as `write` does. */
+  append(file: string, text: string): void {
+    this.prepare();
+    this.writing(() => fs.appendFileSync(file, text, { mode: 0o600, flush: true }));
+  }
+
   /** Throws unless this version may change what the folder holds. */
   assertKnownFormat(): void {
     const format = this.read(FORMAT_RECORD);

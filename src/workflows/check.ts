@@ -19,9 +19,6 @@ export async function openAndExamine(options: CheckOptions): Promise<Examination
   options.onProgress?.('Listing files');
   // The checks load while git starts.
   const loading = import('./examine.ts');
-  const project = await openProject(
-    options,
-    loading.then(({ CHECK_IDS }) => CHECK_IDS),
-  );
+  const project = await openProject(options);
   return (await loading).examine(project, options);
 }

@@ -3,6 +3,8 @@ import { Cache } from '../core/cache.ts';
 import type { CheckContext } from '../core/check.ts';
 import { UserError } from '../core/errors.ts';
 import type { History } from '../core/history.ts';
+import { lazy } from '../core/memo.ts';
+import { HOME } from '../core/paths.ts';
 import type { Roots } from '../core/plan/plan.ts';
 import { loadPolicy } from '../core/policy/load.ts';
 import { withHome } from '../core/snapshot/home.ts';
@@ -53,7 +55,14 @@ export interface Project {
   baseline: CheckContext | undefined;
 }
 
-export async function openProject(options: ProjectOptions, checkIds: Promise<string[]>): Promise<Project> {
+/** Files that a crash left half written would give half a plan, so an interrupted run is rolled back first. */
+export async function openToWrite(options: ProjectOptions): Promise<{ project: Project; notes: string[] }> {
+  const { cwd, env } = options;
+  const { notes } = await (await import('./apply.ts')).recoverRuns({ root: (await findRoot(cwd, [], env)).root, env });
+  return { project: await openProject(options), notes };
+}
+
+export async function openProject(options: ProjectOptions): Promise<Project> {
   const { cwd, at, staged, env } = options;
   const { root, paths, repository } = await findRoot(cwd, options.paths, env, at === undefined);
   const views =
@@ -65,18 +74,25 @@ export async function openProject(options: ProjectOptions, checkIds: Promise<str
       hint: 'Check its spelling and letter case, or leave it out to check the whole project.',
     });
   }
-  const policy = await loadPolicy(views.current.snapshot, () => checkIds);
   const roots = options.user ? userRoots(env) : {};
   const mounted = ({ snapshot, history }: View): View => ({
     snapshot: options.user ? withHome(snapshot, roots) : snapshot,
     history,
   });
   const current = mounted(views.current);
+  const policy = await loadPolicy(
+    current.snapshot,
+    async () => (await import('./examine.ts')).CHECK_IDS,
+    Object.hasOwn(roots, HOME),
+  );
   const isWorkingTree = at === undefined && !staged;
   const shared = {
     policy,
     ...outsideWorld(root, isWorkingTree ? current.snapshot : undefined, policy, options),
     machine: thisMachine(root, env ?? process.env),
+    personal: options.user
+      ? lazy(async () => new (await import('./skills/personal.ts')).ThisUser(root, env ?? process.env))
+      : undefined,
     userFiles: listUserFiles(roots, root),
     scope: { paths, docs: options.docs === true, named: options.only ?? [] },
     now: options.now ?? new Date(),

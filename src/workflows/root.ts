@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { realpathSync, statSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { UserError } from '../core/errors.ts';
 import { openRepository, type Repository } from '../system/git/repository.ts';
@@ -43,13 +43,6 @@ export async function findRoot(
     });
   }
   return { root, repository, paths: targets.map((target) => relative(root, target).split(sep).join('/')) };
-}
-
-/** The worktrees of one repository share the memory of its main checkout. */
-export function mainCheckoutOf(project: string): string {
-  const pointer = join(project, '.git');
-  const text = existsSync(pointer) && !isFolder(pointer) ? readFileSync(pointer, 'utf8') : '';
-  return resolve(project, /^gitdir: (.*)[/\\]\.git[/\\]worktrees[/\\]/.exec(text)?.[1] ?? '');
 }
 
 /** A link to a file keeps its own name: it belongs to the project that holds it. */

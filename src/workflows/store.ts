@@ -10,8 +10,9 @@ import type { Plan } from '../core/plan/plan.ts';
 import { openStore, STORE_FOLDER } from '../formats/twining/store.ts';
 import { currentBranch, listBranches } from '../system/git/repository.ts';
 import { below } from '../system/machine.ts';
+import { mainCheckoutOf } from './checkouts.ts';
 import { openFiles, planOf } from './files.ts';
-import { findRoot, mainCheckoutOf, type Root } from './root.ts';
+import { findRoot, type Root } from './root.ts';
 
 const MOST_TRIES = 3;
 const RESTART =
@@ -67,8 +68,8 @@ export async function planInStore<Found>(
   const found = await work(draft, {
     branches: lazy(async () => git && listBranches(git)),
     project: lazy(async () => {
-      const [{ openProject }, { CHECK_IDS }] = await Promise.all([import('./project.ts'), import('./examine.ts')]);
-      return (await openProject({ cwd: root, env, now }, Promise.resolve(CHECK_IDS))).context;
+      const { openProject } = await import('./project.ts');
+      return (await openProject({ cwd: root, env, now })).context;
     }),
   });
   const plan = await planOf(files, [await draft.toPart()]);

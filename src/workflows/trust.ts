@@ -5,7 +5,6 @@ import { commandOf, type ProjectTool, type Trust } from '../core/tools.ts';
 import { rulesIn } from '../formats/harness-md/rules.ts';
 import { Approvals } from '../system/programs/approvals.ts';
 import { ProjectTools } from '../system/programs/project-tools.ts';
-import { CHECK_IDS } from './examine.ts';
 import { openProject } from './project.ts';
 import { commandOfRule } from './rules/bind.ts';
 import { ownHarness } from './rules/rulebook.ts';
@@ -37,7 +36,7 @@ export async function changeTrust({
   env,
   action,
 }: TrustOptions): Promise<{ root: string; commands: TrustedCommand[] }> {
-  const { root, context } = await openProject({ cwd, env }, Promise.resolve(CHECK_IDS));
+  const { root, context } = await openProject({ cwd, env });
   const { snapshot } = context;
   const approvals = new Approvals(StateStore.open(env), root);
   const tools = new ProjectTools({ root, onDisk: snapshot, env, approvals, trustsAll: false });

@@ -1,23 +1,19 @@
 import { readdirSync, realpathSync, statSync } from 'node:fs';
-import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { HOME } from '../core/paths.ts';
 import { PROJECT, type Roots } from '../core/plan/plan.ts';
 import { inRoots } from '../core/snapshot/home.ts';
 import { PathIndex } from '../core/snapshot/path-index.ts';
-import { MOVED_FOLDERS, memoryFolderOf, USER_PLACES } from '../formats/hosts/user-files.ts';
-import { mainCheckoutOf } from './root.ts';
+import { homeOf, hostFolderOf, MOVED_FOLDERS, memoryFolderOf, USER_PLACES } from '../formats/hosts/user-files.ts';
+import { mainCheckoutOf } from './checkouts.ts';
 
 const MAX_DEPTH = 8;
 
 /** The user's folders that exist, by the names under which we show them. */
 export function userRoots(env: NodeJS.ProcessEnv = process.env): Roots {
-  const home = env.HOME || env.USERPROFILE || homedir();
-  const moved = Object.entries(MOVED_FOLDERS).map(
-    ([name, variable]) => [name, env[variable] || join(home, name.slice(2))] as const,
-  );
+  const moved = Object.keys(MOVED_FOLDERS).map((name) => [name, hostFolderOf(name, env)] as const);
   return Object.fromEntries(
-    [[HOME, home] as const, ...moved].flatMap(([name, folder]) =>
+    [[HOME, homeOf(env)] as const, ...moved].flatMap(([name, folder]) =>
       isFolder(folder) ? [[name, realpathSync.native(folder)]] : [],
     ),
   );

@@ -1,6 +1,6 @@
 import { nameOf, parentOf, stemOf } from '../../core/paths.ts';
 
-const VENDOR_FOLDER = /^(?:node_modules|_?vendor(?:ed)?|(?:third|3rd)[-_]?party|\.system)$/i;
+const VENDOR_FOLDER = /^(?:node_modules|_?vendor(?:ed)?|(?:third|3rd)[-_]?party|\.system|skills?-archive)$/i;
 const FIXTURE_FOLDER = /^(?:_*(?:[\w-]+[-_])?fixtures?_*|test[-_]?data|__snapshots__)$/i;
 const TEMPLATE_FOLDER =
   /^[._]?(?:(?:[\w-]+[-_])?templates?|scaffolds?|boilerplates?|starters?|skeletons?|defaults|examples?|samples?)$|\{\{/i;
@@ -10,10 +10,10 @@ const RECORD_NAME =
   /^(?:change[-_]?log|changes|history|news|releases|release[-_]notes|migrat(?:ion|ing)|upgrad(?:e|ing)|roadmap|completed)\b|^adr[-_]?\d|(?:^|[-_])(?:(?:work)?plans?|decisions|tracker|roadmap|audit|log|todo|backlog|proposal|summary|report|survey|debt|migration|ideas|rfc|prd|retrospective|post-?mortem|findings|discoveries|progress|history)$/i;
 const DATE = /(?:^|\D)(?:19|20)\d\d[-_]?[01]\d[-_]?[0-3]\d(?:\D|$)/;
 
-/** Vendored code and test fixtures. `within` is a folder that the user named, whose own name does not count. */
+/** Vendored code, test fixtures and archived skills. `within` is a folder that the user named, whose own name does not count. */
 export function isForeign(path: string, within = ''): boolean {
   const inner = path.slice(within.length);
-  if (!/vendor|party|fixture|test[-_]?data|node_modules|__snapshots__|\.system/i.test(inner)) return false;
+  if (!/vendor|party|fixture|test[-_]?data|node_modules|__snapshots__|\.system|-archive/i.test(inner)) return false;
   const isVendored = parentOf(inner)
     .split('/')
     .some((folder) => VENDOR_FOLDER.test(folder));

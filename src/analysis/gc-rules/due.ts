@@ -1,4 +1,5 @@
-import type { Frequency } from '../../formats/harness-md/rules.ts';
+import type { LastRun } from '../../core/rule-memory.ts';
+import type { Frequency, Rule } from '../../formats/harness-md/rules.ts';
 
 const DAY_MS = 86_400_000;
 /** 1 January 1970 was a Thursday. */
@@ -26,4 +27,16 @@ function periodOf(frequency: Exclude<Frequency, 'manual'>, time: Date): number {
     monthly: month,
     quarterly: Math.floor(month / 3),
   }[frequency];
+}
+
+/** A run that failed, or that lacked the agent which is here now, has not done the period's work. */
+export function isRuleDue(
+  rule: Pick<Rule, 'isEnabled' | 'frequency' | 'enforcement'>,
+  last: LastRun | undefined,
+  now: Date,
+  hasAgent: boolean,
+): boolean {
+  const time =
+    last?.status === 'failed' ? undefined : hasAgent && rule.enforcement === 'agent' ? last?.agentTime : last?.time;
+  return rule.isEnabled && isDue(rule.frequency, time, now);
 }

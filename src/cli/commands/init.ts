@@ -1,7 +1,7 @@
 import { tableLines } from '../../report/table.ts';
 import { counted } from '../../report/wording.ts';
 import { planWorkflows } from '../../workflows/init-workflows.ts';
-import { openToWrite } from '../../workflows/rules/examine-rules.ts';
+import { openToWrite } from '../../workflows/project.ts';
 import { planInit } from '../../workflows/rules/write.ts';
 import { applyNow } from '../apply-now.ts';
 import type { Invocation, Outcome } from '../command.ts';

@@ -3,7 +3,25 @@ import type { NamingStyle } from '../naming.ts';
 
 export const POLICY_FILE = 'harness-gc.json';
 
+/** In a snapshot that has the user's home. */
+export const USER_POLICY_FILE = '~/.config/harness-gc.json';
+
+/** What a hook can be allowed to change without asking. */
+export const UNATTENDED = ['skills', 'reflections'] as const;
+export type Unattended = (typeof UNATTENDED)[number];
+
+export interface LayerPolicy {
+  maturity: number;
+  capacity: number;
+  pinned: string[];
+  adopted: string[];
+}
+
 export interface Policy {
+  /** The project's file has the say over the first, and the user's over the second. */
+  skills: Record<'project' | 'global', LayerPolicy>;
+  /** Only from the user's file. */
+  unattended: Unattended[];
   /** Whether a file is left out of every check, or of the one named. */
   ignoresFile(path: string, check?: string): boolean;
   /** Whether findings about this subject are silenced. */
@@ -34,6 +52,11 @@ export const DEFAULT_POLICY: Policy = {
   ignoresFile: () => false,
   ignoresSubject: () => false,
   severity: {},
+  skills: {
+    project: { maturity: 100, capacity: 50, pinned: [], adopted: [] },
+    global: { maturity: 300, capacity: 20, pinned: [], adopted: [] },
+  },
+  unattended: [],
   limits: {
     maxFileBytes: 10 * 1024 * 1024,
     networkSeconds: 30,

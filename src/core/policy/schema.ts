@@ -1,6 +1,8 @@
 import * as z from 'zod';
 import { type CodeSettings, codeSchema } from './code-schema.ts';
-import { DEFAULT_POLICY, type Policy } from './policy.ts';
+import { DEFAULT_POLICY, type LayerPolicy, type Policy } from './policy.ts';
+
+import { skillsSchema } from './user-schema.ts';
 
 export const POLICY_VERSION = 1;
 const LEVELS = ['error', 'warning', 'info', 'off'] as const;
@@ -12,10 +14,18 @@ export interface Settings extends CodeSettings {
   severity?: Partial<Record<string, (typeof LEVELS)[number]>>;
   limits?: Partial<Policy['limits']>;
   reflections?: { index?: string };
+  skills?: Partial<LayerPolicy>;
 }
 
 // A longer file would not fit in one JavaScript string.
 const MOST_FILE_BYTES = 500 * 1024 * 1024;
+
+export function versionSchema(): z.ZodType {
+  return z
+    .literal(POLICY_VERSION, { error: String(POLICY_VERSION) })
+    .optional()
+    .describe('The version of this format.');
+}
 
 /** Each `error` completes the sentence "this value must be …". */
 export function settingsSchema(checkIds: string[]): z.ZodType<Settings> {
@@ -34,10 +44,7 @@ export function settingsSchema(checkIds: string[]): z.ZodType<Settings> {
     .strictObject(
       {
         $schema: z.string({ error: 'a string' }).optional().describe('Where an editor finds this schema.'),
-        version: z
-          .literal(POLICY_VERSION, { error: String(POLICY_VERSION) })
-          .optional()
-          .describe('The version of this format.'),
+        version: versionSchema(),
         ignore: z
           .array(z.union([pattern, rule], { error: 'a pattern, or an object with "file", "subject" or "check"' }), {
             error: 'a list, such as ["vendor/"]',
@@ -81,6 +88,7 @@ export function settingsSchema(checkIds: string[]): z.ZodType<Settings> {
           )
           .optional(),
         ...codeSchema(pattern),
+        skills: skillsSchema(DEFAULT_POLICY.skills.project),
         reflections: z
           .strictObject(
             {
@@ -105,12 +113,25 @@ export function settingsSchema(checkIds: string[]): z.ZodType<Settings> {
 }
 
 /** The keys that the object at a place in the file can have. */
-export function keysAt(path: readonly PropertyKey[], checkIds: string[]): string[] {
+export function keysAt(path: readonly PropertyKey[], checkIds: string[], isUsers: boolean): string[] {
+  if (path[0] === 'skills') return Object.keys(DEFAULT_POLICY.skills.project);
+  if (isUsers) return ['version', 'skills', 'unattended'];
   if (path[0] === 'severity') return checkIds;
   if (path[0] === 'ignore') return ['file', 'subject', 'check'];
   if (path[0] === 'limits') return Object.keys(DEFAULT_POLICY.limits);
   if (path[0] === 'thresholds') return Object.keys(DEFAULT_POLICY.thresholds);
   if (path[0] === 'layers') return ['name', 'paths', 'mayImport'];
   if (path[0] === 'reflections') return ['index'];
-  return ['$schema', 'version', 'ignore', 'severity', 'limits', 'reflections', 'layers', 'naming', 'thresholds'];
+  return [
+    '$schema',
+    'version',
+    'ignore',
+    'severity',
+    'limits',
+    'reflections',
+    'layers',
+    'naming',
+    'thresholds',
+    'skills',
+  ];
 }

@@ -3,15 +3,29 @@ import type * as z from 'zod';
 import { UserError } from '../errors.ts';
 import { locate } from '../snapshot/locate.ts';
 import type { Snapshot } from '../snapshot/snapshot.ts';
-import { TextFile } from '../text/text-file.ts';
+import { readText, TextFile } from '../text/text-file.ts';
 import { invalidPolicy } from './invalid.ts';
-import { DEFAULT_POLICY, POLICY_FILE } from './policy.ts';
-import { keysAt, POLICY_VERSION, type Settings, settingsSchema } from './schema.ts';
+import { DEFAULT_POLICY, POLICY_FILE, USER_POLICY_FILE } from './policy.ts';
+import { keysAt, POLICY_VERSION, type Settings, settingsSchema, versionSchema } from './schema.ts';
 import { didYouMean } from './spelling.ts';
 import { parseStrictly } from './syntax.ts';
+import { type UserSettings, userSchema } from './user-schema.ts';
 
-export async function readSettings(snapshot: Snapshot, checkIds: string[]): Promise<Settings> {
-  const file = await readPolicyFile(snapshot);
+export function readSettings(snapshot: Snapshot, checkIds: string[]): Promise<Settings> {
+  return read(snapshot, POLICY_FILE, settingsSchema(checkIds), checkIds);
+}
+
+export function readUserSettings(snapshot: Snapshot): Promise<UserSettings> {
+  return read(snapshot, USER_POLICY_FILE, userSchema(DEFAULT_POLICY.skills.global, versionSchema()), []);
+}
+
+async function read<Value>(
+  snapshot: Snapshot,
+  path: string,
+  schema: z.ZodType<Value>,
+  checkIds: string[],
+): Promise<Value> {
+  const file = await readPolicyFile(snapshot, path);
   const tree = parseStrictly(file);
 
   // A newer format may have keys that we do not know, and its version is the better explanation.
@@ -21,21 +35,21 @@ export async function readSettings(snapshot: Snapshot, checkIds: string[]): Prom
     throw invalidPolicy(file, version.offset, fault, 'Update harness-gc.');
   }
 
-  const { data, error } = settingsSchema(checkIds).safeParse(getNodeValue(tree));
-  if (data) return data;
+  const { success, data, error } = schema.safeParse(getNodeValue(tree));
+  if (success) return data;
   const [issue] = error.issues;
   throw issue ? explain(innermost(issue), file, tree, checkIds) : error;
 }
 
-async function readPolicyFile(snapshot: Snapshot): Promise<TextFile> {
+async function readPolicyFile(snapshot: Snapshot, path: string): Promise<TextFile> {
   const unreadable = (fault: string, cause?: unknown): UserError =>
     new UserError(fault, { code: 'invalid-policy', hint: 'Replace it with a JSON file, or delete it.', cause });
-  const located = locate(snapshot, POLICY_FILE);
-  if (!located) throw unreadable(`${POLICY_FILE} is a link that leads nowhere.`);
-  if (located.kind === 'folder') throw unreadable(`${POLICY_FILE} is a folder.`);
-  if (located.kind === 'unknown') throw unreadable(`${POLICY_FILE} lies outside the project's own files.`);
+  const located = locate(snapshot, path);
+  if (!located) throw unreadable(`${path} is a link that leads nowhere.`);
+  if (located.kind === 'folder') throw unreadable(`${path} is a folder.`);
+  if (located.kind === 'unknown') throw unreadable(`${path} lies outside the project's own files.`);
   try {
-    return new TextFile(POLICY_FILE, await snapshot.read(located.path, DEFAULT_POLICY.limits.maxFileBytes));
+    return new TextFile(path, (await readText(snapshot, located.path, DEFAULT_POLICY.limits.maxFileBytes)).bytes);
   } catch (error) {
     // The usual hints say to change a setting, which is no help for the file that holds the settings.
     throw error instanceof UserError ? unreadable(error.message, error) : error;
@@ -56,11 +70,17 @@ function explain(issue: z.core.$ZodIssue, file: TextFile, tree: Node, checkIds: 
     const [key = ''] = issue.keys;
     const offset = findNodeAtLocation(node, [key])?.parent?.offset ?? node.offset;
     const noun = path[0] === 'severity' ? 'check' : 'key';
-    return invalidPolicy(file, offset, `unknown ${noun} "${key}".`, didYouMean(key, keysAt(path, checkIds)));
+    return invalidPolicy(
+      file,
+      offset,
+      `unknown ${noun} "${key}".`,
+      didYouMean(key, keysAt(path, checkIds, file.path === USER_POLICY_FILE)),
+    );
   }
   if (issue.code === 'invalid_value' && path[0] !== 'version') {
     const written = node.type === 'string' ? String(node.value) : JSON.stringify(getNodeValue(node));
-    const fault = `unknown ${path[0] === 'severity' ? 'severity' : path[0] === 'naming' ? 'style' : 'check'} "${written}".`;
+    const noun = { severity: 'severity', naming: 'style', unattended: 'kind of change' }[String(path[0])] ?? 'check';
+    const fault = `unknown ${noun} "${written}".`;
     return invalidPolicy(file, node.offset, fault, didYouMean(written, issue.values.map(String)));
   }
   const name = path.map((step) => (typeof step === 'number' ? `[${step}]` : `.${step}`)).join('');

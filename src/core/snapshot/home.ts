@@ -1,7 +1,7 @@
 import { realpathSync } from 'node:fs';
 import { isAbsolute, relative, sep } from 'node:path';
 import { childOf, HOME, isInside, nameOf, parentOf, relativePath } from '../paths.ts';
-import { type Place, type Plan, PROJECT, type Roots } from '../plan/plan.ts';
+import { type Place, type Plan, PROJECT, placesOf, type Roots } from '../plan/plan.ts';
 import type { Entry, Snapshot } from './snapshot.ts';
 import { unlistedTree } from './working-tree.ts';
 
@@ -84,6 +84,11 @@ function realOrSame(path: string): string {
 
 export function inRoots<Item extends Place>(roots: Roots, item: Item): Item {
   return item.root === PROJECT ? { ...item, ...rootOf(roots, item.path) } : item;
+}
+
+/** Only such a plan needs the user's folders, and their locks. */
+export function reachesHome({ operations, inputs }: Plan): boolean {
+  return [...operations.flatMap(placesOf), ...inputs].some(({ root }) => isInside(root, HOME));
 }
 
 /** A plan that was made on `withHome`, as the applier needs it. */

@@ -1,7 +1,18 @@
+import { homedir } from 'node:os';
+import { join } from 'node:path';
 import type { AgentFileKind } from './agent-files.ts';
 
 /** Variables that move a host's folder out of the home folder. */
-export const MOVED_FOLDERS = { '~/.claude': 'CLAUDE_CONFIG_DIR', '~/.codex': 'CODEX_HOME' };
+export const MOVED_FOLDERS: Record<string, string> = { '~/.claude': 'CLAUDE_CONFIG_DIR', '~/.codex': 'CODEX_HOME' };
+
+export function homeOf(env: NodeJS.ProcessEnv): string {
+  return env.HOME || env.USERPROFILE || homedir();
+}
+
+/** Of `~/.claude` or `~/.codex`. */
+export function hostFolderOf(name: string, env: NodeJS.ProcessEnv): string {
+  return env[MOVED_FOLDERS[name] ?? ''] || join(homeOf(env), name.slice(2));
+}
 
 /** What hosts load from the user's home: files, and folders to any depth. Transcripts and credentials are left out. */
 export const USER_PLACES = Object.entries({

@@ -1,4 +1,4 @@
-import { isDue } from '../../analysis/gc-rules/due.ts';
+import { isRuleDue } from '../../analysis/gc-rules/due.ts';
 import { amount } from '../../analysis/phrases.ts';
 import type { CheckContext } from '../../core/check.ts';
 import { unique } from '../../core/collections.ts';
@@ -10,12 +10,10 @@ import { RuleMemory } from '../../core/rule-memory.ts';
 import type { RuleResult, RunReport } from '../../core/rule-report.ts';
 import { StateStore } from '../../core/state.ts';
 import type { Rule } from '../../formats/harness-md/rules.ts';
-import { recoverRuns } from '../apply.ts';
 import { CHECK_IDS, reasonOf } from '../examine.ts';
 import { byPlace } from '../findings.ts';
 import { isFixable, pick, planFixes, withoutOverlaps } from '../fix.ts';
-import { openProject, type Project } from '../project.ts';
-import { findRoot } from '../root.ts';
+import { openProject, openToWrite, type Project } from '../project.ts';
 import { withAbsolutePaths } from './agent-command.ts';
 import { type Bound, type BuiltIns, bind } from './bind.ts';
 import { RuleExaminer } from './examine-rule.ts';
@@ -53,38 +51,11 @@ export interface RuleRun extends RunReport {
   deferred: Finding[];
 }
 
-/** A run may use the network, as checks that are asked for by name may. */
-export function openForRules({
-  cwd,
-  env,
-  now,
-  trust,
-}: Pick<RunOptions, 'cwd' | 'env' | 'now' | 'trust'>): Promise<Project> {
-  return openProject({ cwd, env, now, trust, only: [] }, Promise.resolve(CHECK_IDS));
-}
-
-/** Files that a crash left half written would give half a plan, so an interrupted run is rolled back first. */
-export async function openToWrite(
-  options: Parameters<typeof openForRules>[0],
-): Promise<{ project: Project; notes: string[] }> {
-  const { cwd, env } = options;
-  const { notes } = await recoverRuns({ root: (await findRoot(cwd, [], env)).root, env });
-  return { project: await openForRules(options), notes };
-}
-
-/** A run that failed, or that lacked the agent which is here now, has not done the period's work. */
-export function isRuleDue(rule: Rule, memory: RuleMemory, now: Date, hasAgent: boolean): boolean {
-  const last = memory.lastRunOf(rule.key);
-  const time =
-    last?.status === 'failed' ? undefined : hasAgent && rule.enforcement === 'agent' ? last?.agentTime : last?.time;
-  return rule.isEnabled && isDue(rule.frequency, time, now);
-}
-
 export async function examineRules(options: RunOptions): Promise<RuleRun> {
-  const { env, agent, onProgress } = options;
-  let { project, notes } = options.writes
-    ? await openToWrite(options)
-    : { project: await openForRules(options), notes: [] };
+  const { cwd, env, now, trust, agent, onProgress } = options;
+  // A run may use the network, as checks that are asked for by name may.
+  const where = { cwd, env, now, trust, only: [] };
+  let { project, notes } = options.writes ? await openToWrite(where) : { project: await openProject(where), notes: [] };
   const { root, context } = project;
   const rulebook = await rulebookOf(context);
   if (rulebook.isImplied) refuseStrayRules(root, options.cwd);
@@ -98,7 +69,9 @@ export async function examineRules(options: RunOptions): Promise<RuleRun> {
     memory,
     budgetUsd: options.budgetUsd ?? DEFAULT_BUDGET_USD,
   };
-  const rules = select(rulebook.rules, options, (rule) => isRuleDue(rule, memory, context.now, agent !== undefined));
+  const rules = select(rulebook.rules, options, (rule) =>
+    isRuleDue(rule, memory.lastRunOf(rule.key), context.now, agent !== undefined),
+  );
   const examiners = await Promise.all(
     rules.map(async (rule) => new RuleExaminer(await bindOrFail(context, rule), setting)),
   );
@@ -107,7 +80,7 @@ export async function examineRules(options: RunOptions): Promise<RuleRun> {
   for (const examiner of examiners.filter(({ bound }) => bound.command && !bound.rule.autoFix)) {
     onProgress?.(examiner.bound.rule.name);
     await examiner.runCommand(project);
-    if (examiner.result.changedFiles?.length) project = await openForRules(options);
+    if (examiner.result.changedFiles?.length) project = await openProject(where);
   }
   const contextFor = contextsOf(project.context);
   for (const examiner of examiners) {

@@ -1,10 +1,12 @@
 import { briefOf } from '../../analysis/gc-rules/agent-brief.ts';
+import { isRuleDue } from '../../analysis/gc-rules/due.ts';
 import { RuleMemory } from '../../core/rule-memory.ts';
 import type { Binding } from '../../core/rule-report.ts';
 import { StateStore } from '../../core/state.ts';
 import type { Rule } from '../../formats/harness-md/rules.ts';
+import { openProject } from '../project.ts';
 import { bind, caveatsOf } from './bind.ts';
-import { isRuleDue, openForRules, type RunOptions } from './examine-rules.ts';
+import type { RunOptions } from './examine-rules.ts';
 import { rulebookOf } from './rulebook.ts';
 
 export interface ListedRule extends Pick<Rule, 'id' | 'name' | 'frequency' | 'enforcement' | 'autoFix'> {
@@ -36,7 +38,7 @@ export async function listRules(
   options: Pick<RunOptions, 'cwd' | 'env' | 'now'>,
   isForAgent = false,
 ): Promise<RuleList> {
-  const { root, context } = await openForRules(options);
+  const { root, context } = await openProject(options);
   const { harness, rules, isImplied } = await rulebookOf(context);
   const memory = new RuleMemory(StateStore.open(options.env), root);
   const lineOf = ({ start }: { start: number }): number => harness.file.position(start).line;
@@ -44,7 +46,7 @@ export async function listRules(
     const { id, name, isEnabled: enabled, frequency, enforcement, autoFix } = rule;
     const bound = await bind(context, rule);
     const { binding, builtIns, command, obstacle } = bound;
-    const due = isRuleDue(rule, memory, context.now, isForAgent);
+    const due = isRuleDue(rule, memory.lastRunOf(rule.key), context.now, isForAgent);
     const covered = builtIns && (builtIns.covers ?? 'what gc_check finds');
     const last = enabled ? memory.lastRunOf(rule.key) : undefined;
     return {

@@ -1,5 +1,5 @@
 import type { NewRule } from '../../../formats/harness-md/write-rules.ts';
-import { openToWrite } from '../../../workflows/rules/examine-rules.ts';
+import { openToWrite } from '../../../workflows/project.ts';
 import { planRule } from '../../../workflows/rules/write.ts';
 import { applyNow } from '../../apply-now.ts';
 import { mayAsk } from '../../collect.ts';

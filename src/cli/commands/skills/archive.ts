@@ -1,0 +1,81 @@
+import { amount } from '../../../analysis/phrases.ts';
+import { hasLost, isArchivable, type Judged } from '../../../analysis/trial/review.ts';
+import { planJson, printJson } from '../../../report/json.ts';
+import { printable } from '../../../report/printable.ts';
+import { noteLines, paragraphs } from '../../../report/text.ts';
+import { archivePlan, archiveSummary, startAnew } from '../../../workflows/skills/plans.ts';
+import { named, type Trial } from '../../../workflows/skills/trial.ts';
+import { type CollectFlags, collectPlan } from '../../collect.ts';
+import type { Invocation, Outcome } from '../../command.ts';
+import { painterFor } from '../../output.ts';
+import { skillJson, trialFor } from './list.ts';
+
+export async function archive(
+  invocation: Invocation,
+  names: string[],
+  { evidence, ...flags }: CollectFlags & { evidence?: string },
+): Promise<Outcome> {
+  const trial = await trialFor(invocation, { evidence, writes: flags.execute });
+  const going = names.length > 0 ? named(trial, names) : trial.judged.filter(isArchivable);
+  const staying = names.length > 0 ? [] : trial.judged.filter((one) => hasLost(one) && !isArchivable(one));
+  const plan = await archivePlan(
+    trial,
+    going.map(({ skill }) => skill),
+  );
+  const whyKept = ({ skill }: Judged): string =>
+    `${skill.isManaged ? skill.onlyByName : 'it was written by hand'}, so it is archived only by name`;
+  const paint = painterFor(invocation.output);
+  const notes = [...trial.notes, ...going.flatMap((one) => cautionsOn(trial, one))];
+  const preview = (): string[][] => [
+    going.map(({ skill, state, reason }) => printable(`${skill.name} (${skill.layer}, ${state}): ${reason}`)),
+    planJson(plan).map(({ path, to }) => paint('dim', printable(`move ${path} to ${to}`))),
+    staying.map((one) => printable(`${one.skill.name} is ${one.state}, and stays: ${whyKept(one)}`)),
+    noteLines(notes, paint),
+  ];
+  const extent = amount(going.length, 'skill');
+  const run = await collectPlan(invocation, flags, {
+    ...{
+      root: trial.project.root,
+      plan,
+      preview,
+      question: `Archive ${extent}?`,
+      outlook: `Would archive ${extent}`,
+      nothing: 'No skill to archive.',
+    },
+    command: ['skills', 'archive', ...names, ...(evidence === undefined ? [] : ['--evidence', evidence])],
+    summary: `Archived ${extent}`,
+    record: archiveSummary(going),
+  });
+  if (run.runId !== undefined) startAnew(trial, going);
+  const result = {
+    archived: going.map(skillJson),
+    kept: staying.map((one) => ({ name: one.skill.name, reason: whyKept(one) })),
+    people: trial.people,
+  };
+  return {
+    status: 'done',
+    render: (format) =>
+      format === 'json'
+        ? printJson({
+            plan: planJson(plan),
+            executed: run.runId !== undefined,
+            runId: run.runId,
+            notes: [...notes, ...run.notes],
+            result,
+          })
+        : paragraphs([...(run.wasShown ? [] : preview()), noteLines(run.notes, paint), [printable(run.verdict)]]),
+  };
+}
+
+export function mentionNotes({ facts }: Trial, { skill: { name, mentions, namedBy } }: Judged): string[] {
+  const skills = facts.skills
+    .filter(({ real }) => namedBy.includes(real))
+    .map(({ aliases }) => `${aliases[0]?.path}/SKILL.md`);
+  return mentions.length + skills.length > 0 ? [`${name} is mentioned in ${[...mentions, ...skills].join(', ')}.`] : [];
+}
+
+function cautionsOn(trial: Trial, judged: Judged): string[] {
+  const { name, isCommitted, layer } = judged.skill;
+  const team = `${name} is committed, and was judged by the sessions of ${amount(trial.people, 'person', 'people')}. --evidence adds those of others.`;
+  return [...mentionNotes(trial, judged), ...(isCommitted && layer === 'project' ? [team] : [])];
+}

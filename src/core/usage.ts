@@ -1,0 +1,59 @@
+// What hosts' transcripts say about skills. It holds names and paths, and never the text of a prompt.
+
+export type ObservedHost = 'claude' | 'codex';
+
+/** `view` and `agent` are no uses. `agent` is a call of a subagent, whose definition may preload skills. */
+export type Channel = 'tool' | 'slash' | 'preload' | 'mention' | 'read' | 'view' | 'agent';
+
+/** A skill as a listing offered it. Codex also says where it lies. */
+export type Listed = [name: string, isDescribed: boolean, folder?: string];
+
+export interface Contact {
+  id: string;
+  channel: Channel;
+  /** Where the session stood, and where it began. */
+  places: string[];
+  time?: string;
+  name?: string;
+  /** The skill's folder, or for a view the file. */
+  path?: string;
+  hasFailed?: boolean;
+}
+
+/** Requests that were made in one folder under one listing. */
+export interface Exposure {
+  host: ObservedHost;
+  place: string;
+  /** Undefined where the transcript has none. */
+  listing: Listed[] | undefined;
+  requests: number;
+}
+
+export interface Counts {
+  opportunity: number;
+  uses: number;
+  views: number;
+}
+
+/** Each request and contact is in it once, however many transcripts repeat it. */
+export interface Usage {
+  exposures: Exposure[];
+  contacts: Contact[];
+  /** By a skill's folder: what had been counted when its probation began anew. */
+  anchors: Map<string, Counts>;
+  /** Transcripts that could not be read to their end. */
+  unread: string[];
+}
+
+/** The user's side of a project. A check has it only with `--user`. */
+export interface Personal {
+  env: NodeJS.ProcessEnv;
+  /** The project's root, and then its other worktrees. */
+  checkouts: string[];
+  /** Of a path of the snapshot. */
+  absolute(path: string): string;
+  /** Undefined if nothing is there. */
+  realPathOf(absolute: string): string | undefined;
+  /** Takes in what is new. `watched` are folders of skills whose paths do not say so. */
+  usage(watched: string[]): Usage;
+}

@@ -1,0 +1,133 @@
+import fs from 'node:fs';
+import { join } from 'node:path';
+import { fileContent } from '../../core/apply/disk.ts';
+import { groupBy } from '../../core/collections.ts';
+import { errnoOf, messageOf, Refusal, UserError } from '../../core/errors.ts';
+import type { StateStore } from '../../core/state.ts';
+import { eachLine, valueOfLine } from '../../core/text/log-lines.ts';
+import type { Contact, Counts, Exposure, Listed, ObservedHost, Usage } from '../../core/usage.ts';
+import type { State } from '../../formats/transcripts/reader.ts';
+
+const VERSION = 1;
+
+/** How far a transcript has been read. */
+export interface Cursor {
+  offset: number;
+  /** A hash of the bytes before the offset, which tells a file that grew from one that was replaced. */
+  seam: string;
+  size: number;
+  mtimeMs: number;
+  state: State;
+}
+
+export interface Requests {
+  host: ObservedHost;
+  place: string;
+  listing?: string;
+  ids: string[];
+}
+
+/** One line of the log. */
+export interface Entry {
+  file?: string;
+  cursor?: Cursor;
+  listings?: Record<string, Listed[]>;
+  requests?: Requests[];
+  contacts?: Contact[];
+  anchor?: Counts & { folder: string };
+}
+
+/**
+ * All that transcripts have shown, kept because hosts delete them. Lines are only ever added, each with one write, and
+ * everything in them has an id. So any number of processes can add at once, with no lock, and nothing counts twice.
+ */
+export class EvidenceLog {
+  readonly cursors = new Map<string, Cursor>();
+  readonly listings = new Map<string, Listed[]>();
+  private readonly requests = new Map<string, Requests>();
+  private readonly contacts = new Map<string, Contact>();
+  private readonly anchors = new Map<string, Counts>();
+  private readonly file: string;
+  private offset = 0;
+  private unsaved: Entry[] = [];
+
+  constructor(private readonly state: StateStore) {
+    this.file = join(state.folder, 'skill-evidence.jsonl');
+    this.catchUp();
+  }
+
+  /** Reads what other processes have added. A line that a crash has torn is passed over, and its transcript read again. */
+  catchUp(): void {
+    const from = this.offset;
+    try {
+      eachLine(this.file, fileContent(this.file, fs.statSync(this.file).size, from), (line) => {
+        const value = valueOfLine(line);
+        if (line.end - line.start > line.to - line.from) this.offset = from + line.end;
+        if (!(value instanceof Object && 'version' in value)) return;
+        if (value.version !== VERSION)
+          throw new Refusal(`${this.file} has a newer or unknown format.`, {
+            code: 'state-too-new',
+            hint: 'Upgrade harness-gc.',
+          });
+        this.take(value as Entry);
+      });
+    } catch (cause) {
+      if (cause instanceof UserError) throw cause;
+      if (errnoOf(cause) === 'ENOENT' || errnoOf(cause) === 'ENOTDIR') return;
+      throw new UserError(`${this.file} cannot be read: ${messageOf(cause)}.`, {
+        code: 'state-unreadable',
+        hint: 'Restore it, or move it away to start counting anew.',
+        cause,
+      });
+    }
+  }
+
+  add(entry: Entry): void {
+    this.take(entry);
+    this.unsaved.push(entry);
+  }
+
+  /** Throws if the state folder cannot be written. What was added still counts in this process. */
+  save(): void {
+    if (this.unsaved.length === 0) return;
+    const text = this.unsaved.map((entry) => `\n${JSON.stringify({ version: VERSION, ...entry })}`).join('');
+    this.state.append(this.file, `${text}\n`);
+    this.unsaved = [];
+  }
+
+  usage(unread: string[]): Usage {
+    const exposures = [...groupBy(this.requests.values(), (group) => group)].map(
+      ([{ host, place, listing }, { length }]): Exposure => ({
+        host,
+        place,
+        listing: this.listings.get(listing ?? ''),
+        requests: length,
+      }),
+    );
+    return {
+      exposures,
+      contacts: [...this.contacts.values()].filter(({ hasFailed }) => !hasFailed),
+      anchors: this.anchors,
+      unread,
+    };
+  }
+
+  private take({ file, cursor, listings = {}, requests = [], contacts = [], anchor }: Entry): void {
+    if (file !== undefined && cursor) this.cursors.set(file, cursor);
+    for (const [id, entries] of Object.entries(listings)) this.listings.set(id, entries);
+    for (const group of requests) {
+      for (const id of group.ids)
+        if (group.listing !== undefined || !this.requests.has(id)) this.requests.set(id, group);
+    }
+    for (const contact of contacts) {
+      const known = this.contacts.get(contact.id);
+      this.contacts.set(
+        contact.id,
+        known
+          ? { ...known, path: known.path ?? contact.path, hasFailed: known.hasFailed || contact.hasFailed }
+          : contact,
+      );
+    }
+    if (anchor) this.anchors.set(anchor.folder, anchor);
+  }
+}
