@@ -11,6 +11,7 @@ import { resolve } from 'node:path';
 import { benchColdCheck } from './cold-check.mjs';
 import { benchGraph } from './graph.mjs';
 import { benchReflections } from './reflections.mjs';
+import { benchSkills } from './skills.mjs';
 import { benchStore } from './store.mjs';
 
 const { BENCH_REPOS, BENCH_PEER, BENCH_TS_REPOS, BENCH_CRUISER, BENCH_RUNS = '5' } = process.env;
@@ -31,6 +32,7 @@ const BENCHMARKS = {
   },
   reflections: () => benchReflections(runs),
   store: () => benchStore(runs),
+  skills: () => benchSkills(runs),
 };
 
 try {

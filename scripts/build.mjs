@@ -17,7 +17,7 @@ async function buildCommand() {
   const chunks = join(outdir, 'command');
   const { metafile, outputFiles } = await build({
     ...BUNDLING,
-    entryPoints: { main: 'src/cli/main.ts', action: 'src/action/main.ts' },
+    entryPoints: { main: 'src/cli/main.ts', action: 'src/action/main.ts', hook: 'src/hook/main.ts' },
     outdir: chunks,
     format: 'esm',
     splitting: true,

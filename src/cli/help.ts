@@ -42,7 +42,8 @@ Example:
   init: `
 Examples:
   harness-gc init              write HARNESS.md, or add what it lacks
-  harness-gc init --workflow   run the rules on GitHub, and gate pull requests`,
+  harness-gc init --workflow   run the rules on GitHub, and gate pull requests
+  harness-gc init --hooks      warn each session of stale instructions, and count the use of skills`,
 
   rules: `
 Examples:
@@ -83,6 +84,10 @@ Examples:
   mcp: `
 Example:
   harness-gc mcp -C path/to/project`,
+
+  hook: `
+It reads the host's JSON on stdin, and always exits with 0. To set it up:
+  harness-gc init --hooks`,
 
   explain: `
 Example:

@@ -26,7 +26,13 @@ function load(name) {
   return loaded.get(name);
 }
 
-function launch(door = 'main') {
+/** A hook runs in every session and must never exit with a usage error, so it does not pass through the command line. */
+function doorFor(args) {
+  const command = args.find((arg, at) => !arg.startsWith('-') && !/^-(?:C|-now|-format|-output)$/.test(args[at - 1]));
+  return command === 'hook' && !args.includes('--help') && !args.includes('-h') ? 'hook' : 'main';
+}
+
+function launch(door = doorFor(process.argv.slice(2))) {
   load(`./${door}.js`);
 }
 

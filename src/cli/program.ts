@@ -73,7 +73,7 @@ export class CommandLine {
       );
 
     declareInit(
-      this.declare('init', 'write down the rules that fit this project, or add workflows that run them'),
+      this.declare('init', 'write down the rules that fit this project, or set up workflows or hooks'),
       this.choose,
     );
     declareRules(this.declare('rules', 'list the rules and how each will run, or add one'), this.choose);
@@ -94,6 +94,12 @@ export class CommandLine {
         await (await import('../mcp/server.ts')).serve(call);
         return { status: 'done', render: () => '' };
       }),
+    );
+
+    // Only for the help: the launcher hands this command to a door of its own.
+    this.declare('hook', "do a session's share of the work; hosts run this").argument(
+      '<event>',
+      'session-start or session-end',
     );
 
     this.declare('explain', 'list the checks, or explain one')

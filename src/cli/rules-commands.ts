@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import { UNATTENDED, type Unattended } from '../core/policy/policy.ts';
 import { type Choose, FORMATS } from './command.ts';
 import { usageError } from './invocation.ts';
 import { addCollectFlags, collect, failOnOption } from './scope-flags.ts';
@@ -62,6 +63,17 @@ export function declareInit(command: Command, choose: Choose): void {
         .implies({ workflow: true })
         .argParser(actionRef),
     )
+    .addOption(
+      new Option('--hooks [host]', 'instead, add the session hooks; by default for the hosts that the project uses')
+        .choices(['claude', 'codex'])
+        .conflicts('workflow'),
+    )
+    .addOption(new Option('--user', 'add the hooks to your own settings, for every project').conflicts('workflow'))
+    .addOption(
+      new Option('--unattended <what>', 'let the hooks change this without asking (repeatable)')
+        .argParser(unattended)
+        .conflicts('workflow'),
+    )
     .action((flags) => choose(async (call) => (await import('./commands/init.ts')).init(call, flags)));
 }
 
@@ -69,6 +81,12 @@ function positiveNumber(text: string): number {
   if (!/^\d*\.?\d+$/.test(text) || Number(text) === 0 || Number(text) > 86_400)
     throw new InvalidArgumentError('It must be a number above 0, and at most 86400');
   return Number(text);
+}
+
+function unattended(text: string, earlier: Unattended[] = []): Unattended[] {
+  const chosen = text.split(',').map((word) => UNATTENDED.find((one) => one === word.trim()));
+  if (chosen.includes(undefined)) throw new InvalidArgumentError(`Choose from: ${UNATTENDED.join(', ')}`);
+  return [...earlier, ...chosen.flatMap((one) => one ?? [])];
 }
 
 function actionRef(text: string): string {

@@ -35,6 +35,8 @@ export interface ProjectOptions {
   trust?: boolean;
   /** No program of the project runs, even a trusted one, and the network is not used. */
   isConfined?: boolean;
+  /** Wraps the snapshot, to see what is read. */
+  watch?: (snapshot: Snapshot) => Snapshot;
   now?: Date;
   env?: NodeJS.ProcessEnv;
 }
@@ -75,8 +77,9 @@ export async function openProject(options: ProjectOptions): Promise<Project> {
     });
   }
   const roots = options.user ? userRoots(env) : {};
+  const { watch = (snapshot: Snapshot): Snapshot => snapshot } = options;
   const mounted = ({ snapshot, history }: View): View => ({
-    snapshot: options.user ? withHome(snapshot, roots) : snapshot,
+    snapshot: watch(options.user ? withHome(snapshot, roots) : snapshot),
     history,
   });
   const current = mounted(views.current);

@@ -1,12 +1,40 @@
+import { listed } from '../../analysis/phrases.ts';
+import { planJson } from '../../report/json.ts';
 import { tableLines } from '../../report/table.ts';
 import { counted } from '../../report/wording.ts';
+import { type HookChoices, planHooks } from '../../workflows/init-hooks.ts';
 import { planWorkflows } from '../../workflows/init-workflows.ts';
 import { openToWrite } from '../../workflows/project.ts';
 import { planInit } from '../../workflows/rules/write.ts';
 import { applyNow } from '../apply-now.ts';
 import type { Invocation, Outcome } from '../command.ts';
 
-export async function init(invocation: Invocation, flags: { workflow?: boolean; action?: string }): Promise<Outcome> {
+interface InitFlags extends HookChoices {
+  workflow?: boolean;
+  action?: string;
+}
+
+async function initHooks(invocation: Invocation, choices: HookChoices): Promise<Outcome> {
+  const { project, notes } = await openToWrite({
+    ...invocation,
+    user: choices.user || choices.unattended !== undefined,
+  });
+  const { plan, hosts, notes: more } = await planHooks(project, choices);
+  const files = planJson(plan).map(({ path }) => path);
+  return applyNow(
+    invocation,
+    { root: project.root, notes: [...notes, ...more] },
+    {
+      command: 'init --hooks',
+      summary: files.length > 0 ? `Set up the hooks, in ${listed(files)}` : 'The hooks are there already',
+      plan,
+      result: { hosts, files },
+    },
+  );
+}
+
+export async function init(invocation: Invocation, flags: InitFlags): Promise<Outcome> {
+  if (flags.hooks || flags.user || flags.unattended) return initHooks(invocation, flags);
   const { project, notes } = await openToWrite(invocation);
   const { root } = project;
   if (flags.workflow) {

@@ -29,6 +29,10 @@ export class PathIndex {
     }
   }
 
+  get folders(): string[] {
+    return [...this.childrenByFolder.keys()];
+  }
+
   hasFile(path: string): boolean {
     return this.fileSet.has(path);
   }

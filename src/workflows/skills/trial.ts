@@ -4,11 +4,11 @@ import { gatherFacts } from '../../analysis/trial/gather.ts';
 import { type Judged, type Review, review } from '../../analysis/trial/review.ts';
 import { UserError } from '../../core/errors.ts';
 import { nearestWord } from '../../core/policy/spelling.ts';
-import { openProject, openToWrite, type Project } from '../project.ts';
+import { openProject, openToWrite, type Project, type ProjectOptions } from '../project.ts';
 import { ThisUser } from './personal.ts';
 import { witnessesIn } from './team.ts';
 
-export interface TrialOptions {
+export interface TrialOptions extends Pick<ProjectOptions, 'watch'> {
   cwd: string;
   env: NodeJS.ProcessEnv;
   now?: Date;
@@ -27,8 +27,8 @@ export interface Trial extends Review {
 }
 
 /** Takes in the new evidence, and judges every skill. */
-export async function openTrial({ cwd, env, now, evidence, writes }: TrialOptions): Promise<Trial> {
-  const options = { cwd, env, now, user: true };
+export async function openTrial({ cwd, env, now, watch, evidence, writes }: TrialOptions): Promise<Trial> {
+  const options = { cwd, env, now, watch, user: true };
   const { project, notes } = writes ? await openToWrite(options) : { project: await openProject(options), notes: [] };
   const user = new ThisUser(project.root, env);
   const facts = await gatherFacts(project.context, user);

@@ -1,0 +1,94 @@
+// The slow side of the hooks: whatever reads the project, or changes it.
+
+import { listed } from '../../analysis/phrases.ts';
+import { Refusal } from '../../core/errors.ts';
+import { reachesHome } from '../../core/snapshot/home.ts';
+import { homeOf } from '../../formats/hosts/user-files.ts';
+import { below } from '../../system/machine.ts';
+import { executePlan } from '../apply.ts';
+import { ThisUser } from '../skills/personal.ts';
+import { archivePlan, archiveSummary, startAnew } from '../skills/plans.ts';
+import { openTrial, type Trial } from '../skills/trial.ts';
+import { keepBriefing, keptBriefing } from './briefing.ts';
+import { briefingOf, sourcesBeside } from './compile.ts';
+import { consolidateSession } from './end.ts';
+import { HookMemory } from './memory.ts';
+import { type Answer, complaintOf, type Session, SILENCE } from './session.ts';
+import { Watcher } from './stamps.ts';
+import { dueForArchive, greet } from './start.ts';
+
+/** The host has listed its skills by the time that a late hook could move one. */
+const TIME_TO_ARCHIVE_MS = 1000;
+
+export async function attend(session: Session, env: NodeJS.ProcessEnv): Promise<Answer> {
+  if (below(session.cwd, homeOf(env)) !== undefined) {
+    // The home folder is no project, and far too large to be walked like one.
+    new ThisUser(session.cwd, env).usage([]);
+    return SILENCE;
+  }
+  if (session.event === 'session-start') return start(session, env);
+  const answer = await consolidateSession(session, env).catch(complaintOf);
+  // The next session most likely starts on the files as they are now.
+  const prepare = async (): Promise<void> => {
+    const [trial, watcher] = await watchedTrial(session, env);
+    if (!keptBriefing(session.cwd, env)) await compile(session, trial, watcher);
+  };
+  await prepare().catch(() => undefined);
+  return answer;
+}
+
+async function start(session: Session, env: NodeJS.ProcessEnv): Promise<Answer> {
+  let [trial, watcher] = await watchedTrial(session, env);
+  const { root, context } = trial.project;
+  const mayArchive = context.policy.unattended.includes('skills') && Date.now() < session.deadline - TIME_TO_ARCHIVE_MS;
+  const due = mayArchive ? dueForArchive(session, env, root, trial.judged) : [];
+  const memory = new HookMemory(env, root);
+  if (due.length > 0) {
+    memory.keepForLater(await archive(trial, due, env));
+    [trial, watcher] = await watchedTrial(session, env);
+  }
+  const briefing = await compile(session, trial, watcher);
+  // What nobody would hear must not count as said.
+  if (Date.now() >= session.deadline) return SILENCE;
+  return { ...greet(session, env, briefing, trial.judged), hasMovedSkills: due.length > 0 };
+}
+
+async function watchedTrial({ cwd, now }: Session, env: NodeJS.ProcessEnv): Promise<[Trial, Watcher]> {
+  const watcher = new Watcher();
+  return [await openTrial({ cwd, env, now: now ? new Date(now) : undefined, watch: watcher.watch }), watcher];
+}
+
+async function compile({ cwd }: Session, trial: Trial, watcher: Watcher): ReturnType<typeof briefingOf> {
+  const briefing = await briefingOf(trial);
+  const stamps = watcher.stamps((path) => trial.user.absolute(path), sourcesBeside(trial));
+  if (stamps) keepBriefing(cwd, trial.user.env, briefing, stamps);
+  return briefing;
+}
+
+/** Returns what to tell the person. */
+async function archive(trial: Trial, due: Trial['judged'], env: NodeJS.ProcessEnv): Promise<string[]> {
+  const names = due.map(({ skill }) => skill.name);
+  try {
+    const plan = await archivePlan(
+      trial,
+      due.map(({ skill }) => skill),
+    );
+    const { root } = trial.project;
+    const summary = archiveSummary(due);
+    await executePlan({
+      root,
+      env,
+      plan,
+      summary,
+      user: reachesHome(plan),
+      command: 'hook session-start',
+      byHook: true,
+    });
+    startAnew(trial, due);
+    return [`${summary}. To bring one back: harness-gc skills restore ${names[0]}`];
+  } catch (error) {
+    // Another session's hook was quicker, or is still at it.
+    if (error instanceof Refusal && ['plan-outdated', 'locked'].includes(error.code)) return [];
+    return complaintOf(error).messages.map((message) => `${listed(names)} could not be archived. ${message}`);
+  }
+}

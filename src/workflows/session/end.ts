@@ -1,0 +1,42 @@
+import { amount } from '../../analysis/phrases.ts';
+import { executePlan } from '../apply.ts';
+import { consolidationChecks } from '../consolidate.ts';
+import { examine } from '../examine.ts';
+import { proposeFor } from '../fix.ts';
+import { openProject } from '../project.ts';
+import { HookMemory } from './memory.ts';
+import { type Answer, type Session, SILENCE } from './session.ts';
+
+const COMMAND = 'harness-gc reflections consolidate --session';
+
+/** Hosts show nothing of a session that has ended, so the message also waits for the next start. */
+export async function consolidateSession({ cwd, now }: Session, env: NodeJS.ProcessEnv): Promise<Answer> {
+  const options = { cwd, env, now: now ? new Date(now) : undefined };
+  // Only the policy comes from the user's home: their own notes are not this project's to tidy.
+  const { policy } = (await openProject({ ...options, user: true })).context;
+  const project = await openProject(options);
+  const { report, chosen, planFor } = await proposeFor(await examine(project, { checks: consolidationChecks(true) }));
+  const memory = new HookMemory(env, project.root);
+  const messages: string[] = [];
+
+  const done = policy.unattended.includes('reflections') ? chosen : [];
+  if (done.length > 0) {
+    const summary = `Consolidated the reflections: ${amount(done.length, 'fix', 'fixes')}`;
+    const plan = await planFor(done);
+    const label = { command: 'hook session-end', summary, byHook: true };
+    const { runId } = await executePlan({ root: project.root, env, plan, ...label });
+    messages.push(`${summary}. To take it back: harness-gc undo ${runId}`);
+    memory.keepForLater(messages);
+  }
+
+  const left = report.findings.filter(({ id }) => !done.some((fixed) => fixed.id === id));
+  const [first] = left;
+  if (first) {
+    const more = left.length > 1 ? `, and ${left.length - 1} more` : '';
+    const reminder = `${first.file}:${first.line}: ${first.message}${more}. See \`${COMMAND}\`.`;
+    messages.push(reminder);
+    if (left.some(({ id }) => !memory.read().toldReflections.includes(id))) memory.keepForLater([reminder]);
+  }
+  memory.update({ toldReflections: left.map(({ id }) => id).join(' ') });
+  return { ...SILENCE, messages };
+}

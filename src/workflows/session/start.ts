@@ -1,0 +1,77 @@
+// What a session is told at its start. Nothing here may load the checks: most starts need only this file.
+
+import { isRuleDue } from '../../analysis/gc-rules/due.ts';
+import { amount } from '../../analysis/phrases.ts';
+import { watchedIn } from '../../analysis/trial/facts.ts';
+import { hasLost, isArchivable, type Judged, review } from '../../analysis/trial/review.ts';
+import { indexLines } from '../../analysis/trial/skill-index.ts';
+import { RuleMemory } from '../../core/rule-memory.ts';
+import { StateStore } from '../../core/state.ts';
+import { ThisUser } from '../skills/personal.ts';
+import { type Briefing, keptBriefing } from './briefing.ts';
+import { HookMemory } from './memory.ts';
+import type { Answer, Session } from './session.ts';
+
+const MOST_QUICK_BYTES = 32 * 1024 * 1024;
+const MOST_NAMED = 5;
+
+/** Undefined if there is more to do than fits in a moment. */
+export function quickStart(session: Session, env: NodeJS.ProcessEnv): Answer | undefined {
+  const briefing = keptBriefing(session.cwd, env);
+  if (!briefing) return undefined;
+  const user = new ThisUser(briefing.root, env);
+  if (user.backlog().bytes > MOST_QUICK_BYTES) return undefined;
+  const { judged } = review(briefing.facts, user.usage(watchedIn(briefing.facts)), user);
+  if (briefing.mayArchive && dueForArchive(session, env, briefing.root, judged).length > 0) return undefined;
+  return greet(session, env, briefing, judged);
+}
+
+/** One laptop cannot judge a committed skill, and a first run only reports. */
+export function dueForArchive(
+  { isStartup }: Session,
+  env: NodeJS.ProcessEnv,
+  root: string,
+  judged: Judged[],
+): Judged[] {
+  const due = judged.filter((one) => isArchivable(one) && !one.skill.isCommitted);
+  return isStartup && due.length > 0 && new HookMemory(env, root).read().hasStarted ? due : [];
+}
+
+export function greet(session: Session, env: NodeJS.ProcessEnv, briefing: Briefing, judged: Judged[]): Answer {
+  const { root, facts, warnings } = briefing;
+  const index = facts.hasRival ? [] : indexLines(facts);
+  const context = [
+    ...section('harness-gc proved these instructions stale. Do not rely on them, and tell the user:', warnings),
+    ...section(
+      'These rules of HARNESS.md are overdue. `harness-gc run --due` runs them, if the user wishes:',
+      overdueRules(session, env, briefing),
+    ),
+    ...(index.length > 0 ? ['Learned skills, by category:', ...index] : []),
+  ];
+  return { context, messages: session.isStartup ? messagesFor(new HookMemory(env, root), judged) : [] };
+}
+
+function messagesFor(memory: HookMemory, judged: Judged[]): string[] {
+  const { news, toldSkills } = memory.read();
+  const lost = judged.filter(hasLost).map(({ skill }) => skill.name);
+  const isNew = lost.some((name) => !toldSkills.split('\n').includes(name));
+  memory.update({ hasStarted: true, news: [], toldSkills: lost.join('\n') });
+  const names = `${lost.slice(0, MOST_NAMED).join(', ')}${lost.length > MOST_NAMED ? ', …' : ''}`;
+  const report = `${amount(lost.length, 'skill')} had a fair trial, and went unused or nearly so: ${names}. See \`harness-gc skills\`.`;
+  return isNew ? [...news, report] : news;
+}
+
+function overdueRules({ now }: Session, env: NodeJS.ProcessEnv, { root, rules }: Briefing): string[] {
+  const memory = new RuleMemory(StateStore.open(env), root);
+  return rules.flatMap((rule) => {
+    const last = memory.lastRunOf(rule.key);
+    // To run a rule again that cannot run here would change nothing.
+    if (last?.status === 'skipped' || !isRuleDue(rule, last, new Date(now ?? Date.now()), false)) return [];
+    return `${rule.name} (${rule.frequency}, ${last?.time ? `last run on ${last.time.slice(0, 10)}` : 'never run here'})`;
+  });
+}
+
+function section(heading: string, items: string[]): string[] {
+  const rest = items.length > MOST_NAMED ? [`and ${items.length - MOST_NAMED} more`] : [];
+  return items.length > 0 ? [heading, ...[...items.slice(0, MOST_NAMED), ...rest].map((item) => `- ${item}`)] : [];
+}
