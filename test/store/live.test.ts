@@ -5,7 +5,7 @@ import { once } from 'node:events';
 import fs from 'node:fs';
 import { createInterface } from 'node:readline';
 import { expect, onTestFinished, test } from 'vitest';
-import { crash, start } from '../support/faults.ts';
+import { crash, start, until } from '../support/faults.ts';
 import { treeOf } from '../support/plans.ts';
 import { CHECKOUT, Project } from '../support/project.ts';
 import {
@@ -136,4 +136,15 @@ test('promise 10: the tombstones are there before the board is replaced, and the
   expect([idsIn(project, BOARD), idsIn(project, ARCHIVE)]).toEqual([['a', 'b'], ['b']]);
   expect(tidy(project, '--execute').notes).toEqual([expect.stringContaining('was interrupted')]);
   expect([idsIn(project, BOARD), idsIn(project, ARCHIVE)]).toEqual([['a'], ['b']]);
+});
+
+test('while one lock is waited for, the server can have the others', async () => {
+  const project = store({ posts: [post('a'), post('b')] }, { [METRICS]: lines({ timestamp: '2020-01-01' }) });
+  const held = project.path(`${METRICS}.lock`);
+  fs.mkdirSync(held);
+  const run = start(project, EXECUTE);
+  await until(() => run.calls().filter((call) => /^mkdir .*metrics.jsonl.lock/.test(call)).length > 2);
+  expect(fs.existsSync(project.path(`${BOARD}.lock`))).toBe(false);
+  fs.rmdirSync(held);
+  expect([(await run.done).exit, idsIn(project, BOARD), project.read(METRICS)]).toEqual([0, ['a'], '']);
 });

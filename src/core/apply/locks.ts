@@ -17,9 +17,10 @@ const RETRY_MS = 50;
 /** Throws if a lock has been lost. Awaited before each write. */
 export type Guard = () => Promise<void>;
 
+type Release = () => Promise<void>;
+
 /** A lock is a folder whose time its holder keeps fresh. That works across users, containers and machines. */
 export async function withLocks<Result>(folders: string[], work: (guard: Guard) => Promise<Result>): Promise<Result> {
-  const releases: (() => Promise<void>)[] = [];
   let lost: string | undefined;
   let lastCheck = Date.now();
   const guard: Guard = async () => {
@@ -33,18 +34,13 @@ export async function withLocks<Result>(folders: string[], work: (guard: Guard) 
       hint: 'See what became of it with "harness-gc log", then run the command again.',
     });
   };
+  const releases = await acquireAll(folders, (folder) => {
+    lost = folder;
+  });
   try {
-    for (const folder of folders) {
-      releases.unshift(
-        await acquire(folder, () => {
-          lost = folder;
-        }),
-      );
-    }
     return await work(guard);
   } finally {
-    // A lock that cannot be removed goes stale by itself, and the work is already done.
-    for (const release of releases) await release().catch(() => undefined);
+    await releaseAll(releases);
   }
 }
 
@@ -61,22 +57,52 @@ export function busy(what: string): Refusal {
   });
 }
 
-async function acquire(folder: string, onCompromised: () => void): Promise<() => Promise<void>> {
+/** None is held while another is waited for, since its owner would give up long before we do. */
+async function acquireAll(folders: string[], onLost: (folder: string) => void): Promise<Release[]> {
+  const lastChance = Date.now() + PATIENCE_MS * folders.length;
+  let awaited: { folder: string; deadline: number } | undefined;
+  for (; ; await setTimeout(RETRY_MS)) {
+    const releases: Release[] = [];
+    let taken: string | undefined;
+    try {
+      // The one that was in the way comes first, so that the others are left alone until it is free.
+      for (const folder of unique(awaited ? [awaited.folder, ...folders] : folders)) {
+        const release = await tryLock(folder, () => onLost(folder));
+        if (!release) {
+          taken = folder;
+          break;
+        }
+        releases.unshift(release);
+      }
+    } catch (error) {
+      await releaseAll(releases);
+      throw error;
+    }
+    if (taken === undefined) return releases;
+    await releaseAll(releases);
+    if (awaited?.folder !== taken) awaited = { folder: taken, deadline: Date.now() + PATIENCE_MS };
+    if (Date.now() > Math.min(awaited.deadline, lastChance)) throw busy(`Another program holds the lock ${taken}`);
+  }
+}
+
+/** A lock that cannot be removed goes stale by itself. */
+async function releaseAll(releases: Release[]): Promise<void> {
+  for (const release of releases) await release().catch(() => undefined);
+}
+
+/** Undefined if someone else holds it. */
+async function tryLock(folder: string, onCompromised: () => void): Promise<Release | undefined> {
   // On use only: loading it installs signal handlers and patches `fs`.
   const { lock } = (await import('proper-lockfile')).default;
   const options = { lockfilePath: folder, realpath: false, stale: STALE_MS, update: HEARTBEAT_MS, onCompromised };
-  for (const deadline = Date.now() + PATIENCE_MS; ; await setTimeout(RETRY_MS)) {
-    try {
-      return await lock(folder, options);
-    } catch (cause) {
-      if (errnoOf(cause) !== 'ELOCKED') {
-        throw new Refusal(`The lock ${folder} cannot be taken: ${messageOf(cause)}. No files were modified.`, {
-          code: 'lock-failed',
-          hint: 'Make its folder writable and free some space. If something else has that name, move it away.',
-          cause,
-        });
-      }
-      if (Date.now() > deadline) throw busy(`Another program holds the lock ${folder}`);
-    }
+  try {
+    return await lock(folder, options);
+  } catch (cause) {
+    if (errnoOf(cause) === 'ELOCKED') return undefined;
+    throw new Refusal(`The lock ${folder} cannot be taken: ${messageOf(cause)}. No files were modified.`, {
+      code: 'lock-failed',
+      hint: 'Make its folder writable and free some space. If something else has that name, move it away.',
+      cause,
+    });
   }
 }
