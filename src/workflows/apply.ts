@@ -7,12 +7,13 @@ import type { Plan } from '../core/plan/plan.ts';
 import { readSavedPlan, writeSavedPlan } from '../core/plan/saved-plan.ts';
 import { currentBranch } from '../system/git/repository.ts';
 import { type JournalOptions, openJournal } from './project-journal.ts';
+import { restartNotes } from './store-records.ts';
 
 export interface Execution {
   runId: string;
   /** Interrupted runs that were closed first. */
   recovered: Recovery[];
-  /** Sentences that the user should see: those recoveries, and any limit on undo. */
+  /** Sentences that the user should see: those recoveries, any limit on undo, and who does not see the change yet. */
   notes: string[];
 }
 
@@ -76,5 +77,9 @@ async function run(options: ExecuteOptions, recovered: Recovery[]): Promise<Exec
   const { id } = await applyPlan(journal, territory, plan, { command, summary, byHook, branch });
   const isCi = !['', '0', 'false'].includes(env.CI ?? '');
   const limits = isCi ? ['In CI, undo ends with the job: the originals are kept on this machine only.'] : [];
-  return { runId: id, recovered, notes: [...recovered.map(describeRecovery), ...limits] };
+  const unseen = restartNotes(
+    territory.project,
+    plan.operations.map(({ path }) => path),
+  );
+  return { runId: id, recovered, notes: [...recovered.map(describeRecovery), ...limits, ...unseen] };
 }

@@ -10,6 +10,7 @@ import type { Run } from '../core/journal/run.ts';
 import { PROJECT } from '../core/plan/plan.ts';
 import { currentBranch } from '../system/git/repository.ts';
 import { type JournalOptions, openJournal } from './project-journal.ts';
+import { isKindFolder, restartNotes } from './store-records.ts';
 
 export interface UndoOptions extends JournalOptions {
   /** By default, the last run that still stands. */
@@ -28,7 +29,7 @@ export interface UndoResult {
   extractedTo?: string;
   files: string[];
   recovered: Recovery[];
-  /** The recoveries, as sentences. */
+  /** Sentences that the user should see, those recoveries among them. */
   notes: string[];
 }
 
@@ -48,7 +49,8 @@ export async function undoRun(options: UndoOptions): Promise<UndoResult> {
 
   return reporting(recovered, async () => {
     const { apply, ...planned } = await planUndo(options);
-    return { runId: await apply(), ...planned, ...told };
+    const notes = [...told.notes, ...restartNotes(project, planned.files)];
+    return { runId: await apply(), ...planned, recovered, notes };
   });
 }
 
@@ -63,7 +65,8 @@ export async function planUndo(options: UndoOptions): Promise<Undoing & Pick<Und
   if (isConfined) assertWithin(run, project);
   assertUndoable(runs, run);
   const its = new Territory({ ...run.roots, [PROJECT]: project }, journal.state.folder);
-  return { ...(await undoingOf(journal, its, run, branch)), target: { id: run.id, summary: run.summary } };
+  const undoing = await undoingOf(journal, its, run, { branch, keepsFolder: (path) => isKindFolder(project, path) });
+  return { ...undoing, target: { id: run.id, summary: run.summary } };
 }
 
 function assertWithin({ id, roots }: Run, project: string): void {

@@ -154,7 +154,9 @@ test('promises 2, 12 and 17: the preview is what happens, no entry is lost, a se
         (await planHousekeeping(where, { ...asked, archive: asked.archive && done.junk === 0 })).plan.operations,
       ).toEqual([]);
       if (plan.operations.length > 0) await undoRun(project);
-      expect(treeOf(project.root, 'none')).toEqual(tree);
+      // The folder that an audit post made stays, or the server would keep that post.
+      const posts = '.twining/records/posts';
+      expect({ ...treeOf(project.root, 'none'), [posts]: '' }).toEqual({ ...tree, [posts]: '' });
     },
   );
   await fc.assert(property, { seed, numRuns: 80 });

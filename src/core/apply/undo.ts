@@ -4,7 +4,7 @@ import { Originals } from '../journal/originals.ts';
 import type { Run } from '../journal/run.ts';
 import { listed } from './refusals.ts';
 import { reverse } from './reverse.ts';
-import { filesOf } from './step.ts';
+import { filesOf, isFolderChange, shown } from './step.ts';
 import type { Territory } from './territory.ts';
 import { transact } from './transaction.ts';
 
@@ -14,12 +14,18 @@ export interface Undoing {
   apply(): Promise<string>;
 }
 
+interface Manner {
+  branch: string | undefined;
+  /** Whether a folder that the run made stays, even when empty. */
+  keepsFolder(path: string): boolean;
+}
+
 /** What takes a run back whole. Only reads, and throws if that cannot be done. */
 export async function undoingOf(
   journal: Journal,
   territory: Territory,
   run: Run,
-  branch: string | undefined,
+  { branch, keepsFolder }: Manner,
 ): Promise<Undoing> {
   const known = journal.runs(territory.project);
   const effect = journal.effectOf(run);
@@ -38,7 +44,8 @@ export async function undoingOf(
       hint: `Restore it from git or a backup. To get the other originals: ${extract}`,
     });
   }
-  const work = { steps, appends: [], locks: effect.locks };
+  const wanted = steps.filter((step) => step.after || !isFolderChange(step) || !keepsFolder(shown(step)));
+  const work = { steps: wanted, appends: [], locks: effect.locks };
   const label = { command: 'undo', summary: `Undo ${run.id}: ${run.summary}`, branch, undoes: run.id };
   return { files: filesOf(work), apply: async () => (await transact({ journal, territory, label, work, known })).id };
 }
