@@ -18,7 +18,7 @@ export function declareStore(parent: Command, choose: Choose): void {
     .option('--amend-candidates', 'propose files for decisions that name none')
     .option('--compact-archives', "drop the junk of an old archiver's loop from the archives")
     .option('--repair-entity-scopes', 'give each entity the scopes of its decisions')
-    .option('--repair-index', 'list the decision files that the index lacks')
+    .option('--repair-index', 'add the decision files that the index lacks to it')
     .action((flags) =>
       choose(async (call) => (await import('./commands/store/housekeeping.ts')).housekeeping(call, flags)),
     );

@@ -15,8 +15,6 @@ import { openFiles, planOf } from './files.ts';
 import { findRoot, type Root } from './root.ts';
 
 const MOST_TRIES = 3;
-const RESTART =
-  'A running Twining server sees these changes only after a restart or a commit, and until then may write a record back.';
 
 export interface StoreOptions {
   cwd: string;
@@ -73,7 +71,6 @@ export async function planInStore<Found>(
     }),
   });
   const plan = await planOf(files, [await draft.toPart()]);
-  const touchesRecords = plan.operations.some(({ path }) => path.startsWith(`${store.folder}/records/`));
   const problems = draft.damage.map(({ file, message, hint }) => ({ file, message, hint }));
   return {
     root,
@@ -81,7 +78,7 @@ export async function planInStore<Found>(
     found,
     plan,
     problems,
-    notes: [...notes, ...store.notes, ...(touchesRecords ? [RESTART] : [])],
+    notes: [...notes, ...store.notes, ...draft.notes],
   };
 }
 

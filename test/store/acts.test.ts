@@ -149,3 +149,12 @@ test.each([
   const project = store({ decisions: [decision('d')] });
   expect([act(project, ...words).error.code, project.git('status', '--porcelain')]).toEqual([code, '']);
 });
+
+test.each([
+  [['archive-stale', 'none', '--execute'], 2],
+  [['archive-stale', 'none', 'd', '--execute'], 0],
+  [['unarchive', 'none'], 2],
+  [['unarchive', 'none', 'd'], 0],
+])('store %j fails only if it knows none of the ids', (words, exit) => {
+  expect(act(store({ decisions: [decision('d')] }), ...words)).toMatchObject({ exit, result: { not_found: ['none'] } });
+});

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
 import { treeOf } from '../support/plans.ts';
-import { repository, source } from '../support/project.ts';
+import { repository } from '../support/project.ts';
 import {
   ARCHIVE,
   BOARD,
@@ -133,6 +133,7 @@ test('resolved warnings are marked, removed ones are left out, and nothing is pr
   expect(result.summary).toBe('remove 1 duplicates, 1 stale provisionals need review, 1 unresolved warnings');
   expect(jsonIn(project, INDEX)[1].status).toBe('provisional');
   expect(tidy(project, '--promote-provisionals').result).toMatchObject({
+    summary: '[preview] 1 stale provisionals need review, 1 unresolved warnings',
     promoted_provisionals: { count: 0 },
     planned: { promoted_provisionals: { ids: ['past'] } },
   });
@@ -190,14 +191,15 @@ test('promise 4: a broken index fails the passes that need it, and can be built 
       '.twining/decisions/other.json': JSON.stringify(decision('x')),
     },
   );
-  const { exit, result, problems } = tidy(project, '--amend-candidates', '--repair-index');
+  const { exit, result, problems } = tidy(project, '--amend-candidates');
   expect([exit, result.failed_passes.map(({ pass }) => pass), problems.length]).toEqual([
     2,
     ['stale_provisionals', 'amend_candidates', 'superseded_backfill'],
     2,
   ]);
-  expect(result).toMatchObject({
-    amend_candidates_error: expect.stringContaining(`${INDEX}:2`),
+  expect(result.amend_candidates_error).toContain(`${INDEX}:2`);
+  expect(tidy(project, '--amend-candidates', '--repair-index').result).toMatchObject({
+    failed_passes: [],
     index_repair: { orphans_found: 4, repaired: 0, skipped_invalid: 2 },
   });
   expect(tidy(project, '--repair-index', '--execute').result.index_repair.repaired).toBe(2);
@@ -276,83 +278,6 @@ test('promise 15: the last successor is linked, and an id never becomes a path',
   ]);
 });
 
-const stale = (project, ...flags: string[]) =>
-  Object.fromEntries(
-    tidy(project, '--staleness-review', ...flags).result.staleness_review.candidates.map(({ id, score }) => [
-      id,
-      Number(score.toFixed(2)),
-    ]),
-  );
-const ANY_SCORE = { '.twining/config.yml': 'housekeeping:\n  staleness_threshold: 0\n' };
-
-test('a file that was renamed is not gone, and a path outside the project is unknown', () => {
-  const decisions = [
-    decision('renamed', { scope: 'src/old/', affected_files: ['src/old/cart.ts'] }),
-    decision('deleted', { scope: 'lib/ + docs/x.md§2', affected_files: ['lib/gone.ts'] }),
-    decision('unknown', {
-      scope: '~/.config/x',
-      affected_files: ['~/.zshrc', '/etc/hosts', 'src/**/*.ts', 'https://example.com/a', '../beside.ts'],
-    }),
-    decision('half', { affected_files: ['lib/gone.ts', '', '~/x'] }),
-  ];
-  const project = store(
-    { decisions },
-    { ...ANY_SCORE, 'src/old/cart.ts': source('cart'), 'src/old/tax.ts': source('tax'), 'lib/gone.ts': source('gone') },
-  );
-  project.move('src/old', 'src/new');
-  project.move('src/new/cart.ts', 'src/new/basket.ts');
-  const commit = project.commit('Drop', { lib: null });
-  expect(stale(project)).toEqual({ deleted: 0.99, half: 0.5 });
-  expect(tidy(project, '--staleness-review').result.staleness_review.candidates[0].reasons[1].detail).toContain(
-    `deleted in ${commit.slice(0, 7)}`,
-  );
-});
-
-test('a gone branch weighs only with much else, and not if a remote has it or the clone is shallow', () => {
-  const on = (branch: string, ...affected_files: string[]) => ({ provenance: { branch }, affected_files });
-  const project = store(
-    {
-      decisions: [
-        decision('one', on('merged', 'x.ts', 'a', 'b', 'c')),
-        decision('half', on('merged', 'x.ts', 'a')),
-        decision('remote', on('feature/far')),
-      ],
-    },
-    { ...ANY_SCORE, a: '', b: '', c: '' },
-  );
-  project.git('update-ref', 'refs/remotes/origin/feature/far', 'HEAD');
-  expect(stale(project)).toEqual({ half: 0.95, one: 0.55 });
-  project.write({ '.git/shallow': `${project.git('rev-parse', 'HEAD')}\n` });
-  expect(stale(project)).toEqual({ half: 0.5, one: 0.25 });
-  expect(tidy(project, '--merge-sweep')).toMatchObject({ plan: [], result: { merge_sweep: { enumerated: false } } });
-});
-
-test('the merge sweep lists the records of deleted branches, and undo brings its snapshot back', () => {
-  const project = store(
-    {
-      decisions: [decision('d', { provenance: { branch: 'work' } })],
-      posts: [post('p', { provenance: { branch: 'pushed' } })],
-    },
-    ANY_SCORE,
-  );
-  for (const branch of ['work', 'pushed']) project.git('branch', branch);
-  expect(tidy(project, '--merge-sweep', '--execute').result.merge_sweep).toMatchObject({
-    initial_record: true,
-    since: null,
-    current_branches: ['main', 'pushed', 'work'],
-  });
-  project.git('update-ref', 'refs/remotes/origin/pushed', 'HEAD');
-  project.git('branch', '-D', 'work', 'pushed');
-  const swept = (...flags: string[]) =>
-    tidy(project, '--merge-sweep', ...flags).result.merge_sweep.candidates.map(({ id }) => id);
-  expect(stale(project, '--merge-sweep')).toEqual({});
-  expect([swept('--execute'), swept()]).toEqual([['d'], []]);
-  project.run('undo');
-  expect(swept('--execute')).toEqual(['d']);
-  project.git('update-ref', '-d', 'refs/remotes/origin/pushed');
-  expect(swept()).toEqual(['p']);
-});
-
 test('each pass previews on the result of those before it', () => {
   const project = store(
     {
@@ -415,34 +340,6 @@ test('compaction drops only the junk of the loop, and says so on the board', () 
   ]);
 });
 
-test('candidates for an amendment come from the scope, by the words of the decision', () => {
-  const scoped = (id: string, scope: string) => decision(id, { scope, summary: 'Use the cart cache' });
-  const project = store(
-    {
-      decisions: [
-        scoped('a', 'src/'),
-        scoped('b', 'gone/'),
-        scoped('c', '../x'),
-        scoped('d', '.'),
-        scoped('e', 'project'),
-      ],
-    },
-    { 'src/cart.ts': '', 'src/cache/cart.ts': '', 'src/the.ts': '', 'src/dist/cart.js': '' },
-  );
-  expect(tidy(project, '--amend-candidates').result.amend_candidates).toMatchObject({
-    ...{ decisions_scanned: 3, skipped_project_scope: 2, scope_missing: 1, scope_outside_root: 1 },
-    decisions_with_candidates: [
-      {
-        id: 'a',
-        candidates: [
-          { file: 'src/cache/cart.ts', overlap: 2 },
-          { file: 'src/cart.ts', overlap: 1 },
-        ],
-      },
-    ],
-  });
-});
-
 test('on the sqlite backend only the tree changes, in its own form, and no folder goes', () => {
   const legacy = { [BOARD]: lines(post('x'), post('y')), '.twining/twining.db': 'SQLite format 3\0' };
   const records = {
@@ -478,6 +375,8 @@ test.each([
   [{ '.twining/store.json': '{' }, 2, 'store.json:1'],
   [{ '.twining/config.yml': 'a: [\n' }, 2, 'config.yml:'],
   [{ '.twining/config.yml': 'storage:\n  backend: cloud\n' }, 2, 'storage.backend'],
+  [{ '.twining/store.json': '{"format": 2, /* old */}' }, 2, 'store.json:1'],
+  [{ '.twining/config.yml': 'housekeeping:\n  staleness_threshold: 95\n' }, 2, 'staleness_threshold'],
   [RETAIN(-1), 2, 'retain_recent'],
 ])('a store with %j is reported, and never written', (files, exit, message) => {
   const project = store(

@@ -100,12 +100,14 @@ async function linkInGraph(
   const [entities, relations] = await Promise.all([draft.entities(), draft.relations()]);
   // Either throws before anything has changed.
   const [knownEntities, knownRelations] = [entities.rows, relations.rows];
-  // A new file of relations would make every older entity look like an orphan.
-  if (relations.shelf.isMissing && knownEntities.length > 0 && draft.store.backend === 'files')
-    throw new UserError(`${relations.shelf.path} is missing.`, {
-      code: 'unreadable-store',
-      hint: 'Restore it from git.',
-    });
+  if (relations.shelf.isMissing && knownEntities.length > 0)
+    throw new UserError(
+      `${relations.shelf.path} is missing, and with a new one all older entities would look like orphans.`,
+      {
+        code: 'unreadable-store',
+        hint: 'Restore it from git.',
+      },
+    );
   const time = draft.now.toISOString();
   const upsert = (name: string, type: string, more: Record<string, string>): string => {
     const row = knownEntities.find(({ value }) => value.name === name && value.type === type);

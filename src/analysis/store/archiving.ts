@@ -58,8 +58,9 @@ export async function archiveStale(
 
   const changing = archived_decisions
     .flatMap((id) => decisions.get(id) ?? [])
-    .filter(({ value }) => value.status !== 'archived');
-  for (const { value, change } of changing) change({ status: 'archived', archived_from: value.status });
+    .filter(({ value, ownStatus }) => value.status !== 'archived' || ownStatus !== 'archived');
+  for (const { ownStatus, change } of changing)
+    change({ status: 'archived', ...(ownStatus !== 'archived' && { archived_from: ownStatus }) });
   const dismissal = { dismissed_by: 'archive_stale', reason: reason ?? 'archived as stale via twining_archive_stale' };
   await draft.archive(
     archived_entries.flatMap((id) => entries.get(id) ?? []),
@@ -102,7 +103,7 @@ export async function unarchive(draft: Draft, { ids, reason }: { ids: string[]; 
     const decision = decisions.get(id);
     result[!decision ? 'not_found' : decision.value.status === 'archived' ? 'restored' : 'not_archived'].push(id);
     if (decision?.value.status !== 'archived') continue;
-    const { archived_from: former } = decision.value;
+    const former = decision.ownStatus === 'archived' ? decision.value.archived_from : decision.ownStatus;
     const isKnown = typeof former === 'string' && former !== '' && former !== 'archived';
     if (!isKnown) result.assumed_active.push(id);
     decision.change({ status: isKnown ? former : 'active', archived_from: undefined });

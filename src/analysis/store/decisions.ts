@@ -11,6 +11,8 @@ export interface Visible {
   path: string;
   /** Its file is there, and has the status that the index has. */
   isSound: boolean;
+  /** The status in its file, which Twining writes first. It is the newer one where the two differ. */
+  ownStatus: string;
   /** Throws if its file is missing or damaged. */
   change(changes: Partial<Decision>): void;
 }
@@ -23,6 +25,7 @@ export async function decisionsOf(draft: Draft): Promise<Visible[]> {
       value: row.value,
       path: row.path,
       isSound: true,
+      ownStatus: row.value.status,
       change: (changes) => void files.update(row, changes),
     }));
   }
@@ -46,6 +49,7 @@ export async function decisionsOf(draft: Draft): Promise<Visible[]> {
         value: { ...first.value, ...file?.value, status },
         path: (file ?? first).path,
         isSound: file?.value.status === status,
+        ownStatus: file?.value.status ?? status,
         change,
       },
     ];

@@ -1,8 +1,9 @@
+import type { UserError } from '../../core/errors.ts';
 import { lazy } from '../../core/memo.ts';
 import { type Operation, type Part, type Place, PROJECT } from '../../core/plan/plan.ts';
 import { locate } from '../../core/snapshot/locate.ts';
 import { type Entry, newId } from '../../formats/twining/records.ts';
-import type { Damage, Row, Shelf } from '../../formats/twining/shelves.ts';
+import { type Damage, obstacleAt, type Row, type Shelf } from '../../formats/twining/shelves.ts';
 import type { Store } from '../../formats/twining/store.ts';
 import { Table } from './table.ts';
 
@@ -32,6 +33,8 @@ export class Draft {
   /** Changes to files that hold no records. */
   readonly others: Part[] = [];
   readonly damage: Damage[] = [];
+  /** What was left undone or unknown, without being a failure. */
+  readonly notes = new Set<string>();
   private readonly opened: { table: Pick<Table<object>, 'isChanged' | 'write'>; lock: string }[] = [];
 
   constructor(
@@ -44,8 +47,16 @@ export class Draft {
     return `${this.store.folder}/archive/${this.now.toISOString().slice(0, 10)}-blackboard.jsonl`;
   }
 
+  /** Why nothing can be archived. */
+  get archiveObstacle(): UserError | undefined {
+    const { files, folder } = this.store;
+    return obstacleAt(files, `${folder}/archive`, 'folder') ?? obstacleAt(files, this.archiveFile, 'file');
+  }
+
   /** Moves entries from the board to the archive, as tombstones if someone has dismissed them. */
   async archive(rows: Row<Entry>[], dismissal?: { dismissed_by: string; reason: string }): Promise<void> {
+    const obstacle = rows.length > 0 && this.archiveObstacle;
+    if (obstacle) throw obstacle;
     const entries = await this.entries();
     const dismissed = dismissal && { dismissed_at: this.now.toISOString(), ...dismissal };
     const ending = Buffer.from(`,"dismissed":${JSON.stringify(dismissed)}}`);
@@ -70,7 +81,9 @@ export class Draft {
     agent_id = 'main',
   }: Post): Promise<boolean> {
     const entries = await this.entries();
-    if (!this.store.isInReach || entries.shelf.failure) return false;
+    const { failure } = entries.shelf;
+    if (failure) this.notes.add(`The board gets no post about this: ${failure.message}`);
+    if (!this.store.isInReach || failure) return false;
     const timestamp = this.now.toISOString();
     const provenance = { recorded_at: timestamp, ...(await this.provenance()) };
     entries.add({

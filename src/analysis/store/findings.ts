@@ -8,12 +8,12 @@ import { memo } from '../../core/memo.ts';
 import { openStore, STORE_FOLDER } from '../../formats/twining/store.ts';
 import { wholeFile } from '../edit.ts';
 import { amount, listed, quoted } from '../phrases.ts';
-import { outcomeInScope } from '../scope.ts';
+import { outcomeInScope, scopeTest } from '../scope.ts';
 import { decisionsOf } from './decisions.ts';
 import { Draft } from './draft.ts';
 import { aged, METRICS_DAYS, STALE_DAYS } from './pass.ts';
 import { link, missingBacklinks } from './passes/backlinks.ts';
-import { deduplicate } from './passes/deduplicate.ts';
+import { dismiss, duplicatesIn } from './passes/deduplicate.ts';
 import { repairIndex } from './passes/index-repair.ts';
 import { rotateMetrics } from './passes/metrics.ts';
 import { staleProvisionals } from './passes/provisionals.ts';
@@ -22,6 +22,8 @@ import { warningsOf } from './passes/warnings.ts';
 
 const MOST_DAMAGE = 20;
 const storeOf = memo((context: CheckContext) => openStore(context, ''));
+
+type ScopeTest = (path: string) => boolean;
 
 const FINDERS = { duplicates, provisionals, warnings, orphans, metrics, backlinks, index };
 export type Finder = keyof typeof FINDERS;
@@ -32,14 +34,15 @@ export async function storeOutcome(context: CheckContext, finder: Finder): Promi
     const store = await storeOf(context);
     if (!store.isInReach && finder !== 'metrics')
       return { ...nothing, skipped: 'the store has no records in files', notes: store.notes };
-    const observations = await FINDERS[finder](new Draft(store, context.now));
+    const draft = new Draft(store, context.now);
+    const observations = await FINDERS[finder](draft, scopeTest(context));
     return {
       ...outcomeInScope(
         context,
         { observations, files: observations.length > 0 ? [] : [store.folder], problems: [] },
         'no store in scope',
       ),
-      notes: store.notes,
+      notes: [...store.notes, ...draft.notes],
     };
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
@@ -67,8 +70,10 @@ function at(file: string, subject: string, line = 1): Pick<Observation, 'file' |
   return { file, line, column: 1, subject };
 }
 
-async function duplicates(draft: Draft): Promise<Observation[]> {
-  const { removed, near } = await deduplicate(draft);
+async function duplicates(draft: Draft, isInScope: ScopeTest): Promise<Observation[]> {
+  const found = await duplicatesIn(draft);
+  const removed = found.removed.filter(({ path }) => isInScope(path));
+  const near = found.near.map((rows) => rows.toSorted((a, b) => Number(isInScope(b.path)) - Number(isInScope(a.path))));
   const similar = near.flatMap(([first, ...others]): Observation[] =>
     first
       ? [
@@ -83,6 +88,8 @@ async function duplicates(draft: Draft): Promise<Observation[]> {
   );
   const [first] = removed;
   if (!first) return similar;
+  const obstacle = draft.archiveObstacle;
+  if (!obstacle) await dismiss(draft, removed);
   const summaries = unique(removed.map(({ value }) => value.summary));
   const observation: Observation = {
     severity: 'warning',
@@ -92,8 +99,9 @@ async function duplicates(draft: Draft): Promise<Observation[]> {
       {
         text: `with the same type, scope, text, tags and links, such as ${listed(summaries.slice(0, 2).map((summary) => quoted(summary, 50)))}`,
       },
+      ...(obstacle ? [{ text: `they cannot be archived: ${obstacle.message}` }] : []),
     ],
-    fix: await fixOf(draft),
+    fix: obstacle ? undefined : await fixOf(draft),
   };
   return [observation, ...similar];
 }
@@ -109,19 +117,20 @@ async function provisionals(draft: Draft): Promise<Observation[]> {
 
 async function warnings(draft: Draft): Promise<Observation[]> {
   // A warning that is repeated is one warning.
-  await deduplicate(draft);
+  const entries = await draft.entries();
+  for (const row of (await duplicatesIn(draft)).removed) entries.remove(row);
   return (await warningsOf(draft))
     .filter(({ item }) => !item.resolved)
     .map(({ row, item }) => ({
       severity: item.age_days >= STALE_DAYS ? 'warning' : 'info',
       ...at(row.path, item.id, row.line?.number),
-      message: `the warning ${quoted(item.summary, 60)} has been open for ${amount(item.age_days, 'day')}`,
+      message: `the warning ${quoted(item.summary, 60)} ${item.age_days < 0 ? 'is open, and dated in the future' : `has been open for ${amount(item.age_days, 'day')}`}`,
       evidence: [{ text: 'it is not marked as resolved, and no entry refers to it' }],
     }));
 }
 
-async function orphans(draft: Draft): Promise<Observation[]> {
-  const pruned = await pruneEntities(draft);
+async function orphans(draft: Draft, isInScope: ScopeTest): Promise<Observation[]> {
+  const pruned = await pruneEntities(draft, isInScope);
   const [first] = pruned;
   if (!first) return [];
   const evidence = [{ text: listed(pruned.map(({ value }) => `${value.type} ${quoted(value.name, 40)}`)) }];
@@ -179,7 +188,7 @@ async function backlinks(draft: Draft): Promise<Observation[]> {
 }
 
 /** What Twining cannot see, or sees wrongly. */
-async function index(draft: Draft): Promise<Observation[]> {
+async function index(draft: Draft, isInScope: ScopeTest): Promise<Observation[]> {
   const { shelf } = await draft.index();
   const unsound = shelf.failure ? [] : (await decisionsOf(draft)).filter(({ isSound }) => !isSound);
   const { repaired, orphan_ids: ids } =
@@ -200,11 +209,17 @@ async function index(draft: Draft): Promise<Observation[]> {
       : [];
 
   await Promise.all([draft.entries(), draft.entities(), draft.relations()]);
-  const rest = draft.damage.length - MOST_DAMAGE;
-  const damaged = draft.damage.slice(0, MOST_DAMAGE).map(
-    ({ file, line, message: fault, hint }, place): Observation => ({
+  // Only for its broken lines: no metric is that old. A file that cannot be read fails the check of the metrics.
+  await rotateMetrics(draft, Number.POSITIVE_INFINITY).catch((error: unknown) => {
+    if (!(error instanceof UserError)) throw error;
+  });
+  const damage = draft.damage.filter(({ file }) => isInScope(file));
+  const rest = damage.length - MOST_DAMAGE;
+  const damaged = damage.slice(0, MOST_DAMAGE).map(
+    ({ file, line, item, message: fault, hint }, place): Observation => ({
       severity: 'warning',
       ...wholeFile(file),
+      ...(item !== undefined && { subject: item }),
       line,
       message: fault.replace(/\.$/, ''),
       evidence: [

@@ -7,7 +7,7 @@ import { link, missingBacklinks } from './passes/backlinks.ts';
 import { type Compaction, compactArchives } from './passes/compaction.ts';
 import { deduplicate } from './passes/deduplicate.ts';
 import { repairScopes, type ScopeRepair } from './passes/entity-scopes.ts';
-import { type IndexRepair, repairIndex } from './passes/index-repair.ts';
+import { type IndexRepair, rebuildIndex, repairIndex } from './passes/index-repair.ts';
 import { type MergeSweep, NO_SWEEP, sweepBranches } from './passes/merge-sweep.ts';
 import { rotateMetrics } from './passes/metrics.ts';
 import { promote, staleProvisionals } from './passes/provisionals.ts';
@@ -79,6 +79,8 @@ export async function housekeeping(
   };
   const hasIndex = draft.store.backend === 'files';
 
+  // Out of turn, since the passes on decisions could not run with a broken index.
+  const rebuilt = await pass('index_repair', options.repairIndex && hasIndex, () => rebuildIndex(draft));
   const archived = await pass('archive', options.archive, () => archiveEntries(draft));
   const duplicates = await pass('deduplicate', true, () => deduplicate(draft));
   const warnings = (await pass('dangling_warnings', true, () => warningsOf(draft))) ?? [];
@@ -95,7 +97,8 @@ export async function housekeeping(
   const archive_compaction = await pass('archive_compaction', options.compactArchives, () => compactArchives(draft));
   const entity_scope_repair = await pass('entity_scope_repair', options.repairEntityScopes, () => repairScopes(draft));
   const swept = new Set(sweep?.candidates.map(({ id }) => id));
-  const index_repair = await pass('index_repair', options.repairIndex && hasIndex, () => repairIndex(draft));
+  const index_repair =
+    rebuilt ?? (await pass('index_repair', options.repairIndex && hasIndex, () => repairIndex(draft)));
 
   const near = duplicates?.near ?? [];
   const nearItems = near.slice(0, MOST_NEAR_DUPLICATES).map((rows) => ({

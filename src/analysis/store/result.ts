@@ -65,10 +65,7 @@ function summaryOf(found: Housekeeping, isExecuted: boolean): string {
       found.dangling_warnings.items.filter(({ resolved }) => !resolved).length,
       (count) => `${count} unresolved warnings`,
     ),
-    part(
-      found.promoted_provisionals.count,
-      (count) => `${isExecuted ? 'promoted' : 'would promote'} ${count} provisionals`,
-    ),
+    part(isExecuted ? found.promoted_provisionals.count : 0, (count) => `promoted ${count} provisionals`),
     part(found.graph_pruned.removed, (count) => `${would}prune ${count} orphaned entities`),
     part(found.metrics_rotated.removed, (count) => `${would}rotate ${count} old metrics`),
     part(found.superseded_backfill.fixed, (count) => `${would}backfill ${count} superseded_by back-link(s)`),

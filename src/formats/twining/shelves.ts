@@ -9,7 +9,7 @@ import { listFolder, locate } from '../../core/snapshot/locate.ts';
 import { streamOf } from '../../core/snapshot/snapshot.ts';
 import { Cuts, isBlank, type LogLine, readLog, valueOfLine } from '../../core/text/log-lines.ts';
 import { readText, type TextFile } from '../../core/text/text-file.ts';
-import { parseData } from '../data.ts';
+import { parseData, textAt } from '../data.ts';
 import { type AnyRecord, isRecordWith } from './records.ts';
 
 export interface Row<Value> {
@@ -25,6 +25,8 @@ export interface Row<Value> {
 export interface Damage extends Problem {
   line: number;
   isWholeFile?: boolean;
+  /** For an item of an array: its id, or else its place. */
+  item?: string;
 }
 
 /** The records of one kind, as they were read. */
@@ -104,9 +106,10 @@ export async function arrayShelf<Key extends string>(
   });
   const rows = (items ?? []).flatMap((value) => (isRecordWith(value, keys) ? { value, path } : []));
   const odd = [...(items ?? []).entries()].filter(([, item]) => !isRecordWith(item, keys));
-  const damage = odd.map(([at]) => ({
+  const damage = odd.map(([at, item]) => ({
     file: path,
     line: 1,
+    item: textAt(item, 'id') || `item ${at + 1}`,
     message: `Item ${at + 1} of ${path} lacks one of ${keys.join(', ')}.`,
     hint: MEND,
   }));
@@ -115,13 +118,11 @@ export async function arrayShelf<Key extends string>(
     const values: unknown[] = now.map(({ value }) => value);
     for (const [at, item] of odd) values.splice(at, 0, item);
     if (!file || !items) {
-      const text = JSON.stringify(values, null, 2);
-      const whole: Operation = file?.replace({ start: 0, end: file.text.length }, text) ?? {
-        op: 'create',
-        root: PROJECT,
-        path,
-        content: Buffer.from(text),
-      };
+      // In plain UTF-8, since the old encoding may be the very fault.
+      const content = Buffer.from(JSON.stringify(values, null, 2));
+      const whole: Operation = file
+        ? { op: 'edit', root: PROJECT, path, edits: [{ offset: 0, expected: file.bytes, replacement: content }] }
+        : { op: 'create', root: PROJECT, path, content };
       return { operations: [whole], premises: [] };
     }
     const formers = new Map<unknown, unknown>(now.map(({ value, former }) => [value, former?.value]));
@@ -214,8 +215,14 @@ export function noRecord(file: string, line: number, value: unknown, keys: reado
   return { file, line, message: `${file}:${line} ${fault}.`, hint: MEND };
 }
 
-/** Twining reads no comments and no trailing commas, so neither may we. */
-async function strictJson(file: TextFile): Promise<unknown> {
+/** Twining reads no comments, no trailing commas and only plain UTF-8, so neither may we. */
+export async function strictJson(file: TextFile): Promise<unknown> {
+  const [first, second] = file.bytes;
+  if (first === 0 || second === 0 || first === 0xef || first === 0xfe || first === 0xff)
+    throw new UserError(`${file.path}:1 has a byte order mark or is UTF-16, which Twining cannot read.`, {
+      code: 'malformed-file',
+      hint: 'Save it as UTF-8 without a mark. It was left as it is.',
+    });
   try {
     return JSON.parse(file.text);
   } catch {
@@ -242,6 +249,12 @@ export async function attempt<Value>(
     if (!(error instanceof UserError)) throw error;
     return { path: found.path, failure: error };
   }
+}
+
+/** Why nothing can be written at a path that need not exist yet. */
+export function obstacleAt({ snapshot }: Files, name: string, kind: 'file' | 'folder'): UserError | undefined {
+  const found = locate(snapshot, name);
+  return (found ? found.kind === kind : !snapshot.entry(name)) ? undefined : outside(name);
 }
 
 function outside(path: string): UserError {

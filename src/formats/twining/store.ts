@@ -17,7 +17,7 @@ import {
   RELATION_KEYS,
   type Relation,
 } from './records.ts';
-import { arrayShelf, attempt, emptyShelf, folderShelf, logShelf, type Shelf } from './shelves.ts';
+import { arrayShelf, attempt, emptyShelf, folderShelf, logShelf, type Shelf, strictJson } from './shelves.ts';
 
 export const STORE_FOLDER = '.twining';
 const NEWEST_FORMAT = 2;
@@ -110,7 +110,7 @@ export async function openStore(files: Files, base: string): Promise<Store> {
       config,
       ['housekeeping', 'staleness_threshold'],
       0.95,
-      (score) => score >= 0,
+      (score) => score >= 0 && score <= 1,
       'a number from 0 to 1',
     ),
     premises: [
@@ -159,8 +159,9 @@ function noShelves(folder: string): Store['shelves'] {
 }
 
 async function settingsIn(files: Files, name: string): Promise<unknown> {
+  const parse = name.endsWith('.json') ? strictJson : parseData;
   const { value, failure } = await attempt(files, name, async (path) =>
-    parseData(await readText(files.snapshot, path, files.policy.limits.maxFileBytes)),
+    parse(await readText(files.snapshot, path, files.policy.limits.maxFileBytes)),
   );
   const isOdd = value !== undefined && value !== null && (typeof value !== 'object' || Array.isArray(value));
   if (!failure && !isOdd) return value;

@@ -11,8 +11,21 @@ export interface Duplicates {
   near: Row<Entry>[][];
 }
 
-/** Of entries that say the very same, the newest stays. One that is resolved or referred to takes no part. */
 export async function deduplicate(draft: Draft): Promise<Duplicates> {
+  const duplicates = await duplicatesIn(draft);
+  await dismiss(draft, duplicates.removed);
+  return duplicates;
+}
+
+export function dismiss(draft: Draft, duplicates: Row<Entry>[]): Promise<void> {
+  return draft.archive(duplicates, {
+    dismissed_by: 'housekeeping-dedup',
+    reason: 'duplicate of a newer same-text entry',
+  });
+}
+
+/** Of entries that say the very same, the newest stays. One that is resolved or referred to takes no part. */
+export async function duplicatesIn(draft: Draft): Promise<Duplicates> {
   const { rows } = await draft.entries();
   const named = namedIn(rows);
   const open = rows.filter(({ value }) => value.status !== 'resolved' && !named.has(value.id));
@@ -32,10 +45,6 @@ export async function deduplicate(draft: Draft): Promise<Duplicates> {
       if (group.length > 1) near.push(group);
   }
   const newestFirst = removed.sort((a, b) => b.time - a.time).map(({ row }) => row);
-  await draft.archive(newestFirst, {
-    dismissed_by: 'housekeeping-dedup',
-    reason: 'duplicate of a newer same-text entry',
-  });
   return { removed: newestFirst, near };
 }
 

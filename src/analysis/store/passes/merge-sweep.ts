@@ -14,6 +14,8 @@ export interface MergeSweep {
   deleted_branches: string[];
   since: string | null;
   candidates: Candidate[];
+  /** The plan writes the list of branches. */
+  snapshot_changed: boolean;
 }
 
 export const NO_SWEEP: MergeSweep = {
@@ -23,6 +25,7 @@ export const NO_SWEEP: MergeSweep = {
   deleted_branches: [],
   since: null,
   candidates: [],
+  snapshot_changed: false,
 };
 
 /** Records that were made on branches which have gone since the last sweep. */
@@ -50,7 +53,8 @@ export async function sweepBranches(draft: Draft, around: Surroundings): Promise
 
   // A branch that only a remote still has stays on the list, so that its end is noticed.
   const watched = unique([...branches.local, ...known.filter((name) => present.has(name))]).sort();
-  if (since === null || watched.join('\n') !== known.join('\n')) {
+  const isChanged = since === null || watched.join('\n') !== known.join('\n');
+  if (isChanged) {
     const text = JSON.stringify({ recorded_at: draft.now.toISOString(), branches: watched }, null, 2);
     const operation: Operation = file?.replace({ start: 0, end: file.text.length }, text) ?? {
       op: 'create',
@@ -67,5 +71,6 @@ export async function sweepBranches(draft: Draft, around: Surroundings): Promise
     deleted_branches: [...deleted],
     since,
     candidates,
+    snapshot_changed: isChanged,
   };
 }

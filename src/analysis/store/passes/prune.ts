@@ -4,10 +4,17 @@ import type { Row } from '../../../formats/twining/shelves.ts';
 import type { Draft } from '../draft.ts';
 
 /** Entities that no relation has. Relations that cannot be read may have any of them. */
-export async function pruneEntities(draft: Draft): Promise<Row<Entity>[]> {
+export async function pruneEntities(draft: Draft, isInScope = (_path: string) => true): Promise<Row<Entity>[]> {
   const entities = await draft.entities();
-  if (entities.rows.length === 0) return [];
   const { rows, shelf } = await draft.relations();
+  if (entities.rows.length === 0) return [];
+  // Git keeps no empty folder, so this may be a store without relations as well as one that has lost them.
+  if (shelf.isMissing && draft.store.backend === 'sqlite') {
+    draft.notes.add(
+      `No entity is pruned while ${shelf.path} is missing. If the store had relations, restore them from git.`,
+    );
+    return [];
+  }
   const fault = shelf.isMissing ? `${shelf.path} is missing.` : shelf.damage[0]?.message;
   if (fault)
     throw new UserError(fault, {
@@ -15,7 +22,7 @@ export async function pruneEntities(draft: Draft): Promise<Row<Entity>[]> {
       hint: 'No entity is pruned until the relations can all be read.',
     });
   const related = new Set(rows.flatMap(({ value }) => [value.source, value.target]));
-  const orphans = entities.rows.filter(({ value }) => !related.has(value.id));
+  const orphans = entities.rows.filter(({ value, path }) => !related.has(value.id) && isInScope(path));
   for (const orphan of orphans) entities.remove(orphan);
   if (orphans.length > 0) draft.relyOn(shelf, 'graph/relations.json');
   return orphans;

@@ -1,6 +1,7 @@
 import type { CheckContext } from '../../../core/check.ts';
 import { memoByName } from '../../../core/memo.ts';
 import { isInside, joinPath, nameOf } from '../../../core/paths.ts';
+import { isIgnored } from '../../../core/snapshot/ignore-rules.ts';
 import { locate } from '../../../core/snapshot/locate.ts';
 import { stringsOf, textAt } from '../../../formats/data.ts';
 import { listed } from '../../phrases.ts';
@@ -12,6 +13,10 @@ import type { Surroundings } from '../pass.ts';
 const LIKELY = 0.95;
 /** Home folders, absolute paths, globs, placeholders and addresses are not ours to look up. */
 const NOT_PLAIN = /^[~/$%]|^[a-z][\w+.-]*:[/\\]|[*?{}<>\\]/i;
+/** A line, a symbol or an anchor after the name of a file. */
+const PLACE_IN_FILE = /[:#][^/]*$/;
+/** A glob's class, or an address without a scheme. Real paths can look so too, as `app/[id]/page.tsx` does. */
+const AMBIGUOUS = /\[.+\]|^[\w-]+(?:\.[\w-]+)*\.[a-z]{2,}\//i;
 
 interface Reason {
   signal: 'scope_path_missing' | 'affected_files_missing' | 'branch_gone';
@@ -27,7 +32,7 @@ type Sighting = { isThere: boolean; told: string } | undefined;
 /** From the highest score. */
 export async function staleRecords(draft: Draft, around: Surroundings): Promise<Stale[]> {
   const [items, project, branches] = await Promise.all([candidatesIn(draft), around.project(), around.branches()]);
-  const look = memoByName((written) => lookFor(project, draft.store.base, written));
+  const look = memoByName((written) => lookFor(project, draft, written));
   const sightings = async (paths: string[]): Promise<NonNullable<Sighting>[]> =>
     (await Promise.all(paths.map(look))).filter((one) => one !== undefined);
   const isMoved = (path: string): boolean =>
@@ -76,16 +81,23 @@ export async function staleRecords(draft: Draft, around: Surroundings): Promise<
 }
 
 /** What history shows to have moved is still there. */
-async function lookFor(project: CheckContext, base: string, written: string): Promise<Sighting> {
-  const path = NOT_PLAIN.test(written)
-    ? undefined
-    : joinPath(base, written.replace(/(?::\d+(?:[-:]\d+)?|#[\w-]*)$/, ''));
-  if (path === undefined || !isInside(path, base)) return undefined;
-  if (locate(project.snapshot, path)) return { isThere: true, told: written };
+async function lookFor(project: CheckContext, draft: Draft, written: string): Promise<Sighting> {
+  const { snapshot, history } = project;
+  const { base } = draft.store;
+  const [whole, path] = [written, written.replace(PLACE_IN_FILE, '')].map((one) => joinPath(base, one));
+  if (NOT_PLAIN.test(written) || path === undefined || !isInside(path, base)) return undefined;
+  if (locate(snapshot, path) || (whole !== undefined && locate(snapshot, whole)))
+    return { isThere: true, told: written };
   const fate = await fateOf(project, path);
+  if (fate?.successor) return { isThere: true, told: written };
+  if (!fate && AMBIGUOUS.test(written)) return undefined;
+  // Another clone may well have what git ignores.
+  if ((await isIgnored(snapshot, path, false)) || (await isIgnored(snapshot, path, true))) return undefined;
+  const gap = history.absence === undefined ? await history.gap() : undefined;
+  if (gap !== undefined) {
+    draft.notes.add(`Missing files do not count as gone, since ${gap} and they may have been renamed.`);
+    return undefined;
+  }
   const commit = fate?.removal.commit;
-  return {
-    isThere: fate?.successor !== undefined,
-    told: commit ? `${written} (deleted in ${commit.id.slice(0, 7)})` : written,
-  };
+  return { isThere: false, told: commit ? `${written} (deleted in ${commit.id.slice(0, 7)})` : written };
 }

@@ -20,6 +20,7 @@ export function restore(invocation: Invocation, ids: string[], { reason }: { rea
         ...result.not_archived.map((id) => `${id} is not archived.`),
         ...result.not_found.map((id) => `There is no decision ${id}. An entry comes back with "undo".`),
       ],
+      status: result.restored.length + result.not_archived.length === 0 ? 'failed' : 'done',
     }),
   );
 }
@@ -48,16 +49,17 @@ function act<Result extends object>(
   invocation: Invocation,
   command: string,
   work: (draft: Draft) => Promise<Result>,
-  tell: (result: Result) => { summary: string; notes: string[] },
+  tell: (result: Result) => { summary: string; notes: string[]; status?: Outcome['status'] },
 ): Promise<Outcome> {
   return replanning(async () => {
     const change = await planInStore({ ...invocation, writes: true }, work);
     const { root, plan, found: result } = change;
-    const { summary, notes } = tell(result);
-    return applyNow(
+    const { summary, notes, status = 'done' } = tell(result);
+    const outcome = await applyNow(
       atStore(invocation, change),
       { root, notes: [...notes, ...problemNotes(change.problems), ...change.notes] },
       { command, summary, plan, result },
     );
+    return { ...outcome, status };
   });
 }

@@ -36,6 +36,7 @@ export function archive(
       command: ['store', 'archive-stale', ...named, ...(reason === undefined ? [] : ['--reason', reason])],
       lines: [lines.map(printable)],
       result: () => result,
+      status: unknown.length > 0 && result.total_archived === 0 ? 'failed' : 'done',
       question: `Archive ${extent}?`,
       summary: `Archived ${extent}`,
       outlook: `Would archive ${extent}`,

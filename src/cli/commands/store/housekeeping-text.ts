@@ -15,12 +15,10 @@ export function housekeepingLines(found: Housekeeping, paint: Paint): string[][]
     noun: string | [string, string],
     say: (counted: string) => string,
     items: string[] = [],
+    most = MOST_ITEMS,
   ): string[] => {
     if (!count) return [];
-    const shown = [
-      ...items.slice(0, MOST_ITEMS),
-      ...(items.length > MOST_ITEMS ? [`and ${count - MOST_ITEMS} more`] : []),
-    ];
+    const shown = [...items.slice(0, most), ...(items.length > most ? [`and ${count - most} more (see --json)`] : [])];
     const [one = '', many] = [noun].flat();
     return [
       `  ${printable(say(amount(count, one, many)))}`,
@@ -30,7 +28,7 @@ export function housekeepingLines(found: Housekeeping, paint: Paint): string[][]
   const titled = (title: string, lines: string[]): string[] =>
     lines.length > 0 ? [paint('bold', title), ...lines] : [];
   const aged = ({ id, summary, age_days: days }: Aged): string =>
-    `${id}  ${amount(days, 'day')}  ${quoted(summary, 70)}`;
+    `${id}  ${days < 0 ? 'dated in the future' : amount(days, 'day')}  ${quoted(summary, 70)}`;
   const {
     archived,
     deduplicated,
@@ -70,7 +68,7 @@ export function housekeepingLines(found: Housekeeping, paint: Paint): string[][]
       ),
       ...part(found.entity_scope_repair?.repairable, ['entity', 'entities'], (some) => `complete the scope of ${some}`),
       ...part(found.index_repair?.repaired, 'decision', (some) => `add ${some} to the index`),
-      ...(sweep?.initial_record
+      ...(sweep?.snapshot_changed
         ? [`  note the ${amount(sweep.current_branches.length, 'branch', 'branches')} for the next sweep`]
         : []),
     ]),
@@ -98,8 +96,9 @@ export function housekeepingLines(found: Housekeeping, paint: Paint): string[][]
       ...part(
         sweep?.candidates.length,
         'record',
-        (some) => `${some} of deleted branches (store archive-stale ID)`,
+        (some) => `${some} of deleted branches, which the next sweep will not list (store archive-stale ID)`,
         sweep?.candidates.map(({ id, branch, summary }) => `${id}  ${branch}  ${quoted(summary, 60)}`),
+        Number.POSITIVE_INFINITY,
       ),
       ...part(
         bare?.decisions_with_candidates.length,
