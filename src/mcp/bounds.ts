@@ -1,5 +1,6 @@
 import * as z from 'zod';
-import { redact } from '../core/secrets/redact.ts';
+import { textOrWithheld } from '../core/secrets/unknown.ts';
+import { entriesOf } from '../formats/data.ts';
 
 /** Hosts refuse a result of more than about 25,000 tokens. */
 const MOST_CHARACTERS = 50_000;
@@ -28,7 +29,7 @@ export class Bounds {
       if (typeof value !== 'string' || value.length <= longest) return value;
       shortened++;
       // Cutting first could leave the half of a secret that no pattern knows.
-      return `${redact(value).slice(0, longest)}…`;
+      return `${textOrWithheld(value).slice(0, longest)}…`;
     };
     for (const item of items) {
       const text = kept.length < most ? JSON.stringify(item, shorten) : undefined;
@@ -41,4 +42,22 @@ export class Bounds {
     if (shortened > 0) this.cut.push(`The ends of ${shortened} long texts among the ${noun}.`);
     return kept;
   }
+
+  /** A result with every list in it cut to its share. The short ones stay whole, and leave the others their room. */
+  share(result: object, remedy: string): object {
+    const copy: object = JSON.parse(JSON.stringify(result));
+    const lists = listsIn(copy, '').sort((a, b) => a.size - b.size);
+    for (const [at, { name, items }] of lists.entries()) {
+      const reserved = this.room - Math.floor(this.room / (lists.length - at));
+      this.room -= reserved;
+      items.splice(0, items.length, ...this.take(items, name, remedy));
+      this.room += reserved;
+    }
+    return copy;
+  }
+}
+
+function listsIn(value: unknown, name: string): { name: string; items: unknown[]; size: number }[] {
+  if (Array.isArray(value)) return [{ name, items: value, size: JSON.stringify(value).length }];
+  return entriesOf(value).flatMap(([key, inner]) => listsIn(inner, name === '' ? key : `${name}.${key}`));
 }

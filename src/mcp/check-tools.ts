@@ -4,7 +4,7 @@ import * as z from 'zod';
 import { startFix } from '../cli/fix-steps.ts';
 import { UserError } from '../core/errors.ts';
 import type { CheckReport } from '../core/report.ts';
-import { withheldIfUnsafe } from '../core/secrets/unknown.ts';
+import { textOrWithheld, withheldIfUnsafe } from '../core/secrets/unknown.ts';
 import { overlay } from '../core/snapshot/overlay.ts';
 import { diffLines } from '../report/diff.ts';
 import { findingJson, planJson } from '../report/json.ts';
@@ -116,7 +116,7 @@ export function addCheckTools(toolbox: Toolbox): void {
           200,
         ),
         plan: bounds.take(planJson(plan), 'operations', NARROW, 100),
-        diff: bounds.take(diff, 'lines of the diff', NARROW, 300, 300).join('\n'),
+        diff: bounds.take(diff.map(textOrWithheld), 'lines of the diff', NARROW, 300, 300).join('\n'),
       };
       return {
         executed: runId !== undefined,

@@ -1,7 +1,7 @@
 import type { CallToolResult, McpServer, ToolAnnotations } from '@modelcontextprotocol/server';
 import type * as z from 'zod';
 import { messageOf, UserError } from '../core/errors.ts';
-import { serialize } from '../report/json.ts';
+import { textOrWithheld } from '../core/secrets/unknown.ts';
 import type { StoreOptions } from '../workflows/store.ts';
 
 export const READS: ToolAnnotations = {
@@ -52,10 +52,10 @@ export class Toolbox {
     });
   }
 
-  /** One of Twining's, whose failures are results like any other. */
+  /** One of Twining's, whose failures are results like any other. `codes` has Twining's for those of ours that it tells apart. */
   addTwining<Input extends z.ZodObject>(
     name: string,
-    tool: Tool<Input>,
+    { codes = {}, ...tool }: Tool<Input> & { codes?: Record<string, string> },
     run: (input: z.output<Input>) => Promise<object>,
   ): void {
     this.register(name, tool, async (input) => {
@@ -63,12 +63,7 @@ export class Toolbox {
         return asText(redacted(await run(input)));
       } catch (error) {
         const known = error instanceof UserError ? error : undefined;
-        const code =
-          known?.code === 'invalid-input'
-            ? 'INVALID_INPUT'
-            : known?.code === 'not-found'
-              ? 'NOT_FOUND'
-              : 'INTERNAL_ERROR';
+        const code = (known && codes[known.code]) ?? 'INTERNAL_ERROR';
         return asText(
           redacted({ error: true, message: [messageOf(error), known?.hint].filter(Boolean).join(' '), code }),
         );
@@ -91,7 +86,9 @@ export class Toolbox {
 }
 
 function redacted(value: object): Record<string, unknown> {
-  return JSON.parse(serialize(value));
+  return JSON.parse(
+    JSON.stringify(value, (_, item: unknown) => (typeof item === 'string' ? textOrWithheld(item) : item)),
+  );
 }
 
 function asText(value: object): CallToolResult {

@@ -4,6 +4,7 @@ import * as z from 'zod';
 import { amend } from '../analysis/store/amend.ts';
 import { archiveStale, unarchive } from '../analysis/store/archiving.ts';
 import type { Draft } from '../analysis/store/draft.ts';
+import type { Housekeeping } from '../analysis/store/housekeeping.ts';
 import { executePlan } from '../workflows/apply.ts';
 import { planHousekeeping } from '../workflows/housekeeping.ts';
 import { planInStore, replanning, type StoreChange } from '../workflows/store.ts';
@@ -12,6 +13,9 @@ import { CHANGES, type Toolbox } from './toolbox.ts';
 
 const flag = (description: string): z.ZodOptional<z.ZodBoolean> => z.boolean().optional().describe(description);
 const ids = z.array(z.string()).min(1);
+const MOST_RESOLVED = 100;
+const SEE_ALL =
+  '`harness-gc store housekeeping --json` lists them. For what an execution has dealt with, gc_undo has to come first.';
 const reason = z.string().optional().describe('For the record.');
 
 export function addTwiningTools(toolbox: Toolbox): void {
@@ -22,6 +26,7 @@ export function addTwiningTools(toolbox: Toolbox): void {
     { root, plan, problems, notes }: StoreChange<unknown>,
     command: string,
     execute: boolean,
+    cut: string[] = [],
   ): Promise<object> {
     const { env, now } = options;
     const done =
@@ -45,7 +50,7 @@ export function addTwiningTools(toolbox: Toolbox): void {
     const lists = Object.entries({
       problems: damaged,
       notes: [...notes, ...(done?.notes ?? [])],
-      cut: bounds.cut,
+      cut: [...cut, ...bounds.cut],
     }).filter(([, list]) => list.length > 0);
     return { run_id: done?.runId, ...Object.fromEntries(lists) };
   }
@@ -74,8 +79,9 @@ export function addTwiningTools(toolbox: Toolbox): void {
         amend_candidates: flag('Propose files for decisions that name none, for twining_amend.'),
         compact_archives: flag("Drop the junk of an old archiver's loop from the archives."),
         repair_entity_scopes: flag('Give each entity the scopes of its decisions.'),
-        repair_index: flag('List the decision files that the index lacks.'),
+        repair_index: flag('Add the decision files that the index lacks to it.'),
       }),
+      codes: { 'invalid-input': 'INVALID_INPUT' },
       annotations: CHANGES,
     },
     ({ execute = false, ...input }) =>
@@ -85,7 +91,10 @@ export function addTwiningTools(toolbox: Toolbox): void {
           value,
         ]);
         const change = await planHousekeeping({ ...options, writes: execute }, Object.fromEntries(passes));
-        return { ...change.result(execute), ...(await finish(change, 'housekeeping', execute)) };
+        const bounds = new Bounds();
+        const dangling_warnings = withFewResolved(change.found.dangling_warnings, bounds);
+        const result = bounds.share({ ...change.result(execute), dangling_warnings }, SEE_ALL);
+        return { ...result, ...(await finish(change, 'housekeeping', execute, bounds.cut)) };
       }),
   );
 
@@ -128,6 +137,7 @@ export function addTwiningTools(toolbox: Toolbox): void {
         reason,
         agent_id: z.string().optional(),
       }),
+      codes: { 'invalid-input': 'INVALID_INPUT', 'not-found': 'NOT_FOUND' },
       annotations: { ...CHANGES, destructiveHint: false, idempotentHint: true },
     },
     (input) =>
@@ -141,4 +151,11 @@ export function addTwiningTools(toolbox: Toolbox): void {
         }),
       ),
   );
+}
+
+/** The oldest warnings are mostly resolved, and would crowd out the open ones. */
+function withFewResolved({ count, items }: Housekeeping['dangling_warnings'], bounds: Bounds): object {
+  const left = new Set(items.filter(({ resolved }) => resolved).slice(MOST_RESOLVED));
+  if (left.size > 0) bounds.cut.push(`${left.size} resolved warnings. ${SEE_ALL}`);
+  return { count, items: items.filter((item) => !left.has(item)) };
 }

@@ -13,7 +13,7 @@ import { BIN, json, type Project, repository } from '../support/project.ts';
 import { entry, log } from '../support/reflections.ts';
 import { serve } from '../support/registry.ts';
 import { FRESHNESS, rule, withMovedFile } from '../support/rules.ts';
-import { BOARD, decision, filesBackend, idsIn, NOW, post, store } from '../support/store.ts';
+import { BOARD, decision, entity, filesBackend, idsIn, NOW, post, store } from '../support/store.ts';
 
 async function connect({ root, env }: Project) {
   const client = new Client({ name: 'test', version: '1.0.0' });
@@ -185,6 +185,8 @@ test("Twining's tools have its inputs, its results and its errors", async () => 
     failure('INVALID_INPUT'),
   );
   expect(await call('twining_amend', { decision_id: 'none', add_affected_files: ['a'] })).toEqual(failure('NOT_FOUND'));
+  for (const name of ['twining_archive_stale', 'twining_unarchive'])
+    expect(await call(name, { ids: ['../d'] })).toEqual(failure('INTERNAL_ERROR'));
   expect((await call('twining_unarchive', { ids: [] })).isError).toBe(true);
   project.write({ '.twining/config.yml': 'version: 3\n' });
   expect(await call('twining_housekeeping', { execute: true })).toEqual(failure('INTERNAL_ERROR'));
@@ -216,4 +218,35 @@ test('stdout has nothing but the protocol, also for an older client, and the ser
     [0, null],
     [0, 1, 2, 3],
   ]);
+});
+
+test('a random run of no known shape is held back from every result', async () => {
+  const secret = Array.from(
+    { length: 48 },
+    (_, at) => ['QWZXKJV', 'pgmtrhn', '3857294'][at % 3][(at * at + at) % 7],
+  ).join('');
+  const project = store({
+    posts: [post('w', { entry_type: 'warning', summary: `it is ${secret}` })],
+    decisions: [decision('old', { last: `it is ${secret}` }), decision('new', { supersedes: 'old' })],
+  });
+  const { call } = await connect(project);
+  const [tidied, fixed] = [await call('twining_housekeeping'), await call('gc_fix')];
+  expect(leaks(secret, JSON.stringify([tidied, fixed]))).toEqual([]);
+  expect(tidied.dangling_warnings.items).toMatchObject([{ id: 'w', summary: expect.stringContaining('WITHHELD') }]);
+  expect(fixed.diff).toContain('"superseded_by": "new"');
+});
+
+test('housekeeping is bounded, keeps its counts, and lists open warnings before resolved ones', async () => {
+  const warning = (id: string, more = {}) => post(id, { entry_type: 'warning', summary: `Mind ${id}`, ...more });
+  const posts = Array.from({ length: 3000 }, (_, at) => warning(`w${at}`, { status: 'resolved' }));
+  const entities = Array.from({ length: 3000 }, (_, at) => entity(`e${at}`));
+  const { call } = await connect(store({ posts: [...posts, warning('open')], entities }));
+  const result = await call('twining_housekeeping');
+  expect(JSON.stringify(result).length).toBeLessThan(60_000);
+  expect(result).toMatchObject({
+    dangling_warnings: { count: 3001 },
+    graph_pruned: { removed: 3000 },
+    cut: [expect.stringContaining('resolved warnings'), expect.stringContaining('of 3000 graph_pruned.items')],
+  });
+  expect(result.dangling_warnings.items.at(-1).id).toBe('open');
 });

@@ -22,6 +22,11 @@ function isRandom(run: string): boolean {
   return word.length >= 24 && /[A-Z]/.test(word) && /[a-z]/.test(word) && turns >= word.length * LEAST_TURNS;
 }
 
+/** For text that leaves the machine: redacted, or else held back whole. */
+export function textOrWithheld(text: string): string {
+  return hasUnknownSecret(text) ? '[WITHHELD: may hold a secret]' : redact(text);
+}
+
 /** For text that leaves the machine. Such a finding is named by its id and line only. */
 export function withheldIfUnsafe<Found extends Finding>(finding: Found): Found {
   const { id, file, subject, message, suggestion, cause, evidence } = finding;
