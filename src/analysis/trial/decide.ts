@@ -2,7 +2,7 @@ import { compareText } from '../../core/collections.ts';
 import type { Counts } from '../../core/usage.ts';
 import type { Terms } from './facts.ts';
 
-export type Standing = 'probation' | 'kept' | 'spared' | 'dormant' | 'outcompeted' | 'pinned' | 'unknown';
+type Standing = 'probation' | 'kept' | 'spared' | 'dormant' | 'outcompeted' | 'pinned' | 'unknown';
 
 export interface Case extends Counts {
   name: string;

@@ -49,7 +49,7 @@ There is no fix.`,
     'Entities of a Twining store are in no relation.',
     `- **warning**: no relation has them as its source or target.
 
-The safe fix removes them. The check fails if the relations are missing or damaged, since those might have any entity.`,
+The safe fix removes them. Nothing is removed if the relations are missing or damaged, since those might have any entity.`,
   ),
   storeCheck(
     'store-metrics',
