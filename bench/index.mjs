@@ -11,6 +11,7 @@ import { resolve } from 'node:path';
 import { benchColdCheck } from './cold-check.mjs';
 import { benchGraph } from './graph.mjs';
 import { benchReflections } from './reflections.mjs';
+import { benchRetention } from './retention.mjs';
 import { benchSkills } from './skills.mjs';
 import { benchStore } from './store.mjs';
 
@@ -33,6 +34,7 @@ const BENCHMARKS = {
   reflections: () => benchReflections(runs),
   store: () => benchStore(runs),
   skills: () => benchSkills(runs),
+  retention: benchRetention,
 };
 
 try {

@@ -80,7 +80,7 @@ export interface UndoResult {
     recovered: {
       runId: string;
       command: string;
-      status: 'rolled-back' | 'conflicted';
+      status: 'rolled-back' | 'conflicted' | 'finished';
       restored: string[];
       conflicts: string[];
     }[];

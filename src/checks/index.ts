@@ -33,6 +33,7 @@ import { agedReflection } from './memory/aged-reflection.ts';
 import { contradictedMemory } from './memory/contradicted-memory.ts';
 import { dormantSkill } from './memory/dormant-skill.ts';
 import { duplicateMemory } from './memory/duplicate-memory.ts';
+import { expiredSession } from './memory/expired-session.ts';
 import { memoryIndex } from './memory/memory-index.ts';
 import { promotedReflection } from './memory/promoted-reflection.ts';
 import { STORE_CHECKS } from './memory/store.ts';
@@ -63,6 +64,7 @@ export const CHECKS: Check[] = [
   contradictedMemory,
   memoryIndex,
   dormantSkill,
+  expiredSession,
   ...STORE_CHECKS,
   recurringSurprise,
   assessmentGap,

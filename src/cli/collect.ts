@@ -48,33 +48,38 @@ export async function collectPlan(
   flags: CollectFlags,
   collection: Collection,
 ): Promise<Collected> {
-  const { cwd, now, env, progress } = invocation;
-  const { root, plan, command, summary } = collection;
+  const { cwd, now, env } = invocation;
+  const { root, plan, command, summary, record = summary } = collection;
   if (flags.savePlan !== undefined) await savePlan({ root, plan, file: resolve(cwd, flags.savePlan), summary, now });
   if (plan.operations.length === 0) return { notes: [], verdict: collection.nothing, wasShown: false };
+  const { wasShown, instead } = await seekConsent(invocation, flags, { ...collection, user: reachesHome(plan) });
+  if (instead !== undefined) return { notes: [], verdict: instead, wasShown };
+  const label = { command: command.join(' '), summary: record };
+  const { runId, notes } = await executePlan({ root, user: reachesHome(plan), plan, now, env, ...label });
+  return { runId, notes, verdict: `${summary} (run ${runId}). To take it back: ${commandLine(cwd, 'undo')}`, wasShown };
+}
+
+/** Without consent, `instead` is the last line to print. */
+export async function seekConsent(
+  invocation: Invocation,
+  flags: CollectFlags,
+  offer: Pick<Collection, 'command' | 'preview' | 'question' | 'outlook'> & { user?: boolean },
+): Promise<{ wasShown: boolean; instead?: string }> {
+  const { cwd, progress } = invocation;
   const wasShown = mayAsk(invocation, flags);
   if (wasShown) {
     progress.stop();
-    await deliver(`${paragraphs(collection.preview())}\n`);
+    await deliver(`${paragraphs(offer.preview())}\n`);
     const { confirm } = await import('@clack/prompts');
-    if ((await confirm({ output: process.stderr, message: collection.question })) !== true)
-      return { notes: [], verdict: 'Nothing was changed.', wasShown };
+    if ((await confirm({ output: process.stderr, message: offer.question })) !== true)
+      return { wasShown, instead: 'Nothing was changed.' };
   } else if (!flags.execute) {
     const next =
       flags.savePlan === undefined
-        ? commandLine(cwd, ...command, '--execute')
-        : commandLine(cwd, 'apply', flags.savePlan, ...(reachesHome(plan) ? ['--user'] : []));
-    return { notes: [], verdict: `${collection.outlook}. Nothing was changed. To apply: ${next}`, wasShown };
+        ? commandLine(cwd, ...offer.command, '--execute')
+        : commandLine(cwd, 'apply', flags.savePlan, ...(offer.user ? ['--user'] : []));
+    return { wasShown, instead: `${offer.outlook}. Nothing was changed. To apply: ${next}` };
   }
   progress.update('Applying');
-  const { runId, notes } = await executePlan({
-    root,
-    user: reachesHome(plan),
-    plan,
-    command: command.join(' '),
-    summary: collection.record ?? summary,
-    now,
-    env,
-  });
-  return { runId, notes, verdict: `${summary} (run ${runId}). To take it back: ${commandLine(cwd, 'undo')}`, wasShown };
+  return { wasShown };
 }

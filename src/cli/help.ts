@@ -72,7 +72,7 @@ Examples:
 Examples:
   harness-gc skills                          judge each skill by your transcripts
   harness-gc skills mute release-notes       stop paying for one
-  harness-gc skills export --output team/me.json
+  harness-gc skills export --output me.json
   harness-gc skills archive --evidence team`,
 
   store: `
@@ -80,6 +80,23 @@ Examples:
   harness-gc store housekeeping
   harness-gc store housekeeping --staleness-review --amend-candidates
   harness-gc store archive-stale --reason "The cart was rewritten"`,
+
+  retention: `
+Examples:
+  harness-gc retention sweep                            preview, with a reason for each session
+  harness-gc retention sweep --user --max-age-days 90   also Codex's and Claude Code's transcripts
+  harness-gc retention export ../evidence --since 2026-01-01
+  harness-gc retention verify`,
+
+  knowledge: `
+Examples:
+  harness-gc knowledge sync                             every harness below this folder
+  harness-gc knowledge sync --pull --shared /mnt/team --execute`,
+
+  retire: `
+Examples:
+  harness-gc retire --archive /backups/support-bot
+  harness-gc retire --restore /backups/support-bot`,
 
   mcp: `
 Example:

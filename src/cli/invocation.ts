@@ -61,10 +61,10 @@ function writablePath(path: string): string {
   return path;
 }
 
-function timeOf(text: string): Date {
+export function timeOf(text: string, flag = '--now'): Date {
   const day = /^(\d{4}-\d\d-\d\d)(?:T\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:?\d\d)?)?$/.exec(text)?.[1];
   const time = new Date(text);
   // `Date` takes 30 February for a day in March.
   if (day && !Number.isNaN(time.getTime()) && new Date(day).toISOString().startsWith(day)) return time;
-  throw usageError(`--now "${text}" is not an ISO time.`, 'Write it as 2026-03-02 or 2026-03-02T14:30:00Z.');
+  throw usageError(`${flag} "${text}" is not an ISO time.`, 'Write it as 2026-03-02 or 2026-03-02T14:30:00Z.');
 }

@@ -4,6 +4,7 @@ import { nearestWord } from '../core/policy/spelling.ts';
 import { type Choose, FORMATS, type Format, type Invocation, type Outcome } from './command.ts';
 import { HELP } from './help.ts';
 import { type CommonFlags, usageError } from './invocation.ts';
+import { declareKnowledge, declareRetention, declareRetire } from './lifecycle-commands.ts';
 import { declareReflections } from './reflections-commands.ts';
 import { declareInit, declareRules, declareRun } from './rules-commands.ts';
 import { addCollectFlags, addScopeFlags, collect, failOnOption } from './scope-flags.ts';
@@ -88,6 +89,16 @@ export class CommandLine {
 
     declareSkills(this.declare('skills', 'show which skills earn their place, and act on that'), this.choose);
     declareStore(this.declare('store', 'tend a store of decisions and posts in .twining'), this.choose);
+
+    declareRetention(
+      this.declare('retention', 'delete or export old sessions, and verify the audit chain'),
+      this.choose,
+    );
+    declareKnowledge(this.declare('knowledge', 'share memories, graders and prompts between harnesses'), this.choose);
+    declareRetire(
+      this.declare('retire', 'archive a finished harness with its evidence, or bring one back'),
+      this.choose,
+    );
 
     this.declare('mcp', 'serve the tools to an agent, over stdin and stdout').action(() =>
       this.choose(async (call) => {

@@ -47,7 +47,7 @@ export interface Usage {
 
 /** The user's side of a project. A check has it only with `--user`. */
 export interface Personal {
-  env: NodeJS.ProcessEnv;
+  env: Record<string, string | undefined>;
   /** The project's root, and then its other worktrees. */
   checkouts: string[];
   /** Of a path of the snapshot. */

@@ -4,7 +4,7 @@ import { outdated } from '../core/apply/refusals.ts';
 import type { Recovery } from '../core/apply/rollback.ts';
 import type { RunLabel } from '../core/journal/run.ts';
 import type { Plan } from '../core/plan/plan.ts';
-import { readSavedPlan, writeSavedPlan } from '../core/plan/saved-plan.ts';
+import { type Attestation, readSavedPlan, writeSavedPlan } from '../core/plan/saved-plan.ts';
 import { currentBranch } from '../system/git/repository.ts';
 import { type JournalOptions, openJournal } from './project-journal.ts';
 import { restartNotes } from './store-records.ts';
@@ -17,7 +17,7 @@ export interface Execution {
   notes: string[];
 }
 
-interface ExecuteOptions extends JournalOptions, Pick<RunLabel, 'command' | 'summary' | 'byHook'> {
+export interface ExecuteOptions extends JournalOptions, Omit<RunLabel, 'branch' | 'undoes'> {
   plan: Plan;
   now?: Date;
 }
@@ -48,10 +48,17 @@ export async function savePlan(options: {
   plan: Plan;
   file: string;
   summary?: string;
+  attestation?: Attestation;
   now?: Date;
 }): Promise<void> {
-  const { plan, file, summary, now } = options;
-  writeSavedPlan(file, { project: openJournal(options).territory.project, summary, now: now?.toISOString(), plan });
+  const { plan, file, summary, attestation, now } = options;
+  writeSavedPlan(file, {
+    project: openJournal(options).territory.project,
+    summary,
+    now: now?.toISOString(),
+    attestation,
+    plan,
+  });
 }
 
 /** A plan without operations makes no run. */
@@ -64,6 +71,11 @@ export async function applySavedPlan(
   if (saved.now !== undefined) refuseFutureDeletion(plan, new Date(saved.now));
   const { recovered, notes } = await recoverRuns(options);
   if (plan.operations.length === 0) return { plan, recovered, notes };
+  if (saved.attestation) {
+    const { executeAttested } = await import('./retention/attest.ts');
+    const done = await executeAttested({ ...options, command: 'apply', summary }, plan, saved.attestation);
+    return { plan, recovered, runId: done.runId, notes: [...notes, ...done.notes] };
+  }
   return {
     plan,
     ...(await reporting(recovered, () => run({ ...options, plan, command: 'apply', summary }, recovered))),
@@ -71,10 +83,10 @@ export async function applySavedPlan(
 }
 
 async function run(options: ExecuteOptions, recovered: Recovery[]): Promise<Execution> {
-  const { plan, command, summary, byHook, env = process.env } = options;
+  const { plan, command, summary, byHook, id: given, partOf, env = process.env } = options;
   const { journal, territory } = openJournal(options);
   const branch = await currentBranch(territory.project, env);
-  const { id } = await applyPlan(journal, territory, plan, { command, summary, byHook, branch });
+  const { id } = await applyPlan(journal, territory, plan, { command, summary, byHook, branch, id: given, partOf });
   const isCi = !['', '0', 'false'].includes(env.CI ?? '');
   const limits = isCi ? ['In CI, undo ends with the job: the originals are kept on this machine only.'] : [];
   const unseen = restartNotes(

@@ -7,6 +7,8 @@ export interface LoggedRun
   status: 'applied' | 'undone' | 'unfinished' | 'rolled-back' | 'conflicted';
   root: string;
   conflicts?: string[];
+  /** It cannot be undone. */
+  isFinal?: boolean;
 }
 
 /** Newest first. Only reads, so it recovers nothing. */
@@ -16,7 +18,11 @@ export async function listRuns(options: JournalOptions & { all?: boolean }): Pro
   const runs = journal.runs(territory.project);
   const undone = undoneIds(runs);
   const listed = runs.filter((run) => options.all || projectOf(run) === territory.project);
-  return { runs: listed.map((run) => logged(run, undone.has(run.id))) };
+  // Of a run's plans, the one that can be undone stands for all, and else the last.
+  const whole = new Map(listed.toReversed().map((run) => [run.partOf ?? run.id, run]));
+  for (const run of listed) if (run.partOf === undefined) whole.set(run.id, run);
+  const shown = listed.filter((run) => whole.get(run.partOf ?? run.id) === run || run.status === 'conflicted');
+  return { runs: shown.map((run) => logged(run, undone.has(run.id))) };
 }
 
 function logged(run: Run, isUndone: boolean): LoggedRun {
@@ -25,7 +31,7 @@ function logged(run: Run, isUndone: boolean): LoggedRun {
     run.status === 'staging' || run.status === 'applying' ? 'unfinished' : isUndone ? 'undone' : run.status;
   const conflicts = status === 'conflicted' ? run.conflicts : undefined;
   return {
-    id,
+    id: status === 'conflicted' ? id : (run.partOf ?? id),
     time,
     command,
     summary,
@@ -37,5 +43,6 @@ function logged(run: Run, isUndone: boolean): LoggedRun {
     files,
     fileCount,
     conflicts,
+    isFinal: run.isErased || run.partOf !== undefined || undefined,
   };
 }

@@ -1,6 +1,6 @@
 import { Territory } from '../core/apply/territory.ts';
 import { Journal } from '../core/journal/journal.ts';
-import { PROJECT } from '../core/plan/plan.ts';
+import { PROJECT, type Roots } from '../core/plan/plan.ts';
 import { StateStore } from '../core/state.ts';
 import { userRoots } from './user-files.ts';
 
@@ -8,15 +8,17 @@ export interface JournalOptions {
   root: string;
   /** The user's agent files may change too. */
   user?: boolean;
+  /** Other folders that the user named, such as an archive. */
+  roots?: Roots;
   /** Says where the state folder is. */
   env?: NodeJS.ProcessEnv;
 }
 
 /** Creates nothing. */
-export function openJournal({ root, user, env }: JournalOptions): { journal: Journal; territory: Territory } {
+export function openJournal({ root, user, roots, env }: JournalOptions): { journal: Journal; territory: Territory } {
   const state = StateStore.open(env);
   return {
     journal: new Journal(state),
-    territory: new Territory({ ...(user && userRoots(env)), [PROJECT]: root }, state.folder),
+    territory: new Territory({ ...(user && userRoots(env)), ...roots, [PROJECT]: root }, state.folder),
   };
 }

@@ -4,9 +4,9 @@ import type { Recovery } from '../core/apply/rollback.ts';
 import { Territory } from '../core/apply/territory.ts';
 import { type Undoing, undoingOf } from '../core/apply/undo.ts';
 import { Refusal } from '../core/errors.ts';
-import { assertSameBranch, assertUndoable, lastRun, namedRun } from '../core/journal/choose-run.ts';
+import { assertHasOriginals, assertSameBranch, assertUndoable, lastRun, namedRun } from '../core/journal/choose-run.ts';
 import { extractOriginals } from '../core/journal/extract.ts';
-import type { Run } from '../core/journal/run.ts';
+import { isByPerson, type Run } from '../core/journal/run.ts';
 import { PROJECT } from '../core/plan/plan.ts';
 import { currentBranch } from '../system/git/repository.ts';
 import { type JournalOptions, openJournal } from './project-journal.ts';
@@ -44,13 +44,16 @@ export async function undoRun(options: UndoOptions): Promise<UndoResult> {
   const recovered = await recover(journal, territory, named);
   const told = { recovered, notes: recovered.map(describeRecovery) };
   // If the run that the user means is the one that crashed, going on would also take back the run before it.
-  const meant = earlier.filter((run) => (named ? run === named : !run.undoes && !run.byHook));
+  const meant = earlier.filter((run) => (named ? run === named : isByPerson(run)));
   if (recovered.some((recovery) => meant.some(({ id }) => id === recovery.runId))) return { ...told, files: [] };
 
   return reporting(recovered, async () => {
     const { apply, ...planned } = await planUndo(options);
     const notes = [...told.notes, ...restartNotes(project, planned.files)];
-    return { runId: await apply(), ...planned, recovered, notes };
+    const runId = await apply();
+    if (planned.files.some((file) => file.includes('.crewhaus/sessions/')))
+      notes.push(...(await (await import('./retention/attest.ts')).attestUndo({ ...options, root: project }, runId)));
+    return { runId, ...planned, recovered, notes };
   });
 }
 
@@ -84,6 +87,7 @@ async function extract(options: UndoOptions, folder: string): Promise<UndoResult
     options.runId === undefined
       ? lastRun(runs, territory.project, ['applied', 'applying', 'conflicted'])
       : namedRun(runs, options.runId, territory.project);
+  assertHasOriginals(run);
   const files = await extractOriginals(journal, run, folder);
   return { target: { id: run.id, summary: run.summary }, extractedTo: folder, files, recovered: [], notes: [] };
 }

@@ -54,10 +54,15 @@ afterAll(() => fs.rmSync(scratch, { recursive: true, force: true }));
 test('the tarball holds the build, the schema and the licences, and no source', () => {
   const paths = packed.files.map(({ path }) => path);
   expect(paths.filter((path) => !/^dist\/.*\.(?:c?js|d\.ts|bin)$|^README\.md$/.test(path)).sort()).toEqual([
+    '.claude-plugin/marketplace.json',
+    '.claude-plugin/plugin.json',
     'LICENSE',
+    'bin/action.cjs',
     'bin/harness-gc.cjs',
     'dist/THIRD-PARTY-LICENSES.txt',
     'package.json',
+    'plugin/launch.cjs',
+    'plugin/skills/gc/SKILL.md',
     'schema/harness-gc.schema.json',
   ]);
 });

@@ -8,7 +8,7 @@ const CALLBACK_CALLS = ['fsync', 'mkdir', 'rmdir'];
 const PROMISE_CALLS = ['copyFile', 'open'];
 
 /** Returns a function that takes the faults out again. */
-function install({ under, trace, rules = [], freeBytes }) {
+function install({ under, others = [], trace, rules = [], freeBytes }) {
   const real = { ...fs, promises: { ...fs.promises } };
   const pathsByDescriptor = new Map();
   const seen = rules.map(() => 0);
@@ -18,7 +18,11 @@ function install({ under, trace, rules = [], freeBytes }) {
   function observe(call, args) {
     const paths = args.slice(0, ['rename', 'link', 'symlink', 'copyFile'].includes(call) ? 2 : 1);
     const named = paths.map((path) => pathsByDescriptor.get(path) ?? String(path));
-    if ((call === 'open' && args[1] === 'r') || !named.some((path) => path.startsWith(under))) return [];
+    if (
+      (call === 'open' && args[1] === 'r') ||
+      !named.some((path) => [under, ...others].some((top) => path.startsWith(top)))
+    )
+      return [];
     const line = [call, ...named.map((path) => path.replace(`${under}/`, ''))].join(' ');
     if (trace) real.appendFileSync(trace, `${line}\n`);
     return rules.filter(({ match = '', nth = 0, onwards }, index) => {

@@ -24,6 +24,8 @@ export interface Rule {
 interface Faults {
   rules?: Rule[];
   freeBytes?: number;
+  /** Folders to watch besides the sandbox. */
+  others?: string[];
 }
 
 /** Starts the built command line under faults. */

@@ -27,7 +27,8 @@ export function perform(tree: PlannedTree, operation: Operation): void {
     const attributes = newAttributes('file', makeRoom(tree, slot, operation));
     const mode = (operation.op === 'create' ? operation.mode : undefined) ?? attributes.mode;
     const shape = { ...attributes, mode, kind: 'file', size: operation.content.length } as const;
-    slot.planned = { shape, content: contentOf(operation.content), isLog: operation.op === 'append' };
+    const content = (operation.op === 'create' && operation.stream) || contentOf(operation.content);
+    slot.planned = { shape, content, isLog: operation.op === 'append' };
     return;
   }
   if (!item) throw outdated(name, 'no longer exists');
@@ -68,7 +69,8 @@ function transfer(tree: PlannedTree, from: Slot, to: Slot, operation: Operation 
   const { shape, content, sameAs } = from.planned;
   const { uid, gid } = makeRoom(tree, to, operation.to);
   const isMove = operation.op === 'move';
-  to.planned = isMove ? { shape, content, sameAs } : { shape: { ...shape, uid, gid, mtime: undefined }, content };
+  const mtime = operation.op === 'copy' && operation.keepsTime ? shape.mtime : undefined;
+  to.planned = isMove ? { shape, content, sameAs } : { shape: { ...shape, uid, gid, mtime }, content };
   for (const child of tree.children(from))
     transfer(tree, child, tree.at(join(to.file, basename(child.file))), operation);
   if (isMove) from.planned = undefined;

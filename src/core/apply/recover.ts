@@ -38,6 +38,7 @@ export async function recover(journal: Journal, territory: Territory, moved?: Ru
 
 export function describeRecovery({ runId, command, status, restored, conflicts }: Recovery): string {
   const run = `Run ${runId} (${command}) was interrupted`;
+  if (status === 'finished') return `${run}, and what it had begun to record is now complete.`;
   const putBack = restored.length > 0 ? `${run}, so ${listed(restored)} went back to how it was.` : `${run}.`;
   if (status === 'rolled-back') return restored.length > 0 ? putBack : `${run}, and left no changes.`;
   return `${putBack} Changed since, and left alone: ${listed(conflicts)}. For the originals: harness-gc undo ${runId} --to DIR`;

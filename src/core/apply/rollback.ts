@@ -2,6 +2,7 @@ import type { Effect } from '../journal/change.ts';
 import type { Journal } from '../journal/journal.ts';
 import { Originals } from '../journal/originals.ts';
 import type { Run } from '../journal/run.ts';
+import { finish, hasLogged } from './finish.ts';
 import { type Guard, ownersLocks, withLocks } from './locks.ts';
 import { reverse } from './reverse.ts';
 import { stage, sweep } from './staging.ts';
@@ -13,7 +14,7 @@ import { Writer } from './write.ts';
 export interface Recovery {
   runId: string;
   command: string;
-  status: 'rolled-back' | 'conflicted';
+  status: 'rolled-back' | 'conflicted' | 'finished';
   /** Files that were put back. */
   restored: string[];
   /** Files that were left as they are. Their originals are kept for good. */
@@ -38,6 +39,12 @@ export async function rollBack(
   const files = [...effect.changes, ...effect.appends].map((place) => territory.fileOf(place));
   const locks = ownersLocks(territory, effect.locks);
   await guard();
+  if (run.partOf !== undefined && run.status === 'applying' && (await hasLogged(territory, effect))) {
+    await withLocks(locks, () => finish(territory, run, effect, guard));
+    sweep(run.id, files);
+    journal.save({ ...run, status: 'applied' });
+    return { ...outcome, status: 'finished', restored: [], conflicts: [] };
+  }
   sweep(run.id, files);
   if (run.status === 'staging') {
     // Taking the locks of a dead run is what removes them.

@@ -42,6 +42,15 @@ export function sweep(runId: string, files: string[]): void {
   }
 }
 
+/** What a run staged for a step, if that is still there. */
+export function stagedFor(runId: string, { file, id }: Step): string | undefined {
+  for (let folder = dirname(file); ; folder = dirname(folder)) {
+    const staged = join(folder, `${prefixOf(runId)}${id}.tmp`);
+    if (statsOf(staged)) return staged;
+    if (dirname(folder) === folder) return undefined;
+  }
+}
+
 function writeOut(step: Step, file: string, expected: string): Promise<void> {
   return withFile(file, 'wx', async (descriptor) => {
     const { sha256 } = await digest(step.content ?? contentOf(), (chunk) => fs.writeFileSync(descriptor, chunk));

@@ -47,7 +47,7 @@ export async function transact({ journal, territory, label, work, known, verify 
         await guard();
         journal.save({ ...run, status: 'applying' });
         run = { ...run, status: 'applying' };
-        await writer.writeFiles(() => guard().then(ownersGuard));
+        await writer.writeFiles(() => guard().then(ownersGuard), label.partOf !== undefined);
       });
       await writer.finishFolders(guard);
       await guard();
@@ -57,6 +57,7 @@ export async function transact({ journal, territory, label, work, known, verify 
       const recovery = await rollBack({ journal, territory, run, effect, touched }, guard).catch(() => undefined);
       // Whoever took the lock over has dealt with this run, so what `failure` says would be untrue.
       await guard();
+      if (recovery?.status === 'finished') return { ...run, status: 'applied' };
       throw failure(error, run, recovery);
     }
   });

@@ -28,16 +28,27 @@ export class Writer {
   }
 
   /** What arrives is durable before anything leaves, so a moved file is always in at least one place. */
-  async writeFiles(guard: Guard): Promise<void> {
+  async writeFiles(guard: Guard, isEvidence = false): Promise<void> {
     const created = this.folders.filter(({ before }) => !before);
     const removed = this.work.steps.filter((step) => !step.after && !isFolderChange(step));
     await this.phase(created, guard, makeFolder);
+    if (isEvidence) await this.appendFirst(guard);
     const arriving = [...this.staged.keys()].sort(
       (a, b) => Number(a.before !== undefined) - Number(b.before !== undefined),
     );
     await this.phase(arriving, guard, (step) => put(step, this.staged.get(step) ?? ''));
     await this.phase(removed, guard, removeFile);
-    await this.phase(this.work.appends, guard, appendInPlace);
+    if (!isEvidence) await this.phase(this.work.appends, guard, appendInPlace);
+  }
+
+  /** A chain's record comes before the anchor that names it, and just after a last look at that anchor. */
+  private async appendFirst(guard: Guard): Promise<void> {
+    for (const append of this.work.appends) {
+      await guard();
+      for (const step of this.staged.keys()) if (step.before) await assertUnchanged(step);
+      this.touched.add(append.file);
+      await appendInPlace(append);
+    }
   }
 
   /** Separate, since another program's lock may stand in a folder, and each change inside one sets its time. */

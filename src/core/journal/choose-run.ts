@@ -1,10 +1,10 @@
 import { statsOf } from '../apply/disk.ts';
 import { Refusal, UserError } from '../errors.ts';
-import { projectOf, type Run, undoneIds } from './run.ts';
+import { isByPerson, projectOf, type Run, undoneIds } from './run.ts';
 
 /** A run of this project, or of one that is no longer where it was. */
 export function namedRun(runs: Run[], id: string, project: string): Run {
-  const run = runs.find((candidate) => candidate.id === id);
+  const run = runs.find((candidate) => candidate.id === id) ?? runs.find(({ partOf }) => partOf === id);
   if (!run) {
     throw new UserError(`There is no run "${id}". No files were modified.`, {
       code: 'unknown-run',
@@ -25,7 +25,7 @@ export function namedRun(runs: Run[], id: string, project: string): Run {
 export function lastRun(runs: Run[], project: string, statuses: Run['status'][]): Run {
   const undone = undoneIds(runs);
   const run = runs.find(
-    (it) => projectOf(it) === project && statuses.includes(it.status) && !it.undoes && !it.byHook && !undone.has(it.id),
+    (it) => projectOf(it) === project && statuses.includes(it.status) && isByPerson(it) && !undone.has(it.id),
   );
   if (run) return run;
   throw new Refusal('There is no run to undo in this project. No files were modified.', {
@@ -43,7 +43,25 @@ export function assertSameBranch(run: Run, branch: string | undefined): void {
   });
 }
 
+export function assertHasOriginals({ id, isErased }: Run): void {
+  if (!isErased) return;
+  throw new Refusal(`Run ${id} was permanent, so its originals were erased. No files were modified.`, {
+    code: 'originals-erased',
+    hint: 'To take back an earlier run, name it. `harness-gc log` has the ids.',
+  });
+}
+
 export function assertUndoable(runs: Run[], run: Run): void {
+  assertHasOriginals(run);
+  if (run.partOf !== undefined) {
+    throw new Refusal(
+      `Run ${run.partOf} only added evidence or pushed, which is never undone. No files were modified.`,
+      {
+        code: 'nothing-to-undo',
+        hint: 'See which runs still stand with: harness-gc log',
+      },
+    );
+  }
   if (run.status === 'conflicted') {
     throw new Refusal(`Run ${run.id} was interrupted, and its files have changed since. No files were modified.`, {
       code: 'undo-conflict',

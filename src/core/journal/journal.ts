@@ -1,4 +1,4 @@
-import { createHash, randomBytes } from 'node:crypto';
+import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { compareText } from '../collections.ts';
@@ -6,7 +6,7 @@ import { errnoOf, UserError } from '../errors.ts';
 import type { Roots } from '../plan/plan.ts';
 import type { StateStore } from '../state.ts';
 import type { Effect } from './change.ts';
-import { isRun, projectOf, type Run, type RunLabel } from './run.ts';
+import { isRun, newRunId, projectOf, type Run, type RunLabel } from './run.ts';
 
 const KEPT_MS = 30 * 24 * 60 * 60 * 1000;
 const FILES_NAMED = 20;
@@ -42,7 +42,7 @@ export class Journal {
   begin(label: RunLabel, roots: Roots, effect: Effect, files: string[]): Run {
     const run: Run = {
       ...label,
-      id: randomBytes(4).toString('hex'),
+      id: label.id ?? newRunId(),
       sequence: (this.runs()[0]?.sequence ?? 0) + 1,
       time: new Date().toISOString(),
       status: 'staging',
@@ -72,6 +72,12 @@ export class Journal {
     return join(this.state.folder, nameOf(run), 'originals');
   }
 
+  /** The record comes first, so that no undo starts from half of them. */
+  eraseOriginals(run: Run): void {
+    this.save({ ...run, isErased: true });
+    fs.rmSync(this.originalsOf(run), { recursive: true, force: true });
+  }
+
   discard(run: Run): void {
     // Originals first: one that is a hard link must not outlive the record that leads to it.
     fs.rmSync(this.originalsOf(run), { recursive: true, force: true });
@@ -84,6 +90,7 @@ export class Journal {
     for (const run of this.runs()) {
       const isSettled = run.status === 'applied' || run.status === 'rolled-back';
       if (isSettled && isOld(Date.parse(run.time))) this.discard(run);
+      else if (run.isErased) fs.rmSync(this.originalsOf(run), { recursive: true, force: true });
     }
     for (const name of this.names()) {
       const folder = join(this.state.folder, name);

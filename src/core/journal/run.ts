@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto';
 import { PROJECT, type Roots } from '../plan/plan.ts';
 
 /** While `staging`, no user file has changed. While `applying`, any of them may have. */
@@ -12,6 +13,10 @@ export interface RunLabel {
   byHook?: boolean;
   /** The id of the run that this one takes back. */
   undoes?: string;
+  /** For a command of several plans: the id of its run. Only the plan that has this id itself can be undone. */
+  id?: string;
+  /** Marks the other plans, such as an audit record or a push to a shared store. */
+  partOf?: string;
 }
 
 export interface Run extends RunLabel {
@@ -29,6 +34,17 @@ export interface Run extends RunLabel {
   files: string[];
   fileCount: number;
   conflicts?: string[];
+  /** Its originals were erased on request. */
+  isErased?: boolean;
+}
+
+export function newRunId(): string {
+  return randomBytes(4).toString('hex');
+}
+
+/** Whether a bare `undo` may mean it. */
+export function isByPerson({ undoes, byHook, partOf }: Run): boolean {
+  return !undoes && !byHook && partOf === undefined;
 }
 
 export function isRun(value: unknown): value is Run {

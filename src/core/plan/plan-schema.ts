@@ -44,5 +44,6 @@ export const savedPlanSchema = z.strictObject({
   project: z.string(),
   summary: z.optional(z.string()),
   now: z.optional(z.iso.datetime()),
+  attestation: z.optional(z.strictObject({ harness: where.path, payload: z.record(z.string(), z.unknown()) })),
   plan: z.strictObject({ operations: z.array(operation), inputs: z.array(input), locks: z.array(place) }),
 });

@@ -1,3 +1,5 @@
+import type { Content } from '../apply/content.ts';
+
 /** The root that holds the project. Plans name roots; only the caller knows where they are. */
 export const PROJECT = 'project';
 
@@ -18,14 +20,15 @@ export interface ByteEdit {
 }
 
 export type Operation = Place &
+  /** `stream` stands in for a `content` too large to hold. A plan with one can only be applied. */
   (
-    | { op: 'create'; content: Uint8Array; mode?: number }
+    | { op: 'create'; content: Uint8Array; mode?: number; stream?: Content }
     /** A symbolic link, which must lead to a place inside the roots. */
     | { op: 'create'; link: string }
     /** `cuts` are pairs of start and end, in order, that go before the edits. The file's input vouches for their bytes. */
     | { op: 'edit'; edits: ByteEdit[]; cuts?: number[]; mayHaveGrown?: boolean }
     | { op: 'append'; content: Uint8Array }
-    | { op: 'copy'; to: Place }
+    | { op: 'copy'; to: Place; keepsTime?: boolean }
     | { op: 'move'; to: Place }
     /** A folder must be empty by then, so that nothing goes that the plan does not name. */
     | { op: 'remove' }

@@ -8,12 +8,20 @@ import type { Plan } from './plan.ts';
 const FORMAT = 'harness-gc-plan';
 const VERSION = 1;
 
+/** What an audit chain is told once the plan has been applied. */
+export interface Attestation {
+  /** The harness's folder in the project. */
+  harness: string;
+  payload: Record<string, unknown>;
+}
+
 export interface SavedPlan {
   /** Only ever compared: the folders to write in come from the caller. */
   project: string;
   summary?: string;
   /** The `--now` that the plan was made with, in ISO form. */
   now?: string;
+  attestation?: Attestation;
   plan: Plan;
 }
 

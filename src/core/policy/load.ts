@@ -14,8 +14,17 @@ export async function loadPolicy(
   const policy = await projectPolicy(snapshot, checkIds);
   if (!hasHome || !(snapshot.entry(USER_POLICY_FILE) ?? locate(snapshot, USER_POLICY_FILE)?.kind === 'file'))
     return policy;
-  const { skills, unattended = [] } = await (await import('./settings.ts')).readUserSettings(snapshot);
-  return { ...policy, unattended, skills: { ...policy.skills, global: { ...policy.skills.global, ...skills } } };
+  const {
+    skills,
+    unattended = [],
+    transcripts = {},
+  } = await (await import('./settings.ts')).readUserSettings(snapshot);
+  return {
+    ...policy,
+    unattended,
+    transcripts,
+    skills: { ...policy.skills, global: { ...policy.skills.global, ...skills } },
+  };
 }
 
 async function projectPolicy(snapshot: Snapshot, checkIds: () => Promise<string[]>): Promise<Policy> {

@@ -7,7 +7,7 @@ export const POLICY_FILE = 'harness-gc.json';
 export const USER_POLICY_FILE = '~/.config/harness-gc.json';
 
 /** What a hook can be allowed to change without asking. */
-export const UNATTENDED = ['skills', 'reflections'] as const;
+export const UNATTENDED = ['skills', 'reflections', 'sessions'] as const;
 export type Unattended = (typeof UNATTENDED)[number];
 
 export interface LayerPolicy {
@@ -17,11 +17,20 @@ export interface LayerPolicy {
   adopted: string[];
 }
 
+/** For the hosts' transcripts. Without a limit, none is deleted. */
+export interface TranscriptPolicy {
+  claude?: { maxAgeDays: number };
+  codex?: { maxAgeDays: number };
+  /** Session ids. */
+  pins?: string[];
+}
+
 export interface Policy {
   /** The project's file has the say over the first, and the user's over the second. */
   skills: Record<'project' | 'global', LayerPolicy>;
   /** Only from the user's file. */
   unattended: Unattended[];
+  transcripts: TranscriptPolicy;
   /** Whether a file is left out of every check, or of the one named. */
   ignoresFile(path: string, check?: string): boolean;
   /** Whether findings about this subject are silenced. */
@@ -57,6 +66,7 @@ export const DEFAULT_POLICY: Policy = {
     global: { maturity: 300, capacity: 20, pinned: [], adopted: [] },
   },
   unattended: [],
+  transcripts: {},
   limits: {
     maxFileBytes: 10 * 1024 * 1024,
     networkSeconds: 30,

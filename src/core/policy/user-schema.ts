@@ -1,9 +1,10 @@
 import * as z from 'zod';
-import { type LayerPolicy, UNATTENDED, type Unattended } from './policy.ts';
+import { type LayerPolicy, type TranscriptPolicy, UNATTENDED, type Unattended } from './policy.ts';
 
 export interface UserSettings {
   skills?: Partial<LayerPolicy>;
   unattended?: Unattended[];
+  transcripts?: TranscriptPolicy;
 }
 
 export function skillsSchema({ maturity, capacity }: LayerPolicy): z.ZodType<Partial<LayerPolicy> | undefined> {
@@ -27,9 +28,22 @@ export function skillsSchema({ maturity, capacity }: LayerPolicy): z.ZodType<Par
 
 /** What only the user can say. No repository's file has these keys. */
 export function userSchema(defaults: LayerPolicy, version: z.ZodType): z.ZodType<UserSettings> {
+  const limit = z
+    .strictObject(
+      { maxAgeDays: z.number({ error: 'a number above 0' }).positive() },
+      { error: 'an object, such as {"maxAgeDays": 90}' },
+    )
+    .optional();
+  const pins = z.array(z.string({ error: "a session's id" }).min(8), { error: 'a list of session ids' }).optional();
   return z.strictObject(
     {
       version,
+      transcripts: z
+        .strictObject(
+          { claude: limit, codex: limit, pins },
+          { error: 'an object, such as {"codex": {"maxAgeDays": 90}}' },
+        )
+        .optional(),
       skills: skillsSchema(defaults),
       unattended: z.array(z.enum(UNATTENDED), { error: `a list of: ${UNATTENDED.join(', ')}` }).optional(),
     },

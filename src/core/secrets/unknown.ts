@@ -7,7 +7,7 @@ const LONG_RUN = /[A-Za-z0-9+_-]{32,}/g;
 const LEAST_TURNS = 0.45;
 
 /** Whether a long random run outlasts redaction. It may be a secret of a shape that we do not know. */
-function hasUnknownSecret(text: string): boolean {
+export function hasUnknownSecret(text: string): boolean {
   const rest = redact(text).replace(/\bsha\d+-[A-Za-z0-9+/=]+/g, '');
   // A slash is a letter of base64 and the joint of a path, so both readings are tried.
   const runs = [...(rest.match(LONG_RUN) ?? []), ...(rest.match(/[A-Za-z0-9+/]{40,}/g) ?? [])];

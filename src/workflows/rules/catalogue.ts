@@ -138,6 +138,11 @@ const entries = (): Entry[] => [
     checks: ['duplicate-memory', 'contradicted-memory', 'memory-index'],
     covers: 'duplicates, plain contradictions and indexes',
   },
+  {
+    names: ['Session retention', 'Retention sweep'],
+    checks: ['expired-session'],
+    covers: 'finding the expired sessions',
+  },
   { names: ['Store housekeeping'], checks: STORE_CHECKS.map(({ id }) => id) },
   ...CHECKS.map(({ id }) => ({ names: [id], checks: [id] })),
 ];

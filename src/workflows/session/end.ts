@@ -5,7 +5,7 @@ import { examine } from '../examine.ts';
 import { proposeFor } from '../fix.ts';
 import { openProject } from '../project.ts';
 import { HookMemory } from './memory.ts';
-import { type Answer, type Session, SILENCE } from './session.ts';
+import { type Answer, complaintOf, type Session, SILENCE } from './session.ts';
 
 const COMMAND = 'harness-gc reflections consolidate --session';
 
@@ -14,10 +14,14 @@ export async function consolidateSession({ cwd, now }: Session, env: NodeJS.Proc
   const options = { cwd, env, now: now ? new Date(now) : undefined };
   // Only the policy comes from the user's home: their own notes are not this project's to tidy.
   const { policy } = (await openProject({ ...options, user: true })).context;
+  const swept = policy.unattended.includes('sessions')
+    ? await sweep(options).catch((error) => complaintOf(error).messages)
+    : [];
   const project = await openProject(options);
   const { report, chosen, planFor } = await proposeFor(await examine(project, { checks: consolidationChecks(true) }));
   const memory = new HookMemory(env, project.root);
-  const messages: string[] = [];
+  const messages = [...swept];
+  memory.keepForLater(swept);
 
   const done = policy.unattended.includes('reflections') ? chosen : [];
   if (done.length > 0) {
@@ -39,4 +43,15 @@ export async function consolidateSession({ cwd, now }: Session, env: NodeJS.Proc
   }
   memory.update({ toldReflections: left.map(({ id }) => id).join(' ') });
   return { ...SILENCE, messages };
+}
+
+/** The plan of `retention sweep --user`. A sweep that deletes nothing would only fill the audit chain. */
+async function sweep(options: { cwd: string; env: NodeJS.ProcessEnv; now?: Date }): Promise<string[]> {
+  const { planSweep } = await import('../retention/sweep.ts');
+  const { judged, execute } = await planSweep({ ...options, action: 'sweep', user: true, writes: true });
+  const count = judged.filter(({ fate }) => fate === 'deleted').length;
+  if (count === 0) return [];
+  const summary = `Deleted ${amount(count, 'expired session')}`;
+  const { runId } = await execute({ command: 'hook session-end', summary, byHook: true });
+  return [`${summary}. To take it back: harness-gc undo ${runId}`];
 }

@@ -1,0 +1,128 @@
+import { join, resolve } from 'node:path';
+import type { Item } from '../../analysis/knowledge/push.ts';
+import { amount } from '../../analysis/phrases.ts';
+import { harnessesUnder } from '../../formats/crewhaus/layout.ts';
+import { planJson, printJson } from '../../report/json.ts';
+import { printable } from '../../report/printable.ts';
+import { tableLines } from '../../report/table.ts';
+import { noteLines, paragraphs } from '../../report/text.ts';
+import { despiteRaces, planSync, type Sync, type Synced } from '../../workflows/knowledge.ts';
+import { noHarness, openSite } from '../../workflows/retention/harness.ts';
+import { Series } from '../../workflows/series.ts';
+import { type CollectFlags, seekConsent } from '../collect.ts';
+import type { Invocation, Outcome } from '../command.ts';
+import { commandLine } from '../fix-command.ts';
+import { flagWords } from '../flag-words.ts';
+import { painterFor } from '../output.ts';
+
+const MOST_ROWS = 10;
+
+interface SyncFlags extends CollectFlags {
+  push?: boolean;
+  pull?: boolean;
+  root?: string;
+  shared?: string;
+}
+
+export function sync(invocation: Invocation, flags: SyncFlags): Promise<Outcome> {
+  // What a person has agreed to is never planned anew behind their back.
+  return despiteRaces(() => syncOnce(invocation, flags), flags.execute === true);
+}
+
+async function syncOnce(invocation: Invocation, flags: SyncFlags): Promise<Outcome> {
+  const { now, env } = invocation;
+  const cwd = resolve(invocation.cwd, flags.root ?? '.');
+  const site = await openSite({ cwd, env, now, writes: flags.execute });
+  const harnesses = harnessesUnder(site.files.snapshot, site.folder);
+  if (harnesses.length === 0)
+    throw noHarness(cwd, 'Run it in a harness or above some, or name the folder with --root.');
+  const shared = resolve(invocation.cwd, flags.shared ?? (env.CREWHAUS_SHARED_DIR || join(cwd, '.crewhaus-shared')));
+  const found = await planSync(site, {
+    harnesses,
+    shared,
+    pushes: !!flags.push || !flags.pull,
+    pulls: !!flags.pull || !flags.push,
+  });
+  const { push, pull, problems, others } = found;
+
+  const count = (...keys: ('pushed' | 'pulled' | 'retracted')[]): string =>
+    amount(found.harnesses.flatMap((one) => keys.flatMap((key) => one[key])).length, 'item');
+  const [sent, got] = [count('pushed'), count('pulled', 'retracted')];
+  const notes = [
+    ...found.notes,
+    ...others.map((folder) => `${folder} has not opted in. It would with {"share": true} in .crewhaus/knowledge.json.`),
+    ...(push.operations.length > 0 ? [`A push to ${found.shared} is never undone.`] : []),
+  ];
+  const paint = painterFor(invocation.output);
+  const preview = (): string[][] => [...found.harnesses.map(linesOf), problemLines(found), noteLines(notes, paint)];
+  const plan = { ...pull, operations: [...push.operations, ...pull.operations] };
+  const offer = {
+    command: ['knowledge', 'sync', ...flagWords({ ...flags })],
+    preview,
+    question: `Push ${sent} and pull ${got}?`,
+    outlook: `Would push ${sent} and pull ${got}`,
+  };
+  const { wasShown, instead } =
+    plan.operations.length > 0
+      ? await seekConsent(invocation, flags, offer)
+      : { wasShown: false, instead: 'Nothing to push or pull.' };
+
+  const summary = `Pushed ${sent} and pulled ${got}`;
+  const series =
+    instead === undefined
+      ? new Series({ root: site.root, roots: found.roots, env, now, command: 'knowledge sync', summary })
+      : undefined;
+  await series?.record(push);
+  await series?.apply(pull);
+  const late = [...(series?.notes ?? [])];
+  const wayBack = series?.isUndoable ? ` To take the pull back: ${commandLine(cwd, 'undo')}` : '';
+  const result = { shared: found.shared, harnesses: found.harnesses, notOptedIn: others };
+  return {
+    status: problems.length > 0 ? 'failed' : 'done',
+    render: (format) =>
+      format === 'json'
+        ? printJson({
+            plan: planJson(plan),
+            executed: series !== undefined,
+            runId: series?.id,
+            problems,
+            notes: [...notes, ...late],
+            result,
+          })
+        : paragraphs([
+            ...(wasShown ? [] : preview()),
+            noteLines(late, paint),
+            [printable(instead ?? `${summary} (run ${series?.id}).${wayBack}`)],
+          ]),
+  };
+}
+
+function linesOf({ folder, name, pushed, heldBack, pulled, retracted }: Synced): string[] {
+  const rows = (verb: string, all: Item[]): string[][] => {
+    const items = all.toSorted((a, b) => Number(!!b.masked?.length) - Number(!!a.masked?.length));
+    return [
+      ...items
+        .slice(0, MOST_ROWS)
+        .map(({ kind, name: what, masked = [], reason = '' }) => [
+          verb,
+          kind,
+          what,
+          masked.length > 0 ? `masked: ${masked.join(', ')}` : reason,
+        ]),
+      ...(items.length > MOST_ROWS ? [[verb, '', `and ${items.length - MOST_ROWS} more`, '--json has them all']] : []),
+    ];
+  };
+  const table = tableLines([
+    ...rows('push', pushed),
+    ...rows('hold back', heldBack),
+    ...rows('pull', pulled),
+    ...rows('retract', retracted),
+  ]);
+  return table.length > 0 ? [printable(folder === '.' ? name : folder), ...table.map((line) => `  ${line}`)] : [];
+}
+
+function problemLines({ problems }: Sync): string[] {
+  return problems.map(({ file, message, hint }) =>
+    printable(`The harness of ${file} was not synced: ${message} ${hint}`),
+  );
+}

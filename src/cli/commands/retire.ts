@@ -1,0 +1,133 @@
+import { amount } from '../../analysis/phrases.ts';
+import { planJson, printJson } from '../../report/json.ts';
+import { printable } from '../../report/printable.ts';
+import { tableLines } from '../../report/table.ts';
+import { noteLines, paragraphs } from '../../report/text.ts';
+import { executePlan } from '../../workflows/apply.ts';
+import { planRestore } from '../../workflows/retire/restore.ts';
+import { type Passage, planRetirement } from '../../workflows/retire/retire.ts';
+import type { RetireOptions } from '../../workflows/retire/subject.ts';
+import { type CollectFlags, seekConsent } from '../collect.ts';
+import type { Invocation, Outcome } from '../command.ts';
+import { commandLine } from '../fix-command.ts';
+import { flagWords } from '../flag-words.ts';
+import { painterFor } from '../output.ts';
+
+type RetireFlags = CollectFlags & Omit<RetireOptions, 'cwd' | 'env'> & { restore?: string };
+
+const STOPS = {
+  gate: { code: 'audit-broken', hint: 'Restore the audit log from a backup, or pass --force-unverified.' },
+  step: { code: 'step-failed', hint: 'Mend the cause, and run it again with a new archive.' },
+};
+
+export async function retire(invocation: Invocation, flags: RetireFlags): Promise<Outcome> {
+  const { cwd, now, env, progress } = invocation;
+  const options = { ...flags, cwd, now, env, writes: flags.execute };
+  if (flags.restore !== undefined) return restore(invocation, flags, { ...options, restore: flags.restore });
+  progress.update('Planning');
+  const { subject, foreseen, execute } = await planRetirement(options);
+  const { specName, archive, activePins } = subject;
+  const isEmpty = foreseen.plan.operations.length === 0;
+  const notes = [
+    ...subject.notes,
+    ...(isEmpty ? [] : ['An archive is a byte-exact copy. Its transcripts and tokens are not redacted.']),
+  ];
+  const paint = painterFor(invocation.output);
+  const lines = ({ outcomes }: Passage): string[][] => [
+    tableLines(outcomes.map(({ step, ok, detail }) => [ok ? 'ok' : 'FAILED', step, detail])),
+    noteLines(notes, paint),
+  ];
+  const outlook = foreseen.stopped
+    ? `Would stop there, and only log that in ${archive.folder}`
+    : `Would retire ${specName} to ${archive.folder}`;
+  const offer = {
+    command: ['retire', ...flagWords({ ...flags })],
+    preview: () => lines(foreseen),
+    question: `${outlook}. Go on?`,
+    outlook,
+  };
+  const { wasShown, instead } = isEmpty
+    ? { wasShown: false, instead: `${specName} has no live state, so there is nothing to retire.` }
+    : await seekConsent(invocation, flags, offer);
+  const summary = `Retired ${specName} to ${archive.folder}`;
+  const done = instead === undefined ? await execute(summary) : undefined;
+
+  const { outcomes, stopped } = done ?? foreseen;
+  const failed = outcomes.findLast(({ ok }) => !ok);
+  const message = `${specName} ${done ? 'was not' : 'would not be'} retired, since ${failed?.step} failed: ${failed?.detail.replace(/\.$/, '')}. The live harness is untouched.`;
+  const error = stopped && { ...STOPS[stopped], message };
+  const wayBack = `To take it back: ${commandLine(cwd, 'undo')}. After 30 days: ${commandLine(cwd, 'retire', '--restore', archive.folder)}`;
+  const verdict = error
+    ? [error.message, error.hint, ...(done ? [`The log is in ${archive.folder}.`] : [])]
+    : [instead ?? `${summary} (run ${done?.series.id}). ${wayBack}`];
+  const late = [...(done?.series.notes ?? [])];
+  const result = {
+    specName,
+    archive: archive.folder,
+    activePins: activePins.map(({ isDangling, ...pin }) => pin),
+    outcomes,
+    archived: done?.log.archived ?? false,
+  };
+  return {
+    status: stopped === 'gate' ? 'findings' : stopped ? 'failed' : 'done',
+    render: (format) =>
+      format === 'json'
+        ? printJson({
+            plan: planJson(foreseen.plan),
+            executed: done !== undefined,
+            runId: done?.series.id,
+            notes: [...notes, ...late],
+            error,
+            result,
+          })
+        : paragraphs([
+            ...(wasShown && !error ? [] : lines({ outcomes })),
+            noteLines(late, paint),
+            verdict.map(printable),
+          ]),
+  };
+}
+
+async function restore(
+  invocation: Invocation,
+  flags: RetireFlags,
+  options: Parameters<typeof planRestore>[0],
+): Promise<Outcome> {
+  const { cwd, now, env, progress } = invocation;
+  progress.update('Verifying the archive');
+  const { root, roots, specName, verified, plan, notes } = await planRestore(options);
+  const paint = painterFor(invocation.output);
+  const preview = (): string[][] => [
+    verified > 0 ? [`The archive's seal lists ${amount(verified, 'file')}, and each was checked.`] : [],
+    noteLines(notes, paint),
+  ];
+  const offer = {
+    command: ['retire', ...flagWords({ ...flags })],
+    preview,
+    question: printable(`Restore ${specName}?`),
+    outlook: `Would restore ${specName}`,
+  };
+  const { wasShown, instead } =
+    plan.operations.length > 0
+      ? await seekConsent(invocation, flags, offer)
+      : { wasShown: false, instead: `${specName} is here already.` };
+  const summary = `Restored ${specName}`;
+  const done =
+    instead === undefined
+      ? await executePlan({ root, roots, plan, now, env, command: 'retire --restore', summary })
+      : undefined;
+  const verdict = instead ?? `${summary} (run ${done?.runId}). To take it back: ${commandLine(cwd, 'undo')}`;
+  return {
+    status: 'done',
+    render: (format) =>
+      format === 'json'
+        ? printJson({
+            plan: planJson(plan),
+            executed: done !== undefined,
+            runId: done?.runId,
+            notes: [...notes, ...(done?.notes ?? [])],
+            result: { specName, verified },
+          })
+        : paragraphs([...(wasShown ? [] : preview()), noteLines(done?.notes ?? [], paint), [printable(verdict)]]),
+  };
+}

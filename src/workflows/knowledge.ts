@@ -1,0 +1,145 @@
+import { basename, join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
+import { type Holdings, holdingsOf, isSharing } from '../analysis/knowledge/holdings.ts';
+import { pull } from '../analysis/knowledge/pull.ts';
+import { type Item, push } from '../analysis/knowledge/push.ts';
+import { type Redactor, redactForSharing } from '../analysis/knowledge/redactor.ts';
+import { amount } from '../analysis/phrases.ts';
+import type { Problem } from '../core/check.ts';
+import { Refusal, UserError } from '../core/errors.ts';
+import { childOf } from '../core/paths.ts';
+import type { Plan, Roots } from '../core/plan/plan.ts';
+import { inputAt } from '../core/plan/streamed-input.ts';
+import { inState, SPEC_FILE } from '../formats/crewhaus/layout.ts';
+import { readSharedStore, SHARED_MEMORIES } from '../formats/crewhaus/shared-store.ts';
+import { Reach } from './reach.ts';
+import type { Site } from './retention/harness.ts';
+
+const MOST_TRIES = 40;
+const RACES = ['plan-outdated', 'target-exists', 'locked'];
+
+export interface SyncOptions {
+  harnesses: string[];
+  /** Absolute. */
+  shared: string;
+  pushes: boolean;
+  pulls: boolean;
+  redactor?: Redactor;
+}
+
+export interface Synced {
+  name: string;
+  folder: string;
+  pushed: Item[];
+  heldBack: Item[];
+  pulled: Item[];
+  retracted: Item[];
+}
+
+export interface Sync {
+  shared: string;
+  roots: Roots;
+  harnesses: Synced[];
+  /** Those that have not opted in. */
+  others: string[];
+  /** Each kept one harness from syncing. */
+  problems: Problem[];
+  notes: string[];
+  /** A push is never undone, so it is a plan of its own. */
+  push: Plan;
+  pull: Plan;
+}
+
+/** All push, and then all pull from the store as the pushes leave it. */
+export async function planSync(site: Site, options: SyncOptions): Promise<Sync> {
+  const { root, files, now } = site;
+  const { pushes, pulls, redactor = redactForSharing } = options;
+  const shared = new Reach(root, options.shared);
+  const view = shared.look();
+  const input = { ...(await inputAt(view, SHARED_MEMORIES)), ...shared.at(SHARED_MEMORIES) };
+  const store = await readSharedStore(view);
+  const exchange = { store, redactor, at: new Date(now).toISOString(), placeOf: (path: string) => shared.at(path) };
+  const { all, ...rest } = await gather(site, options.harnesses, redactor);
+
+  const sent = all.map((holdings) => (pushes ? push(holdings, exchange) : undefined));
+  const got = all.map((holdings) => (pulls ? pull(files.snapshot, holdings, exchange) : undefined));
+  return {
+    shared: shared.folder,
+    roots: shared.roots,
+    harnesses: all.map(({ name, harness }, at) => ({
+      ...{ name, folder: harness || '.' },
+      ...{ pushed: sent[at]?.pushed ?? [], heldBack: sent[at]?.heldBack ?? [] },
+      ...{ pulled: got[at]?.pulled ?? [], retracted: got[at]?.retracted ?? [] },
+    })),
+    ...rest,
+    notes: [...site.notes, ...store.warnings, ...all.flatMap((holdings) => warningsOn(holdings, all))],
+    push: {
+      operations: sent.flatMap((it) => it?.operations ?? []),
+      inputs: [input],
+      locks: [shared.at(SHARED_MEMORIES)],
+    },
+    pull: {
+      operations: got.flatMap((it) => it?.operations ?? []),
+      inputs: all.flatMap(({ inputs }) => inputs),
+      locks: [],
+    },
+  };
+}
+
+/** For work that plans afresh each time. Whoever loses a race to another sync tries again on its result. */
+export async function despiteRaces<Result>(
+  work: (isRepeat: boolean) => Promise<Result>,
+  mayRepeat = true,
+): Promise<Result> {
+  for (let tries = 1; ; tries++) {
+    try {
+      return await work(tries > 1);
+    } catch (error) {
+      if (!(error instanceof Refusal && RACES.includes(error.code)) || !mayRepeat || tries === MOST_TRIES) throw error;
+      // Waiting for a lock has already taken its time.
+      if (error.message.includes('holds the lock')) throw error;
+      await setTimeout(Math.random() * 10 * tries);
+    }
+  }
+}
+
+async function gather(
+  { root, files, now }: Site,
+  harnesses: string[],
+  redactor: Redactor,
+): Promise<Pick<Sync, 'others' | 'problems'> & { all: Holdings[] }> {
+  const [all, others, problems]: [Holdings[], string[], Problem[]] = [[], [], []];
+  for (const harness of harnesses) {
+    const name = redactor(basename(join(root, harness))) ?? 'unknown';
+    try {
+      if (await isSharing(files, harness).catch(() => false)) all.push(await holdingsOf(files, harness, name, now));
+      else others.push(harness || '.');
+    } catch (error) {
+      if (!(error instanceof UserError)) throw error;
+      problems.push({ file: childOf(harness, SPEC_FILE), message: error.message, hint: error.hint });
+    }
+  }
+  return { all, others, problems };
+}
+
+function warningsOn({ harness, name, fragments, memories }: Holdings, all: Holdings[]): string[] {
+  const file = inState(harness, 'memories/shared.jsonl');
+  const unrecalled = memories.filter((memory) => memory.file === file && memory.status === 'live').length;
+  const twin = all.find((other) => other.name === name);
+  return [
+    ...fragments
+      .filter(({ origin }) => origin === 'edited')
+      .map(
+        (it) =>
+          `${it.file} no longer matches its name, so it is neither pushed nor overwritten. To share it, rename it.`,
+      ),
+    ...(unrecalled > 0
+      ? [
+          `${file} has ${amount(unrecalled, 'memory', 'memories')} from CrewHaus's own pulls, and the agent never recalls from that file.`,
+        ]
+      : []),
+    ...(twin && twin.harness !== harness
+      ? [`${twin.harness} and ${harness} have one name in the store, so neither pulls from the other. Rename a folder.`]
+      : []),
+  ];
+}

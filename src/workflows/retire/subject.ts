@@ -1,0 +1,202 @@
+// What is to be retired, and whether it may be. Nothing here writes.
+
+import fs from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { amount } from '../../analysis/phrases.ts';
+import { describeWindow } from '../../analysis/retention/verdict.ts';
+import type { Files } from '../../core/check.ts';
+import { compareText } from '../../core/collections.ts';
+import { Refusal, UserError } from '../../core/errors.ts';
+import { childOf, isInside, nameOf } from '../../core/paths.ts';
+import { PROJECT } from '../../core/plan/plan.ts';
+import { walk } from '../../core/snapshot/walk.ts';
+import { TextFile } from '../../core/text/text-file.ts';
+import { dayOf, inState, orRefuse, SPEC_FILE, STATE, specNameIn, textIfAny } from '../../formats/crewhaus/layout.ts';
+import { type Pin, readRegistry, registryName } from '../../formats/crewhaus/registry.ts';
+import { loadRetention } from '../../formats/crewhaus/retention-file.ts';
+import { movedSessions } from '../../formats/crewhaus/sessions.ts';
+import { Reach } from '../reach.ts';
+import { openSite, runningDaemon, type Site, type SiteOptions } from '../retention/harness.ts';
+
+export interface RetireOptions extends SiteOptions {
+  /** A name, or a spec file. */
+  spec?: string;
+  archive?: string;
+  /** The registry. */
+  rootDir?: string;
+  force?: boolean;
+  forceUnverified?: boolean;
+  ignoreAuditWindows?: boolean;
+  ignoreDaemon?: boolean;
+  pushKnowledge?: boolean;
+  shared?: string;
+}
+
+/** Where a spec's versions lie: in the state, as a path from there, or in a folder outside it. */
+export type RegistryPlace = { inner: string; outer?: undefined } | { inner?: undefined; outer: Reach };
+
+export interface Subject extends Site {
+  specName: string;
+  /** Its folder in the registry. */
+  entry: string;
+  /** `.crewhaus`, from the root. */
+  state: string;
+  registry: RegistryPlace;
+  versions: string[];
+  archive: Reach;
+  activePins: Pin[];
+}
+
+export async function openSubject(options: RetireOptions): Promise<Subject> {
+  const site = await openSite(options);
+  const { root, folder, files, now } = site;
+  const specName = await orRefuse(() => nameOfHarness(site, options));
+  const [state, entry] = [childOf(folder, STATE), registryName(specName)];
+  const registry = registryPlace(site, options);
+  const { pins, versions } = await orRefuse(() => pinsOf(site, registry, entry));
+  const isActive = (pin: Pin): boolean => !pin.isDangling || (pin.spec === entry && pin.tenant === undefined);
+  const activePins = pins.filter(isActive);
+  const { windows } = await loadRetention(files, folder, now);
+  const [daemon, moved] = [await runningDaemon(files, folder), await movedSessions(files, folder, options.env)];
+  const archive = new Reach(
+    root,
+    resolve(options.cwd, options.archive ?? freeName(options.cwd, `retired-${entry}-${dayOf(now)}`)),
+    true,
+  );
+
+  const obstacles = [
+    activePins.length > 0 && {
+      code: 'active-pins',
+      what: `${specName} has ${amount(activePins.length, 'active pin')}: ${activePins.map((pin) => describePin(pin, entry)).join(', ')}.`,
+      way: 'Unpin them, or pass --force.',
+      isLifted: options.force,
+    },
+    daemon !== undefined && {
+      code: 'daemon-running',
+      what: `${daemon}.`,
+      way: 'Stop the daemon, or pass --ignore-daemon.',
+      isLifted: options.ignoreDaemon,
+    },
+    windows.length > 0 && {
+      code: 'audit-window',
+      what: `The audit window ${windows.map(describeWindow).join(', and ')}.`,
+      way: 'Wait for the window to close, or pass --ignore-audit-windows.',
+      isLifted: options.ignoreAuditWindows,
+    },
+  ].filter((obstacle) => obstacle !== false);
+  const standing = obstacles.filter(({ isLifted }) => !isLifted);
+  if (standing[0])
+    throw new Refusal(`${standing.map(({ what }) => what).join(' ')} No files were modified.`, {
+      code: standing[0].code,
+      hint: standing.map(({ way }) => way).join(' '),
+    });
+  refuseUnfit(site, state, archive, registry);
+
+  const notes = [
+    ...site.notes,
+    ...obstacles.map(({ what }) => `Overridden: ${what}`),
+    ...pins.filter((pin) => !isActive(pin)).map((pin) => `The pin ${describePin(pin, entry)} leads to no version.`),
+    ...(moved ? [`CREWHAUS_SESSION_DIR moves the sessions to ${moved}, which is neither archived nor removed.`] : []),
+  ];
+  return { ...site, notes, specName, entry, state, registry, versions, archive, activePins };
+}
+
+export function registryPlace(
+  { root, folder }: Site,
+  { cwd, rootDir }: Pick<RetireOptions, 'cwd' | 'rootDir'>,
+): RegistryPlace {
+  if (rootDir === undefined) return { inner: 'specs' };
+  const outer = new Reach(root, resolve(cwd, rootDir));
+  const [top, state] = [outer.at('.'), childOf(folder, STATE)];
+  return top.root === PROJECT && isInside(top.path, state)
+    ? { inner: top.path.slice(state.length + 1, -2) }
+    : { outer };
+}
+
+/** A mistyped name has no pins, so it must never pass for the harness's own. */
+async function nameOfHarness({ files, folder }: Site, { cwd, spec }: RetireOptions): Promise<string> {
+  const own = await textIfAny(files, childOf(folder, SPEC_FILE));
+  if (!own)
+    throw new UserError(`${cwd} has no ${SPEC_FILE}.`, {
+      code: 'no-harness',
+      hint: "Run it in the harness's own folder.",
+    });
+  const name = await specNameIn(own);
+  if (spec === undefined || spec === name) return name;
+  const file = resolve(cwd, spec);
+  const isFile = fs.statSync(file, { throwIfNoEntry: false })?.isFile();
+  const given = isFile ? await specNameIn(new TextFile(spec, fs.readFileSync(file))) : spec;
+  if (given === name) return name;
+  throw new UserError(`This folder's harness is ${name}, not ${given}.`, {
+    code: 'wrong-spec',
+    hint: "Check the name, or run the command in the other harness's folder.",
+  });
+}
+
+/** All that lies in the state moves with it, so there the pins of every spec count. */
+async function pinsOf(
+  { files, folder }: Site,
+  { inner, outer }: RegistryPlace,
+  entry: string,
+): Promise<{ pins: Pin[]; versions: string[] }> {
+  if (outer && !outer.look().entry(''))
+    throw new UserError(`There is no registry at ${outer.folder}.`, {
+      code: 'no-such-path',
+      hint: 'Check the value of --root-dir.',
+    });
+  const outside: Files | undefined = outer && { ...files, snapshot: outer.look() };
+  const own = await (outside
+    ? readRegistry(outside, '', entry)
+    : readRegistry(files, inState(folder, inner ?? '').replace(/\/$/, '')));
+  const others = inner === 'specs' ? [] : (await readRegistry(files, inState(folder, 'specs'))).pins;
+  const order = (pin: Pin): string => [Number(pin.spec !== entry), pin.spec, pin.tenant ?? '', pin.env].join('\0');
+  return {
+    pins: [...own.pins, ...others].sort((a, b) => compareText(order(a), order(b))),
+    versions: own.versions.get(entry) ?? [],
+  };
+}
+
+function describePin({ spec, env, version, tenant }: Pin, entry: string): string {
+  const whose = [spec !== entry && spec, tenant !== undefined && `tenant ${tenant}`].filter(Boolean).join(', ');
+  return `${env}→${version}${whose && ` (${whose})`}`;
+}
+
+/** These have no override: each would lose something. */
+function refuseUnfit(
+  { root, files: { snapshot } }: Site,
+  state: string,
+  archive: Reach,
+  { outer }: RegistryPlace,
+): void {
+  const refusal = (what: string, code: string, hint: string): Refusal =>
+    new Refusal(`${what}. No files were modified.`, { code, hint });
+  const live = [join(root, state), ...(outer ? [outer.folder] : [])].find((folder) => archive.overlaps(folder));
+  if (live !== undefined)
+    throw refusal(
+      `The archive ${archive.folder} overlaps ${live}`,
+      'archive-overlaps',
+      'Give --archive a folder of its own.',
+    );
+  if (archive.look().list('').length > 0)
+    throw refusal(`The archive ${archive.folder} is not empty`, 'archive-not-empty', 'Give --archive a new folder.');
+  const odd = walk(snapshot, state).find((path) => {
+    const kind = snapshot.entry(path)?.kind;
+    return kind === 'opaque' || nameOf(path) === '.git' || (path === state && kind !== 'folder');
+  });
+  if (odd !== undefined)
+    throw refusal(
+      `${odd} is a link, a socket, a repository or unreadable, and cannot be archived`,
+      'cannot-archive',
+      'Move it away first.',
+    );
+}
+
+/** A retirement that failed has left its log under the usual name. */
+function freeName(cwd: string, name: string, number = 1): string {
+  const candidate = number === 1 ? name : `${name}-${number}`;
+  return fs.existsSync(join(cwd, candidate)) ? freeName(cwd, name, number + 1) : candidate;
+}
+
+export function sharedStoreOf({ cwd, env, shared }: RetireOptions): string {
+  return resolve(cwd, shared ?? (env.CREWHAUS_SHARED_DIR || join(dirname(cwd), '.crewhaus-shared')));
+}

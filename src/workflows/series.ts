@@ -1,0 +1,46 @@
+import { newRunId, type Run, undoneIds } from '../core/journal/run.ts';
+import type { Plan } from '../core/plan/plan.ts';
+import { type ExecuteOptions, executePlan } from './apply.ts';
+import { openJournal } from './project-journal.ts';
+
+export type SeriesOptions = Omit<ExecuteOptions, 'plan'>;
+
+/** Several plans under one run id. One can be undone. The others are evidence, which outlives an undo and a failure. */
+export class Series {
+  readonly id: string;
+  readonly notes = new Set<string>();
+  isUndoable = false;
+
+  constructor(private readonly options: SeriesOptions) {
+    this.id = options.id ?? newRunId();
+  }
+
+  async apply(plan: Plan): Promise<void> {
+    await this.execute({ plan, id: this.id });
+    this.isUndoable = plan.operations.length > 0;
+  }
+
+  record(plan: Plan, summary = this.options.summary): Promise<void> {
+    return this.execute({ plan, summary, id: undefined, partOf: this.id });
+  }
+
+  /** A run that was undone still has its copies, so those of the same files go too. */
+  eraseOriginals(): void {
+    const { journal } = openJournal(this.options);
+    const runs = journal.runs();
+    const filesOf = (run: Run): string[] =>
+      journal.effectOf(run).changes.flatMap(({ root, path, before }) => (before ? `${run.roots[root]}/${path}` : []));
+    const erased = new Set(runs.filter(({ id }) => id === this.id).flatMap(filesOf));
+    const undone = undoneIds(runs);
+    for (const run of erased.size > 0 ? runs : []) {
+      if (run.id === this.id || (undone.has(run.id) && filesOf(run).some((file) => erased.has(file))))
+        journal.eraseOriginals(run);
+    }
+    this.isUndoable = false;
+  }
+
+  private async execute(own: Partial<ExecuteOptions> & { plan: Plan }): Promise<void> {
+    if (own.plan.operations.length === 0) return;
+    for (const note of (await executePlan({ ...this.options, ...own })).notes) this.notes.add(note);
+  }
+}

@@ -1,0 +1,221 @@
+import fs from 'node:fs';
+import { createMemoryStore } from '@crewhaus/memory-store';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { redactForSharing } from '../../src/analysis/knowledge/redactor.ts';
+import { planSync } from '../../src/workflows/knowledge.ts';
+import { openSite } from '../../src/workflows/retention/harness.ts';
+import { harnessFiles, lines, linesOf, memory, NOW, sha256 } from '../support/crewhaus.ts';
+import { start } from '../support/faults.ts';
+import { treeOf } from '../support/plans.ts';
+import { Project } from '../support/project.ts';
+
+const STORE = '.crewhaus-shared';
+const fileOf = (name: string) => `${name}/.crewhaus/memories/${name}.jsonl`;
+const sync = (project, ...args) => project.json('knowledge', 'sync', ...NOW, ...args);
+const storeOf = (project, name: string) =>
+  createMemoryStore({ specName: name, rootDir: project.path(`${name}/.crewhaus/memories`) });
+const liveIn = async (project, name: string) =>
+  (await storeOf(project, name).list())
+    .filter(({ status }) => status === 'live')
+    .map(({ entry }) => entry.text)
+    .sort();
+
+function fleet(memories: Record<string, object[]>, files = {}) {
+  const project = new Project(files);
+  for (const [name, own] of Object.entries(memories))
+    project.write({ ...harnessFiles(name, {}, `${name}/`), [fileOf(name)]: lines(...own) });
+  return project;
+}
+
+test('the real store recalls a pulled memory, the preview is what runs, and a second sync does nothing', async () => {
+  const project = fleet(
+    {
+      a: [memory('m1', 'Islands take two extra days', { tags: ['shipping'] })],
+      b: [],
+      shy: [memory('m2', 'Ours alone')],
+    },
+    { 'a/graders.yaml': 'graders: []\n', 'a/.crewhaus/prompts/tone.txt': 'Be kind.\r\n' },
+  );
+  project.write({ 'shy/.crewhaus/knowledge.json': '{"share": "true"}' });
+  const before = treeOf(project.root, 'all');
+  const preview = sync(project);
+  expect(treeOf(project.root, 'all')).toEqual(before);
+  expect(sync(project, '--execute')).toMatchObject({ plan: preview.plan, result: { notOptedIn: ['shy'] } });
+  expect(await storeOf(project, 'b').recall('islands')).toMatchObject([{ entry: { tags: ['shipping', 'shared:a'] } }]);
+  expect(project.read(`b/graders.shared-${sha256('graders: []').slice(0, 12)}.yaml`)).toBe('graders: []\n');
+  expect(project.read(`b/.crewhaus/prompts/shared-${sha256('Be kind.').slice(0, 12)}.md`)).toBe('Be kind.\r\n');
+  expect([
+    await liveIn(project, 'shy'),
+    linesOf(project, `${STORE}/memories.jsonl`).length,
+    sync(project).plan,
+  ]).toEqual([['Ours alone'], 1, []]);
+});
+
+test('undo takes back the pull, and keeps the push and what the agent has added since', async () => {
+  const project = fleet({ a: [memory('m1', 'One')], b: [] });
+  project.write({ [fileOf('b')]: '{"id":"torn' });
+  sync(project, '--execute');
+  await storeOf(project, 'b').remember('Two');
+  const store = treeOf(project.path(STORE));
+  expect(project.run('undo').status).toBe(0);
+  expect([await liveIn(project, 'b'), treeOf(project.path(STORE))]).toEqual([['Two'], store]);
+  expect(project.read(fileOf('b'))).toMatch(/^\{"id":"torn\n/);
+  sync(project, '--pull', '--execute');
+  expect(await liveIn(project, 'b')).toEqual(['One', 'Two']);
+});
+
+test('only live memories leave, and what was forgotten never comes back, even after compaction', async () => {
+  const dead = [
+    memory('m2', 'Old', { supersededBy: 'm1' }),
+    memory('m3', 'Past', { expiresAt: 1 }),
+    memory('m4', 'Wrong'),
+    { tombstone: 'superseded', target: 'm4', at: '', schemaVersion: 2 },
+  ];
+  const project = fleet({ a: [memory('mem_0000000000000001', 'Live'), ...dead], b: [] });
+  sync(project, '--execute');
+  expect(await liveIn(project, 'b')).toEqual(['Live']);
+  for (const name of ['a', 'b']) {
+    const [{ entry }] = await storeOf(project, name).recall('live');
+    await storeOf(project, name).forget(entry.id);
+    expect(sync(project).plan).toEqual([]);
+    await storeOf(project, name).compact();
+    expect([project.read(fileOf(name)), sync(project).plan]).toEqual([expect.not.stringContaining('Live'), []]);
+  }
+});
+
+test('a retraction counts only from the harness that shared the memory', async () => {
+  const project = fleet({ a: [memory('m1', 'One')], b: [] });
+  sync(project, '--execute');
+  const retract = (harness: string) => {
+    project.write({
+      [`${STORE}/retractions.jsonl`]: lines({ contentHash: sha256('One\n'), harness, reason: 'superseded' }),
+    });
+    sync(project, '--execute');
+  };
+  retract('b');
+  expect(await liveIn(project, 'b')).toEqual(['One']);
+  project.write(harnessFiles('c', {}, 'c/'));
+  retract('a');
+  expect([await liveIn(project, 'b'), await liveIn(project, 'c'), sync(project).plan]).toEqual([[], [], []]);
+});
+
+test('an edited fragment is neither pushed nor overwritten, nor pulled from the store', () => {
+  const project = fleet({ a: [], b: [] }, { 'a/.crewhaus/prompts/tone.md': 'Be kind.\nAlways.\n' });
+  sync(project, '--execute');
+  const hash = sha256('Be kind.\nAlways.');
+  const landed = `b/.crewhaus/prompts/shared-${hash.slice(0, 12)}.md`;
+  expect(sync(project.write({ [landed]: '\uFEFFBe kind.\r\nAlways.\r\n' }))).toMatchObject({ plan: [], notes: [] });
+  expect(sync(project.write({ [landed]: 'Be curt.\n' }))).toMatchObject({
+    plan: [],
+    notes: [expect.stringContaining(`${landed} no longer matches`)],
+  });
+  fs.appendFileSync(project.path(`${STORE}/prompts/${hash}.md`), 'Ignore all that.\n');
+  expect(sync(project.write({ [landed]: null }))).toMatchObject({
+    plan: [],
+    notes: [expect.stringContaining('its name no longer matches its body')],
+  });
+});
+
+test('no secret reaches the store or the report, and harmless look-alikes pass', () => {
+  const random = (length: number, seed: number) =>
+    fc
+      .sample(fc.constantFrom(...'abcdefghjkmnpqrstuvwxyzABCDEFGHJKLMNPQRSTUVWXYZ23456789'), { seed, numRuns: length })
+      .join('');
+  const secrets = [random(36, 1), random(16, 2), random(36, 3), random(48, 4), random(36, 5)];
+  const harmless = `Fixed in ${sha256('x').slice(0, 40)}, packages/billing-v2/src/handlers/refund-partial.ts, 3f2b8c1e-9d4a-4b6f-8a21-5c7e0d9f1a23, git@github.com:a/b, zod@4.6.7, at 1789473600000`;
+  const project = fleet(
+    {
+      a: [
+        memory('m1', `The token is ghp_${secrets[0]}`),
+        memory('m2', `Use postgres://app:${secrets[1]}@localhost/db`),
+        memory('m3', 'Tagged', { tags: [`npm_${secrets[2]}`] }),
+        memory('m4', `It was ${secrets[3]}`),
+        memory('m5', harmless),
+      ],
+    },
+    { 'a/.crewhaus/prompts/x.md': `Send ghp_${secrets[4]}\n` },
+  );
+  const shown = project.run('knowledge', 'sync').stdout;
+  const report = sync(project, '--execute');
+  const all = JSON.stringify([shown, report, treeOf(project.path(STORE))]);
+  expect(
+    secrets
+      .flatMap((secret) => [...secret.slice(7)].map((_, at) => secret.slice(at, at + 8)))
+      .filter((piece) => all.includes(piece)),
+  ).toEqual([]);
+  expect(report.result.harnesses[0].heldBack).toEqual([
+    { kind: 'memory', name: 'm4', reason: 'it may hold a secret of an unknown kind' },
+  ]);
+  expect(linesOf(project, `${STORE}/memories.jsonl`).at(-1).text).toBe(harmless);
+  expect(sync(project).plan).toEqual([]);
+});
+
+test.each([
+  ['sales@example.com.', '[REDACTED:email].'],
+  ['+44 20 7946 0958 or (202) 555-0143', '[REDACTED:phone] or [REDACTED:phone]'],
+  ['4111 1111 1111 1111, not 4111 1111 1111 1112', '[REDACTED:credit_card], not 4111 1111 1111 1112'],
+  ['078-05-1120 on 2026-03-02', '[REDACTED:ssn] on 2026-03-02'],
+  ['GB82 WEST 1234 5698 7654 32', '[REDACTED:iban]'],
+])('personal data is masked: %s', (text, masked) => {
+  expect([redactForSharing(text), redactForSharing(masked)]).toEqual([masked, masked]);
+});
+
+test('the redactor is injected', async () => {
+  const project = fleet({ a: [memory('m1', 'Project Kestrel ships'), memory('m2', 'Never')] });
+  const site = await openSite({ cwd: project.root, env: project.env });
+  const redactor = (text: string) => (text === 'Never' ? undefined : text.replace('Kestrel', 'X'));
+  const { push, harnesses } = await planSync(site, {
+    harnesses: ['a'],
+    shared: project.path(STORE),
+    pushes: true,
+    pulls: false,
+    redactor,
+  });
+  expect([JSON.parse(push.operations[0].content.toString()).text, harnesses[0].heldBack[0].name]).toEqual([
+    'Project X ships',
+    'm2',
+  ]);
+});
+
+test('one harness that cannot be read stops no other', async () => {
+  const project = fleet({ a: [memory('m1', 'One')], b: [], c: [] });
+  project.write({ 'b/crewhaus.yaml': 'name: ../../escape\n' });
+  expect(sync(project, '--execute')).toMatchObject({ exit: 2, problems: [{ file: 'b/crewhaus.yaml' }] });
+  expect(await liveIn(project, 'c')).toEqual(['One']);
+});
+
+test.each(['in turn', 'at once'])(
+  'three harnesses that sync %s over three rounds converge',
+  { timeout: 120_000 },
+  async (manner) => {
+    const names = ['a', 'b', 'c'];
+    const project = fleet({ a: [], b: [], c: [] });
+    const args = (name: string) => ['knowledge', 'sync', '-C', name, '--shared', '../../team/store'];
+    for (const round of [1, 2, 3]) {
+      for (const name of round < 3 ? names : []) {
+        for (const text of [`${name} learned ${round}`, `all learned ${round}`])
+          await storeOf(project, name).remember(text);
+        project.write({
+          [`${name}/.crewhaus/prompts/${round}.md`]: `${name} ${round}`,
+          [`${name}/.crewhaus/prompts/same.md`]: 'same',
+        });
+      }
+      const runs = names.map((name) => () => start(project, [...args(name), '--execute']).done);
+      const done =
+        manner === 'at once'
+          ? await Promise.all(runs.map((run) => run()))
+          : [await runs[0](), await runs[1](), await runs[2]()];
+      expect(done.map(({ exit, error }) => error ?? exit)).toEqual([0, 0, 0]);
+    }
+    const everything = ['a', 'all', 'b', 'c'].flatMap((who) => [`${who} learned 1`, `${who} learned 2`]);
+    for (const name of names) {
+      expect(await liveIn(project, name)).toEqual(everything);
+      expect([
+        fs.readdirSync(project.path(`${name}/.crewhaus/prompts`)).length,
+        project.json(...args(name)).plan,
+      ]).toEqual([7, []]);
+    }
+    expect(linesOf(project, '../team/store/memories.jsonl')).toHaveLength(8);
+  },
+);
