@@ -52,7 +52,8 @@ function formatOf({ format, json }: CommonFlags, formats: readonly Format[]): Fo
 /** Asked before the command runs, so that no change is made whose report has nowhere to go. */
 function writablePath(path: string): string {
   if (isFolder(path)) throw unwritable(path, 'it is a folder');
-  if (!isFolder(dirname(path))) throw unwritable(path, 'its folder does not exist');
+  if (!isFolder(dirname(path)))
+    throw unwritable(path, 'its folder does not exist', 'Make that folder first, or name another file with --output.');
   try {
     fs.accessSync(fs.existsSync(path) ? path : dirname(path), fs.constants.W_OK);
   } catch {

@@ -30,10 +30,14 @@ function write(stream: NodeJS.WriteStream, text: string): Promise<void> {
   });
 }
 
-export function unwritable(path: string, reason: string): UserError {
+export function unwritable(
+  path: string,
+  reason: string,
+  hint = 'Name a file that can be written with --output.',
+): UserError {
   return new UserError(`Cannot write to ${path}: ${reason}.`, {
     code: 'output-unwritable',
-    hint: 'Name a file that can be written with --output.',
+    hint,
   });
 }
 

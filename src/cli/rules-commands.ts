@@ -70,7 +70,7 @@ export function declareInit(command: Command, choose: Choose): void {
     )
     .addOption(new Option('--user', 'add the hooks to your own settings, for every project').conflicts('workflow'))
     .addOption(
-      new Option('--unattended <what>', 'let the hooks change this without asking (repeatable)')
+      new Option('--unattended <what>', 'let the hooks change this without asking (repeatable); none withdraws it')
         .argParser(unattended)
         .conflicts('workflow'),
     )
@@ -83,9 +83,10 @@ function positiveNumber(text: string): number {
   return Number(text);
 }
 
-function unattended(text: string, earlier: Unattended[] = []): Unattended[] {
-  const chosen = text.split(',').map((word) => UNATTENDED.find((one) => one === word.trim()));
-  if (chosen.includes(undefined)) throw new InvalidArgumentError(`Choose from: ${UNATTENDED.join(', ')}`);
+function unattended(text: string, earlier: (Unattended | 'none')[] = []): (Unattended | 'none')[] {
+  const words = [...UNATTENDED, 'none'] as const;
+  const chosen = text.split(',').map((word) => words.find((one) => one === word.trim()));
+  if (chosen.includes(undefined)) throw new InvalidArgumentError(`Choose from: ${words.join(', ')}`);
   return [...earlier, ...chosen.flatMap((one) => one ?? [])];
 }
 

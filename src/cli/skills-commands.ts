@@ -5,6 +5,7 @@ import { addCollectFlags } from './scope-flags.ts';
 
 const ACTS = {
   mute: 'take skills out of the listing; you can still call them by name',
+  unmute: 'put muted skills back in the listing',
   restore: 'bring archived skills back, with a new probation',
   adopt: 'let skills that were written by hand be archived like learned ones',
   pin: 'keep skills, however little they are used',
@@ -23,11 +24,12 @@ export function declareSkills(parent: Command, choose: Choose): void {
       ),
     );
 
-  for (const act of ['mute', 'restore', 'adopt', 'pin', 'unpin'] as const) {
+  for (const act of ['mute', 'unmute', 'restore', 'adopt', 'pin', 'unpin'] as const) {
     parent
       .command(act)
       .description(ACTS[act])
       .argument('<name...>')
+      .option('--execute', 'not needed: this acts at once, and `undo` takes it back')
       .action((names) => choose(async (call) => (await import('./commands/skills/acts.ts'))[act](call, names)));
   }
 

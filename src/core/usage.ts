@@ -35,12 +35,24 @@ export interface Counts {
   views: number;
 }
 
+/** What harness-gc saw the last time that it looked at a project, or at the user's own skills. */
+export interface Look {
+  /** By folder, each with its sidecar's anchor, or 0. */
+  skills: Record<string, number>;
+  /** Of a project: by the folder of each global skill, a place that names it, or ''. */
+  holds?: Record<string, string>;
+  /** How many requests were known by then. */
+  requests: number;
+}
+
 /** Each request and contact is in it once, however many transcripts repeat it. */
 export interface Usage {
   exposures: Exposure[];
   contacts: Contact[];
   /** By a skill's folder: what had been counted when its probation began anew. */
   anchors: Map<string, Counts>;
+  /** By a project's root, or by `Personal.globalScope`. */
+  looks: Map<string, Look>;
   /** Transcripts that could not be read to their end. */
   unread: string[];
 }
@@ -50,10 +62,14 @@ export interface Personal {
   env: Record<string, string | undefined>;
   /** The project's root, and then its other worktrees. */
   checkouts: string[];
+  /** Tells one set of the user's folders from another. It is no path. */
+  globalScope: string;
   /** Of a path of the snapshot. */
   absolute(path: string): string;
   /** Undefined if nothing is there. */
   realPathOf(absolute: string): string | undefined;
   /** Takes in what is new. `watched` are folders of skills whose paths do not say so. */
   usage(watched: string[]): Usage;
+  /** Of the requests that were known at that look. */
+  exposuresAt(look: Look): Exposure[];
 }

@@ -16,6 +16,8 @@ interface Member {
   lead: string;
   text: string;
   key?: string;
+  /** Where it stood before. */
+  node?: Node;
 }
 
 /** Turns the value of a JSON file from `before` into `after`. Whatever is the same in both keeps its bytes. */
@@ -89,15 +91,28 @@ class Rewriter {
             key,
             text: `${JSON.stringify(key)}:${this.unit || spacing ? ' ' : ''}${fresh(value)}`,
           }));
-    const [open, close] = [
+    const [open, end] = [
       this.source[node.offset],
       this.source.slice(last.offset + last.length, node.offset + node.length),
     ];
-    if (members.length === 0) return `${open}${close.at(-1)}`;
+    if (members.length === 0) return `${open}${end.at(-1)}`;
+    const close = this.keepRemark(members, last, end);
     // On one line, the first member is spaced differently from the others.
     const leadOf = ({ lead }: Member, at: number): string =>
       lead.includes('\n') || lead.trim() ? lead : at === 0 ? (leads[0] ?? '') : spacing;
     return `${open}${members.map((member, at) => leadOf(member, at) + member.text).join(',')}${close}`;
+  }
+
+  /** A comment on the line of the last member stays there when others follow. Returns what is left of `close`. */
+  private keepRemark(members: Member[], last: Node, close: string): string {
+    const at = members.findIndex(({ node }) => node === last);
+    const next = at === -1 ? undefined : members[at + 1];
+    const [whole = '', comma = '', remark] =
+      /^([ \t]*,)?((?:[ \t]*\/\*.*?\*\/)*(?:[ \t]*\/\/[^\r\n]*)?)/.exec(close) ?? [];
+    if (!next || !remark) return close;
+    const needsLine = remark.includes('//') && !/^\r?\n/.test(next.lead);
+    next.lead = remark + (needsLine ? this.lineEnd : '') + next.lead;
+    return comma + close.slice(whole.length);
   }
 
   private items(
@@ -112,7 +127,9 @@ class Rewriter {
       const former = this.manner.formerOf?.(item) ?? item;
       const at = before[position] === former ? position : places.get(former);
       const node = nodes[at ?? -1];
-      return at === undefined || !node ? added(item) : { lead: leads[at] ?? '', text: this.textOf(node, former, item) };
+      return at === undefined || !node
+        ? added(item)
+        : { lead: leads[at] ?? '', node, text: this.textOf(node, former, item) };
     });
   }
 
@@ -132,7 +149,7 @@ class Rewriter {
         before[key] !== after[key] && keys.lastIndexOf(key) === at
           ? this.textOf(value, before[key], after[key])
           : this.slice(value);
-      return [{ lead: leads[at] ?? '', key, text: this.source.slice(node.offset, value.offset) + text }];
+      return [{ lead: leads[at] ?? '', key, node, text: this.source.slice(node.offset, value.offset) + text }];
     });
     for (const [key, value] of Object.entries(after)) {
       if (value === undefined || Object.hasOwn(before, key)) continue;

@@ -128,3 +128,25 @@ test('the index has the managed skills, by category', () => {
     'build:\n- other (project): About other\ngeneral:\n- idle (project): About idle\n',
   );
 });
+
+test('unmute takes a mute back, and both accept --execute', () => {
+  const project = tried(handWritten('mine'), handWritten('other', '.agents/skills'));
+  for (const act of ['mute', 'unmute']) {
+    expect(project.json('skills', act, 'mine', 'other', '--execute').executed).toBe(true);
+    expect(Object.values(skillsOf(project)).map(({ tokens }) => tokens > 0)).toEqual(Array(2).fill(act === 'unmute'));
+  }
+  expect(project.json('skills', 'unmute', 'mine', 'other').executed).toBe(false);
+});
+
+test('muting a skill never mutes the global one of its name', () => {
+  const project = tried(handWritten('mine'));
+  writeHome(project, handWritten('mine'));
+  expect(project.json('skills', 'mute', '.claude/skills/mine')).toMatchObject({
+    exit: 3,
+    error: { code: 'cannot-mute' },
+  });
+});
+
+test('an export into a missing folder says what to do', () => {
+  expect(withSkills().run('skills', 'export', '--output', 'team/a.json').stderr).toContain('Make that folder first');
+});

@@ -93,3 +93,33 @@ test('a copy of the repository works as a plugin once its dependencies are there
     fs.symlinkSync(join(CHECKOUT, 'node_modules', name), join(copy, 'node_modules', name));
   expect(fire(project, manifest, { CLAUDE_PLUGIN_ROOT: copy })).toContain('src/auth.ts was moved');
 });
+
+test("hooks in one of the project's files are not added to the other", () => {
+  const project = stale();
+  project.run('init', '--hooks');
+  install(project);
+  expect(project.json('init', '--hooks')).toMatchObject({
+    executed: false,
+    notes: ['.claude/settings.local.json has hooks of harness-gc already.'],
+  });
+  expect(project.json('init', '--hooks', '--user').notes.join()).toContain('may run twice');
+});
+
+test.each([
+  ['{\n  "model": "x" // why\n}\n', '"x", // why\n  "hooks"'],
+  ['{\r\n  "model": "x", /* why */\r\n}\r\n', '"x", /* why */\r\n  "hooks"'],
+  ['{ "model": "x" // why\n}\n', '"x", // why\n "hooks"'],
+])('a comment stays with its setting in %j', (before, after) => {
+  const project = stale({ '.claude/settings.local.json': before });
+  project.run('init', '--hooks');
+  expect(project.read('.claude/settings.local.json')).toContain(after);
+  expect(project.json('init', '--hooks')).toMatchObject({ exit: 0, executed: false });
+});
+
+test('the opt-in claims to set up no hook, and can be withdrawn', () => {
+  const project = stale();
+  expect(project.run('init', '--unattended', 'skills').stdout).toMatch(/adds no hook.*Let the hooks change skills/s);
+  expect(project.run('log').stdout).not.toContain('--hooks');
+  project.run('init', '--unattended', 'none');
+  expect(JSON.parse(fs.readFileSync(join(project.home, '.config/harness-gc.json'), 'utf8')).unattended).toEqual([]);
+});

@@ -3,13 +3,14 @@ import type { Observation } from '../../core/finding.ts';
 import { shellWord } from '../../core/text/shell-word.ts';
 import type { Personal } from '../../core/usage.ts';
 import { outcomeInScope } from '../scope.ts';
-import { type SkillFacts, watchedIn } from './facts.ts';
+import { birthAnchors } from './births.ts';
+import { type Facts, type SkillFacts, watchedIn } from './facts.ts';
 import { gatherFacts } from './gather.ts';
-import { hasLost, review } from './review.ts';
+import { hasLost, type Judged, review } from './review.ts';
 
 export async function dormantSkills(context: CheckContext, personal: Personal): Promise<CheckOutcome> {
   const facts = await gatherFacts(context, personal);
-  const judged = facts.skills.length > 0 ? review(facts, personal.usage(watchedIn(facts)), personal).judged : [];
+  const judged = facts.skills.length > 0 ? judge(facts, personal) : [];
   const fileOf = ({ aliases }: SkillFacts): string =>
     `${(aliases.find(({ isLink }) => !isLink) ?? aliases[0])?.place}/SKILL.md`;
   const observations = judged.filter(hasLost).map(
@@ -31,4 +32,10 @@ export async function dormantSkills(context: CheckContext, personal: Personal): 
     { observations, files, problems: [] },
     judged.length > 0 ? 'no transcript shows which skills were offered' : 'no skills',
   );
+}
+
+function judge(facts: Facts, personal: Personal): Judged[] {
+  const usage = personal.usage(watchedIn(facts));
+  const anchors = new Map([...usage.anchors, ...birthAnchors(facts, usage, personal)]);
+  return review(facts, { ...usage, anchors }, personal).judged;
 }

@@ -33,7 +33,7 @@ export interface SkillFacts {
   isPinned: boolean;
   isCommitted: boolean;
   /** What AutoHarness has counted. It has no opportunity where its anchor cannot be compared. */
-  sidecar?: Omit<Counts, 'opportunity'> & { opportunity?: number };
+  sidecar?: Omit<Counts, 'opportunity'> & { opportunity?: number; anchor: number };
   /** Why it gets no verdict. */
   doubt?: string;
   /** Why it is archived only by name. */

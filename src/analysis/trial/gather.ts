@@ -1,3 +1,4 @@
+import { dirname, join } from 'node:path';
 import type { CheckContext } from '../../core/check.ts';
 import { compareText } from '../../core/collections.ts';
 import { foldersUpFrom, HOME, isInside, parentOf } from '../../core/paths.ts';
@@ -29,8 +30,8 @@ export async function gatherFacts(context: CheckContext, personal: Personal): Pr
   const all = installedSkills(context, personal);
   const [settings, mentions, isCommitted] = await Promise.all([
     hostSettingsOf(context, personal.env, reader),
-    mentionsOf(context, all),
-    commitTest(context),
+    mentionsOf(context, personal, all),
+    commitTest(context, personal),
   ]);
   const unreadable = [...reader.problems.map(({ file }) => file), ...mentions.unreadable].filter(
     (file) => !all.some(({ folder }) => folder !== undefined && isInside(file, folder)),
@@ -144,14 +145,21 @@ async function sidecarOf(
   const { isByAgent, anchor, ...counts } = data;
   return {
     isByAgent,
-    sidecar: { ...counts, opportunity: isComparable ? Math.max(Number(counter) - anchor, 0) : undefined },
+    sidecar: { ...counts, anchor, opportunity: isComparable ? Math.max(Number(counter) - anchor, 0) : undefined },
   };
 }
 
 /** Where git cannot say, whatever lies in a repository counts as committed. */
-async function commitTest({ snapshot, history }: CheckContext): Promise<(path: string) => boolean> {
+async function commitTest({ snapshot, history }: CheckContext, personal: Personal): Promise<(path: string) => boolean> {
+  const home = personal.realPathOf(personal.absolute(HOME));
+  const hasRepository = (folder: string | undefined): boolean =>
+    folder !== undefined &&
+    (personal.realPathOf(join(folder, '.git')) !== undefined ||
+      (folder !== home && dirname(folder) !== folder && hasRepository(dirname(folder))));
   const added = new Set((await history.past()).uncommitted.added());
   return (path) => {
+    // A host's folder may be a link into a repository of dotfiles, which the snapshot does not show.
+    if (isInside(path, HOME) && hasRepository(personal.realPathOf(personal.absolute(parentOf(path))))) return true;
     const isInRepository = foldersUpFrom(parentOf(path)).some(
       (folder) => (folder !== '' || !isInside(path, HOME)) && snapshot.entry(folder ? `${folder}/.git` : '.git'),
     );

@@ -1,21 +1,26 @@
 import type { CheckContext } from '../../core/check.ts';
-import { addTo, unique } from '../../core/collections.ts';
+import { addTo, groupBy, unique } from '../../core/collections.ts';
 import { isInside, stemOf } from '../../core/paths.ts';
 import { literal } from '../../core/text/pattern.ts';
 import type { TextFile } from '../../core/text/text-file.ts';
-import { valueAt } from '../../formats/data.ts';
+import type { Personal } from '../../core/usage.ts';
+import { entriesOf, valueAt } from '../../formats/data.ts';
 import { fieldOf, itemsOf, readFrontMatter, textOf } from '../../formats/markdown/front-matter-fields.ts';
 import { discover } from '../documents/discover.ts';
 import { Reader } from '../reader.ts';
 import { settingsFilesOf } from '../settings.ts';
 import type { SkillFacts } from './facts.ts';
+import { pagesIn, scriptsIn } from './helper-files.ts';
 import type { Installed } from './inventory.ts';
 
 type Mentions = Pick<SkillFacts, 'mentions' | 'namedBy' | 'preloadedBy'>;
 
-/** What refers to each skill: instructions, commands, subagents, hooks, workflows and other skills. */
+const TASK_FILES = ['package.json', 'Makefile', 'justfile'];
+
+/** What refers to each skill: instructions, commands, subagents, hooks, tasks, workflows and other skills. */
 export async function mentionsOf(
   context: CheckContext,
+  personal: Personal,
   skills: Installed[],
 ): Promise<{ of(skill: Installed): Mentions; unreadable: string[] }> {
   const reader = new Reader(context);
@@ -34,8 +39,19 @@ export async function mentionsOf(
   const pages = skills.flatMap(({ folder }) => (folder === undefined ? [] : `${folder}/SKILL.md`));
   const workflows = context.snapshot.paths.filesUnder('.github/workflows');
   const subagents = new Set(agentFiles.filter(({ kind }) => kind === 'subagent').map(({ path }) => path));
-  for (const path of unique([...texts, ...pages, ...workflows])) {
-    const file = await reader.text(path);
+  const loaded = new Set([...texts, ...pages, ...workflows]);
+  const helpers: string[] = [];
+  for (const { folder } of skills) {
+    if (folder !== undefined)
+      helpers.push(...pagesIn(context.snapshot, folder, (await reader.text(`${folder}/SKILL.md`))?.text ?? ''));
+  }
+  for (const { name, home } of settings.filter(({ hasHooks }) => hasHooks)) {
+    for (const command of commandsIn(valueAt(await reader.data(name), 'hooks')))
+      helpers.push(...scriptsIn(context.snapshot, personal, command, home));
+  }
+  for (const path of unique([...loaded, ...helpers])) {
+    // A hook's program may be no text at all, which is no fault.
+    const file = await (loaded.has(path) ? reader : new Reader(context)).text(path);
     if (!file) continue;
     const owner = skills.find(({ folder }) => folder !== undefined && isInside(file.path, folder));
     const preloads = subagents.has(path) ? await preloadsIn(file) : [];
@@ -54,6 +70,13 @@ export async function mentionsOf(
     for (const name of find(JSON.stringify(valueAt(await reader.data(path), 'hooks') ?? '')).keys())
       addTo(mentions, name, file?.where(Math.max(file.text.indexOf(name), 0)) ?? path);
   }
+  // A task may share its name with a skill, so only a path into the skill counts.
+  for (const path of TASK_FILES) {
+    const file = await new Reader(context).text(path);
+    if (!file) continue;
+    for (const { 1: name = '', index } of file.text.matchAll(/\bskills\/([\w.-]+)\//g))
+      addTo(mentions, name, file.where(index));
+  }
   const listOf = (lists: Map<string, string[]>, { name }: Installed): string[] => unique(lists.get(name) ?? []);
   return {
     of: (skill) => ({
@@ -63,6 +86,12 @@ export async function mentionsOf(
     }),
     unreadable: unique([...problems, ...reader.problems].map(({ file }) => file)),
   };
+}
+
+/** Hosts differ in the keys of a hook, so every string may be a command. */
+function commandsIn(value: unknown): string[] {
+  if (typeof value === 'string') return [value];
+  return (Array.isArray(value) ? value : entriesOf(value).map(([, inner]) => inner)).flatMap(commandsIn);
 }
 
 async function preloadsIn(file: TextFile): Promise<{ name: string; agent: string; offset: number }[]> {
@@ -82,8 +111,9 @@ function finderOf(names: string[]): (text: string) => Map<string, number> {
       .toSorted((a, b) => b.length - a.length)
       .map(literal)
       .join('|')})(?![\\w-])`,
-    'g',
+    'gi',
   );
+  const bySpelling = groupBy(names, (name) => name.toLowerCase());
   return (text) => {
     const found = new Map<string, number>();
     for (const { 0: name, index } of names.length > 0 ? text.matchAll(pattern) : []) {
@@ -96,7 +126,8 @@ function finderOf(names: string[]): (text: string) => Map<string, number> {
         /(?:(?<![\w./])[/$]|\bskills?(?:\/|[\s:("'`*]+))$/i.test(before) ||
         /^["'`*\s]*skill\b/i.test(after) ||
         (/(?:`|\*\*)$/.test(before) && /^(?:`|\*\*)/.test(after));
-      if (isName && !found.has(name)) found.set(name, index);
+      for (const one of (isName && bySpelling.get(name.toLowerCase())) || [])
+        if (!found.has(one)) found.set(one, index);
     }
     return found;
   };

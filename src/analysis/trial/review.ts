@@ -1,5 +1,6 @@
 import type { Counts, Personal, Usage } from '../../core/usage.ts';
 import { type Case, decide, type Verdict } from './decide.ts';
+import { mentionsElsewhere } from './elsewhere.ts';
 import type { Facts, SkillFacts } from './facts.ts';
 import { type Tallies, type Tally, tally } from './tally.ts';
 
@@ -36,8 +37,9 @@ export function review(
     // What teammates saw before a restore must not end its new probation.
     const isOnItsOwn = skill.layer === 'global' || (anchor !== undefined && since.opportunity < maturity);
     const theirs = isOnItsOwn ? [] : witnesses.flatMap((witness) => witness.get(skill.name) ?? []);
+    const elsewhere = skill.layer === 'global' ? mentionsElsewhere(skill, usage, places) : [];
     return {
-      skill,
+      skill: { ...skill, mentions: [...skill.mentions, ...elsewhere] },
       tally: own,
       ever,
       own: since,
@@ -62,7 +64,8 @@ export function review(
         one.tally.nameOnly > 0 && verdict?.state === 'probation'
           ? `; in ${one.tally.nameOnly} the listing was over its budget, and gave only its name`
           : '';
-      return verdict ? [{ ...one, ...verdict, reason: verdict.reason + overflow }] : [];
+      const since = verdict?.state === 'dormant' && one.ever.uses + one.ever.views > 0 ? ' since it was restored' : '';
+      return verdict ? [{ ...one, ...verdict, reason: verdict.reason + since + overflow }] : [];
     });
   });
   return { ...seen, judged };
@@ -70,6 +73,11 @@ export function review(
 
 export function hasLost({ state }: Verdict): boolean {
   return state === 'dormant' || state === 'outcompeted';
+}
+
+/** Teammates have it too, and may use it. */
+export function isShared({ skill }: Judged): boolean {
+  return skill.isCommitted && skill.layer === 'project';
 }
 
 /** Those that `skills archive` takes without being given a name. */

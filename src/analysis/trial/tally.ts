@@ -20,8 +20,9 @@ export interface Tallies {
   of: Map<SkillFacts, Tally>;
   /** In this project. */
   requests: number;
+  /** Those whose requests bear on this project, or on a global skill. */
   hosts: ObservedHost[];
-  /** Skills of plugins and of the hosts themselves that this project's sessions listed. */
+  /** What this project's sessions listed and is not installed, such as the skills of plugins and of the hosts. */
   others: { name: string; opportunity: number; uses: number }[];
 }
 
@@ -40,7 +41,7 @@ export function tally(skills: SkillFacts[], usage: Usage, places: Places): Talli
   // Thousands of sessions share a few listings.
   const totals = new Map<Listed[] | undefined, Record<string, number>>();
   for (const { host, place, listing, requests } of usage.exposures) {
-    const [counts, key] = [totals.get(listing) ?? {}, `${host} ${owners.isHere(place)}`];
+    const [counts, key] = [totals.get(listing) ?? {}, `${host} ${owners.isOwn(place)}`];
     totals.set(listing, { ...counts, [key]: (counts[key] ?? 0) + requests });
   }
   const hosts: ObservedHost[] = [];
@@ -49,7 +50,7 @@ export function tally(skills: SkillFacts[], usage: Usage, places: Places): Talli
     for (const host of ['claude', 'codex'] as const) {
       const [here = 0, elsewhere = 0] = [counts[`${host} true`], counts[`${host} false`]];
       if (here + elsewhere === 0) continue;
-      hosts.push(host);
+      if (here > 0 || skills.some(({ layer }) => layer === 'global')) hosts.push(host);
       inProject += here;
       const offered = new Map<SkillFacts | string, boolean>();
       for (const [name, isDescribed, folder] of listing ?? []) {
@@ -129,6 +130,16 @@ class Owners {
     return isIn(place) || (place !== '' && isIn(this.places.realPathOf(place)));
   });
 
+  /** A repository inside the project has skills of its own, so its requests do not count against ours. */
+  readonly isOwn = memoByName((place): boolean => {
+    const { checkouts, realPathOf } = this.places;
+    const isNested = (folder: string): boolean =>
+      !checkouts.includes(folder) &&
+      dirname(folder) !== folder &&
+      (realPathOf(join(folder, '.git')) !== undefined || isNested(dirname(folder)));
+    return this.isHere(place) && (checkouts.includes(place) || !isNested(realPathOf(place) ?? place));
+  });
+
   /** A copy elsewhere is another skill. */
   readonly holding = memoByName((path): SkillFacts | undefined => {
     const above = (start: string | undefined): SkillFacts | undefined =>
@@ -145,16 +156,22 @@ class Owners {
   }
 
   of({ channel, name = '', path, places }: Contact): SkillFacts[] {
-    const isHere = places.some(this.isHere);
+    const isGone = (one: string): boolean => this.places.realPathOf(one) === undefined;
+    // A session whose folder is gone may have run in a worktree of this project, or in the project before it moved.
+    const isHere = places.some(this.isHere) || (places.some(Boolean) && places.every(isGone));
     if (channel === 'agent')
       return this.skills.filter(
         ({ layer, preloadedBy }) => preloadedBy.includes(name) && (isHere || layer === 'global'),
       );
     const located = path === undefined ? undefined : this.holding(path);
-    if (located || channel === 'view' || channel === 'read' || channel === 'mention') return located ? [located] : [];
+    if (located) return [located];
+    if (channel === 'view' || channel === 'read' || channel === 'mention') {
+      if (path === undefined || !isHere || !isGone(path)) return [];
+      const spelt = `${path.replaceAll(sep, '/')}/`;
+      return this.skills.filter(({ aliases }) => aliases.some((alias) => spelt.includes(`/${alias.path}/`)));
+    }
     // A folder that is gone may be where this very skill once lay.
-    const named =
-      path !== undefined && this.places.realPathOf(path) !== undefined ? undefined : this.named(name, isHere);
+    const named = path !== undefined && !isGone(path) ? undefined : this.named(name, isHere);
     return named ? [named] : [];
   }
 }

@@ -4,7 +4,7 @@ import type { Reader } from '../reader.ts';
 import type { Facts, Layer, Terms } from './facts.ts';
 
 /** From the weakest. */
-const CLAUDE_SETTINGS = ['~/.claude/settings.json', '.claude/settings.json', '.claude/settings.local.json'];
+export const CLAUDE_SETTINGS = ['~/.claude/settings.json', '.claude/settings.json', '.claude/settings.local.json'];
 
 export interface HostSettings extends Pick<Facts, 'terms' | 'hasRival' | 'notes'> {
   /** Claude Code's `skillOverrides`. */

@@ -21,12 +21,21 @@ async function initHooks(invocation: Invocation, choices: HookChoices): Promise<
   });
   const { plan, hosts, notes: more } = await planHooks(project, choices);
   const files = planJson(plan).map(({ path }) => path);
+  const allowed = choices.unattended?.filter((word) => word !== 'none') ?? [];
+  const permission =
+    allowed.length > 0
+      ? `Let the hooks change ${listed(allowed)} without asking`
+      : 'Withdrew what the hooks may change without asking';
+  const [command, done, nothing] =
+    hosts.length > 0
+      ? ['init --hooks', 'Set up the hooks', 'The hooks are there already']
+      : ['init --unattended', permission, 'That is set already'];
   return applyNow(
     invocation,
     { root: project.root, notes: [...notes, ...more] },
     {
-      command: 'init --hooks',
-      summary: files.length > 0 ? `Set up the hooks, in ${listed(files)}` : 'The hooks are there already',
+      command,
+      summary: files.length > 0 ? `${done}, in ${listed(files)}` : nothing,
       plan,
       result: { hosts, files },
     },

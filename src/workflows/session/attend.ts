@@ -7,7 +7,7 @@ import { homeOf } from '../../formats/hosts/user-files.ts';
 import { below } from '../../system/machine.ts';
 import { executePlan } from '../apply.ts';
 import { ThisUser } from '../skills/personal.ts';
-import { archivePlan, archiveSummary, startAnew } from '../skills/plans.ts';
+import { archivePlan, archiveSummary, forgiveArchived } from '../skills/plans.ts';
 import { openTrial, type Trial } from '../skills/trial.ts';
 import { keepBriefing, keptBriefing } from './briefing.ts';
 import { briefingOf, sourcesBeside } from './compile.ts';
@@ -41,7 +41,7 @@ async function start(session: Session, env: NodeJS.ProcessEnv): Promise<Answer> 
   let [trial, watcher] = await watchedTrial(session, env);
   const { root, context } = trial.project;
   const mayArchive = context.policy.unattended.includes('skills') && Date.now() < session.deadline - TIME_TO_ARCHIVE_MS;
-  const due = mayArchive ? dueForArchive(session, env, root, trial.judged) : [];
+  const due = mayArchive ? dueForArchive(session, trial.user, root, trial.judged) : [];
   const memory = new HookMemory(env, root);
   if (due.length > 0) {
     memory.keepForLater(await archive(trial, due, env));
@@ -50,7 +50,7 @@ async function start(session: Session, env: NodeJS.ProcessEnv): Promise<Answer> 
   const briefing = await compile(session, trial, watcher);
   // What nobody would hear must not count as said.
   if (Date.now() >= session.deadline) return SILENCE;
-  return { ...greet(session, env, briefing, trial.judged), hasMovedSkills: due.length > 0 };
+  return { ...greet(session, trial.user, briefing, trial.judged), hasMovedSkills: due.length > 0 };
 }
 
 async function watchedTrial({ cwd, now }: Session, env: NodeJS.ProcessEnv): Promise<[Trial, Watcher]> {
@@ -84,7 +84,7 @@ async function archive(trial: Trial, due: Trial['judged'], env: NodeJS.ProcessEn
       command: 'hook session-start',
       byHook: true,
     });
-    startAnew(trial, due);
+    forgiveArchived(trial, due);
     return [`${summary}. To bring one back: harness-gc skills restore ${names[0]}`];
   } catch (error) {
     // Another session's hook was quicker, or is still at it.

@@ -15,7 +15,7 @@ export interface Remembered {
   news: string[];
 }
 
-/** What the hooks remember of one project. Losing it costs a repeated message, so no failure is an error. */
+/** What the hooks remember of one project. Losing it costs a message, so no failure is an error. */
 export class HookMemory {
   private readonly state: StateStore;
   private readonly name: string;
@@ -36,11 +36,15 @@ export class HookMemory {
     };
   }
 
-  update(changes: Partial<Remembered>): void {
+  /** False if it could not be kept. */
+  update(changes: Partial<Remembered>): boolean {
     const before = this.read();
     const after = { ...before, ...changes };
-    if (JSON.stringify(after) !== JSON.stringify(before))
-      forgiving(() => this.state.write(this.name, { version: VERSION, ...after }));
+    const write = (): boolean => {
+      this.state.write(this.name, { version: VERSION, ...after });
+      return true;
+    };
+    return JSON.stringify(after) === JSON.stringify(before) || forgiving(write) === true;
   }
 
   keepForLater(messages: string[]): void {

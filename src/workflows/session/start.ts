@@ -2,11 +2,14 @@
 
 import { isRuleDue } from '../../analysis/gc-rules/due.ts';
 import { amount } from '../../analysis/phrases.ts';
+import { mayBeHeldUnseen } from '../../analysis/trial/elsewhere.ts';
 import { watchedIn } from '../../analysis/trial/facts.ts';
-import { hasLost, isArchivable, type Judged, review } from '../../analysis/trial/review.ts';
+import { hasLost, isArchivable, isShared, type Judged, review } from '../../analysis/trial/review.ts';
 import { indexLines } from '../../analysis/trial/skill-index.ts';
+import { lazy } from '../../core/memo.ts';
 import { RuleMemory } from '../../core/rule-memory.ts';
 import { StateStore } from '../../core/state.ts';
+import { lossNotes } from '../skills/intake.ts';
 import { ThisUser } from '../skills/personal.ts';
 import { type Briefing, keptBriefing } from './briefing.ts';
 import { HookMemory } from './memory.ts';
@@ -22,22 +25,19 @@ export function quickStart(session: Session, env: NodeJS.ProcessEnv): Answer | u
   const user = new ThisUser(briefing.root, env);
   if (user.backlog().bytes > MOST_QUICK_BYTES) return undefined;
   const { judged } = review(briefing.facts, user.usage(watchedIn(briefing.facts)), user);
-  if (briefing.mayArchive && dueForArchive(session, env, briefing.root, judged).length > 0) return undefined;
-  return greet(session, env, briefing, judged);
+  if (briefing.mayArchive && dueForArchive(session, user, briefing.root, judged).length > 0) return undefined;
+  return greet(session, user, briefing, judged);
 }
 
 /** One laptop cannot judge a committed skill, and a first run only reports. */
-export function dueForArchive(
-  { isStartup }: Session,
-  env: NodeJS.ProcessEnv,
-  root: string,
-  judged: Judged[],
-): Judged[] {
+export function dueForArchive({ isStartup }: Session, user: ThisUser, root: string, judged: Judged[]): Judged[] {
   const due = judged.filter((one) => isArchivable(one) && !one.skill.isCommitted);
-  return isStartup && due.length > 0 && new HookMemory(env, root).read().hasStarted ? due : [];
+  if (!isStartup || due.length === 0 || !new HookMemory(user.env, root).read().hasStarted) return [];
+  const usage = lazy(() => user.usage([]));
+  return due.filter(({ skill }) => skill.layer === 'project' || !mayBeHeldUnseen(skill, usage(), user));
 }
 
-export function greet(session: Session, env: NodeJS.ProcessEnv, briefing: Briefing, judged: Judged[]): Answer {
+export function greet(session: Session, { env, intake }: ThisUser, briefing: Briefing, judged: Judged[]): Answer {
   const { root, facts, warnings } = briefing;
   const index = facts.hasRival ? [] : indexLines(facts);
   const context = [
@@ -48,17 +48,32 @@ export function greet(session: Session, env: NodeJS.ProcessEnv, briefing: Briefi
     ),
     ...(index.length > 0 ? ['Learned skills, by category:', ...index] : []),
   ];
-  return { context, messages: session.isStartup ? messagesFor(new HookMemory(env, root), judged) : [] };
+  return {
+    context,
+    messages: session.isStartup ? [...messagesFor(new HookMemory(env, root), judged), ...lossNotes(intake)] : [],
+  };
 }
 
 function messagesFor(memory: HookMemory, judged: Judged[]): string[] {
   const { news, toldSkills } = memory.read();
-  const lost = judged.filter(hasLost).map(({ skill }) => skill.name);
-  const isNew = lost.some((name) => !toldSkills.split('\n').includes(name));
-  memory.update({ hasStarted: true, news: [], toldSkills: lost.join('\n') });
-  const names = `${lost.slice(0, MOST_NAMED).join(', ')}${lost.length > MOST_NAMED ? ', …' : ''}`;
-  const report = `${amount(lost.length, 'skill')} had a fair trial, and went unused or nearly so: ${names}. See \`harness-gc skills\`.`;
-  return isNew ? [...news, report] : news;
+  const lost = judged.filter(hasLost);
+  const namesOf = (some: Judged[]): string[] => some.map(({ skill }) => skill.name);
+  const isNew = namesOf(lost).some((name) => !toldSkills.split('\n').includes(name));
+  const isKept = memory.update({ hasStarted: true, news: [], toldSkills: namesOf(lost).join('\n') });
+  // What cannot be remembered as said would be said at every start.
+  if (!isNew || !isKept) return news;
+  const report = (some: Judged[], what: string): string[] => {
+    const names = `${namesOf(some).slice(0, MOST_NAMED).join(', ')}${some.length > MOST_NAMED ? ', …' : ''}`;
+    return some.length > 0 ? [`${amount(some.length, 'skill')} ${what}: ${names}. See \`harness-gc skills\`.`] : [];
+  };
+  return [
+    ...news,
+    ...report(
+      lost.filter((one) => !isShared(one)),
+      'had a fair trial, and went unused or nearly so',
+    ),
+    ...report(lost.filter(isShared), 'that teammates may use went unused or nearly so on this machine'),
+  ];
 }
 
 function overdueRules({ now }: Session, env: NodeJS.ProcessEnv, { root, rules }: Briefing): string[] {

@@ -5,7 +5,7 @@ import { groupBy } from '../../core/collections.ts';
 import { errnoOf, messageOf, Refusal, UserError } from '../../core/errors.ts';
 import type { StateStore } from '../../core/state.ts';
 import { eachLine, valueOfLine } from '../../core/text/log-lines.ts';
-import type { Contact, Counts, Exposure, Listed, ObservedHost, Usage } from '../../core/usage.ts';
+import type { Contact, Counts, Exposure, Listed, Look, ObservedHost, Usage } from '../../core/usage.ts';
 import type { State } from '../../formats/transcripts/reader.ts';
 
 const VERSION = 1;
@@ -35,6 +35,8 @@ export interface Entry {
   requests?: Requests[];
   contacts?: Contact[];
   anchor?: Counts & { folder: string };
+  /** With only its scope, it saw what the one before it saw. */
+  look?: Partial<Omit<Look, 'requests'>> & { scope: string };
 }
 
 /**
@@ -47,6 +49,7 @@ export class EvidenceLog {
   private readonly requests = new Map<string, Requests>();
   private readonly contacts = new Map<string, Contact>();
   private readonly anchors = new Map<string, Counts>();
+  private readonly looks = new Map<string, Look>();
   private readonly file: string;
   private offset = 0;
   private unsaved: Entry[] = [];
@@ -95,8 +98,18 @@ export class EvidenceLog {
     this.unsaved = [];
   }
 
-  usage(unread: string[]): Usage {
-    const exposures = [...groupBy(this.requests.values(), (group) => group)].map(
+  /** Adds a look, unless it tells nothing new. */
+  addLook(scope: string, seen: Omit<Look, 'requests'>): void {
+    const last = this.looks.get(scope);
+    if (JSON.stringify([last?.skills, last?.holds]) !== JSON.stringify([seen.skills, seen.holds]))
+      this.add({ look: { scope, ...seen } });
+    else if (last?.requests !== this.requests.size) this.add({ look: { scope } });
+  }
+
+  /** Of all requests, or of the `first` that became known. */
+  exposures(first?: number): Exposure[] {
+    const requests = first === undefined ? this.requests.values() : [...this.requests.values()].slice(0, first);
+    return [...groupBy(requests, (group) => group)].map(
       ([{ host, place, listing }, { length }]): Exposure => ({
         host,
         place,
@@ -104,15 +117,19 @@ export class EvidenceLog {
         requests: length,
       }),
     );
+  }
+
+  usage(unread: string[]): Usage {
     return {
-      exposures,
+      exposures: this.exposures(),
       contacts: [...this.contacts.values()].filter(({ hasFailed }) => !hasFailed),
       anchors: this.anchors,
+      looks: this.looks,
       unread,
     };
   }
 
-  private take({ file, cursor, listings = {}, requests = [], contacts = [], anchor }: Entry): void {
+  private take({ file, cursor, listings = {}, requests = [], contacts = [], anchor, look }: Entry): void {
     if (file !== undefined && cursor) this.cursors.set(file, cursor);
     for (const [id, entries] of Object.entries(listings)) this.listings.set(id, entries);
     for (const group of requests) {
@@ -129,5 +146,9 @@ export class EvidenceLog {
       );
     }
     if (anchor) this.anchors.set(anchor.folder, anchor);
+    if (look) {
+      const { skills = {}, holds } = look.skills ? look : (this.looks.get(look.scope) ?? look);
+      this.looks.set(look.scope, { skills, holds, requests: this.requests.size });
+    }
   }
 }

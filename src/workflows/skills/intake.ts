@@ -81,6 +81,11 @@ export function takeIn(
   return intake;
 }
 
+export function lossNotes(intake: Intake | undefined): string[] {
+  const why = intake?.unsaved?.message.replace(/ No files.*/, '');
+  return why ? [`The counts were not kept, and will end with their transcripts. ${why}`] : [];
+}
+
 /** Node 22 has one. */
 function unpacker(): ((bytes: Buffer, options: object) => Buffer) | undefined {
   return Reflect.get(zlib, 'zstdDecompressSync');

@@ -4,7 +4,7 @@ import { unique } from '../../core/collections.ts';
 import { lazy, memoByName } from '../../core/memo.ts';
 import { HOME } from '../../core/paths.ts';
 import { StateStore } from '../../core/state.ts';
-import type { Personal, Usage } from '../../core/usage.ts';
+import type { Exposure, Look, Personal, Usage } from '../../core/usage.ts';
 import { homeOf, hostFolderOf, MOVED_FOLDERS } from '../../formats/hosts/user-files.ts';
 import { mainCheckoutOf } from '../checkouts.ts';
 import { EvidenceLog } from './evidence-log.ts';
@@ -31,6 +31,10 @@ export class ThisUser implements Personal {
     this.checkouts = unique([root, main, ...worktreesOf(main)]);
   }
 
+  get globalScope(): string {
+    return JSON.stringify([HOME, ...Object.keys(MOVED_FOLDERS)].map((path) => this.absolute(path)));
+  }
+
   absolute(path: string): string {
     const moved = Object.keys(MOVED_FOLDERS).find((name) => path === name || path.startsWith(`${name}/`));
     if (moved) return join(hostFolderOf(moved, this.env), path.slice(moved.length));
@@ -40,6 +44,10 @@ export class ThisUser implements Personal {
   usage(watched: string[]): Usage {
     this.intake ??= takeIn(this.log(), this.backlog(), this.env, watched);
     return this.log().usage(this.intake.unread);
+  }
+
+  exposuresAt({ requests }: Look): Exposure[] {
+    return this.log().exposures(requests);
   }
 }
 

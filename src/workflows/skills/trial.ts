@@ -5,6 +5,8 @@ import { type Judged, type Review, review } from '../../analysis/trial/review.ts
 import { UserError } from '../../core/errors.ts';
 import { nearestWord } from '../../core/policy/spelling.ts';
 import { openProject, openToWrite, type Project, type ProjectOptions } from '../project.ts';
+import { lossNotes } from './intake.ts';
+import { recordLook } from './look.ts';
 import { ThisUser } from './personal.ts';
 import { witnessesIn } from './team.ts';
 
@@ -33,6 +35,7 @@ export async function openTrial({ cwd, env, now, watch, evidence, writes }: Tria
   const user = new ThisUser(project.root, env);
   const facts = await gatherFacts(project.context, user);
   const usage = user.usage(watchedIn(facts));
+  recordLook(facts, usage, user);
   const witnesses = evidence === undefined ? [] : await witnessesIn(evidence, env);
   const found = review(
     facts,
@@ -41,7 +44,6 @@ export async function openTrial({ cwd, env, now, watch, evidence, writes }: Tria
     witnesses.map(({ counts }) => counts),
   );
   const [unread] = usage.unread;
-  const unsaved = user.intake?.unsaved;
   return {
     ...{ project, user, facts, ...found },
     requests: witnesses.reduce((sum, { requests }) => sum + requests, found.requests),
@@ -54,11 +56,7 @@ export async function openTrial({ cwd, env, now, watch, evidence, writes }: Tria
             `${amount(usage.unread.length, 'transcript')} could not be read, such as ${unread}.${unread.endsWith('.zst') ? ' Compressed ones need Node 22.15 or later.' : ''}`,
           ]
         : []),
-      ...(unsaved
-        ? [
-            `The counts were not kept, and will end with their transcripts. ${unsaved.message.replace(/ No files.*/, '')}`,
-          ]
-        : []),
+      ...lossNotes(user.intake),
     ],
   };
 }

@@ -4,7 +4,8 @@ import { shelvedSkills } from '../../../analysis/trial/inventory.ts';
 import { nameOf } from '../../../core/paths.ts';
 import type { Plan } from '../../../core/plan/plan.ts';
 import { planJson } from '../../../report/json.ts';
-import { listPlan, mutePlan, restorePlan, startAnew } from '../../../workflows/skills/plans.ts';
+import { mutePlan, unmutePlan } from '../../../workflows/skills/mute.ts';
+import { listPlan, restorePlan, startAnew } from '../../../workflows/skills/plans.ts';
 import { findSkill, named, type Trial } from '../../../workflows/skills/trial.ts';
 import { applyNow } from '../../apply-now.ts';
 import type { Invocation, Outcome } from '../../command.ts';
@@ -38,6 +39,7 @@ function act(command: string, done: string, planFor: (trial: Trial, skills: Skil
 }
 
 export const mute = act('mute', 'Muted', mutePlan);
+export const unmute = act('unmute', 'Unmuted', unmutePlan);
 export const adopt = act('adopt', 'Adopted', (trial, skills) =>
   listPlan(
     trial,

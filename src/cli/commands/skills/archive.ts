@@ -1,9 +1,9 @@
 import { amount } from '../../../analysis/phrases.ts';
-import { hasLost, isArchivable, type Judged } from '../../../analysis/trial/review.ts';
+import { hasLost, isArchivable, isShared, type Judged } from '../../../analysis/trial/review.ts';
 import { planJson, printJson } from '../../../report/json.ts';
 import { printable } from '../../../report/printable.ts';
 import { noteLines, paragraphs } from '../../../report/text.ts';
-import { archivePlan, archiveSummary, startAnew } from '../../../workflows/skills/plans.ts';
+import { archivePlan, archiveSummary, forgiveArchived } from '../../../workflows/skills/plans.ts';
 import { named, type Trial } from '../../../workflows/skills/trial.ts';
 import { type CollectFlags, collectPlan } from '../../collect.ts';
 import type { Invocation, Outcome } from '../../command.ts';
@@ -46,7 +46,7 @@ export async function archive(
     summary: `Archived ${extent}`,
     record: archiveSummary(going),
   });
-  if (run.runId !== undefined) startAnew(trial, going);
+  if (run.runId !== undefined) forgiveArchived(trial, going);
   const result = {
     archived: going.map(skillJson),
     kept: staying.map((one) => ({ name: one.skill.name, reason: whyKept(one) })),
@@ -75,7 +75,7 @@ export function mentionNotes({ facts }: Trial, { skill: { name, mentions, namedB
 }
 
 function cautionsOn(trial: Trial, judged: Judged): string[] {
-  const { name, isCommitted, layer } = judged.skill;
+  const { name } = judged.skill;
   const team = `${name} is committed, and was judged by the sessions of ${amount(trial.people, 'person', 'people')}. --evidence adds those of others.`;
-  return [...mentionNotes(trial, judged), ...(isCommitted && layer === 'project' ? [team] : [])];
+  return [...mentionNotes(trial, judged), ...(isShared(judged) ? [team] : [])];
 }

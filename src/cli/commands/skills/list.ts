@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { amount, listed } from '../../../analysis/phrases.ts';
 import { type Shelved, shelvedSkills } from '../../../analysis/trial/inventory.ts';
-import { hasLost, isArchivable, type Judged } from '../../../analysis/trial/review.ts';
+import { hasLost, isArchivable, isShared, type Judged } from '../../../analysis/trial/review.ts';
 import { indexLines } from '../../../analysis/trial/skill-index.ts';
 import { HOSTS } from '../../../formats/hosts/hosts.ts';
 import { serialize } from '../../../report/json.ts';
@@ -26,8 +26,9 @@ export function trialFor(
 
 export async function list(invocation: Invocation, flags: { evidence?: string }): Promise<Outcome> {
   const trial = await trialFor(invocation, flags);
-  const { judged, requests, people, hosts, others, facts, notes } = trial;
+  const { judged, requests, people, hosts, facts, notes } = trial;
   const shelved = shelvedSkills(trial.project.context);
+  const others = trial.others.filter((other) => !shelved.some(({ name }) => name === other.name));
   const skills = [...judged.map(skillJson), ...shelved.map(shelvedJson)];
   const rows = [
     ...judged.map(({ skill, state, opportunity, maturity, uses, views, tally, reason }) => [
@@ -51,8 +52,8 @@ export async function list(invocation: Invocation, flags: { evidence?: string })
     lines: [
       ...table,
       ...notes.map((note) => `note: ${note}`),
-      ...summaryOf(trial),
-      ...adviceOn(invocation, judged, flags.evidence),
+      ...summaryOf({ ...trial, others }),
+      ...adviceOn(invocation, trial, flags.evidence),
     ],
   });
 }
@@ -114,23 +115,29 @@ function summaryOf({ judged, requests, people, hosts, others }: Trial): string[]
   const unused = others.filter(({ uses }) => uses === 0).length;
   const seen =
     hosts.length > 0
-      ? `Observed: ${listed(hosts.map((host) => HOSTS[host].name))}. Use in other hosts is unknown.`
-      : 'No transcripts of Claude Code or Codex were found, so use is unknown.';
+      ? `Observed${requests === 0 ? ', in other projects only' : ''}: ${listed(hosts.map((host) => HOSTS[host].name))}. Use in other hosts is unknown.`
+      : 'No transcripts of Claude Code or Codex were found for this project, so use is unknown.';
   return [
     `${amount(requests, 'request')} in this project${people > 1 ? `, by ${people} people` : ''}. The listing costs about ${amount(tokens, 'token')} a session.`,
     seen,
     ...(others.length > 0
       ? [
-          `Sessions here also listed ${amount(others.length, 'skill')} of plugins and hosts, ${unused} of them never used here. --json has them.`,
+          `Sessions here also listed ${amount(others.length, 'skill')} from elsewhere, such as plugins and hosts, ${unused} of them never used here. --json has them.`,
         ]
       : []),
   ];
 }
 
-function adviceOn({ cwd }: Invocation, judged: Judged[], evidence: string | undefined): string[] {
+function adviceOn({ cwd }: Invocation, { judged, people }: Trial, evidence: string | undefined): string[] {
   const [managed, lost] = [judged.filter(isArchivable), judged.filter(hasLost)];
   const names = lost.filter((one) => !managed.includes(one)).map(({ skill }) => skill.name);
+  const shared = lost.filter(isShared).map(({ skill }) => skill.name);
   return [
+    ...(shared.length > 0
+      ? [
+          `Committed, and judged by the sessions of only ${amount(people, 'person', 'people')}: ${listed(shared)}. --evidence adds those of teammates.`,
+        ]
+      : []),
     ...(names.length > 0
       ? [
           `To stop paying for a skill, and still call it by name: ${commandLine(cwd, 'skills', 'mute', ...names.slice(0, 5))}`,
