@@ -1,6 +1,6 @@
 // A global skill is judged by the requests of all projects, so any of them can hold it.
 
-import { dirname, join, sep } from 'node:path';
+import { dirname, join } from 'node:path';
 import { unique } from '../../core/collections.ts';
 import { HOME } from '../../core/paths.ts';
 import type { Personal, Usage } from '../../core/usage.ts';
@@ -22,13 +22,17 @@ export function mentionsElsewhere(
 /** A global skill was offered in a project with agent files that have never been searched for it. */
 export function mayBeHeldUnseen({ name, real }: SkillFacts, usage: Usage, personal: Personal): boolean {
   const home = personal.realPathOf(personal.absolute(HOME));
-  const searched = [...usage.looks].flatMap(([root, { holds }]) => (holds?.[real] === undefined ? [] : root + sep));
+  // A look at a folder does not reach into the repositories below it.
+  const isSearched = (folder: string): boolean =>
+    folder !== home &&
+    (usage.looks.get(folder)?.holds?.[real] !== undefined ||
+      (dirname(folder) !== folder && !personal.realPathOf(join(folder, '.git')) && isSearched(dirname(folder))));
   const hasAgentFiles = (folder: string): boolean =>
     folder !== home &&
     dirname(folder) !== folder &&
     (MARKS.some((mark) => personal.realPathOf(join(folder, mark))) || hasAgentFiles(dirname(folder)));
   const offers = usage.exposures.filter(({ listing }) => listing?.some(([listed]) => listed === name));
   return unique(offers.flatMap(({ place }) => personal.realPathOf(place) ?? [])).some(
-    (place) => !searched.some((root) => (place + sep).startsWith(root)) && hasAgentFiles(place),
+    (place) => !isSearched(place) && hasAgentFiles(place),
   );
 }
