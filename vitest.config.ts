@@ -5,5 +5,7 @@ export default defineConfig({
     maxWorkers: '100%',
     include: ['test/**/*.test.ts'],
     testTimeout: 120_000,
+    // They are written for Bun, and import without file endings.
+    server: { deps: { inline: [/@crewhaus/] } },
   },
 });
