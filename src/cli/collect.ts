@@ -29,7 +29,7 @@ export interface Collection {
   nothing: string;
 }
 
-interface Collected {
+export interface Collected {
   runId?: string;
   notes: string[];
   verdict: string;

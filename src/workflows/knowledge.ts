@@ -6,7 +6,7 @@ import { type Item, push } from '../analysis/knowledge/push.ts';
 import { type Redactor, redactForSharing } from '../analysis/knowledge/redactor.ts';
 import { amount } from '../analysis/phrases.ts';
 import type { Problem } from '../core/check.ts';
-import { Refusal, UserError } from '../core/errors.ts';
+import { messageOf, Refusal, UserError } from '../core/errors.ts';
 import { childOf } from '../core/paths.ts';
 import type { Plan, Roots } from '../core/plan/plan.ts';
 import { inputAt } from '../core/plan/streamed-input.ts';
@@ -59,7 +59,7 @@ export async function planSync(site: Site, options: SyncOptions): Promise<Sync> 
   const input = { ...(await inputAt(view, SHARED_MEMORIES)), ...shared.at(SHARED_MEMORIES) };
   const store = await readSharedStore(view);
   const exchange = { store, redactor, at: new Date(now).toISOString(), placeOf: (path: string) => shared.at(path) };
-  const { all, ...rest } = await gather(site, options.harnesses, redactor);
+  const { all, doubts, ...rest } = await gather(site, options.harnesses, redactor);
 
   const sent = all.map((holdings) => (pushes ? push(holdings, exchange) : undefined));
   const got = all.map((holdings) => (pulls ? pull(files.snapshot, holdings, exchange) : undefined));
@@ -72,7 +72,7 @@ export async function planSync(site: Site, options: SyncOptions): Promise<Sync> 
       ...{ pulled: got[at]?.pulled ?? [], retracted: got[at]?.retracted ?? [] },
     })),
     ...rest,
-    notes: [...site.notes, ...store.warnings, ...all.flatMap((holdings) => warningsOn(holdings, all))],
+    notes: [...site.notes, ...doubts, ...store.warnings, ...all.flatMap((holdings) => warningsOn(holdings, all))],
     push: {
       operations: sent.flatMap((it) => it?.operations ?? []),
       inputs: [input],
@@ -107,19 +107,24 @@ async function gather(
   { root, files, now }: Site,
   harnesses: string[],
   redactor: Redactor,
-): Promise<Pick<Sync, 'others' | 'problems'> & { all: Holdings[] }> {
+): Promise<Pick<Sync, 'others' | 'problems'> & { all: Holdings[]; doubts: string[] }> {
   const [all, others, problems]: [Holdings[], string[], Problem[]] = [[], [], []];
+  const doubts: string[] = [];
+  const broken = (error: unknown): boolean => {
+    doubts.push(`${messageOf(error)} That counts as no opt-in.`);
+    return false;
+  };
   for (const harness of harnesses) {
     const name = redactor(basename(join(root, harness))) ?? 'unknown';
     try {
-      if (await isSharing(files, harness).catch(() => false)) all.push(await holdingsOf(files, harness, name, now));
+      if (await isSharing(files, harness).catch(broken)) all.push(await holdingsOf(files, harness, name, now));
       else others.push(harness || '.');
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
       problems.push({ file: childOf(harness, SPEC_FILE), message: error.message, hint: error.hint });
     }
   }
-  return { all, others, problems };
+  return { all, others, problems, doubts };
 }
 
 function warningsOn({ harness, name, fragments, memories }: Holdings, all: Holdings[]): string[] {

@@ -19,7 +19,7 @@ const payloads = (project) =>
     .flatMap((name) => linesOf(project, `${AUDIT}/${name}`))
     .map(({ payload }) => payload);
 
-test('the real audit log verifies what we append, and appends after us', async () => {
+test('promise 16: the real audit log verifies what we append, and appends after us', async () => {
   const project = expired();
   project.run(...SWEEP);
   expect([AUDIT, `${AUDIT}/2026-09-15.jsonl`].map((path) => fs.statSync(project.path(path)).mode & 0o777)).toEqual([
@@ -65,7 +65,7 @@ test.each([
   expect(treeOf(project.root)).toEqual(before);
 });
 
-test("a daemon's appends survive, whether they come before our record or while it is being prepared", async () => {
+test("promise 14: a daemon's appends survive, whether they come before our record or while it is being prepared", async () => {
   for (const match of ['^unlink .*sess_', '^open .*audit/.harness-gc-']) {
     const project = expired({ '.crewhaus/run/daemon.json': json({ pid: process.pid }) });
     await theyAppend(project);
@@ -95,7 +95,7 @@ test('a session that is written to while the sweep waits is not deleted', async 
 });
 
 test.each(['a new day', 'a day that has records'])(
-  'killed at any write on %s, the next sweep leaves a whole chain that names the deletion once',
+  'promise 10: killed at any write on %s, the next sweep leaves a whole chain that names the deletion once',
   { timeout: 180_000 },
   async (day) => {
     const make = async () => {

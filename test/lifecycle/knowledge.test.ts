@@ -28,7 +28,7 @@ function fleet(memories: Record<string, object[]>, files = {}) {
   return project;
 }
 
-test('the real store recalls a pulled memory, the preview is what runs, and a second sync does nothing', async () => {
+test('promise 16: the real store recalls a pulled memory, the preview is what runs, and a second sync does nothing', async () => {
   const project = fleet(
     {
       a: [memory('m1', 'Islands take two extra days', { tags: ['shipping'] })],
@@ -52,7 +52,7 @@ test('the real store recalls a pulled memory, the preview is what runs, and a se
   ]).toEqual([['Ours alone'], 1, []]);
 });
 
-test('undo takes back the pull, and keeps the push and what the agent has added since', async () => {
+test('promise 14: undo takes back the pull, and keeps the push and what the agent has added since', async () => {
   const project = fleet({ a: [memory('m1', 'One')], b: [] });
   project.write({ [fileOf('b')]: '{"id":"torn' });
   sync(project, '--execute');
@@ -117,7 +117,7 @@ test('an edited fragment is neither pushed nor overwritten, nor pulled from the 
   });
 });
 
-test('no secret reaches the store or the report, and harmless look-alikes pass', () => {
+test('promise 18: no secret reaches the store or the report, and harmless look-alikes pass', () => {
   const random = (length: number, seed: number) =>
     fc
       .sample(fc.constantFrom(...'abcdefghjkmnpqrstuvwxyzABCDEFGHJKLMNPQRSTUVWXYZ23456789'), { seed, numRuns: length })
@@ -178,6 +178,15 @@ test('the redactor is injected', async () => {
   ]);
 });
 
+test('an opt-in that cannot be read is none, and is named', () => {
+  const project = fleet({ a: [memory('m1', 'One')] }).write({ 'a/.crewhaus/knowledge.json': '{\n"share": true,\n}' });
+  expect(sync(project)).toMatchObject({
+    exit: 0,
+    plan: [],
+    notes: [expect.stringContaining('knowledge.json:3 is not valid JSON'), expect.anything()],
+  });
+});
+
 test('one harness that cannot be read stops no other', async () => {
   const project = fleet({ a: [memory('m1', 'One')], b: [], c: [] });
   project.write({ 'b/crewhaus.yaml': 'name: ../../escape\n' });
@@ -186,7 +195,7 @@ test('one harness that cannot be read stops no other', async () => {
 });
 
 test.each(['in turn', 'at once'])(
-  'three harnesses that sync %s over three rounds converge',
+  'promise 17: three harnesses that sync %s over three rounds converge',
   { timeout: 120_000 },
   async (manner) => {
     const names = ['a', 'b', 'c'];

@@ -21,7 +21,7 @@ const POLICY = '.crewhaus/retention.json';
 const sweep = (project, ...args) => project.json('retention', 'sweep', ...NOW, ...args);
 const deleted = (project, ...args) => sweep(project, ...args).result.deleted.map((id) => id.replace(/.*_0*/, ''));
 
-test.each(['UTC', 'Pacific/Kiritimati'])('young and future-dated sessions stay, in %s', (zone) => {
+test.each(['UTC', 'Pacific/Kiritimati'])('promise 7: young and future-dated sessions stay, in %s', (zone) => {
   const project = harness();
   project.env.TZ = zone;
   for (const [short, age] of Object.entries({ 1: 30 * DAY - 1000, 2: 30 * DAY, 3: 30 * DAY + 1000, 4: -DAY }))
@@ -31,7 +31,7 @@ test.each(['UTC', 'Pacific/Kiritimati'])('young and future-dated sessions stay, 
   expect(deleted(project)).toEqual(['1', '2', '3']);
 });
 
-test('age is that of the newest file, all three go together, and every item has one reason', () => {
+test('promise 6: age is that of the newest file, all three go together, and every item has one reason', () => {
   const project = harness({
     ...chainFiles(),
     '.crewhaus/sessions/approvals.jsonl': lines({ sessionId: idOf('1') }),
@@ -70,7 +70,7 @@ test('age is that of the newest file, all three go together, and every item has 
   expect(sweep(project).plan).toEqual([]);
 });
 
-test('a pin and an open window keep a session, until they are gone', () => {
+test('promise 5: a pin and an open window keep a session, until they are gone', () => {
   const window = (expiresAt: string) => ({ auditWindows: [{ frameworkId: 'soc2', controlId: 'CC6.1', expiresAt }] });
   const project = addSession(harness(), '1', 90 * DAY);
   for (const policy of [
@@ -110,7 +110,7 @@ test.each([
   '{"auditWindows": [{"frameworkId": "a", "controlId": "b", "expiresAt": 1893456000}]}',
   '{"pins": [',
   '',
-])('no slip empties the store: %s', (text) => {
+])('promise 8: no slip empties the store: %s', (text) => {
   const project = addSession(harness({ [POLICY]: text }), '1', 90 * DAY);
   const before = treeOf(project.root, 'all');
   expect(sweep(project, '--execute')).toMatchObject({
@@ -121,7 +121,7 @@ test.each([
   expect(treeOf(project.root, 'all')).toEqual(before);
 });
 
-test('an empty date, a date before everything, and a future --now delete nothing', () => {
+test('promise 8: an empty date, a date before everything, and a future --now delete nothing', () => {
   const project = addSession(harness(chainFiles()), '1', 90 * DAY);
   expect(project.run('retention', 'purge', '--before', '', '--execute').status).toBe(2);
   expect(project.json('retention', 'purge', '--before', '1970-01-01').plan).toEqual([]);
@@ -163,7 +163,7 @@ test('undo brings back bytes and times, and --permanent leaves no copy', () => {
     expect(project.json('undo', ...more)).toMatchObject({ exit: 3, error: { code: 'originals-erased' } });
 });
 
-test('a saved plan is refused after a pin or a new line, and otherwise leaves its evidence', () => {
+test('promise 3: a saved plan is refused after a pin or a new line, and otherwise leaves its evidence', () => {
   const project = addSession(harness(), '1', 90 * DAY);
   sweep(project, '--save-plan', '../plan.json');
   for (const file of [POLICY, `.crewhaus/sessions/${idOf('1')}.events.jsonl`]) {
@@ -174,7 +174,7 @@ test('a saved plan is refused after a pin or a new line, and otherwise leaves it
   expect([sessionsOf(project), project.json('retention', 'verify').result.recordsChecked]).toEqual([[], 1]);
 });
 
-test('a folder of sessions that is linked out of the project is reported, and left alone', () => {
+test('promise 15: a folder of sessions that is linked out of the project is reported, and left alone', () => {
   const other = addSession(new Project(), '1', 90 * DAY);
   const project = harness({ '.crewhaus/sessions': { link: other.path('.crewhaus/sessions') } });
   expect(sweep(project, '--execute').result.skipped).toEqual([

@@ -114,7 +114,7 @@ test.each([
   { code: 'archive-overlaps', more: ['--archive', '.crewhaus/old'] },
   { code: 'future-now', more: ['--now', '2999-01-01'] },
 ])(
-  'refusal %# ($code) comes before any write, and only its own override lifts it',
+  'promise 9: refusal %# ($code) comes before any write, and only its own override lifts it',
   ({ code, files, override, more = [] }) => {
     const project = finished(files);
     const before = treeOf(project.sandbox, 'all');
@@ -224,7 +224,7 @@ const hasSecondDisk =
   fs.existsSync('/dev/shm') && fs.statSync('/dev/shm').dev !== fs.statSync(process.env.TMPDIR ?? '/tmp').dev;
 
 test.for(['one file system', 'two'])(
-  'killed in each step on %s, it leaves the whole harness or a whole archive',
+  'promise 10: killed in each step on %s, it leaves the whole harness or a whole archive',
   { timeout: 240_000 },
   async (disks, { skip }) => {
     if (disks === 'two' && !hasSecondDisk) skip();

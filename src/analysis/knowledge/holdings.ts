@@ -18,7 +18,7 @@ export const PULLED_LOG = 'knowledge-pulled.jsonl';
 export const PULLED_VERSION = 1;
 const LANDED = /^(?:graders\.)?shared-([0-9a-f]{12})\.(?:md|yaml)$/;
 
-export interface Fragment {
+interface Fragment {
   kind: FragmentKind;
   file: string;
   body: string;

@@ -2,14 +2,14 @@ import { join, resolve } from 'node:path';
 import type { Item } from '../../analysis/knowledge/push.ts';
 import { amount } from '../../analysis/phrases.ts';
 import { harnessesUnder } from '../../formats/crewhaus/layout.ts';
-import { planJson, printJson } from '../../report/json.ts';
 import { printable } from '../../report/printable.ts';
 import { tableLines } from '../../report/table.ts';
-import { noteLines, paragraphs } from '../../report/text.ts';
+import { noteLines } from '../../report/text.ts';
 import { despiteRaces, planSync, type Sync, type Synced } from '../../workflows/knowledge.ts';
 import { noHarness, openSite } from '../../workflows/retention/harness.ts';
 import { Series } from '../../workflows/series.ts';
 import { type CollectFlags, seekConsent } from '../collect.ts';
+import { collectedOutcome } from '../collected-outcome.ts';
 import type { Invocation, Outcome } from '../command.ts';
 import { commandLine } from '../fix-command.ts';
 import { flagWords } from '../flag-words.ts';
@@ -77,24 +77,11 @@ async function syncOnce(invocation: Invocation, flags: SyncFlags): Promise<Outco
   const late = [...(series?.notes ?? [])];
   const wayBack = series?.isUndoable ? ` To take the pull back: ${commandLine(cwd, 'undo')}` : '';
   const result = { shared: found.shared, harnesses: found.harnesses, notOptedIn: others };
-  return {
-    status: problems.length > 0 ? 'failed' : 'done',
-    render: (format) =>
-      format === 'json'
-        ? printJson({
-            plan: planJson(plan),
-            executed: series !== undefined,
-            runId: series?.id,
-            problems,
-            notes: [...notes, ...late],
-            result,
-          })
-        : paragraphs([
-            ...(wasShown ? [] : preview()),
-            noteLines(late, paint),
-            [printable(instead ?? `${summary} (run ${series?.id}).${wayBack}`)],
-          ]),
-  };
+  const verdict = instead ?? `${summary} (run ${series?.id}).${wayBack}`;
+  return collectedOutcome(
+    { runId: series?.id, notes: late, wasShown, verdict },
+    { plan, notes, preview, json: { problems, result }, status: problems.length > 0 ? 'failed' : 'done' },
+  );
 }
 
 function linesOf({ folder, name, pushed, heldBack, pulled, retracted }: Synced): string[] {

@@ -1,13 +1,13 @@
 import { amount } from '../../analysis/phrases.ts';
-import { planJson, printJson } from '../../report/json.ts';
 import { printable } from '../../report/printable.ts';
 import { tableLines } from '../../report/table.ts';
-import { noteLines, paragraphs } from '../../report/text.ts';
+import { noteLines } from '../../report/text.ts';
 import { executePlan } from '../../workflows/apply.ts';
 import { planRestore } from '../../workflows/retire/restore.ts';
 import { type Passage, planRetirement } from '../../workflows/retire/retire.ts';
 import type { RetireOptions } from '../../workflows/retire/subject.ts';
 import { type CollectFlags, seekConsent } from '../collect.ts';
+import { collectedOutcome } from '../collected-outcome.ts';
 import type { Invocation, Outcome } from '../command.ts';
 import { commandLine } from '../fix-command.ts';
 import { flagWords } from '../flag-words.ts';
@@ -68,24 +68,11 @@ export async function retire(invocation: Invocation, flags: RetireFlags): Promis
     outcomes,
     archived: done?.log.archived ?? false,
   };
-  return {
-    status: stopped === 'gate' ? 'findings' : stopped ? 'failed' : 'done',
-    render: (format) =>
-      format === 'json'
-        ? printJson({
-            plan: planJson(foreseen.plan),
-            executed: done !== undefined,
-            runId: done?.series.id,
-            notes: [...notes, ...late],
-            error,
-            result,
-          })
-        : paragraphs([
-            ...(wasShown && !error ? [] : lines({ outcomes })),
-            noteLines(late, paint),
-            verdict.map(printable),
-          ]),
-  };
+  const status = stopped === 'gate' ? 'findings' : stopped ? 'failed' : 'done';
+  return collectedOutcome(
+    { runId: done?.series.id, notes: late, wasShown: wasShown && !error, verdict: verdict.join(' ') },
+    { plan: foreseen.plan, notes, preview: () => lines({ outcomes }), json: { error, result }, status },
+  );
 }
 
 async function restore(
@@ -117,17 +104,8 @@ async function restore(
       ? await executePlan({ root, roots, plan, now, env, command: 'retire --restore', summary })
       : undefined;
   const verdict = instead ?? `${summary} (run ${done?.runId}). To take it back: ${commandLine(cwd, 'undo')}`;
-  return {
-    status: 'done',
-    render: (format) =>
-      format === 'json'
-        ? printJson({
-            plan: planJson(plan),
-            executed: done !== undefined,
-            runId: done?.runId,
-            notes: [...notes, ...(done?.notes ?? [])],
-            result: { specName, verified },
-          })
-        : paragraphs([...(wasShown ? [] : preview()), noteLines(done?.notes ?? [], paint), [printable(verdict)]]),
-  };
+  return collectedOutcome(
+    { notes: [], ...done, wasShown, verdict },
+    { plan, notes, preview, json: { result: { specName, verified } } },
+  );
 }

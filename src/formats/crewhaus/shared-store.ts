@@ -17,7 +17,7 @@ const KINDS = { grader: ['graders', '.yaml'], prompt: ['prompts', '.md'] } as co
 
 export type FragmentKind = keyof typeof KINDS;
 
-export interface SharedMemory extends Note {
+interface SharedMemory extends Note {
   contentHash: string;
   harness: string;
   fact?: string;

@@ -18,7 +18,7 @@ import { harnessAround, noHarness, openSite, type Site, type SiteOptions } from 
 const MANIFEST = 'manifest.json';
 
 /** With CrewHaus's keys, in its order. */
-export interface Manifest {
+interface Manifest {
   exportedAt: string;
   rootDir: string;
   since?: string;

@@ -14,14 +14,14 @@ import { openSubject, type RetireOptions, type Subject, sharedStoreOf } from './
 const GATED: StepName[] = ['complianceEvidence', 'auditVerify'];
 const ORDER: StepName[] = ['backupState', ...GATED, 'pushKnowledge', 'tombstoneRegistry', 'archive'];
 
-export interface StepOutcome {
+interface StepOutcome {
   step: StepName;
   ok: boolean;
   detail: string;
 }
 
 /** `retirement.json`, with CrewHaus's keys in its order. */
-export interface RetirementLog {
+interface RetirementLog {
   specName: string;
   harnessDir: string;
   retiredAt: string;

@@ -1,13 +1,13 @@
 import { whereIs } from '../../../analysis/reflections/outcome.ts';
 import { type Promoted, promotedEntries } from '../../../analysis/reflections/promoted.ts';
-import { planJson, printJson } from '../../../report/json.ts';
 import type { Paint } from '../../../report/paint.ts';
 import { printable } from '../../../report/printable.ts';
-import { noteLines, paragraphs } from '../../../report/text.ts';
+import { noteLines } from '../../../report/text.ts';
 import { counted } from '../../../report/wording.ts';
 import { planOf } from '../../../workflows/files.ts';
 import { openLog, requireArchive } from '../../../workflows/reflection-log.ts';
 import { type CollectFlags, collectPlan } from '../../collect.ts';
+import { collectedOutcome } from '../../collected-outcome.ts';
 import type { Invocation, Outcome } from '../../command.ts';
 import { painterFor } from '../../output.ts';
 import { entryRef } from './entry-json.ts';
@@ -53,19 +53,7 @@ export async function archive(invocation: Invocation, flags: CollectFlags): Prom
     refused: refused.map(({ entry, reason }) => ({ ...entryRef(entry), reason })),
     savedPlan: flags.savePlan,
   };
-  return {
-    status: 'done',
-    render: (format) =>
-      format === 'json'
-        ? printJson({
-            plan: planJson(plan),
-            executed: run.runId !== undefined,
-            runId: run.runId,
-            notes: [...notes, ...run.notes],
-            result,
-          })
-        : paragraphs([...(run.wasShown ? [] : preview()), noteLines(run.notes, paint), [printable(run.verdict)]]),
-  };
+  return collectedOutcome(run, { plan, notes, preview, json: { result } });
 }
 
 function listing(title: string, entries: Promoted[], paint: Paint): string[] {

@@ -2,14 +2,13 @@ import { resolve } from 'node:path';
 import { amount } from '../../../analysis/phrases.ts';
 import { FATES, type Fate } from '../../../analysis/retention/verdict.ts';
 import { reachesHome } from '../../../core/snapshot/home.ts';
-import { planJson, printJson } from '../../../report/json.ts';
-import { printable } from '../../../report/printable.ts';
 import { tableLines } from '../../../report/table.ts';
-import { noteLines, paragraphs } from '../../../report/text.ts';
+import { noteLines } from '../../../report/text.ts';
 import { savePlan } from '../../../workflows/apply.ts';
 import { noHarness } from '../../../workflows/retention/harness.ts';
 import { planSweep, type Sweep } from '../../../workflows/retention/sweep.ts';
 import { type CollectFlags, seekConsent } from '../../collect.ts';
+import { collectedOutcome } from '../../collected-outcome.ts';
 import type { Invocation, Outcome } from '../../command.ts';
 import { commandLine } from '../../fix-command.ts';
 import { flagWords } from '../../flag-words.ts';
@@ -71,24 +70,13 @@ export async function sweep(invocation: Invocation, action: 'sweep' | 'purge', f
   const record = done?.evidence ? `, and that is record ${done.evidence.seq} of the audit chain` : '';
   const wayBack = done?.series.isUndoable ? ` To take it back: ${commandLine(cwd, 'undo')}` : '';
   const verdict = instead ?? `${summary}${record} (run ${done?.runId}).${wayBack}`;
-  return {
-    status: 'done',
-    render: (format) =>
-      format === 'json'
-        ? printJson({
-            plan: planJson(plan),
-            executed: done !== undefined,
-            runId: done?.runId,
-            notes: [...notes, ...(done?.notes ?? [])],
-            result: {
-              ...Object.fromEntries(FATES.map((fate) => [fate, idsOf(fate)])),
-              skipped,
-              reasons: Object.fromEntries(judged.map(({ id, reason }) => [id, reason])),
-              evidence: done?.evidence,
-            },
-          })
-        : paragraphs([...(wasShown ? [] : preview()), noteLines(done?.notes ?? [], paint), [printable(verdict)]]),
+  const result = {
+    ...Object.fromEntries(FATES.map((fate) => [fate, idsOf(fate)])),
+    skipped,
+    reasons: Object.fromEntries(judged.map(({ id, reason }) => [id, reason])),
+    evidence: done?.evidence,
   };
+  return collectedOutcome({ notes: [], ...done, wasShown, verdict }, { plan, notes, preview, json: { result } });
 }
 
 function rowsOf({ judged, skipped }: Sweep): string[][] {

@@ -1,11 +1,12 @@
 import { amount } from '../../../analysis/phrases.ts';
 import { hasLost, isArchivable, isShared, type Judged } from '../../../analysis/trial/review.ts';
-import { planJson, printJson } from '../../../report/json.ts';
+import { planJson } from '../../../report/json.ts';
 import { printable } from '../../../report/printable.ts';
-import { noteLines, paragraphs } from '../../../report/text.ts';
+import { noteLines } from '../../../report/text.ts';
 import { archivePlan, archiveSummary, forgiveArchived } from '../../../workflows/skills/plans.ts';
 import { named, type Trial } from '../../../workflows/skills/trial.ts';
 import { type CollectFlags, collectPlan } from '../../collect.ts';
+import { collectedOutcome } from '../../collected-outcome.ts';
 import type { Invocation, Outcome } from '../../command.ts';
 import { painterFor } from '../../output.ts';
 import { skillJson, trialFor } from './list.ts';
@@ -52,19 +53,7 @@ export async function archive(
     kept: staying.map((one) => ({ name: one.skill.name, reason: whyKept(one) })),
     people: trial.people,
   };
-  return {
-    status: 'done',
-    render: (format) =>
-      format === 'json'
-        ? printJson({
-            plan: planJson(plan),
-            executed: run.runId !== undefined,
-            runId: run.runId,
-            notes: [...notes, ...run.notes],
-            result,
-          })
-        : paragraphs([...(run.wasShown ? [] : preview()), noteLines(run.notes, paint), [printable(run.verdict)]]),
-  };
+  return collectedOutcome(run, { plan, notes, preview, json: { result } });
 }
 
 export function mentionNotes({ facts }: Trial, { skill: { name, mentions, namedBy } }: Judged): string[] {
