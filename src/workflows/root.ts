@@ -19,7 +19,10 @@ export async function findRoot(
   mustExist = true,
 ): Promise<Root> {
   if (!isFolder(cwd))
-    throw new UserError(`There is no folder ${cwd}.`, { code: 'no-such-path', hint: 'Check the value of -C.' });
+    throw new UserError(`There is no folder ${cwd}.`, {
+      code: 'no-such-path',
+      hint: 'Check the spelling of that path.',
+    });
   const here = realpathSync.native(cwd);
   const targets = paths.map((path) => realTarget(here, path, mustExist));
   const [first = here] = targets;

@@ -24,17 +24,21 @@ export class Series {
     return this.execute({ plan, summary, id: undefined, partOf: this.id });
   }
 
-  /** A run that was undone still has its copies, so those of the same files go too. */
+  /** An undo, and the run that it took back, may have copies of the same files. Those go too. */
   eraseOriginals(): void {
     const { journal } = openJournal(this.options);
     const runs = journal.runs();
-    const filesOf = (run: Run): string[] =>
-      journal.effectOf(run).changes.flatMap(({ root, path, before }) => (before ? `${run.roots[root]}/${path}` : []));
-    const erased = new Set(runs.filter(({ id }) => id === this.id).flatMap(filesOf));
+    const marksOf = (run: Run): string[] =>
+      journal
+        .effectOf(run)
+        .changes.flatMap(({ root, path, before }) =>
+          before?.kind === 'file' ? [`${run.roots[root]}/${path}`, before.sha256] : [],
+        );
+    const erased = new Set(runs.filter(({ id }) => id === this.id).flatMap(marksOf));
     const undone = undoneIds(runs);
     for (const run of erased.size > 0 ? runs : []) {
-      if (run.id === this.id || (undone.has(run.id) && filesOf(run).some((file) => erased.has(file))))
-        journal.eraseOriginals(run);
+      const isSpent = run.status === 'applied' && (undone.has(run.id) || run.undoes !== undefined);
+      if (run.id === this.id || (isSpent && marksOf(run).some((mark) => erased.has(mark)))) journal.eraseOriginals(run);
     }
     this.isUndoable = false;
   }

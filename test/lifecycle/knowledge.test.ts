@@ -156,8 +156,16 @@ test.each([
   ['+44 20 7946 0958 or (202) 555-0143', '[REDACTED:phone] or [REDACTED:phone]'],
   ['4111 1111 1111 1111, not 4111 1111 1111 1112', '[REDACTED:credit_card], not 4111 1111 1111 1112'],
   ['078-05-1120 on 2026-03-02', '[REDACTED:ssn] on 2026-03-02'],
+  ['card 4111 1111 1111 1111 12/28', 'card [REDACTED:credit_card] 12/28'],
+  ['jörg.müller@münchen.de, SSN 078051120', '[REDACTED:email], SSN [REDACTED:ssn]'],
+  [
+    'curl -s -u admin:Tr0ub4 x; mysql -u root -pS3cr3t; mysql -p db',
+    'curl -s -u admin:[REDACTED:named-value] x; mysql -u root -p[REDACTED:named-value] mysql -p db',
+  ],
+  ['password: |\n  open sesame\n', 'password: |\n  [REDACTED:named-value]\n'],
+  [`api key ${sha256('a').slice(0, 32)}`, 'api key [REDACTED:named-value]'],
   ['GB82 WEST 1234 5698 7654 32', '[REDACTED:iban]'],
-])('personal data is masked: %s', (text, masked) => {
+])('personal data and passwords are masked: %j', (text, masked) => {
   expect([redactForSharing(text), redactForSharing(masked)]).toEqual([masked, masked]);
 });
 
@@ -183,7 +191,11 @@ test('an opt-in that cannot be read is none, and is named', () => {
   expect(sync(project)).toMatchObject({
     exit: 0,
     plan: [],
-    notes: [expect.stringContaining('knowledge.json:3 is not valid JSON'), expect.anything()],
+    notes: [
+      expect.stringContaining('knowledge.json:3 is not valid JSON'),
+      expect.stringContaining('no store'),
+      expect.anything(),
+    ],
   });
 });
 

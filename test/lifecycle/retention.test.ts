@@ -107,6 +107,7 @@ test.each([
   '{"maxAgeDays": 365}',
   '{"Pins": []}',
   '{"pinned": []}',
+  '{"pins": [], "pins": []}',
   '{"auditWindows": [{"frameworkId": "a", "controlId": "b", "expiresAt": 1893456000}]}',
   '{"pins": [',
   '',
@@ -157,6 +158,8 @@ test('undo brings back bytes and times, and --permanent leaves no copy', () => {
   sweep(project, '--execute');
   expect(project.run('undo').status).toBe(0);
   expect(treeOf(project.path('.crewhaus/sessions'))).toEqual(before);
+  project.run('retention', 'export', '../out');
+  project.run('undo');
   sweep(project, '--execute', '--permanent');
   expect(JSON.stringify(treeOf(project.state))).not.toContain('a customer said so');
   for (const more of [[], ['--to', 'back']])
@@ -178,7 +181,7 @@ test('promise 15: a folder of sessions that is linked out of the project is repo
   const other = addSession(new Project(), '1', 90 * DAY);
   const project = harness({ '.crewhaus/sessions': { link: other.path('.crewhaus/sessions') } });
   expect(sweep(project, '--execute').result.skipped).toEqual([
-    { path: '.crewhaus/sessions', reason: 'it lies outside the project' },
+    { path: '.crewhaus/sessions', reason: expect.stringContaining('it is a link') },
   ]);
   expect(sessionsOf(other)).toHaveLength(2);
 });
@@ -224,7 +227,7 @@ test("transcripts go only with --user and the user's limit, and their skill coun
   const rollout = `.codex/sessions/2026/01/01/rollout-2026-01-01T00-00-00-${uuid('4')}.jsonl`;
   const others = [
     beside(old, 'tool-results/a.txt'),
-    beside(old, '../memory/MEMORY.md'),
+    beside(old, '../notes.jsonl'),
     rollout,
     `${rollout.replace('4444', '5555')}.zst`,
   ];

@@ -112,6 +112,8 @@ test.each([
   { code: 'invalid-policy', files: { '.crewhaus/retention.json': json({ auditWindow: [window] }) } },
   { code: 'archive-not-empty', files: { '../old/crewhaus-state/a': '' } },
   { code: 'archive-overlaps', more: ['--archive', '.crewhaus/old'] },
+  { code: 'archive-overlaps', more: ['--push-knowledge', '--shared', '.crewhaus/shared'] },
+  { code: 'no-such-path', more: ['--root-dir', '.crewhaus/spces'] },
   { code: 'future-now', more: ['--now', '2999-01-01'] },
 ])(
   'promise 9: refusal %# ($code) comes before any write, and only its own override lifts it',
@@ -129,6 +131,15 @@ test.each([
     if (override) expect(project.json(...RETIRE, '--execute', override).result.archived).toBe(true);
   },
 );
+
+test('a linked registry is refused, and any other link is named', () => {
+  const project = harness({ ...spec('shop', {}, 'specs'), '.crewhaus/specs': { link: '../specs' } });
+  expect(project.json(...RETIRE).error.code).toBe('cannot-archive');
+  expect(project.json(...RETIRE, '--root-dir', 'specs', '--execute').notes).toContain(
+    '.crewhaus/specs is archived as a link. What it leads to is neither archived nor removed.',
+  );
+  expect(fs.readdirSync(project.path('specs/shop'))).toEqual(['manifest.json']);
+});
 
 test('a dangling pin and the file of a dead daemon stop nothing', () => {
   const project = finished({

@@ -103,7 +103,8 @@ function pushFragments(
       result.heldBack.push({ kind, name, reason: body === undefined ? SECRET : TOO_LONG });
       continue;
     }
-    if (spellingsOf(body).some((it) => store.fragments.has(fragmentPath(kind, fragmentHash(it))))) continue;
+    const spellings = [...spellingsOf(body), body.replace(/\r?\n/g, '\r\n')];
+    if (spellings.some((it) => store.fragments.has(fragmentPath(kind, fragmentHash(it))))) continue;
     const fragment = { kind, contentHash: fragmentHash(body), body, harness };
     const path = fragmentPath(kind, fragment.contentHash);
     store.fragments.set(path, fragment);

@@ -1,3 +1,4 @@
+import { redactByPlace } from '../../core/secrets/by-place.ts';
 import { redactPersonal } from '../../core/secrets/personal.ts';
 import { redact } from '../../core/secrets/redact.ts';
 import { hasUnknownSecret } from '../../core/secrets/unknown.ts';
@@ -6,7 +7,7 @@ import { hasUnknownSecret } from '../../core/secrets/unknown.ts';
 export type Redactor = (text: string) => string | undefined;
 
 export const redactForSharing: Redactor = (text) => {
-  const masked = redactPersonal(redact(text));
+  const masked = redactPersonal(redactByPlace(redact(text)));
   return hasUnknownSecret(masked) ? undefined : masked;
 };
 

@@ -8,6 +8,7 @@ import { type Judged, judge } from './verdict.ts';
 
 export const OBSERVED: ObservedHost[] = ['claude', 'codex'];
 const UUID = /[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}/;
+const CLAUDE_SESSION = new RegExp(`/(?:${UUID.source}|agent-[0-9a-f]+)\\.jsonl$`);
 
 /** Of all projects. The snapshot must have the user's home. */
 export function transcriptsOf(snapshot: Snapshot, host: ObservedHost): StoredSession[] {
@@ -26,10 +27,10 @@ export function transcriptsOf(snapshot: Snapshot, host: ObservedHost): StoredSes
       .filter((path) => /\/rollout-[^/]*\.jsonl(?:\.zst)?$/.test(path) && isFile(path))
       .map((file) => sessionOf(file));
   }
-  // A session's subagents and tool results lie in a folder of its name. `memory` is no session's.
+  // A session's subagents and tool results lie in a folder of its name.
   return listFolder(snapshot, '~/.claude/projects')
     .flatMap((project) => listFolder(snapshot, project))
-    .filter((path) => path.endsWith('.jsonl') && !path.endsWith('/memory.jsonl') && isFile(path))
+    .filter((path) => CLAUDE_SESSION.test(path) && isFile(path))
     .map((file) => sessionOf(file, file.slice(0, -'.jsonl'.length)));
 }
 

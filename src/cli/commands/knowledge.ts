@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { Item } from '../../analysis/knowledge/push.ts';
 import { amount } from '../../analysis/phrases.ts';
@@ -37,6 +38,7 @@ async function syncOnce(invocation: Invocation, flags: SyncFlags): Promise<Outco
   if (harnesses.length === 0)
     throw noHarness(cwd, 'Run it in a harness or above some, or name the folder with --root.');
   const shared = resolve(invocation.cwd, flags.shared ?? (env.CREWHAUS_SHARED_DIR || join(cwd, '.crewhaus-shared')));
+  const above = resolve(cwd, '../.crewhaus-shared');
   const found = await planSync(site, {
     harnesses,
     shared,
@@ -50,6 +52,11 @@ async function syncOnce(invocation: Invocation, flags: SyncFlags): Promise<Outco
   const [sent, got] = [count('pushed'), count('pulled', 'retracted')];
   const notes = [
     ...found.notes,
+    ...(existsSync(shared)
+      ? []
+      : [
+          `There is no store at ${shared} yet.${existsSync(above) ? ` To use the one above, pass --shared ${above}` : ''}`,
+        ]),
     ...others.map((folder) => `${folder} has not opted in. It would with {"share": true} in .crewhaus/knowledge.json.`),
     ...(push.operations.length > 0 ? [`A push to ${found.shared} is never undone.`] : []),
   ];

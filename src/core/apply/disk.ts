@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { createHash, type Hash, hash } from 'node:crypto';
 import fs from 'node:fs';
 import { dirname } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
@@ -76,15 +76,18 @@ export async function digest(
   content: Content,
   each?: (chunk: Uint8Array) => void,
 ): Promise<{ sha256: string; size: number }> {
-  const hash = createHash('sha256');
+  // Most files are one chunk, and a hash object for each of 100,000 keeps the garbage collector busy.
+  let [first, running]: [Uint8Array | undefined, Hash | undefined] = [undefined, undefined];
   let size = 0;
   for (const chunk of content()) {
-    hash.update(chunk);
+    if (first) running ??= createHash('sha256').update(first);
+    running?.update(chunk);
+    first ??= chunk;
     size += chunk.length;
     each?.(chunk);
     if (size >= CHUNK_BYTES) await breathe();
   }
-  return { sha256: hash.digest('hex'), size };
+  return { sha256: running?.digest('hex') ?? hash('sha256', first ?? ''), size };
 }
 
 export async function withFile<Result>(

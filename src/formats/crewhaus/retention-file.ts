@@ -53,6 +53,11 @@ class PolicyFile {
   read(data: unknown, now: number): Omit<RetentionPolicy, 'path'> {
     const { sessions = {}, pins = [], auditWindows = [] } = this.object(data, '');
     const { maxAgeDays = USUAL_DAYS } = this.object(sessions, 'sessions');
+    // A merge can leave a key twice, and JSON would silently keep the last.
+    const twice = ['sessions', 'maxAgeDays', 'pins', 'auditWindows'].find(
+      (key) => this.file.text.split(new RegExp(`"${key}"\\s*:`)).length > 2,
+    );
+    if (twice) throw this.fault(twice, `"${twice}" stands twice`, 'Merge the two into one.');
     const warnings = [
       ...this.unknownKeys(data, ['version', '$schema', 'sessions', 'pins', 'auditWindows', 'knowledge']),
       ...this.unknownKeys(sessions, ['maxAgeDays']),

@@ -33,8 +33,10 @@ export function inventoryOf(snapshot: Snapshot, harness: string): Inventory {
   const inventory: Inventory = { sessions: [], auditDays: [], skipped: [] };
   const skip = (path: string, reason: string): number => inventory.skipped.push({ path, reason });
   const folder = inState(harness, 'sessions');
-  if (locate(snapshot, folder)?.kind === 'unknown') skip(folder, 'it lies outside the project');
-  for (const path of listFolder(snapshot, folder)) {
+  // What a link leads to may be another harness's, under other pins.
+  const isLinked = snapshot.entry(folder)?.kind === 'link' || locate(snapshot, folder)?.kind === 'unknown';
+  if (isLinked) skip(folder, 'it is a link, or lies behind one, so its sessions were not looked at');
+  for (const path of isLinked ? [] : listFolder(snapshot, folder)) {
     const id = SESSION_FILE.exec(nameOf(path))?.[1];
     const own = ENDINGS.map((ending) => path.slice(0, -nameOf(path).length) + id + ending);
     const paths = id === undefined ? [] : own.filter((one) => snapshot.entry(one));

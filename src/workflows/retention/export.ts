@@ -43,7 +43,7 @@ export async function planExport(options: SiteOptions & { out: string; since?: D
   const { root, files, now } = site;
   const harness = harnessAround(site);
   if (harness === undefined && !options.user) throw noHarness(options.cwd);
-  const out = new Reach(root, options.out);
+  const out = new Reach(root, options.out, true);
   refuseOverlap(site, harness, out, options);
 
   const since = options.since?.getTime() ?? Number.NEGATIVE_INFINITY;
@@ -105,7 +105,7 @@ export async function planExport(options: SiteOptions & { out: string; since?: D
     evidence: foreseen ? { seq: foreseen.seq, hash: foreseen.hash } : undefined,
   };
   const content = prettyJson(manifest);
-  const isNew = out.look().entry('') === undefined;
+  const isNew = out.look().list('').length === 0;
   const operations: Operation[] = [
     ...copies,
     { op: 'create', ...out.at(MANIFEST), content },

@@ -15,6 +15,8 @@ export const ARCHIVED_STATE = 'crewhaus-state';
 export const ARCHIVED_REGISTRY = 'registry';
 const FORMAT = 'harness-gc-archive';
 const VERSION = 1;
+/** What a file manager leaves in any folder that is opened. */
+const LITTER = /\/(?:\.DS_Store|Thumbs\.db|desktop\.ini)$/;
 
 export interface Seal {
   specName: string;
@@ -75,7 +77,9 @@ export async function readSeal(archive: Files): Promise<Seal | undefined> {
 
 /** What is missing, has changed, or has been added to what a restore would bring back. */
 export async function breachesOf(archive: Snapshot, { files }: Seal): Promise<string[]> {
-  const restored = [ARCHIVED_STATE, ARCHIVED_REGISTRY].flatMap((top) => walk(archive, top));
+  const restored = [ARCHIVED_STATE, ARCHIVED_REGISTRY]
+    .flatMap((top) => walk(archive, top))
+    .filter((path) => !LITTER.test(path));
   const now = await marksOf(archive, [...new Set([...Object.keys(files), ...restored])]);
   // Some ways of moving an archive drop its empty folders.
   return [...now]

@@ -7,14 +7,16 @@ import { describeWindow } from '../../analysis/retention/verdict.ts';
 import type { Files } from '../../core/check.ts';
 import { compareText } from '../../core/collections.ts';
 import { Refusal, UserError } from '../../core/errors.ts';
-import { childOf, isInside, nameOf } from '../../core/paths.ts';
+import { childOf, foldersUpFrom, isInside, nameOf } from '../../core/paths.ts';
 import { PROJECT } from '../../core/plan/plan.ts';
+import { locate } from '../../core/snapshot/locate.ts';
 import { walk } from '../../core/snapshot/walk.ts';
 import { TextFile } from '../../core/text/text-file.ts';
 import { dayOf, inState, orRefuse, SPEC_FILE, STATE, specNameIn, textIfAny } from '../../formats/crewhaus/layout.ts';
 import { type Pin, readRegistry, registryName } from '../../formats/crewhaus/registry.ts';
 import { loadRetention } from '../../formats/crewhaus/retention-file.ts';
 import { movedSessions } from '../../formats/crewhaus/sessions.ts';
+import { below } from '../../system/machine.ts';
 import { Reach } from '../reach.ts';
 import { openSite, runningDaemon, type Site, type SiteOptions } from '../retention/harness.ts';
 
@@ -91,10 +93,18 @@ export async function openSubject(options: RetireOptions): Promise<Subject> {
       hint: standing.map(({ way }) => way).join(' '),
     });
   refuseUnfit(site, state, archive, registry);
+  refuseStrayFolders(site, archive, registry, entry, options);
+  const linked = walk(files.snapshot, state).filter(
+    (path) =>
+      files.snapshot.entry(path)?.kind === 'link' &&
+      fs.existsSync(join(root, path)) &&
+      !isInside(realPathIn(site, path), state),
+  );
 
   const notes = [
     ...site.notes,
     ...obstacles.map(({ what }) => `Overridden: ${what}`),
+    ...linked.map((path) => `${path} is archived as a link. What it leads to is neither archived nor removed.`),
     ...pins.filter((pin) => !isActive(pin)).map((pin) => `The pin ${describePin(pin, entry)} leads to no version.`),
     ...(moved ? [`CREWHAUS_SESSION_DIR moves the sessions to ${moved}, which is neither archived nor removed.`] : []),
   ];
@@ -189,6 +199,40 @@ function refuseUnfit(
       'cannot-archive',
       'Move it away first.',
     );
+}
+
+/** A registry that is not where it was said to be has no pins, and a store inside the state would go with it. */
+function refuseStrayFolders(
+  site: Site,
+  archive: Reach,
+  { inner }: RegistryPlace,
+  entry: string,
+  options: RetireOptions,
+): void {
+  const { root, folder, files } = site;
+  const refusal = (what: string, code: string, hint: string): Refusal =>
+    new Refusal(`${what}. No files were modified.`, { code, hint });
+  const registry = inState(folder, inner ?? '').replace(/\/$/, '');
+  const link = foldersUpFrom(`${registry}/${entry}`).find((path) => files.snapshot.entry(path)?.kind === 'link');
+  if (inner !== undefined && link !== undefined)
+    throw refusal(
+      `${link} is a link, so its versions would be neither archived nor tombstoned`,
+      'cannot-archive',
+      'Name the registry that it leads to with --root-dir.',
+    );
+  if (inner !== undefined && options.rootDir !== undefined && !files.snapshot.entry(registry))
+    throw refusal(`There is no registry at ${registry}`, 'no-such-path', 'Check the value of --root-dir.');
+  const shared = options.pushKnowledge ? new Reach(root, sharedStoreOf(options)) : undefined;
+  const clash = [join(root, folder, STATE), archive.folder].find(
+    (one) => shared && below(one, shared.folder) !== undefined,
+  );
+  if (clash !== undefined)
+    throw refusal(`The shared store would lie in ${clash}`, 'archive-overlaps', 'Give --shared a folder of its own.');
+}
+
+function realPathIn({ files }: Site, path: string): string {
+  const found = locate(files.snapshot, path);
+  return found && found.kind !== 'unknown' ? found.path : '';
 }
 
 /** A retirement that failed has left its log under the usual name. */

@@ -16,6 +16,8 @@ import { usageError } from '../../invocation.ts';
 import { painterFor } from '../../output.ts';
 
 const MOST_ROWS = 20;
+const EARLIER_COPIES =
+  '--permanent erases only what this run deletes. The undo copies of earlier runs expire after 30 days.';
 
 interface SweepFlags extends CollectFlags {
   dir?: string;
@@ -46,10 +48,10 @@ export async function sweep(invocation: Invocation, action: 'sweep' | 'purge', f
   const erasure = permanent
     ? 'With --permanent the undo copy is erased too, so nothing can bring them back.'
     : 'Deleted is not erased: the undo copy holds their text for 30 days, unless you pass --permanent.';
-  const notes = [...found.notes, ...(isDeleting ? [erasure] : [])];
+  const notes = [...found.notes, ...(isDeleting ? [erasure] : permanent ? [EARLIER_COPIES] : [])];
   const paint = painterFor(invocation.output);
   const preview = (): string[][] => [tableLines(rowsOf(found)), noteLines(notes, paint)];
-  const summary = isDeleting ? `Deleted ${extent}` : 'No session has expired';
+  const summary = isDeleting ? `Deleted ${extent}` : 'No session to delete';
   if (flags.savePlan !== undefined)
     await savePlan({ root, plan, attestation, summary, now, file: resolve(invocation.cwd, flags.savePlan) });
 
