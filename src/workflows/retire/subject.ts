@@ -7,18 +7,17 @@ import { describeWindow } from '../../analysis/retention/verdict.ts';
 import type { Files } from '../../core/check.ts';
 import { compareText } from '../../core/collections.ts';
 import { Refusal, UserError } from '../../core/errors.ts';
-import { childOf, foldersUpFrom, isInside, nameOf } from '../../core/paths.ts';
+import { childOf, isInside } from '../../core/paths.ts';
 import { PROJECT } from '../../core/plan/plan.ts';
-import { locate } from '../../core/snapshot/locate.ts';
-import { walk } from '../../core/snapshot/walk.ts';
 import { TextFile } from '../../core/text/text-file.ts';
 import { dayOf, inState, orRefuse, SPEC_FILE, STATE, specNameIn, textIfAny } from '../../formats/crewhaus/layout.ts';
 import { type Pin, readRegistry, registryName } from '../../formats/crewhaus/registry.ts';
 import { loadRetention } from '../../formats/crewhaus/retention-file.ts';
 import { movedSessions } from '../../formats/crewhaus/sessions.ts';
-import { below } from '../../system/machine.ts';
 import { Reach } from '../reach.ts';
 import { openSite, runningDaemon, type Site, type SiteOptions } from '../retention/harness.ts';
+
+import { linksOutOf, type RegistryPlace, refuseStrayFolders, refuseUnfit } from './places.ts';
 
 export interface RetireOptions extends SiteOptions {
   /** A name, or a spec file. */
@@ -33,9 +32,6 @@ export interface RetireOptions extends SiteOptions {
   pushKnowledge?: boolean;
   shared?: string;
 }
-
-/** Where a spec's versions lie: in the state, as a path from there, or in a folder outside it. */
-export type RegistryPlace = { inner: string; outer?: undefined } | { inner?: undefined; outer: Reach };
 
 export interface Subject extends Site {
   specName: string;
@@ -93,18 +89,15 @@ export async function openSubject(options: RetireOptions): Promise<Subject> {
       hint: standing.map(({ way }) => way).join(' '),
     });
   refuseUnfit(site, state, archive, registry);
-  refuseStrayFolders(site, archive, registry, entry, options);
-  const linked = walk(files.snapshot, state).filter(
-    (path) =>
-      files.snapshot.entry(path)?.kind === 'link' &&
-      fs.existsSync(join(root, path)) &&
-      !isInside(realPathIn(site, path), state),
-  );
+  const shared = options.pushKnowledge ? sharedStoreOf(options) : undefined;
+  refuseStrayFolders(site, archive, registry, entry, { rootDir: options.rootDir, shared });
 
   const notes = [
     ...site.notes,
     ...obstacles.map(({ what }) => `Overridden: ${what}`),
-    ...linked.map((path) => `${path} is archived as a link. What it leads to is neither archived nor removed.`),
+    ...linksOutOf(site, state).map(
+      (path) => `${path} is archived as a link. What it leads to is neither archived nor removed.`,
+    ),
     ...pins.filter((pin) => !isActive(pin)).map((pin) => `The pin ${describePin(pin, entry)} leads to no version.`),
     ...(moved ? [`CREWHAUS_SESSION_DIR moves the sessions to ${moved}, which is neither archived nor removed.`] : []),
   ];
@@ -169,70 +162,6 @@ async function pinsOf(
 function describePin({ spec, env, version, tenant }: Pin, entry: string): string {
   const whose = [spec !== entry && spec, tenant !== undefined && `tenant ${tenant}`].filter(Boolean).join(', ');
   return `${env}→${version}${whose && ` (${whose})`}`;
-}
-
-/** These have no override: each would lose something. */
-function refuseUnfit(
-  { root, files: { snapshot } }: Site,
-  state: string,
-  archive: Reach,
-  { outer }: RegistryPlace,
-): void {
-  const refusal = (what: string, code: string, hint: string): Refusal =>
-    new Refusal(`${what}. No files were modified.`, { code, hint });
-  const live = [join(root, state), ...(outer ? [outer.folder] : [])].find((folder) => archive.overlaps(folder));
-  if (live !== undefined)
-    throw refusal(
-      `The archive ${archive.folder} overlaps ${live}`,
-      'archive-overlaps',
-      'Give --archive a folder of its own.',
-    );
-  if (archive.look().list('').length > 0)
-    throw refusal(`The archive ${archive.folder} is not empty`, 'archive-not-empty', 'Give --archive a new folder.');
-  const odd = walk(snapshot, state).find((path) => {
-    const kind = snapshot.entry(path)?.kind;
-    return kind === 'opaque' || nameOf(path) === '.git' || (path === state && kind !== 'folder');
-  });
-  if (odd !== undefined)
-    throw refusal(
-      `${odd} is a link, a socket, a repository or unreadable, and cannot be archived`,
-      'cannot-archive',
-      'Move it away first.',
-    );
-}
-
-/** A registry that is not where it was said to be has no pins, and a store inside the state would go with it. */
-function refuseStrayFolders(
-  site: Site,
-  archive: Reach,
-  { inner }: RegistryPlace,
-  entry: string,
-  options: RetireOptions,
-): void {
-  const { root, folder, files } = site;
-  const refusal = (what: string, code: string, hint: string): Refusal =>
-    new Refusal(`${what}. No files were modified.`, { code, hint });
-  const registry = inState(folder, inner ?? '').replace(/\/$/, '');
-  const link = foldersUpFrom(`${registry}/${entry}`).find((path) => files.snapshot.entry(path)?.kind === 'link');
-  if (inner !== undefined && link !== undefined)
-    throw refusal(
-      `${link} is a link, so its versions would be neither archived nor tombstoned`,
-      'cannot-archive',
-      'Name the registry that it leads to with --root-dir.',
-    );
-  if (inner !== undefined && options.rootDir !== undefined && !files.snapshot.entry(registry))
-    throw refusal(`There is no registry at ${registry}`, 'no-such-path', 'Check the value of --root-dir.');
-  const shared = options.pushKnowledge ? new Reach(root, sharedStoreOf(options)) : undefined;
-  const clash = [join(root, folder, STATE), archive.folder].find(
-    (one) => shared && below(one, shared.folder) !== undefined,
-  );
-  if (clash !== undefined)
-    throw refusal(`The shared store would lie in ${clash}`, 'archive-overlaps', 'Give --shared a folder of its own.');
-}
-
-function realPathIn({ files }: Site, path: string): string {
-  const found = locate(files.snapshot, path);
-  return found && found.kind !== 'unknown' ? found.path : '';
 }
 
 /** A retirement that failed has left its log under the usual name. */
