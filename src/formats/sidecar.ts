@@ -13,7 +13,9 @@ export interface Sidecar {
 export async function readSidecar(file: TextFile): Promise<Sidecar> {
   const data = await parseData(file);
   const count = (key: string): number => {
-    const value = data instanceof Object && !Array.isArray(data) ? (valueAt(data, key) ?? 0) : undefined;
+    // A count that is left out is 0, and one that is null is unknown.
+    const { [key]: value = 0 }: Record<string, unknown> =
+      data instanceof Object && !Array.isArray(data) ? { ...data } : { [key]: null };
     if (typeof value === 'number' && value >= 0) return value;
     throw new UserError(`${file.path}:1 has no count under "${key}".`, {
       code: 'malformed-file',

@@ -20,13 +20,15 @@ async function main(args: string[]): Promise<void> {
     process.stderr.write('harness-gc hook takes session-start or session-end. Nothing was done.\n');
     return;
   }
+  // Not from the start of the process, which for a new plugin includes its build.
+  const deadline = Date.now() + DEADLINE_MS[event];
   const { isClaude, ...told } = await readSession(process.env);
   const session: Session = {
     ...told,
     ...(typeof values.C === 'string' && { cwd: resolve(values.C) }),
     event,
     now: Date.parse(String(values.now)) || undefined,
-    deadline: performance.timeOrigin + DEADLINE_MS[event],
+    deadline,
   };
   const answer = await answerTo(session).catch(complaintOf);
   process.stdout.write(answerText(answer, isClaude));

@@ -110,6 +110,11 @@ test('unknown is not unused', () => {
   expect(statesOf(project)).toEqual({ idle: 'dormant', broken: 'unknown' });
 });
 
+test('a count that is null is not zero', () => {
+  const project = withSkills(learned('odd', { use: null }), { '.claude/autoharness/requests': '500' });
+  expect(statesOf(project)).toEqual({ odd: 'unknown' });
+});
+
 test('a skill that the model is never offered gets no verdict', () => {
   const project = withSkills(learned('manual'), {
     '.claude/skills/manual/SKILL.md': skill('manual', 'Do it.', 'disable-model-invocation: true\n'),
