@@ -5,7 +5,7 @@ import type { Paint } from '../report/paint.ts';
 import type { EXIT } from './exit-codes.ts';
 import type { Progress } from './progress.ts';
 
-export const FORMATS = ['text', 'json', 'sarif', 'github', 'markdown'] as const;
+export const FORMATS = ['text', 'json', 'sarif', 'github', 'markdown', 'html'] as const;
 export type Format = (typeof FORMATS)[number];
 
 /** The flags that all commands share, validated. */

@@ -16,7 +16,8 @@ Examples:
   harness-gc check --only fitness,dead-code              the code itself
   harness-gc check --since origin/main --format github   gate a pull request
   harness-gc check --staged                              gate a commit
-  harness-gc check --format sarif --output gc.sarif      for code scanning`,
+  harness-gc check --format sarif --output gc.sarif      for code scanning
+  harness-gc check --format html --output gc.html        one page, with trends`,
 
   fix: `
 Examples:
@@ -97,6 +98,13 @@ Examples:
 Examples:
   harness-gc retire --archive /backups/support-bot
   harness-gc retire --restore /backups/support-bot`,
+
+  fleet: `
+Examples:
+  harness-gc fleet check ~/src                          every repository in a folder
+  harness-gc fleet check --github-org acme --format html --output fleet.html
+  harness-gc fleet check repos.txt --queue redis://queue.internal
+  harness-gc fleet worker --queue redis://queue.internal`,
 
   mcp: `
 Example:

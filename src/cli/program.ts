@@ -2,6 +2,7 @@ import { Command, CommanderError, Option } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { nearestWord } from '../core/policy/spelling.ts';
 import { type Choose, FORMATS, type Format, type Invocation, type Outcome } from './command.ts';
+import { declareFleet } from './fleet-commands.ts';
 import { HELP } from './help.ts';
 import { type CommonFlags, usageError } from './invocation.ts';
 import { declareKnowledge, declareRetention, declareRetire } from './lifecycle-commands.ts';
@@ -27,7 +28,7 @@ export class CommandLine {
     .version(manifest.version, '-V, --version', 'print the version')
     .helpOption('-h, --help', 'show this help')
     .option('-C <dir>', 'run as if started in this folder')
-    .option('--format <format>', 'text or json; for check and run also sarif, github or markdown')
+    .option('--format <format>', 'text or json; for check and run also sarif, github, markdown or html')
     .option('--json', 'short for --format json')
     .option('--output <file>', 'write the result to a file, not to stdout')
     .option('--now <iso-time>', 'count ages from this time')
@@ -99,6 +100,8 @@ export class CommandLine {
       this.declare('retire', 'archive a finished harness with its evidence, or bring one back'),
       this.choose,
     );
+
+    declareFleet(this.declare('fleet', 'check many repositories, on this machine or on several'), this.choose);
 
     this.declare('mcp', 'serve the tools to an agent, over stdin and stdout').action(() =>
       this.choose(async (call) => {

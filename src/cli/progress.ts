@@ -1,6 +1,12 @@
+import { warn } from './output.ts';
+
 const PATIENCE_MS = 1000;
 const REDRAW_MS = 250;
 const ERASE_LINE = '\r\x1b[2K';
+
+function isTerminal(): boolean {
+  return process.stderr.isTTY && process.env.TERM !== 'dumb';
+}
 
 /** One line on a terminal's stderr. It appears once work has taken a second, and leaves no trace. */
 export class Progress {
@@ -21,6 +27,12 @@ export class Progress {
     this.timer = setInterval(() => this.draw(), REDRAW_MS).unref();
   };
 
+  /** A step of long work. In a log, where no line can be erased, each gets its own. */
+  readonly step = (text: string): void => {
+    if (isTerminal()) this.update(text);
+    else void warn(`${text}\n`);
+  };
+
   stop(): void {
     clearInterval(this.timer);
     this.timer = undefined;
@@ -30,7 +42,7 @@ export class Progress {
 
   private draw(): void {
     const elapsed = Date.now() - this.startedAt;
-    if (elapsed < PATIENCE_MS || !process.stderr.isTTY || process.env.TERM === 'dumb') return;
+    if (elapsed < PATIENCE_MS || !isTerminal()) return;
     // A line that wraps could not be erased, and only ASCII is sure to take one cell for each character.
     const line = `${this.text} (${Math.floor(elapsed / 1000)}s)`.replace(/[^ -~]/g, '?');
     process.stderr.write(ERASE_LINE + line.slice(0, (process.stderr.columns || 80) - 1));

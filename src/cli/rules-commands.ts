@@ -2,7 +2,7 @@ import { type Command, InvalidArgumentError, Option } from 'commander';
 import { UNATTENDED, type Unattended } from '../core/policy/policy.ts';
 import { type Choose, FORMATS } from './command.ts';
 import { usageError } from './invocation.ts';
-import { addCollectFlags, collect, failOnOption } from './scope-flags.ts';
+import { addCollectFlags, collect, failOnOption, positiveNumber } from './scope-flags.ts';
 
 export function declareRules(parent: Command, choose: Choose): void {
   parent
@@ -75,12 +75,6 @@ export function declareInit(command: Command, choose: Choose): void {
         .conflicts('workflow'),
     )
     .action((flags) => choose(async (call) => (await import('./commands/init.ts')).init(call, flags)));
-}
-
-function positiveNumber(text: string): number {
-  if (!/^\d*\.?\d+$/.test(text) || Number(text) === 0 || Number(text) > 86_400)
-    throw new InvalidArgumentError('It must be a number above 0, and at most 86400');
-  return Number(text);
 }
 
 function unattended(text: string, earlier: (Unattended | 'none')[] = []): (Unattended | 'none')[] {

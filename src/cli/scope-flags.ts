@@ -1,4 +1,4 @@
-import { type Command, Option } from 'commander';
+import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { CheckOptions } from '../workflows/check.ts';
 import type { Invocation } from './command.ts';
 import { usageError } from './invocation.ts';
@@ -12,13 +12,17 @@ export type ScopeFlags = Pick<
   command?: string[];
 };
 
-export function addScopeFlags(command: Command): Command {
+export function addSelectionFlags(command: Command): Command {
   return command
-    .argument('[path...]', 'only these files and folders; any Markdown file can be named')
     .option('--only <ids>', 'run only these checks or categories (comma-separated)', collect)
     .option('--skip <ids>', 'leave out these checks or categories', collect)
     .option('--all', 'include findings of severity info')
-    .option('--docs', 'check all tracked Markdown, not only what agents load')
+    .option('--docs', 'check all tracked Markdown, not only what agents load');
+}
+
+export function addScopeFlags(command: Command): Command {
+  return addSelectionFlags(command)
+    .argument('[path...]', 'only these files and folders; any Markdown file can be named')
     .option('--user', 'include the agent files in your home folder')
     .option('--trust', "let the project's own tools run, this once")
     .option('--since <rev>', 'only what became stale since the merge base with this revision');
@@ -35,8 +39,12 @@ export function needsSubcommand(parent: Command): void {
   parent
     .allowExcessArguments()
     .helpCommand(true)
-    .action((_, { args: [word], commands }: Command) => {
-      const names = commands.map((command) => command.name()).join(', ');
+    .action((_, { args: [word] }: Command) => {
+      const names = parent
+        .createHelp()
+        .visibleCommands(parent)
+        .flatMap((one) => (one.name() === 'help' ? [] : one.name()))
+        .join(', ');
       throw usageError(
         word === undefined ? `"${parent.name()}" needs a subcommand.` : `Unknown command "${parent.name()} ${word}".`,
         `Choose from: ${names}.`,
@@ -48,6 +56,12 @@ export function failOnOption(): Option {
   return new Option('--fail-on <level>', 'exit 1 on findings of this severity or worse')
     .choices(['error', 'warning', 'never'])
     .default('error');
+}
+
+export function positiveNumber(text: string): number {
+  if (!/^\d*\.?\d+$/.test(text) || Number(text) === 0 || Number(text) > 86_400)
+    throw new InvalidArgumentError('It must be a number above 0, and at most 86400');
+  return Number(text);
 }
 
 /** Takes a flag that is repeated, or a list with commas. An empty value is kept, so that it is refused later. */

@@ -1,8 +1,18 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
+import { memoByName } from './memo.ts';
 import { CACHE_FOLDER, type StateStore } from './state.ts';
+import { DAY_MS } from './time.ts';
 
-const KEPT_MS = 30 * 24 * 60 * 60 * 1000;
+const KEPT_MS = 30 * DAY_MS;
+
+/** Once in a process: a fleet writes thousands of entries. */
+const removeExpired = memoByName((folder) => {
+  for (const name of fs.readdirSync(folder)) {
+    const written = fs.statSync(join(folder, name), { throwIfNoEntry: false })?.mtimeMs ?? Date.now();
+    if (Date.now() - written > KEPT_MS) fs.rmSync(join(folder, name), { force: true });
+  }
+});
 
 /** Bytes that can be computed again. So nothing here is synced to disk, and no failure is an error. */
 export class Cache {
@@ -26,10 +36,7 @@ export class Cache {
     const draft = join(this.folder, `${name}.${process.pid}`);
     try {
       fs.mkdirSync(this.folder, { recursive: true, mode: 0o700 });
-      for (const other of fs.readdirSync(this.folder)) {
-        const path = join(this.folder, other);
-        if (Date.now() - fs.statSync(path).mtimeMs > KEPT_MS) fs.rmSync(path);
-      }
+      removeExpired(this.folder);
       const length = Buffer.alloc(4);
       length.writeUInt32BE(bytes.length);
       fs.writeFileSync(draft, bytes, { mode: 0o600 });

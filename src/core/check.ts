@@ -1,3 +1,4 @@
+import type { Figures } from './figures.ts';
 import type { Observation } from './finding.ts';
 import type { History } from './history.ts';
 import type { Network } from './network.ts';
@@ -77,8 +78,8 @@ export interface CheckOutcome {
   problems?: Problem[];
   /** Why there was nothing to look at. */
   skipped?: string;
-  /** Figures for the JSON `result`, under keys that no other check uses. */
-  result?: Record<string, unknown>;
+  /** For the JSON `result`. */
+  result?: Figures;
   /** What weakens the result. */
   notes?: string[];
 }

@@ -1,4 +1,5 @@
 import type { CheckStatus, Problem } from './check.ts';
+import type { Figures } from './figures.ts';
 import type { Finding } from './finding.ts';
 
 /** What a run of checks found. Reporters only format it. */
@@ -14,6 +15,6 @@ export interface CheckReport {
   /** `info` findings that were left out. */
   hidden: number;
   /** What checks measured, such as a trend's series. */
-  figures?: Record<string, unknown>;
+  figures?: Figures;
   now: Date;
 }

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { selectEntries } from '../analysis/reflections/select.ts';
 import { entryRef } from '../cli/commands/reflections/entry-json.ts';
+import { openProject } from '../workflows/project.ts';
 import { openLog, requireArchive } from '../workflows/reflection-log.ts';
 import { listRules } from '../workflows/rules/list.ts';
 import { Bounds, cutSchema } from './bounds.ts';
@@ -44,7 +45,7 @@ export function addReadingTools(toolbox: Toolbox): void {
       annotations: READS,
     },
     async ({ due }) => {
-      const { file, rules } = await listRules(where, true);
+      const { file, rules } = await listRules(await openProject(where), where.env, true);
       const bounds = new Bounds();
       const wanted = rules.filter((rule) => !due || rule.due).sort((a, b) => Number(b.due) - Number(a.due));
       return {

@@ -1,19 +1,22 @@
 import { type StructuredPatchHunk, structuredPatch } from 'diff';
 import { unique } from '../core/collections.ts';
 import type { Operation, Plan } from '../core/plan/plan.ts';
-import { redactLines } from '../core/secrets/redact.ts';
-import { withoutServerValues } from '../core/secrets/server-values.ts';
 import { locate } from '../core/snapshot/locate.ts';
 import type { Snapshot } from '../core/snapshot/snapshot.ts';
 import { decode } from '../core/text/encoding.ts';
 import type { Paint } from './paint.ts';
-import { escapeUnprintable, printable } from './printable.ts';
+import { escapeUnprintable, printable, quotableLines } from './printable.ts';
 
 /** Comparing takes time in the square of this, and nobody reads so long a preview. */
 const MOST_CHANGED_LINES = 5000;
 
 /** A unified diff from a snapshot to its overlay, for people to read: it is redacted, and its line ends are LF. */
-export async function diffLines(plan: Plan, before: Snapshot, after: Snapshot, paint: Paint): Promise<string[]> {
+export async function diffLines(
+  plan: Pick<Plan, 'operations'>,
+  before: Snapshot,
+  after: Snapshot,
+  paint: Paint,
+): Promise<string[]> {
   const rewritten = plan.operations.filter((operation) => !actOf(operation)).map(({ path }) => path);
   const files = await Promise.all(
     unique(rewritten).map(async (path) =>
@@ -53,19 +56,14 @@ function fileLines(
   const header = [`--- ${before ? `a/${path}` : '/dev/null'}`, `+++ ${after ? `b/${path}` : '/dev/null'}`];
   const [old, current] = [before, after].map((bytes) => (bytes ? decode(bytes)?.text.replace(/\r\n?/g, '\n') : ''));
   const lines =
-    old === undefined || current === undefined
-      ? ['(binary content)']
-      : changeLines(old, current, /\.mdc?$/i.test(path), paint);
+    old === undefined || current === undefined ? ['(binary content)'] : changeLines(path, old, current, paint);
   return [...header.map((line) => paint('bold', printable(line))), ...lines];
 }
 
-function changeLines(old: string, current: string, isMarkdown: boolean, paint: Paint): string[] {
+function changeLines(path: string, old: string, current: string, paint: Paint): string[] {
   const patch = structuredPatch('', '', old, current, '', '', { context: 3, maxEditLength: MOST_CHANGED_LINES });
   if (!patch) return [`(over ${MOST_CHANGED_LINES} lines differ)`];
-  // Whole files are redacted, since a hunk can hold the middle of a key without the line that gives it away.
-  const [oldLines = [], newLines = []] = [old, current].map((text) =>
-    redactLines(isMarkdown ? text : withoutServerValues(text)),
-  );
+  const [oldLines, newLines] = [quotableLines(path, old), quotableLines(path, current)];
   return patch.hunks.flatMap((hunk) => hunkLines(hunk, oldLines, newLines, paint));
 }
 

@@ -1,4 +1,5 @@
 import { redact, redactLines } from '../core/secrets/redact.ts';
+import { withoutServerValues } from '../core/secrets/server-values.ts';
 
 /**
  * Control characters, line breaks, the invisible characters that reorder or hide text, and the first character of
@@ -17,6 +18,11 @@ export function printable(text: string): string {
 /** Users' text of several lines, each safe for a terminal. Tabs stay. */
 export function printableLines(text: string): string[] {
   return redactLines(text).map((line) => line.split('\t').map(escapeUnprintable).join('\t'));
+}
+
+/** A whole file is redacted, since an excerpt can hold the middle of a key without the line that gives it away. */
+export function quotableLines(path: string, text: string): string[] {
+  return redactLines(/\.mdc?$/i.test(path) ? text : withoutServerValues(text));
 }
 
 export function escapeUnprintable(text: string): string {

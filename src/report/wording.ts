@@ -1,7 +1,7 @@
 // Sentences that several formats share. They hold users' text as it is, for each format to escape in its own way.
 
 import { unique } from '../core/collections.ts';
-import type { Commit, Evidence, Finding } from '../core/finding.ts';
+import type { Commit, Evidence, Finding, Severity } from '../core/finding.ts';
 import type { CheckReport } from '../core/report.ts';
 import { redact } from '../core/secrets/redact.ts';
 import { printable } from './printable.ts';
@@ -56,20 +56,41 @@ export function failureSentences({ checks, problems }: CheckReport): string[] {
     .map(({ id, reason }) => `${id} failed: ${reason}`);
 }
 
+export function countOf(findings: Finding[], wanted: Severity): number {
+  return findings.filter(({ severity }) => severity === wanted).length;
+}
+
+/** Such as "2 errors, 1 warning". */
+export function talliesOf(findings: Finding[]): string {
+  const tallies = (['error', 'warning', 'info'] as const).flatMap((severity) => {
+    const count = countOf(findings, severity);
+    return count === 0 ? [] : [severity === 'info' ? `${count} info` : counted(count, severity)];
+  });
+  return tallies.join(', ');
+}
+
+/** By errors, then by warnings. Equals keep their order. */
+export function gravestFirst<Item>(items: Iterable<Item>, findingsOf: (item: Item) => Finding[]): Item[] {
+  return [...items]
+    .map((item) => ({
+      item,
+      errors: countOf(findingsOf(item), 'error'),
+      warnings: countOf(findingsOf(item), 'warning'),
+    }))
+    .sort((a, b) => b.errors - a.errors || b.warnings - a.warnings)
+    .map(({ item }) => item);
+}
+
 export function summarySentence(report: CheckReport): string {
   const { findings, filesChecked, referencesChecked, hidden } = report;
   const failed = report.checks.filter(({ status }) => status === 'failed').length;
   if (findings.length === 0 && filesChecked === 0 && failed === 0) {
     return nothingCheckedSentence(report);
   }
-  const tallies = (['error', 'warning', 'info'] as const).flatMap((severity) => {
-    const count = findings.filter((finding) => finding.severity === severity).length;
-    return count === 0 ? [] : [severity === 'info' ? `${count} info` : counted(count, severity)];
-  });
   const affected = unique(findings.map(({ file }) => file)).length;
   const files = counted(Math.max(filesChecked, affected), 'file');
   return [
-    findings.length === 0 ? `No findings in ${files}` : `${tallies.join(', ')} in ${affected} of ${files}`,
+    findings.length === 0 ? `No findings in ${files}` : `${talliesOf(findings)} in ${affected} of ${files}`,
     ...(referencesChecked > 0 ? [`${counted(referencesChecked, 'reference')} checked`] : []),
     ...(hidden > 0 ? [`${counted(hidden, 'note')} with --all`] : []),
     ...(failed > 0 ? [`incomplete: ${counted(failed, 'check')} failed`] : []),

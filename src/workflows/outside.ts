@@ -10,7 +10,7 @@ export function outsideWorld(
   root: string,
   onDisk: Snapshot | undefined,
   { limits }: Policy,
-  { env = process.env, trust = false, only, isConfined }: ProjectOptions,
+  { env = process.env, trust = false, only, isConfined, keepsNetwork }: ProjectOptions,
 ): Pick<CheckContext, 'tools' | 'network'> {
   const tools = lazy(async () => {
     const [{ ProjectTools }, { Approvals }] = await Promise.all([
@@ -34,5 +34,5 @@ export function outsideWorld(
       isTrusted: trust,
     }),
   );
-  return { tools, network: only === undefined || isConfined ? undefined : network };
+  return { tools, network: only === undefined || (isConfined && !keepsNetwork) ? undefined : network };
 }

@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import { Cache } from '../core/cache.ts';
 import type { CheckContext } from '../core/check.ts';
 import { UserError } from '../core/errors.ts';
+import type { Commit } from '../core/finding.ts';
 import type { History } from '../core/history.ts';
 import { lazy } from '../core/memo.ts';
 import { HOME } from '../core/paths.ts';
@@ -35,6 +36,8 @@ export interface ProjectOptions {
   trust?: boolean;
   /** No program of the project runs, even a trusted one, and the network is not used. */
   isConfined?: boolean;
+  /** Confines only the programs. */
+  keepsNetwork?: boolean;
   /** Wraps the snapshot, to see what is read. */
   watch?: (snapshot: Snapshot) => Snapshot;
   now?: Date;
@@ -55,6 +58,8 @@ export interface Project {
   isWorkingTree: boolean;
   /** The project as it was at the merge base or the last commit, when only what is new since then counts. */
   baseline: CheckContext | undefined;
+  /** The project at one of its earlier commits, under today's policy. Going from older to newer costs least. */
+  at(commit: Commit): Promise<CheckContext>;
 }
 
 /** Files that a crash left half written would give half a plan, so an interrupted run is rolled back first. */
@@ -106,6 +111,11 @@ export async function openProject(options: ProjectOptions): Promise<Project> {
     context: { ...current, ...shared },
     isWorkingTree,
     baseline: views.baseline && { ...mounted(views.baseline), ...shared },
+    async at({ id, time }) {
+      if (typeof repository === 'string') throw new Error(repository);
+      const then = await inRepository(repository, { cwd, env, at: id });
+      return { ...mounted(then.current), ...shared, now: new Date(time * 1000) };
+    },
   };
 }
 

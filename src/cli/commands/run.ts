@@ -13,9 +13,9 @@ import { mayAsk } from '../collect.ts';
 import type { Invocation, Outcome } from '../command.ts';
 import { usageError } from '../invocation.ts';
 import { deliver, painterFor } from '../output.ts';
+import { loadReporter } from '../reporter.ts';
 import { statusOfRun } from '../run-status.ts';
 import { type RunFlags, RunView } from '../run-view.ts';
-import { loadReporter } from './check.ts';
 
 export async function run(invocation: Invocation, names: string[], flags: RunFlags): Promise<Outcome> {
   const { cwd, env, now, progress, format } = invocation;
@@ -61,9 +61,9 @@ export async function run(invocation: Invocation, names: string[], flags: RunFla
       if (format === 'text')
         return paragraphs(isAsked ? view.verdict(result) : [...view.report(result, diff), view.nextSteps(result)]);
       if (format === 'json') return printJson(runJson(result));
-      return format === 'markdown'
-        ? renderRunMarkdown(result)
-        : (await loadReporter(format, undefined, totalsSentence(result)))(asCheckReport(result), paint);
+      if (format === 'markdown') return renderRunMarkdown(result);
+      const render = await loadReporter(format, { env, onProgress: progress.update, summary: totalsSentence(result) });
+      return render({ project: result.project, report: asCheckReport(result) }, paint);
     },
   };
 }

@@ -109,6 +109,8 @@ export const LIMITS = {
   codexInstructionBytes: 32 * 1024,
   claudeFileBytes: 4 * 1024 * 1024,
   claudeListingCharacters: 1536,
+  claudeAdvisedLines: 200,
+  cursorAdvisedLines: 500,
   windsurfRuleCharacters: 12_000,
   windsurfGlobalCharacters: 6000,
   skillNameCharacters: 64,

@@ -13,7 +13,7 @@ const SETTLING_MS = 2000;
 
 export type Client = Octokit & ReturnType<typeof paginateRest>;
 
-export function connect({ api }: Pick<Target, 'api'>, token: string, seconds: number): Client {
+export function connect({ api }: Pick<Target, 'api'>, token: string | undefined, seconds: number): Client {
   const mayWait = (after: number, _request: unknown, _client: unknown, tries: number): boolean =>
     tries < RETRIES && after <= LONGEST_WAIT_SECONDS;
   const silent = (): void => undefined;
@@ -60,14 +60,18 @@ export function statusOf(error: unknown): number | undefined {
   return error instanceof Error && 'status' in error && typeof error.status === 'number' ? error.status : undefined;
 }
 
+export function saidBy(error: unknown): string {
+  return messageOf(error)
+    .replace(/ - https?:\S+$/, '')
+    .replace(/\s+/g, ' ')
+    .slice(0, 200);
+}
+
 /** `permission` is what a workflow has to grant. */
 export function explained(error: unknown, { owner, repo, host }: Target, permission: string): unknown {
   const status = statusOf(error);
   if (status === undefined) return error;
-  const said = messageOf(error)
-    .replace(/ - https?:\S+$/, '')
-    .replace(/\s+/g, ' ')
-    .slice(0, 200);
+  const said = saidBy(error);
   const hints: Record<number, string> = {
     401: 'The token is wrong or has expired.',
     403: `The token needs the permission "${permission}".`,

@@ -32,12 +32,18 @@ export async function findTarget(root: string, env: NodeJS.ProcessEnv): Promise<
     host: own,
   } = named(env.GH_REPO) ?? (await fromRemote(root, env)) ?? named(env.GITHUB_REPOSITORY) ?? {};
   if (!owner || !repo) return undefined;
+  const { host, api, web } = serverOf(env, own);
+  return { owner, repo, host, api, web: `${web}/${owner}/${repo}` };
+}
+
+/** The GitHub that the environment names, else the one of a remote, else the public one. */
+export function serverOf(env: NodeJS.ProcessEnv, own?: string): Pick<Target, 'host' | 'api' | 'web'> {
   const server = (env.GITHUB_SERVER_URL || `https://${own ?? (env.GH_HOST || PUBLIC_HOST)}`).replace(/\/+$/, '');
   const host = server.replace(/^\w+:\/\//, '');
   const api =
     env.GITHUB_API_URL ||
     (host === PUBLIC_HOST || host.endsWith('.ghe.com') ? `https://api.${host}` : `${server}/api/v3`);
-  return { owner, repo, host, api: api.replace(/\/+$/, ''), web: `${server}/${owner}/${repo}` };
+  return { host, api: api.replace(/\/+$/, ''), web: server };
 }
 
 async function fromRemote(root: string, env: NodeJS.ProcessEnv): Promise<Partial<Target> | undefined> {
@@ -61,7 +67,7 @@ export function noTarget(): UserError {
 }
 
 /** A token for github.com never goes to a host that only a remote names: that may be anybody's server. */
-export async function findToken({ host }: Target, env: NodeJS.ProcessEnv): Promise<string> {
+export async function findToken({ host }: Pick<Target, 'host'>, env: NodeJS.ProcessEnv): Promise<string> {
   const isNamed = host === PUBLIC_HOST || host === env.GH_HOST || Boolean(env.GITHUB_API_URL || env.GITHUB_SERVER_URL);
   const enterprise = host === PUBLIC_HOST ? undefined : env.GH_ENTERPRISE_TOKEN;
   const token = (isNamed && (enterprise || env.GITHUB_TOKEN || env.GH_TOKEN)) || (await tokenOfGh(host, env));
@@ -72,6 +78,11 @@ export async function findToken({ host }: Target, env: NodeJS.ProcessEnv): Promi
       ? 'Set GITHUB_TOKEN, or run `gh auth login`.'
       : `If it is a GitHub Enterprise host, set GH_HOST=${host} and GITHUB_TOKEN, or run \`gh auth login\`.`,
   });
+}
+
+/** Public repositories can be read without one. */
+export function tokenIfAny(server: Pick<Target, 'host'>, env: NodeJS.ProcessEnv): Promise<string | undefined> {
+  return findToken(server, env).catch(() => undefined);
 }
 
 async function tokenOfGh(host: string, env: NodeJS.ProcessEnv): Promise<string | undefined> {

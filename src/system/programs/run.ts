@@ -1,4 +1,4 @@
-import { spawn, spawnSync } from 'node:child_process';
+import { type ChildProcess, spawn, spawnSync } from 'node:child_process';
 import { dirname } from 'node:path';
 import { UserError } from '../../core/errors.ts';
 import type { ProgramOutput } from '../../core/tools.ts';
@@ -50,16 +50,7 @@ export function runProgram(
   });
   // If it stops reading, its exit status says why.
   child.stdin.on('error', () => {}).end(input);
-  const stop = (): void => {
-    if (child.pid === undefined) return;
-    try {
-      if (!IS_WINDOWS) process.kill(-child.pid, 'SIGKILL');
-      else if (child.exitCode === null)
-        spawnSync('taskkill', ['/pid', String(child.pid), '/t', '/f'], { cwd: dirname(process.execPath) });
-    } catch {
-      // It has ended already.
-    }
-  };
+  const stop = (): void => killTree(child);
   const passOn = (signal: NodeJS.Signals): void => {
     stop();
     if (process.listenerCount(signal) === 0) process.kill(process.pid, signal);
@@ -102,6 +93,18 @@ export function runProgram(
     hangUp();
     process.off('exit', stop).off('SIGINT', passOn).off('SIGTERM', passOn);
   });
+}
+
+/** Ends a process and all that it started. Outside Windows it must have been started `detached`. */
+export function killTree({ pid, exitCode }: ChildProcess): void {
+  if (pid === undefined) return;
+  try {
+    if (!IS_WINDOWS) process.kill(-pid, 'SIGKILL');
+    else if (exitCode === null)
+      spawnSync('taskkill', ['/pid', String(pid), '/t', '/f'], { cwd: dirname(process.execPath) });
+  } catch {
+    // It has ended already.
+  }
 }
 
 /** People write their commands for Bash, so that comes first. */

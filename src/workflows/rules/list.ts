@@ -4,9 +4,8 @@ import { RuleMemory } from '../../core/rule-memory.ts';
 import type { Binding } from '../../core/rule-report.ts';
 import { StateStore } from '../../core/state.ts';
 import type { Rule } from '../../formats/harness-md/rules.ts';
-import { openProject } from '../project.ts';
+import type { Project } from '../project.ts';
 import { bind, caveatsOf } from './bind.ts';
-import type { RunOptions } from './examine-rules.ts';
 import { rulebookOf } from './rulebook.ts';
 
 export interface ListedRule extends Pick<Rule, 'id' | 'name' | 'frequency' | 'enforcement' | 'autoFix'> {
@@ -35,12 +34,12 @@ export interface RuleList {
 
 /** An agent that asks can do the rules which need one, so for it those are due until one has. */
 export async function listRules(
-  options: Pick<RunOptions, 'cwd' | 'env' | 'now'>,
+  { root, context }: Project,
+  env?: NodeJS.ProcessEnv,
   isForAgent = false,
 ): Promise<RuleList> {
-  const { root, context } = await openProject(options);
   const { harness, rules, isImplied } = await rulebookOf(context);
-  const memory = new RuleMemory(StateStore.open(options.env), root);
+  const memory = new RuleMemory(StateStore.open(env), root);
   const lineOf = ({ start }: { start: number }): number => harness.file.position(start).line;
   const listed = rules.map(async (rule): Promise<ListedRule> => {
     const { id, name, isEnabled: enabled, frequency, enforcement, autoFix } = rule;

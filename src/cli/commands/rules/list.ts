@@ -1,12 +1,13 @@
 import { tableLines } from '../../../report/table.ts';
 import { counted } from '../../../report/wording.ts';
+import { openProject } from '../../../workflows/project.ts';
 import { type ListedRule, listRules } from '../../../workflows/rules/list.ts';
 import type { Invocation, Outcome } from '../../command.ts';
 import { commandLine } from '../../fix-command.ts';
 import { plainOutcome } from '../../plain-outcome.ts';
 
 export async function list(invocation: Invocation): Promise<Outcome> {
-  const result = await listRules(invocation);
+  const result = await listRules(await openProject(invocation), invocation.env);
   const { file, rules, constraints } = result;
   const enabled = rules.filter((rule) => rule.enabled);
   const disabled = rules.filter((rule) => !rule.enabled).map(({ name }) => name);

@@ -1,0 +1,8 @@
+import { serveParent } from '../../../system/fleet/pool.ts';
+import { inspect } from '../../../workflows/fleet/inspect.ts';
+import type { Invocation, Outcome } from '../../command.ts';
+
+export async function serve({ env }: Invocation): Promise<Outcome> {
+  await serveParent((request) => inspect(request, env));
+  return { status: 'done', render: () => '' };
+}

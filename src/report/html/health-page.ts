@@ -1,0 +1,59 @@
+import type { Health } from '../../core/health.ts';
+import { counted, countOf, fixesOf } from '../wording.ts';
+import { findingsBody } from './findings.ts';
+import { firstSteps } from './first-steps.ts';
+import {
+  couplingChart,
+  dayText,
+  decayChart,
+  hotspotsChart,
+  loadsChart,
+  rulesTable,
+  skillsChart,
+} from './health-charts.ts';
+import { page, sectionBody, type Tile } from './layout.ts';
+import { figure, html } from './markup.ts';
+
+/** One file that needs no network, and no script but to filter. */
+export async function renderHealth(health: Health, fixCommand: string | undefined): Promise<string> {
+  const { name, commit, report, decay, loads, rules, skills, hotspots, coupling } = health;
+  const [errors, warnings] = [countOf(report.findings, 'error'), countOf(report.findings, 'warning')];
+  const toneOf = (count: number, tone: Tile['tone']): Tile['tone'] => (count > 0 ? tone : undefined);
+  return page({
+    title: name,
+    subtitle: html`${dayText(report.now)} · ${counted(report.filesChecked, 'file')} and ${counted(report.referencesChecked, 'reference')} checked${commit && html` · last commit <code>${commit.id.slice(0, 7)}</code>`}`,
+    tiles: [
+      { label: 'Errors', value: errors, detail: 'proven', tone: toneOf(errors, 'error') },
+      { label: 'Warnings', value: warnings, detail: 'likely', tone: toneOf(warnings, 'warning') },
+      { label: 'Safe fixes', value: fixesOf(report.findings, 'safe').length, detail: 'one verified answer' },
+      trendTile(health),
+    ],
+    chapters: [
+      { id: 'first', label: 'First', title: 'What to do first', body: firstSteps(report, fixCommand) },
+      { id: 'findings', label: 'Findings', title: 'Findings', body: await findingsBody(health, fixCommand) },
+      { id: 'decay', label: 'Decay', title: 'Decay over time', body: sectionBody(decay, decayChart) },
+      { id: 'loads', label: 'Context', title: 'What each host loads at start', body: sectionBody(loads, loadsChart) },
+      { id: 'rules', label: 'Rules', title: 'Rules', body: sectionBody(rules, rulesTable) },
+      { id: 'skills', label: 'Skills', title: 'Skills: use against cost', body: sectionBody(skills, skillsChart) },
+      { id: 'hotspots', label: 'Hotspots', title: 'Hotspots', body: sectionBody(hotspots, hotspotsChart) },
+      { id: 'coupling', label: 'Coupling', title: 'Coupling', body: sectionBody(coupling, couplingChart) },
+    ],
+  });
+}
+
+/** Against the last earlier point, which is about a month back. */
+function trendTile({ decay }: Health): Tile {
+  const label = 'Stale references';
+  const [before, today] = 'rows' in decay ? decay.rows.slice(-2) : [];
+  if (!before || !today) return { label, value: '–', detail: 'no trend is known' };
+  const value = today.errors + today.warnings;
+  const change = value - before.errors - before.warnings;
+  const since = `since ${dayText(before.date)}`;
+  if (change === 0) return { label, value, detail: `unchanged ${since}` };
+  return {
+    label,
+    value,
+    detail: `${change > 0 ? '▲' : '▼'} ${figure(Math.abs(change))} ${change > 0 ? 'more' : 'fewer'} ${since}`,
+    tone: change > 0 ? 'error' : 'good',
+  };
+}

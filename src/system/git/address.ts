@@ -1,0 +1,32 @@
+const WITH_SCHEME = /^([a-z][a-z0-9+.-]*:\/\/)(?:([^/]*|[^/@:]*:(?!\d+\/)[^@]*)@)?([^?#]*)/is;
+/** `host:path`, as SSH has it. A single letter is a drive of Windows. */
+const SHORT_SSH = /^(?:([^/@\s]+)@)?([\w][\w.-]+:(?!:)[^\s]+)$/;
+
+export interface Address {
+  /** Safe to show, to store and to send. */
+  url: string;
+  /** The `user:password` that was in it. */
+  login?: string;
+}
+
+/** Undefined for what is no git URL. */
+export function parseAddress(text: string): Address | undefined {
+  const [, scheme, userInfo, rest] = WITH_SCHEME.exec(text) ?? [];
+  if (scheme !== undefined && /^https?:/i.test(scheme)) {
+    // A token can stand in the place of the user.
+    const login = userInfo && decoded(userInfo.includes(':') ? userInfo : `${userInfo}:`);
+    return { url: scheme.toLowerCase() + rest, login };
+  }
+  const [, shortUser, shortRest] = (scheme === undefined && SHORT_SSH.exec(text)) || [];
+  const [user] = (userInfo ?? shortUser ?? '').split(':');
+  const tail = rest ?? shortRest;
+  return tail === undefined ? undefined : { url: `${scheme ?? ''}${user ? `${user}@` : ''}${tail}` };
+}
+
+function decoded(text: string): string {
+  try {
+    return decodeURIComponent(text);
+  } catch {
+    return text;
+  }
+}
