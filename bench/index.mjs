@@ -9,7 +9,9 @@
 import { availableParallelism, cpus } from 'node:os';
 import { resolve } from 'node:path';
 import { benchColdCheck } from './cold-check.mjs';
+import { benchFleet } from './fleet.mjs';
 import { benchGraph } from './graph.mjs';
+import { benchPage } from './page.mjs';
 import { benchReflections } from './reflections.mjs';
 import { benchRetention } from './retention.mjs';
 import { benchSkills } from './skills.mjs';
@@ -35,6 +37,8 @@ const BENCHMARKS = {
   store: () => benchStore(runs),
   skills: () => benchSkills(runs),
   retention: benchRetention,
+  fleet: () => benchFleet(BENCH_REPOS && resolve(BENCH_REPOS), runs),
+  page: benchPage,
 };
 
 try {
@@ -45,10 +49,11 @@ try {
   console.log(
     `Median of ${runs} cold runs · Node ${process.version} · ${availableParallelism()} × ${cpus()[0]?.model}`,
   );
-  const met = names.map((name) => {
+  const met = [];
+  for (const name of names) {
     console.log(`\n## ${name}\n`);
-    return BENCHMARKS[name]();
-  });
+    met.push(await BENCHMARKS[name]());
+  }
   process.exitCode = met.every(Boolean) ? 0 : 1;
 } catch (error) {
   console.error(error.message);

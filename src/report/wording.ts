@@ -43,7 +43,7 @@ export function suggestionSentences({ message, suggestion }: Finding): string[] 
 /** Everything that follows a finding's message, for formats in which each finding stands alone. */
 export function detailSentences(finding: Finding, now: Date): string[] {
   return [
-    ...(finding.cause ? [finding.cause] : []),
+    ...(finding.cause && finding.cause !== finding.message ? [finding.cause] : []),
     ...finding.evidence.map((evidence) => evidenceSentence(evidence, now)),
     ...suggestionSentences(finding),
   ];

@@ -72,6 +72,14 @@ test('installed from the tarball, it checks, fixes and undoes', { timeout: SLOW 
   npm(scratch, 'install', '--global', '--prefix', prefix, join(scratch, packed.filename));
   expectToCheckFixAndUndo(prefix);
 
+  const { root, env } = new Project();
+  const queued = spawnSync(join(prefix, 'bin/harness-gc'), ['fleet', 'check', '.', '--queue', 'redis://127.0.0.1:1'], {
+    cwd: root,
+    env,
+  });
+  expect(String(queued.stderr)).toContain('npm install --global bullmq@6 ioredis@6');
+  expect(fs.statSync(join(scratch, packed.filename)).size).toBeLessThan(3_000_000);
+
   const licences = fs.readFileSync(join(prefix, 'lib/node_modules/harness-gc/dist/THIRD-PARTY-LICENSES.txt'), 'utf8');
   expect(licences).toMatch(/^commander [\d.]+ \(MIT\)$/m);
 

@@ -17,7 +17,8 @@ export async function serve(listener: RequestListener) {
     server.close();
   };
   onTestFinished(close);
-  return { url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`, requests, close };
+  const connections = () => new Promise((resolve) => server.getConnections((_, count) => resolve(count)));
+  return { url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`, requests, close, connections };
 }
 
 /** Leaves this process free to answer. */

@@ -2,7 +2,7 @@
 
 import { type Content, figure, html, type Markup } from './markup.ts';
 
-const [HEIGHT, TOP, FLOOR] = [220, 26, 190];
+const [HEIGHT, TOP, FLOOR] = [236, 26, 180];
 const [LEFT, RIGHT] = [6, 94];
 /** Labels that are closer than this share of the width would overlap on a phone. */
 const LEAST_GAP = 13;
@@ -39,7 +39,9 @@ export function legend(entries: [tone: string, text: string][]): Markup {
 interface Point {
   time: number;
   label: string;
-  /** One for each tone. The first is written beside its point. */
+  /** Under the label. */
+  caption: string;
+  /** One for each tone, the largest first. */
   values: number[];
 }
 
@@ -54,10 +56,18 @@ export function curves(description: string, tones: string[], points: Point[]): M
     });
     return html`<g class="${tone}">${marks}</g>`;
   });
-  const labels = points.map(
-    ({ label, values: [value = 0] }, at) =>
-      html`<text class="value" x="${xs[at]}%" y="${yOf(value) - 11}">${figure(value)}</text><text x="${xs[at]}%" y="${FLOOR + 22}">${label}</text>`,
-  );
+  const labels = points.map(({ label, caption, values: [value = 0, ...lower] }, at) => {
+    const text = (y: number, words: string, tone?: string): Markup =>
+      html`<text class="${tone}" x="${xs[at]}%" y="${y}">${words}</text>`;
+    return [
+      text(yOf(value) - 11, figure(value), 'value'),
+      lower.map(
+        (one, which) => one > 0 && one < value && text(yOf(one) + 18, figure(one), `value ${tones[which + 1]}`),
+      ),
+      text(FLOOR + 34, label),
+      text(FLOOR + 50, caption),
+    ];
+  });
   return html`<svg class="curves" role="img" aria-label="${description}" height="${HEIGHT}"><line class="axis" x1="0" x2="100%" y1="${FLOOR}" y2="${FLOOR}"/>${series}${labels}</svg>`;
 }
 
@@ -70,10 +80,13 @@ function placesOf(times: number[]): number[] {
   return isRoomy ? byTime : times.map((_, at) => placed(at / (times.length - 1)));
 }
 
-/** For values from 0 to 1. */
+/** It shows the change, not the level. Its height spans at least 0.2, so that noise stays flat. */
 export function sparkline(values: (number | null)[]): Markup {
+  const known = values.filter((value) => value !== null);
+  const [low, high] = [Math.min(...known), Math.max(...known)];
+  const yOf = (value: number): number => 12 - ((value - (low + high) / 2) / Math.max(high - low, 0.2)) * 20;
   const points = values.flatMap((value, at) =>
-    value === null ? [] : `${Math.round((at / (values.length - 1)) * 100)},${Math.round(22 - value * 20)}`,
+    value === null ? [] : `${Math.round((at / (values.length - 1)) * 100)},${yOf(value).toFixed(1)}`,
   );
   return html`<svg class="spark" viewBox="0 0 100 24" preserveAspectRatio="none" aria-hidden="true"><polyline points="${points.join(' ')}"/></svg>`;
 }

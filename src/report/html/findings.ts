@@ -7,6 +7,9 @@ import { Excerpts } from './excerpts.ts';
 import { absent, badge, type Facet, filterable } from './layout.ts';
 import { type Content, html, type Markup } from './markup.ts';
 
+/** Few enough that the sections below are soon reached. */
+const PAGE_SIZE = 10;
+
 export function anchorOf({ id }: Finding): string {
   return `finding-${id}`;
 }
@@ -54,7 +57,7 @@ export async function findingsBody(health: Health, fixCommand: string | undefine
     facet('check', 'Check', ({ check }) => check),
     facet('fix', 'Fix', ({ fix }) => fix?.safety ?? 'none'),
   ];
-  return filterable('findings', facets, groups);
+  return filterable(PAGE_SIZE, facets, groups);
 }
 
 export function byFile(findings: Finding[]): [string, Finding[]][] {

@@ -34,7 +34,7 @@ export function firstSteps(report: CheckReport, fixCommand: string | undefined):
       : []),
     ...files.slice(0, MOST_FILES).flatMap(([file, some]) => {
       const worst = some.find(({ severity }) => severity === 'error') ?? some[0];
-      const lead = some.length > 1 ? `${talliesOf(some)}, such as` : `${talliesOf(some)}:`;
+      const lead = some.length > 1 ? `${talliesOf(some)}. One of them:` : `${talliesOf(some)}:`;
       return worst ? step(html`Go through ${link(worst, file)}`, [`${lead} `, worst.message]) : [];
     }),
   ];

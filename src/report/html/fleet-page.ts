@@ -12,6 +12,7 @@ import { type Content, figure, html, type Markup } from './markup.ts';
 const MOST_FINDINGS = 10_000;
 const FEWEST_EACH = 3;
 const MOST_PLACES = 20;
+const PAGE_SIZE = 20;
 
 export function renderFleetPage(fleet: FleetReport): string {
   const { repositories, faults, copies, now } = fleet;
@@ -83,7 +84,7 @@ function ranking(fleet: FleetReport): Content {
     ];
     const count = (value: number, isExtra = false): Markup =>
       html`<td class="number ${isExtra && 'extra'}">${commit === undefined ? '–' : figure(value)}</td>`;
-    return html`<tr data-item data-status="${status}" data-check="${unique(findings.map(({ check }) => check)).map((check) => html`${check} `)}"><td class="number muted">${at + 1}</td><th scope="row">${repositoryCell(repository, mostEach)}</th>${count(errors)}${count(warnings)}<td class="extra share">${bar(parts, most)}</td>${count(fixesOf(findings, 'safe').length, true)}${count(filesChecked, true)}</tr>\n`;
+    return html`<tbody data-item data-status="${status}" data-check="${unique(findings.map(({ check }) => check)).map((check) => html`${check} `)}"><tr><td class="number muted">${at + 1}</td><th scope="row">${repositoryCell(repository)}</th>${count(errors)}${count(warnings)}<td class="extra share">${bar(parts, most)}</td>${count(fixesOf(findings, 'safe').length, true)}${count(filesChecked, true)}</tr>${findings.length > 0 && findingsRow(repository, mostEach)}</tbody>\n`;
   });
   const facets = [
     { key: 'status', label: 'Status', values: unique(repositories.map(({ status }) => status)).sort() },
@@ -91,23 +92,27 @@ function ranking(fleet: FleetReport): Content {
   ];
   return [
     filterable(
-      'repositories',
+      PAGE_SIZE,
       facets,
-      html`<table class="ranking"><thead><tr><th scope="col" class="number">#</th><th scope="col">Repository</th><th scope="col" class="number">Errors</th><th scope="col" class="number">Warnings</th><td class="extra"></td><th scope="col" class="number extra">Safe fixes</th><th scope="col" class="number extra">Files</th></tr></thead><tbody>\n${rows}</tbody></table>`,
+      html`<table class="ranking"><thead><tr><th scope="col" class="number">#</th><th scope="col">Repository</th><th scope="col" class="number">Errors</th><th scope="col" class="number">Warnings</th><td class="extra"></td><th scope="col" class="number extra">Safe fixes</th><th scope="col" class="number extra">Files</th></tr></thead>\n${rows}</table>`,
     ),
     notesOf(fleet).map((note) => html`<p class="note">${note}</p>`),
   ];
 }
 
-function repositoryCell(repository: RepositoryResult, most: number): Markup {
-  const { source, status, commit, reason, report } = repository;
+function repositoryCell(repository: RepositoryResult): Markup {
+  const { source, status, reason, report } = repository;
   const name = html`<b data-text>${source}</b> ${status !== 'findings' && badge(status === 'passed' ? standingOf(repository) : status, isEmpty(repository) ? 'plain' : status)}`;
-  if (report.findings.length === 0) return html`${name}${reason && html`<small>${reason}</small>`}`;
+  return html`${report.findings.length > 0 ? html`<details><summary>${name}</summary></details>` : name}${reason && html`<small>${reason}</small>`}`;
+}
+
+/** A row of its own has the table's whole width. The style shows it while the row above is open. */
+function findingsRow({ commit, report }: RepositoryResult, most: number): Markup {
   const shown = gravestFirst(report.findings, (finding) => [finding])
     .slice(0, most)
     .map(withheldIfUnsafe);
   const rest = report.findings.length - shown.length;
-  return html`<details><summary>${name}</summary>${shown.map((finding) => html`<article>${findingText(finding, `${finding.file}:${finding.line}`, report.now)}</article>`)}<p class="muted">${rest > 0 && `And ${counted(rest, 'more finding')}. `}For its own page, run in a clone: <code>harness-gc check --at ${commit?.slice(0, 12)} --format html --output gc.html</code></p></details>`;
+  return html`<tr class="opened"><td></td><td colspan="6">${shown.map((finding) => html`<article>${findingText(finding, `${finding.file}:${finding.line}`, report.now)}</article>`)}<p class="muted">${rest > 0 && `And ${counted(rest, 'more finding')}. `}For its own page, run in a clone: <code>harness-gc check --at ${commit?.slice(0, 12)} --format html --output gc.html</code></p></td></tr>`;
 }
 
 function faultsChart(faults: Fault[], total: number): Content {
@@ -116,7 +121,7 @@ function faultsChart(faults: Fault[], total: number): Content {
     html`<p class="muted">By how many of the repositories have each.</p>`,
     bars(
       faults.map(({ check, summary, repositories }) => ({
-        label: html`${check}<small>${summary}</small>`,
+        label: html`${check}<small>${summary.replaceAll('`', '')}</small>`,
         cells: [[bar([{ value: repositories, tone: 'accent' }], total), `${figure(repositories)} of ${figure(total)}`]],
       })),
     ),
@@ -140,9 +145,9 @@ function copiesList(copies: DriftedCopy[]): Content {
     return html`<details class="file" data-item data-kind="${copy.kind}"><summary data-text><b>${copy.name}</b> <span class="muted">${copy.kind} · ${spreadOf(copy)}</span></summary>${table(`Versions of ${copy.name}`, ['Where', 'Since', 'Version'], rows)}</details>\n`;
   });
   return [
-    html`<p class="muted">These have one name and share much of their text, but are no longer the same. A fix to one has not reached the others.</p>`,
+    html`<p class="muted">These have one name and share much of their text, but are no longer the same. A change to one has not reached the others.</p>`,
     filterable(
-      'copies',
+      PAGE_SIZE,
       [{ key: 'kind', label: 'Kind', values: unique(copies.map(({ kind }) => kind)).sort() }],
       items,
     ),

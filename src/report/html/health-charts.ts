@@ -18,6 +18,7 @@ export function decayChart(points: DecayPoint[]): Content {
   const marks = points.map(({ commit, date, errors, warnings }) => ({
     time: date.getTime(),
     label: commit ? short.format(date) : 'now',
+    caption: dayText(date).slice(0, 4),
     values: [errors + warnings, errors],
   }));
   return [
@@ -85,7 +86,7 @@ function limitsChart(limits: (Limit & { host: string })[]): Content {
         ? html`<b class="${tone}">over by ${figure(used - most)}</b>`
         : `${Math.round((used / (most || 1)) * 100)}%`;
     return {
-      label: html`${host}<small>${of}: ${figure(used)} ${unit}s, the ${kindOf(limit)} is ${figure(most)}</small>`,
+      label: html`${host} ${isAdvice ? 'advises' : 'allows'} ${figure(most)} ${unit}s<small>${of} has ${figure(used)}</small>`,
       cells: [[bar([{ value: used, tone }], most), share]] satisfies [Content, Content][],
     };
   });
@@ -109,7 +110,11 @@ export function rulesTable(rules: RuleStanding[]): Content {
       rules.map(({ name, frequency, lastRun, lastStatus, due }) => [
         name,
         badge(lastStatus ?? 'not run', tones[lastStatus ?? ''] ?? 'plain'),
-        ...[lastRun?.slice(0, 10) ?? 'never', frequency, due ? 'yes' : 'no'],
+        ...[
+          lastRun ? html`<time>${lastRun.slice(0, 10)}</time>` : lastStatus ? 'none finished' : 'never',
+          frequency,
+          due ? 'yes' : 'no',
+        ],
       ]),
     ),
     html`<p class="muted">Runs are remembered on the machine that made them.</p>`,
@@ -159,7 +164,7 @@ export function hotspotsChart(hotspots: Hotspot[]): Content {
     bars(
       hotspots.slice(0, MOST_BARS).map(({ file, commits, complexity, score }) => ({
         label: file,
-        cells: [[bar([{ value: score, tone: 'accent' }], most), `${figure(commits)} × ${figure(complexity)}`]],
+        cells: [[bar([{ value: score, tone: 'accent' }], most), `${figure(commits)} commits × ${figure(complexity)}`]],
       })),
     ),
     tableBehind(

@@ -25,7 +25,7 @@ export async function renderHealth(health: Health, fixCommand: string | undefine
     tiles: [
       { label: 'Errors', value: errors, detail: 'proven', tone: toneOf(errors, 'error') },
       { label: 'Warnings', value: warnings, detail: 'likely', tone: toneOf(warnings, 'warning') },
-      { label: 'Safe fixes', value: fixesOf(report.findings, 'safe').length, detail: 'one verified answer' },
+      { label: 'Safe fixes', value: fixesOf(report.findings, 'safe').length, detail: 'one command applies them' },
       trendTile(health),
     ],
     chapters: [
@@ -48,7 +48,7 @@ function trendTile({ decay }: Health): Tile {
   if (!before || !today) return { label, value: '–', detail: 'no trend is known' };
   const value = today.errors + today.warnings;
   const change = value - before.errors - before.warnings;
-  const since = `since ${dayText(before.date)}`;
+  const since = `since ${dayText(before.date).replaceAll('-', '\u2011')}`;
   if (change === 0) return { label, value, detail: `unchanged ${since}` };
   return {
     label,

@@ -105,10 +105,10 @@ export interface Facet {
 }
 
 /** Filters the `[data-item]` elements inside, and hides each `[data-group]` that has none left. */
-export function filterable(noun: string, facets: Facet[], items: Content): Markup {
+export function filterable(pageSize: number, facets: Facet[], items: Content): Markup {
   const select = ({ key, label, values }: Facet): Markup =>
     html`<label>${label}<select data-facet="${key}"><option value="">all</option>${values.map((value) => html`<option>${value}</option>`)}</select></label>`;
-  return html`<div data-filter="${noun}">
+  return html`<div data-filter data-size="${pageSize}">
 <div class="filters scripted" role="search"><label class="wide">Search<input type="search"></label>${facets.map(select)}</div>
 <p class="muted scripted" role="status"></p>
 ${items}<button type="button" class="scripted" data-more>Show more</button></div>`;

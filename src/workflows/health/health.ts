@@ -59,8 +59,8 @@ export async function healthOf(
     skills: await section(() => skillCostsOf(project, env)),
     hotspots: await figuresOf(
       'hotspot',
-      ({ hotspots }) => hotspots,
-      'No source file changed in the 30 days up to the last commit.',
+      ({ hotspots }) => hotspots?.filter(({ commits }) => commits > 1),
+      'No source file changed twice in the 30 days up to the last commit.',
     ),
     coupling: await figuresOf(
       'coupling-trend',

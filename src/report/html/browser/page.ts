@@ -1,6 +1,5 @@
 // Runs in the reader's browser. Without it the page is whole, only unfiltered.
 
-const PAGE_SIZE = 15;
 const root = document.documentElement;
 
 function all<Found extends HTMLElement>(parent: ParentNode, selector: string): Found[] {
@@ -19,7 +18,8 @@ function setUpFilter(container: HTMLElement): void {
     return { element, group, text };
   });
   let shown: typeof items = [];
-  let most = PAGE_SIZE;
+  const pageSize = Number(container.dataset.size);
+  let most = pageSize;
 
   // Only a page of the matches is laid out, which is what keeps ten thousand quick.
   const update = (): void => {
@@ -33,18 +33,18 @@ function setUpFilter(container: HTMLElement): void {
     for (const { element, group } of shown) for (const one of [element, group]) one?.classList.remove('shown');
     shown = matches.slice(0, most);
     for (const { element, group } of shown) for (const one of [element, group]) one?.classList.add('shown');
-    const count = `${matches.length.toLocaleString('en-US')} of ${items.length.toLocaleString('en-US')} ${container.dataset.filter} match`;
-    status.textContent = shown.length < matches.length ? `${count}, and the first ${shown.length} are shown` : count;
+    const [some, matching, total] = [shown, matches, items].map(({ length }) => length.toLocaleString('en-US'));
+    status.textContent = `Showing ${some} of ${matching}${matches.length < items.length ? `, filtered from ${total}` : ''}`;
     more.hidden = shown.length === matches.length;
   };
 
   container.addEventListener('input', () => {
-    most = PAGE_SIZE;
+    most = pageSize;
     update();
   });
   more.addEventListener('click', () => {
     const next = shown.length;
-    most *= 4;
+    most *= 5;
     update();
     // The button may be gone now, and the keyboard should go on where the new items start.
     const first = shown[next]?.element;

@@ -1,0 +1,28 @@
+import { pathToFileURL } from 'node:url';
+import { type BrowserContextOptions, chromium } from 'playwright-core';
+import { onTestFinished } from 'vitest';
+import { programNamed } from './programs.ts';
+
+export const CHROMIUM = programNamed('chromium', 'google-chrome');
+
+/** `requests` are all but the one for the file itself. `complaints` are errors, dialogs and breaches of the page's policy. */
+export async function openPage(file: string, options: BrowserContextOptions = {}) {
+  const args = ['--disable-gpu', '--disable-quic', '--disable-background-networking', '--disable-component-update'];
+  const browser = await chromium.launch({ executablePath: CHROMIUM, args });
+  onTestFinished(() => browser.close());
+  const page = await browser.newPage(options);
+  const { href } = pathToFileURL(file);
+  const [requests, complaints] = [[] as string[], [] as string[]];
+  await page.route(
+    (url) => !url.href.startsWith(href),
+    (route) => {
+      requests.push(route.request().url());
+      return route.abort();
+    },
+  );
+  page.on('console', (message) => complaints.push(message.text()));
+  page.on('pageerror', ({ message }) => complaints.push(message));
+  page.on('dialog', (dialog) => complaints.push(dialog.message()) && dialog.dismiss());
+  await page.goto(href);
+  return { page, requests, complaints };
+}
