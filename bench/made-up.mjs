@@ -21,7 +21,7 @@ export function makeRepository(folder, commits) {
   git(['reset', '-q', '--hard']);
 }
 
-export function listOf(length, itemAt) {
+function listOf(length, itemAt) {
   return Array.from({ length }, (_, at) => itemAt(at));
 }
 

@@ -68,7 +68,7 @@ export function spreadOf({ versions }: DriftedCopy): string {
   return `${counted(versions.length, 'version')} in ${repositoriesCounted(places)}`;
 }
 
-export function fleetSentence({ repositories }: FleetReport): string {
+function fleetSentence({ repositories }: FleetReport): string {
   const having = (wanted: RepositoryResult['status']): number =>
     repositories.filter(({ status }) => status === wanted).length;
   const empty = repositories.filter(isEmpty).length;

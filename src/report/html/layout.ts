@@ -9,7 +9,7 @@ import { type Content, figure, html, Markup } from './markup.ts';
 declare const PAGE_SCRIPT: string;
 declare const PAGE_STYLE: string;
 
-export interface Chapter {
+interface Chapter {
   id: string;
   /** For the navigation. */
   label: string;

@@ -27,7 +27,7 @@ const LONGEST_OUTAGE_MS = 120_000;
 const LONELY_MS = 5000;
 
 /** `run` tells this run's jobs from those that an earlier one left. */
-export type Queued = Job & { run: string };
+type Queued = Job & { run: string };
 
 export interface Task {
   job(): Job;
