@@ -2,24 +2,10 @@ import fs from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { Project, repository, source } from '../support/project.ts';
+import { hasGit } from '../support/systems.ts';
+import { cloneOf, FILES, moved, PROVEN, UNPROVEN } from './clones.ts';
 
 const ONLY = ['--only', 'stale-path'];
-const FILES = { 'CLAUDE.md': 'See `src/auth.ts`.\n', 'src/auth.ts': source('auth'), 'src/app.ts': source('app') };
-const PROVEN = ['CLAUDE.md:1 error stale-path src/auth.ts -> lib/auth.ts (safe)'];
-const UNPROVEN = ['CLAUDE.md:1 warning stale-path src/auth.ts -> lib/auth.ts (review)'];
-
-function moved() {
-  const project = repository(FILES);
-  project.move('src/auth.ts', 'lib/auth.ts');
-  return project;
-}
-
-function cloneOf(origin: Project, ...flags: string[]) {
-  const clone = new Project();
-  origin.git('config', 'uploadpack.allowFilter', 'true');
-  clone.git('clone', '-q', ...flags, `file://${origin.root}`, '.');
-  return clone;
-}
 
 test('a move that is not committed, staged or not', () => {
   const project = repository(FILES).write({ 'src/auth.ts': null, 'lib/auth.ts': source('auth') });
@@ -120,32 +106,7 @@ test('sparse entries and uninitialised submodules count as present', () => {
   expect(clone.findings('--only', 'stale-path,stale-link', '--all')).toEqual([]);
 });
 
-test("neither a repository's configuration nor a hook's environment steers git", () => {
-  const project = moved();
-  const ran = join(project.sandbox, 'ran');
-  const program = join(project.sandbox, 'program');
-  fs.writeFileSync(program, `#!/bin/sh\ntouch ${ran}\n`, { mode: 0o755 });
-  project.write({ '.gitattributes': '* diff=x filter=x\n' });
-  for (const key of [
-    'core.fsmonitor',
-    'core.pager',
-    'diff.external',
-    'diff.x.textconv',
-    'filter.x.clean',
-    'gpg.program',
-  ]) {
-    project.git('config', key, program);
-  }
-  for (const key of ['log.showSignature', 'log.decorate', 'color.ui'])
-    project.git('config', key, key === 'color.ui' ? 'always' : 'true');
-  Object.assign(project.env, { GIT_DIR: repository({}).path('.git'), GIT_INDEX_FILE: join(project.sandbox, 'none') });
-  const index = fs.readFileSync(project.path('.git/index'));
-  expect(project.findings()).toEqual(PROVEN);
-  expect(fs.existsSync(ran)).toBe(false);
-  expect(fs.readFileSync(project.path('.git/index'))).toEqual(index);
-});
-
-test('a repository that git refuses is unknown, not empty', () => {
+test.skipIf(!hasGit(2, 37))('a repository that git refuses is unknown, not empty', () => {
   const project = moved();
   project.env.GIT_TEST_ASSUME_DIFFERENT_OWNER = '1';
   expect(project.findings(...ONLY)).toEqual(UNPROVEN);

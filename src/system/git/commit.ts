@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { unique } from '../../core/collections.ts';
+import { groupBy, unique } from '../../core/collections.ts';
 import { Refusal } from '../../core/errors.ts';
 import { inScratchFolder, putFile } from '../programs/scratch.ts';
 import { Git, records } from './git.ts';
@@ -12,12 +12,13 @@ const UNDER_WAY = {
   MERGE_HEAD: 'A merge',
   'rebase-merge': 'A rebase',
   'rebase-apply': 'A rebase',
-  CHERRY_PICK_HEAD: 'A cherry-pick',
-  REVERT_HEAD: 'A revert',
   BISECT_LOG: 'A bisection',
   'index.lock': 'Another git command',
 };
-const PATHS_PER_COMMAND = 200;
+/** A reftable keeps these in no file of their own. */
+const UNDER_WAY_BY_REF = { CHERRY_PICK_HEAD: 'A cherry-pick', REVERT_HEAD: 'A revert' };
+/** Windows allows a command line of 32,767 characters. */
+const PATH_CHARACTERS_PER_COMMAND = 24_000;
 const HINT = 'Commit the files yourself.';
 /** For a machine on which git knows nobody. */
 const NOBODY = {
@@ -47,7 +48,7 @@ export class Committer {
   async inspect(paths: string[]): Promise<{ refusal?: Refusal; ignored: string[] }> {
     const refuse = (what: string, code: string, remedy: string): Refusal =>
       new Refusal(`${what}, so the fixes were not applied.`, { code, hint: `${remedy}, or pass --no-commit.` });
-    const [, busy] = Object.entries(UNDER_WAY).find(([name]) => fs.existsSync(join(this.gitFolder, name))) ?? [];
+    const busy = await this.underWay();
     if (busy) return { refusal: refuse(`${busy} is under way`, 'git-busy', 'Finish it first'), ignored: [] };
 
     const [dirty, ...more] = unique([
@@ -95,6 +96,13 @@ export class Committer {
         hint: HINT,
       });
       if ((await this.git.run(['diff', '--cached', '--quiet'], { env: index })).status === 0) return undefined;
+      // Otherwise git reads every file for an index that is new, and wants the blobs that a partial clone lacks.
+      const all = await this.git.output(['ls-files', '-z'], { env: index });
+      await this.git.output(['update-index', '--skip-worktree', '-z', '--stdin'], {
+        input: all,
+        env: index,
+        hint: HINT,
+      });
 
       const isKnown = (await this.git.run(['var', 'GIT_COMMITTER_IDENT'])).status === 0;
       const env = { ...index, ...(!isKnown && NOBODY) };
@@ -111,11 +119,20 @@ export class Committer {
     });
   }
 
+  private async underWay(): Promise<string | undefined> {
+    for (const [name, what] of Object.entries(UNDER_WAY)) if (fs.existsSync(join(this.gitFolder, name))) return what;
+    for (const [ref, what] of Object.entries(UNDER_WAY_BY_REF)) if (await this.has(ref)) return what;
+    return undefined;
+  }
+
+  private async has(ref: string): Promise<boolean> {
+    return (await this.git.run(['rev-parse', '--quiet', '--verify', ref])).status === 0;
+  }
+
   private withOwnIndex<Value>(work: (scratch: string, env: NodeJS.ProcessEnv) => Promise<Value>): Promise<Value> {
     return inScratchFolder(async (scratch) => {
       const env = { GIT_INDEX_FILE: join(scratch, 'index') };
-      const hasHead = (await this.git.run(['rev-parse', '--quiet', '--verify', 'HEAD'])).status === 0;
-      await this.git.output(['read-tree', hasHead ? 'HEAD' : '--empty'], { env });
+      await this.git.output(['read-tree', (await this.has('HEAD')) ? 'HEAD' : '--empty'], { env });
       return work(scratch, env);
     });
   }
@@ -123,8 +140,12 @@ export class Committer {
   /** A command line holds only so many paths. */
   private async inParts(paths: string[], run: (part: string[]) => Promise<Buffer>): Promise<string[]> {
     const all: string[] = [];
-    for (let from = 0; from < paths.length; from += PATHS_PER_COMMAND)
-      all.push(...records(await run(paths.slice(from, from + PATHS_PER_COMMAND))));
+    let characters = 0;
+    const parts = groupBy(paths, (path) => {
+      characters += path.length + '"" '.length;
+      return Math.floor(characters / PATH_CHARACTERS_PER_COMMAND);
+    });
+    for (const part of parts.values()) all.push(...records(await run(part)));
     return all;
   }
 }

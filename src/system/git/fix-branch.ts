@@ -1,4 +1,5 @@
-import type { Git } from './git.ts';
+import type { Git, RunOptions } from './git.ts';
+import type { Setting } from './settings.ts';
 
 const HINT =
   'The job needs the permission "contents: write". A fix inside .github/workflows needs a token that may write workflows.';
@@ -10,7 +11,7 @@ export interface BranchCommit {
 
 /** A branch on `origin` that is written anew each time. The token is handed to git for these commands only. */
 export class FixBranch {
-  private readonly options: { env: NodeJS.ProcessEnv; hint: string };
+  private readonly options: RunOptions;
 
   constructor(
     private readonly git: Git,
@@ -21,14 +22,8 @@ export class FixBranch {
     const key = `http.${server}/.extraheader`;
     const header = `Authorization: Basic ${Buffer.from(`x-access-token:${token}`).toString('base64')}`;
     // The empty value drops a header that the checkout has left behind.
-    const settings = {
-      GIT_CONFIG_COUNT: '2',
-      GIT_CONFIG_KEY_0: key,
-      GIT_CONFIG_VALUE_0: '',
-      GIT_CONFIG_KEY_1: key,
-      GIT_CONFIG_VALUE_1: header,
-    };
-    this.options = { env: { ...settings, GIT_ALLOW_PROTOCOL: 'https:http:ssh:file' }, hint: HINT };
+    const settings = ['', header].map((value): Setting => [key, value]);
+    this.options = { settings, env: { GIT_ALLOW_PROTOCOL: 'https:http:ssh:file' }, hint: HINT };
   }
 
   /** Its tip, and its commits that HEAD lacks. Undefined when there is no such branch. */

@@ -1,32 +1,14 @@
 import { type ChildProcess, type StdioOptions, spawn } from 'node:child_process';
 import { closeSync, fstatSync, openSync, readSync, unlinkSync } from 'node:fs';
-import { devNull, tmpdir } from 'node:os';
+import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { errnoOf, UserError } from '../../core/errors.ts';
 import { type Dialogue, dialogueWith } from './dialogue.ts';
+import { FIXED_SETTINGS, ownEnvironment, type Setting, withSettings } from './settings.ts';
 
-/** A hook's environment points git at one repository and index; we choose our own. */
-const INHERITED =
-  /^GIT_(?:DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX|NAMESPACE|OBJECT_DIRECTORY|DIFF_OPTS|\w+_PATHSPECS)$/;
-
-/** With these, reading a repository neither runs its programs, nor writes to it, nor fetches. */
-const READ_ONLY = {
-  GIT_ALLOW_PROTOCOL: '',
-  GIT_NO_LAZY_FETCH: '1',
-  GIT_OPTIONAL_LOCKS: '0',
-  GIT_TERMINAL_PROMPT: '0',
-  GIT_FLUSH: '0',
-  LC_ALL: 'C',
-};
-const SETTINGS = [
-  'core.fsmonitor=false',
-  `core.hooksPath=${devNull}`,
-  'gc.auto=0',
-  'maintenance.auto=false',
-  'log.showSignature=false',
-  'log.follow=false',
-  'log.showRoot=true',
-];
+/** Commands that write neither an index nor a ref, and so fire no hook. */
+const HOOKLESS =
+  /^(?:cat-file|config|diff-index|diff-tree|for-each-ref|log|ls-files|ls-remote|ls-tree|merge-base|rev-parse|symbolic-ref|var)$/;
 
 /** For every command that compares trees: no configured program, and output that no setting reshapes. */
 export const PLAIN_DIFF = ['-z', '--no-textconv', '--no-ext-diff', '--no-color', '--ignore-submodules=none'];
@@ -39,9 +21,10 @@ export interface GitResult {
   complaint: string;
 }
 
-interface RunOptions {
-  input?: string;
+export interface RunOptions {
+  input?: string | Buffer;
   env?: NodeJS.ProcessEnv;
+  settings?: Setting[];
   /** What to do if it fails. */
   hint?: string;
 }
@@ -53,7 +36,7 @@ export class Git {
 
   constructor(folder: string, env: NodeJS.ProcessEnv = process.env) {
     this.folder = folder;
-    this.env = { ...Object.fromEntries(Object.entries(env).filter(([name]) => !INHERITED.test(name))), ...READ_ONLY };
+    this.env = ownEnvironment(env);
   }
 
   async output(args: string[], options?: RunOptions): Promise<Buffer> {
@@ -65,9 +48,11 @@ export class Git {
     });
   }
 
-  run(args: string[], { input, env }: RunOptions = {}): Promise<GitResult> {
+  async run(args: string[], { input, env, settings = [] }: RunOptions = {}): Promise<GitResult> {
+    const hooksOff = HOOKLESS.test(args[0] ?? '') ? [] : await this.hooksOff(env);
+    const ownEnv = withSettings({ ...this.env, ...env }, [...settings, ...hooksOff]);
     const spool = openSpool();
-    const child = this.start(args, [input === undefined ? 'ignore' : 'pipe', spool ?? 'pipe', 'pipe'], env);
+    const child = this.start(args, [input === undefined ? 'ignore' : 'pipe', spool ?? 'pipe', 'pipe'], ownEnv);
     const stdout: Buffer[] = [];
     const stderr: Buffer[] = [];
     let startFailure: string | undefined;
@@ -86,15 +71,20 @@ export class Git {
   }
 
   dialogue(args: string[]): Dialogue {
-    return dialogueWith(() => this.start(args, ['pipe', 'pipe', 'ignore'], { GIT_FLUSH: '1' }));
+    return dialogueWith(() => this.start(args, ['pipe', 'pipe', 'ignore'], { ...this.env, GIT_FLUSH: '1' }));
   }
 
-  private start(args: string[], stdio: StdioOptions, env: NodeJS.ProcessEnv | undefined): ChildProcess {
-    const settings = SETTINGS.flatMap((setting) => ['-c', setting]);
-    return spawn('git', ['-C', this.folder, '--literal-pathspecs', ...settings, ...args], {
+  /** From 2.54, settings can define hooks too, and `core.hooksPath` does not stop those. No event means no run. */
+  private async hooksOff(env: NodeJS.ProcessEnv | undefined): Promise<Setting[]> {
+    const { stdout } = await this.run(['config', '-z', '--name-only', '--get-regexp', '^hook\\..*\\.event$'], { env });
+    return records(stdout).map((key) => [key, '']);
+  }
+
+  private start(args: string[], stdio: StdioOptions, env: NodeJS.ProcessEnv): ChildProcess {
+    return spawn('git', ['-C', this.folder, '--literal-pathspecs', ...FIXED_SETTINGS, ...args], {
       // Windows looks for a program in the current folder first, so that must not be the repository.
       cwd: dirname(process.execPath),
-      env: { ...this.env, ...env },
+      env,
       stdio,
       windowsHide: true,
     });

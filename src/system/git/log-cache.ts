@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import type { Cache } from '../../core/cache.ts';
 import { runLog } from './commit-log.ts';
-import type { Repository } from './repository.ts';
+import { isPartialClone, type Repository } from './repository.ts';
 
 export interface Log {
   bytes: Buffer;
@@ -22,7 +22,12 @@ export async function readLog({ git, shallow }: Repository, tip: string, cache: 
     (await git.run(['merge-base', '--is-ancestor', cachedTip, tip])).status === 0;
 
   const { status, stdout, complaint } = await runLog(git, extendsCache ? [tip, `^${cachedTip}`] : [tip]);
-  if (status !== 0) return { bytes: stdout, gap: `git could not read all of the history (${complaint})` };
+  if (status !== 0) {
+    const gap = (await isPartialClone(git))
+      ? 'this is a partial clone that lacks old trees, which `--filter=blob:none` would keep'
+      : `git could not read all of the history (${complaint})`;
+    return { bytes: stdout, gap };
+  }
   if (shallow) return { bytes: stdout, gap: 'this is a shallow clone' };
   const bytes = extendsCache && cached ? Buffer.concat([stdout, cached]) : stdout;
   cache.write(name, bytes);

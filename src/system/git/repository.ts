@@ -12,11 +12,15 @@ export interface Repository {
   bare: boolean;
 }
 
+/** It came with the oldest git that we support. An older one prints it back, which spares asking for the version. */
+const SINCE_2_31 = '--path-format=relative';
+
 /** The repository that holds a folder, or the reason why there is none to read. */
 export async function openRepository(folder: string, env?: NodeJS.ProcessEnv): Promise<Repository | string> {
   const questions = ['--is-bare-repository', '--is-inside-work-tree', '--is-shallow-repository', '--show-cdup'];
   const { status, stdout, complaint } = await new Git(folder, env).run([
     'rev-parse',
+    SINCE_2_31,
     ...questions,
     '--verify',
     '--quiet',
@@ -26,6 +30,7 @@ export async function openRepository(folder: string, env?: NodeJS.ProcessEnv): P
     return complaint.startsWith('not a git repository') ? 'this folder is not in a git repository' : complaint;
   }
   const [bare, inWorkTree, shallow, ...rest] = stdout.toString().split('\n');
+  if (bare === SINCE_2_31) return 'git is older than 2.31, and has to be upgraded';
   if (bare !== 'true' && inWorkTree !== 'true') return 'this folder is not in a git working tree';
   const top = inWorkTree === 'true' ? resolve(realpathSync.native(folder), rest[0] ?? '') : folder;
   return {
@@ -40,6 +45,12 @@ export async function openRepository(folder: string, env?: NodeJS.ProcessEnv): P
 export async function currentBranch(root: string, env?: NodeJS.ProcessEnv): Promise<string | undefined> {
   const { status, stdout } = await new Git(root, env).run(['symbolic-ref', '--quiet', '--short', 'HEAD']);
   return status === 0 ? stdout.toString().trim() : undefined;
+}
+
+export async function isPartialClone(git: Git): Promise<boolean> {
+  return (
+    (await git.run(['config', '--get-regexp', '^(remote\\..*\\.promisor|extensions\\.partialclone)$'])).status === 0
+  );
 }
 
 /** Why the working tree may not show what the remote's default branch has. */

@@ -1,7 +1,8 @@
+import { hash } from 'node:crypto';
 import { UserError } from '../../core/errors.ts';
 import { PathIndex } from '../../core/snapshot/path-index.ts';
 import { type Entry, fileTooLarge, type Snapshot } from '../../core/snapshot/snapshot.ts';
-import { type Git, records } from './git.ts';
+import { type Git, PLAIN_DIFF, records } from './git.ts';
 import { blobReader } from './objects.ts';
 
 const LINK_MODE = '120000';
@@ -13,23 +14,42 @@ interface Stored {
 }
 
 export async function commitSnapshot(git: Git, commit: string): Promise<Snapshot> {
-  return storedSnapshot(git, await git.output(['ls-tree', '-r', '-z', '--full-tree', commit]), 2);
+  const hint = 'harness-gc never fetches. Use a clone without --filter=tree:0, or look for damage with `git fsck`.';
+  return storedSnapshot(git, entriesIn(await git.output(['ls-tree', '-r', '-z', '--full-tree', commit], { hint }), 2));
 }
 
 /** What the next commit would hold. A pre-commit hook may have been given an index of its own. */
 export async function stagedSnapshot(git: Git, indexFile: string | undefined): Promise<Snapshot> {
   const env = indexFile ? { GIT_INDEX_FILE: indexFile } : {};
-  return storedSnapshot(git, await git.output(['ls-files', '-z', '--stage'], { env }), 1);
+  const stored = entriesIn(await git.output(['ls-files', '-z', '--stage'], { env }), 1);
+  for (const path of await onlyAnnounced(git, stored, env)) stored.delete(path);
+  return storedSnapshot(git, stored);
 }
 
-async function storedSnapshot(git: Git, listing: Buffer, idField: number): Promise<Snapshot> {
-  const readBlob = blobReader(git);
+/** `git add -N` lists a file as an empty one, and a commit leaves it out. */
+async function onlyAnnounced(git: Git, stored: Map<string, Stored>, env: NodeJS.ProcessEnv): Promise<string[]> {
+  const [first] = stored.values();
+  const emptyId = (type: string): string => hash(first?.id.length === 64 ? 'sha256' : 'sha1', `${type} 0\0`);
+  const emptyBlob = emptyId('blob');
+  const empty = [...stored].filter(([, { id }]) => id === emptyBlob);
+  if (empty.length === 0) return [];
+  const args = ['diff-index', ...PLAIN_DIFF, '--cached', '--ita-invisible-in-index', '--name-only', emptyId('tree')];
+  const staged = new Set(records(await git.output(args, { env })));
+  return empty.map(([path]) => path).filter((path) => !staged.has(path));
+}
+
+function entriesIn(listing: Buffer, idField: number): Map<string, Stored> {
   const stored = new Map<string, Stored>();
   for (const record of records(listing)) {
     const tab = record.indexOf('\t');
     const fields = record.slice(0, tab).split(' ');
     stored.set(record.slice(tab + 1), { mode: fields[0] ?? '', id: fields[idField] ?? '' });
   }
+  return stored;
+}
+
+async function storedSnapshot(git: Git, stored: Map<string, Stored>): Promise<Snapshot> {
+  const readBlob = blobReader(git);
   const links = [...stored].filter(([, { mode }]) => mode === LINK_MODE);
   const targets = new Map(await Promise.all(links.map(async ([path, { id }]) => [path, await readBlob(id)] as const)));
   const paths = new PathIndex(stored.keys());
