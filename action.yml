@@ -57,7 +57,7 @@ runs:
 
     # Only the times of the last runs are kept. Undo ends with the job.
     - if: inputs.command == 'run'
-      uses: actions/cache/restore@v4
+      uses: actions/cache/restore@v5
       with:
         path: ${{ runner.temp }}/harness-gc/last-runs
         key: harness-gc-last-runs-${{ github.job }}-${{ github.run_id }}-${{ github.run_attempt }}
@@ -68,6 +68,7 @@ runs:
       shell: bash
       run: node "$GITHUB_ACTION_PATH/bin/action.cjs"
       env:
+        NODE_USE_ENV_PROXY: "1"
         HARNESS_GC_STATE: ${{ runner.temp }}/harness-gc
         INPUT_COMMAND: ${{ inputs.command }}
         INPUT_TOKEN: ${{ inputs.token }}
@@ -84,7 +85,7 @@ runs:
         INPUT_ONLY: ${{ inputs.only }}
 
     - if: ${{ !cancelled() && inputs.command == 'run' }}
-      uses: actions/cache/save@v4
+      uses: actions/cache/save@v5
       with:
         path: ${{ runner.temp }}/harness-gc/last-runs
         key: harness-gc-last-runs-${{ github.job }}-${{ github.run_id }}-${{ github.run_attempt }}

@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import { resolve } from 'node:path';
 import { UserError } from '../core/errors.ts';
 import { textAt } from '../formats/data.ts';
+import { NO_TOKENS } from '../system/github/target.ts';
 
 /** The runner drops a summary of more than a megabyte. */
 const MOST_SUMMARY_CHARACTERS = 300_000;
@@ -18,7 +19,8 @@ export class Job {
   }
 
   get envWithToken(): NodeJS.ProcessEnv {
-    return { ...this.env, GITHUB_TOKEN: this.input('token') ?? this.env.GITHUB_TOKEN };
+    const token = this.input('token');
+    return token === undefined ? this.env : { ...this.env, ...NO_TOKENS, GITHUB_TOKEN: token };
   }
 
   input(name: string): string | undefined {

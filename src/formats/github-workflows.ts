@@ -1,6 +1,6 @@
 const FOLDER = '.github/workflows';
 
-const checkout = `      - uses: actions/checkout@v4
+const checkout = `      - uses: actions/checkout@v6
         with:
           # Findings are proven from history.
           fetch-depth: 0
@@ -39,7 +39,8 @@ ${checkout}
 `,
     [`${FOLDER}/harness-gc-gate.yml`]: `name: Harness gate
 
-on: pull_request
+# A merge queue waits for ever on a required check that does not run for it.
+on: [pull_request, merge_group]
 
 permissions:
   contents: read

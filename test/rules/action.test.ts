@@ -92,6 +92,12 @@ test('a scheduled job proposes fixes, files the rest, and reuses its branch and 
   ]);
 });
 
+test('the input "token" wins over the tokens that the workflow has in its environment', async () => {
+  const { project, job } = await onRunner();
+  Object.assign(project.env, { GH_TOKEN: 'other', GH_ENTERPRISE_TOKEN: 'other' });
+  expect((await job()).output).toContain('/pull/1');
+});
+
 test('where workflows may not open pull requests, it names the setting and gives a link', async () => {
   const { server, job } = await onRunner();
   server.settings.mayOpenPulls = false;
@@ -163,6 +169,13 @@ test('the gate fails a pull request only for what it made stale', async () => {
   expect(server.requests).toEqual([]);
 });
 
+test('in a merge queue, the gate compares with the base of the group', async () => {
+  const { project, job } = await onRunner();
+  const event = { merge_group: { base_sha: project.git('rev-parse', 'HEAD') } };
+  fs.writeFileSync(project.env.GITHUB_EVENT_PATH, JSON.stringify(event));
+  expect(await job({ command: 'check' })).toMatchObject({ status: 0, output: 'findings=0\n' });
+});
+
 test('the workflows have full history and the least permissions, and one that exists stays', () => {
   const project = repository({});
   project.git('remote', 'add', 'origin', 'git@github.com:acme/shop.git');
@@ -172,6 +185,7 @@ test('the workflows have full history and the least permissions, and one that ex
     { contents: 'write', issues: 'write', 'pull-requests': 'write' },
     { contents: 'read' },
   ]);
+  expect(gate.on).toEqual(['pull_request', 'merge_group']);
   for (const { steps } of [scheduled.jobs.rules, gate.jobs.check])
     expect(steps).toMatchObject([
       { with: { 'fetch-depth': 0, 'persist-credentials': false } },

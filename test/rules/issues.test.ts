@@ -1,6 +1,6 @@
 import { parser } from '@lezer/markdown';
 import { expect, test } from 'vitest';
-import { findTarget } from '../../src/system/github/target.ts';
+import { findTarget, findToken } from '../../src/system/github/target.ts';
 import { leaks, token } from '../secrets/samples.ts';
 import { gitHub, TOKEN } from '../support/github.ts';
 import { type Project, repository, source } from '../support/project.ts';
@@ -262,4 +262,20 @@ test('declining one failure of a command does not silence its next', async () =>
   Object.assign(server.issues[0], { state: 'closed', state_reason: 'not_planned' });
   expect(actions(await file(project.write({ 'said.txt': 'No answer in 13 s' }), '--trust'))).toEqual(['decline 1']);
   expect(actions(await file(project.write({ 'said.txt': 'The disk is full' }), '--trust'))).toEqual(['create 2']);
+});
+
+test.each([
+  ['github.com', 'GH_TOKEN', ['GITHUB_TOKEN', 'GH_ENTERPRISE_TOKEN']],
+  ['acme.ghe.com', 'GITHUB_TOKEN', ['GH_ENTERPRISE_TOKEN']],
+  ['git.example.com', 'GITHUB_ENTERPRISE_TOKEN', ['GH_TOKEN']],
+])('for %s, %s wins over %j, as it does for gh', async (host, winner, others) => {
+  const env = { GH_HOST: host, ...Object.fromEntries([winner, ...others].map((name) => [name, name])) };
+  expect(await findToken({ host, owner: '', repo: '', api: '', web: '' }, env)).toBe(winner);
+});
+
+test('gh is not shown the token of the environment, which it would give to any host under ghe.com', async () => {
+  const project = repository({});
+  install(project, 'gh', '#!/bin/sh\necho "$GH_TOKEN$GITHUB_TOKEN"\n');
+  const target = { host: 'other.ghe.com', owner: '', repo: '', api: '', web: '' };
+  await expect(findToken(target, { ...project.env, GH_TOKEN: 'a', GITHUB_TOKEN: 'b' })).rejects.toThrow('no token');
 });

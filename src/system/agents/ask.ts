@@ -5,6 +5,7 @@ import { redact } from '../../core/secrets/redact.ts';
 import type { Snapshot } from '../../core/snapshot/snapshot.ts';
 import type { ProgramOutput } from '../../core/tools.ts';
 import { borrowHistory } from '../git/borrow.ts';
+import { NO_TOKENS } from '../github/target.ts';
 import { below, findProgram, foldersOnPath } from '../machine.ts';
 import { ProjectCopy } from '../programs/project-copy.ts';
 import { LIMIT_HINT, type Stage, withoutGitPlaces } from '../programs/rule-commands.ts';
@@ -42,9 +43,7 @@ export function askAgent(
       ...withoutGitPlaces(stage.env),
       PATH: [...foldersOnPath(stage.env), dirname(process.execPath)].join(delimiter),
       PWD: cwd,
-      GITHUB_TOKEN: undefined,
-      GH_TOKEN: undefined,
-      GH_ENTERPRISE_TOKEN: undefined,
+      ...NO_TOKENS,
       HARNESS_GC_SCHEMA: schemaFile,
       HARNESS_GC_BUDGET_USD: String(budgetUsd),
     };

@@ -4,6 +4,7 @@ import { paginateRest } from '@octokit/plugin-paginate-rest';
 import { retry } from '@octokit/plugin-retry';
 import { throttling } from '@octokit/plugin-throttling';
 import { messageOf, UserError } from '../../core/errors.ts';
+import { fetchByProxy, proxyHint } from '../proxy.ts';
 import type { Target } from './target.ts';
 
 const RETRIES = 3;
@@ -31,7 +32,7 @@ export function connect({ api }: Pick<Target, 'api'>, token: string, seconds: nu
 
 /** Octokit takes a reply that breaks off for an empty one, and an empty list of issues would have them all filed again. */
 async function fetchWhole(url: string, init: RequestInit, seconds: number): Promise<Response> {
-  const response = await fetch(url, { ...init, signal: AbortSignal.timeout(seconds * 1000) });
+  const response = await fetchByProxy(url, { ...init, signal: AbortSignal.timeout(seconds * 1000) });
   const text = await response.clone().text();
   if (response.ok && response.status !== 204) JSON.parse(text);
   return response;
@@ -68,11 +69,13 @@ export function explained(error: unknown, { owner, repo, host }: Target, permiss
     .replace(/ - https?:\S+$/, '')
     .replace(/\s+/g, ' ')
     .slice(0, 200);
-  const hints: Record<number, string> = {
+  const hasReply = error instanceof Object && Reflect.get(error, 'response') !== undefined;
+  const hints: Record<number, string | undefined> = {
     401: 'The token is wrong or has expired.',
     403: `The token needs the permission "${permission}".`,
     404: 'Check the name, which GH_REPO can set, and that the token may see that repository.',
     410: "Turn issues on in the repository's settings.",
+    500: hasReply ? undefined : proxyHint(),
   };
   const hint = /rate limit/i.test(said)
     ? 'Run it again when the limit has been reset.'

@@ -9,6 +9,14 @@ const NAME = /^(?:([^/\s]+)\/)?([\w.-]+)\/([\w.-]+)$/;
 const REMOTE =
   /^(?:(https?|ssh|git):\/\/)?(?:[^/]*@)?([\w.-]{2,}(?::\d+(?=\/))?)[:/]\/?([\w.-]+)\/([\w.-]+?)(?:\.git)?\/?$/;
 
+/** Spread over an environment, this takes out every variable that holds a token. */
+export const NO_TOKENS = {
+  GH_TOKEN: undefined,
+  GITHUB_TOKEN: undefined,
+  GH_ENTERPRISE_TOKEN: undefined,
+  GITHUB_ENTERPRISE_TOKEN: undefined,
+};
+
 /** A repository on GitHub. */
 export interface Target {
   owner: string;
@@ -34,10 +42,12 @@ export async function findTarget(root: string, env: NodeJS.ProcessEnv): Promise<
   if (!owner || !repo) return undefined;
   const server = (env.GITHUB_SERVER_URL || `https://${own ?? (env.GH_HOST || PUBLIC_HOST)}`).replace(/\/+$/, '');
   const host = server.replace(/^\w+:\/\//, '');
-  const api =
-    env.GITHUB_API_URL ||
-    (host === PUBLIC_HOST || host.endsWith('.ghe.com') ? `https://api.${host}` : `${server}/api/v3`);
+  const api = env.GITHUB_API_URL || (isCloud(host) ? `https://api.${host}` : `${server}/api/v3`);
   return { owner, repo, host, api: api.replace(/\/+$/, ''), web: `${server}/${owner}/${repo}` };
+}
+
+function isCloud(host: string): boolean {
+  return host === PUBLIC_HOST || host.endsWith('.ghe.com');
 }
 
 async function fromRemote(root: string, env: NodeJS.ProcessEnv): Promise<Partial<Target> | undefined> {
@@ -63,8 +73,9 @@ export function noTarget(): UserError {
 /** A token for github.com never goes to a host that only a remote names: that may be anybody's server. */
 export async function findToken({ host }: Target, env: NodeJS.ProcessEnv): Promise<string> {
   const isNamed = host === PUBLIC_HOST || host === env.GH_HOST || Boolean(env.GITHUB_API_URL || env.GITHUB_SERVER_URL);
-  const enterprise = host === PUBLIC_HOST ? undefined : env.GH_ENTERPRISE_TOKEN;
-  const token = (isNamed && (enterprise || env.GITHUB_TOKEN || env.GH_TOKEN)) || (await tokenOfGh(host, env));
+  // In the order of `gh`.
+  const enterprise = isCloud(host) ? undefined : env.GH_ENTERPRISE_TOKEN || env.GITHUB_ENTERPRISE_TOKEN;
+  const token = (isNamed && (enterprise || env.GH_TOKEN || env.GITHUB_TOKEN)) || (await tokenOfGh(host, env));
   if (token) return token.trim();
   throw new UserError(`There is no token for ${host}.`, {
     code: 'no-github-token',
@@ -79,7 +90,8 @@ async function tokenOfGh(host: string, env: NodeJS.ProcessEnv): Promise<string |
   if (gh === undefined) return undefined;
   const launch = {
     cwd: dirname(process.execPath),
-    env: { ...env, GH_ENTERPRISE_TOKEN: undefined, GITHUB_ENTERPRISE_TOKEN: undefined },
+    // It would answer with one of these, for a host that it has no login for.
+    env: { ...env, ...NO_TOKENS },
     seconds: 30,
   };
   const { status, stdout } = await runProgram(gh, ['auth', 'token', '--hostname', host], launch);

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { errnoOf, messageOf, UserError } from '../../core/errors.ts';
+import { fetchByProxy, proxyHint } from '../proxy.ts';
 import type { Address } from './addresses.ts';
 
 const AT_ONCE = 8;
@@ -70,7 +71,7 @@ export class RegistryClient {
   ): Promise<{ status: number; headers: Headers; text: string }> {
     const signal = AbortSignal.timeout(this.seconds * 1000);
     try {
-      const response = await fetch(url, {
+      const response = await fetchByProxy(url, {
         signal,
         headers: { accept: 'application/json', ...(authorization && { authorization }) },
       });
@@ -87,13 +88,14 @@ export class RegistryClient {
         throw this.down(
           url,
           `did not answer in ${this.seconds} seconds`,
-          'Try again, or raise "limits.networkSeconds" in harness-gc.json.',
+          proxyHint() ?? 'Try again, or raise "limits.networkSeconds" in harness-gc.json.',
         );
       const cause = error instanceof Error && error.cause ? error.cause : error;
       // The complaint about a malformed header would quote the credentials.
       throw this.down(
         url,
         `could not be reached: ${errnoOf(cause) ?? (cause instanceof TypeError ? 'the request is malformed' : messageOf(cause))}`,
+        proxyHint(),
       );
     }
   }
