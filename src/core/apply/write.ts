@@ -3,6 +3,7 @@ import { dirname } from 'node:path';
 import { compareText, unique } from '../collections.ts';
 import { errnoOf, Refusal } from '../errors.ts';
 import { syncFolder } from '../journal/durable.ts';
+import { onceReleased } from '../journal/in-use.ts';
 import { setAttributes } from './attributes.ts';
 import { statsOf, tryLink, withFile } from './disk.ts';
 import type { Guard } from './locks.ts';
@@ -93,7 +94,7 @@ async function put(step: Step, staged: string): Promise<void> {
   // Unlike a rename, a link fails if something has just appeared there.
   if (!before && after?.kind === 'file' && tryLink(staged, file)) return fs.unlinkSync(staged);
   if (!before && statsOf(file)) throw wouldOverwrite(shown(step));
-  fs.renameSync(staged, file);
+  onceReleased(file, () => fs.renameSync(staged, file));
 }
 
 async function replaceFile(step: Step, staged: string, size: number): Promise<void> {
@@ -108,12 +109,12 @@ async function replaceFile(step: Step, staged: string, size: number): Promise<vo
     fs.renameSync(staged, step.file);
     await carryOver(old, carried, step.file);
   });
-  if (!canHoldOpen) fs.renameSync(staged, step.file);
+  if (!canHoldOpen) onceReleased(step.file, () => fs.renameSync(staged, step.file));
 }
 
 async function removeFile(step: Step): Promise<void> {
   await assertUnchanged(step);
-  fs.unlinkSync(step.file);
+  onceReleased(step.file, () => fs.unlinkSync(step.file));
 }
 
 function removeFolder(step: Step): void {

@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import fs from 'node:fs';
 import { dirname } from 'node:path';
+import { onceReleased } from './in-use.ts';
 
 /** Replaces a small private file in one step, so that a reader sees the old content or the new. */
 export function writeAtomically(file: string, text: string): void {
@@ -13,7 +14,7 @@ export function writeAtomically(file: string, text: string): void {
     } finally {
       fs.closeSync(descriptor);
     }
-    fs.renameSync(temporary, file);
+    onceReleased(file, () => fs.renameSync(temporary, file));
   } catch (error) {
     fs.rmSync(temporary, { force: true });
     throw error;
