@@ -6,7 +6,8 @@ import type { AgentFileKind } from './agent-files.ts';
 export const MOVED_FOLDERS: Record<string, string> = { '~/.claude': 'CLAUDE_CONFIG_DIR', '~/.codex': 'CODEX_HOME' };
 
 export function homeOf(env: NodeJS.ProcessEnv): string {
-  return env.HOME || env.USERPROFILE || homedir();
+  // On Windows, hosts pass over a HOME that was set for Git Bash.
+  return (process.platform === 'win32' && env.USERPROFILE) || env.HOME || env.USERPROFILE || homedir();
 }
 
 /** Of `~/.claude` or `~/.codex`. */
