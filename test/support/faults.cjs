@@ -2,6 +2,7 @@
 // The rules come as JSON in FAULTS; `faults.ts` has their type. The product knows nothing of this.
 
 const fs = require('node:fs');
+const { sep } = require('node:path');
 
 const SYNC_CALLS = 'open writeFile fsync rename link symlink unlink rm rmdir mkdir chmod lchown lutimes'.split(' ');
 const CALLBACK_CALLS = ['fsync', 'mkdir', 'rmdir'];
@@ -23,7 +24,7 @@ function install({ under, others = [], trace, rules = [], freeBytes }) {
       !named.some((path) => [under, ...others].some((top) => path.startsWith(top)))
     )
       return [];
-    const line = [call, ...named.map((path) => path.replace(`${under}/`, ''))].join(' ');
+    const line = [call, ...named.map((path) => path.replace(under + sep, '').replaceAll(sep, '/'))].join(' ');
     if (trace) real.appendFileSync(trace, `${line}\n`);
     return rules.filter(({ match = '', nth = 0, onwards }, index) => {
       if (!new RegExp(match).test(line)) return false;

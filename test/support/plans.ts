@@ -75,7 +75,7 @@ export function treeOf(top: string, times: 'none' | 'files' | 'all' = 'files') {
   for (const path of pending) {
     const file = join(top, path);
     const stats = fs.lstatSync(file, { bigint: true });
-    if (stats.isDirectory()) pending.push(...fs.readdirSync(file).map((name) => join(path, name)));
+    if (stats.isDirectory()) pending.push(...fs.readdirSync(file).map((name) => (path ? `${path}/${name}` : name)));
     const content = stats.isFile()
       ? fs.readFileSync(file, 'latin1')
       : stats.isSymbolicLink()

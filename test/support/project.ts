@@ -14,13 +14,15 @@ export type Files = Record<string, string | Uint8Array | null | { link: string }
 
 /** A project in a temporary folder, with a home and a state folder of its own. Removed when the test ends. */
 export class Project {
-  readonly sandbox = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), 'harness-gc-test-')));
+  readonly sandbox = fs.realpathSync.native(fs.mkdtempSync(join(tmpdir(), 'harness-gc-test-')));
   readonly root = join(this.sandbox, 'project');
   readonly home = join(this.sandbox, 'home');
   readonly state = join(this.sandbox, 'state');
   readonly env: Record<string, string> = {
     PATH: process.env.PATH ?? '',
     HOME: this.home,
+    // Node would hand on the real one.
+    ...(process.platform === 'win32' && { USERPROFILE: this.home }),
     HARNESS_GC_STATE: this.state,
     GIT_CONFIG_NOSYSTEM: '1',
   };
@@ -29,7 +31,7 @@ export class Project {
   constructor(files: Files = {}) {
     fs.mkdirSync(this.root);
     fs.mkdirSync(this.home);
-    onTestFinished(() => fs.rmSync(this.sandbox, { recursive: true, force: true }));
+    onTestFinished(() => fs.rmSync(this.sandbox, { recursive: true, force: true, maxRetries: 5 }));
     this.write(files);
   }
 

@@ -1,6 +1,6 @@
 import { execFile } from 'node:child_process';
 import fs from 'node:fs';
-import { join } from 'node:path';
+import { delimiter, join } from 'node:path';
 import { BIN, type Files, type Project, repository, source } from './project.ts';
 
 export function rule(name: string, fields: Record<string, string> = {}) {
@@ -36,7 +36,7 @@ export function install(project: Project, name: string, script: string) {
   const folder = join(project.sandbox, 'bin');
   fs.mkdirSync(folder, { recursive: true });
   fs.writeFileSync(join(folder, name), script, { mode: 0o755 });
-  project.env.PATH = `${folder}:${project.env.PATH}`;
+  project.env.PATH = folder + delimiter + project.env.PATH;
   return join(folder, name);
 }
 
