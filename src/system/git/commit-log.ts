@@ -1,9 +1,12 @@
+import { addTo } from '../../core/collections.ts';
 import type { Commit } from '../../core/finding.ts';
 import { type Git, type GitResult, PLAIN_DIFF } from './git.ts';
 
 const HEADER = 1;
 const ADDED = 0x41;
 const DELETED = 0x44;
+/** An index of all paths costs about as much as this many searches of the log. */
+const MOST_SEARCHES = 100;
 
 /**
  * The one pass over history. It compares trees only, so it needs no blob and works in a partial clone.
@@ -26,6 +29,8 @@ export class CommitLog {
   readonly lastDeletion = new Map<string, number>();
   private readonly bytes: Buffer;
   private readonly starts: number[] = [];
+  private searches = 0;
+  private commitsByPath: Map<string, number[]> | undefined;
 
   constructor(bytes: Buffer) {
     this.bytes = bytes;
@@ -83,11 +88,25 @@ export class CommitLog {
   }
 
   touching(path: string): number[] {
+    if (++this.searches > MOST_SEARCHES) {
+      this.commitsByPath ??= this.indexPaths();
+      return this.commitsByPath.get(path) ?? [];
+    }
     const needle = Buffer.from(`\0${path}\0`);
     const commits: number[] = [];
     for (let at = this.bytes.indexOf(needle); at !== -1; at = this.bytes.indexOf(needle, at + 1)) {
       commits.push(this.commitAt(at));
     }
+    return commits;
+  }
+
+  private indexPaths(): Map<string, number[]> {
+    const commits = new Map<string, number[]>();
+    let index = -1;
+    this.scan(0, this.bytes.length, (status, start, end) => {
+      if (status === HEADER) index++;
+      else addTo(commits, this.bytes.toString('utf8', start, end), index);
+    });
     return commits;
   }
 
