@@ -12,6 +12,7 @@ import { benchColdCheck } from './cold-check.mjs';
 import { benchGraph } from './graph.mjs';
 import { benchReflections } from './reflections.mjs';
 import { benchRetention } from './retention.mjs';
+import { benchScale } from './scale.mjs';
 import { benchSkills } from './skills.mjs';
 import { benchStore } from './store.mjs';
 
@@ -35,6 +36,7 @@ const BENCHMARKS = {
   store: () => benchStore(runs),
   skills: () => benchSkills(runs),
   retention: benchRetention,
+  scale: benchScale,
 };
 
 try {
