@@ -7,7 +7,7 @@ import { HOME } from '../core/paths.ts';
 const IS_WINDOWS = process.platform === 'win32';
 
 export function thisMachine(root: string, env: NodeJS.ProcessEnv): Machine {
-  const home = env.HOME ?? env.USERPROFILE;
+  const home = (IS_WINDOWS && env.USERPROFILE) || env.HOME;
   return {
     hasProgram: memoByName((name) => findProgram(name, foldersOnPath(env), env) !== undefined),
     nameFor(absolute) {

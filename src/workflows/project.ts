@@ -96,7 +96,7 @@ export async function openProject(options: ProjectOptions): Promise<Project> {
     personal: options.user
       ? lazy(async () => new (await import('./skills/personal.ts')).ThisUser(root, env ?? process.env))
       : undefined,
-    userFiles: listUserFiles(roots, root),
+    userFiles: listUserFiles(roots, root, env),
     scope: { paths, docs: options.docs === true, named: options.only ?? [] },
     now: options.now ?? new Date(),
   };

@@ -26,8 +26,7 @@ export async function findRoot(
   const here = realpathSync.native(cwd);
   const targets = paths.map((path) => realTarget(here, path, mustExist));
   const [first = here] = targets;
-  let start = first;
-  while (!isFolder(start)) start = dirname(start);
+  const start = nearestFolder(first);
 
   const repository = await openRepository(start, env);
   let root =
@@ -55,13 +54,20 @@ function realTarget(cwd: string, path: string, mustExist: boolean): string {
     const real = realpathSync.native(target);
     return isFolder(real) ? real : join(realpathSync.native(dirname(target)), basename(target));
   } catch (cause) {
-    if (!mustExist) return target;
+    // The folders above it may be links, as /tmp is on macOS.
+    const folder = nearestFolder(target);
+    if (!mustExist && isFolder(folder)) return join(realpathSync.native(folder), relative(folder, target));
     throw new UserError(`${path} does not exist, or is a link that leads nowhere.`, {
       code: 'no-such-path',
       hint: 'Name a file or folder, or leave it out to check the whole project.',
       cause,
     });
   }
+}
+
+/** On Windows, even the top of a path may be missing. */
+function nearestFolder(path: string): string {
+  return isFolder(path) || dirname(path) === path ? path : nearestFolder(dirname(path));
 }
 
 function isFolder(path: string): boolean {

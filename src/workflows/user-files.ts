@@ -1,6 +1,7 @@
 import { readdirSync, realpathSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { HOME } from '../core/paths.ts';
+import { sole } from '../core/collections.ts';
+import { HOME, nameOf, parentOf } from '../core/paths.ts';
 import { PROJECT, type Roots } from '../core/plan/plan.ts';
 import { inRoots } from '../core/snapshot/home.ts';
 import { PathIndex } from '../core/snapshot/path-index.ts';
@@ -8,6 +9,7 @@ import { homeOf, hostFolderOf, MOVED_FOLDERS, memoryFolderOf, USER_PLACES } from
 import { mainCheckoutOf } from './checkouts.ts';
 
 const MAX_DEPTH = 8;
+const LONGEST_PROJECT_NAME = 200;
 
 /** The user's folders that exist, by the names under which we show them. */
 export function userRoots(env: NodeJS.ProcessEnv = process.env): Roots {
@@ -20,7 +22,7 @@ export function userRoots(env: NodeJS.ProcessEnv = process.env): Roots {
 }
 
 /** By the names under which hosts find them, so a linked folder is listed at the link. */
-export function listUserFiles(roots: Roots, project: string): PathIndex {
+export function listUserFiles(roots: Roots, project: string, env: NodeJS.ProcessEnv = process.env): PathIndex {
   const files: string[] = [];
   function visit(name: string, file: string, depth: number): void {
     if (!isFolder(file)) files.push(name);
@@ -29,12 +31,30 @@ export function listUserFiles(roots: Roots, project: string): PathIndex {
       for (const inner of names) visit(`${name}/${inner}`, join(file, inner), depth + 1);
     }
   }
-  for (const name of Object.keys(roots).length > 0 ? [...USER_PLACES, memoryFolderOf(mainCheckoutOf(project))] : []) {
-    const { root, path } = inRoots(roots, { root: PROJECT, path: name });
-    const folder = roots[root];
-    if (folder !== undefined && statsOf(join(folder, path))) visit(name, join(folder, path), 0);
+  for (const name of Object.keys(roots).length > 0 ? [...USER_PLACES, ...memoryFolders(roots, project, env)] : []) {
+    const file = onDisk(roots, name);
+    if (file !== undefined && statsOf(file)) visit(name, file, 0);
   }
   return new PathIndex(files);
+}
+
+/** Claude Code can be told the project's name. It cuts a long one and adds a hash, which it does not document. */
+function memoryFolders(roots: Roots, project: string, env: NodeJS.ProcessEnv): string[] {
+  const usual = memoryFolderOf(mainCheckoutOf(project));
+  const [projects, name] = [parentOf(parentOf(usual)), nameOf(parentOf(usual))];
+  const given = env.CLAUDE_CONFIG_DIR && /^[\w-]{1,64}$/.exec(env.CLAUDE_CODE_PROJECT_DIR_NAME ?? '')?.[0];
+  if (given) return [`${projects}/${given}/memory`];
+  if (name.length <= LONGEST_PROJECT_NAME) return [usual];
+  const folder = onDisk(roots, projects);
+  const names = folder !== undefined && isFolder(folder) ? readdirSync(folder) : [];
+  const cut = sole(names.filter((one) => one.startsWith(name.slice(0, LONGEST_PROJECT_NAME))));
+  return cut === undefined ? [] : [`${projects}/${cut}/memory`];
+}
+
+function onDisk(roots: Roots, name: string): string | undefined {
+  const { root, path } = inRoots(roots, { root: PROJECT, path: name });
+  const folder = roots[root];
+  return folder && join(folder, path);
 }
 
 function statsOf(path: string): { isDirectory(): boolean } | undefined {

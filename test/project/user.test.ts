@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { repository } from '../support/project.ts';
+import { Project, repository } from '../support/project.ts';
 
 const SKILL = '---\nname: ship\ndescription: Ships\n---\nEdit `src/theirs.ts`, and read [this](references/steps.md).\n';
 
@@ -43,4 +43,23 @@ test('a skill that is linked in from a dotfiles folder is reported at its real p
   const { project } = withUserSkill('home/dotfiles');
   project.write({ '../home/.claude/skills/ship': { link: join(project.home, 'dotfiles/skills/ship') } });
   expect(project.findings('--user')).toEqual([FINDING.replace('.claude', 'dotfiles')]);
+});
+
+test.each([
+  ['a name of its own', 'src', () => 'work'],
+  [
+    'a path so long that its name is cut',
+    'deep/'.repeat(40),
+    (root: string) => `${root.replace(/[^A-Za-z\d]/g, '-').slice(0, 200)}-1x2y3z`,
+  ],
+])("Claude Code's memory is found for a project with %s", (_, folder, nameOf) => {
+  const project = new Project({ [`${folder}/CLAUDE.md`]: '# Fine\n' });
+  const name = nameOf(project.path(folder));
+  project.write({ [`../config/projects/${name}/memory/MEMORY.md`]: '- [Gone](gone.md) — lost\n' });
+  // Claude Code ignores a name of over 64 characters.
+  Object.assign(project.env, {
+    CLAUDE_CONFIG_DIR: join(project.sandbox, 'config'),
+    CLAUDE_CODE_PROJECT_DIR_NAME: name,
+  });
+  expect(project.findings('--user', '-C', folder)).toEqual([expect.stringContaining(`${name}/memory/MEMORY.md:1`)]);
 });

@@ -3,6 +3,7 @@ import {
   constants,
   type Dirent,
   fstatSync,
+  lstatSync,
   openSync,
   readdirSync,
   readFileSync,
@@ -22,8 +23,10 @@ import { IgnoreRules } from './ignore-rules.ts';
 import { PathIndex } from './path-index.ts';
 import { type Entry, fileTooLarge, type Snapshot } from './snapshot.ts';
 
+type Names = Map<string, Dirent | Stats>;
+
 const [FILE, FOLDER, OPAQUE]: [Entry, Entry, Entry] = [{ kind: 'file' }, { kind: 'folder' }, { kind: 'opaque' }];
-const NO_NAMES = new Map<string, Dirent>();
+const NO_NAMES: Names = new Map();
 const FIRST_READ = Buffer.allocUnsafeSlow(64 * 1024);
 
 export interface Listing {
@@ -38,10 +41,20 @@ export function workingTree(root: string, { files, opaque, sparse }: Listing): S
   const paths = new PathIndex(files);
   const sparsePaths = new PathIndex(sparse);
   // Names come from the folder's listing and not from `stat`, so letter case counts on every file system.
-  const namesIn = memoByName((folder): Map<string, Dirent> | undefined =>
-    entry(folder)?.kind === 'folder' ? readFolder(join(root, folder)) : NO_NAMES,
+  const namesIn = memoByName((folder): Names | undefined =>
+    entry(folder)?.kind === 'folder' ? asListed(readFolder(join(root, folder)), folder) : NO_NAMES,
   );
   const linkAt = memoByName((path): Entry => ({ kind: 'link', target: readLink(join(root, path)) }));
+
+  /** On macOS and Windows, git finds a file under its own spelling, which may differ in letter case or Unicode form. */
+  function asListed(names: Names | undefined, folder: string): Names | undefined {
+    const unseen = paths.children(folder).filter((path) => !names?.has(nameOf(path)) && !sparsePaths.has(path));
+    if (!names || unseen.length === 0) return names;
+    const fold = (name: string): string => name.normalize('NFC').toLowerCase();
+    const spellings = new Map(unseen.map(nameOf).map((name) => [fold(name), name]));
+    const spell = (name: string): string => (!paths.has(childOf(folder, name)) && spellings.get(fold(name))) || name;
+    return new Map([...names].map(([name, found]) => [spell(name), found]));
+  }
 
   function entry(path: string): Entry | undefined {
     if (path === '') return FOLDER;
@@ -98,9 +111,15 @@ export function walkWorkingTree(root: string): Snapshot {
 }
 
 /** Undefined when the folder is there but unreadable. */
-function readFolder(folder: string): Map<string, Dirent> | undefined {
+function readFolder(folder: string): Names | undefined {
+  // Windows lists each reparse point as a link, and OneDrive makes one of every file.
+  const verified = (found: Dirent): Dirent | Stats =>
+    (process.platform === 'win32' &&
+      found.isSymbolicLink() &&
+      lstatSync(join(folder, found.name), { throwIfNoEntry: false })) ||
+    found;
   try {
-    return new Map(readdirSync(folder, { withFileTypes: true }).map((found) => [found.name, found]));
+    return new Map(readdirSync(folder, { withFileTypes: true }).map((found) => [found.name, verified(found)]));
   } catch (error) {
     return errnoOf(error) === 'ENOENT' ? new Map() : undefined;
   }

@@ -17,7 +17,7 @@ import { below, findProgram, foldersOnPath } from '../machine.ts';
 import type { Approvals } from './approvals.ts';
 import { ProjectCopy } from './project-copy.ts';
 import { runProgram } from './run.ts';
-import { inScratchFolder } from './scratch.ts';
+import { inScratchFolder, withoutFolder } from './scratch.ts';
 
 /** No formatter or linter has use for a larger file. */
 const MOST_COPIED_BYTES = 16 * 1024 * 1024;
@@ -98,7 +98,7 @@ export class ProjectTools implements Tools {
             before && after?.kind === 'file' && after.hash !== before.hash ? [[path, after.bytes] as const] : [],
           ),
       );
-      return { ...output, stderr: output.stderr.replaceAll(`${copy}/`, ''), changed };
+      return { ...output, stderr: withoutFolder(output.stderr, copy), changed };
     });
   }
 

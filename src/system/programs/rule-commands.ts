@@ -10,7 +10,7 @@ import { listWorkingFiles } from '../git/working-files.ts';
 import { foldersOnPath } from '../machine.ts';
 import { ProjectCopy } from './project-copy.ts';
 import { type Launch, runInShell } from './run.ts';
-import { inScratchFolder } from './scratch.ts';
+import { inScratchFolder, withoutFolder } from './scratch.ts';
 
 /** The project, and the limits of what runs for its rules. */
 export interface Stage extends Required<Pick<Launch, 'env' | 'seconds' | 'mostBytes'>> {
@@ -73,7 +73,7 @@ async function start(
     hint: LIMIT_HINT,
   };
   const { status, stdout, stderr } = await runInShell(line, launch);
-  return { status, stdout: stdout.replaceAll(`${cwd}/`, ''), stderr: stderr.replaceAll(`${cwd}/`, '') };
+  return { status, stdout: withoutFolder(stdout, cwd), stderr: withoutFolder(stderr, cwd) };
 }
 
 /** Inside a git hook, these would lead a command from its copy back to the project. */

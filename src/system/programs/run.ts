@@ -1,8 +1,9 @@
 import { spawn, spawnSync } from 'node:child_process';
-import { dirname } from 'node:path';
+import { dirname, join } from 'node:path';
 import { UserError } from '../../core/errors.ts';
 import type { ProgramOutput } from '../../core/tools.ts';
 import { findProgram, foldersOnPath } from '../machine.ts';
+import { batchLine, cmdArguments, shellFolders } from './windows.ts';
 
 const IS_WINDOWS = process.platform === 'win32';
 const MOST_SECONDS = 600;
@@ -11,6 +12,9 @@ const MOST_BYTES = 256 * 1024 * 1024;
 
 /** A process that left its group can hold the pipes open for ever. */
 const LAST_WORDS_MS = 1000;
+
+/** A program has a process group of its own, so not even a terminal that closes would reach it. */
+const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'];
 
 export interface Launch {
   cwd: string;
@@ -24,7 +28,28 @@ export interface Launch {
 }
 
 /** With no shell. When it ends, reaches a limit, or we are stopped, whatever it started ends too. */
-export function runProgram(
+export async function runProgram(program: string, args: string[], launch: Launch): Promise<ProgramOutput> {
+  if (!IS_WINDOWS || !/\.(?:cmd|bat)$/i.test(program)) return supervise(program, args, launch);
+  const { name = program } = launch;
+  const line = batchLine(program, args);
+  if (line !== undefined) return runInCmd(line, { ...launch, name });
+  throw new UserError(`${name} is a batch file, and cannot be given a line break.`, {
+    code: 'program-failed',
+    hint: 'Install it as an executable.',
+  });
+}
+
+function runInCmd(line: string, launch: Launch): Promise<ProgramOutput> {
+  // By its full path, since Windows would look in the project first.
+  const cmd = process.env.ComSpec ?? join(process.env.SystemRoot ?? 'C:\\Windows', 'System32', 'cmd.exe');
+  if (!launch.cwd.startsWith('\\\\')) return supervise(cmd, cmdArguments(line), launch, true);
+  throw new UserError(`cmd.exe cannot work in ${launch.cwd}, and would run the command in another folder.`, {
+    code: 'program-failed',
+    hint: 'Use a clone on a local drive.',
+  });
+}
+
+function supervise(
   program: string,
   args: string[],
   {
@@ -36,14 +61,12 @@ export function runProgram(
     name = program,
     hint = 'Run it yourself to see why.',
   }: Launch,
+  windowsVerbatimArguments = false,
 ): Promise<ProgramOutput> {
-  // Windows starts a batch file only through its shell.
-  const shell = IS_WINDOWS && /\.(?:cmd|bat)$/i.test(program);
-  const quote = (word: string): string => (shell ? `"${word}"` : word);
-  const child = spawn(quote(program), args.map(quote), {
+  const child = spawn(program, args, {
     cwd,
     env: { ...env, NO_COLOR: '1' },
-    shell,
+    windowsVerbatimArguments,
     detached: !IS_WINDOWS,
     stdio: 'pipe',
     windowsHide: true,
@@ -64,7 +87,8 @@ export function runProgram(
     stop();
     if (process.listenerCount(signal) === 0) process.kill(process.pid, signal);
   };
-  process.once('exit', stop).once('SIGINT', passOn).once('SIGTERM', passOn);
+  process.once('exit', stop);
+  for (const signal of SIGNALS) process.once(signal, passOn);
 
   const hangUp = (): void => {
     for (const stream of [child.stdin, child.stdout, child.stderr]) stream.destroy();
@@ -100,14 +124,16 @@ export function runProgram(
   }).finally(() => {
     clearTimeout(timer);
     hangUp();
-    process.off('exit', stop).off('SIGINT', passOn).off('SIGTERM', passOn);
+    process.off('exit', stop);
+    for (const signal of SIGNALS) process.off(signal, passOn);
   });
 }
 
 /** People write their commands for Bash, so that comes first. */
-export function runInShell(line: string, launch: Launch): Promise<ProgramOutput> {
+export async function runInShell(line: string, launch: Launch): Promise<ProgramOutput> {
   const { env } = launch;
-  const shell = ['bash', 'sh'].map((name) => findProgram(name, foldersOnPath(env), env)).find(Boolean);
-  if (shell === undefined && IS_WINDOWS) return runProgram(env.ComSpec ?? 'cmd.exe', ['/d', '/c', line], launch);
+  const folders = IS_WINDOWS ? shellFolders(env) : foldersOnPath(env);
+  const shell = ['bash', 'sh'].map((name) => findProgram(name, folders, env)).find(Boolean);
+  if (shell === undefined && IS_WINDOWS) return runInCmd(line, launch);
   return runProgram(shell ?? '/bin/sh', ['-c', line], launch);
 }

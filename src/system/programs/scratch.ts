@@ -1,13 +1,13 @@
 import fs from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { dirname, join, sep } from 'node:path';
 import { errnoOf, messageOf, UserError } from '../../core/errors.ts';
 
 /** A folder of our own for another program to work in. It holds none of the user's files, only copies. */
 export async function inScratchFolder<Value>(work: (folder: string) => Promise<Value>): Promise<Value> {
   let folder: string | undefined;
   try {
-    folder = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), 'harness-gc-')));
+    folder = fs.realpathSync.native(fs.mkdtempSync(join(tmpdir(), 'harness-gc-')));
     return await work(folder);
   } catch (cause) {
     if (cause instanceof UserError || errnoOf(cause) === undefined) throw cause;
@@ -17,8 +17,13 @@ export async function inScratchFolder<Value>(work: (folder: string) => Promise<V
       cause,
     });
   } finally {
-    if (folder !== undefined) fs.rmSync(folder, { recursive: true, force: true });
+    if (folder !== undefined) fs.rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
   }
+}
+
+/** A program's output, with its paths relative to the folder that it ran in. */
+export function withoutFolder(text: string, folder: string): string {
+  return text.replaceAll(`${folder}${sep}`, '').replaceAll(`${folder.replaceAll(sep, '/')}/`, '');
 }
 
 export function putFile(folder: string, path: string, bytes: Uint8Array, mode?: number): void {

@@ -78,13 +78,19 @@ export function npmAddress(settings: Map<string, string>, name: string): Address
   return { url, authorization: logins.find(Boolean) ?? authorization };
 }
 
+function pipUserFiles({ HOME, USERPROFILE, APPDATA, XDG_CONFIG_HOME }: NodeJS.ProcessEnv): string[] {
+  const within = (folder: string | undefined, file: string): string[] => (folder ? [join(folder, file)] : []);
+  if (process.platform === 'win32') return [APPDATA, USERPROFILE].flatMap((folder) => within(folder, 'pip/pip.ini'));
+  return [
+    ...(process.platform === 'darwin' ? within(HOME, 'Library/Application Support/pip/pip.conf') : []),
+    ...within(XDG_CONFIG_HOME || (HOME && join(HOME, '.config')), 'pip/pip.conf'),
+    ...within(HOME, '.pip/pip.conf'),
+  ];
+}
+
 /** The JSON API lies beside the simple index that pip and uv are told to use. */
 export function pypiAddress(env: NodeJS.ProcessEnv, name: string): Address {
-  const home = env.HOME ?? env.USERPROFILE;
-  const files = [
-    env.PIP_CONFIG_FILE,
-    ...(home ? [join(env.XDG_CONFIG_HOME ?? join(home, '.config'), 'pip/pip.conf'), join(home, '.pip/pip.conf')] : []),
-  ];
+  const files = [env.PIP_CONFIG_FILE, ...pipUserFiles(env)];
   const configured = (): string | undefined =>
     files.flatMap((path) => settingsIn(readIfThere(path))).find(([key]) => /^index[-_]url$/.test(key))?.[1];
   const index =
