@@ -77,9 +77,14 @@ export class Surroundings {
     });
     if (present.length > 0) return unique(present);
     const tail = joinPath('', written) ?? '';
-    const anywhere = [snapshot.paths, past.gone].map((index) =>
-      index.endingWith(tail).filter((path) => index.hasFolder(path) && within.some((folder) => isInside(path, folder))),
-    );
+    const anywhere = [snapshot.paths, past.gone].map((index) => {
+      const found: string[] = [];
+      for (const path of index.endingWith(tail)) {
+        if (index.hasFolder(path) && within.some((folder) => isInside(path, folder))) found.push(path);
+        if (found.length === MOST_FOLDERS) break;
+      }
+      return found;
+    });
     const former = paths.filter((path) => past.gone.hasFolder(path));
     const [presentAnywhere = [], formerAnywhere = []] = anywhere;
     const likeliest = presentAnywhere.length + former.length > 0 ? [...presentAnywhere, ...former] : formerAnywhere;
