@@ -41,7 +41,7 @@ function historyOf({ files, commits, instructions }) {
     named(at).map((path) => `R ${path} ${path.replace('/src/', '/lib/')}\n`),
   );
   const edits = range(commits).map((at) => [
-    put(fileAt(at % files), code(`runUnit${at % files}`) + `// ${at}\n`),
+    put(fileAt(at % files), `${code(`runUnit${at % files}`)}// ${at}\n`),
     ...(at % 10 === 0 ? [put(`notes/note${at}.txt`, `${at}\n`), `D notes/note${at - 10}.txt\n`] : []),
   ]);
   const half = commits >> 1;

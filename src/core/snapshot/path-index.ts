@@ -2,6 +2,8 @@ import { addTo, groupBy } from '../collections.ts';
 import { lazy, memoByName } from '../memo.ts';
 import { extensionOf, nameOf, parentOf, stemOf } from '../paths.ts';
 
+const MOST_COMPARED = 32;
+
 /** A set of file paths, the folders that they imply, and fast ways to look among them. */
 export class PathIndex {
   readonly files: readonly string[];
@@ -13,6 +15,10 @@ export class PathIndex {
       this.children(folder).filter((path) => this.hasFile(path)),
       stemOf,
     ),
+  );
+  private readonly byLongerEnding = memoByName(
+    (ending): Map<string, string[]> =>
+      groupBy(this.endingWith(ending), (path) => path.slice(path.slice(0, -ending.length - 1).lastIndexOf('/') + 1)),
   );
   private readonly extensions = lazy(() => new Set(this.files.map(extensionOf)));
 
@@ -77,8 +83,15 @@ export class PathIndex {
   }
 
   /** Files and folders whose last segments are `tail`. */
-  endingWith(tail: string): string[] {
-    const suffix = `/${tail}`;
-    return this.named(nameOf(tail)).filter((path) => path === tail || path.endsWith(suffix));
+  endingWith(tail: string): readonly string[] {
+    let ending = nameOf(tail);
+    let paths = this.named(ending);
+    // A large repository has thousands of `src` folders, and as many questions about them.
+    while (paths.length > MOST_COMPARED && ending !== tail) {
+      const longer = tail.slice(tail.slice(0, -ending.length - 1).lastIndexOf('/') + 1);
+      paths = this.byLongerEnding(ending).get(longer) ?? [];
+      ending = longer;
+    }
+    return ending === tail ? paths : paths.filter((path) => path === tail || path.endsWith(`/${tail}`));
   }
 }
