@@ -9,7 +9,7 @@ export function isInstalled(program: string) {
 
 /** As if the project had installed this repository's development tools. */
 export function withPackages(project: Project) {
-  fs.symlinkSync(join(CHECKOUT, 'node_modules'), project.path('node_modules'));
+  fs.symlinkSync(join(CHECKOUT, 'node_modules'), project.path('node_modules'), 'junction');
   fs.appendFileSync(project.path('.git/info/exclude'), 'node_modules\n');
   return project;
 }

@@ -5,6 +5,7 @@ import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { onTestFinished, vi } from 'vitest';
 import { BIN, type Project } from './project.ts';
+import { IS_WINDOWS } from './systems.ts';
 
 const PRELOAD = join(import.meta.dirname, 'faults.cjs');
 
@@ -46,7 +47,13 @@ export function start(project: Project, args: string[], faults: Faults = {}) {
   const done = new Promise<[number | null, string | null]>((resolve) => child.on('close', (...end) => resolve(end)));
   return {
     calls,
-    done: done.then(([exit, signal]) => ({ exit, signal, calls: calls(), ...JSON.parse(stdout || '{}') })),
+    done: done.then(([exit, signal]) => ({
+      exit,
+      // Windows has no signals. A process that kills itself there ends with 1, and without a word.
+      signal: IS_WINDOWS && exit === 1 && stdout === '' ? 'SIGKILL' : signal,
+      calls: calls(),
+      ...JSON.parse(stdout || '{}'),
+    })),
     reached: () => until(() => fs.existsSync(`${stem}.reached`)),
     release: () => fs.writeFileSync(`${stem}.open`, ''),
     kill: () => child.kill('SIGKILL'),

@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { onTestFinished } from 'vitest';
+import { makeLink } from './systems.ts';
 
 export const CHECKOUT = resolve(import.meta.dirname, '../..');
 export const BIN = process.env.HARNESS_GC_DIST
@@ -56,7 +57,7 @@ export class Project {
         continue;
       }
       fs.mkdirSync(dirname(path), { recursive: true });
-      if (typeof content === 'object' && 'link' in content) fs.symlinkSync(content.link, path);
+      if (typeof content === 'object' && 'link' in content) makeLink(content.link, path);
       else fs.writeFileSync(path, content);
     }
     return this;

@@ -2,6 +2,7 @@ import { execFile } from 'node:child_process';
 import fs from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { BIN, type Files, type Project, repository, source } from './project.ts';
+import { skipOnWindows } from './systems.ts';
 
 export function rule(name: string, fields: Record<string, string> = {}) {
   const all = { 'What it checks': 'Something', Frequency: 'weekly', Enforcement: 'deterministic', ...fields };
@@ -33,6 +34,7 @@ export function statuses({ result }) {
 
 /** Puts a program on the project's PATH, outside the project. */
 export function install(project: Project, name: string, script: string) {
+  skipOnWindows('programs that start with #!');
   const folder = join(project.sandbox, 'bin');
   fs.mkdirSync(folder, { recursive: true });
   fs.writeFileSync(join(folder, name), script, { mode: 0o755 });
