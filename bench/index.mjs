@@ -14,6 +14,7 @@ import { benchGraph } from './graph.mjs';
 import { benchPage } from './page.mjs';
 import { benchReflections } from './reflections.mjs';
 import { benchRetention } from './retention.mjs';
+import { benchScale } from './scale.mjs';
 import { benchSkills } from './skills.mjs';
 import { benchStore } from './store.mjs';
 
@@ -39,6 +40,7 @@ const BENCHMARKS = {
   retention: benchRetention,
   fleet: () => benchFleet(BENCH_REPOS && resolve(BENCH_REPOS), runs),
   page: benchPage,
+  scale: benchScale,
 };
 
 try {

@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { onTestFinished } from 'vitest';
+import { makeLink } from './systems.ts';
 
 export const CHECKOUT = resolve(import.meta.dirname, '../..');
 export const BIN = process.env.HARNESS_GC_DIST
@@ -14,13 +15,15 @@ export type Files = Record<string, string | Uint8Array | null | { link: string }
 
 /** A project in a temporary folder, with a home and a state folder of its own. Removed when the test ends. */
 export class Project {
-  readonly sandbox = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), 'harness-gc-test-')));
+  readonly sandbox = fs.realpathSync.native(fs.mkdtempSync(join(tmpdir(), 'harness-gc-test-')));
   readonly root = join(this.sandbox, 'project');
   readonly home = join(this.sandbox, 'home');
   readonly state = join(this.sandbox, 'state');
   readonly env: Record<string, string> = {
     PATH: process.env.PATH ?? '',
     HOME: this.home,
+    // Node would hand on the real one.
+    ...(process.platform === 'win32' && { USERPROFILE: this.home }),
     HARNESS_GC_STATE: this.state,
     GIT_CONFIG_NOSYSTEM: '1',
   };
@@ -29,7 +32,7 @@ export class Project {
   constructor(files: Files = {}) {
     fs.mkdirSync(this.root);
     fs.mkdirSync(this.home);
-    onTestFinished(() => fs.rmSync(this.sandbox, { recursive: true, force: true }));
+    onTestFinished(() => fs.rmSync(this.sandbox, { recursive: true, force: true, maxRetries: 5 }));
     this.write(files);
   }
 
@@ -54,7 +57,7 @@ export class Project {
         continue;
       }
       fs.mkdirSync(dirname(path), { recursive: true });
-      if (typeof content === 'object' && 'link' in content) fs.symlinkSync(content.link, path);
+      if (typeof content === 'object' && 'link' in content) makeLink(content.link, path);
       else fs.writeFileSync(path, content);
     }
     return this;

@@ -1,7 +1,8 @@
 import { execFile } from 'node:child_process';
 import fs from 'node:fs';
-import { join } from 'node:path';
+import { delimiter, join } from 'node:path';
 import { BIN, type Files, type Project, repository, source } from './project.ts';
+import { skipOnWindows } from './systems.ts';
 
 export function rule(name: string, fields: Record<string, string> = {}) {
   const all = { 'What it checks': 'Something', Frequency: 'weekly', Enforcement: 'deterministic', ...fields };
@@ -33,10 +34,11 @@ export function statuses({ result }) {
 
 /** Puts a program on the project's PATH, outside the project. */
 export function install(project: Project, name: string, script: string) {
+  skipOnWindows('programs that start with #!');
   const folder = join(project.sandbox, 'bin');
   fs.mkdirSync(folder, { recursive: true });
   fs.writeFileSync(join(folder, name), script, { mode: 0o755 });
-  project.env.PATH = `${folder}:${project.env.PATH}`;
+  project.env.PATH = folder + delimiter + project.env.PATH;
   return join(folder, name);
 }
 
