@@ -33,9 +33,18 @@ export async function leakedSecrets(context: CheckContext): Promise<Examined> {
   const [texts, configuration] = await Promise.all([read(loaded), read(settings.map(({ name }) => name))]);
   const files = unique([...texts, ...configuration]);
   const observations = files.flatMap((file) =>
-    findSecrets(file.text).map((secret) => describe(context, file, secret, configuration.includes(file))),
+    findSecrets(file.text)
+      .filter((secret) => !isCall(file, secret))
+      .map((secret) => describe(context, file, secret, configuration.includes(file))),
   );
   return { observations, files: files.map(({ path }) => path), problems: [...problems, ...reader.problems] };
+}
+
+/** `firstKey = cache.keys()` gives a name to what a program computes. */
+function isCall(file: TextFile, secret: Secret): boolean {
+  return (
+    secret.confidence !== 'certain' && file.text[secret.end] === '(' && /^[A-Za-z_][\w.]*$/.test(file.slice(secret))
+  );
 }
 
 function describe({ snapshot }: CheckContext, file: TextFile, secret: Secret, isSettings: boolean): Observation {

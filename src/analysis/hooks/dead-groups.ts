@@ -1,21 +1,27 @@
-import { groupBy, sole } from '../../core/collections.ts';
+import { sole, unique } from '../../core/collections.ts';
 import type { Observation } from '../../core/finding.ts';
 import { placeText } from '../../formats/data-places.ts';
 import { HOOK_HOSTS } from '../../formats/hosts/hook-hosts.ts';
 import type { HookGroup } from '../../formats/hosts/hooks.ts';
 import { HOSTS } from '../../formats/hosts/hosts.ts';
 import { placeOf, textFix } from '../edit.ts';
+import { listed } from '../phrases.ts';
 import { essenceOf, isTypo } from '../references/names.ts';
 import type { HookFile } from './hook-files.ts';
 import { findDeadMatcher } from './matchers.ts';
 
 /** Hooks that the host never starts, whatever their commands are. */
 export async function deadGroups(hookFile: HookFile): Promise<Observation[]> {
-  const found = [...groupBy(hookFile.groups, ({ event }) => event)].flatMap(([event, groups]) =>
-    hookFile.host.events.includes(event)
-      ? groups.map((group) => judgeGroup(hookFile, group))
-      : [unknownEvent(hookFile, event)],
-  );
+  const { groups, host } = hookFile;
+  const unknown = unique(groups.map(({ event }) => event)).filter((event) => !host.events.includes(event));
+  // Events that are no slips come from another tool's format, which is one fault however many there are.
+  const [alien, ...moreAlien] = unknown.filter((event) => !eventMeantBy(event, host.events));
+  const found = [
+    ...groups.filter(({ event }) => host.events.includes(event)).map((group) => judgeGroup(hookFile, group)),
+    ...unknown
+      .filter((event) => !moreAlien.includes(event))
+      .map((event) => unknownEvent(hookFile, event, event === alien ? moreAlien : [])),
+  ];
   return (await Promise.all(found)).filter((one) => one !== undefined);
 }
 
@@ -27,7 +33,7 @@ export function eventMeantBy(written: string, events: string[]): string | undefi
   );
 }
 
-async function unknownEvent({ file, host, groups }: HookFile, event: string): Promise<Observation> {
+async function unknownEvent({ file, host, groups }: HookFile, event: string, others: string[]): Promise<Observation> {
   const span = await placeText(file, ['hooks', event], event);
   const meant = eventMeantBy(event, host.events);
   const owner = Object.values(HOOK_HOSTS).find(({ events }) => events.includes(event));
@@ -45,6 +51,7 @@ async function unknownEvent({ file, host, groups }: HookFile, event: string): Pr
           ? `it is an event of ${HOSTS[owner.id].name}`
           : `it is none of the ${host.events.length} documented events`,
       },
+      ...(others.length > 0 ? [{ text: `the same holds for ${listed(others)}` }] : []),
     ],
     suggestion: meant,
     fix: isFree && span.end > span.start ? textFix(file, [{ span, text: meant }], false, []) : undefined,

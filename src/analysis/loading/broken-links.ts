@@ -4,6 +4,7 @@ import type { Observation } from '../../core/finding.ts';
 import { HOME, isInside, joinPath, parentOf, relativePath } from '../../core/paths.ts';
 import { isIgnored } from '../../core/snapshot/ignore-rules.ts';
 import { locate } from '../../core/snapshot/locate.ts';
+import type { Snapshot } from '../../core/snapshot/snapshot.ts';
 import { classify, mayMatterToHosts } from '../../formats/hosts/agent-files.ts';
 import type { FoundAgentFile } from '../documents/agent-files.ts';
 import { isForeign, templateAround } from '../documents/provenance.ts';
@@ -46,7 +47,8 @@ async function judgeLink(context: CheckContext, link: string): Promise<Observati
   if (wanted === undefined) return undefined;
   const fate = await fateOf(context, wanted);
   // What git ignores is installed or generated on each machine.
-  if (!fate?.successor && (await isIgnored(context.snapshot, wanted, !/\.\w+$/.test(wanted)))) return undefined;
+  const end = endOfLinks(context.snapshot, wanted);
+  if (!fate?.successor && (await isIgnored(context.snapshot, end, !/\.\w+$/.test(end)))) return undefined;
   const fromRoot = joinPath('', entry.target);
   const meant =
     fate?.successor?.path ??
@@ -65,6 +67,13 @@ async function judgeLink(context: CheckContext, link: string): Promise<Observati
     evidence: isUnknown ? [await neverThere(context)] : (fate?.evidence ?? []),
     suggestion: meant ? relativePath(parentOf(link), meant) : undefined,
   };
+}
+
+/** What a chain of links names last. */
+function endOfLinks(snapshot: Snapshot, path: string, seen: string[] = []): string {
+  const entry = snapshot.entry(path);
+  const next = entry?.kind === 'link' ? joinPath(parentOf(path), entry.target) : undefined;
+  return next === undefined || seen.includes(next) ? path : endOfLinks(snapshot, next, [...seen, path]);
 }
 
 /** Where git may not make links, as by default on Windows, it writes a file that holds the link's target. */

@@ -5,6 +5,7 @@ import { placeOf, textFix } from '../edit.ts';
 import { changeEvidence, neverEvidence } from '../evidence.ts';
 import type { Facts } from './facts.ts';
 import type { Former } from './former.ts';
+import { startsWithDomain } from './names.ts';
 import { relabel, rewrite, type Target } from './rewrite.ts';
 import type { Successor } from './successor.ts';
 import { isNear } from './twin.ts';
@@ -43,6 +44,8 @@ function messageFor(
 ): string {
   const shown = (path: string, isFolder: boolean): string => (isFolder ? `${path}/` : path);
   const guess = suggestion === undefined ? '' : `; did you mean ${suggestion}?`;
+  if (!former && reference.form === 'link' && startsWithDomain(reference.path))
+    return `the link to ${reference.path} lacks https://, so it leads to a file that does not exist`;
   if (!former?.anchored && reference.form === 'link') return `the link to ${reference.path} leads nowhere${guess}`;
   if (!former) {
     return twin?.differs === 'case'
@@ -55,9 +58,10 @@ function messageFor(
   return `${old} ${verb} ${shown(target.path, target.isFolder)}`;
 }
 
-function evidenceFor({ former, successor }: Facts, hasHistory: boolean): Evidence[] {
+function evidenceFor({ former, successor, reference }: Facts, hasHistory: boolean): Evidence[] {
   if (!former) return [neverEvidence(hasHistory)];
-  const prefix = former.anchored ? '' : `${former.path} `;
+  // The message names the old path, except for a link that only ends like it.
+  const prefix = former.anchored || reference.form !== 'link' ? '' : `${former.path} `;
   if (!successor || successor.how === 'guess') return [changeEvidence(`${prefix}deleted`, former.removal)];
   const verb = successor.how === 'moved' ? 'renamed' : successor.how === 'split' ? 'split' : 'deleted';
   const last = successor.steps.length - 1;

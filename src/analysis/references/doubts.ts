@@ -16,6 +16,7 @@ export const DOUBTS = {
   commonName: 'many files could have this name',
   writtenSince: 'the line was written after it was gone',
   foreign: 'most paths in this file never existed here',
+  strangers: 'most of the names beside it never existed here',
   unproven: 'history does not show that it ever existed',
 };
 

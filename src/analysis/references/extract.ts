@@ -8,9 +8,9 @@ import { treeEntries } from './tree-diagram.ts';
 import { pathWords, toPathWord } from './words.ts';
 
 const PLAIN_LANGUAGES = new Set(['', 'text', 'txt', 'plain', 'plaintext', 'tree', 'none']);
-/** The globs that scope a rule have a check of their own, and permission rules are patterns. */
+/** Hooks and the globs that scope a rule have checks of their own, and permission rules are patterns. */
 const UNJUDGED_KEYS =
-  /^(?:paths|globs?|applyTo|fileMatchPattern|(?:dis)?allowed-tools|tools|argument-hint)\s*:.*(?:\n[ \t-].*)*/gim;
+  /^(?:paths|globs?|applyTo|fileMatchPattern|(?:dis)?allowed-tools|tools|argument-hint|hooks)\s*:.*(?:\n+[ \t-].*)*/gim;
 const MAY_REFER = /[/\\]|\.\w|\]\(|\]:|href/;
 const QUOTED = /(["'])([^"'\n]{1,200})\1/g;
 const SPACED_PATH = /^[^\s"'`$|&;<>*=]+(?: [^\s"'`$|&;<>*=]+){1,8}(?:\.\w{1,8}|\/)$/;
@@ -32,7 +32,10 @@ function inFrontMatter(text: string, block: Block): Reference[] {
   const unjudged = [...text.slice(block.start, block.end).matchAll(UNJUDGED_KEYS)];
   const isJudged = ({ start }: Span): boolean =>
     !unjudged.some(({ 0: key, index }) => start - block.start >= index && start - block.start < index + key.length);
-  return wordsIn(text, block, block, 'front-matter').filter(isJudged);
+  // A glob in a list says what to allow or watch, whether it is there or not.
+  const isListedGlob = ({ start, isPrefix }: Reference): boolean =>
+    isPrefix === true && /\n\s*- ["']?$/.test(text.slice(Math.max(start - 40, block.start), start));
+  return wordsIn(text, block, block, 'front-matter').filter((word) => isJudged(word) && !isListedGlob(word));
 }
 
 function inCodeBlock(text: string, block: Block): Reference[] {

@@ -6,6 +6,7 @@ import { isIgnored } from '../../core/snapshot/ignore-rules.ts';
 import type { Snapshot } from '../../core/snapshot/snapshot.ts';
 import { entriesOf, valueAt } from '../../formats/data.ts';
 import { Reader } from '../reader.ts';
+import { isAmongStrangers } from './company.ts';
 import { type Former, findFormer } from './former.ts';
 import type { Reference } from './reference.ts';
 import { looksLikePath, type Missing } from './resolve.ts';
@@ -25,6 +26,8 @@ export interface Facts extends Missing {
   /** Git would ignore it, so it is made on each machine. `by-type`, as with `*.csv`, says less about this one file. */
   ignored: 'by-name' | 'by-type' | undefined;
   wording: Wording;
+  /** Most of its list or tree never existed here. */
+  isAmongStrangers: boolean;
 }
 
 /** Undefined when nothing suggests that the words were ever meant as a path of this project. */
@@ -47,15 +50,19 @@ export async function gatherFacts(context: CheckContext, past: Past, missing: Mi
     return undefined;
 
   const successors = successorsIn(past)(snapshot);
-  const successor = former && (await (former.isFolder ? successors.ofFolder : successors.ofFile)(former.path));
+  const [heir, rivalHeir] = await Promise.all(
+    [former, former?.rival].map((one) => one && (one.isFolder ? successors.ofFolder : successors.ofFile)(one.path)),
+  );
+  // Two old paths that fit equally well leave one answer only if they led to the same place.
+  const successor = heir && former?.rival && rivalHeir?.path !== heir.path ? { ...heir, verified: false } : heir;
   let twin =
     successor && successor.how !== 'guess'
       ? undefined
       : findTwin(isInside(document.path, HOME) ? userFiles : snapshot.paths, missing);
   const onceMeant = former || isNear(twin) ? undefined : formerTwin(past.gone, missing);
   if (onceMeant !== undefined && !snapshot.paths.has(onceMeant)) {
-    const heir = await (past.gone.hasFile(onceMeant) ? successors.ofFile : successors.ofFolder)(onceMeant);
-    if (heir?.how === 'moved') twin = { path: heir.path, differs: 'folder', base: undefined };
+    const moved = await (past.gone.hasFile(onceMeant) ? successors.ofFile : successors.ofFolder)(onceMeant);
+    if (moved?.how === 'moved') twin = { path: moved.path, differs: 'folder', base: undefined };
   }
   const homes = readings.filter(({ path }) => snapshot.paths.hasFolder(parentOf(path)));
   const hasHome =
@@ -64,16 +71,35 @@ export async function gatherFacts(context: CheckContext, past: Past, missing: Mi
 
   const isFolder = former?.isFolder ?? (reference.path.endsWith('/') || extensionOf(tail) === '');
   const places = former ? [former] : readings;
-  const ignored = await howIgnored(
-    snapshot,
-    places.map(({ path }) => path),
-    isFolder,
-  );
+  const paths = places.map(({ path }) => path);
+  // History lists a submodule as a file. It may be a folder that each machine clones now.
+  const mayBeFolder = !isFolder && extensionOf(tail) === '';
+  const ignored =
+    (await howIgnored(snapshot, paths, isFolder)) ??
+    (mayBeFolder ? await howIgnored(snapshot, paths, true) : undefined);
   const wording = readWording(sentenceAround(document.markdown, reference));
   const inCode = document.markdown.file.text.slice(reference.code?.start ?? reference.start, reference.start);
   wording.example ||= standsInSampleTree(reference) || /\be\.g\b/.test(inCode);
   wording.made ||= isMadeByCommand(document.markdown, reference);
-  return { ...missing, former, successor, twin, hasHome, ignored, wording };
+  wording.elsewhere ||= isNamedAsSource(missing);
+  return {
+    ...missing,
+    former,
+    successor,
+    twin,
+    hasHome,
+    ignored,
+    wording,
+    isAmongStrangers: isAmongStrangers([snapshot.paths, past.gone], missing),
+  };
+}
+
+/** An installer notes in the front matter which of its own files a copy was made from. */
+function isNamedAsSource({ document: { markdown }, reference: { form, start } }: Missing): boolean {
+  return (
+    form === 'front-matter' &&
+    /^\s*(?:source|upstream|origin):/.test(markdown.file.slice(markdown.file.lineAround(start)))
+  );
 }
 
 /** Its top line is `project/` or `my-app/`. */

@@ -16,6 +16,8 @@ export interface Former extends Reading {
   anchored: boolean;
   /** Other former paths end with the reference too, and fit as well. */
   ambiguous: boolean;
+  /** The best of those. */
+  rival: Pick<Former, 'path' | 'isFolder'> | undefined;
   removal: Change;
   /** A folder that lost its files a few at a time, as a queue does, and may fill again. */
   wasDrained: boolean;
@@ -68,5 +70,7 @@ export async function findFormer(snapshot: Snapshot, past: Past, missing: Missin
   );
   const merit = ({ held, path }: { held: Held; path: string }): number => HELD_RANK[held] * 2 + isNear(path);
   const [best, second] = found.flat().sort((a, b) => merit(b) - merit(a) || a.removal.age - b.removal.age);
-  return best && { ...best, ambiguous: second !== undefined && merit(second) === merit(best) && !best.anchored };
+  if (!best) return undefined;
+  const rival = second && merit(second) === merit(best) && !best.anchored ? second : undefined;
+  return { ...best, ambiguous: rival !== undefined, rival };
 }

@@ -9,6 +9,8 @@ import { isCommonName, isHostPlace } from './names.ts';
 import { basesOf } from './readings.ts';
 import { doubt, foreignDoubt, isBare, isSample, mayBeRunTimeFile, type Tally, type Verdict } from './verdict.ts';
 
+const NAMED_LIKE_FILE = /^(?:Node|Next|Nuxt|Vue|React|Express|Three|Chart|D3)\.js$/;
+
 /** For a path that the project once had. Undefined when the reference is fine as it stands. */
 export function judgeFormer(facts: Facts, former: Former, tally: Tally): Verdict | undefined {
   const { document, namesakes, successor, wording, ignored } = facts;
@@ -78,10 +80,13 @@ function namesItsSuccessor({ document: { markdown }, reference, successor }: Fac
 }
 
 /** Routes, branches and `owner/name` have slashes too, and some old folder will end like them. */
-function isCoincidence({ document, reference, tail, successor }: Facts, former: Former): boolean {
+function isCoincidence({ document, reference, tail, successor, usage }: Facts, former: Former): boolean {
   const { path, form, isPrefix, start } = reference;
   if (/\b(?:GET|POST|PUT|PATCH|DELETE) $/.test(document.markdown.file.text.slice(Math.max(start - 8, 0), start)))
     return true;
+  if (!former.anchored && form === 'prose' && NAMED_LIKE_FILE.test(path)) return true;
+  // A program that is built or installed often has the name of its source folder.
+  if (!former.anchored && former.isFolder && usage?.role === 'runs' && !tail.includes('/')) return true;
   if (path.startsWith('/')) return former.isFolder && (isPrefix || !path.endsWith('/') || !tail.includes('/'));
   const looksLikePath = path.endsWith('/') || (extensionOf(tail) !== '' && !former.isFolder) || form === 'tree';
   if (looksLikePath) return false;

@@ -4,22 +4,21 @@ import { isCopyable } from '../documents/document.ts';
 import { DOUBTS, doubtFromWording } from './doubts.ts';
 import { referencesOf } from './extract.ts';
 import type { Facts } from './facts.ts';
-import { isCommonName, isHostPlace } from './names.ts';
+import { isCommonName, isHostPlace, startsWithDomain } from './names.ts';
 import { isNear } from './twin.ts';
 import { doubt, foreignDoubt, isBare, mayBeRunTimeFile, type Tally, type Verdict } from './verdict.ts';
 import { isPlaceholder } from './wording.ts';
 
 /** A tool fills its own dot-folder as people use it. The folders of hosts and forges are written by hand. */
 const TOOL_FOLDER =
-  /^\.(?!git|claude|cursor|agent|codex|gemini|windsurf|opencode|kiro|roo|cline|husky|vscode|devcontainer|config)[\w-]+\//;
-const DOMAIN = /^[\w.-]+\.(?:com|org|net|io|dev|ai)\//;
+  /^\.(?!git|claude(?:-plugin)?\/|cursor|agent|codex|gemini|windsurf|opencode|kiro|roo|cline|husky|vscode|devcontainer|config)[\w-]+\//;
 
 /** For a path that no commit ever had. Most are examples, so it takes a twin or a firm setting to be shown. */
 export function judgeUnknown(paths: PathIndex, facts: Facts, tally: Tally): Verdict | undefined {
   const { reference, tail, twin, ignored, wording, usage } = facts;
   if (ignored || usage?.role === 'makes' || usage?.role === 'quotes' || isPlaceholder(reference.path)) return undefined;
   // A tree whose top line is some machine's path is read from the root.
-  if (DOMAIN.test(tail) || (reference.parent && paths.has(tail) && !isCommonName(tail))) return undefined;
+  if (startsWithDomain(tail) || (reference.parent && paths.has(tail) && !isCommonName(tail))) return undefined;
   const hasShape =
     reference.path.endsWith('/') ||
     (usage?.role === 'runs' && tail.includes('/')) ||
@@ -33,7 +32,9 @@ export function judgeUnknown(paths: PathIndex, facts: Facts, tally: Tally): Verd
   if (reason) return doubt(reason);
   if (isHostPlace(tail) && twin?.differs !== 'case') return doubt(DOUBTS.commonName);
   if (isBare(facts) && reference.path.endsWith('/') && isCopyable(facts.document)) return doubt(DOUBTS.commonName);
-  if (TOOL_FOLDER.test(tail) && twin?.differs !== 'case') return doubt(DOUBTS.runTime);
+  // Scripts are installed, and do not pile up with use.
+  const isMisplacedScript = /\.(?:sh|ps1|py)$/.test(tail) && isNear(twin);
+  if (TOOL_FOLDER.test(tail) && twin?.differs !== 'case' && !isMisplacedScript) return doubt(DOUBTS.runTime);
   if (reference.form === 'tree' && isCopyable(facts.document) && isCommonName(tail)) return doubt(DOUBTS.commonName);
   if (wording.instance && !isNear(twin)) return doubt(DOUBTS.example);
   if (reference.form === 'listing' ? usage?.role !== 'runs' : reference.form === 'shell' && !usage)
@@ -42,6 +43,8 @@ export function judgeUnknown(paths: PathIndex, facts: Facts, tally: Tally): Verd
     return listsSpellings(facts, twin.path) ? undefined : { severity: 'warning' };
   if (isBare(facts))
     return isFolderNow(paths, facts) || hasKinExtension(facts) ? { severity: 'warning' } : doubt(DOUBTS.commonName);
+
+  if (twin && isAbridged(facts, twin.path)) return doubt(`it may be short for ${twin.path}/`);
 
   const isFile = !reference.path.endsWith('/');
   const hasTwin =
@@ -75,6 +78,11 @@ function isShorthand({ document, reference, tail, twin }: Facts): boolean {
   const [first = ''] = tail.split('/');
   const isLoose = reference.path.endsWith('/') || (document.kind === 'skill' && tail.split('/').length === 2);
   return isLoose && !isCommonName(first) && twin?.path.includes(`/${first}/`) === true;
+}
+
+/** A folder without its module's `src`, or without the prefix that all the packages' names have. */
+function isAbridged({ reference, tail }: Facts, twin: string): boolean {
+  return reference.path.endsWith('/') && (twin === tail.replace('/', '/src/') || twin.endsWith(`-${tail}`));
 }
 
 /** The name of a file, for what is a folder beside the document. */

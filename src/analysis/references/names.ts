@@ -56,7 +56,7 @@ export function closestTo(wanted: string, paths: readonly string[]): string | un
 
 const COMMON_NAMES = new Set(
   `__init__ agents app changelog claude config constants context data doc docs helper helpers index layout lib main
-  manifest mod model models notes output package page plan readme report route routes schema script scripts settings
+  manifest mod model models notes output package page plan readme report route routes schema script scripts server settings
   setup skill spec src state task tasks test tests todo type types util utils`.split(/\s+/),
 );
 
@@ -70,6 +70,10 @@ export function isTest(path: string): boolean {
     /^test_|[._-](?:tests?|spec)\.\w+$|Tests?\.\w+$/.test(nameOf(path)) ||
     /(?:^|[/.])(?:tests?|__tests__)\/.*\.\w+$/i.test(path)
   );
+}
+
+export function startsWithDomain(path: string): boolean {
+  return /^[\w-][\w.-]*\.(?:com|org|net|io|dev|ai)\//.test(path);
 }
 
 /** Where hosts look in any project. Texts name these to explain a host. */

@@ -69,10 +69,20 @@ export function findMissing(
   if (form !== 'link' && folder.some((path) => isAbbreviated(snapshot, `${path}/${nameOf(tail)}`, reference)))
     return undefined;
   if (form !== 'link' && startsWithOwnName(snapshot, past, document, tail)) return undefined;
+  if (form === 'prose' && namesTwoFiles(snapshot, tail)) return undefined;
   const namesakes = snapshot.paths
     .endingWith(tail)
     .filter((path) => !reference.parent || bases.some((base) => isInside(path, base)));
   return { document, reference, readings, tail, namesakes, usage };
+}
+
+/** `package.json/tsconfig.json` is one or the other. */
+function namesTwoFiles({ paths }: Snapshot, tail: string): boolean {
+  const names = tail.split('/');
+  return (
+    names.length > 1 &&
+    names.every((name) => extensionOf(name) !== '' && paths.named(name).some((path) => paths.hasFile(path)))
+  );
 }
 
 /** The `@` before it is no import: it belongs to a file's name, or to a package's scope. */

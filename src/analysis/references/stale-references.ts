@@ -98,7 +98,8 @@ const staleReferences = memo(async (context: CheckContext): Promise<StaleReferen
 function judge(paths: PathIndex, facts: Facts, tally: Tally): Verdict | undefined {
   if (facts.wording.saysGone) return undefined;
   if (facts.reference.form === 'link') return judgeLink(facts, tally);
-  return facts.former ? judgeFormer(facts, facts.former, tally) : judgeUnknown(paths, facts, tally);
+  const verdict = facts.former ? judgeFormer(facts, facts.former, tally) : judgeUnknown(paths, facts, tally);
+  return verdict?.severity === 'warning' && facts.isAmongStrangers ? doubt(DOUBTS.strangers) : verdict;
 }
 
 /** A file with a folder: if that exists, it is no coincidence. */

@@ -4,6 +4,7 @@ import { memo, memoByName } from '../../core/memo.ts';
 import { childOf, extensionOf, isInside, nameOf, parentOf, stemOf } from '../../core/paths.ts';
 import type { PathIndex } from '../../core/snapshot/path-index.ts';
 import type { Snapshot } from '../../core/snapshot/snapshot.ts';
+import { isSettings } from '../../formats/source/definitions.ts';
 import { isMarkdown } from '../documents/document.ts';
 import { isForeign } from '../documents/provenance.ts';
 import { clearBest, closestTo, essenceOf, isCommonName, isTest, wordOverlap } from './names.ts';
@@ -115,10 +116,13 @@ class Successors {
     if (!path || won.length * 4 < files.length || won.length * 2 < votes.length) return undefined;
     const isDissolved =
       isInside(folder, path) || (nameOf(path) !== nameOf(folder) && parentOf(path).split('/').includes(nameOf(folder)));
+    // A file or two that join a crowd do not make its folder the heir of theirs.
+    const isAbsorbed =
+      nameOf(path) !== nameOf(folder) && won.length <= 2 && this.paths.filesUnder(path).length > won.length * 8;
     return {
       path,
       how: won.length * 2 >= files.length ? 'moved' : 'guess',
-      verified: votes.length * 2 >= files.length && won.length >= votes.length * 0.9 && !isDissolved,
+      verified: votes.length * 2 >= files.length && won.length >= votes.length * 0.9 && !isDissolved && !isAbsorbed,
     };
   }
 
@@ -167,7 +171,16 @@ class Successors {
       ],
       ['guess', () => closestTo(path, named)],
       ['ported', () => sole(ported.filter((other) => added.includes(other)))],
-      ['guess', () => sole(ported.filter((other) => isOfKind(other) && isMarkdown(other) === isMarkdown(path)))],
+      [
+        'guess',
+        () =>
+          sole(
+            ported.filter(
+              (other) =>
+                isOfKind(other) && isMarkdown(other) === isMarkdown(path) && isSettings(other) === isSettings(path),
+            ),
+          ),
+      ],
       ['guess', () => clearBest(added, resemblance, 0.6)],
       ['guess', () => clearBest(siblings, resemblance, 0.7)],
     ];

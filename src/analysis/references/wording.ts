@@ -38,12 +38,14 @@ const GONE_AFTER = cue(
   `${THEN}(?:(?:was|were|ha[sv]e? been|had been|got) (?:[a-z]+ )?${TAKEN}|(?:has |have )?moved to|became)`,
   `${THEN}(?:is|are) (?:now |long )?(?:gone|removed|deleted|retired|no more)(?! (?:by|when|after|on|at|automatically))`,
   `${THEN}(?:no longer (?:exists?|there|present|available|in)|(?:does|do)(?: not|n['’]t) exist|never existed)`,
+  `${THEN}(?:is|are) (?:intentionally|deliberately) (?:empty|absent|missing)`,
   /^[\s|:(—–-]+(?:now |since )?(?:removed|deleted|gone|retired)\b(?! [a-z]+s\b)/,
 );
 const GONE_BEFORE = cue(
   `\\b(?:former(?:ly)?(?: [a-z]+)?|previously(?: [a-z]+){0,2}|used to (?:be|live|have|sit|use|run)(?: [a-z]+)?)${RIGHT_BEFORE}`,
   `\\b(?:there (?:is|are) no|no more|no longer (?:have|has|uses?|ships?)|removed|deleted)${RIGHT_BEFORE}`,
-  `\\b(?:${TAKEN} (?:from|out of)|replace[sd]|supersede[sd]|was(?: in| at| called| named)?)${RIGHT_BEFORE}`,
+  `\\b(?:${TAKEN} (?:from|out of)|replace[sd]|supersede[sd]|absorb(?:s|ed)|was(?: in| at| called| named)?)${RIGHT_BEFORE}`,
+  `\\b(?:replace|supersede)[sd] the (?:old|legacy|former) [a-z]+${RIGHT_BEFORE}`,
   `\\b(?:not|n['’]t|never) (?:re-?create|re-?add|look for|bring back)${RIGHT_BEFORE}`,
   /~~$/,
 );
@@ -60,6 +62,8 @@ const PAST_TENSE = cue(/\b(?:previous(?:ly)?|used to be|was|were|had|old|legacy|
 const NEGATED_BEFORE = cue(
   /\b(?:no|not|never|\w+n['’]t|instead|rather than|avoid|without|nor)\b(?:[^|,:—)]{0,40}|[\s,§:—]*(?:or|and)?[\s§]*)$/,
 );
+/** Whoever is told to leave a file alone is told that it is there. */
+const HANDS_OFF = cue(/\b(?:not|never|\w+n['’]t) (?:modify|touch)(?:[\s,§]|\bor\b|\band\b)*$/);
 const NEGATED_AFTER = cue(/^[\s,]*(?:\w+ ){0,2}(?:not|never|\w+n['’]t)\b/, /^\s*(?:→|->|=>)\s*§/);
 const BAD_EXAMPLE = cue(
   /❌|✗|✘|🚫|\b(?:bad|wrong|incorrect|anti-?patterns?|forbidden|avoid|don['’]t|never)\b|\bbefore:/,
@@ -84,6 +88,11 @@ const IS_MADE = cue(
 );
 const EXAMPLE = cue(
   /\be\.?g\b|\b(?:examples?|for instance|such as|like|sample|(?:recommended|suggested|typical) (?:\w+ )?(?:structure|layout)|imagine|suppose|hypothetical)\b|例/,
+);
+/** A rule for names shows some, and they need not be those of any file. */
+const NAMING = cue(
+  /\b(?:pascal|camel|snake|kebab)[ -]?case\b|^\W*name (?:(?:\w+ ){0,2}files\b|by\b)/,
+  /\bfollows? [^:,]{0,30}\bconventions?§?:|^\W*(?:good|ok): $/,
 );
 const INSTANCE = cue(
   /\b(?:specific|single|one|particular|individual) (?:\w+ )?(?:test|file|spec|module|package|director|folder)/,
@@ -110,7 +119,7 @@ export function readWording({ isDated, ...words }: Sentence): Wording {
   const isSuccessor = SUCCESSOR.test(before);
   const tellsOfPast = PAST_TOPIC.test(sentence) || PAST_TENSE.test(sentence) || PAST_TOPIC.test(lead);
   const isRejected =
-    (NEGATED_BEFORE.test(before) && !/\b(?:if|when|unless)\b[^,]*$/i.test(before)) ||
+    (NEGATED_BEFORE.test(before) && !HANDS_OFF.test(before) && !/\b(?:if|when|unless)\b[^,]*$/i.test(before)) ||
     NEGATED_AFTER.test(after) ||
     BAD_EXAMPLE.test(lead) ||
     /❌|✗|✘/.test(sentence);
@@ -125,7 +134,7 @@ export function readWording({ isDated, ...words }: Sentence): Wording {
     dated: isDated || DATED.test(sections),
     optional: OPTIONAL.test(sentence) || OPTIONAL.test(lead) || /^ exists\b(?! (?:to|for|because))/.test(after),
     made: MAKES.test(before) || IS_MADE.test(after) || (!/\w/.test(before) && MAKES.test(lead.split('¶')[0] ?? '')),
-    example: EXAMPLE.test(before) || EXAMPLE.test(lead) || EXAMPLE_SECTION.test(sections),
+    example: EXAMPLE.test(before) || NAMING.test(before) || EXAMPLE.test(lead) || EXAMPLE_SECTION.test(sections),
     instance: INSTANCE.test(sentence) || INSTANCE.test(lead) || INSTANCE.test(headings[0] ?? ''),
     elsewhere: ELSEWHERE.test(sentence) || ELSEWHERE.test(lead) || ELSEWHERE.test(headings[0] ?? ''),
   };

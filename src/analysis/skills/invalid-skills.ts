@@ -67,7 +67,7 @@ function strictReaderOf(context: CheckContext, skill: Skill): string | undefined
 async function missingSupportFiles(context: CheckContext): Promise<Observation[]> {
   const { paths } = context.snapshot;
   return (await missingReferencesOf(context)).flatMap(({ facts, observation }) => {
-    const { document, reference, former, tail, wording, ignored } = facts;
+    const { document, reference, former, tail, twin, wording, ignored } = facts;
     const folder = parentOf(document.path);
     const [first = ''] = tail.split('/');
     if (document.kind !== 'skill' || ignored || reference.path.startsWith('../') || !/\.\w+$/.test(tail)) return [];
@@ -86,13 +86,18 @@ async function missingSupportFiles(context: CheckContext): Promise<Observation[]
         !isPlaceholder(tail) &&
         !former);
     if (!(isOwn || isNamedSo || isLink) || !isClaim) return [];
+    // A file that lies elsewhere in the project is not one that the skill lacks.
+    const isElsewhere = !isNamedSo && twin !== undefined && twin.differs !== 'guess' && !isInside(twin.path, folder);
+    if (isElsewhere && observation.severity !== 'info') return [];
     const evidence = observation.evidence.filter(({ text }) => !text.startsWith('not certain'));
     const guess = observation.suggestion ? `; did you mean ${observation.suggestion}?` : '';
     return [
       {
         ...observation,
         severity: 'warning' as const,
-        message: `the skill ${nameOf(folder)} has no file ${reference.path}${guess}`,
+        message: isElsewhere
+          ? observation.message
+          : `the skill ${nameOf(folder)} has no file ${reference.path}${guess}`,
         evidence,
       },
     ];

@@ -57,7 +57,7 @@ export async function misplacedSkills(context: CheckContext, skills: Skill[]): P
       !isPartOfOther(skill) &&
       !skills.some((other) => other.id === skill.id && other.root === skill.root && other.depth === 1),
   );
-  for (const [folder, group] of groupBy(tooDeep, ({ name }) => parentOf(parentOf(name)))) {
+  for (const [folder, group] of groupBy(tooDeep, ({ name }) => name.replace(/(\.claude\/skills\/[^/]+)\/.*/, '$1'))) {
     const message = `Claude Code does not find the ${group.length > 1 ? `${group.length} skills` : 'skill'} in ${folder}/: it looks only one folder deep`;
     found.push({
       severity: 'warning',

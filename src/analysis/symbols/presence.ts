@@ -7,8 +7,8 @@ import { isCode, isSettings } from '../../formats/source/definitions.ts';
 import { isInComment, WordSearch } from '../../formats/source/word-search.ts';
 import { isTest } from '../references/names.ts';
 
-/** A larger file is data, or was written by a machine. */
-const MOST_BYTES = 1024 * 1024;
+/** Far more than people write into one file, since a file that is not read keeps no name alive. */
+const MOST_BYTES = 8 * 1024 * 1024;
 const BATCH = 256;
 const DEFINES = /\b(?:def|function|func|fn|fun) $/;
 

@@ -95,6 +95,9 @@ export async function findRemoval(
     .reverse();
   const removal = await firstWithout(later, path, has);
   if (!removal || moves >= MOST_MOVES) return removal;
+  const remains = removal.after === '' ? await removal.change.readAfter(path) : undefined;
+  // A file that grew too large to read has not lost anything.
+  if (remains && !sourceBytes(remains)) return undefined;
   const moved = removal.after === '' ? (await removal.change.renames()).get(path)?.to : undefined;
   const heir = moved === undefined ? undefined : await removal.change.readAfter(moved);
   if (moved === undefined || !heir) return removal;

@@ -38,6 +38,10 @@ export async function judgeMention(past: Past, mention: Mention, loss: Loss): Pr
       document.kind === 'skill' && loss.goneWith !== undefined && file.text.includes(loss.goneWith),
       'this file also names the file that defined it, and may be what installs it',
     ],
+    [
+      loss.goneWith !== undefined && /\bsubmodule\b/i.test(file.slice(mention.block)),
+      'the text speaks of a submodule, whose code is not read',
+    ],
     [wording.example && !isUntouched, DOUBTS.example],
     [wording.elsewhere && !isUntouched, DOUBTS.elsewhere],
     [(!isUntouched && loss.mayBeForeign === true) || (held === 'nothing' && isCopyable(document)), DOUBTS.writtenSince],

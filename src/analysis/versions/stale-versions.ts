@@ -99,7 +99,7 @@ async function judge(context: CheckContext, statement: Statement, all: Source[])
 }
 
 function severityOf(
-  { document, name, version, isMinimum }: Statement,
+  { document, name, version, isMinimum, start }: Statement,
   { role }: Source,
   floor: Version,
   wasRight: boolean,
@@ -114,7 +114,9 @@ function severityOf(
   // A number far above the package's is that of a standard or an API with the same name: "UUID v5".
   const [stated = 0, actual = 0] = [version[0], floor[0]];
   const isOtherThing = role === 'dependency' && stated > actual && (actual < 2 || stated > actual + 1);
-  return isOtherThing || isCopyable(document) ? 'info' : 'warning';
+  // "The Python v1" is a generation of the project, since nobody names such a language's release so.
+  const isGeneration = releaseAt === 1 && version.length === 1 && document.markdown.file.text[start - 1] === 'v';
+  return isOtherThing || isGeneration || isCopyable(document) ? 'info' : 'warning';
 }
 
 /** A range with no upper bound allows any later release, so the lock file decides. */

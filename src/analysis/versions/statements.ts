@@ -84,7 +84,9 @@ export function statementsOf(document: Document, resolve: (label: string) => str
         operator === '>=' ||
         operator === '≥' ||
         /\b(?:minimum|at least|MSRV)\b/i.test(sentence.before + sentence.after);
-      return datesFeature(sentence, label, isMinimum)
+      // "Go 1.18+ Generics" heads a section on what that release brought.
+      const headsTopic = block.kind === 'heading' && isMinimum && /^ \w/.test(after) && !REQUIRES.test(text);
+      return headsTopic || datesFeature(sentence, label, isMinimum)
         ? []
         : [{ ...span, document, block, label, name, version: parseVersion(number), isMinimum }];
     });
