@@ -57,9 +57,13 @@ function letters(anchor: string): string {
   return anchor.replace(/^user-content-|[^\p{L}\d]/gu, '');
 }
 
+const lettersIn = memo(({ all }: Anchors) => new Set([...all].map(letters)));
+
 function has(anchors: Anchors, anchor: string): boolean {
-  return anchors.all.has(anchor) || [...anchors.all].some((other) => letters(other) === letters(anchor));
+  return anchors.all.has(anchor) || lettersIn(anchors).has(letters(anchor));
 }
+
+const hasIncludes = memo(({ file }: Markdown) => /^[ \t]*(?:--8<--|\{%-? *include|:::|```\{include)/m.test(file.text));
 
 async function judgeAnchor(
   context: CheckContext,
@@ -73,10 +77,9 @@ async function judgeAnchor(
   if (BUILT_IN.test(anchor) || /[{}<>$]/.test(anchor) || has(anchors, anchor)) return undefined;
 
   const loss = await findLoss(await context.history.past(), target, anchor);
-  const isIncluded = /^\s*(?:--8<--|\{%-? *include|:::|```\{include)/m.test(target.file.text);
   if (
     !loss &&
-    (isIncluded || isPlaceholder(anchor) || document.kind === 'reading' || document.standing.is === 'portable')
+    (hasIncludes(target) || isPlaceholder(anchor) || document.kind === 'reading' || document.standing.is === 'portable')
   )
     return undefined;
   const renamed = loss?.heir !== undefined && anchors.all.has(loss.heir) ? loss.heir : undefined;

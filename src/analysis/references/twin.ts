@@ -39,23 +39,12 @@ export function findTwin(paths: PathIndex, { reference, readings, tail, namesake
   const segments = tail.split('/');
   const named = paths.named(name).filter((path) => !isForeign(path));
   const hasFolder = segments.length > 1;
+  const wanted = readings.map(({ path }) => path);
   return (
     inFolders((_, path) => inOtherCase(paths, path), 'case') ??
     inFolders((_, path) => sole(spellingsIn(paths)(parentOf(path)).byEssence.get(essence) ?? []), 'spelling') ??
     anywhere(reference.form === 'link' ? closestTo(readings[0]?.path ?? tail, namesakes) : undefined, 'folder') ??
-    anywhere(
-      hasFolder
-        ? sole(
-            named.filter((path) =>
-              differsByFolders(
-                path,
-                readings.map((reading) => reading.path),
-              ),
-            ),
-          )
-        : undefined,
-      'folder',
-    ) ??
+    anywhere(hasFolder ? sole(named.filter((path) => differsByFolders(path, wanted))) : undefined, 'folder') ??
     anywhere(
       segments.length > 2 && !isCommonName(name) ? sole(paths.endingWith(segments.slice(-2).join('/'))) : undefined,
       'folder',
@@ -104,11 +93,12 @@ function inOtherCase(paths: PathIndex, path: string): string | undefined {
   return sole(found);
 }
 
+const segmentsOf = memo((paths: string[]) => unique(paths).map((path) => path.split('/')));
+
 /** One or two folders were put in, or one was left out or misspelt. */
 function differsByFolders(path: string, wanted: string[]): boolean {
   const actual = path.split('/');
-  return unique(wanted).some((other) => {
-    const segments = other.split('/');
+  return segmentsOf(wanted).some((segments) => {
     const extra = actual.length - segments.length;
     if (extra === 0) {
       const changed = segments.flatMap((segment, at) =>

@@ -5,6 +5,7 @@ import { stemOf } from '../../core/paths.ts';
 import { decode } from '../../core/text/encoding.ts';
 import { isCode, isSettings } from '../../formats/source/definitions.ts';
 import { isInComment, WordSearch } from '../../formats/source/word-search.ts';
+import { isForeign } from '../documents/provenance.ts';
 import { isTest } from '../references/names.ts';
 
 /** Far more than people write into one file, since a file that is not read keeps no name alive. */
@@ -12,8 +13,13 @@ const MOST_BYTES = 8 * 1024 * 1024;
 const BATCH = 256;
 const DEFINES = /\b(?:def|function|func|fn|fun) $/;
 
+/** Vendored code can be most of a repository, so like the tests it is read only for a name that is about to be reported. */
+function isAside(path: string): boolean {
+  return isTest(path) || isForeign(path);
+}
+
 export const codeFilesOf = memo(({ snapshot }: CheckContext): string[] =>
-  snapshot.paths.files.filter((path) => isCode(path) && !isTest(path)),
+  snapshot.paths.files.filter((path) => isCode(path) && !isAside(path)),
 );
 
 export async function readSource({ snapshot }: CheckContext, path: string): Promise<Buffer | undefined> {
@@ -52,7 +58,7 @@ export interface Presence {
   definers: Map<string, string[]>;
 }
 
-/** Which names no line of code has, outside the tests. A comment does not keep a name alive. */
+/** Which names no line of code has, outside tests and vendored code. A comment does not keep a name alive. */
 export function absentFromCode(context: CheckContext, names: string[], toLocate: Set<string>): Promise<Presence> {
   const stems = new Set(context.snapshot.paths.files.map(stemOf));
   return search(
@@ -64,13 +70,13 @@ export function absentFromCode(context: CheckContext, names: string[], toLocate:
   );
 }
 
-/** The second look, at tests and settings too, for the few names that are about to be reported. */
+/** The second look, at tests, vendored code and settings too, for the few names that are about to be reported. */
 export async function absentFromTheRest(context: CheckContext, names: string[]): Promise<Set<string>> {
   const { paths } = context.snapshot;
   const unnamed = names.filter((name) => paths.named(name).length === 0);
   const untested = await search(
     context,
-    paths.files.filter((path) => isCode(path) && isTest(path)),
+    paths.files.filter((path) => isCode(path) && isAside(path)),
     unnamed,
     new Set(),
     true,

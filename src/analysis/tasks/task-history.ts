@@ -2,7 +2,7 @@ import { sole } from '../../core/collections.ts';
 import type { Change, Past } from '../../core/history.ts';
 import { memo } from '../../core/memo.ts';
 import { TextFile } from '../../core/text/text-file.ts';
-import { readTasks } from '../../formats/tasks/read-tasks.ts';
+import { mayHaveTarget, readTasks } from '../../formats/tasks/read-tasks.ts';
 import type { Runner } from '../../formats/tasks/task-file.ts';
 import { clearBest, isTypo, wordOverlap, wordsOfName } from '../references/names.ts';
 import type { Manifest } from './manifests.ts';
@@ -42,16 +42,15 @@ async function lossIn(
 ): Promise<Loss | undefined> {
   const name = fullName.slice(prefix.length);
   const changes = [past.uncommitted, ...past.changesTo(path)];
-  const needle = runner === 'package' ? `"${name}"` : name;
   for (let from = 0, size = FIRST_BATCH; from < changes.length; from += size, size *= 8) {
     const batch = changes.slice(from, from + size);
     const versions = await Promise.all(batch.map((change) => change.readBefore(path)));
     for (const [at, change] of batch.entries()) {
       const bytes = versions[at];
-      const mayHold =
-        bytes && (bytes.includes(0) || Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).includes(needle));
       const before =
-        mayHold && (await namesBefore(change, runner, path, bytes)).has(name)
+        bytes &&
+        mayDefine(runner, Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length), name) &&
+        (await namesBefore(change, runner, path, bytes)).has(name)
           ? await tasksIn(runner, path, bytes)
           : undefined;
       if (!before) continue;
@@ -78,6 +77,12 @@ async function lossIn(
     }
   }
   return undefined;
+}
+
+/** Spares parsing the versions that do not have the name, or have it only in a recipe, a comment or a prerequisite. */
+function mayDefine(runner: Runner, bytes: Buffer, name: string): boolean {
+  if (bytes.includes(0)) return true;
+  return runner === 'make' ? mayHaveTarget(bytes, name) : bytes.includes(runner === 'package' ? `"${name}"` : name);
 }
 
 const knownNames = memo((_: Change) => new Map<string, Promise<Set<string>>>());

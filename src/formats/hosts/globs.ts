@@ -1,3 +1,4 @@
+import { memo, memoByName } from '../../core/memo.ts';
 import type { PathIndex } from '../../core/snapshot/path-index.ts';
 
 const SPECIAL = /[*?{[\\]|[@+!]\(/;
@@ -20,16 +21,14 @@ export async function filesMatching(paths: PathIndex, glob: string, most: number
   if (rest === '' && paths.hasFile(base)) return [base];
   if (!paths.hasFolder(base)) return [];
   const matches = await matcherFor(glob, rest);
+  // Every match has the glob's longest plain piece, and looking for that is much quicker than matching.
+  const [piece = ''] = /[{[(\\!]/.test(glob) ? [] : rest.split(/[*?/]/).sort((a, b) => b.length - a.length);
   const found: string[] = [];
-  const pending = [base];
-  for (const folder of pending) {
-    for (const path of paths.children(folder)) {
-      if (!paths.hasFile(path)) pending.push(path);
-      else if (matches(path) && found.push(path) >= most) return found;
-    }
-  }
+  for (const path of filesIn(paths)(base)) if (path.includes(piece) && matches(path) && found.push(path) >= most) break;
   return found;
 }
+
+const filesIn = memo((paths: PathIndex) => memoByName((folder) => paths.filesUnder(folder)));
 
 async function matcherFor(glob: string, rest: string): Promise<(path: string) => boolean> {
   if (/^(?:\/?\*\*(?:\/\*)?)?$/.test(rest)) return () => true;

@@ -47,6 +47,22 @@ function readMakefile(text: string): TaskFile {
   return found;
 }
 
+/** Whether the name stands whole before a rule's colon, or in a variable that a rule could use. */
+export function mayHaveTarget(makefile: Buffer, name: string): boolean {
+  const text = (start: number, end: number): string => makefile.toString('latin1', Math.max(start, 0), end);
+  const { length } = Buffer.from(name);
+  for (let at = makefile.indexOf(name); at !== -1; at = makefile.indexOf(name, at + length)) {
+    if (/[\w-]/.test(text(at - 1, at) + text(at + length, at + length + 1))) continue;
+    let start = makefile.lastIndexOf(10, at) + 1;
+    while (/\\\r?\n$/.test(text(start - 3, start))) start = makefile.lastIndexOf(10, start - 2) + 1;
+    const before = text(start, at).replace(/^.*\r(?!\n)|^\xef\xbb\xbf/s, '');
+    const end = makefile.indexOf(10, at);
+    const hasColon = /^[^#]*[:\\]/.test(text(at, end === -1 ? makefile.length : end));
+    if (/^\w+[ \t]*[:?]?=[^#]*$/.test(before) || (hasColon && /^(?!\t)[^#:]*$/.test(before))) return true;
+  }
+  return false;
+}
+
 function readJustfile(text: string): TaskFile {
   const found = emptyTaskFile();
   for (const [, path = ''] of text.matchAll(/^!?(?:import\??|include)\s+["']([^"']+)["']/gm))

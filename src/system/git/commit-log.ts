@@ -92,10 +92,11 @@ export class CommitLog {
       this.commitsByPath ??= this.indexPaths();
       return this.commitsByPath.get(path) ?? [];
     }
-    const needle = Buffer.from(`\0${path}\0`);
+    // A search stops at each byte that equals the needle's first, and the log is full of zeros.
+    const needle = Buffer.from(`${path}\0`);
     const commits: number[] = [];
     for (let at = this.bytes.indexOf(needle); at !== -1; at = this.bytes.indexOf(needle, at + 1)) {
-      commits.push(this.commitAt(at));
+      if (this.bytes[at - 1] === 0) commits.push(this.commitAt(at));
     }
     return commits;
   }
