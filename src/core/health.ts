@@ -11,6 +11,8 @@ export interface Health {
   name: string;
   /** The last commit of what was checked. */
   commit: Commit | undefined;
+  /** What the findings are limited to, as phrases. */
+  limits: string[];
   report: CheckReport;
   /** The files that the findings are about. */
   snapshot: Snapshot;
@@ -24,7 +26,7 @@ export interface Health {
   coupling: Section<ModuleCoupling>;
 }
 
-/** The stale references at one time. The present has no commit. */
+/** The stale references at one time. The working tree has no commit. */
 export interface DecayPoint {
   commit: Commit | undefined;
   date: Date;

@@ -39,7 +39,8 @@ test.each([
     'team/notes/x.md': '',
     'lists/all.txt': saved('# Ours\n\n../team  # both\n  "../with space"\n../team/a/.git\n'),
   });
-  const { result, exit } = await checkFleet(project, 'lists/all.txt');
+  const { result, exit, notes } = await checkFleet(project, 'lists/all.txt');
+  expect(notes).toEqual([expect.stringMatching(/^Passed over.*notes\.$/)]);
   expect(result.repositories.map(({ source, status }) => [source.replaceAll('\\', '/'), status])).toEqual([
     ['../team/a', 'passed'],
     ['../team/b', 'passed'],
@@ -157,10 +158,16 @@ test("promise 18: a URL's password reaches its server, and nothing else", async 
   const server = await gitServer(project, { shop: repository({ 'CLAUDE.md': `Use ${secret} here.\n` }) });
   server.settings.login = 'deploy:s3cr/et-word';
   const withLogin = (name: string) => `${server.url.replace('//', '//deploy:s3cr%2Fet-word@')}/${name}.git`;
-  const fleet = await checkFleet(project, withLogin('shop'), withLogin('gone').replace('%2F', '/'));
+  const fleet = await checkFleet(
+    project,
+    withLogin('shop'),
+    withLogin('gone').replace('%2F', '/'),
+    'deploy:s3cret-word@host.invalid/x.git',
+  );
   expect(fleet.result.repositories).toMatchObject([
     { source: server.urls[0], findings: [{ check: 'leaked-secret' }] },
     { source: `${server.url}/gone.git`, status: 'failed' },
+    { source: 'host.invalid/x.git', reason: expect.stringContaining('There is no folder') },
   ]);
   const kept = fleet.stdout + fleet.stderr + textUnder(project.state);
   expect([kept.includes('et-word'), kept.includes(btoa(server.settings.login)), leaks(secret, kept)]).toEqual([
@@ -185,6 +192,26 @@ test("--github-org reads every page, and gives the token only to GitHub's own se
     exit: 2,
     error: { code: 'github-failed' },
   });
+});
+
+test("a login does not follow a redirect, and leaves the user's credential helper its say", async () => {
+  const project = new Project();
+  const [old, moved] = [await gitServer(new Project(), { shop: stale() }), await gitServer(project, { shop: stale() })];
+  [old.settings.movedTo, moved.settings.login] = [moved.url, 'deploy:of-the-helper'];
+  expect(standings(await checkFleet(project, old.urls[0].replace('//', '//deploy:of-the-url@')))).toEqual(['failed 0']);
+  expect(moved.requests.filter(({ authorization }) => authorization)).toEqual([]);
+
+  project.git('config', '--global', 'credential.helper', '!f() { echo password=of-the-helper; }; f');
+  expect(standings(await checkFleet(project, moved.urls[0].replace('//', '//deploy@')))).toEqual(['findings 1']);
+});
+
+test('a shallow remote that was deepened is checked anew', async () => {
+  const project = new Project();
+  stale().git('clone', '-q', '--depth=1', '--no-local', '.', project.path('shop'));
+  const run = async () => (await checkFleet(project, `file://${project.path('shop')}`)).result.repositories[0];
+  expect((await run()).notes).toEqual([expect.stringContaining('shallow')]);
+  project.git('-C', 'shop', 'fetch', '-q', '--unshallow');
+  expect(await run()).toMatchObject({ notes: [], findings: [{ severity: 'error' }] });
 });
 
 test('copies are told from namesakes, and drift from formatting', async () => {
@@ -237,12 +264,18 @@ To see each finding, add --format html --output fleet.html, or --json.
 test.each([
   ['check', 'no-sources'],
   ['check list.txt', 'no-sources'],
+  ['check notes.md', 'invalid-list'],
+  ['check file:///shop.git#dev', 'usage'],
   ['check picture.png', 'invalid-list'],
   ['check . --workers 0', 'usage'],
   ['check . --only stale-pth', 'unknown-check'],
   ['check . --queue localhost:6379', 'usage'],
   ['worker', 'usage'],
 ])('fleet %s is refused', (line, code) => {
-  const project = new Project({ 'list.txt': '# none\n', 'picture.png': Buffer.from([137, 80, 0, 0, 0, 1, 0, 0, 255]) });
+  const project = new Project({
+    'list.txt': '# none\n',
+    'notes.md': 'Ask the team first.\n',
+    'picture.png': Buffer.from([137, 80, 0, 0, 0, 1, 0, 0, 255]),
+  });
   expect(project.json('fleet', ...line.split(' '))).toMatchObject({ exit: 2, error: { code } });
 });

@@ -51,7 +51,7 @@ describe.skipIf(!QUEUE_SERVER)('through a queue', () => {
 
     await worker(project, queue.url, 'survivor');
     await until(() => server.asked('d') > 0);
-    await queue.restart(() => until(() => run.output.stderr.includes('to answer again')));
+    await queue.restart(() => until(() => run.output.stderr.includes('to work again')));
     server.settings.held.clear();
 
     const fleet = await run.json();
@@ -75,6 +75,23 @@ describe.skipIf(!QUEUE_SERVER)('through a queue', () => {
     moving.commit('Mend', { 'CLAUDE.md': AFTER });
     server.publish('moving');
     expect(standings(await checkFleet(project, ...args))).toEqual(['findings 1 unchanged', 'passed 0']);
+  });
+
+  test('what a worker has no password for is done by the sender', async () => {
+    const [project, one] = [new Project(), stale()];
+    const server = await gitServer(project, { a: one, b: one, c: one });
+    server.settings.login = 'deploy:word';
+    const queue = await queueServer(project);
+    await worker(project, queue.url, 'without');
+    const urls = server.urls.map((url) => url.replace('//', '//deploy:word@'));
+    expect(standings(await checkFleet(project, ...urls, '--queue', queue.url, '--workers', '1'))).toEqual(
+      Array(3).fill('findings 1'),
+    );
+    const alone = await checkFleet(project, urls[0], '--queue', queue.url, '--workers', '0');
+    expect([alone.result.repositories[0].reason, alone.notes[0]]).toEqual([
+      expect.stringMatching(/^On .*: It cannot be fetched/),
+      expect.stringContaining('do not cross the queue'),
+    ]);
   });
 
   test('promise 18: no credential enters a job, a result or a log', async () => {

@@ -58,6 +58,18 @@ test('the first run has a curve, and it agrees with check --at', () => {
   expect(fs.readFileSync(join(project.sandbox, 'page.html'), 'utf8')).toContain('1 fewer since');
 });
 
+test('the page says what its findings are limited to, and a commit is not called now', () => {
+  const project = decaying();
+  expect(sectionOf(saved(project, 'check', '--since', 'HEAD~1'), 'first')).toContain('a selection: only what is new.');
+  expect(rowsOf(saved(project, 'check', '--at', 'HEAD~1'), 'decay').at(-1)).toEqual([
+    '2026-03-06',
+    '3',
+    '0',
+    '3',
+    expect.stringContaining('Drop two'),
+  ]);
+});
+
 test('a section with no data says why', () => {
   const absences = (file: string) =>
     [...fs.readFileSync(file, 'utf8').matchAll(/<p class="absent">(.*?)<\/p>/g)].map(([, text]) => text);
@@ -126,15 +138,19 @@ test('promise 18: no secret is in a line of context, a diff or a commit message'
     (text) => `Use ${text} with \`src/old/a.ts\`.\nOr ${text}\n`,
   );
   const { project } = movedFile({
-    'CLAUDE.md': lines.join(''),
-    '.mcp.json': json({ mcpServers: { db: { env: { PIN: 'only-a-place-tells' }, command: './src/old/a.ts' } } }),
+    'CLAUDE.md': [...lines, 'See `src/old/a.ts`.\n', 'curl -u admin:Winter-of-26 localhost\n'].join(''),
+    '.mcp.json': json({
+      mcpServers: {
+        db: { env: { PIN: 'only-a-place-tells' }, command: './src/old/a.ts', args: ['--password', 'Summer-of-25'] },
+      },
+    }),
   });
   project.git('commit', '-q', '--amend', '-m', `Rotate ${all[0].text}`);
   for (const args of [['check'], ['fleet', 'check', '.']]) {
     const page = fs.readFileSync(saved(project, ...args), 'utf8');
     expect(page).toContain('[REDACTED:');
     expect(
-      [...all.map(({ secret }) => secret), unknown, 'only-a-place-tells'].filter(
+      [...all.map(({ secret }) => secret), unknown, 'only-a-place-tells', 'Winter-of-26', 'Summer-of-25'].filter(
         (secret) => leaks(secret, page).length > 0,
       ),
     ).toEqual([]);

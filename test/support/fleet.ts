@@ -53,7 +53,12 @@ export async function gitServer(project: Project, repositories: Record<string, P
   };
   for (const name of Object.keys(repositories)) publish(name);
   /** A request for a repository in `held` gets no answer until it has left the set. */
-  const settings = { login: undefined as string | undefined, held: new Set<string>(), archived: [] as string[] };
+  const settings = {
+    login: undefined as string | undefined,
+    movedTo: '',
+    held: new Set<string>(),
+    archived: [] as string[],
+  };
 
   const { url, requests, connections } = await serve(async (request, response) => {
     const { method, headers } = request;
@@ -69,8 +74,9 @@ export async function gitServer(project: Project, repositories: Record<string, P
       response.writeHead(isKnown ? 200 : 404, { 'content-type': 'application/json', ...link });
       return void response.end(JSON.stringify(isKnown ? listed : { message: 'Not Found' }));
     }
+    if (settings.movedTo) return void response.writeHead(302, { location: settings.movedTo + pathname + search }).end();
     if (settings.login && headers.authorization !== `Basic ${btoa(settings.login)}`)
-      return void response.writeHead(401).end();
+      return void response.writeHead(401, { 'www-authenticate': 'Basic realm="git"' }).end();
     await until(() => request.socket.destroyed || !settings.held.has(pathname.split(/[/.]/)[1]));
     if (!fs.existsSync(join(folder, pathname.split('/')[1]))) return void response.writeHead(404).end();
     const env = {

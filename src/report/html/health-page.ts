@@ -16,20 +16,32 @@ import { figure, html } from './markup.ts';
 
 /** One file that needs no network, and no script but to filter. */
 export async function renderHealth(health: Health, fixCommand: string | undefined): Promise<string> {
-  const { name, commit, report, decay, loads, rules, skills, hotspots, coupling } = health;
+  const { name, commit, limits, report, decay, loads, rules, skills, hotspots, coupling } = health;
   const [errors, warnings] = [countOf(report.findings, 'error'), countOf(report.findings, 'warning')];
+  const isPartial = report.checks.some(({ status }) => status === 'failed');
+  const gauge = (word: string): string =>
+    isPartial ? 'at least: a check failed' : limits.length > 0 ? `${word}, in what was selected` : word;
   const toneOf = (count: number, tone: Tile['tone']): Tile['tone'] => (count > 0 ? tone : undefined);
   return page({
     title: name,
     subtitle: html`${dayText(report.now)} · ${counted(report.filesChecked, 'file')} and ${counted(report.referencesChecked, 'reference')} checked${commit && html` · last commit <code>${commit.id.slice(0, 7)}</code>`}`,
     tiles: [
-      { label: 'Errors', value: errors, detail: 'proven', tone: toneOf(errors, 'error') },
-      { label: 'Warnings', value: warnings, detail: 'likely', tone: toneOf(warnings, 'warning') },
+      { label: 'Errors', value: errors, detail: gauge('proven'), tone: toneOf(errors, 'error') },
+      { label: 'Warnings', value: warnings, detail: gauge('likely'), tone: toneOf(warnings, 'warning') },
       { label: 'Safe fixes', value: fixesOf(report.findings, 'safe').length, detail: 'one command applies them' },
       trendTile(health),
     ],
     chapters: [
-      { id: 'first', label: 'First', title: 'What to do first', body: firstSteps(report, fixCommand) },
+      {
+        id: 'first',
+        label: 'First',
+        title: 'What to do first',
+        body: [
+          limits.length > 0 &&
+            html`<p class="note">The findings are a selection: ${limits.join('; ')}. The curve counts all stale references of these files, old ones too.</p>`,
+          firstSteps(report, fixCommand),
+        ],
+      },
       { id: 'findings', label: 'Findings', title: 'Findings', body: await findingsBody(health, fixCommand) },
       { id: 'decay', label: 'Decay', title: 'Decay over time', body: sectionBody(decay, decayChart) },
       { id: 'loads', label: 'Context', title: 'What each host loads at start', body: sectionBody(loads, loadsChart) },

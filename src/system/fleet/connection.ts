@@ -1,3 +1,4 @@
+import { setTimeout } from 'node:timers/promises';
 import type * as BullMq from 'bullmq';
 import type { Redis, RedisOptions } from 'ioredis';
 import manifest from '../../../package.json' with { type: 'json' };
@@ -6,6 +7,7 @@ import { errnoOf, messageOf, UserError } from '../../core/errors.ts';
 /** Another version could judge differently, so each has a queue of its own. */
 export const QUEUE_NAME = `harness-gc-${manifest.version}`;
 const RECONNECT_MS = 500;
+const FIRST_ANSWER_SECONDS = 20;
 
 export interface Server {
   bullmq: typeof BullMq;
@@ -19,9 +21,9 @@ export async function serverAt(address: string): Promise<Server> {
   const url = URL.canParse(address) ? new URL(address) : undefined;
   if (!url?.hostname || !['redis:', 'rediss:'].includes(url.protocol)) {
     // The text is not repeated: where it is no URL, its password cannot be told from the rest.
-    throw new UserError('--queue is not the URL of a Redis or Valkey server.', {
+    throw new UserError('The queue is not given as the URL of a Redis or Valkey server.', {
       code: 'usage',
-      hint: 'Write it as redis://:PASSWORD@HOST:PORT, or with rediss:// for TLS. Percent-encode the password.',
+      hint: 'Write it as redis://HOST:PORT, or with rediss:// for TLS. A password in it must be percent-encoded.',
     });
   }
   const name = `${url.protocol}//${url.host}`;
@@ -34,8 +36,7 @@ export async function serverAt(address: string): Promise<Server> {
       let complaint: unknown;
       client.on('error', (error) => (complaint ??= error));
       try {
-        await client.connect();
-        await client.ping();
+        await Promise.race([client.connect().then(() => client.ping()), noAnswer()]);
         return client;
       } catch (error) {
         client.disconnect();
@@ -49,6 +50,12 @@ export async function serverAt(address: string): Promise<Server> {
       }
     },
   };
+}
+
+/** A server can accept a connection and then say nothing. */
+async function noAnswer(): Promise<never> {
+  await setTimeout(FIRST_ANSWER_SECONDS * 1000, undefined, { ref: false });
+  throw new Error(`it gave no answer in ${FIRST_ANSWER_SECONDS} seconds`);
 }
 
 async function libraries(): Promise<[typeof BullMq, { Redis: typeof Redis }]> {

@@ -1,3 +1,4 @@
+import { hostname } from 'node:os';
 import { z } from 'zod';
 import type { Answer, Job } from '../../core/fleet.ts';
 import { DAY_SECONDS } from '../../core/time.ts';
@@ -29,7 +30,7 @@ export async function joinQueue(
       const { data: job } = schema.safeParse(data);
       if (!job) throw new server.bullmq.UnrecoverableError('The worker does not understand this job');
       const answer = await answerTo(job);
-      if (answer.status === 'failed' && answer.isPassing) throw new Error(answer.reason);
+      if (answer.status === 'failed' && answer.isPassing) throw new Error(`On ${hostname()}: ${answer.reason}`);
       return answer;
     },
     {

@@ -54,11 +54,11 @@ export async function sendThrough(server: Server, tasks: Task[], onNotice: (text
         tell(isLonely ? `Waiting for a worker of this version to join ${server.name}` : '');
         lastContact = Date.now();
       } catch (error) {
-        tell(`Waiting for ${server.name} to answer again`);
+        const fault =
+          connection.status === 'ready' ? messageOf(error).replace(/\.?(?: script:.*)?$/s, '') : 'it is not connected';
+        tell(`Waiting for ${server.name} to work again: ${fault}`);
         if (Date.now() - lastContact > LONGEST_OUTAGE_MS)
-          sender.giveUp(
-            `The queue at ${server.name} stopped working: ${messageOf(error)}. Run the command again to resume.`,
-          );
+          sender.giveUp(`The queue at ${server.name} stopped working: ${fault}. Run the command again to resume.`);
       }
       // Each look lists all ids, so a long queue is looked at less often.
       if (sender.open.size > 0) await setTimeout(Math.max(SHORTEST_PAUSE_MS, sender.open.size / 5));
@@ -102,7 +102,7 @@ class Sender {
   }
 
   giveUp(reason: string): void {
-    for (const task of this.open.values()) task.settle({ status: 'failed', reason });
+    for (const task of this.open.values()) task.settle({ status: 'failed', reason, isPassing: true });
     this.open.clear();
   }
 
@@ -110,7 +110,11 @@ class Sender {
     const job = await this.queue.getJob(id);
     const task = this.open.get(id);
     if (!task || job?.finishedOn === undefined) return;
-    const answer: Answer = job.returnvalue ?? { status: 'failed', reason: `${job.failedReason.replace(/\.$/, '')}.` };
+    const answer: Answer = job.returnvalue ?? {
+      status: 'failed',
+      reason: `${job.failedReason.replace(/\.$/, '')}.`,
+      isPassing: true,
+    };
     this.open.delete(id);
     if (job.data.run === this.run) {
       task.settle(answer);

@@ -1,11 +1,11 @@
 const WITH_SCHEME = /^([a-z][a-z0-9+.-]*:\/\/)(?:([^/]*|[^/@:]*:(?!\d+\/)[^@]*)@)?([^?#]*)/is;
 /** `host:path`, as SSH has it. A single letter is a drive of Windows. */
-const SHORT_SSH = /^(?:([^/@\s]+)@)?([\w][\w.-]+:(?!:)[^\s]+)$/;
+const SHORT_SSH = /^(?:([^/@\s]+)@)?(\w[\w.-]+:(?!:)[^\s@]+)$/;
 
 export interface Address {
   /** Safe to show, to store and to send. */
   url: string;
-  /** The `user:password` that was in it. */
+  /** The `user` or `user:password` that was in it. */
   login?: string;
 }
 
@@ -13,8 +13,8 @@ export interface Address {
 export function parseAddress(text: string): Address | undefined {
   const [, scheme, userInfo, rest] = WITH_SCHEME.exec(text) ?? [];
   if (scheme !== undefined && /^https?:/i.test(scheme)) {
-    // A token can stand in the place of the user.
-    const login = userInfo && decoded(userInfo.includes(':') ? userInfo : `${userInfo}:`);
+    // A user alone is taken out too, since a token can stand in its place.
+    const login = userInfo && decoded(userInfo);
     return { url: scheme.toLowerCase() + rest, login };
   }
   const [, shortUser, shortRest] = (scheme === undefined && SHORT_SSH.exec(text)) || [];

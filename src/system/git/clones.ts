@@ -1,21 +1,23 @@
 import fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import { digestOf } from '../../core/digest.ts';
-import { UserError } from '../../core/errors.ts';
+import { messageOf, UserError } from '../../core/errors.ts';
 import type { StateStore } from '../../core/state.ts';
 import { DAY_MS } from '../../core/time.ts';
-import { Git, type GitResult } from './git.ts';
+import { Git, type GitResult, type RunOptions } from './git.ts';
 
 const FOLDER = 'clones-v1';
 const KEPT_MS = 30 * DAY_MS;
 const BRANCH = 'refs/heads/checked';
 const SHA256_LENGTH = 64;
+const FETCHING = { GIT_ALLOW_PROTOCOL: 'https:http:ssh:git:file', GCM_INTERACTIVE: 'never' };
 
 /** Our bare copy of a remote repository's default branch. It has no remote, so no credential is stored in it. */
 export class Clone {
   readonly folder: string;
   private readonly git: Git;
-  private readonly settings: NodeJS.ProcessEnv;
+  /** The ways to log in that have not failed yet. */
+  private readonly ways: RunOptions[];
 
   constructor(
     private readonly url: string,
@@ -25,19 +27,20 @@ export class Clone {
   ) {
     this.folder = join(state.folder, FOLDER, `${digestOf(url)}.git`);
     this.git = new Git(dirname(process.execPath), env);
-    this.settings = {
-      ...(login !== undefined && loginSettings(url, login, env)),
-      // Named outright: from a damaged clone, git would go up and find some other repository.
-      GIT_DIR: this.folder,
-      GIT_ALLOW_PROTOCOL: 'https:http:ssh:git:file',
-      GCM_INTERACTIVE: 'never',
-    };
+    this.ways = waysToLogIn(url, login);
+  }
+
+  /** Its remote was shallow, and may have been deepened since. */
+  get isShallow(): boolean {
+    return fs.existsSync(join(this.folder, 'shallow'));
   }
 
   /** Transfers no object. */
   async remoteHead(): Promise<string> {
-    const listing = this.expect(await this.run('ls-remote', '--', this.url, 'HEAD'));
-    const commit = /^([0-9a-f]+)\tHEAD$/m.exec(listing)?.[1];
+    const ask = (): Promise<GitResult> => this.run('ls-remote', '--', this.url, 'HEAD');
+    const first = await ask();
+    const second = first.status !== 0 && this.ways.length > 1 && this.ways.shift() ? await ask() : undefined;
+    const commit = /^([0-9a-f]+)\tHEAD$/m.exec(this.expect(second?.status === 0 ? second : first))?.[1];
     if (commit !== undefined) return commit;
     throw new UserError('It has no commit on a default branch.', {
       code: 'unknown-revision',
@@ -47,7 +50,7 @@ export class Clone {
 
   /** Returns the commit that arrived, which is a later one if the branch has moved meanwhile. */
   async update(commit: string): Promise<string> {
-    if ((await this.tip()) !== commit) {
+    if (this.isShallow || (await this.tip()) !== commit) {
       const wasThere = fs.existsSync(this.folder);
       const first = await this.fetch(commit);
       // The remote has just answered, so the fault is likely ours: a clone that a kill has left damaged.
@@ -69,36 +72,70 @@ export class Clone {
   }
 
   private async fetch(commit: string): Promise<GitResult> {
-    this.state.prepare();
-    fs.mkdirSync(this.folder, { recursive: true, mode: 0o700 });
+    this.makeFolder();
     const format = commit.length === SHA256_LENGTH ? ['--object-format=sha256'] : [];
     await this.run('init', '--quiet', '--bare', '--template=', ...format);
     await this.run('symbolic-ref', 'HEAD', BRANCH);
-    const flags = ['--quiet', '--no-tags', '--no-recurse-submodules', '--update-shallow'];
+    const flags = [
+      '--quiet',
+      '--no-tags',
+      '--no-recurse-submodules',
+      '--update-shallow',
+      ...(this.isShallow ? ['--unshallow'] : []),
+    ];
     return this.run('fetch', ...flags, '--', this.url, `+HEAD:${BRANCH}`);
   }
 
+  private makeFolder(): void {
+    try {
+      this.state.prepare();
+      fs.mkdirSync(this.folder, { recursive: true, mode: 0o700 });
+    } catch (cause) {
+      throw new UserError(
+        `It cannot be cloned into ${this.state.folder}: ${messageOf(cause).replace(/\.(?: No files.*)?$/, '')}.`,
+        {
+          code: 'state-unwritable',
+          hint: 'Set HARNESS_GC_STATE to a writable folder.',
+        },
+      );
+    }
+  }
+
   private run(...args: string[]): Promise<GitResult> {
-    return this.git.run(args, { env: this.settings });
+    const [way] = this.ways;
+    // Named outright: from a damaged clone, git would go up and find some other repository.
+    return this.git.run(args, { ...way, env: { ...way?.env, ...FETCHING, GIT_DIR: this.folder } });
   }
 
   private expect({ status, stdout, complaint }: GitResult): string {
     if (status === 0) return stdout.toString();
     throw new UserError(`It cannot be fetched: ${complaint.replace(/\.$/, '')}.`, {
       code: 'fetch-failed',
-      hint: 'Check the address, and that git on this machine may read it without asking.',
+      hint: 'Check the address, and that its password, GITHUB_TOKEN or the credentials of git give access.',
     });
   }
 }
 
-/** Through the environment, since other users can read a command line. The user's own settings there stay. */
-function loginSettings(url: string, login: string, env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
-  const at = Number(env.GIT_CONFIG_COUNT) || 0;
-  return {
-    GIT_CONFIG_COUNT: String(at + 1),
-    [`GIT_CONFIG_KEY_${at}`]: `http.${url}.extraheader`,
-    [`GIT_CONFIG_VALUE_${at}`]: `Authorization: Basic ${Buffer.from(login).toString('base64')}`,
-  };
+/**
+ * The given login, then the user's own credential helpers. Ours is a helper too: unlike a header, it is bound to its host
+ * and does not follow a redirect. It reads the environment, since other users can read a command line.
+ */
+function waysToLogIn(url: string, login: string | undefined): RunOptions[] {
+  if (login === undefined || !URL.canParse(url)) return [{}];
+  const key = `credential.${new URL(url).origin}`;
+  const [user = '', ...rest] = login.split(':');
+  const helper = `!f() { printf 'username=%s\\npassword=%s\\n' "$HARNESS_GC_USER" "$HARNESS_GC_PASSWORD"; }; f`;
+  return [
+    {
+      env: { HARNESS_GC_USER: user, HARNESS_GC_PASSWORD: rest.join(':') },
+      // The empty value turns the user's helpers off, which would store the password.
+      settings: [
+        [`${key}.helper`, ''],
+        [`${key}.helper`, helper],
+      ],
+    },
+    { settings: rest.length === 0 ? [[`${key}.username`, user]] : [] },
+  ];
 }
 
 export function removeUnusedClones(state: StateStore): void {

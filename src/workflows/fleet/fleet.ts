@@ -6,6 +6,7 @@ import { unique } from '../../core/collections.ts';
 import { UserError } from '../../core/errors.ts';
 import type { Fault, FleetReport, Job, RepositoryResult } from '../../core/fleet.ts';
 import { StateStore } from '../../core/state.ts';
+import type { Task } from '../../system/fleet/queue.ts';
 import { selectChecks } from '../select-checks.ts';
 import { Crew, type CrewOptions } from './crew.ts';
 import { Member } from './member.ts';
@@ -37,7 +38,7 @@ export async function checkFleet(options: FleetOptions): Promise<FleetReport> {
   const checks = selectChecks(selection.only, selection.skip);
   const crew = new Crew(options, sources);
   try {
-    await (queue === undefined ? runHere(members, crew, options) : runThrough(queue, members, crew, options));
+    await runHere(queue === undefined ? members : await runThrough(queue, members, crew, options), crew, options);
   } finally {
     crew.close();
   }
@@ -49,7 +50,7 @@ export async function checkFleet(options: FleetOptions): Promise<FleetReport> {
 async function gatherSources({
   sources: words,
   organisations,
-  queue,
+  workers,
   cwd,
   env,
 }: FleetOptions): Promise<{ sources: Source[]; notes: string[] }> {
@@ -65,18 +66,18 @@ async function gatherSources({
       notes.push(`Left out of ${owner}: ${amount(archived, 'archived repository', 'archived repositories')}.`);
     if (!hasToken) notes.push(`Without GITHUB_TOKEN, only the public repositories of ${owner} are listed.`);
   }
-  const sources = sourcesOf(all, cwd, env);
+  const { sources, notes: ofFolders } = sourcesOf(all, cwd, env);
   if (sources.length === 0) {
     throw new UserError('There is no repository to check.', {
       code: 'no-sources',
       hint: 'Give folders, git URLs, a file that lists them, or --github-org.',
     });
   }
-  if (queue !== undefined && sources.some(({ login }) => login !== undefined))
+  if (workers === 0 && sources.some(({ login }) => login !== undefined))
     notes.push(
       'Credentials in URLs do not cross the queue. Each "fleet worker" needs its own, in git or in GITHUB_TOKEN.',
     );
-  return { sources, notes };
+  return { sources, notes: [...notes, ...ofFolders] };
 }
 
 async function runHere(members: Member[], crew: Crew, { workers }: FleetOptions): Promise<void> {
@@ -90,12 +91,13 @@ async function runHere(members: Member[], crew: Crew, { workers }: FleetOptions)
   await Promise.all(Array.from({ length: workers }, work));
 }
 
+/** Returns the members that the queue failed on and this machine should try: it may have a folder or a password that others lack. */
 async function runThrough(
   queue: string,
   members: Member[],
   crew: Crew,
   { workers, onNotice }: FleetOptions,
-): Promise<void> {
+): Promise<Member[]> {
   const [{ serverAt }, { sendThrough }, { joinQueue }] = await Promise.all([
     import('../../system/fleet/connection.ts'),
     import('../../system/fleet/queue.ts'),
@@ -103,8 +105,18 @@ async function runThrough(
   ]);
   const server = await serverAt(queue);
   const leave = workers > 0 ? await joinQueue(server, workers, crew.answerTo) : undefined;
+  const tasks = members.map(
+    (member): Task => ({
+      job: () => member.job(),
+      remember: (answer) => member.remember(answer),
+      settle(answer) {
+        if (workers === 0 || answer.status !== 'failed' || !answer.isPassing) member.settle(answer);
+      },
+    }),
+  );
   try {
-    await sendThrough(server, members, onNotice);
+    await sendThrough(server, tasks, onNotice);
+    return members.filter(({ result }) => !result);
   } finally {
     // What is still running here belongs to another run. BullMQ will hand it on.
     await leave?.('now');

@@ -34,7 +34,7 @@ async function inFolder(job: Job, env: NodeJS.ProcessEnv): Promise<Answer> {
     throw refuse(
       `There is no folder ${location}.`,
       'no-such-path',
-      'Give a folder that every worker has, or a whole git URL.',
+      'Check its spelling. A git URL starts with its scheme, such as https://.',
     );
   const repository = await openRepository(location, env);
   if (typeof repository === 'string')
@@ -47,8 +47,7 @@ async function inFolder(job: Job, env: NodeJS.ProcessEnv): Promise<Answer> {
   if (git.folder !== location && git.folder !== fs.realpathSync.native(location))
     throw refuse(`It is only a part of the repository ${git.folder}.`, 'no-repository', 'Give that folder.');
   if (head === undefined) throw refuse('Its HEAD names no commit.', 'unknown-revision', 'Make one, or leave it out.');
-  // A shallow clone can be deepened without a new commit.
-  const stamp = shallow ? `${head} shallow` : head;
+  const stamp = stampOf(head, shallow);
   return stamp === job.known ? { status: 'unchanged' } : checked(job, { folder: location, commit: head, stamp }, env);
 }
 
@@ -58,11 +57,16 @@ async function fromRemote(job: Job, login: string | undefined, env: NodeJS.Proce
   if (head === job.known) return { status: 'unchanged' };
   const commit = await clone.update(head);
   try {
-    return await checked(job, { folder: clone.folder, commit, stamp: commit }, env);
+    return await checked(job, { folder: clone.folder, commit, stamp: stampOf(commit, clone.isShallow) }, env);
   } catch (error) {
     if (error instanceof UserError && error.code === 'git-failed') clone.discard();
     throw error;
   }
+}
+
+/** A shallow clone can be deepened without a new commit. */
+function stampOf(commit: string, isShallow: boolean): string {
+  return isShallow ? `${commit} shallow` : commit;
 }
 
 /** The checks load only here, so a fleet in which nothing has changed never pays for them. */

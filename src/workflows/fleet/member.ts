@@ -2,13 +2,12 @@ import manifest from '../../../package.json' with { type: 'json' };
 import type { Cache } from '../../core/cache.ts';
 import { digestOf } from '../../core/digest.ts';
 import type { Answer, Inspection, Job, Print, RepositoryResult } from '../../core/fleet.ts';
-import type { Task } from '../../system/fleet/queue.ts';
 import type { Source } from './sources.ts';
 
 const NOTHING = { checks: [], findings: [], problems: [], notes: [], filesChecked: 0, referencesChecked: 0, hidden: 0 };
 
 /** One repository of a run. Its inspection is saved as it arrives, which is all that resuming needs. */
-export class Member implements Task {
+export class Member {
   result: RepositoryResult | undefined;
   prints: Print[] = [];
   private known: Inspection | undefined;

@@ -9,6 +9,8 @@ import type { Project } from '../project.ts';
 export async function decayOf(
   project: Project,
   checks: Check[],
+  /** The commit that was checked, if it was one. */
+  last: Commit | undefined,
   onProgress?: (text: string) => void,
 ): Promise<Section<DecayPoint>> {
   const { context } = project;
@@ -22,7 +24,7 @@ export async function decayOf(
     onProgress?.(`Checking earlier commit ${at + 1} of ${milestones.length}`);
     points.push(await pointAt(await project.at(commit), checks, commit));
   }
-  points.push(await pointAt(context, checks, undefined, project.isWorkingTree));
+  points.push(await pointAt(context, checks, last, project.isWorkingTree));
 
   const rows = points.filter((point) => point !== undefined);
   if (rows.length < 2 || points.at(-1) === undefined)
@@ -48,7 +50,7 @@ async function pointAt(
   const severities = results.flatMap(({ findings }) => findings.map(({ severity }) => severity));
   return {
     commit,
-    date: context.now,
+    date: commit ? new Date(commit.time * 1000) : context.now,
     errors: severities.filter((severity) => severity === 'error').length,
     warnings: severities.filter((severity) => severity === 'warning').length,
     references: results.reduce((sum, { references = 0 }) => sum + references, 0),

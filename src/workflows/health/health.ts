@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
 import { loadsOf } from '../../analysis/loading/loads.ts';
+import { listed } from '../../analysis/phrases.ts';
 import type { Check } from '../../core/check.ts';
 import type { Figures } from '../../core/figures.ts';
 import type { Health, RuleStanding, Section } from '../../core/health.ts';
@@ -16,6 +17,8 @@ const OF_REFERENCES = ['stale-path', 'stale-link', 'stale-command'];
 export interface HealthOptions {
   /** A section whose checks are skipped is left empty, which saves its time. */
   skip?: string[];
+  only?: string[];
+  at?: string;
   env?: NodeJS.ProcessEnv;
   onProgress?: (text: string) => void;
 }
@@ -24,7 +27,7 @@ export interface HealthOptions {
 export async function healthOf(
   project: Project,
   report: CheckReport,
-  { skip, env = process.env, onProgress }: HealthOptions,
+  { only, skip, at, env = process.env, onProgress }: HealthOptions,
 ): Promise<Health> {
   const { root, context } = project;
   const using = <Row>(ids: string[], gather: (checks: Check[]) => Promise<Section<Row>>): Promise<Section<Row>> => {
@@ -45,13 +48,22 @@ export async function healthOf(
         : { absence: `It was not measured: ${reason.replace(/\.$/, '')}.` };
     });
 
+  const [commit] = await context.history.mainline();
   return {
     name: basename(root),
-    commit: (await context.history.mainline())[0],
+    commit,
+    limits: [
+      ...(project.baseline ? ['only what is new'] : []),
+      ...(context.scope.paths.length > 0 ? [`only in ${listed(context.scope.paths.map((path) => path || '.'))}`] : []),
+      ...(only ? [`only of ${listed(only)}`] : []),
+      ...(skip ? [`without ${listed(skip)}`] : []),
+    ],
     report,
     snapshot: context.snapshot,
     maxFileBytes: context.policy.limits.maxFileBytes,
-    decay: await using(OF_REFERENCES, (checks) => decayOf(project, checks, onProgress)),
+    decay: await using(OF_REFERENCES, (checks) =>
+      decayOf(project, checks, at === undefined ? undefined : commit, onProgress),
+    ),
     loads: await using(['context-budget'], async () =>
       rowsOr(await loadsOf(context), 'No host has anything to load at the root of this project.'),
     ),

@@ -18,7 +18,9 @@ type Flags = Job['selection'] & {
 
 export async function check(invocation: Invocation, sources: string[], flags: Flags): Promise<Outcome> {
   const { cwd, now, progress } = invocation;
-  const { only, skip, all, docs, githubOrg: organisations = [], queue, timeout: seconds } = flags;
+  const { only, skip, all, docs, githubOrg: organisations = [], timeout: seconds } = flags;
+  // CI leaves the variable empty when its secret is not set.
+  const queue = flags.queue || undefined;
   if ([...sources, ...organisations].includes(''))
     throw usageError('A source is empty.', 'Leave it out, or write "." for this folder.');
   progress.update('Listing repositories');
