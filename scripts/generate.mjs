@@ -1,4 +1,4 @@
-// Rewrites the check reference and the JSON Schema. Node 20 cannot import TypeScript, so it is bundled first.
+// Rewrites the references and the JSON Schema. Node 20 cannot import TypeScript, so it is bundled first.
 
 import fs from 'node:fs';
 import { tmpdir } from 'node:os';

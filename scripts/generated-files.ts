@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { CHECKS } from '../src/checks/index.ts';
 import type { Check, Need } from '../src/core/check.ts';
 import { settingsSchema } from '../src/core/policy/schema.ts';
+import { commandReference } from './command-reference.ts';
 
 const NEEDS: Record<Need, string> = { history: 'git history', 'working-tree': 'a working tree' };
 
@@ -10,6 +11,7 @@ export function generatedFiles(): Record<string, string> {
   const schema = z.toJSONSchema(settingsSchema(CHECKS.map(({ id }) => id)), { target: 'draft-7' });
   return {
     'docs/checks.md': checkReference(),
+    'docs/commands.md': commandReference(),
     'schema/harness-gc.schema.json': `${JSON.stringify(schema, null, 2)}\n`,
   };
 }

@@ -1,6 +1,8 @@
-import { type Command, InvalidArgumentError, Option } from 'commander';
+import { type Command, Option } from 'commander';
 import type { Choose } from './command.ts';
-import { addSelectionFlags, collect, failOnOption, needsSubcommand, positiveNumber } from './scope-flags.ts';
+import { list, processes, seconds } from './flag-values.ts';
+import { addSelectionFlags, failOnOption } from './flags.ts';
+import { withoutSubcommand } from './subcommands.ts';
 
 export function declareFleet(parent: Command, choose: Choose): void {
   const queue = (description: string): Option => new Option('--queue <url>', description).env('HARNESS_GC_QUEUE');
@@ -8,14 +10,14 @@ export function declareFleet(parent: Command, choose: Choose): void {
     new Option(
       '--workers <count>',
       'repositories to check at a time on this machine; by default one for each core',
-    ).argParser(count);
+    ).argParser(processes);
 
   addSelectionFlags(parent.command('check').description('check the last commit of each repository'))
     .argument('[source...]', 'folders, git URLs, or files that list them')
-    .option('--github-org <name>', 'add the repositories of this organisation or user (repeatable)', collect)
+    .option('--github-org <name>', 'add the repositories of this organisation or user (repeatable)', list)
     .addOption(workers())
     .addOption(queue('share the work through this Redis or Valkey server'))
-    .option('--timeout <seconds>', 'the most time for one repository', positiveNumber, 600)
+    .option('--timeout <seconds>', 'the most time for one repository, its fetch included', seconds, 600)
     .addOption(failOnOption())
     .action((sources, flags) =>
       choose(
@@ -36,10 +38,5 @@ export function declareFleet(parent: Command, choose: Choose): void {
     .command('process', { hidden: true })
     .action(() => choose(async (call) => (await import('./commands/fleet/process.ts')).serve(call)));
 
-  needsSubcommand(parent);
-}
-
-function count(text: string): number {
-  if (!/^\d{1,3}$/.test(text)) throw new InvalidArgumentError('It must be a whole number below 1000');
-  return Number(text);
+  withoutSubcommand(parent);
 }

@@ -1,9 +1,11 @@
 // The back half of a harness's life. The flags are CrewHaus's, where it has them.
 
-import { type Command, InvalidArgumentError, Option } from 'commander';
+import { type Command, Option } from 'commander';
 import type { Choose } from './command.ts';
+import { aboveZero, folder } from './flag-values.ts';
+import { addCollectFlags, addConsentFlags } from './flags.ts';
 import { timeOf } from './invocation.ts';
-import { addCollectFlags, needsSubcommand } from './scope-flags.ts';
+import { withoutSubcommand } from './subcommands.ts';
 
 export function declareRetention(parent: Command, choose: Choose): void {
   const declare = (name: string, description: string): Command =>
@@ -22,7 +24,7 @@ export function declareRetention(parent: Command, choose: Choose): void {
       command.option('--before <date>', 'only what was last written before this', (text) => timeOf(text, '--before'));
     addCollectFlags(command)
       .option('--user', user)
-      .option('--max-age-days <days>', 'with --user, the limit for transcripts', days)
+      .option('--max-age-days <days>', 'with --user, the limit for transcripts', aboveZero)
       .addOption(new Option('--permanent', 'erase the undo copy once the run is complete').conflicts('savePlan'))
       .action((flags) =>
         choose(async (call) => (await import('./commands/retention/sweep.ts')).sweep(call, action, flags)),
@@ -40,7 +42,7 @@ export function declareRetention(parent: Command, choose: Choose): void {
   declare('verify', 'check the audit chain; exit 1 if it is broken').action((flags) =>
     choose(async (call) => (await import('./commands/retention/verify.ts')).verify(call, flags)),
   );
-  needsSubcommand(parent);
+  withoutSubcommand(parent);
 }
 
 export function declareKnowledge(parent: Command, choose: Choose): void {
@@ -52,7 +54,7 @@ export function declareKnowledge(parent: Command, choose: Choose): void {
     .option('--root <dir>', 'where to look for harnesses; by default, this folder', folder)
     .option('--shared <dir>', 'the store; by default $CREWHAUS_SHARED_DIR, or .crewhaus-shared in the root', folder)
     .action((flags) => choose(async (call) => (await import('./commands/knowledge.ts')).sync(call, flags)));
-  needsSubcommand(parent);
+  withoutSubcommand(parent);
 }
 
 export function declareRetire(command: Command, choose: Choose): void {
@@ -75,22 +77,4 @@ export function declareRetire(command: Command, choose: Choose): void {
     .action((spec, flags) =>
       choose(async (call) => (await import('./commands/retire.ts')).retire(call, { ...flags, spec })),
     );
-}
-
-/** For a run of several plans, which cannot be saved as one. */
-function addConsentFlags(command: Command, execute = 'apply without asking'): Command {
-  return command
-    .addOption(new Option('--execute', execute).conflicts('dryRun'))
-    .option('--dry-run', 'only show what would change; never ask');
-}
-
-/** An unset shell variable must not come to mean this folder. */
-function folder(text: string): string {
-  if (text === '') throw new InvalidArgumentError('It must name a folder');
-  return text;
-}
-
-function days(text: string): number {
-  if (!/^\d*\.?\d+$/.test(text) || Number(text) === 0) throw new InvalidArgumentError('It must be a number above 0');
-  return Number(text);
 }

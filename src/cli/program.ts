@@ -2,15 +2,24 @@ import { Command, CommanderError, Option } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { nearestWord } from '../core/policy/spelling.ts';
 import { type Choose, FORMATS, type Format, type Invocation, type Outcome } from './command.ts';
+import { examplesOf } from './examples.ts';
+import { addCollectFlags, addScopeFlags, failOnOption, findingOption } from './flags.ts';
 import { declareFleet } from './fleet-commands.ts';
-import { HELP } from './help.ts';
+
 import { type CommonFlags, usageError } from './invocation.ts';
 import { declareKnowledge, declareRetention, declareRetire } from './lifecycle-commands.ts';
 import { declareReflections } from './reflections-commands.ts';
 import { declareInit, declareRules, declareRun } from './rules-commands.ts';
-import { addCollectFlags, addScopeFlags, collect, failOnOption } from './scope-flags.ts';
 import { declareSkills } from './skills-commands.ts';
 import { declareStore } from './store-commands.ts';
+
+const EXIT_CODES = `Exit codes:
+  0  done    1  findings    2  could not run, or a check failed    3  refused, and nothing changed`;
+
+/** Those after `harness-gc`. */
+export function wordsOf(command: Command): string {
+  return command.parent ? `${wordsOf(command.parent)} ${command.name()}`.trim() : '';
+}
 
 interface ChosenCommand {
   formats: readonly Format[];
@@ -23,7 +32,7 @@ export class CommandLine {
   commandName: string | undefined;
   private chosen: ChosenCommand | undefined;
   private printed = '';
-  private readonly program = new Command('harness-gc')
+  readonly program = new Command('harness-gc')
     .description('Finds what has gone stale in the instructions of coding agents, proves it, and fixes it.')
     .version(manifest.version, '-V, --version', 'print the version')
     .helpOption('-h, --help', 'show this help')
@@ -32,7 +41,15 @@ export class CommandLine {
     .option('--json', 'short for --format json')
     .option('--output <file>', 'write the result to a file, not to stdout')
     .option('--now <iso-time>', 'count ages from this time')
-    .addHelpText('after', HELP.program)
+    // Commander tells a command's ancestors too.
+    .addHelpText('afterAll', ({ command }) =>
+      [
+        '',
+        'Examples:',
+        ...examplesOf(wordsOf(command)).map((line) => `  ${line}`),
+        ...(command.parent ? [] : ['', EXIT_CODES]),
+      ].join('\n'),
+    )
     .configureHelp({ showGlobalOptions: true })
     .configureOutput({ writeOut: (text) => (this.printed += text), writeErr: () => undefined })
     .exitOverride()
@@ -51,7 +68,7 @@ export class CommandLine {
       });
 
     addCollectFlags(addScopeFlags(this.declare('fix', 'show the safe fixes as a diff, and apply them if you agree')))
-      .option('--finding <id>', 'fix just this finding, even one that needs review (repeatable)', collect)
+      .addOption(findingOption())
       .action((paths, flags) =>
         this.choose(async (call) => (await import('./commands/fix.ts')).fix(call, { ...flags, paths })),
       );
@@ -111,10 +128,10 @@ export class CommandLine {
     );
 
     // Only for the help: the launcher hands this command to a door of its own.
-    this.declare('hook', "do a session's share of the work; hosts run this").argument(
-      '<event>',
-      'session-start or session-end',
-    );
+    this.declare(
+      'hook',
+      "do a session's share of the work; hosts run this with their JSON on stdin, and it always exits with 0",
+    ).argument('<event>', 'session-start or session-end');
 
     this.declare('explain', 'list the checks, or explain one')
       .argument('[check]', 'a check id')
@@ -136,11 +153,8 @@ export class CommandLine {
     return this.chosen ?? this.printed;
   }
 
-  private declare(name: Exclude<keyof typeof HELP, 'program'>, description: string): Command {
-    return this.program
-      .command(name, { isDefault: name === 'check' })
-      .description(description)
-      .addHelpText('after', HELP[name]);
+  private declare(name: string, description: string): Command {
+    return this.program.command(name, { isDefault: name === 'check' }).description(description);
   }
 
   private readonly choose: Choose = (run, formats = ['text', 'json']) => {

@@ -1,6 +1,8 @@
-import { type Command, InvalidArgumentError, Option } from 'commander';
+import { type Command, Option } from 'commander';
 import type { Choose } from './command.ts';
-import { addCollectFlags, collect, needsSubcommand } from './scope-flags.ts';
+import { wholeNumber } from './flag-values.ts';
+import { addCollectFlags, allOption, findingOption } from './flags.ts';
+import { withoutSubcommand } from './subcommands.ts';
 
 /** Declares the subcommands of `reflections`. */
 export function declareReflections(parent: Command, choose: Choose): void {
@@ -58,16 +60,11 @@ export function declareReflections(parent: Command, choose: Choose): void {
       .description('merge duplicates, flag contradictions, index topics, and offer to prune'),
   )
     .option('--session', 'only the quick pass: duplicates, contradictions and the index')
-    .option('--finding <id>', 'apply just this fix, even one that needs review (repeatable)', collect)
-    .option('--all', 'include findings of severity info')
+    .addOption(findingOption())
+    .addOption(allOption())
     .action((flags) =>
       choose(async (call) => (await import('./commands/reflections/consolidate.ts')).consolidate(call, flags)),
     );
 
-  needsSubcommand(parent);
-}
-
-function wholeNumber(text: string): number {
-  if (!/^\d+$/.test(text)) throw new InvalidArgumentError('It must be a whole number');
-  return Number(text);
+  withoutSubcommand(parent);
 }

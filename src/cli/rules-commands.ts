@@ -1,8 +1,9 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { UNATTENDED, type Unattended } from '../core/policy/policy.ts';
 import { type Choose, FORMATS } from './command.ts';
-import { usageError } from './invocation.ts';
-import { addCollectFlags, collect, failOnOption, positiveNumber } from './scope-flags.ts';
+import { aboveZero, seconds } from './flag-values.ts';
+import { addCollectFlags, allOption, failOnOption, findingOption } from './flags.ts';
+import { withoutSubcommand } from './subcommands.ts';
 
 export function declareRules(parent: Command, choose: Choose): void {
   parent
@@ -30,11 +31,7 @@ export function declareRules(parent: Command, choose: Choose): void {
     .option('--auto-fix', 'let a run apply and commit its safe fixes')
     .action((name, flags) => choose(async (call) => (await import('./commands/rules/add.ts')).add(call, name, flags)));
 
-  parent.allowExcessArguments().action((_, { args: [word] }: Command) => {
-    if (word !== undefined && word !== 'list')
-      throw usageError(`Unknown command "rules ${word}".`, 'A bare "rules" lists them, and "rules add" writes one.');
-    choose(async (call) => (await import('./commands/rules/list.ts')).list(call));
-  });
+  withoutSubcommand(parent, () => choose(async (call) => (await import('./commands/rules/list.ts')).list(call)));
 }
 
 export function declareRun(command: Command, choose: Choose): void {
@@ -44,11 +41,11 @@ export function declareRun(command: Command, choose: Choose): void {
     .option('--no-commit', 'apply fixes, and leave them uncommitted')
     .option('--issues', 'keep a GitHub issue for what stays unfixed')
     .option('--agent <agent>', 'let claude, codex or a command of your own do the agent rules')
-    .option('--budget <usd>', 'the most that Claude Code may spend on one rule; by default 1', positiveNumber)
-    .option('--timeout <seconds>', 'the most time for one command or agent; by default 600', positiveNumber)
+    .option('--budget <usd>', 'the most that Claude Code may spend on one rule; by default 1', aboveZero)
+    .option('--timeout <seconds>', 'the most time for one command or agent; by default 600', seconds)
     .option('--trust', "let the rules' commands and the project's own tools run, this once")
-    .option('--finding <id>', 'fix just this finding, even one that needs review (repeatable)', collect)
-    .option('--all', 'include findings of severity info')
+    .addOption(findingOption())
+    .addOption(allOption())
     .addOption(failOnOption())
     .action((names, flags) =>
       choose(async (call) => (await import('./commands/run.ts')).run(call, names, flags), FORMATS),

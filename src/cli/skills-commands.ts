@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import type { Choose } from './command.ts';
-import { usageError } from './invocation.ts';
-import { addCollectFlags } from './scope-flags.ts';
+import { addCollectFlags } from './flags.ts';
+import { withoutSubcommand } from './subcommands.ts';
 
 const ACTS = {
   mute: 'take skills out of the listing; you can still call them by name',
@@ -28,8 +28,8 @@ export function declareSkills(parent: Command, choose: Choose): void {
     parent
       .command(act)
       .description(ACTS[act])
-      .argument('<name...>')
-      .option('--execute', 'not needed: this acts at once, and `undo` takes it back')
+      .argument('<name...>', 'or a path, where two skills have one name')
+      .option('--execute', 'not needed: this acts at once, and "undo" takes it back')
       .action((names) => choose(async (call) => (await import('./commands/skills/acts.ts'))[act](call, names)));
   }
 
@@ -43,12 +43,7 @@ export function declareSkills(parent: Command, choose: Choose): void {
     .description("print this project's counts, for your teammates; --output writes them to a file")
     .action(() => choose(async (call) => (await import('./commands/skills/list.ts')).exportCounts(call)));
 
-  parent.allowExcessArguments().action((_, { args: [word], commands }: Command) => {
-    if (word !== undefined && word !== 'list')
-      throw usageError(
-        `Unknown command "skills ${word}".`,
-        `Choose from: ${commands.map((command) => command.name()).join(', ')}.`,
-      );
-    choose(async (call) => (await import('./commands/skills/list.ts')).list(call, shared()));
-  });
+  withoutSubcommand(parent, () =>
+    choose(async (call) => (await import('./commands/skills/list.ts')).list(call, shared())),
+  );
 }

@@ -1,6 +1,8 @@
-import { type Command, InvalidArgumentError } from 'commander';
+import type { Command } from 'commander';
 import type { Choose } from './command.ts';
-import { addCollectFlags, needsSubcommand } from './scope-flags.ts';
+import { fromZero } from './flag-values.ts';
+import { addCollectFlags } from './flags.ts';
+import { withoutSubcommand } from './subcommands.ts';
 
 export function declareStore(parent: Command, choose: Choose): void {
   addCollectFlags(
@@ -9,8 +11,8 @@ export function declareStore(parent: Command, choose: Choose): void {
       .description('remove duplicates, orphans and old metrics, mend links, and list what needs a person'),
   )
     .option('--archive', 'move all but decisions, open entries and the newest 200 to the archive')
-    .option('--stale-days <days>', 'after which a provisional decision is stale; by default 7', days)
-    .option('--metrics-retention-days <days>', 'after which a metric goes; by default 30', days)
+    .option('--stale-days <days>', 'after which a provisional decision is stale; by default 7', fromZero)
+    .option('--metrics-retention-days <days>', 'after which a metric goes; by default 30', fromZero)
     .option('--promote-provisionals', 'make the stale provisional decisions active')
     .option('--staleness-review', 'list records whose files or branch are gone')
     .option('--merge-sweep', 'list records of branches that were deleted since the last sweep')
@@ -33,7 +35,7 @@ export function declareStore(parent: Command, choose: Choose): void {
   parent
     .command('unarchive')
     .description('give archived decisions their earlier status back')
-    .argument('<id...>')
+    .argument('<id...>', 'of the decisions')
     .option('--reason <text>', 'for the record')
     .action((ids, flags) =>
       choose(async (call) => (await import('./commands/store/acts.ts')).restore(call, ids, flags)),
@@ -42,17 +44,12 @@ export function declareStore(parent: Command, choose: Choose): void {
   parent
     .command('amend')
     .description('add files or symbols to a decision')
-    .argument('<id>')
-    .option('--add-affected-files <path...>')
-    .option('--add-affected-symbols <name...>')
+    .argument('<id>', 'of the decision')
+    .option('--add-affected-files <path...>', 'files that it concerns')
+    .option('--add-affected-symbols <name...>', 'functions and classes that it concerns')
     .option('--reason <text>', 'for the record')
     .option('--agent-id <name>', 'who amends it; by default main')
     .action((id, flags) => choose(async (call) => (await import('./commands/store/acts.ts')).extend(call, id, flags)));
 
-  needsSubcommand(parent);
-}
-
-function days(text: string): number {
-  if (!/^\d*\.?\d+$/.test(text)) throw new InvalidArgumentError('It must be a number of days from 0');
-  return Number(text);
+  withoutSubcommand(parent);
 }

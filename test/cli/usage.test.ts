@@ -1,12 +1,10 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import fs from 'node:fs';
-import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import manifest from '../../package.json' with { type: 'json' };
-import { BIN, CHECKOUT, Project } from '../support/project.ts';
+import { BIN, Project } from '../support/project.ts';
 import { BEFORE, movedFile, NOW } from './moved.ts';
 
 const COMMANDS = ['check', 'fix', 'undo', 'log', 'apply', 'explain', 'init', 'rules', 'run'];
@@ -26,6 +24,8 @@ test.each([
     "Option '--at <rev>' cannot be used with option '--staged'.",
     'See: harness-gc check --help',
   ],
+  ['skills mtue a', 'Unknown command "skills mtue".', 'Did you mean "mute"?'],
+  ['fleet', '"fleet" needs a subcommand.', 'Choose from: check, worker.'],
   ['apply', "Missing required argument 'plan'.", 'See: harness-gc apply --help'],
   ['-C missing', 'missing is not a folder.', 'Give -C the folder of a project.'],
   ['--now 2026-02-30', '--now "2026-02-30" is not an ISO time.', 'Write it as 2026-03-02 or 2026-03-02T14:30:00Z.'],
@@ -128,14 +128,12 @@ test('--version', () => {
   expect(new Project().run('--version')).toEqual({ status: 0, stdout: `${manifest.version}\n`, stderr: '' });
 });
 
-test.each(COMMANDS)('the help of %s has examples, and its flags are documented', (command) => {
+test.each(['check', 'store amend', 'skills'])('the help of %s has its examples', (words) => {
   const project = new Project();
-  const { status, stdout, stderr } = project.run(command, '--help');
+  const { status, stdout, stderr } = project.run(...words.split(' '), '--help');
   expect({ status, stderr }).toEqual({ status: 0, stderr: '' });
-  expect(stdout).toMatch(/^Examples?:\n {2}harness-gc /m);
-  expect(project.run('help', command).stdout).toBe(stdout);
-  const docs = fs.readFileSync(join(CHECKOUT, 'docs/cli.md'), 'utf8');
-  expect(stdout.match(/--[a-z-]+/g)?.filter((flag) => !docs.includes(flag))).toEqual([]);
+  expect(stdout.match(/^Examples:\n {2}harness-gc .*/gm)).toEqual([expect.stringContaining(`harness-gc ${words}`)]);
+  expect(project.run(...words.replace(/\w+$/, 'help $&').split(' ')).stdout).toBe(stdout);
 });
 
 test('explain lists the checks, explains one, and corrects a slip', () => {

@@ -1,0 +1,57 @@
+import type { Command } from 'commander';
+import { examplesOf } from '../src/cli/examples.ts';
+import { CommandLine, wordsOf } from '../src/cli/program.ts';
+import { subcommandsOf } from '../src/cli/subcommands.ts';
+
+/** Each command before its subcommands. */
+export function allCommands(parent: Command = new CommandLine().program): Command[] {
+  return subcommandsOf(parent).flatMap((command) => [command, ...allCommands(command)]);
+}
+
+export function commandReference(): string {
+  const { program } = new CommandLine();
+  const rows = subcommandsOf(program).map((command) =>
+    row(`[\`${command.name()}\`](#${command.name()})`, command.description()),
+  );
+  const parts = [
+    '<!-- Generated from src/cli by `npm run generate`. Do not edit. -->',
+    '# Commands',
+    '`--help` prints the same for any command. [Command line and library](cli.md) has the exit codes and the JSON.',
+    ['| Command | Does |', '|---|---|', ...rows].join('\n'),
+    'These flags go before or after any command.',
+    ...flagTable(program),
+    ...allCommands(program).flatMap(sectionOf),
+  ];
+  return `${parts.join('\n\n')}\n`;
+}
+
+function sectionOf(command: Command): string[] {
+  const words = wordsOf(command);
+  const hasSubcommands = subcommandsOf(command).length > 0;
+  const examples = hasSubcommands ? [] : [['```sh', ...examplesOf(words), '```'].join('\n')];
+  return [
+    `${words.includes(' ') ? '###' : '##'} ${words}`,
+    `${capitalised(command.description())}.`,
+    ...flagTable(command),
+    ...examples,
+  ];
+}
+
+function flagTable(command: Command): string[] {
+  const help = command.createHelp();
+  const rows = [
+    ...command.registeredArguments.map((one) =>
+      row(`\`${one.name().toUpperCase()}${one.variadic ? '…' : ''}\``, one.description),
+    ),
+    ...command.options.map((option) => row(`\`${option.flags}\``, help.optionDescription(option))),
+  ];
+  return rows.length > 0 ? [['| Takes | Means |', '|---|---|', ...rows].join('\n')] : [];
+}
+
+function row(term: string, description: string): string {
+  return `| ${term} | ${capitalised(description).replace(/--[a-z-]+(?: json)?|\$[A-Z_]+/g, '`$&`')} |`;
+}
+
+function capitalised(text: string): string {
+  return text.replace(/^(?!text\b|context\b|session-)\w/, (letter) => letter.toUpperCase());
+}
