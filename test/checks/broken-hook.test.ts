@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { json, repository, skill, source } from '../support/project.ts';
+import { IS_WINDOWS } from '../support/systems.ts';
 
 const ONLY = ['--only', 'broken-hook'];
 const handlers = (...commands) => commands.map((command) => ({ type: 'command', command }));
@@ -47,7 +48,7 @@ test('a hook that guards against its absence, or runs no file of ours, is fine',
   expect(project.findings(...ONLY)).toEqual([]);
 });
 
-test('a script that is run directly must be executable, and is never run', () => {
+test.skipIf(IS_WINDOWS)('a script that is run directly must be executable, and is never run', () => {
   const project = repository({
     '.claude/settings.json': settings('hooks/a.sh', 'sh hooks/a.sh'),
     'hooks/a.sh': '#!/bin/sh\ntouch ran\n',

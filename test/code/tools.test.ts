@@ -87,7 +87,7 @@ for (const [name, config, path, before, after] of FORMATTERS) {
 
 test('a formatter that is absent is skipped, and one that cannot parse a file fails', () => {
   const project = repository({ '.prettierrc': '{}\n', 'a.js': 'a(((\n', 'b.js': 'b( )\n' });
-  project.env.PATH = project.env.PATH.replace(/[^:]*node_modules[^:]*:?/g, '');
+  project.env.PATH = project.env.PATH.replace(/[^:;]*node_modules[^:;]*[:;]?/g, '');
   expect(statusOf(project, 'style-drift', '--trust')).toMatchObject({
     status: 'skipped',
     reason: expect.stringContaining('not installed'),

@@ -5,6 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { isInstalled, statusOf } from '../support/code.ts';
 import { json, repository } from '../support/project.ts';
 import { checkAsync, serve } from '../support/registry.ts';
+import { skipOnWindows } from '../support/systems.ts';
 
 const ID = 'vulnerable-dependency';
 const locking = (version: string) => ({
@@ -85,6 +86,7 @@ describe.skipIf(!isInstalled('osv-scanner'))('with osv-scanner, offline', () => 
 
 describe('with npm audit', () => {
   async function audit(files, listener) {
+    skipOnWindows('programs that start with #!');
     const registry = await serve(listener);
     const project = repository({ ...files, 'harness-gc.json': json({ limits: { networkSeconds: 1 } }) });
     const bin = join(project.sandbox, 'bin');

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { StateStore } from '../../src/core/state.ts';
 import { Project } from '../support/project.ts';
+import { skipOnWindows } from '../support/systems.ts';
 
 test('the state folder appears with the first write, and is private', () => {
   const { env, state } = new Project();
@@ -10,6 +11,7 @@ test('the state folder appears with the first write, and is private', () => {
   expect([store.read('a/b'), fs.existsSync(state)]).toEqual([undefined, false]);
   store.write('a/b', { n: 1 });
   expect(StateStore.open(env).read('a/b')).toEqual({ n: 1 });
+  skipOnWindows('permission bits');
   expect(['', 'a', 'a/b.json'].map((path) => fs.statSync(join(state, path)).mode & 0o777)).toEqual([
     0o700, 0o700, 0o600,
   ]);

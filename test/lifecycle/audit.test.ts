@@ -5,6 +5,7 @@ import { addSession, chainFiles, DAY, harness, idOf, linesOf, NOW, sessionsOf } 
 import { ageLocks, crash, start } from '../support/faults.ts';
 import { treeOf } from '../support/plans.ts';
 import { json } from '../support/project.ts';
+import { skipOnWindows } from '../support/systems.ts';
 
 const AUDIT = '.crewhaus/audit';
 const SWEEP = ['retention', 'sweep', '--execute', ...NOW];
@@ -22,6 +23,7 @@ const payloads = (project) =>
 test('promise 16: the real audit log verifies what we append, and appends after us', async () => {
   const project = expired();
   project.run(...SWEEP);
+  skipOnWindows('permission bits');
   expect([AUDIT, `${AUDIT}/2026-09-15.jsonl`].map((path) => fs.statSync(project.path(path)).mode & 0o777)).toEqual([
     0o700, 0o600,
   ]);

@@ -10,6 +10,7 @@ import { addSession, chainFiles, DAY, harness, lines, memory, NOW } from '../sup
 import { ageLocks, start } from '../support/faults.ts';
 import { treeOf } from '../support/plans.ts';
 import { json, Project } from '../support/project.ts';
+import { skipOnWindows } from '../support/systems.ts';
 
 const STEPS = ['backupState', 'complianceEvidence', 'auditVerify', 'pushKnowledge', 'tombstoneRegistry', 'archive'];
 const RETIRE = ['retire', 'shop', '--archive', '../old', ...NOW];
@@ -45,6 +46,7 @@ test('a retirement leaves evidence, and comes back whole without the journal', a
     outcomes: STEPS.map((step) => ({ step, ok: true })),
     archived: true,
   });
+  skipOnWindows('permission bits');
   expect([fs.statSync(project.path('../old')).mode & 0o777, project.read('../old/.gitignore')]).toEqual([0o700, '*\n']);
   expect(fs.readdirSync(project.path('../old/crewhaus-state/specs/shop'))).toEqual(['CHANGELOG.md', 'manifest.json']);
   expect(JSON.parse(project.read('../old/crewhaus-state/specs/shop/manifest.json'))).toEqual({

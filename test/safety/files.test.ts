@@ -21,6 +21,7 @@ import {
   treeOf,
 } from '../support/plans.ts';
 import { Project } from '../support/project.ts';
+import { skipOnWindows } from '../support/systems.ts';
 
 const isRoot = process.getuid?.() === 0;
 
@@ -40,6 +41,7 @@ test('a read-only or multiply linked file makes the fix one to review', () => {
   fs.linkSync(project.path('AGENTS.md'), join(project.home, 'twin.md'));
   const { findings, plan } = project.json('fix', '--execute');
   expect([findings.map(({ fix }) => fix), plan]).toEqual([['review', 'review'], []]);
+  skipOnWindows('way to replace a read-only file');
   project.run('fix', '--execute', '--finding', findings.find(({ file }) => file === 'CLAUDE.md').id);
   expect([project.read('CLAUDE.md'), fs.statSync(project.path('CLAUDE.md')).mode & 0o777]).toEqual([MENDED, 0o444]);
 });

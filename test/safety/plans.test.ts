@@ -7,6 +7,7 @@ import { overlay } from '../../src/core/snapshot/overlay.ts';
 import { walkWorkingTree } from '../../src/core/snapshot/working-tree.ts';
 import { applying, edit, MENDED, remove, runFolders, STALE, staleProject, treeOf } from '../support/plans.ts';
 import { Project, source } from '../support/project.ts';
+import { skipOnWindows } from '../support/systems.ts';
 
 function savedFix() {
   const project = staleProject();
@@ -141,6 +142,7 @@ test('promise 17: a second run does nothing', () => {
 
 test('a saved plan is private, and replaces only another plan', () => {
   const { project, file } = savedFix();
+  skipOnWindows('permission bits');
   fs.chmodSync(file, 0o644);
   expect(project.json('fix', '--save-plan', file).exit).toBe(0);
   expect(fs.statSync(file).mode & 0o777).toBe(0o600);

@@ -19,6 +19,7 @@ import {
   treeOf,
 } from '../support/plans.ts';
 import { Project, repository } from '../support/project.ts';
+import { skipOnWindows } from '../support/systems.ts';
 
 const ENCODINGS: Record<string, (text: string) => Buffer> = {
   crlf: (text) => Buffer.from(`# Title\n\n${text}`.replaceAll('\n', '\r\n')),
@@ -74,6 +75,7 @@ test('promise 12: a file that was edited since is named, and --to extracts the o
 test('promise 12: undo spares a later mode and later files, and remakes a folder that was pruned', async () => {
   const project = new Project({ 'a.md': 'one', 'deep/er/b.md': 'two' });
   await execute(project, edit('a.md', 0, 'one', 'uno'), create('new/c.md', 'c'), remove('deep/er/b.md'));
+  skipOnWindows('permission bits');
   fs.chmodSync(project.path('a.md'), 0o755);
   await undoRun(project.write({ 'new/mine.md': 'mine', deep: null }));
   expect([project.read('a.md'), fs.statSync(project.path('a.md')).mode & 0o777]).toEqual(['one', 0o755]);
@@ -133,7 +135,7 @@ test('log --all and undo RUN -C reach a project that was moved, but not a copy o
   fs.mkdirSync(project.root);
   expect(project.json('log', '-C', moved).result.runs).toEqual([]);
   expect(project.run('log', '--all', '-C', moved).stdout).toMatch(
-    new RegExp(`^${id} .* applied +test on main\n  in ${project.root}\n`),
+    new RegExp(`^${id} .* applied +test on main\n  in ${project.root.replaceAll('\\', '\\\\')}\n`),
   );
   expect(project.json('undo', id, '-C', moved).exit).toBe(0);
   expect(fs.readFileSync(join(moved, 'a.md'), 'utf8')).toBe('one');

@@ -29,7 +29,7 @@ test('a global skill in a linked repository of dotfiles is committed', () => {
   const dotfiles = join(project.home, 'dotfiles');
   project.git('init', '-q', dotfiles);
   fs.renameSync(join(project.home, '.claude'), join(dotfiles, 'claude'));
-  fs.symlinkSync(join(dotfiles, 'claude'), join(project.home, '.claude'));
+  fs.symlinkSync(join(dotfiles, 'claude'), join(project.home, '.claude'), 'junction');
   expect(start(project) + start(project)).not.toContain('Archived');
   expect(skillsOf(project).oncall).toMatchObject({ state: 'dormant', committed: true });
 });

@@ -48,7 +48,7 @@ test('no wrong argument, open stdin or broken set-up makes it fail', async () =>
     message: expect.stringContaining('harness-gc.json:1'),
   });
   project.write({ 'harness-gc.json': null });
-  project.env.HARNESS_GC_STATE = '/dev/null/state';
+  project.env.HARNESS_GC_STATE = `${process.execPath}/state`;
   expect(start(project)).toMatchObject({ status: 0, stdout: '' });
 });
 

@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { BIN, CHECKOUT, json, repository, source } from '../support/project.ts';
+import { skipOnWindows } from '../support/systems.ts';
 
 function stale(files = {}) {
   const project = repository({ 'CLAUDE.md': 'Read `src/auth.ts` first.\n', 'src/auth.ts': source('auth'), ...files });
@@ -11,6 +12,7 @@ function stale(files = {}) {
 }
 
 function install(project) {
+  skipOnWindows('programs that start with #!');
   fs.writeFileSync(join(project.home, 'harness-gc'), `#!/bin/sh\nexec node '${BIN}' "$@"\n`, { mode: 0o755 });
   project.env.PATH = `${project.home}:${project.env.PATH}`;
 }
@@ -90,7 +92,7 @@ test('a copy of the repository works as a plugin once its dependencies are there
 
   fs.mkdirSync(join(copy, 'node_modules'));
   for (const name of fs.readdirSync(join(CHECKOUT, 'node_modules')))
-    fs.symlinkSync(join(CHECKOUT, 'node_modules', name), join(copy, 'node_modules', name));
+    fs.symlinkSync(join(CHECKOUT, 'node_modules', name), join(copy, 'node_modules', name), 'junction');
   expect(fire(project, manifest, { CLAUDE_PLUGIN_ROOT: copy })).toContain('src/auth.ts was moved');
 });
 
