@@ -6,9 +6,12 @@ import { pathToFileURL } from 'node:url';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { AFTER, BEFORE, movedFile } from '../cli/moved.ts';
 import { CHECKOUT, Project } from '../support/project.ts';
+import { IS_WINDOWS } from '../support/systems.ts';
 
 const SLOW = 600_000;
-const scratch = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), 'harness-gc-package-')));
+const NPM_ON_WINDOWS = join(process.execPath, '../node_modules/npm/bin/npm-cli.js');
+const INSTALLED = IS_WINDOWS ? 'node_modules/harness-gc' : 'lib/node_modules/harness-gc';
+const scratch = fs.realpathSync.native(fs.mkdtempSync(join(tmpdir(), 'harness-gc-package-')));
 let packed: { filename: string; files: { path: string }[] };
 
 function npm(cwd: string, ...args: string[]) {
@@ -16,7 +19,9 @@ function npm(cwd: string, ...args: string[]) {
   const inherited = /^(?:HARNESS_GC_|npm_(?:package_|lifecycle_|config_(?:local_prefix|global_prefix|prefix)$))/;
   const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !inherited.test(name)));
   const quiet = ['--prefer-offline', '--no-audit', '--no-fund', '--no-update-notifier'];
-  return execFileSync('npm', [...args, ...quiet], { cwd, env, encoding: 'utf8', stdio: 'pipe' });
+  // On Windows, `npm` is a batch file.
+  const [program, ...first] = IS_WINDOWS ? [process.execPath, NPM_ON_WINDOWS] : ['npm'];
+  return execFileSync(program, [...first, ...args, ...quiet], { cwd, env, encoding: 'utf8', stdio: 'pipe' });
 }
 
 /** What a clone would hold. Packing builds, and must not replace the `dist` that other tests are running. */
@@ -28,7 +33,11 @@ function copySource(to: string) {
 function expectToCheckFixAndUndo(prefix: string) {
   const { project } = movedFile();
   const run = (...args: string[]) => {
-    const { status, stderr } = spawnSync(join(prefix, 'bin/harness-gc'), args, { cwd: project.root, env: project.env });
+    const { status, stderr } = spawnSync(join(prefix, IS_WINDOWS ? 'harness-gc.cmd' : 'bin/harness-gc'), args, {
+      cwd: project.root,
+      env: project.env,
+      shell: IS_WINDOWS,
+    });
     return { status, stderr: String(stderr), content: project.read('CLAUDE.md') };
   };
   project.write({ 'harness-gc.json': '{ "ignore": ["vendor/"], } // loads the bundled parsers' });
@@ -43,7 +52,7 @@ function expectToCheckFixAndUndo(prefix: string) {
 beforeAll(() => {
   const source = join(scratch, 'source');
   copySource(source);
-  fs.symlinkSync(join(CHECKOUT, 'node_modules'), join(source, 'node_modules'));
+  fs.symlinkSync(join(CHECKOUT, 'node_modules'), join(source, 'node_modules'), 'junction');
   const output = npm(source, 'pack', '--json', '--pack-destination', scratch);
   [packed] = JSON.parse(output.slice(output.search(/^\[/m)));
   fs.rmSync(source, { recursive: true });
@@ -72,13 +81,13 @@ test('installed from the tarball, it checks, fixes and undoes', { timeout: SLOW 
   npm(scratch, 'install', '--global', '--prefix', prefix, join(scratch, packed.filename));
   expectToCheckFixAndUndo(prefix);
 
-  const licences = fs.readFileSync(join(prefix, 'lib/node_modules/harness-gc/dist/THIRD-PARTY-LICENSES.txt'), 'utf8');
+  const licences = fs.readFileSync(join(prefix, INSTALLED, 'dist/THIRD-PARTY-LICENSES.txt'), 'utf8');
   expect(licences).toMatch(/^commander [\d.]+ \(MIT\)$/m);
 
   // As on any other version of Node than the one that packed it.
   const bytecode = packed.files.filter(({ path }) => path.endsWith('.bin'));
   expect(bytecode).not.toHaveLength(0);
-  for (const { path } of bytecode) fs.rmSync(join(prefix, 'lib/node_modules/harness-gc', path));
+  for (const { path } of bytecode) fs.rmSync(join(prefix, INSTALLED, path));
   expectToCheckFixAndUndo(prefix);
 });
 

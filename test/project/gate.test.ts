@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { Project, repository, source } from '../support/project.ts';
+import { repository, source } from '../support/project.ts';
+import { cloneOf } from './clones.ts';
 
 const NEW = ['CLAUDE.md:2 error stale-path src/b.ts -> lib/b.ts (safe)'];
 
@@ -50,8 +51,7 @@ test('--staged judges the index that the commit would use', () => {
 test('without a merge base the gate fails, and names the remedy', () => {
   const origin = onBranch();
   origin.move('src/b.ts', 'lib/b.ts');
-  const clone = new Project();
-  clone.git('clone', '-q', '--depth', '1', '--no-single-branch', `file://${origin.root}`, '.');
+  const clone = cloneOf(origin, '--depth', '1', '--no-single-branch');
   for (const revision of ['origin/main', 'origin/unfetched']) {
     const { status, stderr } = clone.run('check', '--since', revision);
     expect({ status, stderr }).toEqual({ status: 2, stderr: expect.stringContaining('fetch-depth: 0') });

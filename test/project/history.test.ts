@@ -106,7 +106,7 @@ test('sparse entries and uninitialised submodules count as present', () => {
   expect(clone.findings('--only', 'stale-path,stale-link', '--all')).toEqual([]);
 });
 
-test.skipIf(!hasGit(2, 37))('a repository that git refuses is unknown, not empty', () => {
+test.skipIf(!hasGit(2, 36))('a repository that git refuses is unknown, not empty', () => {
   const project = moved();
   project.env.GIT_TEST_ASSUME_DIFFERENT_OWNER = '1';
   expect(project.findings(...ONLY)).toEqual(UNPROVEN);

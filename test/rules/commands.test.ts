@@ -5,8 +5,10 @@ import { token } from '../secrets/samples.ts';
 import { treeOf } from '../support/plans.ts';
 import { type Files, json, repository } from '../support/project.ts';
 import { FIXING, harness, isRunning, rule, statuses } from '../support/rules.ts';
+import { skipOnWindows } from '../support/systems.ts';
 
 function withScript(script: string, fields: Record<string, string> = {}, files: Files = {}) {
+  skipOnWindows('programs that start with #!');
   const project = repository({
     'HARNESS.md': harness(rule('Own', { Tool: '`./tools/own.sh`', ...fields })),
     'tools/own.sh': `#!/bin/sh\n${script}\n`,
@@ -120,6 +122,14 @@ test.each([
     Own: status,
   });
   expect(isRunning(fs.readFileSync(join(project.home, 'pid'), 'utf8').trim())).toBe(false);
+});
+
+test.each(['INT', 'TERM', 'HUP'])('the whole process group ends when we get SIG%s', async (signal) => {
+  const project = withScript(`sleep 300 & echo $! > "$HOME/pid"; kill -${signal} "$(cat "$HOME/us")"; wait`);
+  project.write({ '../us.cjs': "require('fs').writeFileSync(process.env.HOME + '/us', String(process.pid));" });
+  Object.assign(project.env, { NODE_OPTIONS: '--require ../us.cjs', TMPDIR: project.sandbox });
+  expect(project.run('run', '--trust').status).toBeNull();
+  await expect.poll(() => isRunning(fs.readFileSync(join(project.home, 'pid'), 'utf8').trim())).toBe(false);
 });
 
 test('promises 1 and 12: a command that is to fix runs on a copy, and its difference is the plan', () => {
