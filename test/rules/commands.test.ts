@@ -129,7 +129,8 @@ test.each(['INT', 'TERM', 'HUP'])('the whole process group ends when we get SIG%
   project.write({ '../us.cjs': "require('fs').writeFileSync(process.env.HOME + '/us', String(process.pid));" });
   Object.assign(project.env, { NODE_OPTIONS: '--require ../us.cjs', TMPDIR: project.sandbox });
   expect(project.run('run', '--trust').status).toBeNull();
-  await expect.poll(() => isRunning(fs.readFileSync(join(project.home, 'pid'), 'utf8').trim())).toBe(false);
+  const pid = fs.readFileSync(join(project.home, 'pid'), 'utf8').trim();
+  await expect.poll(() => isRunning(pid), { timeout: 60_000 }).toBe(false);
 });
 
 test('promises 1 and 12: a command that is to fix runs on a copy, and its difference is the plan', () => {

@@ -49,7 +49,18 @@ function runInCmd(line: string, launch: Launch): Promise<ProgramOutput> {
   });
 }
 
-function supervise(
+/** A signal that comes between a program's start and our listening for it would leave the program behind. */
+function supervise(...launch: Parameters<typeof start>): Promise<ProgramOutput> {
+  const hold = (): void => undefined;
+  for (const signal of SIGNALS) process.on(signal, hold);
+  try {
+    return start(...launch);
+  } finally {
+    for (const signal of SIGNALS) process.off(signal, hold);
+  }
+}
+
+function start(
   program: string,
   args: string[],
   {
