@@ -15,6 +15,7 @@ const filesOf = (project: Project, commit: string) =>
 test('promises 1, 2, 12 and 17: one commit for each rule, with nothing of the user, and one undo for all', () => {
   const project = twoRules();
   project.write({ 'staged.txt': 'mine\n', 'src/new.ts': `${source('a')}unstaged\n` }).git('add', 'staged.txt');
+  fs.mkdirSync(project.path('.git/hooks'), { recursive: true });
   for (const hook of ['pre-commit', 'post-commit', 'prepare-commit-msg', 'reference-transaction', 'post-index-change'])
     fs.writeFileSync(project.path(`.git/hooks/${hook}`), `#!/bin/sh\ntouch ${project.path('hooked')}\n`, {
       mode: 0o755,
