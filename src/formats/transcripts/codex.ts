@@ -1,4 +1,4 @@
-import { dirname, resolve } from 'node:path';
+import { dirname, normalize, resolve } from 'node:path';
 import { valueOfLine } from '../../core/text/log-lines.ts';
 import type { Listed } from '../../core/usage.ts';
 import { listOf, stringsOf, textAt, valueAt } from '../data.ts';
@@ -71,7 +71,9 @@ export const readCodex: Reader = (state, sink, around) => {
       );
       for (const file of files) {
         // It has no tool for skills, so to read a listed one is to use it.
-        const skill = file.endsWith('SKILL.md') ? listed.find(([, , folder]) => folder === dirname(file)) : undefined;
+        const skill = file.endsWith('SKILL.md')
+          ? listed.find(([, , folder = '']) => normalize(folder) === dirname(file))
+          : undefined;
         const id = shortId(textAt(payload, 'call_id') || own, file);
         sink.contact(
           skill
