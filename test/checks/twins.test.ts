@@ -108,6 +108,20 @@ test.each<Twins>([
     finding: 'warning stale-path lib/money.h',
   },
   {
+    kind: 'the time before, and a git hook',
+    fine: 'The pre-split notes: `docs/gates.md`.',
+    stale: 'The pre-commit notes: `docs/gates.md`.',
+    present: files('docs/Gates.md'),
+    finding: 'warning stale-path docs/gates.md',
+  },
+  {
+    kind: "a program's data, and a linter's settings",
+    fine: 'Values are in `api/rates.toml`.',
+    stale: 'Values are in `api/ruff.toml`.',
+    gone: ['api/rates.toml', 'api/ruff.toml'],
+    finding: 'error stale-path api/ruff.toml',
+  },
+  {
     kind: "a tool's settings, and its scripts",
     fine: 'Its options are in `.claude-swarm/options.json`.',
     stale: 'Start with `.claude-swarm/bin/scan.sh`.',
@@ -157,6 +171,15 @@ test.each<Twins>([
     return project.findings();
   });
   expect(found).toEqual([[], [expect.stringContaining(finding)]]);
+});
+
+test('a tree whose files are all spelt otherwise is still about this project', () => {
+  const names = ['Cart', 'Price', 'Stock', 'Basket', 'Coupon'];
+  const project = repository({
+    [SKILL]: skill('setup', tree(...names.map((name) => `${name}.tsx`))),
+    ...files(...names.map((name) => `shop/${name.toLowerCase()}.tsx`)),
+  });
+  expect(project.findings()).toHaveLength(names.length);
 });
 
 test('a former submodule that each machine now clones is not missing', () => {

@@ -1,14 +1,18 @@
 import { unique } from '../../core/collections.ts';
+import { memo } from '../../core/memo.ts';
 import { extensionOf } from '../../core/paths.ts';
 import type { PathIndex } from '../../core/snapshot/path-index.ts';
 import { isCopyable } from '../documents/document.ts';
 import { referencesOf } from './extract.ts';
+import { essenceOf } from './names.ts';
 import { tailOf } from './readings.ts';
 import type { Reference } from './reference.ts';
 import type { Missing } from './resolve.ts';
 
 const FEWEST_IN_LIST = 2;
 const FEWEST_IN_TREE = 4;
+
+const essencesIn = memo(({ files }: PathIndex) => new Set(files.map((path) => essenceOf(path, false))));
 
 /**
  * Whether most of its list or tree names things that this project never had. Then it speaks of any project, or of
@@ -26,7 +30,10 @@ export function isAmongStrangers(indexes: PathIndex[], { document, reference }: 
       .filter((other) => other.block === reference.block && other !== reference && (isTree || isFileName(other)))
       .map(pathInTree),
   );
-  const strangers = others.filter((tail) => !isKnown(tail)).length;
+  // A tree that spells its files in another style is still about them.
+  const isRespelt = (tail: string): boolean =>
+    isTree && extensionOf(tail) !== '' && indexes.some((index) => essencesIn(index).has(essenceOf(tail, false)));
+  const strangers = others.filter((tail) => !isKnown(tail) && !isRespelt(tail)).length;
   return strangers >= (isTree ? FEWEST_IN_TREE : FEWEST_IN_LIST) && strangers * 2 > others.length;
 }
 

@@ -9,6 +9,9 @@ import { isCommonName, isHostPlace } from './names.ts';
 import { basesOf } from './readings.ts';
 import { doubt, foreignDoubt, isBare, isSample, mayBeRunTimeFile, type Tally, type Verdict } from './verdict.ts';
 
+/** Data by its extension, which people write all the same. */
+const BUILD_SETTINGS =
+  /\/(?:\.?(?:ruff|rustfmt|clippy|golangci|rubocop|swiftlint|eslintrc|biome|mypy|pytest|tox)|pyproject|Cargo|[jt]sconfig[\w.]*)\.\w+$/;
 const NAMED_LIKE_FILE = /^(?:Node|Next|Nuxt|Vue|React|Express|Three|Chart|D3)\.js$/;
 
 /** For a path that the project once had. Undefined when the reference is fine as it stands. */
@@ -115,7 +118,7 @@ function doubtFromContext(facts: Facts, former: Former, moved: boolean): string 
   const { reference, wording, usage } = facts;
   const isSpecific = former.anchored && !isBare(facts);
   const wasRight = isSpecific && former.held !== 'nothing';
-  const isRunTimeFile = !moved && mayBeRunTimeFile(former.path);
+  const isRunTimeFile = !moved && mayBeRunTimeFile(former.path) && !(wasRight && BUILD_SETTINGS.test(former.path));
   // Nobody creates or looks for one particular source file that the project used to have.
   const isSource = wasRight && !former.isFolder && !isRunTimeFile && !/^(?:md|)$/.test(extensionOf(former.path));
   if (usage?.role === 'probes' || (wording.optional && !isSource)) return DOUBTS.optional;

@@ -58,7 +58,9 @@ const PAST_TOPIC = cue(
   /削除|删除|移除|原本|曾经|以前|廃止|废弃|旧|삭제|제거|eliminad|supprimé|entfernt|удал/,
 );
 const GONE_SECTION = cue(/^[# ]*(?:removed|deleted)(?: (?:files|paths|modules|scripts|commands))?\W*$/);
-const PAST_TENSE = cue(/\b(?:previous(?:ly)?|used to be|was|were|had|old|legacy|stale|extracted|ported|pre-\w+)\b/);
+const PAST_TENSE = cue(
+  /\b(?:previous(?:ly)?|used to be|was|were|had|old|legacy|stale|extracted|ported|pre-(?!commit|push|merge|flight)\w+)\b/,
+);
 const NEGATED_BEFORE = cue(
   /\b(?:no|not|never|\w+n['’]t|instead|rather than|avoid|without|nor)\b(?:[^|,:—)]{0,40}|[\s,§:—]*(?:or|and)?[\s§]*)$/,
 );
