@@ -100,7 +100,14 @@ class Rewriter {
     // On one line, the first member is spaced differently from the others.
     const leadOf = ({ lead }: Member, at: number): string =>
       lead.includes('\n') || lead.trim() ? lead : at === 0 ? (leads[0] ?? '') : spacing;
-    return `${open}${members.map((member, at) => leadOf(member, at) + member.text).join(',')}${close}`;
+    const places = new Map(children.map((child, at) => [child, at]));
+    const gapBefore = (member: Member, at: number): string => {
+      const previous = members[at - 1]?.node;
+      const areNeighbours = previous && member.node && places.get(member.node) === (places.get(previous) ?? 0) + 1;
+      if (areNeighbours) return this.source.slice(previous.offset + previous.length, member.node?.offset);
+      return (at === 0 ? '' : ',') + leadOf(member, at);
+    };
+    return `${open}${members.map((member, at) => gapBefore(member, at) + member.text).join('')}${close}`;
   }
 
   /** A comment on the line of the last member stays there when others follow. Returns what is left of `close`. */

@@ -83,10 +83,18 @@ export async function applySavedPlan(
 }
 
 async function run(options: ExecuteOptions, recovered: Recovery[]): Promise<Execution> {
-  const { plan, command, summary, byHook, id: given, partOf, env = process.env } = options;
+  const { plan, command, summary, byHook, id: given, partOf, attests, env = process.env } = options;
   const { journal, territory } = openJournal(options);
   const branch = await currentBranch(territory.project, env);
-  const { id } = await applyPlan(journal, territory, plan, { command, summary, byHook, branch, id: given, partOf });
+  const { id } = await applyPlan(journal, territory, plan, {
+    command,
+    summary,
+    byHook,
+    branch,
+    id: given,
+    partOf,
+    attests,
+  });
   const isCi = !['', '0', 'false'].includes(env.CI ?? '');
   const limits = isCi ? ['In CI, undo ends with the job: the originals are kept on this machine only.'] : [];
   const unseen = restartNotes(

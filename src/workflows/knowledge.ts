@@ -1,22 +1,23 @@
+import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { setTimeout } from 'node:timers/promises';
 import { type Holdings, holdingsOf, isSharing } from '../analysis/knowledge/holdings.ts';
 import { pull } from '../analysis/knowledge/pull.ts';
 import { type Item, push } from '../analysis/knowledge/push.ts';
 import { type Redactor, redactForSharing } from '../analysis/knowledge/redactor.ts';
 import { amount } from '../analysis/phrases.ts';
 import type { Problem } from '../core/check.ts';
-import { messageOf, Refusal, UserError } from '../core/errors.ts';
+import { messageOf, UserError } from '../core/errors.ts';
 import { childOf } from '../core/paths.ts';
 import type { Plan, Roots } from '../core/plan/plan.ts';
 import { inputAt } from '../core/plan/streamed-input.ts';
-import { inState, SPEC_FILE } from '../formats/crewhaus/layout.ts';
+import { locate } from '../core/snapshot/locate.ts';
+import { harnessesUnder, inState, SPEC_FILE } from '../formats/crewhaus/layout.ts';
 import { readSharedStore, SHARED_MEMORIES } from '../formats/crewhaus/shared-store.ts';
 import { Reach } from './reach.ts';
 import type { Site } from './retention/harness.ts';
 
-const MOST_TRIES = 40;
-const RACES = ['plan-outdated', 'target-exists', 'locked'];
+/** A whole fleet may push to one store at the same moment. */
+export const SYNC_TRIES = 40;
 
 export interface SyncOptions {
   harnesses: string[];
@@ -48,6 +49,18 @@ export interface Sync {
   /** A push is never undone, so it is a plan of its own. */
   push: Plan;
   pull: Plan;
+}
+
+/** A note names each harness that only a link leads to. */
+export function findHarnesses({ root, folder, files }: Site): { harnesses: string[]; linkNotes: string[] } {
+  const { harnesses, links } = harnessesUnder(files.snapshot, folder);
+  const isSynced = (link: string): boolean => harnesses.some((it) => it === locate(files.snapshot, link)?.path);
+  const linkNotes = links
+    .filter((link) => existsSync(join(root, link, SPEC_FILE)) && !isSynced(link))
+    .map(
+      (link) => `${link} is a link to a harness, and links are not followed. Sync it with --root ${link} and --shared.`,
+    );
+  return { harnesses, linkNotes };
 }
 
 /** All push, and then all pull from the store as the pushes leave it. */
@@ -84,23 +97,6 @@ export async function planSync(site: Site, options: SyncOptions): Promise<Sync> 
       locks: [],
     },
   };
-}
-
-/** For work that plans afresh each time. Whoever loses a race to another sync tries again on its result. */
-export async function despiteRaces<Result>(
-  work: (isRepeat: boolean) => Promise<Result>,
-  mayRepeat = true,
-): Promise<Result> {
-  for (let tries = 1; ; tries++) {
-    try {
-      return await work(tries > 1);
-    } catch (error) {
-      if (!(error instanceof Refusal && RACES.includes(error.code)) || !mayRepeat || tries === MOST_TRIES) throw error;
-      // Waiting for a lock has already taken its time.
-      if (error.message.includes('holds the lock')) throw error;
-      await setTimeout(Math.random() * 10 * tries);
-    }
-  }
 }
 
 async function gather(

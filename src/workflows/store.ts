@@ -3,7 +3,6 @@ import { join, resolve } from 'node:path';
 import { Draft } from '../analysis/store/draft.ts';
 import type { Surroundings } from '../analysis/store/pass.ts';
 import type { Problem } from '../core/check.ts';
-import { Refusal } from '../core/errors.ts';
 import { lazy } from '../core/memo.ts';
 import { foldersUpFrom } from '../core/paths.ts';
 import type { Plan } from '../core/plan/plan.ts';
@@ -12,6 +11,7 @@ import { currentBranch, listBranches } from '../system/git/repository.ts';
 import { below } from '../system/machine.ts';
 import { mainCheckoutOf } from './checkouts.ts';
 import { openFiles, planOf } from './files.ts';
+import { despiteRaces } from './races.ts';
 import { findRoot, type Root } from './root.ts';
 
 const MOST_TRIES = 3;
@@ -83,16 +83,6 @@ export async function planInStore<Found>(
 }
 
 /** A live server may rewrite a file between plan and apply. For whoever has not seen the plan, a new one is as good. */
-export async function replanning<Value>(planAndApply: () => Promise<Value>): Promise<Value> {
-  for (let tries = 1; ; tries++) {
-    try {
-      return await planAndApply();
-    } catch (error) {
-      if (
-        !(error instanceof Refusal && ['plan-outdated', 'target-exists'].includes(error.code)) ||
-        tries === MOST_TRIES
-      )
-        throw error;
-    }
-  }
+export function replanning<Value>(planAndApply: () => Promise<Value>): Promise<Value> {
+  return despiteRaces(MOST_TRIES, planAndApply);
 }

@@ -48,16 +48,18 @@ export async function undoRun(options: UndoOptions): Promise<UndoResult> {
   if (recovered.some((recovery) => meant.some(({ id }) => id === recovery.runId))) return { ...told, files: [] };
 
   return reporting(recovered, async () => {
-    const { apply, ...planned } = await planUndo(options);
+    const { apply, attests, ...planned } = await planUndo(options);
     const notes = [...told.notes, ...restartNotes(project, planned.files)];
     const runId = await apply();
-    if (planned.files.some((file) => file.includes('.crewhaus/sessions/')))
-      notes.push(...(await (await import('./retention/attest.ts')).attestUndo({ ...options, root: project }, runId)));
+    if (attests !== undefined)
+      notes.push(...(await (await import('./retention/attest.ts')).attestUndo({ ...options, root: project }, attests)));
     return { runId, ...planned, recovered, notes };
   });
 }
 
-export async function planUndo(options: UndoOptions): Promise<Undoing & Pick<UndoResult, 'target'>> {
+export async function planUndo(
+  options: UndoOptions,
+): Promise<Undoing & Pick<UndoResult, 'target'> & Pick<Run, 'attests'>> {
   const { runId, isConfined } = options;
   const { journal, territory } = openJournal(options);
   const { project } = territory;
@@ -69,7 +71,7 @@ export async function planUndo(options: UndoOptions): Promise<Undoing & Pick<Und
   assertUndoable(runs, run);
   const its = new Territory({ ...run.roots, [PROJECT]: project }, journal.state.folder);
   const undoing = await undoingOf(journal, its, run, { branch, keepsFolder: (path) => isKindFolder(project, path) });
-  return { ...undoing, target: { id: run.id, summary: run.summary } };
+  return { ...undoing, attests: run.attests, target: { id: run.id, summary: run.summary } };
 }
 
 function assertWithin({ id, roots }: Run, project: string): void {

@@ -199,6 +199,17 @@ test('an opt-in that cannot be read is none, and is named', () => {
   });
 });
 
+test('a harness that only a link leads to is named, and can be synced by itself', () => {
+  const project = fleet(
+    { a: [memory('m1', 'One')] },
+    { ...harnessFiles('far', {}, '../far/'), far: { link: '../far' }, twin: { link: 'a' } },
+  );
+  expect(sync(project, '--execute').notes.filter((note) => note.includes('link'))).toEqual([
+    expect.stringMatching(/^far is a link to a harness.*--root far/),
+  ]);
+  expect(sync(project, '--root', 'far', '--shared', STORE, '--execute').result.harnesses[0].pulled).toHaveLength(1);
+});
+
 test('one harness that cannot be read stops no other', async () => {
   const project = fleet({ a: [memory('m1', 'One')], b: [], c: [] });
   project.write({ 'b/crewhaus.yaml': 'name: ../../escape\n' });

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { executePlan, recoverRuns } from '../../src/workflows/apply.ts';
 import { listRuns } from '../../src/workflows/log.ts';
 import { undoRun } from '../../src/workflows/undo.ts';
-import { ageLocks, crash, start, withFaults } from '../support/faults.ts';
+import { ageLocks, CRASH_POINT, crash, start, withFaults } from '../support/faults.ts';
 import {
   append,
   applying,
@@ -42,9 +42,6 @@ async function finishedTree() {
   await execute();
   return treeOf(project.root, 'none');
 }
-
-/** Killing before a sync, or before a write to a file that is still temporary, adds no new case. */
-const CRASH_POINT = '^(?!fsync|(open|writeFile|mkdir|chmod) state)';
 
 async function inPairs(calls: string[], each: (nth: number, call: string) => Promise<void>) {
   const points = calls.filter((call) => new RegExp(CRASH_POINT).test(call));

@@ -8,6 +8,9 @@ import { BIN, type Project } from './project.ts';
 
 const PRELOAD = join(import.meta.dirname, 'faults.cjs');
 
+/** Killing before a sync, or before a write to a file that is still temporary, adds no new case. */
+export const CRASH_POINT = '^(?!fsync|(open|writeFile|mkdir|chmod) state)';
+
 /** Acts just before a call. A call reads like `rename project/a.tmp project/a`, with paths from the sandbox. */
 export interface Rule {
   action: 'kill' | 'wait' | 'ENOSPC' | 'EACCES' | 'EXDEV' | 'EPERM';
@@ -60,7 +63,7 @@ export async function crash(project: Project, args: string[], at: Omit<Rule, 'ac
   ageLocks(project);
 }
 
-export function ageLocks({ root }: Project) {
+export function ageLocks({ root }: Pick<Project, 'root'>) {
   for (const path of fs.readdirSync(root, { recursive: true, encoding: 'utf8' })) {
     if (path.endsWith('.lock')) fs.utimesSync(join(root, path), 1, 1);
   }

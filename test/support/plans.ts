@@ -69,10 +69,11 @@ export function runFolders({ state }: Project) {
 }
 
 /** Everything about a folder that counts as a change, by path. Times are in microseconds. */
-export function treeOf(top: string, times: 'none' | 'files' | 'all' = 'files') {
+export function treeOf(top: string, times: 'none' | 'files' | 'all' = 'files', except?: RegExp) {
   const tree: Record<string, string> = {};
   const pending = [''];
   for (const path of pending) {
+    if (except?.test(path)) continue;
     const file = join(top, path);
     const stats = fs.lstatSync(file, { bigint: true });
     if (stats.isDirectory()) pending.push(...fs.readdirSync(file).map((name) => join(path, name)));

@@ -51,3 +51,7 @@ export function judge(kind: string, session: StoredSession, { maxAgeDays, pins, 
 export function describeWindow({ frameworkId, controlId, expiresAt }: AuditWindow): string {
   return `${frameworkId}/${controlId} is open until ${dayOf(expiresAt)}`;
 }
+
+export function idsOf(judged: Judged[], wanted: Fate): string[] {
+  return judged.flatMap(({ id, fate }) => (fate === wanted ? id : []));
+}

@@ -2,11 +2,13 @@ import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { Item } from '../../analysis/knowledge/push.ts';
 import { amount } from '../../analysis/phrases.ts';
-import { harnessesUnder } from '../../formats/crewhaus/layout.ts';
+import { reasonOf } from '../../core/apply/refusals.ts';
+import { UserError } from '../../core/errors.ts';
 import { printable } from '../../report/printable.ts';
 import { tableLines } from '../../report/table.ts';
 import { noteLines } from '../../report/text.ts';
-import { despiteRaces, planSync, type Sync, type Synced } from '../../workflows/knowledge.ts';
+import { findHarnesses, planSync, SYNC_TRIES, type Sync, type Synced } from '../../workflows/knowledge.ts';
+import { despiteRaces } from '../../workflows/races.ts';
 import { noHarness, openSite } from '../../workflows/retention/harness.ts';
 import { Series } from '../../workflows/series.ts';
 import { type CollectFlags, seekConsent } from '../collect.ts';
@@ -25,18 +27,28 @@ interface SyncFlags extends CollectFlags {
   shared?: string;
 }
 
-export function sync(invocation: Invocation, flags: SyncFlags): Promise<Outcome> {
-  // What a person has agreed to is never planned anew behind their back.
-  return despiteRaces(() => syncOnce(invocation, flags), flags.execute === true);
+export async function sync(invocation: Invocation, flags: SyncFlags): Promise<Outcome> {
+  const pushes: string[] = [];
+  try {
+    return await despiteRaces(flags.execute ? SYNC_TRIES : 1, () => syncOnce(invocation, flags, pushes));
+  } catch (cause) {
+    if (pushes.length === 0 || !(cause instanceof UserError)) throw cause;
+    throw new UserError(`The push to ${pushes[0]} stands, but the pull failed: ${reasonOf(cause)}.`, {
+      code: cause.code,
+      hint: cause.hint,
+      cause,
+    });
+  }
 }
 
-async function syncOnce(invocation: Invocation, flags: SyncFlags): Promise<Outcome> {
+/** Adds to `pushes` the store that it has written to, which no later failure takes back. */
+async function syncOnce(invocation: Invocation, flags: SyncFlags, pushes: string[]): Promise<Outcome> {
   const { now, env } = invocation;
   const cwd = resolve(invocation.cwd, flags.root ?? '.');
   const site = await openSite({ cwd, env, now, writes: flags.execute });
-  const harnesses = harnessesUnder(site.files.snapshot, site.folder);
+  const { harnesses, linkNotes } = findHarnesses(site);
   if (harnesses.length === 0)
-    throw noHarness(cwd, 'Run it in a harness or above some, or name the folder with --root.');
+    throw noHarness(cwd, linkNotes[0] ?? 'Run it in a harness or above some, or name the folder with --root.');
   const shared = resolve(invocation.cwd, flags.shared ?? (env.CREWHAUS_SHARED_DIR || join(cwd, '.crewhaus-shared')));
   const above = resolve(cwd, '../.crewhaus-shared');
   const found = await planSync(site, {
@@ -52,6 +64,7 @@ async function syncOnce(invocation: Invocation, flags: SyncFlags): Promise<Outco
   const [sent, got] = [count('pushed'), count('pulled', 'retracted')];
   const notes = [
     ...found.notes,
+    ...linkNotes,
     ...(existsSync(shared)
       ? []
       : [
@@ -80,6 +93,7 @@ async function syncOnce(invocation: Invocation, flags: SyncFlags): Promise<Outco
       ? new Series({ root: site.root, roots: found.roots, env, now, command: 'knowledge sync', summary })
       : undefined;
   await series?.record(push);
+  if (series && push.operations.length > 0) pushes.push(found.shared);
   await series?.apply(pull);
   const late = [...(series?.notes ?? [])];
   const wayBack = series?.isUndoable ? ` To take the pull back: ${commandLine(cwd, 'undo')}` : '';

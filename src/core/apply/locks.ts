@@ -50,12 +50,17 @@ export function ownersLocks(territory: Territory, places: Place[]): string[] {
   return folders.filter((folder) => statsOf(dirname(folder)) && isDirect(folder)).sort(compareText);
 }
 
-export function busy(what: string): Refusal {
-  return new Refusal(`${what}. No files were modified.`, {
-    code: 'locked',
-    hint: 'Run the command again when the other one has finished.',
-  });
+export class Busy extends Refusal {
+  constructor(what: string) {
+    super(`${what}. No files were modified.`, {
+      code: 'locked',
+      hint: 'Run the command again when the other one has finished.',
+    });
+  }
 }
+
+/** The waiting has been done, so trying again at once would only repeat it. */
+export class LockTimeout extends Busy {}
 
 /** None is held while another is waited for, since its owner would give up long before we do. */
 async function acquireAll(folders: string[], onLost: (folder: string) => void): Promise<Release[]> {
@@ -81,7 +86,8 @@ async function acquireAll(folders: string[], onLost: (folder: string) => void): 
     if (taken === undefined) return releases;
     await releaseAll(releases);
     if (awaited?.folder !== taken) awaited = { folder: taken, deadline: Date.now() + PATIENCE_MS };
-    if (Date.now() > Math.min(awaited.deadline, lastChance)) throw busy(`Another program holds the lock ${taken}`);
+    if (Date.now() > Math.min(awaited.deadline, lastChance))
+      throw new LockTimeout(`Another program holds the lock ${taken}`);
   }
 }
 

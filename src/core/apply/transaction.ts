@@ -3,7 +3,7 @@ import type { Journal } from '../journal/journal.ts';
 import { Originals } from '../journal/originals.ts';
 import { isUnfinished, projectOf, type Run, type RunLabel } from '../journal/run.ts';
 import { hashLargeFiles } from './file-hash.ts';
-import { busy, ownersLocks, withLocks } from './locks.ts';
+import { Busy, ownersLocks, withLocks } from './locks.ts';
 import { listed, reasonOf } from './refusals.ts';
 import { type Recovery, rollBack } from './rollback.ts';
 import { stage } from './staging.ts';
@@ -66,7 +66,7 @@ export async function transact({ journal, territory, label, work, known, verify 
 function assertNoRunSince(known: Run[], now: Run[], project: string): void {
   const ids = new Set(known.map(({ id }) => id));
   const other = now.find((run) => projectOf(run) === project && (isUnfinished(run) || !ids.has(run.id)));
-  if (other) throw busy(`Run ${other.id} (${other.command}) began in this project while this one was starting`);
+  if (other) throw new Busy(`Run ${other.id} (${other.command}) began in this project while this one was starting`);
 }
 
 function failure(cause: unknown, run: Run, recovery: Recovery | undefined): UserError {
@@ -86,6 +86,7 @@ function failure(cause: unknown, run: Run, recovery: Recovery | undefined): User
     });
   }
   const message = `${reason}. No files were modified.`;
+  if (cause instanceof Refusal && cause.message === message) return cause;
   if (cause instanceof UserError) return new Refusal(message, { code: cause.code, hint: cause.hint, cause });
   const hint = 'Check the free space and the permissions, then run the command again.';
   return new UserError(message, { code: 'write-failed', hint, cause });

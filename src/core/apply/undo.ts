@@ -46,6 +46,12 @@ export async function undoingOf(
   }
   const wanted = steps.filter((step) => step.after || !isFolderChange(step) || !keepsFolder(shown(step)));
   const work = { steps: wanted, appends: [], locks: effect.locks };
-  const label = { command: 'undo', summary: `Undo ${run.id}: ${run.summary}`, branch, undoes: run.id };
+  const label = {
+    command: 'undo',
+    summary: `Undo ${run.id}: ${run.summary}`,
+    branch,
+    undoes: run.id,
+    attests: run.attests,
+  };
   return { files: filesOf(work), apply: async () => (await transact({ journal, territory, label, work, known })).id };
 }

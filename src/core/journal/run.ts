@@ -17,6 +17,8 @@ export interface RunLabel {
   id?: string;
   /** Marks the other plans, such as an audit record or a push to a shared store. */
   partOf?: string;
+  /** The folder of the harness whose audit chain is owed a record of this run, and of any undo of it. */
+  attests?: string;
 }
 
 export interface Run extends RunLabel {

@@ -23,12 +23,22 @@ export function isHarness(snapshot: Snapshot, folder: string): boolean {
   return [SPEC_FILE, STATE].some((name) => snapshot.entry(childOf(folder, name)));
 }
 
-export function harnessesUnder(snapshot: Snapshot, folder: string, depth = 0): string[] {
-  const inner = (depth < MOST_DEPTH ? snapshot.list(folder) : [])
-    .filter((path) => snapshot.entry(path)?.kind === 'folder' && !UNSEARCHED.includes(nameOf(path)))
-    .sort(compareText)
-    .flatMap((path) => harnessesUnder(snapshot, path, depth + 1));
-  return snapshot.entry(childOf(folder, SPEC_FILE)) ? [folder, ...inner] : inner;
+/** The folders that hold a spec file, and the links on the way, which are not followed. */
+export function harnessesUnder(snapshot: Snapshot, top: string): { harnesses: string[]; links: string[] } {
+  const [harnesses, links]: [string[], string[]] = [[], []];
+  const visit = (folder: string, depth: number): void => {
+    if (snapshot.entry(childOf(folder, SPEC_FILE))) harnesses.push(folder);
+    const inner = (depth < MOST_DEPTH ? snapshot.list(folder) : []).filter(
+      (path) => !UNSEARCHED.includes(nameOf(path)),
+    );
+    for (const path of inner.sort(compareText)) {
+      const kind = snapshot.entry(path)?.kind;
+      if (kind === 'folder') visit(path, depth + 1);
+      if (kind === 'link') links.push(path);
+    }
+  };
+  visit(top, 0);
+  return { harnesses, links };
 }
 
 /** Undefined only if nothing is there. Unreadable is not absent. */

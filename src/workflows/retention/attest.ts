@@ -3,10 +3,9 @@
 import { createHash } from 'node:crypto';
 import { refuseFutureDeletion } from '../../core/apply/apply.ts';
 import { reasonOf } from '../../core/apply/refusals.ts';
-import { groupBy } from '../../core/collections.ts';
 import { Refusal, UserError } from '../../core/errors.ts';
 import type { Change } from '../../core/journal/change.ts';
-import { projectOf, undoneIds } from '../../core/journal/run.ts';
+import { projectOf, type Run } from '../../core/journal/run.ts';
 import { type Input, type Plan, PROJECT } from '../../core/plan/plan.ts';
 import type { Attestation } from '../../core/plan/saved-plan.ts';
 import { locate } from '../../core/snapshot/locate.ts';
@@ -14,12 +13,11 @@ import { unlistedTree } from '../../core/snapshot/working-tree.ts';
 import { ANCHOR, appendTo, type Chain, describeBreak, type Tip, verifyChain } from '../../formats/crewhaus/audit.ts';
 import { inState, orRefuse } from '../../formats/crewhaus/layout.ts';
 import { type JournalOptions, openJournal } from '../project-journal.ts';
+import { despiteRaces } from '../races.ts';
 import { Series, type SeriesOptions } from '../series.ts';
 
 const KIND = 'retention_enforcement';
 const TRIES = 4;
-/** Of a run that deletes sessions, and so owes the chain a record. */
-const ATTESTED = /^(?:retention (?:sweep|purge)|hook session-end|apply)\b/;
 
 export interface Evidence {
   seq: number;
@@ -81,22 +79,29 @@ export class AuditLog {
   }
 
   async append(series: Series, payload: object, now: number): Promise<Evidence> {
-    for (let tries = 1; ; tries++) {
-      const { plan, ...evidence } = await this.next(payload, now);
-      try {
-        await series.record(plan);
-      } catch (error) {
-        const hasRaced = error instanceof Refusal && ['plan-outdated', 'target-exists', 'locked'].includes(error.code);
-        if (hasRaced && tries < TRIES) continue;
-        throw error;
-      }
-      const { broken } = await this.read();
-      if (!broken) return evidence;
-      throw new UserError(`Another program wrote at the same moment. ${describeBreak(this.folder, broken)}`, {
-        code: 'audit-broken',
-        hint: 'Stop the daemon before the next run.',
+    const evidence = await despiteRaces(TRIES, async () => {
+      const { plan, ...next } = await this.next(payload, now);
+      await series.record(plan);
+      return next;
+    });
+    const { broken } = await this.read();
+    if (!broken) return evidence;
+    throw new UserError(`Another program wrote at the same moment. ${describeBreak(this.folder, broken)}`, {
+      code: 'audit-broken',
+      hint: 'Stop the daemon before the next run.',
+    });
+  }
+
+  /** For a series whose plan may stand already, so that a failure is no longer a refusal. */
+  async attest(series: Series, payload: object, now: number, remedy: string): Promise<Evidence> {
+    return this.append(series, payload, now).catch((cause: unknown) => {
+      if (!series.isUndoable) throw cause;
+      throw new UserError(`Run ${series.id} was applied, but its audit record is not in order. ${reasonOf(cause)}.`, {
+        code: 'evidence-failed',
+        hint: `${remedy} To take the run back: harness-gc undo ${series.id}`,
+        cause,
       });
-    }
+    });
   }
 }
 
@@ -111,73 +116,58 @@ export interface Attested {
 export async function executeAttested(
   options: SeriesOptions,
   plan: Plan,
-  attestation: Attestation | undefined,
-  log = attestation && new AuditLog(options.root, attestation.harness),
+  { harness, payload }: Attestation,
+  log = new AuditLog(options.root, harness),
 ): Promise<Attested> {
-  const series = new Series(options);
   const now = options.now?.getTime() ?? Date.now();
   refuseFutureDeletion(plan, options.now);
-  await log?.whole();
-  if (log && attestation) await payDebts(options, attestation.harness, log, now);
+  await log.whole();
+  await payDebts(options, harness, log, now);
+  const series = new Series({ ...options, attests: harness });
   await series.apply(plan);
-  const evidence =
-    attestation &&
-    (await log?.append(series, attestation.payload, now).catch((cause: unknown) => {
-      if (!series.isUndoable) throw cause;
-      throw new UserError(`Run ${series.id} was applied, but its audit record is not in order. ${reasonOf(cause)}.`, {
-        code: 'evidence-failed',
-        hint: `The next sweep adds a record that is missing. To take the run back: harness-gc undo ${series.id}`,
-        cause,
-      });
-    }));
+  const evidence = await log.attest(series, payload, now, 'The next sweep adds a record that is missing.');
   return { runId: series.id, notes: [...series.notes], evidence, series };
 }
 
-/** A run that died between its deletions and its record gets that record now. */
-async function payDebts(options: SeriesOptions, harness: string, log: AuditLog, now: number): Promise<void> {
+/** No record is ever cut out, so an undo is answered by one more. Returns notes. */
+export function attestUndo(options: JournalOptions, harness: string): Promise<string[]> {
+  return payDebts(options, harness, new AuditLog(options.root, harness), Date.now()).then(
+    (paid) => (paid ? [`The audit chain keeps the sweep's record, and has this undo as record ${paid.seq}.`] : []),
+    (error: unknown) => [
+      `The audit chain was not told of this undo, which the next sweep makes up for. ${reasonOf(error)}.`,
+    ],
+  );
+}
+
+/** Adds a record for each run that has none: an undo, or a sweep that died after its deletions. Returns the last. */
+async function payDebts(
+  options: JournalOptions,
+  harness: string,
+  log: AuditLog,
+  now: number,
+): Promise<Evidence | undefined> {
   const { journal, territory } = openJournal(options);
   const runs = journal
     .runs(territory.project)
     .filter((run) => projectOf(run) === territory.project && run.status === 'applied');
-  const settled = new Set([...undoneIds(runs), ...runs.map(({ partOf }) => partOf)]);
-  for (const run of runs.filter(({ id, partOf, command }) => !partOf && !settled.has(id) && ATTESTED.test(command))) {
-    const deletedSessionIds = sessionsIn(journal.effectOf(run).changes.filter(({ after }) => !after)).get(harness);
-    if (!deletedSessionIds) continue;
-    const payload = { action: 'sweep', dryRun: false, deletedSessionIds, deletedAt: run.time };
-    await log.append(new Series({ ...options, id: run.id }), payload, now);
+  const settled = new Set(runs.map(({ partOf }) => partOf));
+  const owing = runs.filter(({ id, partOf, attests }) => attests === harness && !partOf && !settled.has(id));
+  let last: Evidence | undefined;
+  for (const run of owing.reverse()) {
+    const payload = payloadOf(run, journal.effectOf(run).changes);
+    const { id, command, summary } = run;
+    if (payload) last = await log.append(new Series({ ...options, id, command, summary }), payload, now);
   }
+  return last;
 }
 
-/** No record is ever cut out, so an undo is answered by one more. Returns notes. */
-export async function attestUndo(options: JournalOptions, runId: string): Promise<string[]> {
-  const { journal } = openJournal(options);
-  const runs = journal.runs();
-  const undo = runs.find(({ id }) => id === runId);
-  let first = undo;
-  while (first?.undoes) first = runs.find(({ id }) => id === first?.undoes);
-  if (!undo || !ATTESTED.test(first?.command ?? '')) return [];
-  const { changes } = journal.effectOf(undo);
-  const key = changes.some(({ after }) => after) ? 'restoredSessionIds' : 'deletedSessionIds';
-  const notes: string[] = [];
-  for (const [harness, ids] of sessionsIn(changes)) {
-    const series = new Series({ ...options, id: runId, command: 'undo', summary: undo.summary });
-    await new AuditLog(options.root, harness)
-      .append(series, { action: 'undo', dryRun: false, [key]: ids }, Date.now())
-      .then(
-        ({ seq }) => notes.push(`The audit chain keeps the sweep's record, and has this undo as record ${seq}.`),
-        (error: unknown) => notes.push(`The audit chain was not told of this undo. ${reasonOf(error)}.`),
-      );
-  }
-  return notes;
-}
-
-/** By harness. */
-function sessionsIn(changes: Change[]): Map<string, string[]> {
-  const found = changes.flatMap(({ root, path }) => {
-    const [, harness = '', id] = /^(?:(.*)\/)?\.crewhaus\/sessions\/(sess_[0-9a-f]{16})\.json$/.exec(path) ?? [];
-    return id && root === PROJECT ? { harness, id: `session:${id}` } : [];
+function payloadOf({ undoes, time }: Run, changes: Change[]): object | undefined {
+  const ids = changes.flatMap(({ root, path }) => {
+    const id = /(?:^|\/)(sess_[0-9a-f]{16})\.json$/.exec(path)?.[1];
+    return id && root === PROJECT ? `session:${id}` : [];
   });
-  return new Map(
-    [...groupBy(found, ({ harness }) => harness)].map(([harness, own]) => [harness, own.map(({ id }) => id)]),
-  );
+  if (ids.length === 0) return undefined;
+  if (!undoes) return { action: 'sweep', dryRun: false, deletedSessionIds: ids, deletedAt: time };
+  const key = changes.some(({ after }) => after) ? 'restoredSessionIds' : 'deletedSessionIds';
+  return { action: 'undo', dryRun: false, [key]: ids };
 }

@@ -117,7 +117,9 @@ export async function planExport(options: SiteOptions & { out: string; since?: D
     const { env, user } = options;
     const series = new Series({ root, env, user, roots: out.roots, command: 'retention export', summary });
     await series.apply(plan);
-    const evidence = foreseen ? await log?.append(series, payload, now) : undefined;
+    const evidence = foreseen
+      ? await log?.attest(series, payload, now, 'For an export with its record, export again to a new folder.')
+      : undefined;
     if (evidence?.hash === manifest.evidence?.hash) return series;
     // A daemon got in first, so the record is not the one that was foreseen.
     manifest.evidence = evidence;

@@ -1,7 +1,7 @@
 import { amount } from '../../analysis/phrases.ts';
 import { caveatsOf, type HarnessReview, reviewHarness } from '../../analysis/retention/harness-review.ts';
 import { OBSERVED, reviewTranscripts } from '../../analysis/retention/transcripts.ts';
-import { FATES, type Judged } from '../../analysis/retention/verdict.ts';
+import { FATES, idsOf, type Judged } from '../../analysis/retention/verdict.ts';
 import { outdated } from '../../core/apply/refusals.ts';
 import { foldersUpFrom } from '../../core/paths.ts';
 import { type Plan, PROJECT } from '../../core/plan/plan.ts';
@@ -13,6 +13,7 @@ import { locate } from '../../core/snapshot/locate.ts';
 import { movedSessions, newest, type Skipped } from '../../formats/crewhaus/sessions.ts';
 import { HOSTS } from '../../formats/hosts/hosts.ts';
 import { planOf } from '../files.ts';
+import { Series } from '../series.ts';
 import { type Attested, AuditLog, executeAttested } from './attest.ts';
 import { harnessAround, openSite, runningDaemon, type Site, type SiteOptions } from './harness.ts';
 
@@ -62,13 +63,13 @@ export async function planSweep(options: SweepOptions): Promise<Sweep> {
     ...{ root, harness, judged, plan, attestation },
     skipped: [...(review?.skipped ?? []), ...transcripts.skipped],
     notes: [...notes, ...transcripts.notes],
-    execute: (label) =>
-      executeAttested(
-        { root, env, now: options.now, user: reachesHome(plan), ...label },
-        plan,
-        attestation,
-        attestation && log,
-      ),
+    async execute(label) {
+      const run = { root, env, now: options.now, user: reachesHome(plan), ...label };
+      if (attestation) return executeAttested(run, plan, attestation, log);
+      const series = new Series(run);
+      await series.apply(plan);
+      return { runId: series.id, notes: [...series.notes], series };
+    },
   };
 }
 
@@ -134,7 +135,6 @@ function payloadOf(
   { policy, judged, skipped }: HarnessReview,
   { action, before }: SweepOptions,
 ): Attestation['payload'] {
-  const idsOf = (wanted: string): string[] => judged.flatMap(({ id, fate }) => (fate === wanted ? id : []));
   return {
     action,
     dryRun: false,
@@ -144,7 +144,7 @@ function payloadOf(
       pins: policy.pins,
       auditWindows: policy.windows.map(({ frameworkId, controlId }) => `${frameworkId}/${controlId}`),
     },
-    deletedSessionIds: idsOf('deleted'),
-    counts: { ...Object.fromEntries(FATES.map((fate) => [fate, idsOf(fate).length])), skipped: skipped.length },
+    deletedSessionIds: idsOf(judged, 'deleted'),
+    counts: { ...Object.fromEntries(FATES.map((fate) => [fate, idsOf(judged, fate).length])), skipped: skipped.length },
   };
 }

@@ -4,7 +4,8 @@ import { listed, reasonOf } from '../../core/apply/refusals.ts';
 import { UserError } from '../../core/errors.ts';
 import type { Operation, Plan } from '../../core/plan/plan.ts';
 import { prettyJson } from '../../formats/crewhaus/layout.ts';
-import { despiteRaces } from '../knowledge.ts';
+import { SYNC_TRIES } from '../knowledge.ts';
+import { despiteRaces } from '../races.ts';
 import { Reach } from '../reach.ts';
 import { Series } from '../series.ts';
 import { LOG, SEAL, sealOf } from './seal.ts';
@@ -114,11 +115,11 @@ export async function planRetirement(
 
     const passage = await pass(
       (name) =>
-        despiteRaces(async (isRepeat) => {
+        despiteRaces(name === 'pushKnowledge' ? SYNC_TRIES : 1, async (isRepeat) => {
           const result = (!isRepeat && planned.get(name)) || (await planStep(name));
           await series.record(result.plan, diary.summary);
           return result;
-        }, name === 'pushKnowledge').then(async (result) => {
+        }).then(async (result) => {
           if (name === 'archive' && !result.hasFailed) await finish();
           return result;
         }),

@@ -1,11 +1,13 @@
 // The slow side of the hooks: whatever reads the project, or changes it.
 
 import { listed } from '../../analysis/phrases.ts';
-import { Refusal } from '../../core/errors.ts';
+import { watchedIn } from '../../analysis/trial/facts.ts';
 import { reachesHome } from '../../core/snapshot/home.ts';
 import { homeOf } from '../../formats/hosts/user-files.ts';
 import { below } from '../../system/machine.ts';
 import { executePlan } from '../apply.ts';
+import { isLostRace } from '../races.ts';
+import { recordLook } from '../skills/look.ts';
 import { ThisUser } from '../skills/personal.ts';
 import { archivePlan, archiveSummary, forgiveArchived } from '../skills/plans.ts';
 import { openTrial, type Trial } from '../skills/trial.ts';
@@ -28,13 +30,17 @@ export async function attend(session: Session, env: NodeJS.ProcessEnv): Promise<
   }
   if (session.event === 'session-start') return start(session, env);
   const answer = await consolidateSession(session, env).catch(complaintOf);
-  // The next session most likely starts on the files as they are now.
-  const prepare = async (): Promise<void> => {
-    const [trial, watcher] = await watchedTrial(session, env);
-    if (!keptBriefing(session.cwd, env)) await compile(session, trial, watcher);
-  };
-  await prepare().catch(() => undefined);
+  await prepareNext(session, env).catch(() => undefined);
   return answer;
+}
+
+/** Takes in this session's counts. The next one most likely starts on the files as they are now. */
+async function prepareNext(session: Session, env: NodeJS.ProcessEnv): Promise<void> {
+  const kept = keptBriefing(session.cwd, env);
+  if (kept) {
+    const user = new ThisUser(kept.root, env);
+    recordLook(kept.facts, user.usage(watchedIn(kept.facts)), user);
+  } else await compile(session, ...(await watchedTrial(session, env)));
 }
 
 async function start(session: Session, env: NodeJS.ProcessEnv): Promise<Answer> {
@@ -88,7 +94,7 @@ async function archive(trial: Trial, due: Trial['judged'], env: NodeJS.ProcessEn
     return [`${summary}. To bring one back: harness-gc skills restore ${names[0]}`];
   } catch (error) {
     // Another session's hook was quicker, or is still at it.
-    if (error instanceof Refusal && ['plan-outdated', 'locked'].includes(error.code)) return [];
+    if (isLostRace(error)) return [];
     return complaintOf(error).messages.map((message) => `${listed(names)} could not be archived. ${message}`);
   }
 }

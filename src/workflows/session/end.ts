@@ -4,6 +4,7 @@ import { consolidationChecks } from '../consolidate.ts';
 import { examine } from '../examine.ts';
 import { proposeFor } from '../fix.ts';
 import { openProject } from '../project.ts';
+import { openSite } from '../retention/harness.ts';
 import { HookMemory } from './memory.ts';
 import { type Answer, complaintOf, type Session, SILENCE } from './session.ts';
 
@@ -13,7 +14,7 @@ const COMMAND = 'harness-gc reflections consolidate --session';
 export async function consolidateSession({ cwd, now }: Session, env: NodeJS.ProcessEnv): Promise<Answer> {
   const options = { cwd, env, now: now ? new Date(now) : undefined };
   // Only the policy comes from the user's home: their own notes are not this project's to tidy.
-  const { policy } = (await openProject({ ...options, user: true })).context;
+  const { policy } = (await openSite({ ...options, user: true })).files;
   const swept = policy.unattended.includes('sessions')
     ? await sweep(options).catch((error) => complaintOf(error).messages)
     : [];
@@ -39,7 +40,8 @@ export async function consolidateSession({ cwd, now }: Session, env: NodeJS.Proc
     const more = left.length > 1 ? `, and ${left.length - 1} more` : '';
     const reminder = `${first.file}:${first.line}: ${first.message}${more}. See \`${COMMAND}\`.`;
     messages.push(reminder);
-    if (left.some(({ id }) => !memory.read().toldReflections.includes(id))) memory.keepForLater([reminder]);
+    const told = new Set(memory.read().toldReflections.split(' '));
+    if (left.some(({ id }) => !told.has(id))) memory.keepForLater([reminder]);
   }
   memory.update({ toldReflections: left.map(({ id }) => id).join(' ') });
   return { ...SILENCE, messages };

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { amount } from '../../../analysis/phrases.ts';
-import { FATES, type Fate } from '../../../analysis/retention/verdict.ts';
+import { FATES, idsOf } from '../../../analysis/retention/verdict.ts';
 import { reachesHome } from '../../../core/snapshot/home.ts';
 import { tableLines } from '../../../report/table.ts';
 import { noteLines } from '../../../report/text.ts';
@@ -42,8 +42,7 @@ export async function sweep(invocation: Invocation, action: 'sweep' | 'purge', f
   if (found.harness === undefined && !user)
     throw noHarness(cwd, 'Name a harness with --dir, or pass --user for the transcripts of Codex and Claude Code.');
 
-  const idsOf = (wanted: Fate): string[] => judged.flatMap(({ id, fate }) => (fate === wanted ? id : []));
-  const extent = amount(idsOf('deleted').length, 'session');
+  const extent = amount(idsOf(judged, 'deleted').length, 'session');
   const isDeleting = plan.operations.length > 0;
   const erasure = permanent
     ? 'With --permanent the undo copy is erased too, so nothing can bring them back.'
@@ -73,7 +72,7 @@ export async function sweep(invocation: Invocation, action: 'sweep' | 'purge', f
   const wayBack = done?.series.isUndoable ? ` To take it back: ${commandLine(cwd, 'undo')}` : '';
   const verdict = instead ?? `${summary}${record} (run ${done?.runId}).${wayBack}`;
   const result = {
-    ...Object.fromEntries(FATES.map((fate) => [fate, idsOf(fate)])),
+    ...Object.fromEntries(FATES.map((fate) => [fate, idsOf(judged, fate)])),
     skipped,
     reasons: Object.fromEntries(judged.map(({ id, reason }) => [id, reason])),
     evidence: done?.evidence,

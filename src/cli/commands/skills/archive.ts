@@ -26,7 +26,10 @@ export async function archive(
   const whyKept = ({ skill }: Judged): string =>
     `${skill.isManaged ? skill.onlyByName : 'it was written by hand'}, so it is archived only by name`;
   const paint = painterFor(invocation.output);
-  const notes = [...trial.notes, ...going.flatMap((one) => cautionsOn(trial, one))];
+  const doubts = (names.length > 0 ? [] : trial.judged).flatMap(({ skill: { name, doubt } }) =>
+    doubt ? `${name} was not judged: ${doubt}.` : [],
+  );
+  const notes = [...trial.notes, ...doubts, ...going.flatMap((one) => cautionsOn(trial, one))];
   const preview = (): string[][] => [
     going.map(({ skill, state, reason }) => printable(`${skill.name} (${skill.layer}, ${state}): ${reason}`)),
     planJson(plan).map(({ path, to }) => paint('dim', printable(`move ${path} to ${to}`))),

@@ -1,0 +1,23 @@
+import { setTimeout } from 'node:timers/promises';
+import { LockTimeout } from '../core/apply/locks.ts';
+import { Refusal } from '../core/errors.ts';
+
+/** Someone else wrote between the plan and its turn, or is still at it. */
+export function isLostRace(error: unknown): boolean {
+  return error instanceof Refusal && ['plan-outdated', 'target-exists', 'locked'].includes(error.code);
+}
+
+/** For work that plans afresh each time. A plan that a person has agreed to gets only one try. */
+export async function despiteRaces<Result>(
+  mostTries: number,
+  work: (isRepeat: boolean) => Promise<Result>,
+): Promise<Result> {
+  for (let tries = 1; ; tries++) {
+    try {
+      return await work(tries > 1);
+    } catch (error) {
+      if (!isLostRace(error) || error instanceof LockTimeout || tries >= mostTries) throw error;
+      await setTimeout(Math.random() * 10 * tries);
+    }
+  }
+}
