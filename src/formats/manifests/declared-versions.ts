@@ -63,7 +63,7 @@ export function readDeclared(path: string, text: string): Declared[] {
     add('python', 'minimum', value('requires-python') ?? /^python\s*=\s*"([^"]+)/m.exec(poetry)?.[1], '=');
     addAll(poetry.replace(/^python\s*=.*/m, ''), ASSIGNMENT, 'dependency', '=');
     addAll(
-      text.replace(/^\s*(?:#|requires\s*=).*/gm, ''),
+      text.replace(/^[ \t]*(?:#|requires\s*=).*/gm, ''),
       new RegExp(PYTHON_REQUIREMENT.source.replace('(?:^|["\'])', '["\']'), 'g'),
       'dependency',
       '=',
@@ -72,7 +72,7 @@ export function readDeclared(path: string, text: string): Declared[] {
   else if (name === 'go.mod') {
     add('go', 'minimum', /^go\s+(\S+)/m.exec(text)?.[1], '>=');
     for (const { 1: module = '', 2: version } of text.matchAll(
-      /^(?:require)?\s+(\S+\/\S+?)(?:\/v\d+)?\s+v([\d.]+)\s*$/gm,
+      /^(?:require)?[ \t]*(\S+\/\S+?)(?:\/v\d+)?\s+v([\d.]+)\s*$/gm,
     ))
       add(nameOf(module), 'dependency', version, '=');
   } else if (name === 'Cargo.toml') {

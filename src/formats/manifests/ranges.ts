@@ -22,7 +22,7 @@ export function compareVersions(a: Version, b: Version): number {
 /** npm, Cargo and Python write requirements alike. `bare` is the operator of a number that has none. */
 export function parseRanges(requirement: string, bare: '=' | '^' | '>='): Range[] {
   const ranges = requirement.split('||').map((alternative): Range | undefined => {
-    const terms = [...alternative.matchAll(/(?:^|[\s,])(>=?|<=?|[\^~]|~=|={1,3})?\s*v?(\d+(?:\.\d+){0,2})/g)];
+    const terms = [...alternative.matchAll(/(?:^|[\s,])(?:(>=?|<=?|[\^~]|~=|={1,3})\s*)?v?(\d+(?:\.\d+){0,2})/g)];
     const { 1: operator = bare, 2: number } = terms.find(({ 1: one }) => !one?.startsWith('<')) ?? [];
     if (number === undefined) return undefined;
     const floor = parseVersion(number);

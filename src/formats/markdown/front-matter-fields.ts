@@ -12,7 +12,7 @@ export interface FrontMatter extends FrontMatterPlace {
   faults: YamlFault[];
 }
 
-const KEY_LINE = /^(["']?)([\w$][\w$./ -]*?)\1[ \t]*:(?=\s|$)[ \t]*/;
+const KEY_LINE = /^(["']?)([\w$][\w$./ -]{0,200}?)\1[ \t]*:(?=\s|$)[ \t]*/;
 /** Each line in the first column starts a field, unless it is a comment or goes on with a list. */
 const FIELD_START = /^(?![\s#\]}]|-(?:\s|$))/gm;
 
@@ -75,7 +75,7 @@ function splitAtFields(text: string, body: Span): Span[] {
 
 /** `globs: *.ts` and `description: Use when: x` are no YAML, but it is plain what they mean. */
 function asPlainText(text: string, part: Span): Field | undefined {
-  const source = text.slice(part.start, part.end).replace(/(?:\n#.*|\n[ \t]*(?=\n|$))+$/, '');
+  const source = text.slice(part.start, part.end).replace(/(?=\n)(?<!\n#.*|\n[ \t]*)(?:\n#.*|\n[ \t]*(?=\n|$))+$/, '');
   const [head, quote = '', key] = KEY_LINE.exec(source) ?? /^()([\w-]+):/.exec(source) ?? [];
   if (head === undefined || key === undefined) return undefined;
   const rest = source.slice(head.length).trimEnd();
@@ -88,12 +88,12 @@ function asPlainText(text: string, part: Span): Field | undefined {
       kind: 'scalar',
       start: from,
       end: from + inner.length,
-      text: inner.replace(/\s*\n\s*/g, ' '),
+      text: inner.replace(/(?<!\s)\s*\n\s*/g, ' '),
       quote: mark,
     };
   };
   const pattern = /^\s*\n\s*- /.test(rest)
-    ? /(?<=^[ \t]*- +)\S.*?(?=[ \t]+#|[ \t]*$)/gm
+    ? /(?=\S)(?<=^[ \t]*- +)\S.*?(?<![ \t])(?=[ \t]+#|[ \t]*$)/gm
     : /^\s*\[[^\]]*\]$/.test(rest)
       ? /(?:\{[^{}]*\}|[^\s,[\]])(?:\{[^{}]*\}|[^,\]\n])*/g
       : undefined;

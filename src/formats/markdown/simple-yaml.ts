@@ -11,7 +11,7 @@ interface Line {
 const KEY = /^([A-Za-z_][\w-]*):(?: +|$)/;
 const QUOTED = /^(?:"((?:[^"\\]|\\["\\n])*)"|'((?:[^']|'')*)')(?: +#.*)?$/;
 const PLAIN = /^[^\s"'#&*!|>%@`[\]{},?:-]/;
-const FLOW_ITEM = /\s*("[^"\\]*"|'[^']*'|[\w./][\w./ *()-]*?)\s*(?:,|$)/y;
+const FLOW_ITEM = /\s*("[^"\\]*"|'[^']*'|[\w./][\w./ *()-]*?(?<! ))\s*(?:,|$)/y;
 
 /**
  * Reads one top-level field that uses only the everyday part of YAML, which spares most runs the cost of loading the

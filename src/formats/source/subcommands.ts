@@ -7,7 +7,10 @@ export interface Subcommand {
 
 const NAME = String.raw`([a-z][\w:-]*)`;
 /** Click, Typer, argparse, Commander, yargs and cac. */
-const ADDED = new RegExp(String.raw`(\w*)\s*\.(?:command|group|add_parser)\(\s*(?:name\s*=\s*)?["'\x60]${NAME}`, 'g');
+const ADDED = new RegExp(
+  String.raw`(?:\b(\w+)\s*)?\.(?:command|group|add_parser)\(\s*(?:name\s*=\s*)?["'\x60]${NAME}`,
+  'g',
+);
 const DECORATED =
   /@(\w+)\.(?:command|group)(?:\((?!\s*(?:name\s*=\s*)?["'])[^\n]*)?\n(?:[^\n]*\n){0,12}?\s*(?:async )?def (\w+)/g;
 /** Commander, Cobra and clap's builder. */
@@ -17,7 +20,10 @@ const STANDALONE = new RegExp(
 );
 const CLAP_ENUM = /#\[derive\([^)]*Subcommand[^)]*\)\][^{]*\{([\s\S]*?)\n\}/g;
 /** A dispatch by hand, in a shell script or a `switch`. */
-const CASE = new RegExp(String.raw`^\s*(?:case\s+["']${NAME}["']\s*[:,]|${NAME}(?:\s*\|\s*[\w-]+)*\)(?:\s|$))`, 'gm');
+const CASE = new RegExp(
+  String.raw`^[ \t]*(?:case\s+["']${NAME}["']\s*[:,]|${NAME}(?:\s*\|\s*[\w-]+)*\)(?:\s|$))`,
+  'gm',
+);
 
 export function subcommandsIn(text: string): Subcommand[] {
   const all = (pattern: RegExp, hint: string): RegExpExecArray[] =>

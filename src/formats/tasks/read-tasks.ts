@@ -58,7 +58,7 @@ function readJustfile(text: string): TaskFile {
   }
   for (const [, name = '', target = ''] of text.matchAll(/^alias\s+([\w-]+)\s*:=\s*(\S+)/gm))
     found.tasks.set(name, target);
-  const recipe = /^@?([A-Za-z_][\w-]*)(?:[^:\n"']|"[^"\n]*"|'[^'\n]*')*:(?!=)(.*(?:\n[ \t]+.*)*)/gm;
+  const recipe = /^@?([A-Za-z_][\w-]*)(?![\w-])(?:[^:\n"']|"[^"\n]*"|'[^'\n]*')*:(?!=)(.*(?:\n[ \t]+.*)*)/gm;
   for (const [, name = '', body = ''] of text.matchAll(recipe)) found.tasks.set(name, body.trim());
   return found;
 }
