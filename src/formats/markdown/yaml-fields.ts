@@ -1,3 +1,4 @@
+import { yamlTooDeepAt } from '../../core/text/nesting.ts';
 import type { Span } from '../../core/text/text-file.ts';
 
 /** The span leaves out the quotes. Numbers and booleans are text as written, and null is ''. */
@@ -46,6 +47,7 @@ export async function readYamlFields(text: string, span: Span): Promise<YamlFiel
   };
 
   try {
+    if (yamlTooDeepAt(source) !== undefined) throw new RangeError();
     const document = parseDocument(source, { prettyErrors: false, uniqueKeys: false, logLevel: 'silent' });
     const [error] = document.errors;
     if (error)
