@@ -105,6 +105,7 @@ class Rewriter {
       const previous = members[at - 1]?.node;
       const areNeighbours = previous && member.node && places.get(member.node) === (places.get(previous) ?? 0) + 1;
       if (areNeighbours) return this.source.slice(previous.offset + previous.length, member.node?.offset);
+      if (at === 0 && member.node === first) return member.lead;
       return (at === 0 ? '' : ',') + leadOf(member, at);
     };
     return `${open}${members.map((member, at) => gapBefore(member, at) + member.text).join('')}${close}`;
@@ -132,7 +133,8 @@ class Rewriter {
     const places = new Map(before.map((item, at) => [item, at]));
     return after.map((item, position) => {
       const former = this.manner.formerOf?.(item) ?? item;
-      const at = before[position] === former ? position : places.get(former);
+      const known = before[position] === former ? position : places.get(former);
+      const at = known ?? (isDeepStrictEqual(before[position], item) ? position : undefined);
       const node = nodes[at ?? -1];
       return at === undefined || !node
         ? added(item)

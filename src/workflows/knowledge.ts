@@ -10,8 +10,9 @@ import { messageOf, UserError } from '../core/errors.ts';
 import { childOf } from '../core/paths.ts';
 import type { Plan, Roots } from '../core/plan/plan.ts';
 import { inputAt } from '../core/plan/streamed-input.ts';
-import { locate } from '../core/snapshot/locate.ts';
+import { listFolder, locate } from '../core/snapshot/locate.ts';
 import { harnessesUnder, inState, SPEC_FILE } from '../formats/crewhaus/layout.ts';
+import { damagedLines } from '../formats/crewhaus/memories.ts';
 import { readSharedStore, SHARED_MEMORIES } from '../formats/crewhaus/shared-store.ts';
 import { Reach } from './reach.ts';
 import type { Site } from './retention/harness.ts';
@@ -113,14 +114,29 @@ async function gather(
   for (const harness of harnesses) {
     const name = redactor(basename(join(root, harness))) ?? 'unknown';
     try {
-      if (await isSharing(files, harness).catch(broken)) all.push(await holdingsOf(files, harness, name, now));
-      else others.push(harness || '.');
+      if (await isSharing(files, harness).catch(broken)) {
+        doubts.push(...(await damageIn(files, harness)));
+        all.push(await holdingsOf(files, harness, name, now));
+      } else others.push(harness || '.');
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
       problems.push({ file: childOf(harness, SPEC_FILE), message: error.message, hint: error.hint });
     }
   }
   return { all, others, problems, doubts };
+}
+
+async function damageIn({ snapshot }: Site['files'], harness: string): Promise<string[]> {
+  const notes: string[] = [];
+  for (const file of listFolder(snapshot, inState(harness, 'memories')).filter((it) => it.endsWith('.jsonl'))) {
+    const [first, ...others] = await damagedLines(snapshot, file);
+    const more = others.length > 0 ? ` The same goes for ${amount(others.length, 'later line')}.` : '';
+    if (first !== undefined)
+      notes.push(
+        `${file}:${first} is no memory that CrewHaus can read, so it is not shared. Mend it, or take it out.${more}`,
+      );
+  }
+  return notes;
 }
 
 function warningsOn({ harness, name, fragments, memories }: Holdings, all: Holdings[]): string[] {

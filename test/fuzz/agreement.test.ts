@@ -48,8 +48,8 @@ test('whatever the simple reader takes for YAML, the full parser reads alike', P
     textsOf(YAML, 6),
     one('', ']'),
     (head, rest, tail) => {
-      // A field ends before the next line that is not indented. Its readers trim it, of any kind of space.
-      const text = `${head}${rest.replace(/\n(?=[^ \n])/g, '\n  ')}${tail}\n`.replace(/[\u00a0\u2028](?=\s*$)/g, '');
+      // A field ends before the next line that is not indented. Spaces that end a line mean nothing to us.
+      const text = `${head}${rest.replace(/\n(?=[^ \n])/g, '\n  ')}${tail}\n`.replace(/[ \u00a0\u2028]+$/gm, '');
       const simple = readSimpleField(text, { start: 0, end: text.length });
       const full = () => parseYaml(text, { schema: 'failsafe', uniqueKeys: false, logLevel: 'error' });
       if (simple?.fault) expect(full).toThrow();
@@ -203,7 +203,7 @@ test('the imports of a module are those that Babel finds', PATIENCE, () => {
     '// import "./no";\n',
     '/* import "./no"; */',
     'x = \'import "./no";\';',
-    'x = `\nimport "./no";\n${`\\`${1}`}`;',
+    `x = \`\nimport "./no";\n\${\`\\\`\${1}\`}\`;`,
     'x = /["`]/.test(x) / 2;',
     'x = x / 2; x = "/";',
     'x = "\\\\";',

@@ -1,3 +1,5 @@
+// biome-ignore-all lint/suspicious/noTemplateCurlyInString: they are scraps of other languages
+
 // Each parser of text that we wrote, with scraps of its syntax. Every position in what `read` returns is one in the text.
 
 import { parseStrictly } from '../../src/core/policy/syntax.ts';

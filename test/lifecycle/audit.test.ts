@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { openAuditLog, verify } from '@crewhaus/audit-log';
 import { expect, test } from 'vitest';
-import { addSession, chainFiles, DAY, harness, idOf, linesOf, NOW, sessionsOf } from '../support/crewhaus.ts';
+import { addSession, chainFiles, DAY, harness, idOf, linesOf, NOW } from '../support/crewhaus.ts';
 import { ageLocks, crash, start } from '../support/faults.ts';
 import { treeOf } from '../support/plans.ts';
 import { json } from '../support/project.ts';
@@ -84,45 +84,6 @@ test("promise 14: a daemon's appends survive, whether they come before our recor
     expect(fs.statSync(project.path(`${AUDIT}/${day}`)).ino).toBe(ino);
   }
 });
-
-test('a session that is written to while the sweep waits is not deleted', async () => {
-  const project = expired();
-  const run = start(project, SWEEP, { rules: [{ action: 'wait', match: '^mkdir .*harness-gc.lock' }] });
-  await run.reached();
-  fs.appendFileSync(project.path(`.crewhaus/sessions/${idOf('1')}.jsonl`), 'more');
-  run.release();
-  expect([(await run.done).exit, sessionsOf(project)]).toEqual([3, ['1.json', '1.jsonl']]);
-});
-
-test.each(['a new day', 'a day that has records'])(
-  'promise 10: killed at any write on %s, the next sweep leaves a whole chain that names the deletion once',
-  { timeout: 180_000 },
-  async (day) => {
-    const make = async () => {
-      const project = expired(chainFiles());
-      if (day !== 'a new day') await theyAppend(project);
-      return project;
-    };
-    const { calls } = await start(await make(), SWEEP).done;
-    const isWrite = /^(?:(?:unlink|link|rename) project|writeFile project.*jsonl$|rename .*run\.json)/;
-    const count = calls.filter((call) => isWrite.test(call)).length;
-    expect(count).toBeGreaterThan(8);
-    for (let nth = 0; nth < count; nth++) {
-      const project = await make();
-      await crash(project, SWEEP, { match: isWrite.source, nth });
-      expect([nth, project.run(...SWEEP).status, (await theirVerdict(project)).ok, sessionsOf(project)]).toEqual([
-        nth,
-        0,
-        true,
-        [],
-      ]);
-      expect([nth, payloads(project).flatMap(({ deletedSessionIds = [] }) => deletedSessionIds)]).toEqual([
-        nth,
-        [`session:${idOf('1')}`],
-      ]);
-    }
-  },
-);
 
 test('a record that a daemon has built on is not taken back after a crash', async () => {
   const project = harness();

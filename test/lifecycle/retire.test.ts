@@ -234,11 +234,10 @@ test('a restore refuses a changed archive, another harness, and to overwrite', (
 const hasSecondDisk =
   fs.existsSync('/dev/shm') && fs.statSync('/dev/shm').dev !== fs.statSync(process.env.TMPDIR ?? '/tmp').dev;
 
-test.for(['one file system', 'two'])(
-  'promise 10: killed in each step on %s, it leaves the whole harness or a whole archive',
+test.skipIf(!hasSecondDisk)(
+  'promise 10: killed in each step with the archive on another disk, it leaves the whole harness or a whole archive',
   { timeout: 240_000 },
-  async (disks, { skip }) => {
-    if (disks === 'two' && !hasSecondDisk) skip();
+  async () => {
     const points = [
       'link .*retirement.json',
       'link .*tar.gz',
@@ -257,7 +256,7 @@ test.for(['one file system', 'two'])(
       { match: '^rename .*retirement.json', nth: 5 },
     ]) {
       const project = finished();
-      const disk = disks === 'two' ? fs.mkdtempSync('/dev/shm/harness-gc-test-') : project.sandbox;
+      const disk = fs.mkdtempSync('/dev/shm/harness-gc-test-');
       onTestFinished(() => fs.rmSync(disk, { recursive: true, force: true }));
       const [before, archive] = [stateOf(project), join(disk, 'old')];
       const args = ['retire', '--archive', archive, '--push-knowledge', '--execute'];

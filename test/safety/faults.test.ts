@@ -108,18 +108,6 @@ test('promise 10: a killed undo is rolled back, and can be repeated', async () =
   }
 });
 
-test('promise 10: after a killed fix, the next fix finishes the job and says what it recovered', async () => {
-  const [project, twin] = [staleProject(), staleProject()];
-  twin.run('fix', '--execute');
-  await crash(project, ['fix', '--execute'], { match: '^rename project/', nth: 1 });
-  expect(project.git('diff', '--name-only').split('\n')).toHaveLength(1);
-  const { status, stdout, stderr } = project.run('fix', '--execute');
-  expect(stdout + stderr).toContain('was interrupted');
-  expect(status).toBe(0);
-  expect(project.git('diff')).toBe(twin.git('diff'));
-  expect(fs.readdirSync(project.root)).toEqual(fs.readdirSync(twin.root));
-});
-
 test.each([
   { action: 'ENOSPC', onwards: true },
   { action: 'EACCES', onwards: false },

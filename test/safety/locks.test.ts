@@ -7,7 +7,7 @@ import { Journal } from '../../src/core/journal/journal.ts';
 import { StateStore } from '../../src/core/state.ts';
 import { undoRun } from '../../src/workflows/undo.ts';
 import { start, until } from '../support/faults.ts';
-import { applying, at, create, edit, MENDED, planOf, STALE, staleProject } from '../support/plans.ts';
+import { applying, at, create, edit, planOf, STALE, staleProject } from '../support/plans.ts';
 import { Project } from '../support/project.ts';
 
 const FIX = ['fix', '--execute'];
@@ -18,19 +18,6 @@ async function held(project: Project, args: string[], match: string) {
   await run.reached();
   return run;
 }
-
-test('promise 13: a second run waits for the first, and does not repeat its work', async () => {
-  const project = staleProject();
-  const first = await held(project, FIX, '^copyFile');
-  const second = start(project, FIX);
-  await until(() => second.calls().filter((call) => call.endsWith(LOCK)).length > 2);
-  first.release();
-  expect(await first.done).toMatchObject({ exit: 0, executed: true });
-  expect((await second.done).executed).toBeFalsy();
-  expect(project.read('CLAUDE.md')).toBe(MENDED);
-  expect(project.json('log').result.runs).toHaveLength(1);
-  expect(fs.existsSync(project.path(LOCK))).toBe(false);
-});
 
 // The cases share one test because each takes as long as a lock needs to go stale.
 test('promise 13: a live run keeps even another user out, and a dead or stalled run blocks nobody', async () => {

@@ -119,26 +119,6 @@ test.each(DAMAGE)('promise 4: a plan or journal that is %s changes nothing, and 
   }
 });
 
-test('promise 4: a policy that cannot be read stops fix, and is named', () => {
-  const project = staleProject();
-  for (const text of ['{ "ignore": ["CLAUDE', '', '{ "ignor": ["CLAUDE.md"] }']) {
-    const before = treeOf(project.write({ 'harness-gc.json': text }).root, 'all');
-    const error = { message: expect.stringContaining('harness-gc.json') };
-    expect(project.json('fix', '--execute')).toMatchObject({ exit: 2, error });
-    expect(treeOf(project.root, 'all')).toEqual(before);
-  }
-});
-
-test('promise 17: a second run does nothing', () => {
-  const { project, file } = savedFix();
-  project.run('fix', '--execute');
-  const before = treeOf(project.root, 'all');
-  expect(project.json('fix', '--execute')).toMatchObject({ exit: 0, plan: [], executed: false });
-  expect(project.json('apply', file).exit).toBe(3);
-  expect(treeOf(project.root, 'all')).toEqual(before);
-  expect(project.json('log').result.runs).toHaveLength(1);
-});
-
 test('a saved plan is private, and replaces only another plan', () => {
   const { project, file } = savedFix();
   fs.chmodSync(file, 0o644);

@@ -8,10 +8,10 @@ import { inputAt } from '../../core/plan/streamed-input.ts';
 import { listFolder, locate } from '../../core/snapshot/locate.ts';
 import { walk } from '../../core/snapshot/walk.ts';
 import { decode } from '../../core/text/encoding.ts';
-import { inState, SPEC_FILE, specNameIn, strictJson, textIfAny } from '../../formats/crewhaus/layout.ts';
+import { inState, SPEC_FILE, specNameIn, textIfAny } from '../../formats/crewhaus/layout.ts';
 import { type Memory, readMemories, valuesIn } from '../../formats/crewhaus/memories.ts';
 import { type FragmentKind, fragmentHash, spellingsOf } from '../../formats/crewhaus/shared-store.ts';
-import { textAt, valueAt } from '../../formats/data.ts';
+import { strictJson, textAt, valueAt } from '../../formats/data.ts';
 
 /** Ours. CrewHaus's compaction leaves no trace of a forgotten memory, which would then be pulled again. */
 export const PULLED_LOG = 'knowledge-pulled.jsonl';

@@ -6,7 +6,7 @@ const STRING = String.raw`"(?:[^"\\\n]|\\.)*"|'[^'\n]*'`;
 const INLINE = new RegExp(String.raw`(\b${NAME}"?\s*[:=]\s*\{)((?:${STRING}|[^}"']|['"])*)`, 'g');
 const TABLE = new RegExp(String.raw`(^[ \t]*\[.*\.${NAME}\].*\n)((?:(?![ \t]*\[).*\n?)*)`, 'gm');
 const DOTTED = new RegExp(String.raw`(^[ \t]*${NAME}\.)(.*)`, 'gm');
-const PAIR = new RegExp(String.raw`((?:${STRING}|[\w-]+)\s*[:=]\s*)(?:${STRING}|[\w.-]+)`, 'g');
+const PAIR = new RegExp(String.raw`((?:${STRING}|(?<![\w-])[\w-]+)\s*[:=]\s*)(?:${STRING}|[\w.-]+)`, 'g');
 
 /** Masks every value under `env` and `headers` in a settings file, whatever it looks like. Lines keep their numbers. */
 export function withoutServerValues(text: string): string {

@@ -10,7 +10,7 @@ const LOADS_BY_NAME =
 const COMPUTED_PATH = /["'`](\.\.?\/[^"'`*${\n]*)(?:[*${][^"'`\n]*?([^"'`*}\n]*)["'`]|["']\s*\+)/g;
 const TYPE_SYNTAX =
   /^TS(?:Type(?:Annotation|Parameter\w+|AliasDeclaration|Reference)|Interface\w+|ExpressionWithTypeArguments)$/;
-const SCRIPT_BLOCK = /(?<=<script\b[^>]{0,300}>)[\s\S]*?(?=<\/script>)|(?<=^---\n)[\s\S]*?(?=\n---)/g;
+const SCRIPT_BLOCK = /(?<=<script\b[^>]{0,300}>)[\s\S]*?(?=<\/script>|$)|(?<=^---\n)[\s\S]*?(?=\n---)/g;
 const MAY_IMPORT = /\b(?:from|import)\s*(?:["']|\/\*)|\b(?:require|import)\s*\(/g;
 const EXPORTED_TYPE = /^export (?:declare )?(?:type|interface) ([\w$]+)/gm;
 const EXPORTED_VALUE = /^export (?:const|let|var|function|class|namespace) ([\w$]+)/gm;

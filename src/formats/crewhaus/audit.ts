@@ -96,7 +96,12 @@ function faultOf(value: unknown, record: AuditRecord, { count, hash }: Tip): str
   if (value === undefined || value === null) return 'malformed JSON: the line is no record';
   if (record.prevHash !== hash) return 'prevHash mismatch: the record before it is missing, or is another';
   if (record.seq !== count) return `seq gap: ${count} should come next`;
-  return record.hash === hashOf(record) ? undefined : 'hash mismatch: the record was changed after it was written';
+  try {
+    return record.hash === hashOf(record) ? undefined : 'hash mismatch: the record was changed after it was written';
+  } catch (error) {
+    if (!(error instanceof RangeError)) throw error;
+    return 'malformed JSON: it is nested too deeply to be hashed';
+  }
 }
 
 function anchorFault(bytes: Uint8Array, { hash, count }: Tip, earlierHash: unknown): Break | undefined {

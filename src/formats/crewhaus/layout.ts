@@ -52,20 +52,6 @@ export async function textIfAny({ snapshot, policy }: Files, path: string): Prom
   });
 }
 
-/** CrewHaus takes no comments, so neither do we. */
-export async function strictJson(file: TextFile): Promise<unknown> {
-  try {
-    return JSON.parse(file.text);
-  } catch {
-    const errors: { offset: number; length: number; error: number }[] = [];
-    (await import('jsonc-parser')).parse(file.text.slice(0, 100_000), errors, { disallowComments: true });
-    throw new UserError(`${file.where(errors[0]?.offset ?? 0)} is not valid JSON.`, {
-      code: 'malformed-file',
-      hint: 'Mend it at that line.',
-    });
-  }
-}
-
 export async function specNameIn(file: TextFile): Promise<string> {
   const name = textAt(await parseData(file), 'name').trim();
   if (name) return name;

@@ -1,7 +1,7 @@
 import { unique } from '../../core/collections.ts';
 import { locate } from '../../core/snapshot/locate.ts';
 import { type Snapshot, streamOf } from '../../core/snapshot/snapshot.ts';
-import { eachLine, valueOfLine } from '../../core/text/log-lines.ts';
+import { eachLine, isBlank, type LogLine, valueOfLine } from '../../core/text/log-lines.ts';
 import { textAt, valueAt } from '../data.ts';
 import { sha256 } from './layout.ts';
 
@@ -31,37 +31,59 @@ export function noteIn(value: unknown): Note | undefined {
     : undefined;
 }
 
-/** The lines that are JSON, with their numbers. */
-export async function valuesIn(snapshot: Snapshot, path: string): Promise<[value: unknown, line: number][]> {
+/** The lines that are JSON, with their numbers. `onBroken` gets the others. */
+export async function valuesIn(
+  snapshot: Snapshot,
+  path: string,
+  onBroken?: (line: LogLine) => void,
+): Promise<[value: unknown, line: number][]> {
   const found = locate(snapshot, path);
   const values: [unknown, number][] = [];
   if (found?.kind !== 'file') return values;
   eachLine(path, await streamOf(snapshot, found.path), (line) => {
     const value = valueOfLine(line);
     if (value !== undefined) values.push([value, line.number]);
+    else if (!isBlank(line)) onBroken?.(line);
   });
   return values;
 }
 
+function entryIn(value: unknown): (Note & { id: string; expiresAt: number }) | undefined {
+  const [note, id, expiresAt = Number.POSITIVE_INFINITY] = [
+    noteIn(value),
+    valueAt(value, 'id'),
+    valueAt(value, 'expiresAt'),
+  ];
+  const isDated = typeof valueAt(value, 'createdAt') === 'string' && typeof expiresAt === 'number';
+  return note && typeof id === 'string' && isDated ? { ...note, id, expiresAt } : undefined;
+}
+
+/** The numbers of the lines that were meant as memories or tombstones, and are none. */
+export async function damagedLines(snapshot: Snapshot, file: string): Promise<number[]> {
+  const broken: number[] = [];
+  const odd = (await valuesIn(snapshot, file, ({ number }) => broken.push(number))).filter(
+    ([value]) => Array.isArray(value) || (valueAt(value, 'tags') !== undefined && !entryIn(value)),
+  );
+  return [...broken, ...odd.map(([, line]) => line)].sort((a, b) => a - b);
+}
+
 export async function readMemories(snapshot: Snapshot, file: string, now: number): Promise<Memory[]> {
-  const values = (await valuesIn(snapshot, file)).map(([value]) => value);
-  const buried = new Set(values.map((value) => `${textAt(value, 'tombstone')} ${textAt(value, 'target')}`));
-  return values.flatMap((value): Memory[] => {
-    const [note, id] = [noteIn(value), valueAt(value, 'id')];
-    const [expiresAt = Number.POSITIVE_INFINITY, successor] = [
-      valueAt(value, 'expiresAt'),
-      valueAt(value, 'supersededBy'),
-    ];
-    if (
-      !note ||
-      typeof id !== 'string' ||
-      typeof valueAt(value, 'createdAt') !== 'string' ||
-      typeof expiresAt !== 'number'
-    )
-      return [];
-    const isExpired = buried.has(`expired ${id}`) || now >= expiresAt;
-    const status =
-      buried.has(`superseded ${id}`) || successor !== undefined ? 'superseded' : isExpired ? 'expired' : 'live';
+  // A push is never undone, so even a tombstone that is torn or misspelt keeps its memory at home.
+  const [superseded, expired] = [new Set<string>(), new Set<string>()];
+  const lines = await valuesIn(snapshot, file, ({ buffer, from, to }) => {
+    for (const [, id = ''] of buffer.toString('utf8', from, to).matchAll(/"target"\s*:\s*"([^"]*)"/g))
+      superseded.add(id);
+  });
+  for (const [value] of lines) {
+    const kind = valueAt(value, 'tombstone');
+    if (kind !== undefined) (kind === 'expired' ? expired : superseded).add(textAt(value, 'target'));
+  }
+  return lines.flatMap(([value]): Memory[] => {
+    const entry = entryIn(value);
+    if (!entry) return [];
+    const { id, expiresAt, ...note } = entry;
+    const isSuperseded = superseded.has(id) || valueAt(value, 'supersededBy') !== undefined;
+    const status = isSuperseded ? 'superseded' : expired.has(id) || now >= expiresAt ? 'expired' : 'live';
     const byTag = note.tags.at(-1)?.startsWith(PULLED_TAG)
       ? memoryHash({ ...note, tags: note.tags.slice(0, -1) })
       : undefined;

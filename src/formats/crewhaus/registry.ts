@@ -4,8 +4,8 @@ import type { Files } from '../../core/check.ts';
 import { UserError } from '../../core/errors.ts';
 import { childOf, nameOf, stemOf } from '../../core/paths.ts';
 import { listFolder, locate } from '../../core/snapshot/locate.ts';
-import { entriesOf, stringsOf, valueAt } from '../data.ts';
-import { strictJson, textIfAny } from './layout.ts';
+import { entriesOf, strictJson, stringsOf, valueAt } from '../data.ts';
+import { textIfAny } from './layout.ts';
 
 export const SPEC_MANIFEST = 'manifest.json';
 export const TOMBSTONE = Buffer.from(JSON.stringify({ versions: [], pins: {} }, null, 2));

@@ -4,8 +4,8 @@ import { nameOf } from '../../core/paths.ts';
 import { nearestWord } from '../../core/policy/spelling.ts';
 import { listFolder } from '../../core/snapshot/locate.ts';
 import type { TextFile } from '../../core/text/text-file.ts';
-import { entriesOf, valueAt } from '../data.ts';
-import { inState, orRefuse, strictJson, textIfAny } from './layout.ts';
+import { entriesOf, strictJson, valueAt } from '../data.ts';
+import { inState, orRefuse, textIfAny } from './layout.ts';
 
 export const USUAL_DAYS = 30;
 const NAME = 'retention.json';

@@ -3,7 +3,7 @@ import { nameOf } from '../../core/paths.ts';
 import { listFolder, locate } from '../../core/snapshot/locate.ts';
 import type { Snapshot } from '../../core/snapshot/snapshot.ts';
 import { decode } from '../../core/text/encoding.ts';
-import { valueOfLine } from '../../core/text/log-lines.ts';
+import { type LogLine, valueOfLine } from '../../core/text/log-lines.ts';
 import { textAt } from '../data.ts';
 import { sha256 } from './layout.ts';
 import { memoryHash, type Note, noteIn, valuesIn } from './memories.ts';
@@ -68,7 +68,8 @@ export async function readSharedStore(snapshot: Snapshot): Promise<SharedStore> 
     });
   const skip = (where: string, why: string): number =>
     store.warnings.push(`${where} of the shared store is skipped: ${why}.`);
-  for (const [value, line] of await valuesIn(snapshot, SHARED_MEMORIES)) {
+  const broken = ({ number }: LogLine): number => skip(`${SHARED_MEMORIES}:${number}`, 'it is not valid JSON');
+  for (const [value, line] of await valuesIn(snapshot, SHARED_MEMORIES, broken)) {
     const [note, contentHash] = [noteIn(value), textAt(value, 'contentHash')];
     const origin = {
       harness: textAt(value, 'provenance', 'harness') || 'unknown',

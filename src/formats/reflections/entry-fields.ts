@@ -52,7 +52,7 @@ function unquoted(value: string): string {
 /** What follows the date in a heading. */
 export function titleOf({ file, start, dialect }: Written): string {
   return dialect === 'heading'
-    ? (/^#+ .*?\d{4}.*?(?: [—–-]{1,2}|:) +(.*)/.exec(file.slice(file.lineAround(start)))?.[1]?.trim() ?? '')
+    ? (/^#+ .{0,60}?\d{4}.*?(?: [—–-]{1,2}|:) +(.*)/.exec(file.slice(file.lineAround(start)))?.[1]?.trim() ?? '')
     : '';
 }
 
@@ -60,7 +60,7 @@ export function titleOf({ file, start, dialect }: Written): string {
 export function isEmpty(value: string): boolean {
   return (
     /^(?:none\b|$)/.test(value) ||
-    /^\W*(?:none|n\/a|unknown|no surprises?|nothing(?: (?:unexpected|surprising|notable|of note)\b.*)?)?\W*$/i.test(
+    /^\W*(?:(?:none|n\/a|unknown|no surprises?|nothing)\W*|nothing (?:unexpected|surprising|notable|of note)\b.*)?$/i.test(
       value,
     )
   );

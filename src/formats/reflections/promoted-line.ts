@@ -9,10 +9,13 @@ export type Claim =
   | { kind: 'closed' };
 
 const TARGET = /(?:[\w.~/-]*\/)?(?:AGENTS|CLAUDE|HARNESS)\.md\b/gi;
+/** Far beyond any real line. The patterns below are not linear. */
+const LONGEST = 2000;
 const QUOTE = /"([^"]*)"|“([^”]*)”/g;
 
 /** The ways to read a line's value, of which one must hold in full; or why it cannot be read. */
 export function readPromoted(value: string): Claim[][] | string {
+  if (value.length > LONGEST) return `it is longer than ${LONGEST} characters`;
   const [, before = '', target = ''] = /^(.*?)\s*(?:→|->)\s*(.*)$/.exec(value) ?? [];
   if (!leadingDay(before) || target === '') return 'it does not have the form "DATE → TARGET"';
   if (/^no promotion/i.test(target))

@@ -8,8 +8,9 @@ import { type Operation, type Part, PROJECT } from '../../core/plan/plan.ts';
 import { listFolder, locate } from '../../core/snapshot/locate.ts';
 import { streamOf } from '../../core/snapshot/snapshot.ts';
 import { Cuts, isBlank, type LogLine, readLog, valueOfLine } from '../../core/text/log-lines.ts';
+import { MOST_LEVELS, tooDeepAt } from '../../core/text/nesting.ts';
 import { readText, type TextFile } from '../../core/text/text-file.ts';
-import { parseData, textAt } from '../data.ts';
+import { strictJson, textAt } from '../data.ts';
 import { type AnyRecord, isRecordWith } from './records.ts';
 
 export interface Row<Value> {
@@ -61,8 +62,10 @@ export async function logShelf<Key extends string>(
   } = await attempt(files, name, async (real) =>
     readLog(real, await streamOf(files.snapshot, real), (line) => {
       const value = valueOfLine(line);
-      if (isRecordWith(value, keys)) rows.push({ value, path: real, line: { ...line } });
+      if (isTooDeep(line)) damage.push(tooDeep(real, line.number));
+      else if (isRecordWith(value, keys)) rows.push({ value, path: real, line: { ...line } });
       else if (!isBlank(line)) damage.push(noRecord(real, line.number, value, keys));
+      if (hasOddTime(value)) damage.push(oddTime(real, line.number));
     }),
   );
   const write = async (now: Row<Having<Key>>[]): Promise<Part> => {
@@ -100,7 +103,7 @@ export async function arrayShelf<Key extends string>(
     ...state
   } = await attempt(files, name, async (real): Promise<unknown[]> => {
     file = await readText(files.snapshot, real, files.policy.limits.maxFileBytes);
-    const value = await strictJson(file);
+    const value = await storedJson(file);
     if (Array.isArray(value)) return value;
     throw new UserError(`${real}:1 is not a JSON array.`, { code: 'malformed-file', hint: 'Restore it from git.' });
   });
@@ -159,7 +162,7 @@ export async function folderShelf<Key extends string>(
     const { value, failure } = await attempt(files, one, async (real) => {
       const file = await readText(snapshot, real, policy.limits.maxFileBytes);
       texts.set(one, file);
-      return strictJson(file);
+      return storedJson(file);
     });
     if (failure) damage.push({ file: one, line: 1, message: failure.message, hint: failure.hint, isWholeFile: true });
     else if (!isRecordWith(value, keys)) damage.push({ ...noRecord(one, 1, value, keys), isWholeFile: true });
@@ -210,28 +213,39 @@ export function emptyShelf<Value>(path: string, failure?: UserError): Shelf<Valu
 
 const MEND = 'Mend it, or restore it from git. It was left as it is.';
 
+/** A short line cannot nest far enough to overflow the stack, and nearly all are short. */
+function isTooDeep({ buffer, from, to }: LogLine): boolean {
+  return to - from > 1000 && tooDeepAt(buffer.toString('latin1', from, to)) !== undefined;
+}
+
+function tooDeep(file: string, line: number): Damage {
+  return { file, line, message: `${file}:${line} is nested more than ${MOST_LEVELS} levels deep.`, hint: MEND };
+}
+
+function hasOddTime(value: unknown): boolean {
+  return isRecordWith(value, ['timestamp']) && !/^\d{4}-\d\d-\d\d/.test(value.timestamp);
+}
+
+/** Twining orders times as text, so such an entry would pass for the oldest or the newest. */
+function oddTime(file: string, line: number): Damage {
+  const message = `${file}:${line} has a timestamp that is not in ISO form, so its place among the newest is unknown.`;
+  return { file, line, message, hint: 'Write it like 2026-03-02T14:30:00.000Z.' };
+}
+
 export function noRecord(file: string, line: number, value: unknown, keys: readonly string[]): Damage {
   const fault = value === undefined ? 'is not valid JSON' : `lacks one of ${keys.join(', ')}`;
   return { file, line, message: `${file}:${line} ${fault}.`, hint: MEND };
 }
 
-/** Twining reads no comments, no trailing commas and only plain UTF-8, so neither may we. */
-export async function strictJson(file: TextFile): Promise<unknown> {
+/** Twining reads only plain UTF-8, so to accept more would hide a record that it cannot see. */
+export async function storedJson(file: TextFile): Promise<unknown> {
   const [first, second] = file.bytes;
   if (first === 0 || second === 0 || first === 0xef || first === 0xfe || first === 0xff)
     throw new UserError(`${file.path}:1 has a byte order mark or is UTF-16, which Twining cannot read.`, {
       code: 'malformed-file',
       hint: 'Save it as UTF-8 without a mark. It was left as it is.',
     });
-  try {
-    return JSON.parse(file.text);
-  } catch {
-    const message = await parseData(file).then(
-      () => `${file.path}:1 is not valid JSON.`,
-      (error: unknown) => (error instanceof UserError ? error.message : Promise.reject(error)),
-    );
-    throw new UserError(message, { code: 'malformed-file', hint: MEND });
-  }
+  return strictJson(file);
 }
 
 /** Reads a file behind its links. */

@@ -7,6 +7,7 @@ import { listFolder, locate } from '../../core/snapshot/locate.ts';
 import { type Snapshot, streamOf } from '../../core/snapshot/snapshot.ts';
 import { readText } from '../../core/text/text-file.ts';
 import { parseData, valueAt } from '../data.ts';
+import { placeText } from '../data-places.ts';
 import {
   DECISION_KEYS,
   type Decision,
@@ -17,7 +18,7 @@ import {
   RELATION_KEYS,
   type Relation,
 } from './records.ts';
-import { arrayShelf, attempt, emptyShelf, folderShelf, logShelf, type Shelf, strictJson } from './shelves.ts';
+import { arrayShelf, attempt, emptyShelf, folderShelf, logShelf, type Shelf, storedJson } from './shelves.ts';
 
 export const STORE_FOLDER = '.twining';
 const NEWEST_FORMAT = 2;
@@ -62,10 +63,9 @@ export async function openStore(files: Files, base: string): Promise<Store> {
   const at = (path: string): string => `${folder}/${path}`;
   const [config, identity] = [await settingsIn(files, at('config.yml')), await settingsIn(files, at('store.json'))];
   refuseNewer(snapshot, folder, config, identity);
+  const setting = settingReader(files, at('config.yml'), config);
 
-  const chosen = setting(
-    at('config.yml'),
-    config,
+  const chosen = await setting(
     ['storage', 'backend'],
     'auto',
     (value) => ['auto', 'files', 'sqlite'].includes(value),
@@ -75,14 +75,7 @@ export async function openStore(files: Files, base: string): Promise<Store> {
   const hasDatabase = (await headOf(files, at('twining.db'), DATABASE_HEADER.length)) === DATABASE_HEADER;
   const hasLegacy = lazy(() => hasLegacyContent(files, folder));
   const isFiles = chosen === 'files' || (chosen === 'auto' && !hasRecords && !hasDatabase && (await hasLegacy()));
-  const isExported = setting(
-    at('config.yml'),
-    config,
-    ['storage', 'export_records'],
-    true,
-    () => true,
-    'true or false',
-  );
+  const isExported = await setting(['storage', 'export_records'], true, () => true, 'true or false');
   const isInReach = isFiles || (isExported && hasRecords);
   const notes = [
     ...(isFiles && hasRecords ? [`${at('records')} is left over from the sqlite backend, and was not read.`] : []),
@@ -97,21 +90,17 @@ export async function openStore(files: Files, base: string): Promise<Store> {
   ];
   return {
     ...{ files, base, folder, backend: isFiles ? 'files' : 'sqlite', isInReach, notes },
-    retainRecent: setting(
-      at('config.yml'),
-      config,
+    retainRecent: await setting(
       ['archive', 'retain_recent'],
       200,
       (count) => Number.isInteger(count) && count >= 0,
-      'a whole number from 0',
+      'a whole number from 0, without quotes',
     ),
-    stalenessThreshold: setting(
-      at('config.yml'),
-      config,
+    stalenessThreshold: await setting(
       ['housekeeping', 'staleness_threshold'],
       0.95,
       (score) => score >= 0 && score <= 1,
-      'a number from 0 to 1',
+      'a number from 0 to 1, without quotes',
     ),
     premises: [
       ...['config.yml', 'store.json', 'records/RECORDS-FROZEN.md'].map(
@@ -159,7 +148,7 @@ function noShelves(folder: string): Store['shelves'] {
 }
 
 async function settingsIn(files: Files, name: string): Promise<unknown> {
-  const parse = name.endsWith('.json') ? strictJson : parseData;
+  const parse = name.endsWith('.json') ? storedJson : parseData;
   const { value, failure } = await attempt(files, name, async (path) =>
     parse(await readText(files.snapshot, path, files.policy.limits.maxFileBytes)),
   );
@@ -171,21 +160,28 @@ async function settingsIn(files: Files, name: string): Promise<unknown> {
   });
 }
 
-function setting<Value>(
-  file: string,
-  config: unknown,
-  keys: string[],
-  byDefault: Value,
-  isValid: (value: Value) => boolean,
-  valid: string,
-): Value {
-  const value = valueAt(config, ...keys) ?? byDefault;
-  const isOfType = (one: unknown): one is Value => typeof one === typeof byDefault;
-  if (isOfType(value) && isValid(value)) return value;
-  throw new UserError(`${file} has the unknown ${keys.join('.')} ${JSON.stringify(value)}.`, {
-    code: 'unreadable-store',
-    hint: `It must be ${valid}.`,
-  });
+/** A setting must have the type of its default. */
+function settingReader(files: Files, name: string, config: unknown) {
+  return async <Value>(
+    keys: string[],
+    byDefault: Value,
+    isValid: (value: Value) => boolean,
+    valid: string,
+  ): Promise<Value> => {
+    const value = valueAt(config, ...keys) ?? byDefault;
+    const isOfType = (one: unknown): one is Value => typeof one === typeof byDefault;
+    if (isOfType(value) && isValid(value)) return value;
+    const file = await readText(
+      files.snapshot,
+      locate(files.snapshot, name)?.path ?? name,
+      files.policy.limits.maxFileBytes,
+    );
+    const { start } = await placeText(file, keys, keys.at(-1) ?? '');
+    throw new UserError(`${file.where(start)} has the unknown ${keys.join('.')} ${JSON.stringify(value)}.`, {
+      code: 'unreadable-store',
+      hint: `It must be ${valid}.`,
+    });
+  };
 }
 
 /** Format 3 keeps signed events, and they still rule after a rollback has set the version back. */

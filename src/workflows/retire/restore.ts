@@ -8,17 +8,9 @@ import { inputAt } from '../../core/plan/streamed-input.ts';
 import type { Snapshot } from '../../core/snapshot/snapshot.ts';
 import { walk } from '../../core/snapshot/walk.ts';
 import { describeBreak, verifyChain } from '../../formats/crewhaus/audit.ts';
-import {
-  orRefuse,
-  SPEC_FILE,
-  STATE,
-  sha256,
-  specNameIn,
-  strictJson,
-  textIfAny,
-} from '../../formats/crewhaus/layout.ts';
+import { orRefuse, SPEC_FILE, STATE, sha256, specNameIn, textIfAny } from '../../formats/crewhaus/layout.ts';
 import { registryName, SPEC_MANIFEST, TOMBSTONE } from '../../formats/crewhaus/registry.ts';
-import { listOf, textAt, valueAt } from '../../formats/data.ts';
+import { listOf, strictJson, textAt, valueAt } from '../../formats/data.ts';
 import { Reach } from '../reach.ts';
 import { openSite, type Site } from '../retention/harness.ts';
 import { ARCHIVED_REGISTRY, ARCHIVED_STATE, breachesOf, LOG, markOf, readSeal, SEAL, type Seal } from './seal.ts';

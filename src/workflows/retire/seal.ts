@@ -6,8 +6,8 @@ import type { Input } from '../../core/plan/plan.ts';
 import { inputAt } from '../../core/plan/streamed-input.ts';
 import type { Snapshot } from '../../core/snapshot/snapshot.ts';
 import { walk } from '../../core/snapshot/walk.ts';
-import { strictJson, textIfAny } from '../../formats/crewhaus/layout.ts';
-import { entriesOf, textAt, valueAt } from '../../formats/data.ts';
+import { textIfAny } from '../../formats/crewhaus/layout.ts';
+import { entriesOf, strictJson, textAt, valueAt } from '../../formats/data.ts';
 
 export const SEAL = 'harness-gc-archive.json';
 export const LOG = 'retirement.json';
