@@ -186,7 +186,7 @@ test('the redactor is injected', async () => {
   ]);
 });
 
-test('an opt-in that cannot be read is none, and is named', () => {
+test('promise 4: an opt-in that cannot be read is none, and is named', () => {
   const project = fleet({ a: [memory('m1', 'One')] }).write({ 'a/.crewhaus/knowledge.json': '{\n"share": true,\n}' });
   expect(sync(project)).toMatchObject({
     exit: 0,

@@ -66,7 +66,7 @@ function reasonsFor(targets: string[], arrow = '2026-06-01 →') {
   return reflections(project, 'archive').result.refused.map(({ reason }) => reason);
 }
 
-test('what is not there does not verify', () => {
+test('promise 6: what is not there does not verify', () => {
   const cases = {
     'HARNESS.md: Sign commits': '"Sign commits" is commented out in .claude/HARNESS.md',
     'HARNESS.md: Pin every': '.claude/HARNESS.md has no constraint named "Pin every"',
@@ -149,7 +149,7 @@ test('the heading dialect is read and archived', () => {
   expect(project.read('REFLECTION_LOG.md')).toBe(`# Log\n\n${stays}${specimen}`);
 });
 
-test('an entry that the archive has already is not doubled, and the preview names each entry', () => {
+test('promise 6: an entry that the archive has already is not doubled, and the preview names each entry', () => {
   const goes = promoted('2026-01-01', CLOSED);
   const archive = `# Reflection Archive — 2026\n\n---\n\n${goes}\n- **Archived**: 2026-06-02 (auto, Path 1)\n\n`;
   const project = repository({
@@ -200,7 +200,7 @@ test('a bare fix archives too, and one finding can be picked alone', () => {
   expect(datesOf(project, '--all')).toEqual(['2026-01-03']);
 });
 
-test('a file of the log that cannot be read stops the archival', () => {
+test('promise 4: a file of the log that cannot be read stops the archival', () => {
   const project = repository({
     ...fragments(promoted('2026-01-01', CLOSED)),
     'reflections/archive/2026.md': Buffer.from([0, 0, 0, 1, 2, 3]),

@@ -10,7 +10,7 @@ function tried(...files) {
   return project;
 }
 
-test('archiving previews, moves whole folders beside the skills, says why in the log, and can be undone', () => {
+test('promise 6: archiving previews, moves whole folders beside the skills, says why in the log, and can be undone', () => {
   const sidecar = '{"created_by":"agent","calls":0,"theirs":[1]}';
   const project = tried(learned('idle'), handWritten('mine'), {
     '.claude/skills/idle/.sidecar.json': sidecar,
@@ -57,7 +57,7 @@ test('what AutoHarness archived is listed, and can be restored', () => {
   expect(project.read('.claude/skills/old/SKILL.md')).toBe(skill('old'));
 });
 
-test('adopting keeps the history, and a pin holds until it is taken out', () => {
+test('promise 5: adopting keeps the history, and a pin holds until it is taken out', () => {
   const policy = '{\r\n\t// Ours.\r\n\t"version": 1\r\n}\r\n';
   const project = tried(handWritten('mine'), { 'harness-gc.json': policy });
   project.run('skills', 'adopt', 'mine');

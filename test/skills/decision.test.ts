@@ -157,7 +157,7 @@ test("a global skill is judged by all projects and by the user's terms, and a pr
   expect(statesOf(project).everywhere).toBe('dormant');
 });
 
-test('the decision keeps within capacity, spares the young and the pinned, and is settled after one round', () => {
+test('promise 7: the decision keeps within capacity, spares the young and the pinned, and is settled after one round', () => {
   const count = (max: number) => fc.integer({ min: 0, max });
   const one = fc.record({ opportunity: count(30), uses: count(4), views: count(2), isPinned: fc.boolean() });
   fc.assert(

@@ -97,7 +97,7 @@ describe.each([
   });
 });
 
-test('without ids, the candidates of the review are archived, each with its reason', () => {
+test('promise 6: without ids, the candidates of the review are archived, each with its reason', () => {
   const project = store({ decisions: [decision('gone', { affected_files: ['gone.ts'] }), decision('fine')] });
   expect(act(project, 'archive-stale', '--execute').result.archived_decisions).toEqual(['gone']);
   expect([jsonIn(project, INDEX)[0].status, linesIn(project, BOARD)[0].detail]).toEqual([

@@ -28,7 +28,7 @@ import {
 
 const RETAIN = (count: number) => ({ '.twining/config.yml': `archive:\n  retain_recent: ${count}\n` });
 
-test('a duplicate is equal in every part, and those that differ are only reported', () => {
+test('promise 6: a duplicate is equal in every part, and those that differ are only reported', () => {
   const project = store({
     posts: [
       post('old', { tags: ['a', 'b'] }),
@@ -85,7 +85,7 @@ test('promise 16: of a line that a merge repeated one copy stays, and all other 
   expect(project.read(ARCHIVE)).not.toContain('false');
 });
 
-test('the archive pass keeps decisions, what is open, and the newest', () => {
+test('promise 5: the archive pass keeps decisions, what is open, and the newest', () => {
   const typed = (id: string, entry_type: string, number: number, more = {}) =>
     post(id, { summary: id, entry_type, timestamp: day(number), ...more });
   const posts = [

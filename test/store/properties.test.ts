@@ -107,7 +107,7 @@ function census(project: Project, isSqlite: boolean) {
   };
 }
 
-test('promises 2, 12 and 17: the preview is what happens, no entry is lost, a second run is empty, and undo restores every byte', async () => {
+test('promise 2, promise 12, promise 17: the preview is what happens, no entry is lost, a second run is empty, and undo restores every byte', async () => {
   const totals: Record<string, number> = {};
   const property = fc.asyncProperty(
     records,

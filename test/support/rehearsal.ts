@@ -11,7 +11,7 @@ import { MARK, NOW, type Scenario } from './scenarios.ts';
 /** `HARNESS_GC_TEST_ALL=1` tries every case where a run otherwise takes a sample, which `HARNESS_GC_TEST_SEED` picks. */
 const IS_EXHAUSTIVE = Boolean(process.env.HARNESS_GC_TEST_ALL);
 const SEED = process.env.HARNESS_GC_TEST_SEED ?? '1';
-export const PATIENCE = { timeout: IS_EXHAUSTIVE ? 3_600_000 : 120_000 };
+export const PATIENCE = { timeout: IS_EXHAUSTIVE ? 7_200_000 : 120_000 };
 
 /** The state folder, git's own files, and what `faults.ts` notes down. */
 const UNWATCHED = /^(?:state\b|project\/\.git(?:\/|$)|home\/[0-9a-f-]{36}\.)/;

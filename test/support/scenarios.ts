@@ -5,7 +5,18 @@ import fs from 'node:fs';
 import { verify } from '@crewhaus/audit-log';
 import { createMemoryStore } from '@crewhaus/memory-store';
 import { expect } from 'vitest';
-import { addSession, chainFiles, DAY, harness, harnessFiles, idOf, lines, linesOf, memory } from './crewhaus.ts';
+import {
+  addSession,
+  chainFiles,
+  DAY,
+  harness,
+  harnessFiles,
+  idOf,
+  lines,
+  linesOf,
+  memory,
+  setAge,
+} from './crewhaus.ts';
 import { STALE, staleProject } from './plans.ts';
 import { type Files, json, Project, repository, skill } from './project.ts';
 import { entry, log, promoted } from './reflections.ts';
@@ -69,7 +80,18 @@ const parses =
   };
 
 const INSTRUCTIONS: Scenario[] = [
-  { command: 'fix', collects: 'saves', make: stale, target: 'CLAUDE.md', relies, pin: ignoring('CLAUDE.md') },
+  {
+    command: 'fix',
+    collects: 'saves',
+    slips: [
+      ['--finding', ''],
+      ['--only', ''],
+    ],
+    make: stale,
+    target: 'CLAUDE.md',
+    relies,
+    pin: ignoring('CLAUDE.md'),
+  },
   {
     command: 'apply',
     args: ['../home/saved.json'],
@@ -100,6 +122,7 @@ const INSTRUCTIONS: Scenario[] = [
   },
   {
     command: 'run',
+    slips: [[''], ['--finding', '']],
     collects: 'saves',
     make: (note) =>
       withMovedFile([rule(FRESHNESS, FIXING)], { ...POLICY, 'CLAUDE.md': `Read \`src/old.ts\`, a ${note} here.\n` }),
@@ -125,7 +148,13 @@ const REFLECTIONS: Scenario[] = [
   { command: 'reflections add', args: ['--task', 'Move', '--surprise', 'A {note} moved'], repeats: 'adds an entry' },
   { command: 'reflections promote', args: ['2026-01-01'], target: 'AGENTS.md' },
   { command: 'reflections archive', collects: 'saves' as const, deletes: true, pin: ignoring(LOG) },
-  { command: 'reflections consolidate', collects: 'saves' as const, deletes: true, pin: ignoring(LOG) },
+  {
+    command: 'reflections consolidate',
+    slips: [['--finding', '']],
+    collects: 'saves' as const,
+    deletes: true,
+    pin: ignoring(LOG),
+  },
 ].map((own) => ({
   make: reflecting,
   target: LOG,
@@ -209,6 +238,7 @@ function tried(note: string) {
 const SKILLS: Scenario[] = [
   {
     command: 'skills archive',
+    slips: [['']],
     collects: 'saves' as const,
     target: '.claude/skills/idle/SKILL.md',
     relies: [...relies, '.claude/skills/idle/.sidecar.json'],
@@ -271,8 +301,23 @@ const sweeping = {
 const RETIRE = ['--archive', '../old', '--push-knowledge'];
 
 const CREWHAUS: Scenario[] = [
-  { command: 'retention sweep', ...sweeping, slips: ['0', '-1', ''].map((days) => ['--user', '--max-age-days', days]) },
-  { command: 'retention purge', args: ['--before', '2026-09-01'], ...sweeping, slips: [['--before', '']] },
+  {
+    command: 'retention sweep',
+    ...sweeping,
+    slips: [['--dir', ''], ...['0', '-1', ''].map((days) => ['--user', '--max-age-days', days])],
+  },
+  {
+    command: 'retention purge',
+    args: ['--user', '--max-age-days', '30', '--before', '2026-09-01'],
+    ...sweeping,
+    make(note) {
+      // Here the day has a record already, and a transcript in the home folder goes too.
+      const project = after(aged(note), 'retention', 'purge', '--before', '2020-01-01', '--execute');
+      setAge(new Transcript(project).requests(1).save().file, 90 * DAY);
+      return project;
+    },
+    slips: [['--before', '']],
+  },
   {
     command: 'undo',
     variant: 'of a sweep',
@@ -296,6 +341,10 @@ const CREWHAUS: Scenario[] = [
   },
   {
     command: 'knowledge sync',
+    slips: [
+      ['--shared', ''],
+      ['--root', ''],
+    ],
     collects: 'previews',
     make: (note) =>
       new Project({
@@ -317,6 +366,7 @@ const CREWHAUS: Scenario[] = [
   {
     command: 'retire',
     args: RETIRE,
+    slips: ['--archive', '--shared', '--root-dir', '--restore'].map((flag) => [flag, '']),
     again: ['--archive', '../old-2'],
     collects: 'previews',
     make: aged,

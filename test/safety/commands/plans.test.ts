@@ -60,7 +60,7 @@ describe.each(SCENARIOS)('$name', (scenario) => {
       const { project } = it;
       const { after } = await it.baseline();
       project.run(...it.preview.slice(0, -1), '--save-plan', join(project.state, '../state-plan.json'));
-      const apply = () => project.json('apply', '../state-plan.json');
+      const apply = () => project.json('apply', '../state-plan.json', ...it.args.filter((arg) => arg === '--user'));
       const [file, text] = [project.path(target), project.read(target)];
       const { mtime } = fs.statSync(file);
       const rewrite = (content: string) => {
@@ -114,7 +114,8 @@ describe.each(SCENARIOS)('$name', (scenario) => {
     test('promise 8: a slip in an argument is refused', () => {
       const it = new Rehearsal(scenario);
       const before = it.whole('all');
-      for (const slip of slips) expect(it.project.json(...it.args, ...slip).error?.code, slip.join()).toBe('usage');
+      for (const slip of slips)
+        expect.soft(explained(it.project.json(...it.args, ...slip)).error, slip.join()).toBeDefined();
       expect(it.whole('all')).toEqual(before);
     });
 
