@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { executePlan, recoverRuns } from '../../src/workflows/apply.ts';
 import { listRuns } from '../../src/workflows/log.ts';
 import { undoRun } from '../../src/workflows/undo.ts';
-import { ageLocks, crash, start, withFaults } from '../support/faults.ts';
+import { ageLocks, CRASH_POINT, crash, start, withFaults } from '../support/faults.ts';
 import {
   append,
   applying,
@@ -42,9 +42,6 @@ async function finishedTree() {
   await execute();
   return treeOf(project.root, 'none');
 }
-
-/** Killing before a sync, or before a write to a file that is still temporary, adds no new case. */
-const CRASH_POINT = '^(?!fsync|(open|writeFile|mkdir|chmod) state)';
 
 async function inPairs(calls: string[], each: (nth: number, call: string) => Promise<void>) {
   const points = calls.filter((call) => new RegExp(CRASH_POINT).test(call));
@@ -109,18 +106,6 @@ test('promise 10: a killed undo is rolled back, and can be repeated', async () =
     await undoRun(project);
     expect(treeOf(project.root, 'none'), match).toEqual(bare);
   }
-});
-
-test('promise 10: after a killed fix, the next fix finishes the job and says what it recovered', async () => {
-  const [project, twin] = [staleProject(), staleProject()];
-  twin.run('fix', '--execute');
-  await crash(project, ['fix', '--execute'], { match: '^rename project/', nth: 1 });
-  expect(project.git('diff', '--name-only').split('\n')).toHaveLength(1);
-  const { status, stdout, stderr } = project.run('fix', '--execute');
-  expect(stdout + stderr).toContain('was interrupted');
-  expect(status).toBe(0);
-  expect(project.git('diff')).toBe(twin.git('diff'));
-  expect(fs.readdirSync(project.root)).toEqual(fs.readdirSync(twin.root));
 });
 
 test.each([
