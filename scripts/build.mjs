@@ -24,19 +24,29 @@ async function buildCommand() {
     write: false,
   });
   fs.mkdirSync(chunks, { recursive: true });
-  for (const { path, text } of outputFiles) {
-    const { code } = await transform(text, {
-      format: 'cjs',
-      target: BUNDLING.target,
-      // A script that is run from bytecode has neither `import()` nor `import.meta`.
-      supported: { 'dynamic-import': false },
-      logOverride: { 'empty-import-meta': 'error' },
-    });
-    fs.writeFileSync(path, code);
-  }
+  await Promise.all(outputFiles.map(async ({ path, text }) => fs.writeFileSync(path, await asScript(text))));
   fs.copyFileSync(join(CHECKOUT, 'src/cli/launch.cjs'), join(outdir, 'launch.cjs'));
   createRequire(import.meta.url)(join(outdir, 'launch.cjs')).saveBytecode();
   return metafile;
+}
+
+/** Left to itself, esbuild would give each chunk its own helpers, and each export a getter that slows every call. */
+async function asScript(chunk) {
+  const plain = chunk
+    .replace(/^import (\w+) from ("node:[\w/]+");$/gm, 'const $1 = require($2);')
+    .replace(
+      /^export \{([^}]*)\};$/m,
+      (_, names) => `module.exports = { __esModule: true, ${names.replace(/(\S+) as (\w+)/g, '$2: $1')} };`,
+    );
+  const { code } = await transform(plain, {
+    format: 'cjs',
+    target: BUNDLING.target,
+    minifyWhitespace: true,
+    // A script that is run from bytecode has neither `import()` nor `import.meta`.
+    supported: { 'dynamic-import': false },
+    logOverride: { 'empty-import-meta': 'error' },
+  });
+  return code;
 }
 
 async function buildLibrary() {

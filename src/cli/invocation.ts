@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { UserError } from '../core/errors.ts';
+import { isFolder } from '../core/stats.ts';
 import type { Format, Invocation } from './command.ts';
 import { unwritable } from './output.ts';
 import type { Progress } from './progress.ts';
@@ -29,14 +30,6 @@ export function invocationOf(flags: CommonFlags, formats: readonly Format[], pro
     env: process.env,
     progress,
   };
-}
-
-function isFolder(path: string): boolean {
-  try {
-    return fs.statSync(path).isDirectory();
-  } catch {
-    return false;
-  }
 }
 
 function formatOf({ format, json }: CommonFlags, formats: readonly Format[]): Format {

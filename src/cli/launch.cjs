@@ -5,7 +5,7 @@ const { join } = require('node:path');
 const { Script } = require('node:vm');
 
 const CHUNKS = join(__dirname, 'command');
-/** Bytecode fits only the Node that made it. Any other finds no file, and compiles the source. */
+/** Bytecode fits only the Node that made it, so none is packed. Any other finds no file, and compiles the source. */
 const BYTECODE = `${process.version}-${process.platform}-${process.arch}.bin`;
 const loaded = new Map();
 
@@ -20,8 +20,7 @@ function load(name) {
     const bytecode = `${filename}.${BYTECODE}`;
     const module = { exports: {} };
     compile(filename, fs.existsSync(bytecode) ? fs.readFileSync(bytecode) : undefined).runInThisContext()(load, module);
-    // The exports are getters, which would slow every call from one chunk to another.
-    loaded.set(name, { __esModule: true, ...module.exports });
+    loaded.set(name, module.exports);
   }
   return loaded.get(name);
 }

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { digestOf } from './digest.ts';
 import { UserError } from './errors.ts';
 import type { StateStore } from './state.ts';
 
@@ -59,9 +59,6 @@ export class RuleMemory {
   }
 
   private nameOf(folder: string, rule: string): string {
-    return [
-      folder,
-      ...[this.root, rule].map((name) => createHash('sha256').update(name).digest('hex').slice(0, 32)),
-    ].join('/');
+    return [folder, ...[this.root, rule].map(digestOf)].join('/');
   }
 }

@@ -2,6 +2,7 @@
 
 import fs from 'node:fs';
 import { isatty } from 'node:tty';
+import { isFolder } from '../core/stats.ts';
 import { listOf, textAt, valueAt } from '../formats/data.ts';
 import { printable } from '../report/printable.ts';
 import type { Answer, Session } from '../workflows/session/session.ts';
@@ -22,7 +23,7 @@ export async function readSession(
     valueAt(payload, 'turn_id') !== undefined ||
     /[/\\]rollout-[^/\\]*$/.test(textAt(payload, 'transcript_path'));
   return {
-    cwd: fs.realpathSync.native(folders.find(isFolder) ?? '.'),
+    cwd: fs.realpathSync.native(folders.filter((one) => typeof one === 'string').find(isFolder) ?? '.'),
     isStartup: textAt(payload, 'source') === 'startup',
     isClaude: !isCodex && valueAt(payload, 'cursor_version') === undefined,
   };
@@ -78,13 +79,5 @@ function parsed(text: string): unknown {
     return JSON.parse(text.trim());
   } catch {
     return undefined;
-  }
-}
-
-function isFolder(path: unknown): path is string {
-  try {
-    return typeof path === 'string' && fs.statSync(path).isDirectory();
-  } catch {
-    return false;
   }
 }

@@ -4,9 +4,9 @@ import { unique } from '../core/collections.ts';
 import type { Commit, Evidence, Finding, Severity } from '../core/finding.ts';
 import type { CheckReport } from '../core/report.ts';
 import { redact } from '../core/secrets/redact.ts';
+import { DAY_SECONDS } from '../core/time.ts';
 import { printable } from './printable.ts';
 
-const DAY_SECONDS = 86_400;
 const LONGEST_SUBJECT = 72;
 const NO_INSTRUCTIONS = 'no instruction files';
 

@@ -1,6 +1,7 @@
-import { realpathSync, statSync } from 'node:fs';
+import { realpathSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { UserError } from '../core/errors.ts';
+import { isFolder } from '../core/stats.ts';
 import { openRepository, type Repository } from '../system/git/repository.ts';
 
 export interface Root {
@@ -68,14 +69,6 @@ function realTarget(cwd: string, path: string, mustExist: boolean): string {
 /** On Windows, even the top of a path may be missing. */
 function nearestFolder(path: string): string {
   return isFolder(path) || dirname(path) === path ? path : nearestFolder(dirname(path));
-}
-
-function isFolder(path: string): boolean {
-  try {
-    return statSync(path).isDirectory();
-  } catch {
-    return false;
-  }
 }
 
 function isWithin(path: string, folder: string): boolean {

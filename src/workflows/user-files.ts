@@ -1,10 +1,11 @@
-import { readdirSync, realpathSync, statSync } from 'node:fs';
+import { readdirSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { sole } from '../core/collections.ts';
 import { HOME, nameOf, parentOf } from '../core/paths.ts';
 import { PROJECT, type Roots } from '../core/plan/plan.ts';
 import { inRoots } from '../core/snapshot/home.ts';
 import { PathIndex } from '../core/snapshot/path-index.ts';
+import { isFolder, statsIfAny } from '../core/stats.ts';
 import { homeOf, hostFolderOf, MOVED_FOLDERS, memoryFolderOf, USER_PLACES } from '../formats/hosts/user-files.ts';
 import { mainCheckoutOf } from './checkouts.ts';
 
@@ -33,7 +34,7 @@ export function listUserFiles(roots: Roots, project: string, env: NodeJS.Process
   }
   for (const name of Object.keys(roots).length > 0 ? [...USER_PLACES, ...memoryFolders(roots, project, env)] : []) {
     const file = onDisk(roots, name);
-    if (file !== undefined && statsOf(file)) visit(name, file, 0);
+    if (file !== undefined && statsIfAny(file)) visit(name, file, 0);
   }
   return new PathIndex(files);
 }
@@ -55,16 +56,4 @@ function onDisk(roots: Roots, name: string): string | undefined {
   const { root, path } = inRoots(roots, { root: PROJECT, path: name });
   const folder = roots[root];
   return folder && join(folder, path);
-}
-
-function statsOf(path: string): { isDirectory(): boolean } | undefined {
-  try {
-    return statSync(path);
-  } catch {
-    return undefined;
-  }
-}
-
-function isFolder(path: string): boolean {
-  return statsOf(path)?.isDirectory() === true;
 }

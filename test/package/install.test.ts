@@ -62,7 +62,7 @@ afterAll(() => fs.rmSync(scratch, { recursive: true, force: true }));
 
 test('the tarball holds the build, the schema and the licences, and no source', () => {
   const paths = packed.files.map(({ path }) => path);
-  expect(paths.filter((path) => !/^dist\/.*\.(?:c?js|d\.ts|bin)$|^README\.md$/.test(path)).sort()).toEqual([
+  expect(paths.filter((path) => !/^dist\/.*\.(?:c?js|d\.ts)$|^README\.md$/.test(path)).sort()).toEqual([
     '.claude-plugin/marketplace.json',
     '.claude-plugin/plugin.json',
     'LICENSE',
@@ -82,21 +82,19 @@ test('installed from the tarball, it checks, fixes and undoes', { timeout: SLOW 
   expectToCheckFixAndUndo(prefix);
 
   const { root, env } = new Project();
-  const queued = spawnSync(join(prefix, 'bin/harness-gc'), ['fleet', 'check', '.', '--queue', 'redis://127.0.0.1:1'], {
-    cwd: root,
-    env,
-  });
+  const queued = spawnSync(
+    process.execPath,
+    [join(prefix, INSTALLED, 'bin/harness-gc.cjs'), 'fleet', 'check', '.', '--queue', 'redis://127.0.0.1:1'],
+    {
+      cwd: root,
+      env,
+    },
+  );
   expect(String(queued.stderr)).toContain('npm install --global bullmq@6 ioredis@6');
   expect(fs.statSync(join(scratch, packed.filename)).size).toBeLessThan(3_000_000);
 
   const licences = fs.readFileSync(join(prefix, INSTALLED, 'dist/THIRD-PARTY-LICENSES.txt'), 'utf8');
   expect(licences).toMatch(/^commander [\d.]+ \(MIT\)$/m);
-
-  // As on any other version of Node than the one that packed it.
-  const bytecode = packed.files.filter(({ path }) => path.endsWith('.bin'));
-  expect(bytecode).not.toHaveLength(0);
-  for (const { path } of bytecode) fs.rmSync(join(prefix, INSTALLED, path));
-  expectToCheckFixAndUndo(prefix);
 });
 
 test('installed from a git URL, it checks, fixes and undoes', { timeout: SLOW }, () => {

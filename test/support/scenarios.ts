@@ -405,6 +405,7 @@ export const READERS: Record<string, Scenario['make']> = {
   check: stale,
   log: (note) => after(stale(note), 'fix', '--execute'),
   explain: stale,
+  'fleet check .': stale,
   rules: ruled,
   trust: ruled,
   'reflections read': reflecting,
@@ -415,5 +416,5 @@ export const READERS: Record<string, Scenario['make']> = {
   'retention verify': aged,
 };
 
-/** They have no plan of their own, and run those of the commands above. */
-export const DOORS = ['mcp', 'hook'];
+/** They have no plan of their own, and do the work of the commands above. */
+export const DOORS = ['mcp', 'hook', 'fleet worker'];

@@ -1,6 +1,7 @@
 import satisfies from 'semver/functions/satisfies.js';
 import { unique } from '../../core/collections.ts';
 import type { Releases } from '../../core/network.ts';
+import { DAY_MS } from '../../core/time.ts';
 import { allows, compareVersions, parseRanges, parseVersion, type Version } from '../../formats/manifests/ranges.ts';
 import type { Dependency } from './direct.ts';
 
@@ -12,7 +13,7 @@ export interface Lag {
   libyears: number | undefined;
 }
 
-const YEAR = 365.25 * 86_400_000;
+const YEAR = 365.25 * DAY_MS;
 /** A first number above this is a year. */
 const MOST_MAJOR = 1900;
 

@@ -2,10 +2,10 @@ import type { CheckContext } from '../../core/check.ts';
 import { addTo } from '../../core/collections.ts';
 import type { Change } from '../../core/history.ts';
 import { memo } from '../../core/memo.ts';
+import { DAY_SECONDS } from '../../core/time.ts';
 import { sourcesOf } from '../graph/sources.ts';
 
 export const CHURN_DAYS = 30;
-export const DAY_SECONDS = 86_400;
 /** A commit that touches more reformats or moves the project. */
 const MOST_FILES_IN_COMMIT = 200;
 const FEWEST_COMMITS = 3;

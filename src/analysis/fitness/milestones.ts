@@ -1,7 +1,7 @@
 import type { CheckContext } from '../../core/check.ts';
 import { unique } from '../../core/collections.ts';
 import type { Commit } from '../../core/finding.ts';
-import { DAY_SECONDS } from './churn.ts';
+import { DAY_SECONDS } from '../../core/time.ts';
 
 const MONTHS = 6;
 const FEWEST = 3;

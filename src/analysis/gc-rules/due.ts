@@ -1,7 +1,7 @@
 import type { LastRun } from '../../core/rule-memory.ts';
+import { DAY_MS } from '../../core/time.ts';
 import type { Frequency, Rule } from '../../formats/harness-md/rules.ts';
 
-const DAY_MS = 86_400_000;
 /** 1 January 1970 was a Thursday. */
 const DAYS_SINCE_MONDAY = 3;
 

@@ -1,4 +1,5 @@
-import { DAY_MS, dayOf } from '../../formats/crewhaus/layout.ts';
+import { DAY_MS } from '../../core/time.ts';
+import { dayOf } from '../../formats/crewhaus/layout.ts';
 import type { AuditWindow } from '../../formats/crewhaus/retention-file.ts';
 import type { StoredSession } from '../../formats/crewhaus/sessions.ts';
 import { amount } from '../phrases.ts';

@@ -1,11 +1,11 @@
 // What the passes of housekeeping share.
 
 import type { CheckContext } from '../../core/check.ts';
+import { DAY_MS } from '../../core/time.ts';
 import { stringsOf } from '../../formats/data.ts';
 import type { Entry } from '../../formats/twining/records.ts';
 import type { Row } from '../../formats/twining/shelves.ts';
 
-const DAY_MS = 86_400_000;
 export const STALE_DAYS = 7;
 export const METRICS_DAYS = 30;
 

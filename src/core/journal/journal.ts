@@ -5,10 +5,11 @@ import { compareText } from '../collections.ts';
 import { errnoOf, UserError } from '../errors.ts';
 import type { Roots } from '../plan/plan.ts';
 import type { StateStore } from '../state.ts';
+import { DAY_MS } from '../time.ts';
 import type { Effect } from './change.ts';
 import { isRun, newRunId, projectOf, type Run, type RunLabel } from './run.ts';
 
-const KEPT_MS = 30 * 24 * 60 * 60 * 1000;
+const KEPT_MS = 30 * DAY_MS;
 const FILES_NAMED = 20;
 
 /** The runs of all projects, each in `runs/PROJECT/ID/` with its effect and its originals. */

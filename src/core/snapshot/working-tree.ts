@@ -18,6 +18,7 @@ import { fileContent } from '../apply/disk.ts';
 import { errnoOf, messageOf, UserError } from '../errors.ts';
 import { memoByName } from '../memo.ts';
 import { childOf, nameOf, parentOf } from '../paths.ts';
+import { statsIfAny } from '../stats.ts';
 import { TextFile } from '../text/text-file.ts';
 import { IgnoreRules } from './ignore-rules.ts';
 import { PathIndex } from './path-index.ts';
@@ -133,14 +134,6 @@ function readLink(path: string): string {
 function readMode(path: string): number | undefined {
   const mode = process.platform === 'win32' ? undefined : statsIfAny(path)?.mode;
   return mode === undefined ? undefined : mode & 0o7777;
-}
-
-function statsIfAny(path: string): Stats | undefined {
-  try {
-    return statSync(path);
-  } catch {
-    return undefined;
-  }
 }
 
 let window = Buffer.alloc(0);

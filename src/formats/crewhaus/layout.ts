@@ -10,7 +10,6 @@ import { parseData, textAt } from '../data.ts';
 
 export const SPEC_FILE = 'crewhaus.yaml';
 export const STATE = '.crewhaus';
-export const DAY_MS = 86_400_000;
 const MOST_DEPTH = 6;
 const UNSEARCHED = [STATE, '.git', '.worktrees', 'dist', 'node_modules'];
 

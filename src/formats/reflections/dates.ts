@@ -1,6 +1,7 @@
+import { DAY_MS } from '../../core/time.ts';
+
 const MONTHS = 'jan feb mar apr may jun jul aug sep oct nov dec'.split(' ');
 const PLAIN_DAY = /^ ?(20\d\d-(?:0[1-9]|1[0-2])-(?:0[1-9]|1\d|2[0-8]))(?!\d)/;
-const DAY_MS = 86_400_000;
 
 /** The day that a text starts with, as `YYYY-MM-DD`. `01/02/2026` could be two days, and so is none. */
 export function leadingDay(text: string): string | undefined {

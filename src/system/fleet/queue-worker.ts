@@ -1,5 +1,5 @@
 import { hostname } from 'node:os';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Answer, Job } from '../../core/fleet.ts';
 import { DAY_SECONDS } from '../../core/time.ts';
 import { QUEUE_NAME, type Server } from './connection.ts';

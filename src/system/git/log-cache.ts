@@ -1,5 +1,5 @@
-import { createHash } from 'node:crypto';
 import type { Cache } from '../../core/cache.ts';
+import { digestOf } from '../../core/digest.ts';
 import { runLog } from './commit-log.ts';
 import { isPartialClone, type Repository } from './repository.ts';
 
@@ -11,7 +11,7 @@ export interface Log {
 
 /** The log up to a commit. One log per repository is cached, and a descendant only adds its own commits to it. */
 export async function readLog({ git, shallow }: Repository, tip: string, cache: Cache): Promise<Log> {
-  const name = `log-${createHash('sha256').update(git.folder).digest('hex').slice(0, 32)}`;
+  const name = `log-${digestOf(git.folder)}`;
   // A shallow clone can be deepened without a new commit.
   const cached = shallow ? undefined : cache.read(name);
   const cachedTip = cached?.toString('latin1', 1, 1 + tip.length);

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { digestOf } from '../../core/digest.ts';
 import { UserError } from '../../core/errors.ts';
 import type { StateStore } from '../../core/state.ts';
 
@@ -13,7 +13,7 @@ export class Approvals {
   constructor(state: StateStore, root: string) {
     this.state = state;
     this.root = root;
-    this.record = `trust/${createHash('sha256').update(root).digest('hex').slice(0, 32)}`;
+    this.record = `trust/${digestOf(root)}`;
   }
 
   read(): Map<string, unknown> {

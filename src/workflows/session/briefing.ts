@@ -1,13 +1,14 @@
-import { createHash } from 'node:crypto';
 import manifest from '../../../package.json' with { type: 'json' };
 import type { Facts } from '../../analysis/trial/facts.ts';
 import { Cache } from '../../core/cache.ts';
+import { digestOf } from '../../core/digest.ts';
 import { StateStore } from '../../core/state.ts';
+import { DAY_MS } from '../../core/time.ts';
 import type { Rule } from '../../formats/harness-md/rules.ts';
 import { type Stamps, stampsHold } from './stamps.ts';
 
 /** Stamps do not see everything, such as a fetch that completes a shallow clone. */
-const KEPT_MS = 3 * 24 * 60 * 60 * 1000;
+const KEPT_MS = 3 * DAY_MS;
 const VARIABLES = /^(?:HOME|USERPROFILE|CLAUDE_CONFIG_DIR|CODEX_HOME|AUTOHARNESS_.*)$/;
 
 /** All that a session's start needs from the files. It is kept for as long as they do not change. */
@@ -36,5 +37,5 @@ export function keepBriefing(cwd: string, env: NodeJS.ProcessEnv, briefing: Brie
 function nameFor(cwd: string, env: NodeJS.ProcessEnv): string {
   const variables = Object.entries(env).filter(([name]) => VARIABLES.test(name));
   const key = JSON.stringify([manifest.version, process.argv[1], cwd, variables.sort()]);
-  return `briefing-${createHash('sha256').update(key).digest('hex').slice(0, 32)}`;
+  return `briefing-${digestOf(key)}`;
 }

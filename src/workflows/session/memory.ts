@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { digestOf } from '../../core/digest.ts';
 import { UserError } from '../../core/errors.ts';
 import { StateStore } from '../../core/state.ts';
 import { stringsOf, textAt, valueAt } from '../../formats/data.ts';
@@ -22,7 +22,7 @@ export class HookMemory {
 
   constructor(env: NodeJS.ProcessEnv, root: string) {
     this.state = StateStore.open(env);
-    this.name = `hooks/${createHash('sha256').update(root).digest('hex').slice(0, 32)}`;
+    this.name = `hooks/${digestOf(root)}`;
   }
 
   read(): Remembered {

@@ -1,7 +1,9 @@
 // Tells from `stat` alone whether anything has changed that a result was made from.
 
-import fs from 'node:fs';
+import type fs from 'node:fs';
+import { parentOf } from '../../core/paths.ts';
 import type { Snapshot } from '../../core/snapshot/snapshot.ts';
+import { statsIfAny } from '../../core/stats.ts';
 
 /** File times come from a clock that lags by a tick. */
 const TICK_MS = 20;
@@ -10,7 +12,7 @@ const TICK_MS = 20;
 export type Stamps = Record<string, string>;
 
 export function stampsHold(stamps: Stamps): boolean {
-  return Object.entries(stamps).every(([path, stamp]) => stamp === stampOf(statsOf(path), stamp.includes(' ')));
+  return Object.entries(stamps).every(([path, stamp]) => stamp === stampOf(statsIfAny(path), stamp.includes(' ')));
 }
 
 /** Notes every path of a snapshot that is looked at. */
@@ -40,13 +42,11 @@ export class Watcher {
   /** Undefined if something changed while it was being read. `others` were read without the snapshot. */
   stamps(absolute: (path: string) => string, others: string[]): Stamps | undefined {
     // A folder's own stamp shows what comes and goes in it.
-    const asked = [...this.asked].filter(
-      (path) => !this.read.has(path.replace(/\/?[^/]*$/, '')) || path.startsWith('~'),
-    );
+    const asked = [...this.asked].filter((path) => !this.read.has(parentOf(path)) || path.startsWith('~'));
     const stamps: Stamps = {};
-    for (const path of asked.map(absolute)) stamps[path] = stampOf(statsOf(path), false);
+    for (const path of asked.map(absolute)) stamps[path] = stampOf(statsIfAny(path), false);
     for (const path of [...[...this.read].map(absolute), ...others]) {
-      const stats = statsOf(path);
+      const stats = statsIfAny(path);
       if (stats && stats.ctimeMs > this.started - TICK_MS) return undefined;
       stamps[path] = stampOf(stats, true);
     }
@@ -58,12 +58,4 @@ function stampOf(stats: fs.Stats | undefined, isRead: boolean): string {
   if (!stats) return 'absent';
   const kind = stats.isDirectory() ? 'folder' : 'file';
   return isRead ? `${kind} ${stats.ino} ${stats.size} ${stats.ctimeMs} ${stats.mtimeMs}` : kind;
-}
-
-function statsOf(path: string): fs.Stats | undefined {
-  try {
-    return fs.statSync(path, { throwIfNoEntry: false });
-  } catch {
-    return undefined;
-  }
 }

@@ -1,19 +1,18 @@
 import { expect, test } from 'vitest';
+import { allCommands } from '../../../scripts/command-reference.ts';
+import { wordsOf } from '../../../src/cli/program.ts';
 import { treeOf } from '../../support/plans.ts';
-import { Project } from '../../support/project.ts';
 import { DOORS, MARK, READERS, SCENARIOS } from '../../support/scenarios.ts';
 
-/** By the help, each command that has no commands below it. */
-function commandsBelow(project: Project, words: string[]): string[] {
-  const [, list = ''] = /^Commands:\n(.*?)(?:\n\n|$(?!\n))/ms.exec(project.run(...words, '--help').stdout) ?? [];
-  const names = [...list.matchAll(/^ {2}([a-z-]+)/gm)].map(([, name]) => name).filter((name) => name !== 'help');
-  const isLeaf = (name: string) => words.length > 0 || !project.run(name, '--help').stdout.includes('\nCommands:');
-  return names.flatMap((name) => (isLeaf(name) ? [...words, name].join(' ') : commandsBelow(project, [name])));
-}
-
 test('every command has a scenario, or is tested to write nothing', () => {
-  const known = new Set([...SCENARIOS.map(({ command }) => command), ...Object.keys(READERS), ...DOORS]);
-  const commands = commandsBelow(new Project(), []);
+  const known = new Set([
+    ...SCENARIOS.map(({ command }) => command),
+    ...Object.keys(READERS).map((line) => line.replace(/ \.$/, '')),
+    ...DOORS,
+  ]);
+  const commands = allCommands()
+    .filter((command) => command.commands.length === 0)
+    .map(wordsOf);
   expect(commands).toContain('store amend');
   expect(commands.filter((command) => !known.has(command))).toEqual([]);
 });
