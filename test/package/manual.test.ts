@@ -95,10 +95,5 @@ test("the README's output is what the command prints", () => {
 });
 
 test('no link of the manual is dead', () => {
-  const files = [...PAGES, 'CONTRIBUTING.md', 'LICENSE'].map((page) => [page, read(page)]);
-  const project = new Project({
-    ...Object.fromEntries(files),
-    'docs/report.png': fs.readFileSync(join(CHECKOUT, 'docs/report.png')),
-  });
-  expect(project.findings(...PAGES, '--only', 'stale-link').filter((line) => !line.includes('schema/'))).toEqual([]);
+  expect(new Project().findings('-C', CHECKOUT, ...PAGES, 'CONTRIBUTING.md', '--only', 'stale-link')).toEqual([]);
 });
