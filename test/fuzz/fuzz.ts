@@ -13,7 +13,7 @@ export function runs(count: number) {
 export const fileOf = (text: string, path = 'a.md') => new TextFile(path, Buffer.from(text));
 
 /** What every format must put up with. */
-export const ODD = [
+const ODD = [
   '\n',
   '\n',
   ' ',
