@@ -2,9 +2,10 @@
 
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
-import { join } from 'node:path';
-import { CHECKOUT } from './bundling.mjs';
+import { join, resolve } from 'node:path';
 
+// The build's own modules need esbuild, which may not be installed yet.
+const CHECKOUT = resolve(import.meta.dirname, '..');
 const { env } = process;
 
 // For a global install from git, npm prepares the clone in global mode too, which installs no dependencies.

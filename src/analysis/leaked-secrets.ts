@@ -34,17 +34,16 @@ export async function leakedSecrets(context: CheckContext): Promise<Examined> {
   const files = unique([...texts, ...configuration]);
   const observations = files.flatMap((file) =>
     findSecrets(file.text)
-      .filter((secret) => !isCall(file, secret))
+      .filter((secret) => !isCode(file, secret))
       .map((secret) => describe(context, file, secret, configuration.includes(file))),
   );
   return { observations, files: files.map(({ path }) => path), problems: [...problems, ...reader.problems] };
 }
 
-/** `firstKey = cache.keys()` gives a name to what a program computes. */
-function isCall(file: TextFile, secret: Secret): boolean {
-  return (
-    secret.confidence !== 'certain' && file.text[secret.end] === '(' && /^[A-Za-z_][\w.]*$/.test(file.slice(secret))
-  );
+/** `firstKey = cache.keys()` and `token: session.token,` give a name to what a program computes. */
+function isCode(file: TextFile, secret: Secret): boolean {
+  const rest = file.text.slice(secret.start, secret.end + 1);
+  return secret.confidence !== 'certain' && /^[A-Za-z_][\w.]*\($|^[A-Za-z_]\w*(?:\.[A-Za-z_]\w*)+,/.test(rest);
 }
 
 function describe({ snapshot }: CheckContext, file: TextFile, secret: Secret, isSettings: boolean): Observation {

@@ -20,6 +20,20 @@ interface Twins {
 
 test.each<Twins>([
   {
+    kind: 'a deprecation',
+    fine: 'Version 2 deprecates `ui/grid.ts`.',
+    stale: 'Version 2 draws with `ui/grid.ts`.',
+    present: files('ui/web/table.ts', 'ui/web/parts/grid.tsx'),
+    finding: 'warning stale-path ui/grid.ts',
+  },
+  {
+    kind: "a path that starts with the project's name",
+    fine: '# The my_shop service\n\nPrices are in `shop/billing/tax.ts`.',
+    stale: '# The service\n\nPrices are in `shop/billing/tax.ts`.',
+    present: files('billing/tax.ts', 'docs/shop/a.md'),
+    finding: 'warning stale-path shop/billing/tax.ts',
+  },
+  {
     kind: 'names that show a rule for naming',
     fine: 'Components are in PascalCase (`PriceTag.tsx`).',
     stale: 'Prices are drawn by `PriceTag.tsx`.',

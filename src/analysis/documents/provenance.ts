@@ -5,7 +5,7 @@ const FIXTURE_FOLDER = /^(?:_*(?:[\w-]+[-_])?fixtures?_*|test[-_]?data|__snapsho
 const TEMPLATE_FOLDER =
   /^[._]?(?:(?:[\w-]+[-_])?templates?|scaffolds?|boilerplates?|starters?|skeletons?|defaults|examples?|samples?)$|\{\{/i;
 const RECORD_FOLDER =
-  /^[._]?(?:archive[ds]?|changelogs?|changesets?|release-notes|releases|plans?|adrs?|decisions|rfcs?|proposals|post-?mortems?|retros?|retrospectives|history|sessions|blog|deprecated|migrations?|issues|refactors|(?:code-)?reviews|reports|audits|stories|research|backups?|design-docs?|prds?|investigations|spikes|tickets|handoffs?|reflections|assessments)$|^\d{3,}[-_]/i;
+  /^[._]?(?:archive[ds]?|changelogs?|changesets?|release-notes|releases|plans?|adrs?|decisions|rfcs?|proposals|post-?mortems?|retros?|retrospectives|history|sessions|blog|deprecated|migrations?|issues|refactors|(?:code-)?reviews|reports|audits|stories|research|backups?|design-docs?|prds?|investigations|spikes|tickets|handoffs?|reflections|assessments|scratch(?:pads?)?)$|^\d{3,}[-_]/i;
 const RECORD_NAME =
   /^(?:change[-_]?log|changes|history|news|releases|release[-_]notes|migrat(?:ion|ing)|upgrad(?:e|ing)|roadmap|completed)\b|^adr[-_]?\d|(?:^|[-_])(?:(?:work)?plans?|decisions|tracker|roadmap|audit|log|todo|backlog|proposal|summary|report|survey|debt|migration|ideas|rfc|prd|retrospective|post-?mortem|findings|discoveries|progress|history)$/i;
 const DATE = /(?:^|\D)(?:19|20)\d\d[-_]?[01]\d[-_]?[0-3]\d(?:\D|$)/;
@@ -20,9 +20,16 @@ export function isForeign(path: string, within = ''): boolean {
   return isVendored || foldersOf(inner).some((folder) => FIXTURE_FOLDER.test(folder));
 }
 
+const PUT_AWAY = '(?:archived?|backups?|deprecated|disabled|retired)';
+const LOADED = '(?:skills|agents|commands|rules)';
+const SHELF = new RegExp(
+  `(?:^|/)[._]?(?:${PUT_AWAY}[-_.]${LOADED}|${LOADED}[-_.]${PUT_AWAY}|archive[ds]?|backups?)/`,
+  'i',
+);
+
 /** A folder of things that were put away. */
 export function isShelved(folder: string): boolean {
-  return /(?:^|\/)[._]?(?:archived?-(?:skills|agents|commands|rules)|archive[ds]?|backups?)\//i.test(`${folder}/`);
+  return SHELF.test(`${folder}/`);
 }
 
 /** Changelogs, decisions and dated plans tell of their own time. */
@@ -37,11 +44,17 @@ export function isRecord(path: string): boolean {
 const STATUS =
   /^\W*status\W+(?:\w+ )?(?:complete|done|implemented|shipped|approved|accepted|proposed|draft|planned|superseded|archived|historical|in progress)/im;
 
-/** A design or a plan says so in its head. */
+const WRITTEN_ON = /^\W*date\W+20\d\d-\d\d-\d\d/im;
+const PLANNING_HEADING =
+  /^#+[ \d.]{1,12}(problem|non-goals|open questions|files to (?:create|modify)|alternatives considered|proposed solution|rollout)\b/gim;
+
+/** A design or a plan says so in its head, or shows it by its headings. */
 export function readsAsRecord(text: string): boolean {
   const head = text.slice(0, 1200);
   return (
     STATUS.test(head) ||
+    WRITTEN_ON.test(head) ||
+    new Set([...text.matchAll(PLANNING_HEADING)].map(([, topic]) => topic?.toLowerCase())).size >= 3 ||
     /\b(?:historical (?:document|record|reference|note)|kept for (?:history|historical))/i.test(head) ||
     (text.match(/^\s*[-*] \[[xX]\]/gm)?.length ?? 0) >= 8
   );

@@ -124,6 +124,14 @@ async function judgeStart(
   };
 }
 
+/** A plugin, or a package for one host, carries instructions for its users. */
+function isHandedOut({ snapshot }: CheckContext, folder: string): boolean {
+  return (
+    /^(?:codex|opencode|gemini|cursor|copilot|windsurf)$/i.test(nameOf(folder)) ||
+    snapshot.paths.hasFolder(childOf(folder, '.claude-plugin'))
+  );
+}
+
 /** One `CLAUDE.md` at the root keeps Claude Code from reading any `AGENTS.md` below it. */
 async function nestedGap(context: CheckContext, starts: Start[]): Promise<Observation | undefined> {
   const claude = starts.find(({ host }) => host === HOSTS.claude);
@@ -150,13 +158,15 @@ async function nestedGap(context: CheckContext, starts: Start[]): Promise<Observ
   }
   const [first] = missed;
   if (first === undefined) return undefined;
-  const texts = (await parseAll(context, claude.files)).map(({ file }) => file.text);
+  const loaded = await parseAll(context, claude.files);
+  const named = await parseAll(context, loaded.some(({ file }) => file.text.includes(SHARED)) ? [SHARED] : []);
+  const texts = [...loaded, ...named].map(({ file }) => file.text);
   const isPointedTo = (name: string): boolean =>
     texts.some(
       (text) =>
         text.includes(name) || /(?:nested|nearest|closest|scoped|local|own|its)\W+(?:\w+\W+)?AGENTS\.md/i.test(text),
     );
-  const unnoticed = missed.filter((name) => !isPointedTo(name));
+  const unnoticed = missed.filter((name) => !isPointedTo(name) && !isHandedOut(context, parentOf(name)));
   return {
     severity: unnoticed.length > 0 ? 'warning' : 'info',
     ...wholeFile(unnoticed[0] ?? first),

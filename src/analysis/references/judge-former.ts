@@ -5,7 +5,7 @@ import { templateAround } from '../documents/provenance.ts';
 import { DOUBTS } from './doubts.ts';
 import type { Facts } from './facts.ts';
 import type { Former } from './former.ts';
-import { isCommonName, isHostPlace } from './names.ts';
+import { isCommonName, isHostPlace, isTest } from './names.ts';
 import { basesOf } from './readings.ts';
 import { doubt, foreignDoubt, isBare, isSample, mayBeRunTimeFile, type Tally, type Verdict } from './verdict.ts';
 
@@ -31,9 +31,7 @@ export function judgeFormer(facts: Facts, former: Former, tally: Tally): Verdict
   if (wording.hintsGone && !untouched && !wasFollowed) return doubt(DOUBTS.absence);
   // A guide that tells of an old way keeps its names on purpose.
   if (wording.hintsGone && document.kind === 'reading' && !wasFollowed) return doubt(DOUBTS.absence);
-  const isAnyTree = facts.reference.form === 'tree' && document.kind !== 'instructions';
-  if (wording.example && (isAnyTree || (document.kind === 'reading' && facts.reference.block.kind === 'code')))
-    return doubt(DOUBTS.example);
+  if (wording.example && isFreeExample(facts, moved)) return doubt(DOUBTS.example);
   if (wording.crossed || (moved && namesItsSuccessor(facts))) return doubt(DOUBTS.absence);
   if (wording.dated && document.standing.is !== 'own') return doubt(DOUBTS.dated);
   const otherProject = doubtOfOtherProject(facts, former);
@@ -61,11 +59,17 @@ export function judgeFormer(facts: Facts, former: Former, tally: Tally): Verdict
   };
 }
 
+/** Where an example need not be true of this project, though it once was. */
+function isFreeExample({ document, reference, usage }: Facts, moved: boolean): boolean {
+  if (reference.form === 'tree' && document.kind !== 'instructions') return true;
+  return reference.block.kind === 'code' && (document.kind === 'reading' || (isCopyable(document) && !moved && !usage));
+}
+
 /** History cannot tell this project's file from its namesake in the projects that use this one. */
 function doubtOfOtherProject(facts: Facts, former: Former): string | undefined {
   const { document, reference, successor, tail } = facts;
   const [top = ''] = document.path.split('/');
-  const isOwnPart = isInside(former.path, top) || isMarkdown(former.path);
+  const isOwnPart = isInside(former.path, top) || (isMarkdown(former.path) && reference.block.kind !== 'code');
   if (isCopyable(document) && isShipped(document) && !isOwnPart && facts.usage?.role !== 'runs') return DOUBTS.shipped;
   const becameSample = successor?.how === 'moved' && templateAround(successor.path) && !templateAround(former.path);
   if (becameSample && (former.held !== 'line' || reference.form === 'tree')) return DOUBTS.example;
@@ -132,12 +136,15 @@ function doubtFromContext(facts: Facts, former: Former, moved: boolean): string 
 }
 
 function judgeBareName(facts: Facts, former: Former, moved: boolean, isProven: boolean): Verdict {
-  const { document, tail, wording, usage, reference } = facts;
+  const { document, tail, wording, usage, reference, successor } = facts;
   const isCommon = former.isFolder || isCommonName(tail);
   const isBeside = former.anchored && basesOf(document).slice(0, 2).includes(former.base);
   if (isCommon && (!isBeside || (former.isFolder && document.standing.is !== 'own') || former.held === 'nothing'))
     return doubt(DOUBTS.commonName);
   if (reference.form === 'shell' && !usage) return doubt(DOUBTS.sample);
+  // Test runners take any part of a file's name.
+  if (reference.form === 'shell' && isTest(tail) && successor?.path.endsWith(tail))
+    return doubt(`it may be short for ${successor.path}`);
   const isNear = former.anchored || document.homes.some((home) => home !== '' && isInside(parentOf(former.path), home));
   const mayBeMeant = document.standing.is === 'own' && (isNear || (moved && !former.ambiguous));
   const isSecondHand = document.standing.is !== 'own' && former.held !== 'line' && !former.anchored;

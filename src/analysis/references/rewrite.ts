@@ -17,7 +17,9 @@ export function rewrite({ document, reference, readings, usage }: Missing, targe
   const firstBase = readings[0]?.base ?? '';
   const isRead = readings.some(({ base }) => base === target.base);
   const isEntered = Boolean(usage?.command.folder) && isRead;
-  const mayClimb = isLink || reference.form === 'import' || reference.path.startsWith('../') || isEntered;
+  const isRunFromHere = usage?.role === 'runs' && reference.path.startsWith('./') && isRead;
+  const mayClimb =
+    isLink || reference.form === 'import' || reference.path.startsWith('../') || isEntered || isRunFromHere;
   const bases = [isRead || !mayClimb ? target.base : undefined, mayClimb ? firstBase : document.homes[0], ''];
   const base = bases.find((one) => one !== undefined && (mayClimb || isInside(parentOf(target.path), one))) ?? '';
 

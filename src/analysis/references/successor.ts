@@ -24,7 +24,7 @@ const MOST_STEPS = 20;
 const MOST_FOLDER_CHANGES = 3;
 const SURE_SIMILARITY = 90;
 const RETIRED =
-  /(?:^|\/)[._]*(?:archived?|archives|legacy|deprecated|retired|old|attic|backups?|trash|obsolete)(?:\/|$)/i;
+  /(?:^|\/)[._]*(?:archived?|archives|legacy|deprecated|retired|old|attic|backups?|trash|obsolete|versioned[-_]docs)(?:\/|$)/i;
 
 export const successorsIn = memo((past: Past) => memo((snapshot: Snapshot) => new Successors(snapshot.paths, past)));
 
@@ -121,7 +121,7 @@ class Successors {
       nameOf(path) !== nameOf(folder) && won.length <= 2 && this.paths.filesUnder(path).length > won.length * 8;
     return {
       path,
-      how: won.length * 2 >= files.length ? 'moved' : 'guess',
+      how: won.length * 2 >= files.length && !isAbsorbed ? 'moved' : 'guess',
       verified: votes.length * 2 >= files.length && won.length >= votes.length * 0.9 && !isDissolved && !isAbsorbed,
     };
   }
@@ -148,7 +148,8 @@ class Successors {
     };
     const alike = sole(siblings.filter((other) => essenceOf(other, paths.hasFolder(other)) === essence));
     const named = isCommonName(path) ? [] : paths.named(nameOf(path)).filter(isOfKind);
-    const ported = isCommonName(path) || isFolder ? [] : (filesByEssence(paths).get(essence) ?? []);
+    const ported =
+      isCommonName(path) || isFolder || essence.length <= 2 ? [] : (filesByEssence(paths).get(essence) ?? []);
     const answers: [Successor['how'], () => string | undefined][] = [
       [
         alike !== undefined && paths.hasFolder(alike) !== isFolder

@@ -54,7 +54,7 @@ const SUCCESSOR = cue(
   `(?:\\b(?:now(?: [a-z]+){0,2}|${TAKEN} (?:in)?to|(?:replaced|superseded) (?:by|with)|in favou?r of)|→|->)[\\s(:]*$`,
 );
 const PAST_TOPIC = cue(
-  `\\b(?:${TAKEN.replace(/merged\|split\|/, '')}|no longer|former(?:ly)?|originally|obsolete|deprecated|archived|incident|gone|historical(?:ly)?)\\b`,
+  `\\b(?:${TAKEN.replace(/merged\|split\|/, '')}|no longer|former(?:ly)?|originally|obsolete|deprecat(?:e[ds]|ion)|archived|incident|gone|historical(?:ly)?)\\b`,
   /削除|删除|移除|原本|曾经|以前|廃止|废弃|旧|삭제|제거|eliminad|supprimé|entfernt|удал/,
 );
 const GONE_SECTION = cue(/^[# ]*(?:removed|deleted)(?: (?:files|paths|modules|scripts|commands))?\W*$/);
@@ -76,9 +76,10 @@ const PAST_SECTION = cue(
 const DATED = cue(
   /\b20\d\d-\d\d-\d\d\b|\bas of\b|\bmigration complete|^[# ]*(?:done|completed|change ?log|history)\s*(?:¶|$)/,
 );
+const DATED_BEFORE = cue(/\b20\d\d-\d\d-\d\d,? (?:in|on|at|with)[\s(]*$/);
 const OPTIONAL = cue(
   /\b(?:if|when|whether|where|unless)\b[^|]{0,60}\b(?:exists?|present|found|missing|absent|has (?:one|an?)|there is)\b|\bif available/,
-  /\b(?:optional(?:ly)?|may not exist|git-?ignored|untracked|not (?:committed|tracked|checked in)|local[- ]only)\b/,
+  /\b(?:optional(?:ly)?|may not exist|git-?ignored|untracked|not (?:committed|tracked|checked in)|local[- ]only|outside (?:of )?(?:git|version control))\b/,
   /\b(?:look for|check for|falls? back to|is an? (?:\w+ )?fallback|temporary|already present|planned|future|proposed|not yet|todo|tbd|will (?:be|live))\b/,
 );
 const MAKES = cue(
@@ -133,7 +134,7 @@ export function readWording({ isDated, ...words }: Sentence): Wording {
     hintsGone: (tellsOfPast && !isSuccessor) || isRejected || PAST_SECTION.test(sections),
     rejected: isRejected,
     crossed: /❌|✗|✘/.test(sentence) && !/✅|✓/.test(sentence),
-    dated: isDated || DATED.test(sections),
+    dated: isDated || DATED.test(sections) || DATED_BEFORE.test(before),
     optional: OPTIONAL.test(sentence) || OPTIONAL.test(lead) || /^ exists\b(?! (?:to|for|because))/.test(after),
     made: MAKES.test(before) || IS_MADE.test(after) || (!/\w/.test(before) && MAKES.test(lead.split('¶')[0] ?? '')),
     example: EXAMPLE.test(before) || NAMING.test(before) || EXAMPLE.test(lead) || EXAMPLE_SECTION.test(sections),

@@ -87,7 +87,11 @@ async function missingSupportFiles(context: CheckContext): Promise<Observation[]
         !former);
     if (!(isOwn || isNamedSo || isLink) || !isClaim) return [];
     // A file that lies elsewhere in the project is not one that the skill lacks.
-    const isElsewhere = !isNamedSo && twin !== undefined && twin.differs !== 'guess' && !isInside(twin.path, folder);
+    const isElsewhere =
+      !isNamedSo &&
+      twin !== undefined &&
+      twin.differs !== 'guess' &&
+      !document.names.some((name) => isInside(twin.path, parentOf(name)));
     if (isElsewhere && observation.severity !== 'info') return [];
     const evidence = observation.evidence.filter(({ text }) => !text.startsWith('not certain'));
     const guess = observation.suggestion ? `; did you mean ${observation.suggestion}?` : '';

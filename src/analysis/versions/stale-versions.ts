@@ -110,6 +110,9 @@ function severityOf(
   // The minimum in a skill or a general rule is as often that of what it teaches.
   if (differsAt > 1 || (isMinimum && (document.kind === 'skill' || (document.kind === 'rule' && !wasRight))))
     return 'info';
+  // "SQLAlchemy 2.0" names a generation and its style.
+  if (role === 'dependency' && differsAt === 1 && releaseAt === 0 && version.length === 2 && version[1] === 0)
+    return 'info';
   if (wasRight) return differsAt <= releaseAt && (role !== 'pin' || isMinimum) ? 'error' : 'warning';
   // A number far above the package's is that of a standard or an API with the same name: "UUID v5".
   const [stated = 0, actual = 0] = [version[0], floor[0]];

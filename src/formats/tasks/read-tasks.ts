@@ -33,7 +33,8 @@ function readMakefile(text: string): TaskFile {
   }
   for (const [, targets = '', body = ''] of joined.matchAll(/^ *([^\s#:=][^#:=\n]*?)&?::?(?![:=])(.*(?:\n\t.*)*)/gm)) {
     for (const name of expand(targets).match(/(?:\$[({][^)}]*[)}]+|\S)+/g) ?? []) {
-      // A catch-all rule only swallows extra arguments, and a variable with a slash names a file.
+      // A catch-all rule only swallows extra arguments, unless it hands the target's name to a program.
+      if (name === '%') found.open ||= /^\t[@-]*(?![@-]|echo|printf|:|true|#).*\$[({]?@/m.test(body);
       if (name === '%' || name.startsWith('.')) continue;
       if (!MAKE_VARIABLE.test(name)) found.tasks.set(name, body.replace(/#.*/g, '').trim());
       else if (name.replace(MAKE_VARIABLE, '') === '') found.open = true;
