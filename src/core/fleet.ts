@@ -53,7 +53,7 @@ export interface RepositoryResult {
   report: CheckReport;
 }
 
-export interface Fault {
+export interface CheckTally {
   check: string;
   summary: string;
   repositories: number;
@@ -78,7 +78,7 @@ export interface FleetReport {
   /** In the order of their sources. */
   repositories: RepositoryResult[];
   /** The most widespread first, as are the copies. */
-  faults: Fault[];
+  findingsByCheck: CheckTally[];
   copies: DriftedCopy[];
   notes: string[];
   now: Date;

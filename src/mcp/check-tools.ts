@@ -199,7 +199,7 @@ async function optionsOf(
       below(root, realpathSync.native(resolve(root, path))) !== undefined;
     if (!isInside)
       throw new UserError(`${path} is not in this project.`, {
-        code: 'outside-root',
+        code: 'outside-project',
         hint: "Give a path from the project's root.",
       });
   }

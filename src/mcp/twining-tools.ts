@@ -137,7 +137,7 @@ export function addTwiningTools(toolbox: Toolbox): void {
         reason,
         agent_id: z.string().optional(),
       }),
-      codes: { 'invalid-input': 'INVALID_INPUT', 'not-found': 'NOT_FOUND' },
+      codes: { 'invalid-input': 'INVALID_INPUT', 'unknown-decision': 'NOT_FOUND' },
       annotations: { ...CHANGES, destructiveHint: false, idempotentHint: true },
     },
     (input) =>

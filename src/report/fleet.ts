@@ -11,7 +11,7 @@ import { counted, countOf, fixesOf, gravestFirst, talliesOf } from './wording.ts
 
 const MOST_IN_TEXT = 10;
 
-export function fleetJson({ repositories, faults, copies, notes }: FleetReport): object {
+export function fleetJson({ repositories, findingsByCheck, copies, notes }: FleetReport): object {
   const described = repositories.map(({ report, ...repository }) => {
     const { checks, findings, problems, notes, filesChecked, referencesChecked } = report;
     return {
@@ -24,7 +24,7 @@ export function fleetJson({ repositories, faults, copies, notes }: FleetReport):
       referencesChecked,
     };
   });
-  return { notes, result: { repositories: described, faults, copies } };
+  return { notes, result: { repositories: described, findingsByCheck, copies } };
 }
 
 export function ranked(repositories: RepositoryResult[]): RepositoryResult[] {
@@ -89,7 +89,7 @@ function fleetSentence({ repositories }: FleetReport): string {
 }
 
 export function renderFleet(fleet: FleetReport, paint: Paint): string {
-  const { repositories, faults, copies } = fleet;
+  const { repositories, findingsByCheck, copies } = fleet;
   const headed = (rows: string[][]): string[] =>
     rows.length > 1 ? tableLines(rows).map((line, at) => (at === 0 ? paint('bold', line) : line)) : [];
   const more = ({ length }: unknown[]): string[] =>
@@ -112,12 +112,12 @@ export function renderFleet(fleet: FleetReport, paint: Paint): string {
     ]),
     [
       ...headed([
-        ['Commonest faults', 'Repositories', 'Findings'],
-        ...faults
+        ['Check', 'Repositories', 'Findings'],
+        ...findingsByCheck
           .slice(0, MOST_IN_TEXT)
           .map(({ check, repositories, findings }) => [check, `${repositories}`, `${findings}`]),
       ]),
-      ...more(faults),
+      ...more(findingsByCheck),
     ],
     [
       ...headed([
@@ -136,7 +136,7 @@ export function renderFleet(fleet: FleetReport, paint: Paint): string {
     ],
     [
       paint('bold', fleetSentence(fleet)),
-      ...(faults.length > 0 ? ['To see each finding, add --format html --output fleet.html, or --json.'] : []),
+      ...(findingsByCheck.length > 0 ? ['To see each finding, add --format html --output fleet.html, or --json.'] : []),
     ],
   ]);
 }

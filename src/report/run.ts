@@ -7,7 +7,9 @@ import type { IssueStep, RuleResult, RunReport } from '../core/rule-report.ts';
 import { findingJson, planJson } from './json.ts';
 import { counted } from './wording.ts';
 
-type Totals = Record<CheckStatus['status'] | 'rules' | 'checks' | 'found' | 'fixes' | 'issues', number>;
+interface Totals extends Record<'rules' | 'checks' | 'findings' | 'fixes' | 'issues', number> {
+  rulesByStatus: Record<CheckStatus['status'], number>;
+}
 
 export const ISSUE_VERBS: Record<IssueStep['action'], [planned: string, done: string]> = {
   create: ['would open', 'opened'],
@@ -27,25 +29,28 @@ function totalsOf({ rules, report, chosen, issues = [], executed }: RunReport): 
   const having = (status: CheckStatus['status']): number => rules.filter((rule) => rule.status === status).length;
   return {
     rules: rules.length,
-    passed: having('passed'),
-    findings: having('findings'),
-    skipped: having('skipped'),
-    failed: having('failed'),
+    rulesByStatus: {
+      passed: having('passed'),
+      findings: having('findings'),
+      skipped: having('skipped'),
+      failed: having('failed'),
+    },
     checks: report.checks.filter(({ status }) => status !== 'skipped').length,
-    found: report.findings.length,
+    findings: report.findings.length,
     fixes: chosen.length,
     issues: issues.filter((step) => (executed ? step.isDone : isWrite(step))).length,
   };
 }
 
 export function totalsSentence(run: RunReport): string {
-  const { rules, passed, findings, skipped, failed, found, fixes, issues } = totalsOf(run);
-  const tallies = Object.entries({ passed, 'with findings': findings, skipped, failed }).flatMap(([word, count]) =>
+  const { rules, rulesByStatus, findings, fixes, issues } = totalsOf(run);
+  const { passed, findings: withFindings, skipped, failed } = rulesByStatus;
+  const tallies = Object.entries({ passed, 'with findings': withFindings, skipped, failed }).flatMap(([word, count]) =>
     count > 0 ? `${count} ${word}` : [],
   );
   return [
     [counted(rules, 'rule'), ...(tallies.length > 0 ? [tallies.join(', ')] : [])].join(': '),
-    counted(found, 'finding'),
+    counted(findings, 'finding'),
     ...(fixes > 0 ? [`${fixes} ${run.executed ? 'fixed' : 'to fix'}`] : []),
     ...(run.issues ? [`${counted(issues, 'issue')} ${run.executed ? 'changed' : 'to change'}`] : []),
   ].join(' · ');

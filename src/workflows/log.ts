@@ -8,7 +8,7 @@ export interface LoggedRun
   root: string;
   conflicts?: string[];
   /** It cannot be undone. */
-  isFinal?: boolean;
+  cannotBeUndone?: boolean;
 }
 
 /** Newest first. Only reads, so it recovers nothing. */
@@ -43,6 +43,6 @@ function logged(run: Run, isUndone: boolean): LoggedRun {
     files,
     fileCount,
     conflicts,
-    isFinal: run.isErased || run.partOf !== undefined || undefined,
+    cannotBeUndone: run.isErased || run.partOf !== undefined || undefined,
   };
 }

@@ -41,7 +41,7 @@ export async function findRoot(
   const outside = paths.find((_, at) => !isWithin(targets[at] ?? root, root));
   if (outside !== undefined) {
     throw new UserError(`${outside} is outside ${root}, which holds ${paths[0]}.`, {
-      code: 'outside-root',
+      code: 'outside-project',
       hint: 'Check one repository at a time.',
     });
   }

@@ -77,7 +77,7 @@ export async function planUndo(
 function assertWithin({ id, roots }: Run, project: string): void {
   if (Object.values(roots).every((folder) => folder === project)) return;
   throw new Refusal(`Run ${id} reached beyond this project. No files were modified.`, {
-    code: 'outside-roots',
+    code: 'outside-project',
     hint: `Take it back on the command line: harness-gc undo ${id}`,
   });
 }

@@ -147,3 +147,7 @@ test('explain lists the checks, explains one, and corrects a slip', () => {
     stderr: 'error: Unknown check "stale-pth".\nDid you mean "stale-path"?\n',
   });
 });
+
+test.each(['retire', 'retention sweep', 'knowledge sync'])('%s cannot run outside a harness', (line) => {
+  expect(new Project().json(...line.split(' '))).toMatchObject({ exit: 2, error: { code: 'no-harness' } });
+});

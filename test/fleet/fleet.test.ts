@@ -22,7 +22,7 @@ test('each kind of source gives the findings of check --at HEAD', async () => {
   expect(fleet.result.repositories).toMatchObject(
     sources.map((source) => ({ source, status: 'findings', commit, findings, checks })),
   );
-  expect(fleet.result.faults).toMatchObject([{ check: 'stale-path', repositories: 4, findings: 4 }]);
+  expect(fleet.result.findingsByCheck).toMatchObject([{ check: 'stale-path', repositories: 4, findings: 4 }]);
   expect(fleet.exit).toBe(1);
   expect(fleet.stderr.match(/^\[\d\/4\] .*: 1 error$/gm)).toHaveLength(4);
   expect((await checkFleet(project, one.root, '--fail-on', 'never')).exit).toBe(0);
@@ -253,8 +253,8 @@ shop        findings          1       0         1           1
 api         passed            0       0         0           1
 blank       nothing to check  0       0         0           0
 
-Commonest faults  Repositories  Findings
-stale-path        1             1
+Check       Repositories  Findings
+stale-path  1             1
 
 3 repositories: 1 passed, 1 with nothing to check, 1 with findings · 1 error
 To see each finding, add --format html --output fleet.html, or --json.

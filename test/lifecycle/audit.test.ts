@@ -35,7 +35,7 @@ test('promise 16: the real audit log verifies what we append, and appends after 
   await theyAppend(project);
   expect(await theirVerdict(project)).toMatchObject({ ok: true, recordsChecked: 6, anchorChecked: true });
   expect(payloads(project)[3]).toEqual({ action: 'undo', dryRun: false, restoredSessionIds: [`session:${idOf('1')}`] });
-  expect(project.json('log').result.runs.map(({ command, isFinal }) => [command, isFinal])).toEqual([
+  expect(project.json('log').result.runs.map(({ command, cannotBeUndone }) => [command, cannotBeUndone])).toEqual([
     ['retention sweep', true],
     ['undo', undefined],
     ['retention sweep', true],

@@ -116,7 +116,9 @@ test("one rule's failure or refusal stops no other", () => {
   expect(run).toMatchObject({
     exit: 2,
     error: { code: 'uncommitted-changes' },
-    result: { totals: { rules: 3, failed: 1, findings: 2, fixes: 1 } },
+    result: {
+      totals: { rules: 3, rulesByStatus: { failed: 1, findings: 2 }, findings: run.findings.length, fixes: 1 },
+    },
   });
   expect(filesOf(project, 'HEAD')).toEqual([ARCHIVED, SNAPSHOT]);
 });

@@ -27,7 +27,7 @@ test('init writes only the rules that apply, each of which runs, and later adds 
     'Snapshot staleness',
     'Observability archive',
   ]);
-  expect(project.json('run').result.totals).toMatchObject({ skipped: 0, failed: 0 });
+  expect(project.json('run').result.totals.rulesByStatus).toMatchObject({ skipped: 0, failed: 0 });
   expect(project.findings()).toEqual([expect.stringContaining('aged-reflection')]);
   project.run('undo');
   expect(project.read('HARNESS.md')).toBe(first);

@@ -128,7 +128,10 @@ test('a saved plan is private, and replaces only another plan', () => {
   expect(fs.statSync(file).mode & 0o777).toBe(0o600);
   const before = treeOf(project.root, 'all');
   expect(project.json('fix', '--save-plan', 'CLAUDE.md')).toMatchObject({ exit: 3, error: { code: 'target-exists' } });
-  expect(project.json('fix', '--save-plan', '.git/plan')).toMatchObject({ exit: 3, error: { code: 'outside-roots' } });
+  expect(project.json('fix', '--save-plan', '.git/plan')).toMatchObject({
+    exit: 3,
+    error: { code: 'outside-project' },
+  });
   expect(treeOf(project.root, 'all')).toEqual(before);
 });
 

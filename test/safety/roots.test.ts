@@ -64,7 +64,7 @@ test('promise 15: no operation leaves the project or enters .git, by any spellin
   ];
   for (const plan of plans) {
     const run = executePlan({ root, env, plan: { ...plan, inputs: [] }, command: 'test', summary: 'Test' });
-    await expect(run, JSON.stringify(plan)).rejects.toMatchObject({ name: 'Refusal', code: 'outside-roots' });
+    await expect(run, JSON.stringify(plan)).rejects.toMatchObject({ name: 'Refusal', code: 'outside-project' });
   }
   isUnchanged();
   expect(treeOf(root, 'all')).toEqual(before);
@@ -73,14 +73,14 @@ test('promise 15: no operation leaves the project or enters .git, by any spellin
 test('a plan cannot write to a state folder that lies inside the project', async () => {
   const project = repository({});
   project.env.HARNESS_GC_STATE = project.path('state');
-  await expect(execute(project, create('state/trust.json', '{}'))).rejects.toMatchObject({ code: 'outside-roots' });
+  await expect(execute(project, create('state/trust.json', '{}'))).rejects.toMatchObject({ code: 'outside-project' });
 });
 
 test('promise 15: a saved plan and a run id cannot name a place outside', () => {
   const { project, canary, isUnchanged } = linkedProject();
   for (const path of ['../project-sibling/canary', canary, 'out/canary']) {
     const args = applying(project, { operations: [remove(path)] });
-    expect(project.json(...args)).toMatchObject({ exit: 3, error: { code: 'outside-roots' } });
+    expect(project.json(...args)).toMatchObject({ exit: 3, error: { code: 'outside-project' } });
   }
   expect(project.json('undo', '../../project-sibling')).toMatchObject({ exit: 2, error: { code: 'unknown-run' } });
   isUnchanged();

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { decide } from '../../src/analysis/trial/decide.ts';
-import { json, skill } from '../support/project.ts';
+import { json, Project, skill } from '../support/project.ts';
 import { handWritten, learned, skillsOf, statesOf, Transcript, withSkills, writeHome } from '../support/skills.ts';
 
 const COUNTS = {
@@ -178,4 +178,11 @@ test('promise 7: the decision keeps within capacity, spares the young and the pi
     }),
     { seed: 8, numRuns: 300 },
   );
+});
+
+test('the JSON has the settings of each layer', () => {
+  expect(new Project({}).json('skills').result.settings).toEqual({
+    project: { maturity: 100, capacity: 50, graduationSuspended: false },
+    global: { maturity: 300, capacity: 20, graduationSuspended: false },
+  });
 });

@@ -142,19 +142,22 @@ test.each([
   [['amend', '../d', '--add-affected-files', 'a'], 'invalid-input'],
   [['amend', 'd'], 'invalid-input'],
   [['amend', 'd', '--add-affected-files', ' '], 'invalid-input'],
-  [['amend', 'other', '--add-affected-files', 'a'], 'not-found'],
+  [['amend', 'other', '--add-affected-files', 'a'], 'unknown-decision'],
   [['archive-stale', '', '--execute'], 'invalid-input'],
+  [['unarchive', 'none'], 'unknown-decision'],
+  [['archive-stale', 'none', '--execute'], 'unknown-decision'],
   [['unarchive', 'a/b'], 'invalid-input'],
 ])('store %j is refused as %s', (words, code) => {
   const project = store({ decisions: [decision('d')] });
   expect([act(project, ...words).error.code, project.git('status', '--porcelain')]).toEqual([code, '']);
 });
 
-test.each([
-  [['archive-stale', 'none', '--execute'], 2],
-  [['archive-stale', 'none', 'd', '--execute'], 0],
-  [['unarchive', 'none'], 2],
-  [['unarchive', 'none', 'd'], 0],
-])('store %j fails only if it knows none of the ids', (words, exit) => {
-  expect(act(store({ decisions: [decision('d')] }), ...words)).toMatchObject({ exit, result: { not_found: ['none'] } });
-});
+test.each([[['archive-stale', 'none', 'd', '--execute']], [['unarchive', 'none', 'd']]])(
+  'store %j goes on if it knows one of the ids',
+  (words) => {
+    expect(act(store({ decisions: [decision('d')] }), ...words)).toMatchObject({
+      exit: 0,
+      result: { not_found: ['none'] },
+    });
+  },
+);

@@ -149,9 +149,9 @@ test('no tool runs a trusted program, uses the network, or leaves the root', asy
   for (const input of [{ trust: true }, { user: true }, { cwd: '/' }])
     expect((await call('gc_check', input)).isError).toBe(true);
   for (const path of ['..', project.home, 'out', 'out/.claude/CLAUDE.md'])
-    expect((await call('gc_check', { paths: [path] })).error.code).toBe('outside-root');
+    expect((await call('gc_check', { paths: [path] })).error.code).toBe('outside-project');
   for (const input of [{}, { run_id: runId }])
-    expect((await call('gc_undo', { ...input, execute: true })).error.code).toBe('outside-roots');
+    expect((await call('gc_undo', { ...input, execute: true })).error.code).toBe('outside-project');
 });
 
 test("Twining's tools have its inputs, its results and its errors", async () => {

@@ -2,7 +2,7 @@ import { unique } from '../../core/collections.ts';
 import { UserError } from '../../core/errors.ts';
 import { listOf, textAt } from '../../formats/data.ts';
 import { type Decision, foldedProperties, joinedScopes, newId, propertiesOf } from '../../formats/twining/records.ts';
-import { assertActionable, invalidInput } from './archiving.ts';
+import { assertActionable, invalidInput, unknownDecision } from './archiving.ts';
 import { decisionsOf } from './decisions.ts';
 import type { Draft } from './draft.ts';
 
@@ -35,11 +35,7 @@ export async function amend(
     throw invalidInput('There is nothing to add, or an item is blank.', 'Name at least one file or symbol.');
   assertActionable(draft, [id]);
   const decision = (await decisionsOf(draft)).find(({ value }) => value.id === id);
-  if (!decision)
-    throw new UserError(`There is no decision ${id}. No files were modified.`, {
-      code: 'not-found',
-      hint: 'Check the id. If its file exists, repair the index.',
-    });
+  if (!decision) throw unknownDecision([id], 'Check the id. If its file exists, repair the index.');
   const { value } = decision;
   const [hadFiles, hadSymbols] = [listOf(value.affected_files), listOf(value.affected_symbols)];
   const [added_files, added_symbols] = [

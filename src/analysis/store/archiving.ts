@@ -27,6 +27,13 @@ export function invalidInput(message: string, hint: string): UserError {
   return new UserError(`${message} No files were modified.`, { code: 'invalid-input', hint });
 }
 
+export function unknownDecision(ids: string[], hint: string, noun = 'decision'): UserError {
+  return new UserError(`There is no ${noun} ${ids.join(' or ')}. No files were modified.`, {
+    code: 'unknown-decision',
+    hint,
+  });
+}
+
 /** Throws for an id that could name a file elsewhere, and for a store whose records cannot be reached. */
 export function assertActionable({ store }: Draft, ids: string[]): void {
   const odd = ids.find((id) => !isSafeId(id));

@@ -18,7 +18,7 @@ export function wouldOverwrite(path: string, existing = path): Refusal {
 
 export function forbiddenPlace(path: string, why: string): Refusal {
   return new Refusal(`${path} ${why}, where nothing is written. No files were modified.`, {
-    code: 'outside-roots',
+    code: 'outside-project',
     hint: 'Make that change by hand, or run the command in the folder that holds the file.',
   });
 }

@@ -1,5 +1,5 @@
 import { unique } from '../../core/collections.ts';
-import type { DriftedCopy, Fault, FleetReport, RepositoryResult } from '../../core/fleet.ts';
+import type { CheckTally, DriftedCopy, FleetReport, RepositoryResult } from '../../core/fleet.ts';
 import { withheldIfUnsafe } from '../../core/secrets/unknown.ts';
 import { isEmpty, notesOf, ranked, repositoriesCounted, spreadOf, standingOf } from '../fleet.ts';
 import { counted, countOf, fixesOf, gravestFirst } from '../wording.ts';
@@ -15,7 +15,7 @@ const MOST_PLACES = 20;
 const PAGE_SIZE = 20;
 
 export function renderFleetPage(fleet: FleetReport): string {
-  const { repositories, faults, copies, now } = fleet;
+  const { repositories, findingsByCheck, copies, now } = fleet;
   const findings = repositories.flatMap(({ report }) => report.findings);
   const having = (test: (repository: RepositoryResult) => boolean): number => repositories.filter(test).length;
   const severityTile = (label: string, tone: 'error' | 'warning') => ({
@@ -47,7 +47,12 @@ export function renderFleetPage(fleet: FleetReport): string {
     ],
     chapters: [
       { id: 'repositories', label: 'Repositories', title: 'Repositories, the worst first', body: ranking(fleet) },
-      { id: 'faults', label: 'Faults', title: 'The commonest faults', body: faultsChart(faults, repositories.length) },
+      {
+        id: 'checks',
+        label: 'Checks',
+        title: 'The commonest findings',
+        body: checksChart(findingsByCheck, repositories.length),
+      },
       { id: 'copies', label: 'Copies', title: 'Copied, and drifted apart', body: copiesList(copies) },
       ...(failed.length > 0
         ? [
@@ -68,7 +73,7 @@ export function renderFleetPage(fleet: FleetReport): string {
 }
 
 function ranking(fleet: FleetReport): Content {
-  const { repositories, faults } = fleet;
+  const { repositories, findingsByCheck } = fleet;
   const mostEach = Math.max(
     Math.floor(MOST_FINDINGS / repositories.filter(({ report }) => report.findings.length > 0).length),
     FEWEST_EACH,
@@ -88,7 +93,7 @@ function ranking(fleet: FleetReport): Content {
   });
   const facets = [
     { key: 'status', label: 'Status', values: unique(repositories.map(({ status }) => status)).sort() },
-    { key: 'check', label: 'Fault', values: faults.map(({ check }) => check) },
+    { key: 'check', label: 'Check', values: findingsByCheck.map(({ check }) => check) },
   ];
   return [
     filterable(
@@ -115,20 +120,20 @@ function findingsRow({ commit, report }: RepositoryResult, most: number): Markup
   return html`<tr class="opened"><td></td><td colspan="6">${shown.map((finding) => html`<article>${findingText(finding, `${finding.file}:${finding.line}`, report.now)}</article>`)}<p class="muted">${rest > 0 && `And ${counted(rest, 'more finding')}. `}For its own page, run in a clone: <code>harness-gc check --at ${commit?.slice(0, 12)} --format html --output gc.html</code></p></td></tr>`;
 }
 
-function faultsChart(faults: Fault[], total: number): Content {
-  if (faults.length === 0) return absent('No repository has a finding.');
+function checksChart(findingsByCheck: CheckTally[], total: number): Content {
+  if (findingsByCheck.length === 0) return absent('No repository has a finding.');
   return [
     html`<p class="muted">By how many of the repositories have each.</p>`,
     bars(
-      faults.map(({ check, summary, repositories }) => ({
+      findingsByCheck.map(({ check, summary, repositories }) => ({
         label: html`${check}<small>${summary.replaceAll('`', '')}</small>`,
         cells: [[bar([{ value: repositories, tone: 'accent' }], total), `${figure(repositories)} of ${figure(total)}`]],
       })),
     ),
     tableBehind(
-      'Faults',
+      'Findings by check',
       ['Check', 'Repositories', 'Findings'],
-      faults.map(({ check, repositories, findings }) => [check, repositories, findings]),
+      findingsByCheck.map(({ check, repositories, findings }) => [check, repositories, findings]),
     ),
   ];
 }

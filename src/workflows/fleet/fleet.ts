@@ -4,7 +4,7 @@ import { Cache } from '../../core/cache.ts';
 import type { Check } from '../../core/check.ts';
 import { unique } from '../../core/collections.ts';
 import { UserError } from '../../core/errors.ts';
-import type { Fault, FleetReport, Job, RepositoryResult } from '../../core/fleet.ts';
+import type { CheckTally, FleetReport, Job, RepositoryResult } from '../../core/fleet.ts';
 import { StateStore } from '../../core/state.ts';
 import type { Task } from '../../system/fleet/queue.ts';
 import { selectChecks } from '../select-checks.ts';
@@ -44,7 +44,7 @@ export async function checkFleet(options: FleetOptions): Promise<FleetReport> {
   }
   const repositories = members.flatMap(({ result }) => result ?? []);
   const copies = driftedCopiesIn(members.map(({ result, prints }) => ({ source: result?.source ?? '', prints })));
-  return { repositories, faults: faultsIn(repositories, checks), copies, notes, now };
+  return { repositories, findingsByCheck: tallyByCheck(repositories, checks), copies, notes, now };
 }
 
 async function gatherSources({
@@ -123,14 +123,16 @@ async function runThrough(
   }
 }
 
-function faultsIn(repositories: RepositoryResult[], checks: Check[]): Fault[] {
-  const faults = new Map(checks.map(({ id, summary }) => [id, { check: id, summary, repositories: 0, findings: 0 }]));
+function tallyByCheck(repositories: RepositoryResult[], checks: Check[]): CheckTally[] {
+  const findingsByCheck = new Map(
+    checks.map(({ id, summary }) => [id, { check: id, summary, repositories: 0, findings: 0 }]),
+  );
   for (const { report } of repositories) {
-    const hit = report.findings.flatMap(({ check }) => faults.get(check) ?? []);
-    for (const fault of hit) fault.findings++;
-    for (const fault of unique(hit)) fault.repositories++;
+    const hit = report.findings.flatMap(({ check }) => findingsByCheck.get(check) ?? []);
+    for (const tally of hit) tally.findings++;
+    for (const tally of unique(hit)) tally.repositories++;
   }
-  return [...faults.values()]
+  return [...findingsByCheck.values()]
     .filter(({ findings }) => findings > 0)
     .sort((a, b) => b.repositories - a.repositories || b.findings - a.findings);
 }

@@ -48,7 +48,13 @@ export interface Subject extends Site {
 export async function openSubject(options: RetireOptions): Promise<Subject> {
   const site = await openSite(options);
   const { root, folder, files, now } = site;
-  const specName = await orRefuse(() => nameOfHarness(site, options));
+  const spec = await orRefuse(() => textIfAny(files, childOf(folder, SPEC_FILE)));
+  if (!spec)
+    throw new UserError(`${options.cwd} has no ${SPEC_FILE}.`, {
+      code: 'no-harness',
+      hint: "Run it in the harness's own folder.",
+    });
+  const specName = await orRefuse(() => nameOfHarness(spec, options));
   const [state, entry] = [childOf(folder, STATE), registryName(specName)];
   const registry = registryPlace(site, options);
   const { pins, versions } = await orRefuse(() => pinsOf(site, registry, entry));
@@ -117,13 +123,7 @@ export function registryPlace(
 }
 
 /** A mistyped name has no pins, so it must never pass for the harness's own. */
-async function nameOfHarness({ files, folder }: Site, { cwd, spec }: RetireOptions): Promise<string> {
-  const own = await textIfAny(files, childOf(folder, SPEC_FILE));
-  if (!own)
-    throw new UserError(`${cwd} has no ${SPEC_FILE}.`, {
-      code: 'no-harness',
-      hint: "Run it in the harness's own folder.",
-    });
+async function nameOfHarness(own: TextFile, { cwd, spec }: RetireOptions): Promise<string> {
   const name = await specNameIn(own);
   if (spec === undefined || spec === name) return name;
   const file = resolve(cwd, spec);

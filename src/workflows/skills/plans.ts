@@ -34,7 +34,7 @@ export function archivePlan(trial: Trial, skills: SkillFacts[]): Promise<Plan> {
     if (clone)
       throw new Refusal(
         `${clone.path} is a repository of its own, and nothing in .git is ever moved. No files were modified.`,
-        { code: 'outside-roots', hint: `Mute ${name}, or move it yourself.` },
+        { code: 'outside-project', hint: `Mute ${name}, or move it yourself.` },
       );
     const shelves = freeShelves(snapshot, places, taken);
     for (const shelf of shelves) taken.add(shelf);

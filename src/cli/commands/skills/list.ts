@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import { amount, listed } from '../../../analysis/phrases.ts';
+import type { Terms } from '../../../analysis/trial/facts.ts';
 import { type Shelved, shelvedSkills } from '../../../analysis/trial/inventory.ts';
 import { hasLost, isArchivable, isShared, type Judged } from '../../../analysis/trial/review.ts';
 import { indexLines } from '../../../analysis/trial/skill-index.ts';
@@ -30,6 +31,7 @@ export async function list(invocation: Invocation, flags: { evidence?: string })
   const shelved = shelvedSkills(trial.project.context);
   const others = trial.others.filter((other) => !shelved.some(({ name }) => name === other.name));
   const skills = [...judged.map(skillJson), ...shelved.map(shelvedJson)];
+  const settings = { project: settingsJson(facts.terms.project), global: settingsJson(facts.terms.global) };
   const rows = [
     ...judged.map(({ skill, state, opportunity, maturity, uses, views, tally, reason }) => [
       ...[skill.name, skill.layer, state, opportunity < maturity ? `${opportunity}/${maturity}` : String(opportunity)],
@@ -48,7 +50,7 @@ export async function list(invocation: Invocation, flags: { evidence?: string })
         ]
       : ['No skills are installed here, or in your home folder.'];
   return plainOutcome({
-    json: { notes, result: { skills, requests, people, hosts, terms: facts.terms, others } },
+    json: { notes, result: { skills, requests, people, hosts, settings, others } },
     lines: [
       ...table,
       ...notes.map((note) => `note: ${note}`),
@@ -93,6 +95,10 @@ export function skillJson({ skill, state, reason, opportunity, maturity, uses, v
     paths: aliases.map(({ path }) => path),
     mentions,
   };
+}
+
+function settingsJson({ maturity, capacity, isReviewSuspended }: Terms): object {
+  return { maturity, capacity, graduationSuspended: isReviewSuspended };
 }
 
 function shelvedJson({ name, layer, parts }: Shelved): object {

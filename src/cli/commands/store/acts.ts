@@ -1,5 +1,5 @@
 import { amend } from '../../../analysis/store/amend.ts';
-import { unarchive } from '../../../analysis/store/archiving.ts';
+import { unarchive, unknownDecision } from '../../../analysis/store/archiving.ts';
 import type { Draft } from '../../../analysis/store/draft.ts';
 import { counted } from '../../../report/wording.ts';
 import { planInStore, replanning } from '../../../workflows/store.ts';
@@ -11,7 +11,11 @@ export function restore(invocation: Invocation, ids: string[], { reason }: { rea
   return act(
     invocation,
     'store unarchive',
-    (draft) => unarchive(draft, { ids, reason }),
+    async (draft) => {
+      const result = await unarchive(draft, { ids, reason });
+      if (result.restored.length + result.not_archived.length > 0) return result;
+      throw unknownDecision(result.not_found, 'Check the id. An entry comes back with "undo".');
+    },
     (result) => ({
       summary:
         result.restored.length > 0 ? `Restored ${counted(result.restored.length, 'decision')}` : 'Nothing was restored',
@@ -20,7 +24,6 @@ export function restore(invocation: Invocation, ids: string[], { reason }: { rea
         ...result.not_archived.map((id) => `${id} is not archived.`),
         ...result.not_found.map((id) => `There is no decision ${id}. An entry comes back with "undo".`),
       ],
-      status: result.restored.length + result.not_archived.length === 0 ? 'failed' : 'done',
     }),
   );
 }
@@ -49,17 +52,16 @@ function act<Result extends object>(
   invocation: Invocation,
   command: string,
   work: (draft: Draft) => Promise<Result>,
-  tell: (result: Result) => { summary: string; notes: string[]; status?: Outcome['status'] },
+  tell: (result: Result) => { summary: string; notes: string[] },
 ): Promise<Outcome> {
   return replanning(async () => {
     const change = await planInStore({ ...invocation, writes: true }, work);
     const { root, plan, found: result } = change;
-    const { summary, notes, status = 'done' } = tell(result);
-    const outcome = await applyNow(
+    const { summary, notes } = tell(result);
+    return applyNow(
       atStore(invocation, change),
       { root, notes: [...notes, ...problemNotes(change.problems), ...change.notes] },
       { command, summary, plan, result },
     );
-    return { ...outcome, status };
   });
 }

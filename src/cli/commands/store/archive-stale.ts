@@ -1,4 +1,4 @@
-import { archiveStale } from '../../../analysis/store/archiving.ts';
+import { archiveStale, unknownDecision } from '../../../analysis/store/archiving.ts';
 import { staleRecords } from '../../../analysis/store/passes/staleness.ts';
 import { printable } from '../../../report/printable.ts';
 import { counted } from '../../../report/wording.ts';
@@ -26,6 +26,8 @@ export function archive(
     });
     const { stale, result } = change.found;
     const { archived_decisions: decisions, archived_entries: entries, not_found: unknown, warning } = result;
+    if (unknown.length > 0 && result.total_archived === 0)
+      throw unknownDecision(unknown, 'Check the id, or name none to see the stale records.', 'decision or entry');
     const extent = counted(result.total_archived, 'record');
     const lines =
       stale.length > 0
@@ -36,7 +38,6 @@ export function archive(
       command: ['store', 'archive-stale', ...named, ...(reason === undefined ? [] : ['--reason', reason])],
       lines: [lines.map(printable)],
       result: () => result,
-      status: unknown.length > 0 && result.total_archived === 0 ? 'failed' : 'done',
       question: `Archive ${extent}?`,
       summary: `Archived ${extent}`,
       outlook: `Would archive ${extent}`,
