@@ -251,3 +251,16 @@ test.each(['in turn', 'at once'])(
     expect(linesOf(project, '../team/store/memories.jsonl')).toHaveLength(8);
   },
 );
+
+test.each([
+  { store: STORE, words: ['knowledge', 'sync'] },
+  { store: `a/${STORE}`, words: ['retire', '--push-knowledge'] },
+])('$words starts no second store beside $store, unless it is named', ({ store, words }) => {
+  const project = fleet({ a: [memory('m1', 'Islands take two extra days')] }, { [`${store}/memories.jsonl`]: '' });
+  const before = treeOf(project.root, 'all');
+  const push = (...more: string[]) => project.json('-C', 'a', ...words, ...NOW, '--execute', ...more);
+  expect(push()).toMatchObject({ exit: 3, error: { code: 'ambiguous-store' } });
+  expect(treeOf(project.root, 'all')).toEqual(before);
+  expect(push('--shared', project.path(store)).exit).toBe(0);
+  expect(project.read(`${store}/memories.jsonl`)).toContain('Islands');
+});

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import type { Item } from '../../analysis/knowledge/push.ts';
 import { amount } from '../../analysis/phrases.ts';
 import { reasonOf } from '../../core/apply/refusals.ts';
@@ -11,6 +11,7 @@ import { findHarnesses, planSync, SYNC_TRIES, type Sync, type Synced } from '../
 import { despiteRaces } from '../../workflows/races.ts';
 import { noHarness, openSite } from '../../workflows/retention/harness.ts';
 import { Series } from '../../workflows/series.ts';
+import { sharedStoreOf } from '../../workflows/shared-store.ts';
 import { type CollectFlags, seekConsent } from '../collect.ts';
 import { collectedOutcome } from '../collected-outcome.ts';
 import type { Invocation, Outcome } from '../command.ts';
@@ -49,8 +50,7 @@ async function syncOnce(invocation: Invocation, flags: SyncFlags, pushes: string
   const { harnesses, linkNotes } = findHarnesses(site);
   if (harnesses.length === 0)
     throw noHarness(cwd, linkNotes[0] ?? 'Run it in a harness or above some, or name the folder with --root.');
-  const shared = resolve(invocation.cwd, flags.shared ?? (env.CREWHAUS_SHARED_DIR || join(cwd, '.crewhaus-shared')));
-  const above = resolve(cwd, '../.crewhaus-shared');
+  const shared = sharedStoreOf({ ...invocation, shared: flags.shared }, cwd);
   const found = await planSync(site, {
     harnesses,
     shared,
@@ -65,11 +65,7 @@ async function syncOnce(invocation: Invocation, flags: SyncFlags, pushes: string
   const notes = [
     ...found.notes,
     ...linkNotes,
-    ...(existsSync(shared)
-      ? []
-      : [
-          `There is no store at ${shared} yet.${existsSync(above) ? ` To use the one above, pass --shared ${above}` : ''}`,
-        ]),
+    ...(existsSync(shared) ? [] : [`There is no store at ${shared} yet.`]),
     ...others.map((folder) => `${folder} has not opted in. It would with {"share": true} in .crewhaus/knowledge.json.`),
     ...(push.operations.length > 0 ? [`A push to ${found.shared} is never undone.`] : []),
   ];

@@ -10,7 +10,7 @@ import { Reach } from '../reach.ts';
 import { Series } from '../series.ts';
 import { LOG, SEAL, sealOf } from './seal.ts';
 import { only, type Planned, removalOf, STEPS, type Step, type StepName } from './steps.ts';
-import { openSubject, type RetireOptions, type Subject, sharedStoreOf } from './subject.ts';
+import { openSubject, type RetireOptions, type Subject } from './subject.ts';
 
 const GATED: StepName[] = ['complianceEvidence', 'auditVerify'];
 const ORDER: StepName[] = ['backupState', ...GATED, 'pushKnowledge', 'tombstoneRegistry', 'archive'];
@@ -52,8 +52,7 @@ export async function planRetirement(
 ): Promise<Retirement> {
   const subject = await openSubject(options);
   const { root, files, state, archive, registry, versions, specName } = subject;
-  const shared = sharedStoreOf(options);
-  const planStep = (name: StepName): Promise<Planned> => (seams[name] ?? STEPS[name])(subject, shared);
+  const planStep = (name: StepName): Promise<Planned> => (seams[name] ?? STEPS[name])(subject);
   const isEmpty = !files.snapshot.entry(state) && versions.length === 0;
   const names = ORDER.filter((name) => !isEmpty && (name !== 'pushKnowledge' || options.pushKnowledge));
   const removal = await removalOf(subject);
@@ -94,7 +93,7 @@ export async function planRetirement(
     const roots = {
       ...archive.roots,
       ...registry.outer?.roots,
-      ...(options.pushKnowledge && new Reach(root, shared).roots),
+      ...(subject.shared !== undefined && new Reach(root, subject.shared).roots),
     };
     const series = new Series({ root, roots, env: options.env, now: options.now, command: 'retire', summary });
     const diary = new LogFile(subject, options, series);

@@ -25,7 +25,7 @@ export interface Planned {
   hasFailed?: boolean;
 }
 
-export type Step = (subject: Subject, shared: string) => Promise<Planned>;
+export type Step = (subject: Subject) => Promise<Planned>;
 
 /** In their order. A caller may put its own in the place of any. */
 export const STEPS = {
@@ -57,7 +57,9 @@ export const STEPS = {
     };
   },
 
-  async pushKnowledge(subject: Subject, shared: string): Promise<Planned> {
+  async pushKnowledge(subject: Subject): Promise<Planned> {
+    const { shared } = subject;
+    if (shared === undefined) return { plan: only([]), detail: 'skipped without --push-knowledge' };
     const sync = await planSync(subject, { harnesses: [subject.folder], shared, pushes: true, pulls: false });
     const [[own], [problem]] = [sync.harnesses, sync.problems];
     if (problem) throw new UserError(problem.message, { code: 'unreadable-file', hint: problem.hint });

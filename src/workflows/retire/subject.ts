@@ -16,6 +16,7 @@ import { loadRetention } from '../../formats/crewhaus/retention-file.ts';
 import { movedSessions } from '../../formats/crewhaus/sessions.ts';
 import { Reach } from '../reach.ts';
 import { openSite, runningDaemon, type Site, type SiteOptions } from '../retention/harness.ts';
+import { sharedStoreOf } from '../shared-store.ts';
 
 import { linksOutOf, type RegistryPlace, refuseStrayFolders, refuseUnfit } from './places.ts';
 
@@ -43,6 +44,8 @@ export interface Subject extends Site {
   versions: string[];
   archive: Reach;
   activePins: Pin[];
+  /** With `--push-knowledge`, the store. */
+  shared: string | undefined;
 }
 
 export async function openSubject(options: RetireOptions): Promise<Subject> {
@@ -95,7 +98,7 @@ export async function openSubject(options: RetireOptions): Promise<Subject> {
       hint: standing.map(({ way }) => way).join(' '),
     });
   refuseUnfit(site, state, archive, registry);
-  const shared = options.pushKnowledge ? sharedStoreOf(options) : undefined;
+  const shared = options.pushKnowledge ? sharedStoreOf(options, dirname(options.cwd), options.cwd) : undefined;
   refuseStrayFolders(site, archive, registry, entry, { rootDir: options.rootDir, shared });
 
   const notes = [
@@ -107,7 +110,7 @@ export async function openSubject(options: RetireOptions): Promise<Subject> {
     ...pins.filter((pin) => !isActive(pin)).map((pin) => `The pin ${describePin(pin, entry)} leads to no version.`),
     ...(moved ? [`CREWHAUS_SESSION_DIR moves the sessions to ${moved}, which is neither archived nor removed.`] : []),
   ];
-  return { ...site, notes, specName, entry, state, registry, versions, archive, activePins };
+  return { ...site, notes, specName, entry, state, registry, versions, archive, activePins, shared };
 }
 
 export function registryPlace(
@@ -168,8 +171,4 @@ function describePin({ spec, env, version, tenant }: Pin, entry: string): string
 function freeName(cwd: string, name: string, number = 1): string {
   const candidate = number === 1 ? name : `${name}-${number}`;
   return fs.existsSync(join(cwd, candidate)) ? freeName(cwd, name, number + 1) : candidate;
-}
-
-export function sharedStoreOf({ cwd, env, shared }: RetireOptions): string {
-  return resolve(cwd, shared ?? (env.CREWHAUS_SHARED_DIR || join(dirname(cwd), '.crewhaus-shared')));
 }
