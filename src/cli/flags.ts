@@ -13,21 +13,26 @@ export function addSelectionFlags(command: Command): Command {
 
 export function addScopeFlags(command: Command): Command {
   return addSelectionFlags(command)
-    .argument('[path...]', 'only these files and folders; any Markdown file can be named')
+    .argument('[path...]', 'check these files and folders, with any Markdown in them, and not the rest')
     .option('--user', 'include the agent files in your home folder')
     .option('--trust', "let the project's own tools run, this once")
     .option('--since <rev>', 'only what became stale since the merge base with this revision');
 }
 
 /** Alone, for a run of several plans, which cannot be saved as one. */
-export function addConsentFlags(command: Command, execute = 'apply without asking'): Command {
+export function addConsentFlags(command: Command): Command {
   return command
-    .addOption(new Option('--execute', execute).conflicts(['dryRun', 'savePlan']))
+    .addOption(new Option('--execute', 'apply without asking').conflicts(['dryRun', 'savePlan']))
     .option('--dry-run', 'only show what would change; never ask');
 }
 
 export function addCollectFlags(command: Command): Command {
   return addConsentFlags(command).option('--save-plan <file>', 'save the plan for "apply", and change nothing');
+}
+
+/** For a command that acts at once, so that a script can pass `--execute` to any that writes. */
+export function needlessExecuteOption(): Option {
+  return new Option('--execute', 'not needed: this acts at once').conflicts('dryRun');
 }
 
 export function failOnOption(): Option {

@@ -3,7 +3,7 @@
 import { type Command, Option } from 'commander';
 import type { Choose } from './command.ts';
 import { aboveZero, folder } from './flag-values.ts';
-import { addCollectFlags, addConsentFlags } from './flags.ts';
+import { addCollectFlags, addConsentFlags, needlessExecuteOption } from './flags.ts';
 import { timeOf } from './invocation.ts';
 import { withoutSubcommand } from './subcommands.ts';
 
@@ -31,7 +31,9 @@ export function declareRetention(parent: Command, choose: Choose): void {
       );
   }
 
-  addConsentFlags(declare('export', 'copy sessions and the audit log, byte for byte'), 'it is the default')
+  declare('export', 'copy sessions and the audit log, byte for byte')
+    .addOption(needlessExecuteOption())
+    .option('--dry-run', 'only show what would be copied')
     .argument('<out>', 'a new folder', folder)
     .option('--since <date>', 'only what was written at this time or later', (text) => timeOf(text, '--since'))
     .option('--user', user)

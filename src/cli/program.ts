@@ -3,9 +3,8 @@ import manifest from '../../package.json' with { type: 'json' };
 import { nearestWord } from '../core/policy/spelling.ts';
 import { type Choose, FORMATS, type Format, type Invocation, type Outcome } from './command.ts';
 import { examplesOf } from './examples.ts';
-import { addCollectFlags, addScopeFlags, failOnOption, findingOption } from './flags.ts';
+import { addCollectFlags, addScopeFlags, failOnOption, findingOption, needlessExecuteOption } from './flags.ts';
 import { declareFleet } from './fleet-commands.ts';
-
 import { type CommonFlags, usageError } from './invocation.ts';
 import { declareKnowledge, declareRetention, declareRetire } from './lifecycle-commands.ts';
 import { declareReflections } from './reflections-commands.ts';
@@ -30,6 +29,8 @@ interface ChosenCommand {
 export class CommandLine {
   /** Known even when the rest of the line is wrong, so that the failure has that command's shape. */
   commandName: string | undefined;
+  /** The innermost command that the line names. */
+  private reached: Command | undefined;
   private chosen: ChosenCommand | undefined;
   private printed = '';
   readonly program = new Command('harness-gc')
@@ -37,7 +38,10 @@ export class CommandLine {
     .version(manifest.version, '-V, --version', 'print the version')
     .helpOption('-h, --help', 'show this help')
     .option('-C <dir>', 'run as if started in this folder')
-    .option('--format <format>', 'text or json; for check and run also sarif, github, markdown or html')
+    .option(
+      '--format <format>',
+      'text or json; for check and run also sarif, github, markdown or html; for fleet check also html',
+    )
     .option('--json', 'short for --format json')
     .option('--output <file>', 'write the result to a file, not to stdout')
     .option('--now <iso-time>', 'count ages from this time')
@@ -55,9 +59,14 @@ export class CommandLine {
     .exitOverride()
     .hook('preSubcommand', (_, command) => {
       this.commandName = command.name();
+      this.reached = command;
+      command.hook('preSubcommand', (_, inner) => {
+        this.reached = inner;
+      });
     });
 
   constructor() {
+    this.program.commandsGroup('Find and fix:');
     addScopeFlags(this.declare('check', 'find what is stale; changes nothing (the default command)'))
       .addOption(new Option('--at <rev>', 'check a commit, not the working tree').conflicts('staged'))
       .option('--staged', 'report only what the staged changes make stale')
@@ -76,6 +85,7 @@ export class CommandLine {
     this.declare('undo', 'take back the last run, or a named one')
       .argument('[run]', 'a run id from "log"')
       .option('--to <dir>', 'extract the original files into this folder, and leave the project as it is')
+      .addOption(needlessExecuteOption())
       .action((run, flags) =>
         this.choose(async (call) => (await import('./commands/undo.ts')).undo(call, { ...flags, run })),
       );
@@ -87,10 +97,16 @@ export class CommandLine {
     this.declare('apply', 'apply a saved plan, or refuse it as out of date')
       .argument('<plan>', 'a file from "fix --save-plan"')
       .option('--user', 'let the plan change the agent files in your home folder')
+      .addOption(needlessExecuteOption())
       .action((plan, { user }) =>
         this.choose(async (call) => (await import('./commands/apply.ts')).apply(call, { plan, user })),
       );
 
+    this.declare('explain', 'list the checks, or explain one')
+      .argument('[check]', 'a check id')
+      .action((id) => this.choose(async () => (await import('./commands/explain.ts')).explain(id)));
+
+    this.program.commandsGroup('Run on a schedule:');
     declareInit(
       this.declare('init', 'write down the rules that fit this project, or set up workflows or hooks'),
       this.choose,
@@ -101,15 +117,21 @@ export class CommandLine {
     this.declare('trust', "approve the commands of rules, and the project's own tools")
       .option('--dry-run', 'only show the commands')
       .addOption(new Option('--revoke', 'take the approval back').conflicts('dryRun'))
+      .addOption(needlessExecuteOption())
       .action((flags) => this.choose(async (call) => (await import('./commands/trust.ts')).trust(call, flags)));
 
+    this.program.commandsGroup('Tend what agents have learned:');
     declareReflections(this.declare('reflections', 'read, write and tend the reflection log'), this.choose);
 
     declareSkills(this.declare('skills', 'show which skills earn their place, and act on that'), this.choose);
     declareStore(this.declare('store', 'tend a store of decisions and posts in .twining'), this.choose);
 
+    this.program.commandsGroup('For CrewHaus harnesses:');
     declareRetention(
-      this.declare('retention', 'delete or export old sessions, and verify the audit chain'),
+      this.declare(
+        'retention',
+        'delete or export old sessions, and verify the audit chain; with --user, also the transcripts of Codex and Claude Code',
+      ),
       this.choose,
     );
     declareKnowledge(this.declare('knowledge', 'share memories, graders and prompts between harnesses'), this.choose);
@@ -118,6 +140,7 @@ export class CommandLine {
       this.choose,
     );
 
+    this.program.commandsGroup('Other commands:');
     declareFleet(this.declare('fleet', 'check many repositories, on this machine or on several'), this.choose);
 
     this.declare('mcp', 'serve the tools to an agent, over stdin and stdout').action(() =>
@@ -133,9 +156,7 @@ export class CommandLine {
       "do a session's share of the work; hosts run this with their JSON on stdin, and it always exits with 0",
     ).argument('<event>', 'session-start or session-end');
 
-    this.declare('explain', 'list the checks, or explain one')
-      .argument('[check]', 'a check id')
-      .action((id) => this.choose(async () => (await import('./commands/explain.ts')).explain(id)));
+    this.program.helpCommand('help [command]', 'show the help of a command');
   }
 
   get commonFlags(): CommonFlags {
@@ -174,8 +195,9 @@ export class CommandLine {
   }
 
   private explainUsage({ code, message }: CommanderError): Error {
-    const help = `See: harness-gc ${this.commandName ? `${this.commandName} ` : ''}--help`;
-    if (code === 'commander.help') return usageError(`Unknown command "${this.program.args[1]}".`, help);
+    const help = `See: harness-gc ${this.reached ? `${wordsOf(this.reached)} ` : ''}--help`;
+    if (code === 'commander.help')
+      return usageError(`Unknown command "${(this.reached ?? this.program).args[1]}".`, help);
     const [, fault = message, guess] = /^error: (.*?)\.?(?:\n\((Did you mean .*)\))?$/s.exec(message) ?? [];
     return usageError(`${fault.charAt(0).toUpperCase()}${fault.slice(1)}.`, guess ? `${guess} ${help}` : help);
   }

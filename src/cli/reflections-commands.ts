@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
 import type { Choose } from './command.ts';
 import { wholeNumber } from './flag-values.ts';
-import { addCollectFlags, allOption, findingOption } from './flags.ts';
+import { addCollectFlags, allOption, findingOption, needlessExecuteOption } from './flags.ts';
 import { withoutSubcommand } from './subcommands.ts';
 
 /** Declares the subcommands of `reflections`. */
@@ -26,7 +26,10 @@ export function declareReflections(parent: Command, choose: Choose): void {
     .option('--constraint <text>', 'a rule that would have prevented it')
     .option('--agent <name>', 'who did the task')
     .option('--date <day>', 'by default today')
-    .action((flags) => choose(async (call) => (await import('./commands/reflections/add.ts')).add(call, flags)));
+    .addOption(needlessExecuteOption())
+    .action(({ execute, ...flags }) =>
+      choose(async (call) => (await import('./commands/reflections/add.ts')).add(call, flags)),
+    );
 
   const lesson = ['lesson', 'section'];
   parent
@@ -40,6 +43,7 @@ export function declareReflections(parent: Command, choose: Choose): void {
     )
     .addOption(new Option('--aged-out', 'close it as too old to matter').conflicts([...lesson, 'supersededBy']))
     .addOption(new Option('--superseded-by <entry>', 'close it in favour of another entry').conflicts(lesson))
+    .addOption(needlessExecuteOption())
     .action((entry, flags) =>
       choose(async (call) => (await import('./commands/reflections/promote.ts')).promote(call, entry, flags)),
     );

@@ -2,7 +2,7 @@ import { type Command, InvalidArgumentError, Option } from 'commander';
 import { UNATTENDED, type Unattended } from '../core/policy/policy.ts';
 import { type Choose, FORMATS } from './command.ts';
 import { aboveZero, seconds } from './flag-values.ts';
-import { addCollectFlags, allOption, failOnOption, findingOption } from './flags.ts';
+import { addCollectFlags, allOption, failOnOption, findingOption, needlessExecuteOption } from './flags.ts';
 import { withoutSubcommand } from './subcommands.ts';
 
 export function declareRules(parent: Command, choose: Choose): void {
@@ -29,6 +29,7 @@ export function declareRules(parent: Command, choose: Choose): void {
     )
     .option('--tool <command>', 'the command that carries it out')
     .option('--auto-fix', 'let a run apply and commit its safe fixes')
+    .addOption(needlessExecuteOption())
     .action((name, flags) => choose(async (call) => (await import('./commands/rules/add.ts')).add(call, name, flags)));
 
   withoutSubcommand(parent, () => choose(async (call) => (await import('./commands/rules/list.ts')).list(call)));
@@ -71,6 +72,7 @@ export function declareInit(command: Command, choose: Choose): void {
         .argParser(unattended)
         .conflicts('workflow'),
     )
+    .addOption(needlessExecuteOption())
     .action((flags) => choose(async (call) => (await import('./commands/init.ts')).init(call, flags)));
 }
 

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import type { Choose } from './command.ts';
-import { addCollectFlags } from './flags.ts';
+import { addCollectFlags, needlessExecuteOption } from './flags.ts';
+import { usageError } from './invocation.ts';
 import { withoutSubcommand } from './subcommands.ts';
 
 const ACTS = {
@@ -13,8 +14,15 @@ const ACTS = {
 };
 
 export function declareSkills(parent: Command, choose: Choose): void {
-  parent.option('--evidence <dir>', 'add the counts that teammates have exported into this folder');
+  parent.option(
+    '--evidence <dir>',
+    'for the table and archive: add the counts that teammates have exported into this folder',
+  );
   const shared = (): { evidence?: string } => parent.opts();
+  parent.hook('preAction', (_, command) => {
+    if (shared().evidence === undefined || command === parent || command.name() === 'archive') return;
+    throw usageError(`"skills ${command.name()}" takes no --evidence.`, 'It is for "skills" and "skills archive".');
+  });
 
   addCollectFlags(parent.command('archive').description('move skills to where no host loads them'))
     .argument('[name...]', 'by default, the managed skills that are dormant or outcompeted')
@@ -29,7 +37,7 @@ export function declareSkills(parent: Command, choose: Choose): void {
       .command(act)
       .description(ACTS[act])
       .argument('<name...>', 'or a path, where two skills have one name')
-      .option('--execute', 'not needed: this acts at once, and "undo" takes it back')
+      .addOption(needlessExecuteOption())
       .action((names) => choose(async (call) => (await import('./commands/skills/acts.ts'))[act](call, names)));
   }
 

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import type { Choose } from './command.ts';
 import { fromZero } from './flag-values.ts';
-import { addCollectFlags } from './flags.ts';
+import { addCollectFlags, needlessExecuteOption } from './flags.ts';
 import { withoutSubcommand } from './subcommands.ts';
 
 export function declareStore(parent: Command, choose: Choose): void {
@@ -37,6 +37,7 @@ export function declareStore(parent: Command, choose: Choose): void {
     .description('give archived decisions their earlier status back')
     .argument('<id...>', 'of the decisions')
     .option('--reason <text>', 'for the record')
+    .addOption(needlessExecuteOption())
     .action((ids, flags) =>
       choose(async (call) => (await import('./commands/store/acts.ts')).restore(call, ids, flags)),
     );
@@ -49,6 +50,7 @@ export function declareStore(parent: Command, choose: Choose): void {
     .option('--add-affected-symbols <name...>', 'functions and classes that it concerns')
     .option('--reason <text>', 'for the record')
     .option('--agent-id <name>', 'who amends it; by default main')
+    .addOption(needlessExecuteOption())
     .action((id, flags) => choose(async (call) => (await import('./commands/store/acts.ts')).extend(call, id, flags)));
 
   withoutSubcommand(parent);

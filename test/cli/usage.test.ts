@@ -26,6 +26,10 @@ test.each([
   ],
   ['skills mtue a', 'Unknown command "skills mtue".', 'Did you mean "mute"?'],
   ['fleet', '"fleet" needs a subcommand.', 'Choose from: check, worker.'],
+  ['store amend', "Missing required argument 'id'.", 'See: harness-gc store amend --help'],
+  ['rules add --colour', "Unknown option '--colour'.", 'See: harness-gc rules add --help'],
+  ['skills pin a --evidence team', '"skills pin" takes no --evidence.', 'It is for "skills" and "skills archive".'],
+  ['store help zz', 'Unknown command "zz".', 'See: harness-gc store --help'],
   ['apply', "Missing required argument 'plan'.", 'See: harness-gc apply --help'],
   ['-C missing', 'missing is not a folder.', 'Give -C the folder of a project.'],
   ['--now 2026-02-30', '--now "2026-02-30" is not an ISO time.', 'Write it as 2026-03-02 or 2026-03-02T14:30:00Z.'],
@@ -150,4 +154,29 @@ test('explain lists the checks, explains one, and corrects a slip', () => {
 
 test.each(['retire', 'retention sweep', 'knowledge sync'])('%s cannot run outside a harness', (line) => {
   expect(new Project().json(...line.split(' '))).toMatchObject({ exit: 2, error: { code: 'no-harness' } });
+});
+
+test.each([
+  ['init', 0, undefined],
+  ['rules add Runbooks --what Scripts', 0, undefined],
+  ['reflections add --task Move --surprise Eviction', 0, undefined],
+  ['reflections promote none', 2, 'unknown-entry'],
+  ['trust', 0, undefined],
+  ['undo', 3, 'nothing-to-undo'],
+  ['apply none.json', 2, 'plan-unreadable'],
+  ['store unarchive none', 2, 'no-store'],
+  ['store amend none', 2, 'no-store'],
+])('%s acts at once, and takes --execute all the same', (line, exit, code) => {
+  const answer = new Project({ 'CLAUDE.md': BEFORE }).json(...line.split(' '), '--execute');
+  expect([answer.exit, answer.error?.code]).toEqual([exit, code]);
+});
+
+test('the help groups the commands', () => {
+  expect(new Project().run('--help').stdout.match(/^\w.*:\n {2}[a-z]+(?= )/gm)).toEqual([
+    'Find and fix:\n  check',
+    'Run on a schedule:\n  init',
+    'Tend what agents have learned:\n  reflections',
+    'For CrewHaus harnesses:\n  retention',
+    'Other commands:\n  fleet',
+  ]);
 });
