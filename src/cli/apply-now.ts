@@ -2,8 +2,8 @@ import type { Plan } from '../core/plan/plan.ts';
 import { reachesHome } from '../core/snapshot/home.ts';
 import { planJson } from '../report/json.ts';
 import { executePlan } from '../workflows/apply.ts';
+import { doneLine } from './closing.ts';
 import type { Invocation, Outcome } from './command.ts';
-import { commandLine } from './fix-command.ts';
 import { plainOutcome } from './plain-outcome.ts';
 
 interface Act {
@@ -32,7 +32,7 @@ export async function applyNow(
     lines: [
       ...lines,
       ...all.map((note) => `note: ${note}`),
-      done ? `${summary} (run ${done.runId}). To take it back: ${commandLine(cwd, 'undo')}` : `${summary}.`,
+      done ? doneLine(cwd, { summary, runId: done.runId }) : `${summary}.`,
     ],
   });
 }

@@ -3,8 +3,9 @@ import type { Plan } from '../core/plan/plan.ts';
 import { reachesHome } from '../core/snapshot/home.ts';
 import { paragraphs } from '../report/text.ts';
 import { executePlan, savePlan } from '../workflows/apply.ts';
+import { applyCommand, doneLine, previewLine } from './closing.ts';
 import type { Invocation } from './command.ts';
-import { commandLine } from './fix-command.ts';
+import { commandLine } from './command-line.ts';
 import { deliver } from './output.ts';
 
 /** The flags of a command that collects: it previews, and on a terminal asks. */
@@ -56,7 +57,7 @@ export async function collectPlan(
   if (instead !== undefined) return { notes: [], verdict: instead, wasShown };
   const label = { command: command.join(' '), summary: record };
   const { runId, notes } = await executePlan({ root, user: reachesHome(plan), plan, now, env, ...label });
-  return { runId, notes, verdict: `${summary} (run ${runId}). To take it back: ${commandLine(cwd, 'undo')}`, wasShown };
+  return { runId, notes, verdict: doneLine(cwd, { summary, runId }), wasShown };
 }
 
 /** Without consent, `instead` is the last line to print. */
@@ -77,8 +78,8 @@ export async function seekConsent(
     const next =
       flags.savePlan === undefined
         ? commandLine(cwd, ...offer.command, '--execute')
-        : commandLine(cwd, 'apply', flags.savePlan, ...(offer.user ? ['--user'] : []));
-    return { wasShown, instead: `${offer.outlook}. Nothing was changed. To apply: ${next}` };
+        : applyCommand(cwd, flags.savePlan, offer.user);
+    return { wasShown, instead: previewLine({ outlook: offer.outlook, next }) };
   }
   progress.update('Applying');
   return { wasShown };

@@ -1,14 +1,15 @@
 import type { Finding } from '../core/finding.ts';
+import { reachesHome } from '../core/snapshot/home.ts';
 import { overlay } from '../core/snapshot/overlay.ts';
 import type { Snapshot } from '../core/snapshot/snapshot.ts';
 import { diffLines } from '../report/diff.ts';
 import { extentOf, type FixRun, fixSummary } from '../report/fix.ts';
 import type { Paint } from '../report/paint.ts';
-import { printable } from '../report/printable.ts';
 import { caveatLines, findingLines, noteLines } from '../report/text.ts';
 import { counted, fixesOf, summarySentence } from '../report/wording.ts';
+import { applyCommand, doneLine, previewLine } from './closing.ts';
 import type { Invocation } from './command.ts';
-import { commandLine, fixCommandFor } from './fix-command.ts';
+import { fixCommandFor, flagWords } from './command-line.ts';
 import type { ScopeFlags } from './scope-flags.ts';
 
 /** The text of `fix`, in the pieces that a prompt can come between. */
@@ -59,8 +60,10 @@ export class FixView {
   /** After the user has had a say. */
   verdict(run: FixRun): string[] {
     if (run.runId === undefined) return ['Nothing was changed.'];
-    const undo = this.command(commandLine(this.invocation.cwd, 'undo'));
-    return [`${this.paint('green', fixSummary(run))} (run ${run.runId}). To take it back: ${undo}`, ...this.rest(run)];
+    return [
+      doneLine(this.invocation.cwd, { summary: fixSummary(run), runId: run.runId }, this.paint),
+      ...this.rest(run),
+    ];
   }
 
   nextSteps(run: FixRun): string[] {
@@ -69,20 +72,16 @@ export class FixView {
       const isClean = run.report.findings.length === 0;
       return [summarySentence(run.report), isClean ? 'Nothing to fix.' : 'Nothing can be fixed safely.'];
     }
-    const picks = (this.flags.finding ?? []).flatMap((id) => ['--finding', id]);
-    const apply =
+    const picks = flagWords({ finding: this.flags.finding });
+    const next =
       run.savedPlan === undefined
         ? fixCommandFor(this.invocation, this.flags, ...picks, '--execute')
-        : commandLine(this.invocation.cwd, 'apply', run.savedPlan);
-    return [`Would fix ${extentOf(run)}. Nothing was changed. To apply: ${this.command(apply)}`, ...this.rest(run)];
+        : applyCommand(this.invocation.cwd, run.savedPlan, reachesHome(run.plan));
+    return [previewLine({ outlook: `Would fix ${extentOf(run)}`, next }, this.paint), ...this.rest(run)];
   }
 
   private rest({ report, chosen }: FixRun): string[] {
     const left = report.findings.length - chosen.length;
     return left > 0 ? [`That leaves ${counted(left, 'finding')}.`] : [];
-  }
-
-  private command(line: string): string {
-    return this.paint('cyan', printable(line));
   }
 }

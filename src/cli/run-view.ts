@@ -1,17 +1,19 @@
+import { listed } from '../analysis/phrases.ts';
 import type { Finding } from '../core/finding.ts';
 import { overlay } from '../core/snapshot/overlay.ts';
 import { diffLines } from '../report/diff.ts';
-import { fixSummary } from '../report/fix.ts';
+import { extentOf, fixSummary } from '../report/fix.ts';
 import type { Paint } from '../report/paint.ts';
 import { printable } from '../report/printable.ts';
-import { totalsSentence } from '../report/run.ts';
+import { isWrite, totalsSentence } from '../report/run.ts';
 import { errorLines, issueLines, ruleHeading, ruleLines } from '../report/run-text.ts';
 import { findingLines, noteLines } from '../report/text.ts';
 import type { RuleRun } from '../workflows/rules/examine-rules.ts';
+import { doneLine, previewLine } from './closing.ts';
 import type { CollectFlags } from './collect.ts';
 import type { Invocation } from './command.ts';
+import { commandLine, flagWords } from './command-line.ts';
 import type { FailOn } from './exit-codes.ts';
-import { commandLine } from './fix-command.ts';
 
 export interface RunFlags extends CollectFlags {
   due?: boolean;
@@ -51,10 +53,11 @@ export class RunView {
     const { paint } = this;
     const { cwd } = this.invocation;
     if (run.rules.length === 0) return [errorLines(run, paint), noteLines(run.notes, paint)];
+    const { trust, all } = this.flags;
     const commands = {
       run: ({ name }: { name: string }): string =>
-        commandLine(cwd, 'run', name.replace(/^-+/, ''), ...this.switches('trust', 'all')),
-      fix: (flags: string[]): string => commandLine(cwd, 'fix', ...flags, ...this.switches('trust')),
+        commandLine(cwd, 'run', name.replace(/^-+/, ''), ...flagWords({ trust, all })),
+      fix: (flags: string[]): string => commandLine(cwd, 'fix', ...flags, ...flagWords({ trust })),
     };
     return [
       ruleLines(run, paint, commands),
@@ -79,7 +82,7 @@ export class RunView {
 
   nextSteps(run: RuleRun): string[] {
     const { cwd } = this.invocation;
-    const { due, agent, budget, timeout, commit, finding = [] } = this.flags;
+    const { due, issues, trust, all, agent, budget, timeout, commit, finding } = this.flags;
     const command = (...words: string[]): string => this.paint('cyan', printable(commandLine(cwd, ...words)));
     if (run.rules.length === 0) {
       const hasRules = run.rulebook.rules.some(({ isEnabled }) => isEnabled);
@@ -91,26 +94,21 @@ export class RunView {
       ];
     }
     if (run.executed)
-      return run.runId === undefined
-        ? []
-        : [`${this.paint('green', fixSummary(run))} (run ${run.runId}). To take it back: ${command('undo')}`];
-    if (run.savedPlan !== undefined)
-      return [`The fixes are saved. To apply them, without a commit: ${command('apply', run.savedPlan)}`];
-    const words = [
-      ...this.names,
-      ...this.switches('due', 'issues', 'trust', 'all'),
-      ...Object.entries({ agent, budget, timeout }).flatMap(([flag, value]) =>
-        value === undefined ? [] : [`--${flag}`, String(value)],
-      ),
-      ...(commit ? [] : ['--no-commit']),
-      ...finding.flatMap((id) => ['--finding', id]),
+      return run.runId === undefined ? [] : [doneLine(cwd, { summary: fixSummary(run), runId: run.runId }, this.paint)];
+    const hasSideEffects = run.rules.some(({ changedFiles }) => changedFiles?.length);
+    if (run.savedPlan !== undefined) {
+      const next = commandLine(cwd, 'apply', run.savedPlan);
+      return [
+        previewLine({ outlook: `Would fix ${extentOf(run)}, without a commit`, next, hasSideEffects }, this.paint),
+      ];
+    }
+    const acts = [
+      ...(run.chosen.length > 0 ? [`fix ${extentOf(run)}`] : []),
+      ...(run.issues?.some(isWrite) ? ['change the issues'] : []),
+      'record this run',
     ];
-    return [
-      `This was a preview: nothing was fixed, filed or recorded. To do so: ${command('run', ...words, '--execute')}`,
-    ];
-  }
-
-  private switches(...names: (keyof RunFlags)[]): string[] {
-    return names.filter((name) => this.flags[name]).map((name) => `--${name}`);
+    const words = flagWords({ due, issues, trust, all, agent, budget, timeout, noCommit: !commit, finding });
+    const next = commandLine(cwd, 'run', ...this.names, ...words, '--execute');
+    return [previewLine({ outlook: `Would ${listed(acts)}`, next, hasSideEffects }, this.paint)];
   }
 }

@@ -279,3 +279,17 @@ test.skipIf(!hasSecondDisk)(
     }
   },
 );
+
+test('the preview calls no step ok, and each closing line has the command that comes next', () => {
+  const project = finished();
+  const marks = (text: string) => [...new Set(text.match(/^\w+(?= +[a-z]+[A-Z])/gm))];
+  expect(project.run('retention', 'export', '../out', '--dry-run').stdout).toMatch(
+    /^Would export .*\. Nothing was changed\. To apply: harness-gc retention export \.\.\/out$/m,
+  );
+  const preview = project.run(...RETIRE).stdout;
+  expect(marks(preview)).toEqual(['planned']);
+  expect(preview).toContain('Nothing was changed. To apply: harness-gc retire shop --archive ../old --execute\n');
+  const done = project.run(...RETIRE, '--execute').stdout;
+  expect(marks(done)).toEqual(['ok']);
+  expect(done).toMatch(/ \(run \S+\)\. To take it back: harness-gc undo\. After 30 days: /);
+});

@@ -195,7 +195,7 @@ skipped   Snapshot staleness: no snapshots in observability/snapshots
 
 2 rules: 1 with findings, 1 skipped · 1 finding · 1 to fix
 
-This was a preview: nothing was fixed, filed or recorded. To do so: harness-gc run --execute
+Would fix 1 finding in 1 file and record this run. Nothing was changed. To apply: harness-gc run --execute
 `);
   expect(project.run('run', '--format', 'markdown').stdout).toContain('| Snapshot staleness | skipped |');
   expect(project.run('run', '--format', 'github').stdout).toMatch(/^::error file=CLAUDE.md,line=1/);

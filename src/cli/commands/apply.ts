@@ -3,8 +3,8 @@ import { planJson } from '../../report/json.ts';
 import { counted } from '../../report/wording.ts';
 import { applySavedPlan } from '../../workflows/apply.ts';
 import { findRoot } from '../../workflows/root.ts';
+import { doneLine } from '../closing.ts';
 import type { Invocation, Outcome } from '../command.ts';
-import { commandLine } from '../fix-command.ts';
 import { plainOutcome } from '../plain-outcome.ts';
 
 export async function apply(
@@ -22,9 +22,8 @@ export async function apply(
   });
   const operations = planJson(plan);
   const done = [
-    `Applied ${counted(operations.length, 'operation')} as run ${runId}`,
-    ...operations.map(({ op, path, to }) => `  ${op} ${path}${to === undefined ? '' : ` -> ${to}`}`),
-    `To take it back: ${commandLine(cwd, 'undo')}`,
+    ...operations.map(({ op, path, to }) => `${op} ${path}${to === undefined ? '' : ` -> ${to}`}`),
+    doneLine(cwd, { summary: `Applied ${counted(operations.length, 'operation')}`, runId }),
   ];
   return plainOutcome({
     json: { plan: operations, executed: runId !== undefined, runId, notes, result: { recovered } },

@@ -1,8 +1,8 @@
 import type { CheckReport } from '../../core/report.ts';
 import { openAndExamine } from '../../workflows/check.ts';
 import type { Invocation, Outcome } from '../command.ts';
+import { fixCommandFor } from '../command-line.ts';
 import { type FailOn, failsAt } from '../exit-codes.ts';
-import { fixCommandFor } from '../fix-command.ts';
 import { loadReporter } from '../reporter.ts';
 import { checkOptionsOf, type ScopeFlags } from '../scope-flags.ts';
 

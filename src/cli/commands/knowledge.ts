@@ -12,11 +12,11 @@ import { despiteRaces } from '../../workflows/races.ts';
 import { noHarness, openSite } from '../../workflows/retention/harness.ts';
 import { Series } from '../../workflows/series.ts';
 import { sharedStoreOf } from '../../workflows/shared-store.ts';
+import { doneLine } from '../closing.ts';
 import { type CollectFlags, seekConsent } from '../collect.ts';
 import { collectedOutcome } from '../collected-outcome.ts';
 import type { Invocation, Outcome } from '../command.ts';
-import { commandLine } from '../fix-command.ts';
-import { flagWords } from '../flag-words.ts';
+import { flagWords } from '../command-line.ts';
 import { painterFor } from '../output.ts';
 
 const MOST_ROWS = 10;
@@ -92,9 +92,9 @@ async function syncOnce(invocation: Invocation, flags: SyncFlags, pushes: string
   if (series && push.operations.length > 0) pushes.push(found.shared);
   await series?.apply(pull);
   const late = [...(series?.notes ?? [])];
-  const wayBack = series?.isUndoable ? ` To take the pull back: ${commandLine(cwd, 'undo')}` : '';
+  const undoable = series?.isUndoable ? 'the pull' : false;
   const result = { shared: found.shared, harnesses: found.harnesses, notOptedIn: others };
-  const verdict = instead ?? `${summary} (run ${series?.id}).${wayBack}`;
+  const verdict = instead ?? doneLine(cwd, { summary, runId: series?.id, undoable });
   return collectedOutcome(
     { runId: series?.id, notes: late, wasShown, verdict },
     { plan, notes, preview, json: { problems, result }, status: problems.length > 0 ? 'failed' : 'done' },

@@ -6,11 +6,11 @@ import { executePlan } from '../../workflows/apply.ts';
 import { planRestore } from '../../workflows/retire/restore.ts';
 import { type Passage, planRetirement } from '../../workflows/retire/retire.ts';
 import type { RetireOptions } from '../../workflows/retire/subject.ts';
+import { doneLine } from '../closing.ts';
 import { type CollectFlags, seekConsent } from '../collect.ts';
 import { collectedOutcome } from '../collected-outcome.ts';
 import type { Invocation, Outcome } from '../command.ts';
-import { commandLine } from '../fix-command.ts';
-import { flagWords } from '../flag-words.ts';
+import { commandLine, flagWords } from '../command-line.ts';
 import { painterFor } from '../output.ts';
 
 type RetireFlags = CollectFlags & Omit<RetireOptions, 'cwd' | 'env'> & { restore?: string };
@@ -33,16 +33,16 @@ export async function retire(invocation: Invocation, flags: RetireFlags): Promis
     ...(isEmpty ? [] : ['An archive is a byte-exact copy. Its transcripts and tokens are not redacted.']),
   ];
   const paint = painterFor(invocation.output);
-  const lines = ({ outcomes }: Passage): string[][] => [
-    tableLines(outcomes.map(({ step, ok, detail }) => [ok ? 'ok' : 'FAILED', step, detail])),
+  const lines = ({ outcomes }: Passage, hasRun: boolean): string[][] => [
+    tableLines(outcomes.map(({ step, ok, detail }) => [markOf(ok, hasRun), step, detail])),
     noteLines(notes, paint),
   ];
   const outlook = foreseen.stopped
     ? `Would stop there, and only log that in ${archive.folder}`
     : `Would retire ${specName} to ${archive.folder}`;
   const offer = {
-    command: ['retire', ...flagWords({ ...flags })],
-    preview: () => lines(foreseen),
+    command: retireWords(flags),
+    preview: () => lines(foreseen, false),
     question: `${outlook}. Go on?`,
     outlook,
   };
@@ -56,10 +56,10 @@ export async function retire(invocation: Invocation, flags: RetireFlags): Promis
   const failed = outcomes.findLast(({ ok }) => !ok);
   const message = `${specName} ${done ? 'was not' : 'would not be'} retired, since ${failed?.step} failed: ${failed?.detail.replace(/\.$/, '')}. The live harness is untouched.`;
   const error = stopped && { ...STOPS[stopped], message };
-  const wayBack = `To take it back: ${commandLine(cwd, 'undo')}. After 30 days: ${commandLine(cwd, 'retire', '--restore', archive.folder)}`;
+  const wayBack = `After 30 days: ${commandLine(cwd, 'retire', '--restore', archive.folder)}`;
   const verdict = error
     ? [error.message, error.hint, ...(done ? [`The log is in ${archive.folder}.`] : [])]
-    : [instead ?? `${summary} (run ${done?.series.id}). ${wayBack}`];
+    : [instead ?? `${doneLine(cwd, { summary, runId: done?.series.id })}. ${wayBack}`];
   const late = [...(done?.series.notes ?? [])];
   const result = {
     specName,
@@ -71,7 +71,13 @@ export async function retire(invocation: Invocation, flags: RetireFlags): Promis
   const status = stopped === 'gate' ? 'findings' : stopped ? 'failed' : 'done';
   return collectedOutcome(
     { runId: done?.series.id, notes: late, wasShown: wasShown && !error, verdict: verdict.join(' ') },
-    { plan: foreseen.plan, notes, preview: () => lines({ outcomes }), json: { error, result }, status },
+    {
+      plan: foreseen.plan,
+      notes,
+      preview: () => lines({ outcomes }, done !== undefined),
+      json: { error, result },
+      status,
+    },
   );
 }
 
@@ -89,7 +95,7 @@ async function restore(
     noteLines(notes, paint),
   ];
   const offer = {
-    command: ['retire', ...flagWords({ ...flags })],
+    command: retireWords(flags),
     preview,
     question: printable(`Restore ${specName}?`),
     outlook: `Would restore ${specName}`,
@@ -103,9 +109,18 @@ async function restore(
     instead === undefined
       ? await executePlan({ root, roots, plan, now, env, command: 'retire --restore', summary })
       : undefined;
-  const verdict = instead ?? `${summary} (run ${done?.runId}). To take it back: ${commandLine(cwd, 'undo')}`;
+  const verdict = instead ?? doneLine(cwd, { summary, runId: done?.runId });
   return collectedOutcome(
     { notes: [], ...done, wasShown, verdict },
     { plan, notes, preview, json: { result: { specName, verified } } },
   );
+}
+
+function markOf(ok: boolean, hasRun: boolean): string {
+  if (hasRun) return ok ? 'ok' : 'FAILED';
+  return ok ? 'planned' : 'would fail';
+}
+
+function retireWords({ spec, ...flags }: RetireFlags): string[] {
+  return ['retire', ...(spec === undefined ? [] : [spec]), ...flagWords(flags)];
 }

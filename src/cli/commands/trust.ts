@@ -1,6 +1,6 @@
 import { changeTrust, type TrustedCommand } from '../../workflows/trust.ts';
 import type { Invocation, Outcome } from '../command.ts';
-import { commandLine } from '../fix-command.ts';
+import { commandLine } from '../command-line.ts';
 import { plainOutcome } from '../plain-outcome.ts';
 
 export async function trust(

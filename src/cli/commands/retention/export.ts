@@ -2,17 +2,18 @@ import { resolve } from 'node:path';
 import { amount, listed } from '../../../analysis/phrases.ts';
 import { planJson } from '../../../report/json.ts';
 import { planExport } from '../../../workflows/retention/export.ts';
+import { doneLine, previewLine } from '../../closing.ts';
 import type { Invocation, Outcome } from '../../command.ts';
-import { commandLine } from '../../fix-command.ts';
+import { commandLine, flagWords } from '../../command-line.ts';
 import { plainOutcome } from '../../plain-outcome.ts';
 
 export async function exportTo(
   invocation: Invocation,
   out: string,
-  { dir = '.', since, user, dryRun }: { dir?: string; since?: Date; user?: boolean; dryRun?: boolean },
+  { dir, since, user, dryRun }: { dir?: string; since?: Date; user?: boolean; dryRun?: boolean },
 ): Promise<Outcome> {
   const { now, env, progress } = invocation;
-  const cwd = resolve(invocation.cwd, dir);
+  const cwd = resolve(invocation.cwd, dir ?? '.');
   progress.update('Exporting');
   const found = await planExport({ cwd, env, now, user, since, out: resolve(invocation.cwd, out), writes: !dryRun });
   const { plan, manifest } = found;
@@ -21,7 +22,9 @@ export async function exportTo(
     amount(manifest.auditDays.length, 'audit day'),
     ...(manifest.transcripts ? [amount(manifest.transcripts.length, 'transcript')] : []),
   ])} to ${out}`;
-  const series = dryRun ? undefined : await found.execute(`Exported ${extent}`);
+  const summary = `Exported ${extent}`;
+  const next = commandLine(invocation.cwd, 'retention', 'export', out, ...flagWords({ dir, since, user }));
+  const series = dryRun ? undefined : await found.execute(summary);
   const notes = [...found.notes, ...(series?.notes ?? [])];
   const result = { ...manifest, evidence: series && manifest.evidence };
   return plainOutcome({
@@ -31,9 +34,7 @@ export async function exportTo(
         ? [`Left out, as no session or audit day: ${listed(manifest.skipped.map(({ path }) => path))}`]
         : []),
       ...notes.map((note) => `note: ${note}`),
-      series
-        ? `Exported ${extent} (run ${series.id}). To take it back: ${commandLine(cwd, 'undo')}`
-        : `Would export ${extent}. Nothing was changed.`,
+      series ? doneLine(cwd, { summary, runId: series.id }) : previewLine({ outlook: `Would export ${extent}`, next }),
     ],
   });
 }

@@ -7,11 +7,11 @@ import { noteLines } from '../../../report/text.ts';
 import { savePlan } from '../../../workflows/apply.ts';
 import { noHarness } from '../../../workflows/retention/harness.ts';
 import { planSweep, type Sweep } from '../../../workflows/retention/sweep.ts';
+import { doneLine } from '../../closing.ts';
 import { type CollectFlags, seekConsent } from '../../collect.ts';
 import { collectedOutcome } from '../../collected-outcome.ts';
 import type { Invocation, Outcome } from '../../command.ts';
-import { commandLine } from '../../fix-command.ts';
-import { flagWords } from '../../flag-words.ts';
+import { flagWords } from '../../command-line.ts';
 import { usageError } from '../../invocation.ts';
 import { painterFor } from '../../output.ts';
 
@@ -69,8 +69,8 @@ export async function sweep(invocation: Invocation, action: 'sweep' | 'purge', f
   const done = instead === undefined ? await found.execute({ command: `retention ${action}`, summary }) : undefined;
   if (permanent) done?.series.eraseOriginals();
   const record = done?.evidence ? `, and that is record ${done.evidence.seq} of the audit chain` : '';
-  const wayBack = done?.series.isUndoable ? ` To take it back: ${commandLine(cwd, 'undo')}` : '';
-  const verdict = instead ?? `${summary}${record} (run ${done?.runId}).${wayBack}`;
+  const undoable = done?.series.isUndoable ? 'it' : false;
+  const verdict = instead ?? doneLine(cwd, { summary: summary + record, runId: done?.runId, undoable });
   const result = {
     ...Object.fromEntries(FATES.map((fate) => [fate, idsOf(judged, fate)])),
     skipped,

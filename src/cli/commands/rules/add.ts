@@ -4,7 +4,7 @@ import { planRule } from '../../../workflows/rules/write.ts';
 import { applyNow } from '../../apply-now.ts';
 import { mayAsk } from '../../collect.ts';
 import type { Invocation, Outcome } from '../../command.ts';
-import { commandLine } from '../../fix-command.ts';
+import { commandLine } from '../../command-line.ts';
 import { usageError } from '../../invocation.ts';
 import { plainOutcome } from '../../plain-outcome.ts';
 

@@ -3,7 +3,7 @@ import { counted } from '../../../report/wording.ts';
 import { openProject } from '../../../workflows/project.ts';
 import { type ListedRule, listRules } from '../../../workflows/rules/list.ts';
 import type { Invocation, Outcome } from '../../command.ts';
-import { commandLine } from '../../fix-command.ts';
+import { commandLine } from '../../command-line.ts';
 import { plainOutcome } from '../../plain-outcome.ts';
 
 export async function list(invocation: Invocation): Promise<Outcome> {

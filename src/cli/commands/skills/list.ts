@@ -10,7 +10,7 @@ import { tableLines } from '../../../report/table.ts';
 import { exportOf } from '../../../workflows/skills/team.ts';
 import { openTrial, type Trial, type TrialOptions } from '../../../workflows/skills/trial.ts';
 import type { Invocation, Outcome } from '../../command.ts';
-import { commandLine } from '../../fix-command.ts';
+import { commandLine } from '../../command-line.ts';
 import { plainOutcome } from '../../plain-outcome.ts';
 
 export function trialFor(
