@@ -103,7 +103,7 @@ export class CommandLine {
       );
 
     this.declare('explain', 'list the checks, or explain one')
-      .argument('[check]', 'a check id')
+      .argument('[check]', 'a check id, or a category')
       .action((id) => this.choose(async () => (await import('./commands/explain.ts')).explain(id)));
 
     this.program.commandsGroup('Run on a schedule:');

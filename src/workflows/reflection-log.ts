@@ -6,6 +6,9 @@ import { nameOf } from '../core/paths.ts';
 import { openFiles } from './files.ts';
 import { findRoot } from './root.ts';
 
+const NO_LOG =
+  'This project has no reflection log, in which agents note what surprised them. To start one: harness-gc reflections add --task TEXT --surprise TEXT';
+
 export interface LogOptions {
   cwd: string;
   now?: Date;
@@ -42,12 +45,7 @@ export async function openLog({ cwd, now = new Date(), env, writes }: LogOptions
   return {
     root,
     context,
-    notes: [
-      ...notes,
-      ...(hasLog(context) || writes ? [] : ['This project has no reflection log.']),
-      ...undated,
-      ...warning,
-    ],
+    notes: [...notes, ...(hasLog(context) || writes ? [] : [NO_LOG]), ...undated, ...warning],
   };
 }
 

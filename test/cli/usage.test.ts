@@ -180,3 +180,18 @@ test('the help groups the commands', () => {
     'Other commands:\n  fleet',
   ]);
 });
+
+test('explain lists the checks of a category', () => {
+  const { checks } = new Project().json('explain', 'dead-code').result;
+  expect(checks.map(({ id }) => id)).toEqual(['orphaned-file', 'unused-export']);
+});
+
+test.each([
+  ['check --only dead-glob', 'no rule files, such as those in .claude/rules'],
+  ['reflections read', 'To start one: harness-gc reflections add'],
+  ['store housekeeping', "only for Twining's store"],
+  ['explain fitness', 'To run them: harness-gc check --only fitness'],
+])('%s tells a new user what is the case', (line, words) => {
+  const { stdout, stderr } = new Project({ 'CLAUDE.md': BEFORE }).run(...line.split(' '));
+  expect(stdout + stderr).toContain(words);
+});

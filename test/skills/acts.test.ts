@@ -150,3 +150,10 @@ test('muting a skill never mutes the global one of its name', () => {
 test('an export into a missing folder says what to do', () => {
   expect(withSkills().run('skills', 'export', '--output', 'team/a.json').stderr).toContain('Make that folder first');
 });
+
+test('a committed skill that no session has seen is not said to be judged by 0 people', () => {
+  const project = withSkills(learned('deploy'));
+  project.git('init', '-q');
+  project.commit('Add a skill');
+  expect(project.run('skills', 'archive', 'deploy').stdout).toContain('judged without a transcript of this project');
+});

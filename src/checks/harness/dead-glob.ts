@@ -18,6 +18,10 @@ The fix is safe when git shows the folder moved whole. Generated copies are neve
   needs: [],
 
   async find(context) {
-    return outcomeInScope(context, await deadGlobs(context), 'no rules');
+    return outcomeInScope(
+      context,
+      await deadGlobs(context),
+      'no rule files, such as those in .claude/rules or .cursor/rules',
+    );
   },
 };

@@ -56,7 +56,7 @@ export async function openStore(files: Files, base: string): Promise<Store> {
     const fault = found ? 'is no folder inside this project' : 'does not exist';
     throw new UserError(`${name} ${fault}.`, {
       code: 'no-store',
-      hint: 'Name the project that holds the store with -C.',
+      hint: "This command is only for Twining's store of decisions and posts. If another project has one, name it with -C.",
     });
   }
   const folder = found.path;

@@ -9,7 +9,7 @@ import { type CollectFlags, collectPlan } from '../../collect.ts';
 import { collectedOutcome } from '../../collected-outcome.ts';
 import type { Invocation, Outcome } from '../../command.ts';
 import { painterFor } from '../../output.ts';
-import { skillJson, trialFor } from './list.ts';
+import { judgedBy, skillJson, trialFor } from './list.ts';
 
 export async function archive(
   invocation: Invocation,
@@ -68,6 +68,6 @@ export function mentionNotes({ facts }: Trial, { skill: { name, mentions, namedB
 
 function cautionsOn(trial: Trial, judged: Judged): string[] {
   const { name } = judged.skill;
-  const team = `${name} is committed, and was judged by the sessions of ${amount(trial.people, 'person', 'people')}. --evidence adds those of others.`;
+  const team = `${name} is committed, and was ${judgedBy(trial.people)}. --evidence adds the counts of teammates.`;
   return [...mentionNotes(trial, judged), ...(isShared(judged) ? [team] : [])];
 }

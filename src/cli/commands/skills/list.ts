@@ -134,6 +134,12 @@ function summaryOf({ judged, requests, people, hosts, others }: Trial): string[]
   ];
 }
 
+export function judgedBy(people: number): string {
+  return people === 0
+    ? 'judged without a transcript of this project'
+    : `judged by the sessions of only ${amount(people, 'person', 'people')}`;
+}
+
 function adviceOn({ cwd }: Invocation, { judged, people }: Trial, evidence: string | undefined): string[] {
   const [managed, lost] = [judged.filter(isArchivable), judged.filter(hasLost)];
   const names = lost.filter((one) => !managed.includes(one)).map(({ skill }) => skill.name);
@@ -141,7 +147,7 @@ function adviceOn({ cwd }: Invocation, { judged, people }: Trial, evidence: stri
   return [
     ...(shared.length > 0
       ? [
-          `Committed, and judged by the sessions of only ${amount(people, 'person', 'people')}: ${listed(shared)}. --evidence adds those of teammates.`,
+          `Committed, and ${judgedBy(people)}: ${listed(shared)}. --evidence adds the counts that teammates make with "skills export".`,
         ]
       : []),
     ...(names.length > 0
