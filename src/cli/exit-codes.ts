@@ -3,7 +3,7 @@ import type { Finding } from '../core/finding.ts';
 
 export const EXIT = {
   done: 0,
-  /** Findings at the `--fail-on` level. */
+  /** Findings at the `--fail-on` level, or an audit chain that does not verify. */
   findings: 1,
   /** Could not run, or a check failed. */
   failed: 2,

@@ -13,7 +13,10 @@ import { declareSkills } from './skills-commands.ts';
 import { declareStore } from './store-commands.ts';
 
 const EXIT_CODES = `Exit codes:
-  0  done    1  findings    2  could not run, or a check failed    3  refused, and nothing changed`;
+  0  done
+  1  findings, or a broken audit chain
+  2  could not run, or a check failed
+  3  refused, and nothing changed`;
 
 /** Those after `harness-gc`. */
 export function wordsOf(command: Command): string {
