@@ -61,3 +61,53 @@ test('a member of an object is no credential', () => {
   const project = repository({ 'CLAUDE.md': '```js\nsend({\n  token: oauth2Ctx.v3Tk9zQ1x,\n});\n```\n' });
   expect(project.findings('--all', '--only', 'leaked-secret')).toEqual([]);
 });
+
+test.each([
+  ['| Part | Source |\n|---|---|\n| Taxes | `billing/tax.ts` |\n', 1],
+  ['| Part | V1 source |\n|---|---|\n| Taxes | `billing/tax.ts` |\n', 0],
+  ['| V1 name | Source |\n|---|---|\n| Taxes | `billing/tax.ts` |\n', 1],
+  ['Be exact. **Amended 2025-04-01.** Rounding is loose. See `billing/tax.ts`.\n', 0],
+  ['See `billing/tax.ts`. **Amended 2025-04-01.** Rounding is loose.\n', 1],
+])('a reading that says %j has %i findings', (text, count) => {
+  expect(afterDeleting({ 'CLAUDE.md': 'Read [this](docs/billing.md).\n', 'docs/billing.md': text })).toHaveLength(
+    count,
+  );
+});
+
+test("a link between a site's pages is read as the site serves them", () => {
+  const project = repository({
+    'site/intro.md': 'See [taxes](../taxes/) and [rates](../rates/).\n',
+    'site/taxes.md': 'Taxes.\n',
+  });
+  expect(project.findings('--docs')).toEqual(['site/intro.md:1 warning stale-link ../rates/']);
+});
+
+test.each([
+  ['Be brief.', 0],
+  ['Look prices up with the catalog MCP server.', 1],
+])("one editor's server, beside instructions that say %j, makes %i findings", (text, count) => {
+  const project = repository({
+    'CLAUDE.md': `${text}\n`,
+    '.vscode/mcp.json': JSON.stringify({ servers: { catalog: { url: 'https://example.com/mcp' } } }),
+  });
+  expect(project.findings().filter((finding) => finding.startsWith('.vscode'))).toHaveLength(count);
+});
+
+test("another package's file of the same name is no suggestion", () => {
+  const project = repository({
+    'packages/shop/AGENTS.md': 'See [the contract](api/contract.yaml).\n',
+    'packages/shop/api/shop.yaml': 'a: 1\n',
+    'packages/stock/server/spec/contract.yaml': 'b: 2\n',
+  });
+  expect(project.json('check').findings.map(({ message }) => message)).toEqual([
+    'the link to api/contract.yaml leads nowhere',
+  ]);
+});
+
+test.each([
+  ['**Lists:**', '**Code:**', 0],
+  ['', '', 1],
+])('settings under the labels %j and %j make %i contradictions', (first, second, count) => {
+  const bullet = (label, width) => `- ${label && `${label}\n  `}Indent nested items with ${width} spaces per level.\n`;
+  expect(repository({ 'CLAUDE.md': bullet(first, 2) + bullet(second, 4) }).findings()).toHaveLength(count);
+});

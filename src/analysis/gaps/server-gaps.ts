@@ -7,6 +7,7 @@ import type { Host, HostId } from '../../formats/hosts/hosts.ts';
 import type { Server } from '../../formats/hosts/servers.ts';
 import { placeOf } from '../edit.ts';
 import { setupsOf } from '../loading/setup.ts';
+import { mainInstructionsOf } from '../memory/notes.ts';
 import { amount, listed } from '../phrases.ts';
 import { type ServerFile, serverFilesOf } from '../servers/server-files.ts';
 import { bridgeFix, isMadeLocally, link } from './bridges.ts';
@@ -51,6 +52,10 @@ export async function serverGaps(context: CheckContext): Promise<Observation[]> 
   }
   if (gaps.length === 0) return [];
   const past = await context.history.past();
+  const lines = (await mainInstructionsOf(context)).flatMap(
+    ({ file }) => file.text.toLowerCase().match(/^.*mcp.*$/gm) ?? [],
+  );
+  const isAskedFor = ({ name }: Server): boolean => lines.some((line) => line.includes(name.toLowerCase()));
   const groups = groupBy(gaps, ({ source, missed }) =>
     [source.file.path, ...missed.map(({ name }) => name)].join('\0'),
   );
@@ -59,9 +64,12 @@ export async function serverGaps(context: CheckContext): Promise<Observation[]> 
       same.slice(0, 1).map(async ({ source: { file }, missed }): Promise<Observation> => {
         const hosts = listed(same.map(({ host }) => host.name));
         const canLink = SAME_FORMAT.includes(file.path) && same.every(({ own }) => SAME_FORMAT.includes(own));
+        // One host's own file is often one person's taste, unless the project's instructions count on a server.
+        const isForAll = canLink || file.path === PROJECT_FILES.claude || missed.some(isAskedFor);
+        // A file that the project once had was taken away on purpose.
+        const wasTakenAway = same.every(({ own }) => past.gone.hasFile(own));
         return {
-          // A file that the project once had was taken away on purpose.
-          severity: same.every(({ own }) => past.gone.hasFile(own)) ? 'info' : 'warning',
+          severity: isForAll && !wasTakenAway ? 'warning' : 'info',
           ...placeOf(file, await placeText(file, missed[0]?.keys ?? [], missed[0]?.name ?? '')),
           subject: hosts,
           message: `${hosts} ${same.length > 1 ? 'do' : 'does'} not load ${missed.length === 1 ? `the MCP server "${missed[0]?.name}"` : `${amount(missed.length, 'MCP server')} of this file`}`,

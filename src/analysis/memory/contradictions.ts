@@ -113,7 +113,8 @@ const statementsOf = memo((markdown: Markdown): Statement[] => {
     const isTurned =
       TURNS_AROUND.test(`${lead} ${words(block.heading)}`) && !/^\W*(?:never|always|do not|don['’]t)\b/i.test(text);
     if (isTurned || /^\W*[❌✗🚫]/u.test(text)) return [];
-    const titles = [lead];
+    const [label = ''] = /^\*\*[^*\n]{1,40}(?::\*\*|\*\*:)(?=\n)/.exec(text) ?? [];
+    const titles = [label, lead];
     for (let heading = block.heading; heading && heading.level > 1; heading = heading.heading)
       titles.push(words(heading));
     const scope = titles

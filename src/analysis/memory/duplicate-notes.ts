@@ -114,13 +114,14 @@ function isSlipInFile(repeat: Repeat): boolean {
   );
 }
 
-/** An index line repeats its topic on purpose. */
+/** An index line repeats its topic on purpose, and each skill has to stand alone. */
 function isSlipAcross({ note, original }: Repeat): boolean {
   const names = [note, original].map(({ markdown }) => nameOf(markdown.file.path));
   return (
     note.markdown !== original.markdown &&
     termsOf(note.text).length >= FEWEST_TERMS.elsewhere &&
-    !names.includes('MEMORY.md')
+    !names.includes('MEMORY.md') &&
+    !names.includes('SKILL.md')
   );
 }
 

@@ -1,5 +1,5 @@
 import type { Evidence, Fix, Observation } from '../../core/finding.ts';
-import { nameOf } from '../../core/paths.ts';
+import { isInside, nameOf, parentOf } from '../../core/paths.ts';
 import type { PathIndex } from '../../core/snapshot/path-index.ts';
 import { placeOf, textFix } from '../edit.ts';
 import { changeEvidence, neverEvidence } from '../evidence.ts';
@@ -17,7 +17,9 @@ const PLAIN_PATH = /^[\p{L}\p{M}\d_.+@/\\-]+$/u;
 export function describe(paths: PathIndex, facts: Facts, verdict: Verdict, hasHistory: boolean): Observation {
   const { document, reference, former, successor, twin } = facts;
   const { file } = document.markdown;
-  const answer = successor && (successor.how !== 'guess' || !isNear(twin)) ? successor : twin;
+  const best = successor && (successor.how !== 'guess' || !isNear(twin)) ? successor : twin;
+  const isByName = best === twin || successor?.how === 'guess';
+  const answer = best && isByName && isInOtherPackage(facts, best.path) ? undefined : best;
   const target = answer && {
     path: answer.path,
     isFolder: paths.hasFolder(answer.path),
@@ -35,6 +37,14 @@ export function describe(paths: PathIndex, facts: Facts, verdict: Verdict, hasHi
     fix: target && suggestion !== undefined ? fixFor(facts, verdict, target, suggestion) : undefined,
     cause: former && successor?.how === 'moved' ? folderMoveOf(paths, former, successor) : undefined,
   };
+}
+
+/** Packages that were made from one template have the same names for different things. */
+function isInOtherPackage({ document: { homes }, reference }: Facts, path: string): boolean {
+  const [home = ''] = homes;
+  const group = parentOf(home);
+  const isLocal = !reference.path.startsWith('../') && !reference.path.startsWith(`${group}/`);
+  return group !== '' && isLocal && isInside(path, group) && !isInside(path, home) && parentOf(path) !== group;
 }
 
 function messageFor(

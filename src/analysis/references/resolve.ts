@@ -63,6 +63,7 @@ export function findMissing(
   if (readings.length === 0 || readings.some(({ path }) => isThere(snapshot, path, reference))) return undefined;
 
   if (form === 'link' && written.startsWith('/') && isServed(snapshot, document, tail)) return undefined;
+  if (form === 'link' && isPageAddress(snapshot, document, written)) return undefined;
   const isMarked = document.markdown.file.text[reference.start - 1] === '@';
   if (isMarked && isScoped(snapshot, past, reference, tail)) return undefined;
 
@@ -98,6 +99,12 @@ function isServed({ paths }: Snapshot, { path }: Document, tail: string): boolea
   return foldersUpFrom(parentOf(path)).some((folder) =>
     ['', 'public/', 'static/', '.vuepress/public/'].some((inner) => paths.has(childOf(folder, inner + tail))),
   );
+}
+
+/** A site serves `a/b.md` as `a/b/`, from where `../c/` is `a/c.md`. */
+function isPageAddress({ paths }: Snapshot, { path }: Document, written: string): boolean {
+  const page = /^\.\.\/.*\/$/.test(written) ? joinPath(path, written) : undefined;
+  return page !== undefined && paths.hasFile(`${page}.md`);
 }
 
 /** Seen from outside, a path starts with the project's name, which the text then also uses as a word. */

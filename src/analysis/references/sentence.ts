@@ -10,11 +10,13 @@ export interface Sentence {
   lead: string;
   /** The headings above it, nearest first. */
   headings: string[];
-  /** Its paragraph or list item starts with a date or a ticked box, or its row has a date. */
+  /** It follows a date or a ticked box that opens its paragraph or an amendment, or its table row or column is dated. */
   isDated: boolean;
 }
 
 const DATED = /^(?:\[[xX]\]|\W*20\d\d-\d\d-\d\d)/;
+const AMENDMENT = /\*\*\w+ 20\d\d-\d\d-\d\d/;
+const FORMER_COLUMN = /^\W*(?:v\d|old|legacy|former|previous|original|before)\b/i;
 const REACH = 400;
 const SENTENCE_END = /(?<!\b(?:e\.g|i\.e|etc|vs|cf|incl))[.!?;](?=[\s*_)]+|$)|[。；]/g;
 
@@ -50,8 +52,24 @@ export function sentenceAround(
       [block, block.lead, block.lead?.lead].some(
         (one) => one?.kind === 'paragraph' && DATED.test(text.slice(one.start, one.start + 40)),
       ) ||
-      (block.kind === 'row' && /\|\s*20\d\d-\d\d-\d\d\s*\|/.test(markdown.file.slice(block))),
+      (block.kind === 'paragraph' && block.start + amendedAt(markdown)(block) < start) ||
+      (block.kind === 'row' && isDatedCell(markdown, block, start)),
   };
+}
+
+const amendedAt = memo(({ file }: Markdown) =>
+  memo((block: Block) => AMENDMENT.exec(file.slice(block))?.index ?? Infinity),
+);
+
+function isDatedCell({ file }: Markdown, row: Block, offset: number): boolean {
+  const cellsOf = (span: Span): string[] =>
+    file
+      .slice(span)
+      .replace(/^\s*\|/, '')
+      .split(/(?<!\\)\|/);
+  const column = cellsOf({ start: row.start, end: offset }).length - 1;
+  const title = row.lead?.kind === 'row' ? cellsOf(row.lead)[column] : undefined;
+  return FORMER_COLUMN.test(title ?? '') || /\|\s*20\d\d-\d\d-\d\d\s*\|/.test(file.slice(row));
 }
 
 const blockWords = memo(({ file }: Markdown) => memo((block: Block) => wordsOf(file.slice(block).slice(-REACH))));

@@ -54,7 +54,7 @@ const SUCCESSOR = cue(
   `(?:\\b(?:now(?: [a-z]+){0,2}|${TAKEN} (?:in)?to|(?:replaced|superseded) (?:by|with)|in favou?r of)|→|->)[\\s(:]*$`,
 );
 const PAST_TOPIC = cue(
-  `\\b(?:${TAKEN.replace(/merged\|split\|/, '')}|no longer|former(?:ly)?|originally|obsolete|deprecat(?:e[ds]|ion)|archived|incident|gone|historical(?:ly)?)\\b`,
+  `\\b(?:${TAKEN.replace(/merged\|split\|/, '')}|no longer|once (?:had|held|carried|lived)|former(?:ly)?|originally|obsolete|deprecat(?:e[ds]|ion)|archived|incident|gone|historical(?:ly)?)\\b`,
   /削除|删除|移除|原本|曾经|以前|廃止|废弃|旧|삭제|제거|eliminad|supprimé|entfernt|удал/,
 );
 const GONE_SECTION = cue(/^[# ]*(?:removed|deleted)(?: (?:files|paths|modules|scripts|commands))?\W*$/);
@@ -74,12 +74,12 @@ const PAST_SECTION = cue(
   /\b(?:history|change ?log|recent changes|migration from|removed|deprecated|legacy|lessons|incidents?|retired|completed)\b|\b20\d\d-\d\d/,
 );
 const DATED = cue(
-  /\b20\d\d-\d\d-\d\d\b|\bas of\b|\bmigration complete|^[# ]*(?:done|completed|change ?log|history)\s*(?:¶|$)/,
+  /\b20\d\d-\d\d-\d\d\b|\bas of\b|\bmigration complete|\bachievements\b|^[# ]*(?:done|completed|change ?log|history)\s*(?:¶|$)/,
 );
 const DATED_BEFORE = cue(/\b20\d\d-\d\d-\d\d,? (?:in|on|at|with)[\s(]*$/);
 const OPTIONAL = cue(
   /\b(?:if|when|whether|where|unless)\b[^|]{0,60}\b(?:exists?|present|found|missing|absent|has (?:one|an?)|there is)\b|\bif available/,
-  /\b(?:optional(?:ly)?|may not exist|git-?ignored|untracked|not (?:committed|tracked|checked in)|local[- ]only|outside (?:of )?(?:git|version control))\b/,
+  /\b(?:optional(?:ly)?|may not exist|no such (?:file|folder|directory)|git-?ignored|untracked|not (?:committed|tracked|checked in)|local[- ]only|outside (?:of )?(?:git|version control))\b/,
   /\b(?:look for|check for|falls? back to|is an? (?:\w+ )?fallback|temporary|already present|planned|future|proposed|not yet|todo|tbd|will (?:be|live))\b/,
 );
 const MAKES = cue(
@@ -102,11 +102,14 @@ const INSTANCE = cue(
 );
 const EXAMPLE_SECTION = cue(
   /\b(?:examples?|samples?|templates?|output (?:format|director|artifact|structure|layout)\w*|scenarios?|naming)\b/,
+  /\b(?:recommended|suggested|typical) (?:\w+ )?(?:structure|layout)\b/,
 );
 const ELSEWHERE = cue(
   /\b(?:downstream|sibling|external|another|other|separate|their|consumer['’]?s?|user['’]s|target|your|generated|host)(?: [\w§-]+)? (?:repo\w*|projects?|checkout|apps?|codebase|workspace|machine)\b/,
   /\bupstream\b|\b(?:in|from|of) (?:the )?(?!this|the|our)[\w§-]+ repo(?:sitory)?\b|(?<!\b(?:this|the) )\brepo['’]s\b/,
 );
+
+const LABELLED_ELSEWHERE = cue(/\((?:separate|external|another|sibling) repo/);
 
 export function readWording({ isDated, ...words }: Sentence): Wording {
   const [whole = '', after = '', lead = '', ...headings] = [
@@ -139,7 +142,11 @@ export function readWording({ isDated, ...words }: Sentence): Wording {
     made: MAKES.test(before) || IS_MADE.test(after) || (!/\w/.test(before) && MAKES.test(lead.split('¶')[0] ?? '')),
     example: EXAMPLE.test(before) || NAMING.test(before) || EXAMPLE.test(lead) || EXAMPLE_SECTION.test(sections),
     instance: INSTANCE.test(sentence) || INSTANCE.test(lead) || INSTANCE.test(headings[0] ?? ''),
-    elsewhere: ELSEWHERE.test(sentence) || ELSEWHERE.test(lead) || ELSEWHERE.test(headings[0] ?? ''),
+    elsewhere:
+      ELSEWHERE.test(sentence) ||
+      LABELLED_ELSEWHERE.test(whole) ||
+      ELSEWHERE.test(lead) ||
+      ELSEWHERE.test(headings[0] ?? ''),
   };
 }
 
@@ -151,6 +158,6 @@ const PLACEHOLDER = cue(
 export function isPlaceholder(path: string): boolean {
   return (
     PLACEHOLDER.test(path.toLowerCase()) ||
-    /(?:^|\/)(?:[Mm]y|[Yy]our|Foo|Some|New|Example)[A-Z]|Name\b|XX|NN|(?:^|\/)[A-Z][A-Z_]+\//.test(path)
+    /(?:^|\/)(?:[Mm]y|[Yy]our|Foo|Some|New|Example)[A-Z]|Name\b|XX|NN|[a-z]_[XYN]\.|(?:^|\/)[A-Z][A-Z_]+\//.test(path)
   );
 }

@@ -33,7 +33,7 @@ export async function judgeMention(past: Past, mention: Mention, loss: Loss): Pr
   const isUntouched = held === 'line';
   const doubts: [boolean, string][] = [
     [wording.hintsGone, DOUBTS.absence],
-    [wording.dated, DOUBTS.dated],
+    [wording.dated || /\b(?:PR|issue) #\d+ $/.test(sentence.before), DOUBTS.dated],
     [
       document.kind === 'skill' && loss.goneWith !== undefined && file.text.includes(loss.goneWith),
       'this file also names the file that defined it, and may be what installs it',

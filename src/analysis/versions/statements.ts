@@ -74,9 +74,10 @@ export function statementsOf(document: Document, resolve: (label: string) => str
       const span = { start, end: start + number.length };
       const sentence = sentenceAround(markdown, { ...span, block });
       const { hintsGone, example, elsewhere, dated, optional } = readWording(sentence);
-      const isPlan = /\b(?:upgrad|migrat|bump|EOL\b|compatib|support|consumer|test(?:ed|s) (?:against|with))/i.test(
-        `${sentence.before} ${sentence.after} ${sentence.headings[0] ?? ''}`,
-      );
+      const isPlan =
+        /\b(?:upgrad|migrat|bump|EOL\b|compatib|support|consumer|CI installs|test(?:ed|s) (?:against|with))/i.test(
+          `${sentence.before} ${sentence.after} ${sentence.headings[0] ?? ''}`,
+        );
       if (hintsGone || example || elsewhere || dated || optional || isPlan || /\b(?:install|add|i) \S*$/.test(before))
         return [];
       const isMinimum =
