@@ -2,11 +2,12 @@ import type { Finding } from '../core/finding.ts';
 import { reachesHome } from '../core/snapshot/home.ts';
 import { overlay } from '../core/snapshot/overlay.ts';
 import type { Snapshot } from '../core/snapshot/snapshot.ts';
+import { amount } from '../core/text/phrases.ts';
 import { diffLines } from '../report/diff.ts';
 import { extentOf, type FixRun, fixSummary } from '../report/fix.ts';
 import type { Paint } from '../report/paint.ts';
 import { caveatLines, findingLines, noteLines } from '../report/text.ts';
-import { counted, fixesOf, summarySentence } from '../report/wording.ts';
+import { fixesOf, summarySentence } from '../report/wording.ts';
 import { applyCommand, doneLine, previewLine } from './closing.ts';
 import type { Invocation } from './command.ts';
 import { fixCommandFor, flagWords } from './command-line.ts';
@@ -82,6 +83,6 @@ export class FixView {
 
   private rest({ report, chosen }: FixRun): string[] {
     const left = report.findings.length - chosen.length;
-    return left > 0 ? [`That leaves ${counted(left, 'finding')}.`] : [];
+    return left > 0 ? [`That leaves ${amount(left, 'finding')}.`] : [];
   }
 }

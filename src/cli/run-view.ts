@@ -1,6 +1,6 @@
-import { listed } from '../analysis/phrases.ts';
 import type { Finding } from '../core/finding.ts';
 import { overlay } from '../core/snapshot/overlay.ts';
+import { listed } from '../core/text/phrases.ts';
 import { diffLines } from '../report/diff.ts';
 import { extentOf, fixSummary } from '../report/fix.ts';
 import type { Paint } from '../report/paint.ts';

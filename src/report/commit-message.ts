@@ -1,8 +1,8 @@
 import type { Finding } from '../core/finding.ts';
 import type { RuleResult } from '../core/rule-report.ts';
 import { withheldIfUnsafe } from '../core/secrets/unknown.ts';
+import { amount } from '../core/text/phrases.ts';
 import { printable } from './printable.ts';
-import { counted } from './wording.ts';
 
 /** Marks a commit as ours, and says which rule made it. */
 export const RULE_TRAILER = 'Harness-GC-Rule';
@@ -14,7 +14,7 @@ export function commitMessage({ name, key }: RuleResult, findings: Finding[]): s
     .map(withheldIfUnsafe)
     .map(({ file, line, message }) => `- ${inert(`${file}:${line}: ${message}`)}`);
   const rest = findings.length > MOST_LISTED ? [`- and ${findings.length - MOST_LISTED} more`] : [];
-  const subject = `GC: fix ${counted(findings.length, 'finding')} of ${inert(name)}`;
+  const subject = `GC: fix ${amount(findings.length, 'finding')} of ${inert(name)}`;
   return [subject, '', ...lines, ...rest, '', `${RULE_TRAILER}: ${encodeURIComponent(key)}`, ''].join('\n');
 }
 

@@ -2,8 +2,8 @@ import { unique } from '../core/collections.ts';
 import type { Finding } from '../core/finding.ts';
 import type { Plan } from '../core/plan/plan.ts';
 import type { CheckReport } from '../core/report.ts';
+import { amount } from '../core/text/phrases.ts';
 import { type OperationJson, planJson, type ReportJson, reportJson } from './json.ts';
-import { counted } from './wording.ts';
 
 export interface FixJson extends ReportJson {
   plan: OperationJson[];
@@ -44,7 +44,7 @@ export function fixJson({ report, chosen, plan, notes, runId, savedPlan }: FixRu
 /** Such as "3 findings in 2 files". */
 export function extentOf({ chosen, plan }: Pick<FixRun, 'chosen' | 'plan'>): string {
   const files = unique(plan.operations.map(({ path }) => path));
-  return `${counted(chosen.length, 'finding')} in ${counted(files.length, 'file')}`;
+  return `${amount(chosen.length, 'finding')} in ${amount(files.length, 'file')}`;
 }
 
 /** The run's line in the log. */

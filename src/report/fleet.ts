@@ -2,12 +2,13 @@
 
 import { groupBy, unique } from '../core/collections.ts';
 import type { DriftedCopy, FleetReport, RepositoryResult } from '../core/fleet.ts';
+import { amount } from '../core/text/phrases.ts';
 import { findingJson } from './json.ts';
 import type { Paint } from './paint.ts';
 import { printable } from './printable.ts';
 import { tableLines } from './table.ts';
 import { noteLines, paragraphs } from './text.ts';
-import { counted, countOf, fixesOf, gravestFirst, talliesOf } from './wording.ts';
+import { countOf, fixesOf, gravestFirst, talliesOf } from './wording.ts';
 
 const MOST_IN_TEXT = 10;
 
@@ -33,7 +34,7 @@ export function ranked(repositories: RepositoryResult[]): RepositoryResult[] {
 }
 
 export function repositoriesCounted(count: number): string {
-  return counted(count, 'repository', 'repositories');
+  return amount(count, 'repository', 'repositories');
 }
 
 /** Not run is not passed, so a repository with nothing to look at says so. */
@@ -65,7 +66,7 @@ export function notesOf({ notes, repositories }: FleetReport): string[] {
 
 export function spreadOf({ versions }: DriftedCopy): string {
   const places = versions.reduce((sum, { places }) => sum + places.length, 0);
-  return `${counted(versions.length, 'version')} in ${repositoriesCounted(places)}`;
+  return `${amount(versions.length, 'version')} in ${repositoriesCounted(places)}`;
 }
 
 function fleetSentence({ repositories }: FleetReport): string {

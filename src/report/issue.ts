@@ -1,15 +1,16 @@
 // The text of a GitHub issue, and the marker in it by which a later run knows the issue.
 
-import { createHash } from 'node:crypto';
 import { groupBy, unique } from '../core/collections.ts';
+import { sha256 } from '../core/digest.ts';
 import type { Finding } from '../core/finding.ts';
 import type { IssueText, RuleResult } from '../core/rule-report.ts';
 import { redact } from '../core/secrets/redact.ts';
 import { withheldIfUnsafe } from '../core/secrets/unknown.ts';
+import { amount, cutTo } from '../core/text/phrases.ts';
 import { shellWord } from '../core/text/shell-word.ts';
 import { code, fenced, prose } from './markdown-text.ts';
 import { printable } from './printable.ts';
-import { counted, evidenceSentence } from './wording.ts';
+import { evidenceSentence } from './wording.ts';
 
 const TITLE = '[Harness GC] ';
 const LONGEST_TITLE = 200;
@@ -83,7 +84,7 @@ export function resolved({ title, body }: IssueText): IssueText {
 
 function linesOf({ rule, check, findings, files }: IssueSource): string[] {
   const lines = [
-    `The rule ${code(printable(rule.name))} has ${counted(findings.length, 'finding')} of ${code(check)}.`,
+    `The rule ${code(printable(rule.name))} has ${amount(findings.length, 'finding')} of ${code(check)}.`,
     '',
   ];
   let [length, shown] = [0, 0];
@@ -138,15 +139,12 @@ function findingLines(
 
 /** A title shows no markup but code spans, so only what GitHub would act on gets one. */
 function titleOf(text: string): string {
-  const characters = [...printable(text).replaceAll('`', "'")];
-  const words = (characters.length > LONGEST_TITLE ? [...characters.slice(0, LONGEST_TITLE), '…'] : characters)
-    .join('')
-    .split(' ');
+  const words = cutTo(printable(text).replaceAll('`', "'"), LONGEST_TITLE).split(' ');
   const guarded = words.map((word) => (/[@<]|#\d|gh-\d|:\/\//i.test(word) ? `\`${word}\`` : word));
   while (guarded.join(' ').length > LONGEST_TITLE + 40) guarded.pop();
   return TITLE + guarded.join(' ');
 }
 
 function hashOf(text: string): string {
-  return createHash('sha256').update(text).digest('hex').slice(0, 16);
+  return sha256(text).slice(0, 16);
 }

@@ -1,9 +1,9 @@
 import type { Finding } from '../core/finding.ts';
 import type { IssueText } from '../core/rule-report.ts';
 import { withheldIfUnsafe } from '../core/secrets/unknown.ts';
+import { amount } from '../core/text/phrases.ts';
 import { code, prose } from './markdown-text.ts';
 import { printable } from './printable.ts';
-import { counted } from './wording.ts';
 
 /** GitHub takes 65,536 characters. */
 const LONGEST_LIST = 60_000;
@@ -23,7 +23,7 @@ export function pullRequestText(fixes: { name: string; findings: Finding[] }[]):
   });
   const count = fixes.reduce((sum, { findings }) => sum + findings.length, 0);
   return {
-    title: `[Harness GC] Fix ${counted(count, 'finding')}`,
+    title: `[Harness GC] Fix ${amount(count, 'finding')}`,
     body: [
       'The safe fixes of the rules that have `Auto-fix: true`, with one commit for each rule. Each run writes this branch anew, unless someone has added a commit to it.',
       ...shown,

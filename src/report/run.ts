@@ -4,8 +4,8 @@ import type { CheckStatus } from '../core/check.ts';
 import type { Finding } from '../core/finding.ts';
 import type { CheckReport } from '../core/report.ts';
 import type { IssueStep, RuleResult, RunReport } from '../core/rule-report.ts';
+import { amount } from '../core/text/phrases.ts';
 import { findingJson, planJson } from './json.ts';
-import { counted } from './wording.ts';
 
 interface Totals extends Record<'rules' | 'checks' | 'findings' | 'fixes' | 'issues', number> {
   rulesByStatus: Record<CheckStatus['status'], number>;
@@ -49,10 +49,10 @@ export function totalsSentence(run: RunReport): string {
     count > 0 ? `${count} ${word}` : [],
   );
   return [
-    [counted(rules, 'rule'), ...(tallies.length > 0 ? [tallies.join(', ')] : [])].join(': '),
-    counted(findings, 'finding'),
+    [amount(rules, 'rule'), ...(tallies.length > 0 ? [tallies.join(', ')] : [])].join(': '),
+    amount(findings, 'finding'),
     ...(fixes > 0 ? [`${fixes} ${run.executed ? 'fixed' : 'to fix'}`] : []),
-    ...(run.issues ? [`${counted(issues, 'issue')} ${run.executed ? 'changed' : 'to change'}`] : []),
+    ...(run.issues ? [`${amount(issues, 'issue')} ${run.executed ? 'changed' : 'to change'}`] : []),
   ].join(' · ');
 }
 
@@ -65,7 +65,7 @@ export function ruleSentence(
   const fixes = chosen.filter(({ id }) => ids.has(id)).length;
   const fixed = executed ? `${fixes} fixed${commit ? ` in ${commit.slice(0, 7)}` : ''}` : `${fixes} to fix`;
   const cost = costUsd === undefined ? undefined : `the agent cost $${costUsd.toFixed(2)}`;
-  return [findings.length > 0 && counted(findings.length, 'finding'), fixes > 0 && fixed, cost, reason]
+  return [findings.length > 0 && amount(findings.length, 'finding'), fixes > 0 && fixed, cost, reason]
     .filter(Boolean)
     .join(', ');
 }

@@ -4,15 +4,12 @@ import { unique } from '../core/collections.ts';
 import type { Commit, Evidence, Finding, Severity } from '../core/finding.ts';
 import type { CheckReport } from '../core/report.ts';
 import { redact } from '../core/secrets/redact.ts';
+import { amount, cutTo } from '../core/text/phrases.ts';
 import { DAY_SECONDS } from '../core/time.ts';
 import { printable } from './printable.ts';
 
 const LONGEST_SUBJECT = 72;
 const NO_INSTRUCTIONS = 'no instruction files';
-
-export function counted(count: number, noun: string, plural = `${noun}s`): string {
-  return `${count} ${count === 1 ? noun : plural}`;
-}
 
 export function dayOf({ time }: Commit): string {
   return new Date(time * 1000).toJSON()?.slice(0, 10) ?? 'an unknown day';
@@ -20,16 +17,14 @@ export function dayOf({ time }: Commit): string {
 
 export function evidenceSentence({ text, commit }: Evidence, now: Date): string {
   if (!commit) return text;
-  // Cutting first could leave the half of a secret that no pattern knows.
-  const characters = [...redact(commit.subject)];
-  const subject = characters.length > LONGEST_SUBJECT ? [...characters.slice(0, LONGEST_SUBJECT - 1), '…'] : characters;
-  return `${text} in ${commit.id.slice(0, 7)} "${subject.join('')}", ${ageOf(commit, now)}`;
+  const subject = cutTo(redact(commit.subject), LONGEST_SUBJECT);
+  return `${text} in ${commit.id.slice(0, 7)} "${subject}", ${ageOf(commit, now)}`;
 }
 
 function ageOf(commit: Commit, now: Date): string {
   const days = Math.floor((now.getTime() / 1000 - commit.time) / DAY_SECONDS);
   if (days < 0) return `on ${dayOf(commit)}`;
-  return days === 0 ? 'today' : `${counted(days, 'day')} ago`;
+  return days === 0 ? 'today' : `${amount(days, 'day')} ago`;
 }
 
 /** The suggestion, unless the message already gives it. A block that is meant for pasting keeps its lines. */
@@ -64,7 +59,7 @@ export function countOf(findings: Finding[], wanted: Severity): number {
 export function talliesOf(findings: Finding[]): string {
   const tallies = (['error', 'warning', 'info'] as const).flatMap((severity) => {
     const count = countOf(findings, severity);
-    return count === 0 ? [] : [severity === 'info' ? `${count} info` : counted(count, severity)];
+    return count === 0 ? [] : [severity === 'info' ? `${count} info` : amount(count, severity)];
   });
   return tallies.join(', ');
 }
@@ -88,12 +83,12 @@ export function summarySentence(report: CheckReport): string {
     return nothingCheckedSentence(report);
   }
   const affected = unique(findings.map(({ file }) => file)).length;
-  const files = counted(Math.max(filesChecked, affected), 'file');
+  const files = amount(Math.max(filesChecked, affected), 'file');
   return [
     findings.length === 0 ? `No findings in ${files}` : `${talliesOf(findings)} in ${affected} of ${files}`,
-    ...(referencesChecked > 0 ? [`${counted(referencesChecked, 'reference')} checked`] : []),
-    ...(hidden > 0 ? [`${counted(hidden, 'note')} with --all`] : []),
-    ...(failed > 0 ? [`incomplete: ${counted(failed, 'check')} failed`] : []),
+    ...(referencesChecked > 0 ? [`${amount(referencesChecked, 'reference')} checked`] : []),
+    ...(hidden > 0 ? [`${amount(hidden, 'note')} with --all`] : []),
+    ...(failed > 0 ? [`incomplete: ${amount(failed, 'check')} failed`] : []),
   ].join(' · ');
 }
 

@@ -1,6 +1,6 @@
-import { createHash } from 'node:crypto';
 import type { Check, CheckContext } from '../core/check.ts';
 import { compareText, groupBy } from '../core/collections.ts';
+import { sha256 } from '../core/digest.ts';
 import type { Finding, Observation } from '../core/finding.ts';
 import { readText, type TextFile } from '../core/text/text-file.ts';
 import { isSilenced } from '../formats/markdown/directives.ts';
@@ -39,7 +39,7 @@ export async function toFindings(
       continue;
     findings.push({
       ...observation,
-      id: createHash('sha256').update(`${identity}\0${occurrence}`).digest('hex').slice(0, 16),
+      id: sha256(`${identity}\0${occurrence}`).slice(0, 16),
       check: check.id,
       // A mere possibility stays one, whatever the user wants done about the check's real findings.
       severity: override === undefined || override === 'off' || severity === 'info' ? severity : override,

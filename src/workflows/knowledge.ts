@@ -4,13 +4,13 @@ import { type Holdings, holdingsOf, isSharing } from '../analysis/knowledge/hold
 import { pull } from '../analysis/knowledge/pull.ts';
 import { type Item, push } from '../analysis/knowledge/push.ts';
 import { type Redactor, redactForSharing } from '../analysis/knowledge/redactor.ts';
-import { amount } from '../analysis/phrases.ts';
 import type { Problem } from '../core/check.ts';
 import { messageOf, UserError } from '../core/errors.ts';
 import { childOf } from '../core/paths.ts';
 import type { Plan, Roots } from '../core/plan/plan.ts';
 import { inputAt } from '../core/plan/streamed-input.ts';
 import { listFolder, locate } from '../core/snapshot/locate.ts';
+import { amount } from '../core/text/phrases.ts';
 import { harnessesUnder, inState, SPEC_FILE } from '../formats/crewhaus/layout.ts';
 import { damagedLines } from '../formats/crewhaus/memories.ts';
 import { readSharedStore, SHARED_MEMORIES } from '../formats/crewhaus/shared-store.ts';

@@ -2,10 +2,10 @@ import type { CheckContext } from '../../core/check.ts';
 import { groupBy, unique } from '../../core/collections.ts';
 import type { Evidence, Observation } from '../../core/finding.ts';
 import { isInside, nameOf, parentOf } from '../../core/paths.ts';
+import { listed } from '../../core/text/phrases.ts';
 import { wholeFile } from '../edit.ts';
 import { changeEvidence } from '../evidence.ts';
 import { type Graph, unitOf } from '../graph/graph.ts';
-import { listed } from '../phrases.ts';
 import { entryTest } from './entries.ts';
 import { namedFiles } from './named-files.ts';
 

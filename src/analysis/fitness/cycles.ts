@@ -2,10 +2,10 @@ import type { CheckContext } from '../../core/check.ts';
 import { groupBy, unique } from '../../core/collections.ts';
 import type { Observation } from '../../core/finding.ts';
 import { isInside, nameOf, parentOf } from '../../core/paths.ts';
+import { amount, listed } from '../../core/text/phrases.ts';
 import { erasedAmong } from '../graph/erased-imports.ts';
 import { type Edge, type Graph, placeOfEdge, unitOf } from '../graph/graph.ts';
 import { knotsIn, shortestLoop } from '../graph/knots.ts';
-import { amount, listed } from '../phrases.ts';
 
 const MOST_STARTS = 200;
 const MOST_STEPS_SHOWN = 12;

@@ -2,11 +2,11 @@ import type { CheckContext } from '../../core/check.ts';
 import { unique } from '../../core/collections.ts';
 import type { Observation } from '../../core/finding.ts';
 import { nameOf } from '../../core/paths.ts';
+import { amount, listed } from '../../core/text/phrases.ts';
 import { languageOf } from '../../formats/code/module.ts';
 import { wholeFile } from '../edit.ts';
 import { type Graph, unitOf } from '../graph/graph.ts';
 import { isProduct } from '../graph/sources.ts';
-import { amount, listed } from '../phrases.ts';
 import { CHURN_DAYS, churnOf } from './churn.ts';
 
 export async function fanOuts(context: CheckContext, graph: Graph): Promise<Observation[]> {

@@ -1,9 +1,9 @@
 import type { CheckContext, CheckOutcome } from '../../core/check.ts';
 import type { Observation } from '../../core/finding.ts';
 import { decode } from '../../core/text/encoding.ts';
+import { amount } from '../../core/text/phrases.ts';
 import { wholeFile } from '../edit.ts';
 import { isProduct } from '../graph/sources.ts';
-import { amount } from '../phrases.ts';
 import { outcomeInScope } from '../scope.ts';
 import { CHURN_DAYS, churnOf } from './churn.ts';
 import { lineCountsOf, NO_SOURCE } from './measures.ts';

@@ -2,10 +2,10 @@ import type { Files } from '../../core/check.ts';
 import type { Observation } from '../../core/finding.ts';
 import { joinPath } from '../../core/paths.ts';
 import { literal } from '../../core/text/pattern.ts';
+import { quoted } from '../../core/text/phrases.ts';
 import type { Span, TextFile } from '../../core/text/text-file.ts';
 import { listOf, textAt, valueAt } from '../../formats/data.ts';
 import { placeOf, textFix } from '../edit.ts';
-import { quoted } from '../phrases.ts';
 import { Reader } from '../reader.ts';
 
 const LONGEST_QUOTE = 4000;

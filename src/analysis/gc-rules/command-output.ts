@@ -6,6 +6,7 @@ import type { Observation } from '../../core/finding.ts';
 import { nameOf } from '../../core/paths.ts';
 import { type ByteEdit, type Operation, PROJECT } from '../../core/plan/plan.ts';
 import { redactLines } from '../../core/secrets/redact.ts';
+import { cutTo } from '../../core/text/phrases.ts';
 import { bytesAsRead } from '../../core/text/text-file.ts';
 import type { FileChange, ProgramOutput } from '../../core/tools.ts';
 
@@ -23,7 +24,7 @@ function linesOf({ stdout, stderr }: ProgramOutput): string[] {
   return redactLines(`${stdout}\n${stderr}`.replace(COLOUR, ''))
     .map((line) => line.trim())
     .filter(Boolean)
-    .map((line) => (line.length > LONGEST_LINE ? `${line.slice(0, LONGEST_LINE - 1)}…` : line));
+    .map((line) => cutTo(line, LONGEST_LINE));
 }
 
 export function lastLinesOf(output: ProgramOutput, isWanted = (_line: string): boolean => true): string[] {

@@ -1,11 +1,11 @@
 import type { CheckContext } from '../../core/check.ts';
 import type { Observation } from '../../core/finding.ts';
 import { didYouMean, nearestWord } from '../../core/policy/spelling.ts';
+import { amount, quoted } from '../../core/text/phrases.ts';
 import { type Field, fieldIn } from '../../formats/harness-md/fields.ts';
 import { HARNESS_FILES, type Harness, liveLinesOf, readHarness } from '../../formats/harness-md/harness.ts';
 import { ENFORCEMENTS, FREQUENCIES, type Rule, rulesIn } from '../../formats/harness-md/rules.ts';
 import { placeOf, wholeFile } from '../edit.ts';
-import { amount, quoted } from '../phrases.ts';
 import { Reader } from '../reader.ts';
 import type { Examined } from '../scope.ts';
 import { ownCommandIn } from './own-command.ts';

@@ -1,11 +1,11 @@
 import { sole, unique } from '../../core/collections.ts';
 import type { Observation } from '../../core/finding.ts';
+import { listed } from '../../core/text/phrases.ts';
 import { placeText } from '../../formats/data-places.ts';
 import { HOOK_HOSTS } from '../../formats/hosts/hook-hosts.ts';
 import type { HookGroup } from '../../formats/hosts/hooks.ts';
 import { HOSTS } from '../../formats/hosts/hosts.ts';
 import { placeOf, textFix } from '../edit.ts';
-import { listed } from '../phrases.ts';
 import { essenceOf, isTypo } from '../references/names.ts';
 import type { HookFile } from './hook-files.ts';
 import { findDeadMatcher } from './matchers.ts';

@@ -2,6 +2,7 @@ import type { CheckContext, Problem } from '../../core/check.ts';
 import { groupBy, unique } from '../../core/collections.ts';
 import type { Observation } from '../../core/finding.ts';
 import { memo } from '../../core/memo.ts';
+import { amount, listed, quoted } from '../../core/text/phrases.ts';
 import type { Span } from '../../core/text/text-file.ts';
 import { stringsOf, valueAt } from '../../formats/data.ts';
 import {
@@ -15,7 +16,6 @@ import {
 import { isForeign } from '../documents/provenance.ts';
 import { placeOf, type Replacement, textFix } from '../edit.ts';
 import { resolveScript } from '../launch/script-path.ts';
-import { amount, listed, quoted } from '../phrases.ts';
 import { Reader } from '../reader.ts';
 import { essenceOf } from '../references/names.ts';
 import { serverFilesOf } from '../servers/server-files.ts';

@@ -1,7 +1,7 @@
 import type { CheckContext } from '../../core/check.ts';
 import { UserError } from '../../core/errors.ts';
+import { quoted } from '../../core/text/phrases.ts';
 import { commandOf, type ProgramOutput, type ProjectTool, type Trust } from '../../core/tools.ts';
-import { quoted } from '../phrases.ts';
 import { projectToolsOf } from './detect.ts';
 
 const REASONS: Record<Exclude<Trust, 'trusted'>, string> = {

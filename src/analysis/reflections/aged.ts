@@ -1,12 +1,12 @@
 import type { Files } from '../../core/check.ts';
 import { groupBy, unique } from '../../core/collections.ts';
 import type { Evidence, Observation } from '../../core/finding.ts';
+import { amount, listed, quoted } from '../../core/text/phrases.ts';
 import { daysOf, type Rule, ruleNamed } from '../../formats/harness-md/rules.ts';
 import { daysSince } from '../../formats/reflections/dates.ts';
 import { harnessOf } from '../harness.ts';
 import { surprisesOf } from '../learning/points.ts';
 import { standingTextOf } from '../learning/standing-text.ts';
-import { amount, listed, quoted } from '../phrases.ts';
 import { Reader } from '../reader.ts';
 import { asWritten, passageWith } from '../similarity/overlap.ts';
 import { isOneTopic, likeness } from '../similarity/topics.ts';

@@ -1,8 +1,8 @@
 import type { Files } from '../../core/check.ts';
 import type { Observation } from '../../core/finding.ts';
 import { memo } from '../../core/memo.ts';
+import { quoted } from '../../core/text/phrases.ts';
 import { fieldsOf, isEmpty } from '../../formats/reflections/entry-fields.ts';
-import { quoted } from '../phrases.ts';
 import { nearDuplicates } from '../similarity/near-duplicates.ts';
 import { agreeInDetail, bareWords } from '../similarity/sameness.ts';
 import { type Entry, everyEntry, lessonOf, logOf, nameOfEntry, promotedLine, said, taskOf } from './log.ts';

@@ -1,5 +1,5 @@
-import { createHash } from 'node:crypto';
 import type { Files, Problem } from '../../core/check.ts';
+import { sha256 } from '../../core/digest.ts';
 import { memo } from '../../core/memo.ts';
 import { nameOf } from '../../core/paths.ts';
 import { listFolder, locate } from '../../core/snapshot/locate.ts';
@@ -149,7 +149,7 @@ export function promotedLine(written: Written): Field | undefined {
 
 /** Entries have no id of their own. This one survives promotion and archival. */
 export function idOf({ key }: Entry): string {
-  return createHash('sha256').update(key).digest('hex').slice(0, 8);
+  return sha256(key).slice(0, 8);
 }
 
 /** The named fields that say something, joined. */

@@ -3,6 +3,7 @@ import { UserError } from '../../core/errors.ts';
 import type { Fix } from '../../core/finding.ts';
 import { type Operation, PROJECT } from '../../core/plan/plan.ts';
 import { locate } from '../../core/snapshot/locate.ts';
+import { oneLine } from '../../core/text/phrases.ts';
 import type { TextFile } from '../../core/text/text-file.ts';
 import { comparable, isSameSection, liveText, readAgentsFile } from '../../formats/harness-md/agents-md.ts';
 import { isGenerated } from '../../formats/markdown/generated.ts';
@@ -45,7 +46,7 @@ export async function promotionOf(
   section: string,
 ): Promise<Fix> {
   const reader = new Reader(context);
-  const lesson = written.replace(/\s+/g, ' ').trim();
+  const lesson = oneLine(written);
   const file = await reader.text(AGENTS);
   const [problem] = reader.problems;
   if (problem)
@@ -58,8 +59,7 @@ export async function promotionOf(
     });
   }
   const title =
-    (file && readAgentsFile(file).sections.find((one) => isSameSection(one.title, section))?.title) ??
-    section.replace(/\s+/g, ' ').trim();
+    (file && readAgentsFile(file).sections.find((one) => isSameSection(one.title, section))?.title) ?? oneLine(section);
   const isThere = file && comparableLiveText(file).includes(comparable(lesson));
   const addition = isThere ? [] : [file ? addLesson(file, lesson, title) : startAgentsFile(context, lesson, title)];
   const operations = [

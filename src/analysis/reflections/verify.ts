@@ -3,13 +3,13 @@ import { memo } from '../../core/memo.ts';
 import { joinPath } from '../../core/paths.ts';
 import type { Premise } from '../../core/plan/plan.ts';
 import { locate } from '../../core/snapshot/locate.ts';
+import { quoted } from '../../core/text/phrases.ts';
 import type { TextFile } from '../../core/text/text-file.ts';
 import { comparable, isSameSection, liveText, readAgentsFile } from '../../formats/harness-md/agents-md.ts';
 import type { Harness } from '../../formats/harness-md/harness.ts';
 import { leadingDay } from '../../formats/reflections/dates.ts';
 import { type Claim, readPromoted } from '../../formats/reflections/promoted-line.ts';
 import { harnessOf } from '../harness.ts';
-import { quoted } from '../phrases.ts';
 import { Reader } from '../reader.ts';
 import { type Entry, everyEntry, promotedLine } from './log.ts';
 

@@ -2,11 +2,11 @@ import type { Files } from '../../core/check.ts';
 import { locate } from '../../core/snapshot/locate.ts';
 import { type Snapshot, streamOf } from '../../core/snapshot/snapshot.ts';
 import { eachLine } from '../../core/text/log-lines.ts';
+import { amount, listed } from '../../core/text/phrases.ts';
 import { DAY_MS } from '../../core/time.ts';
 import { inState } from '../../formats/crewhaus/layout.ts';
 import { loadRetention, type RetentionPolicy, USUAL_DAYS } from '../../formats/crewhaus/retention-file.ts';
 import { inventoryOf, type Skipped } from '../../formats/crewhaus/sessions.ts';
-import { amount, listed } from '../phrases.ts';
 import { type Judged, judge } from './verdict.ts';
 
 const MOST_SESSION_BYTES = 1024 * 1024;

@@ -1,8 +1,8 @@
+import { amount } from '../../core/text/phrases.ts';
 import { DAY_MS } from '../../core/time.ts';
 import { dayOf } from '../../formats/crewhaus/layout.ts';
 import type { AuditWindow } from '../../formats/crewhaus/retention-file.ts';
 import type { StoredSession } from '../../formats/crewhaus/sessions.ts';
-import { amount } from '../phrases.ts';
 
 const HOUR_MS = 3_600_000;
 

@@ -3,13 +3,13 @@ import { groupBy } from '../../core/collections.ts';
 import type { Observation } from '../../core/finding.ts';
 import type { Change, Past } from '../../core/history.ts';
 import { decode } from '../../core/text/encoding.ts';
+import { listed, oneLine } from '../../core/text/phrases.ts';
 import { TextFile } from '../../core/text/text-file.ts';
 import { HARNESS_FILES, type Harness, readHarness } from '../../formats/harness-md/harness.ts';
 import { plainName, wordsOf } from '../../formats/harness-md/rules.ts';
 import { wholeFile } from '../edit.ts';
 import { changeEvidence } from '../evidence.ts';
 import { harnessOf } from '../harness.ts';
-import { listed } from '../phrases.ts';
 import { Reader } from '../reader.ts';
 import { outcomeInScope } from '../scope.ts';
 import type { Derivation, Lineage } from './derivations.ts';
@@ -93,7 +93,7 @@ function gistOf(path: string, bytes: Uint8Array | undefined, omits: RegExp | und
   const kept = [...omitted, { start: file.text.length }].map(({ start }, at) =>
     file.text.slice(omitted[at - 1]?.end ?? 0, start),
   );
-  return kept.join(' ').replace(/\s+/g, ' ').trim();
+  return oneLine(kept.join(' '));
 }
 
 /** A host's files that list some of the constraints must list them all. */

@@ -1,5 +1,6 @@
 import type { CheckContext } from '../../core/check.ts';
 import type { Observation } from '../../core/finding.ts';
+import { amount } from '../../core/text/phrases.ts';
 import { nextAssessmentIn } from '../../formats/harness-md/assessment.ts';
 import { fieldIn, readFields } from '../../formats/harness-md/fields.ts';
 import { type Harness, splitAtHeadings } from '../../formats/harness-md/harness.ts';
@@ -9,7 +10,6 @@ import { daysSince, leadingDay } from '../../formats/reflections/dates.ts';
 import { placeOf } from '../edit.ts';
 import { harnessOf } from '../harness.ts';
 import { assessmentsOf } from '../learning/assessment-gaps.ts';
-import { amount } from '../phrases.ts';
 import { Reader } from '../reader.ts';
 import type { Examined } from '../scope.ts';
 

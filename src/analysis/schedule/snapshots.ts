@@ -5,6 +5,7 @@ import { childOf, nameOf } from '../../core/paths.ts';
 import { PROJECT } from '../../core/plan/plan.ts';
 import { listFolder } from '../../core/snapshot/locate.ts';
 import { literal } from '../../core/text/pattern.ts';
+import { amount, listed } from '../../core/text/phrases.ts';
 import { type Harness, liveLinesOf } from '../../formats/harness-md/harness.ts';
 import { daysOf, ruleNamed } from '../../formats/harness-md/rules.ts';
 import { daysSince, leadingDay } from '../../formats/reflections/dates.ts';
@@ -12,7 +13,6 @@ import { isMarkdown } from '../documents/document.ts';
 import { wholeFile } from '../edit.ts';
 import { readEach } from '../graph/sources.ts';
 import { harnessOf } from '../harness.ts';
-import { amount, listed } from '../phrases.ts';
 import { Reader } from '../reader.ts';
 import type { Examined } from '../scope.ts';
 

@@ -1,5 +1,6 @@
 import { unique } from '../../core/collections.ts';
 import { redact } from '../../core/secrets/redact.ts';
+import { oneLine } from '../../core/text/phrases.ts';
 import { isCompound, termsAndPartsOf, wordsOf } from './terms.ts';
 
 const LONGEST_QUOTE = 160;
@@ -36,8 +37,4 @@ function shortened(text: string, longest: number): string {
   if (line.length <= longest) return line;
   const space = line.lastIndexOf(' ', longest);
   return `${line.slice(0, space > longest / 2 ? space : longest).replace(/[\ud800-\udbff]$/, '')}…`;
-}
-
-function oneLine(text: string): string {
-  return text.replace(/\s+/g, ' ').trim();
 }

@@ -1,9 +1,9 @@
 import type { Observation, Severity } from '../../core/finding.ts';
+import { amount } from '../../core/text/phrases.ts';
 import type { TextFile } from '../../core/text/text-file.ts';
 import { LIMITS } from '../../formats/hosts/hosts.ts';
 import { type FrontMatter, fieldOf, textOf } from '../../formats/markdown/front-matter-fields.ts';
 import { placeOf, textFix, wholeFile } from '../edit.ts';
-import { amount } from '../phrases.ts';
 import type { Skill } from './skills.ts';
 
 const ONLY_STRICT =

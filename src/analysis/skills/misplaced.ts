@@ -3,13 +3,13 @@ import { groupBy } from '../../core/collections.ts';
 import type { Fix, Observation } from '../../core/finding.ts';
 import { childOf, foldersUpFrom, HOME, nameOf, parentOf, stemOf } from '../../core/paths.ts';
 import { PROJECT } from '../../core/plan/plan.ts';
+import { listed } from '../../core/text/phrases.ts';
 import { HOSTS, SHARED_SKILLS } from '../../formats/hosts/hosts.ts';
 import { PLUGIN_MANIFEST } from '../../formats/hosts/settings-files.ts';
 import { fieldOf, readFrontMatter, textOf } from '../../formats/markdown/front-matter-fields.ts';
 import { discover } from '../documents/discover.ts';
 import { isShelved } from '../documents/provenance.ts';
 import { placeOf, wholeFile } from '../edit.ts';
-import { listed } from '../phrases.ts';
 import { Reader } from '../reader.ts';
 import type { Skill } from './skills.ts';
 

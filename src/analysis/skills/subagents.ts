@@ -2,6 +2,7 @@ import type { CheckContext } from '../../core/check.ts';
 import { groupBy } from '../../core/collections.ts';
 import type { Observation } from '../../core/finding.ts';
 import { HOME, nameOf, parentOf, stemOf } from '../../core/paths.ts';
+import { listed } from '../../core/text/phrases.ts';
 import type { TextFile } from '../../core/text/text-file.ts';
 import { valueAt } from '../../formats/data.ts';
 import {
@@ -16,7 +17,6 @@ import { discover } from '../documents/discover.ts';
 import type { Document } from '../documents/document.ts';
 import { isShelved, templateAround } from '../documents/provenance.ts';
 import { placeOf, textFix, wholeFile } from '../edit.ts';
-import { listed } from '../phrases.ts';
 import { Reader } from '../reader.ts';
 import { neverThere } from '../references/fate.ts';
 import { formerAgentsOf, heirOfAgent, presentAgentsOf } from './agent-names.ts';

@@ -1,9 +1,9 @@
 import type { CheckContext } from '../../core/check.ts';
 import type { Observation } from '../../core/finding.ts';
+import { quoted } from '../../core/text/phrases.ts';
 import { fieldIn } from '../../formats/harness-md/fields.ts';
 import { placeOf } from '../edit.ts';
 import { harnessOf } from '../harness.ts';
-import { quoted } from '../phrases.ts';
 import { Reader } from '../reader.ts';
 import type { Examined } from '../scope.ts';
 import { missingTools } from './missing-tools.ts';

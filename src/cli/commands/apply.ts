@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
+import { amount } from '../../core/text/phrases.ts';
 import { planJson } from '../../report/json.ts';
-import { counted } from '../../report/wording.ts';
 import { applySavedPlan } from '../../workflows/apply.ts';
 import { findRoot } from '../../workflows/root.ts';
 import { doneLine } from '../closing.ts';
@@ -23,7 +23,7 @@ export async function apply(
   const operations = planJson(plan);
   const done = [
     ...operations.map(({ op, path, to }) => `${op} ${path}${to === undefined ? '' : ` -> ${to}`}`),
-    doneLine(cwd, { summary: `Applied ${counted(operations.length, 'operation')}`, runId }),
+    doneLine(cwd, { summary: `Applied ${amount(operations.length, 'operation')}`, runId }),
   ];
   return plainOutcome({
     json: { plan: operations, executed: runId !== undefined, runId, notes, result: { recovered } },

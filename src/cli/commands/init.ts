@@ -1,7 +1,6 @@
-import { listed } from '../../analysis/phrases.ts';
+import { amount, listed } from '../../core/text/phrases.ts';
 import { planJson } from '../../report/json.ts';
 import { tableLines } from '../../report/table.ts';
-import { counted } from '../../report/wording.ts';
 import { type HookChoices, planHooks } from '../../workflows/init-hooks.ts';
 import { planWorkflows } from '../../workflows/init-workflows.ts';
 import { openToWrite } from '../../workflows/project.ts';
@@ -64,7 +63,7 @@ export async function init(invocation: Invocation, flags: InitFlags): Promise<Ou
     {
       command: 'init',
       summary:
-        rules.length === 0 ? nothing : `${isNewFile ? 'Wrote' : 'Added'} ${counted(rules.length, 'rule')} to ${file}`,
+        rules.length === 0 ? nothing : `${isNewFile ? 'Wrote' : 'Added'} ${amount(rules.length, 'rule')} to ${file}`,
       plan,
       result: { file, rules },
       lines: tableLines(

@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Item } from '../../analysis/knowledge/push.ts';
-import { amount } from '../../analysis/phrases.ts';
 import { reasonOf } from '../../core/apply/refusals.ts';
 import { UserError } from '../../core/errors.ts';
+import { amount } from '../../core/text/phrases.ts';
 import { printable } from '../../report/printable.ts';
 import { tableLines } from '../../report/table.ts';
 import { noteLines } from '../../report/text.ts';

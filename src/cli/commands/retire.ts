@@ -1,4 +1,4 @@
-import { amount } from '../../analysis/phrases.ts';
+import { amount } from '../../core/text/phrases.ts';
 import { printable } from '../../report/printable.ts';
 import { tableLines } from '../../report/table.ts';
 import { noteLines } from '../../report/text.ts';

@@ -1,10 +1,10 @@
 import { resolve } from 'node:path';
+import { amount } from '../../core/text/phrases.ts';
 import { fixSummary } from '../../report/fix.ts';
 import { printJson } from '../../report/json.ts';
 import { asCheckReport, isWrite, runJson, totalsSentence } from '../../report/run.ts';
 import { renderRunMarkdown } from '../../report/run-markdown.ts';
 import { paragraphs } from '../../report/text.ts';
-import { counted } from '../../report/wording.ts';
 import { savePlan } from '../../workflows/apply.ts';
 import { choose, examineRules, type RuleRun } from '../../workflows/rules/examine-rules.ts';
 import { executeRun } from '../../workflows/rules/execute.ts';
@@ -87,7 +87,7 @@ async function askAndExecute(
   if (hasOffers && writes === 0) return picked;
 
   const message =
-    writes > 0 ? `Change ${counted(writes, 'issue')} on GitHub?` : 'Record this as the last run of these rules?';
+    writes > 0 ? `Change ${amount(writes, 'issue')} on GitHub?` : 'Record this as the last run of these rules?';
   const answer = await confirm({ output: process.stderr, message });
   if (isCancel(answer) || (!answer && !hasFixes)) return choose(picked, []);
   return executeRun(picked, { commit, filing: answer ? filing : undefined });

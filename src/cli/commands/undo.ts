@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { counted } from '../../report/wording.ts';
+import { amount } from '../../core/text/phrases.ts';
 import { findRoot } from '../../workflows/root.ts';
 import { type UndoResult, undoRun } from '../../workflows/undo.ts';
 import type { Invocation, Outcome } from '../command.ts';
@@ -27,7 +27,7 @@ function describe({ target, extractedTo, files }: UndoResult): string[] {
   const list = files.map((file) => `  ${file}`);
   if (extractedTo !== undefined) {
     if (files.length === 0) return [`Run ${target.id} replaced and removed no files, so it has no originals.`];
-    return [`Extracted ${counted(files.length, 'original')} of run ${target.id} to ${extractedTo}`, ...list];
+    return [`Extracted ${amount(files.length, 'original')} of run ${target.id} to ${extractedTo}`, ...list];
   }
   const heading = `Undid run ${target.id}: ${target.summary}`;
   return files.length === 0 ? [heading, 'Its files were already as they were before it.'] : [heading, ...list];

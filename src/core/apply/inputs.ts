@@ -1,6 +1,6 @@
-import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import { join } from 'node:path';
+import { sha256 } from '../digest.ts';
 import { memoByName } from '../memo.ts';
 import { nameOf, parentOf } from '../paths.ts';
 import type { Input } from '../plan/plan.ts';
@@ -54,7 +54,7 @@ export async function verifyInputs(territory: Territory, inputs: Input[], steps:
 /** What a run stages in a folder, and the locks that it takes there, are not among its names. */
 export function hashOfListing(names: string[]): string {
   const own = names.filter((name) => !/^\.harness-gc-|\.lock$/.test(name));
-  return createHash('sha256').update(own.sort().join('/')).digest('hex');
+  return sha256(own.sort().join('/'));
 }
 
 /** Just enough of a snapshot for `locate`. Names come from listings, so their letter case counts on every system. */

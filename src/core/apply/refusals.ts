@@ -36,7 +36,5 @@ export function reasonOf(error: unknown): string {
 }
 
 /** Names a few of many paths. */
-export function listed(paths: readonly string[]): string {
-  const shown = paths.slice(0, 10).join(', ');
-  return paths.length > 10 ? `${shown} and ${paths.length - 10} more` : shown;
-}
+/** How many a message names. */
+export const MOST_PATHS = 10;

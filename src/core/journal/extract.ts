@@ -1,10 +1,11 @@
 import fs from 'node:fs';
 import { dirname, join } from 'node:path';
-import { listed } from '../apply/refusals.ts';
+import { MOST_PATHS } from '../apply/refusals.ts';
 import { shown } from '../apply/step.ts';
 import { refuseInsideGit } from '../apply/territory.ts';
 import { messageOf, Refusal, UserError } from '../errors.ts';
 import { PROJECT } from '../plan/plan.ts';
+import { listed } from '../text/phrases.ts';
 import type { Change } from './change.ts';
 import type { Journal } from './journal.ts';
 import { Originals } from './originals.ts';
@@ -25,10 +26,13 @@ export async function extractOriginals(journal: Journal, run: Run, folder: strin
     } else damaged.push(shown(change));
   }
   if (damaged.length === 0) return extracted.sort();
-  throw new UserError(`The saved original of ${listed(damaged)} is missing or damaged. Any others are in ${folder}.`, {
-    code: 'original-damaged',
-    hint: 'Restore it from git or a backup.',
-  });
+  throw new UserError(
+    `The saved original of ${listed(damaged, MOST_PATHS)} is missing or damaged. Any others are in ${folder}.`,
+    {
+      code: 'original-damaged',
+      hint: 'Restore it from git or a backup.',
+    },
+  );
 }
 
 function assertFit({ id, status }: Run, folder: string): void {

@@ -1,7 +1,7 @@
-import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { compareText } from '../collections.ts';
+import { sha256 } from '../digest.ts';
 import { errnoOf, UserError } from '../errors.ts';
 import type { Roots } from '../plan/plan.ts';
 import type { StateStore } from '../state.ts';
@@ -49,7 +49,7 @@ export class Journal {
       status: 'staging',
       roots,
       projectInode: String(fs.statSync(projectOf({ roots }), { bigint: true }).ino),
-      effectSha256: sha256Of(JSON.stringify(effect)),
+      effectSha256: sha256(JSON.stringify(effect)),
       files: files.slice(0, FILES_NAMED),
       fileCount: files.length,
     };
@@ -65,7 +65,7 @@ export class Journal {
   effectOf(run: Run): Effect {
     const name = `${nameOf(run)}/effect`;
     const effect = this.state.read(name);
-    if (sha256Of(JSON.stringify(effect ?? null)) !== run.effectSha256) throw this.damaged(name);
+    if (sha256(JSON.stringify(effect ?? null)) !== run.effectSha256) throw this.damaged(name);
     return effect as Effect;
   }
 
@@ -126,11 +126,7 @@ function nameOf(run: Run): string {
 }
 
 function projectName(project: string): string {
-  return `runs/${sha256Of(project).slice(0, 16)}`;
-}
-
-function sha256Of(text: string): string {
-  return createHash('sha256').update(text).digest('hex');
+  return `runs/${sha256(project).slice(0, 16)}`;
 }
 
 function namesIn(folder: string): string[] {

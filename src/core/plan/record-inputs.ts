@@ -1,5 +1,5 @@
-import { createHash } from 'node:crypto';
 import { hashOfListing } from '../apply/inputs.ts';
+import { sha256 } from '../digest.ts';
 import { nameOf } from '../paths.ts';
 import { locate } from '../snapshot/locate.ts';
 import type { Snapshot } from '../snapshot/snapshot.ts';
@@ -48,6 +48,13 @@ async function inputsFor(snapshot: Snapshot, { path, state }: Reliance): Promise
     return [{ ...place, state, sha256: hashOfListing(snapshot.list(found.path).map(nameOf)) }];
   if (found?.kind !== 'file') return [{ ...place, state: found ? 'present' : 'absent' }];
   const bytes = await bytesAsRead(snapshot, found.path);
-  const sha256 = createHash('sha256').update(bytes).digest('hex');
-  return [{ ...place, state: 'content', sha256, size: bytes.length, ...(state === 'log' && { mayHaveGrown: true }) }];
+  return [
+    {
+      ...place,
+      state: 'content',
+      sha256: sha256(bytes),
+      size: bytes.length,
+      ...(state === 'log' && { mayHaveGrown: true }),
+    },
+  ];
 }

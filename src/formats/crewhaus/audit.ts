@@ -1,6 +1,7 @@
 // The audit log: one hash chain through a file for each day, and an anchor that names its last record.
 
 import { compareText } from '../../core/collections.ts';
+import { sha256 } from '../../core/digest.ts';
 import { UserError } from '../../core/errors.ts';
 import { nameOf } from '../../core/paths.ts';
 import { type Operation, PROJECT } from '../../core/plan/plan.ts';
@@ -8,7 +9,7 @@ import { listFolder, locate } from '../../core/snapshot/locate.ts';
 import { type Snapshot, streamOf } from '../../core/snapshot/snapshot.ts';
 import { eachLine, type LogLine, valueOfLine } from '../../core/text/log-lines.ts';
 import { textAt, valueAt } from '../data.ts';
-import { dayOf, jsonLines, sha256 } from './layout.ts';
+import { dayOf, jsonLines } from './layout.ts';
 
 export const ANCHOR = '_chain-tail.json';
 const MOST_ANCHOR_BYTES = 64 * 1024;

@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import type { Files } from '../../core/check.ts';
 import { compareText } from '../../core/collections.ts';
 import { Refusal, UserError } from '../../core/errors.ts';
@@ -65,10 +64,6 @@ export async function orRefuse<Value>(read: () => Promise<Value>): Promise<Value
     if (!(cause instanceof UserError) || cause instanceof Refusal) throw cause;
     throw new Refusal(`${cause.message} No files were modified.`, { code: cause.code, hint: cause.hint, cause });
   }
-}
-
-export function sha256(text: string): string {
-  return createHash('sha256').update(text).digest('hex');
 }
 
 export function dayOf(time: number): string {

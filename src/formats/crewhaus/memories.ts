@@ -1,9 +1,9 @@
 import { unique } from '../../core/collections.ts';
+import { sha256 } from '../../core/digest.ts';
 import { locate } from '../../core/snapshot/locate.ts';
 import { type Snapshot, streamOf } from '../../core/snapshot/snapshot.ts';
 import { eachLine, isBlank, type LogLine, valueOfLine } from '../../core/text/log-lines.ts';
 import { textAt, valueAt } from '../data.ts';
-import { sha256 } from './layout.ts';
 
 const PULLED_TAG = 'shared:';
 

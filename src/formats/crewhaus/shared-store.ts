@@ -1,3 +1,4 @@
+import { sha256 } from '../../core/digest.ts';
 import { UserError } from '../../core/errors.ts';
 import { nameOf } from '../../core/paths.ts';
 import { listFolder, locate } from '../../core/snapshot/locate.ts';
@@ -5,7 +6,6 @@ import type { Snapshot } from '../../core/snapshot/snapshot.ts';
 import { decode } from '../../core/text/encoding.ts';
 import { type LogLine, valueOfLine } from '../../core/text/log-lines.ts';
 import { textAt } from '../data.ts';
-import { sha256 } from './layout.ts';
 import { memoryHash, type Note, noteIn, valuesIn } from './memories.ts';
 
 export const SHARED_MEMORIES = 'memories.jsonl';

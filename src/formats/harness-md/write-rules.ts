@@ -1,4 +1,5 @@
 import { type Operation, PROJECT } from '../../core/plan/plan.ts';
+import { oneLine } from '../../core/text/phrases.ts';
 import type { Harness } from './harness.ts';
 import { type Frequency, type Rule, rulesIn } from './rules.ts';
 
@@ -66,8 +67,4 @@ function textOf({ name, text, frequency, enforcement, tool, autoFix }: NewRule, 
     '',
     ...Object.entries(fields).map(([key, value]) => `- **${key}**: ${value}`),
   ].join('\n');
-}
-
-function oneLine(text: string): string {
-  return text.replace(/\s+/g, ' ').trim();
 }

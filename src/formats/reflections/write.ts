@@ -1,3 +1,4 @@
+import { oneLine } from '../../core/text/phrases.ts';
 import type { Written } from './entries.ts';
 import { fieldsOf } from './entry-fields.ts';
 
@@ -75,7 +76,7 @@ function headingEntry({ date, task, ...rest }: NewEntry, model: Written): string
       ? []
       : `${isBulleted ? '- ' : ''}**${name}${hasColonInside ? ':**' : '**:'} ${wrapped(value)}`;
   });
-  return [`${marks} ${date} ${dash} ${task.trim().replace(/\s+/g, ' ')}`, ...fields].join(isBulleted ? '\n' : '\n\n');
+  return [`${marks} ${date} ${dash} ${oneLine(task)}`, ...fields].join(isBulleted ? '\n' : '\n\n');
 }
 
 export function slugOf(task: string): string {

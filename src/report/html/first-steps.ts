@@ -1,6 +1,7 @@
 import type { Finding } from '../../core/finding.ts';
 import type { CheckReport } from '../../core/report.ts';
-import { counted, failureSentences, fixesOf, summarySentence, talliesOf } from '../wording.ts';
+import { amount } from '../../core/text/phrases.ts';
+import { failureSentences, fixesOf, summarySentence, talliesOf } from '../wording.ts';
 import { anchorOf, byFile } from './findings.ts';
 import { absent } from './layout.ts';
 import { type Content, html, type Markup } from './markup.ts';
@@ -27,7 +28,7 @@ export function firstSteps(report: CheckReport, fixCommand: string | undefined):
     ...(safe.length > 0
       ? [
           step(
-            `Apply ${counted(safe.length, 'safe fix', 'safe fixes')}`,
+            `Apply ${amount(safe.length, 'safe fix', 'safe fixes')}`,
             html`<code>${fixCommand}</code> shows the diff, and asks. It can be undone.`,
           ),
         ]
@@ -43,7 +44,7 @@ export function firstSteps(report: CheckReport, fixCommand: string | undefined):
       ? html`<ol class="steps">${steps}</ol>`
       : absent(filesChecked > 0 ? 'Nothing: there is no error and no warning.' : summarySentence(report)),
     others.length > 0 &&
-      html`<p class="muted">That leaves ${talliesOf(others)} in ${counted(files.length - MOST_FILES, 'other file')}.</p>`,
+      html`<p class="muted">That leaves ${talliesOf(others)} in ${amount(files.length - MOST_FILES, 'other file')}.</p>`,
     notes.map((note) => html`<p class="note">${note}</p>`),
   ];
 }

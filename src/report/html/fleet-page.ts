@@ -1,8 +1,9 @@
 import { unique } from '../../core/collections.ts';
 import type { CheckTally, DriftedCopy, FleetReport, RepositoryResult } from '../../core/fleet.ts';
 import { withheldIfUnsafe } from '../../core/secrets/unknown.ts';
+import { amount } from '../../core/text/phrases.ts';
 import { isEmpty, notesOf, ranked, repositoriesCounted, spreadOf, standingOf } from '../fleet.ts';
-import { counted, countOf, fixesOf, gravestFirst } from '../wording.ts';
+import { countOf, fixesOf, gravestFirst } from '../wording.ts';
 import { bar, bars } from './charts.ts';
 import { findingText } from './findings.ts';
 import { absent, badge, filterable, page, table, tableBehind } from './layout.ts';
@@ -117,7 +118,7 @@ function findingsRow({ commit, report }: RepositoryResult, most: number): Markup
     .slice(0, most)
     .map(withheldIfUnsafe);
   const rest = report.findings.length - shown.length;
-  return html`<tr class="opened"><td></td><td colspan="6">${shown.map((finding) => html`<article>${findingText(finding, `${finding.file}:${finding.line}`, report.now)}</article>`)}<p class="muted">${rest > 0 && `And ${counted(rest, 'more finding')}. `}For its own page, run in a clone: <code>harness-gc check --at ${commit?.slice(0, 12)} --format html --output gc.html</code></p></td></tr>`;
+  return html`<tr class="opened"><td></td><td colspan="6">${shown.map((finding) => html`<article>${findingText(finding, `${finding.file}:${finding.line}`, report.now)}</article>`)}<p class="muted">${rest > 0 && `And ${amount(rest, 'more finding')}. `}For its own page, run in a clone: <code>harness-gc check --at ${commit?.slice(0, 12)} --format html --output gc.html</code></p></td></tr>`;
 }
 
 function checksChart(findingsByCheck: CheckTally[], total: number): Content {

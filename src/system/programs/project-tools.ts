@@ -1,6 +1,6 @@
-import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
+import { sha256 } from '../../core/digest.ts';
 import { UserError } from '../../core/errors.ts';
 import { childOf, foldersUpFrom } from '../../core/paths.ts';
 import { locate } from '../../core/snapshot/locate.ts';
@@ -60,21 +60,20 @@ export class ProjectTools implements Tools {
   }
 
   async digestOf(snapshot: Snapshot, tool: ProjectTool): Promise<string> {
-    const hashOf = (bytes: Uint8Array | string): string => createHash('sha256').update(bytes).digest('hex');
     const scripts = tool.scripts.map(async (path) => {
       const found = locate(snapshot, path);
       return [
         path,
-        found?.kind === 'file' ? hashOf(await snapshot.read(found.path, Number.POSITIVE_INFINITY)) : found?.kind,
+        found?.kind === 'file' ? sha256(await snapshot.read(found.path, Number.POSITIVE_INFINITY)) : found?.kind,
       ];
     });
     // A repository can bring its own program along.
     const program = tool.line === undefined ? this.programOf(tool) : undefined;
     const own =
       program !== undefined && below(this.setting.root, program) !== undefined
-        ? hashOf(fs.readFileSync(program))
+        ? sha256(fs.readFileSync(program))
         : 'on PATH';
-    return hashOf(JSON.stringify([tool.reads, tool.writes, tool.settings, own, await Promise.all(scripts)]));
+    return sha256(JSON.stringify([tool.reads, tool.writes, tool.settings, own, await Promise.all(scripts)]));
   }
 
   async read(snapshot: Snapshot, tool: ProjectTool): Promise<ProgramOutput> {

@@ -1,11 +1,11 @@
 import { driftedCopiesIn } from '../../analysis/fleet/copies.ts';
-import { amount } from '../../analysis/phrases.ts';
 import { Cache } from '../../core/cache.ts';
 import type { Check } from '../../core/check.ts';
 import { unique } from '../../core/collections.ts';
 import { UserError } from '../../core/errors.ts';
 import type { CheckTally, FleetReport, Job, RepositoryResult } from '../../core/fleet.ts';
 import { StateStore } from '../../core/state.ts';
+import { amount } from '../../core/text/phrases.ts';
 import type { Task } from '../../system/fleet/queue.ts';
 import { selectChecks } from '../select-checks.ts';
 import { Crew, type CrewOptions } from './crew.ts';

@@ -1,10 +1,10 @@
 import fs from 'node:fs';
 import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
-import { listed } from '../../analysis/phrases.ts';
 import { UserError } from '../../core/errors.ts';
 import { DEFAULT_POLICY } from '../../core/policy/policy.ts';
 import { isFolder, statsIfAny } from '../../core/stats.ts';
 import { decode } from '../../core/text/encoding.ts';
+import { listed } from '../../core/text/phrases.ts';
 import { homeOf } from '../../formats/hosts/user-files.ts';
 import { parseAddress } from '../../system/git/address.ts';
 

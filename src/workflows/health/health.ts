@@ -1,10 +1,10 @@
 import { basename } from 'node:path';
 import { loadsOf } from '../../analysis/loading/loads.ts';
-import { listed } from '../../analysis/phrases.ts';
 import type { Check } from '../../core/check.ts';
 import type { Figures } from '../../core/figures.ts';
 import type { Health, RuleStanding, Section } from '../../core/health.ts';
 import type { CheckReport } from '../../core/report.ts';
+import { listed } from '../../core/text/phrases.ts';
 import { reasonOf, runChecks } from '../examine.ts';
 import type { Project } from '../project.ts';
 import { listRules } from '../rules/list.ts';

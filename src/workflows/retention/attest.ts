@@ -1,8 +1,8 @@
 // Tells a harness's audit chain what retention has done.
 
-import { createHash } from 'node:crypto';
 import { refuseFutureDeletion } from '../../core/apply/apply.ts';
 import { reasonOf } from '../../core/apply/refusals.ts';
+import { sha256 } from '../../core/digest.ts';
 import { Refusal, UserError } from '../../core/errors.ts';
 import type { Change } from '../../core/journal/change.ts';
 import { projectOf, type Run } from '../../core/journal/run.ts';
@@ -72,7 +72,7 @@ export class AuditLog {
           ...place,
           state: 'content',
           size: chain.anchor.length,
-          sha256: createHash('sha256').update(chain.anchor).digest('hex'),
+          sha256: sha256(chain.anchor),
         }
       : { ...place, state: 'absent' };
     return { ...evidence, plan: { operations, inputs: [input], locks: [] } };

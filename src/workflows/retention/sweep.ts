@@ -1,4 +1,3 @@
-import { amount } from '../../analysis/phrases.ts';
 import { caveatsOf, type HarnessReview, reviewHarness } from '../../analysis/retention/harness-review.ts';
 import { OBSERVED, reviewTranscripts } from '../../analysis/retention/transcripts.ts';
 import { FATES, idsOf, type Judged } from '../../analysis/retention/verdict.ts';
@@ -10,6 +9,7 @@ import { inputAt } from '../../core/plan/streamed-input.ts';
 import { USER_POLICY_FILE } from '../../core/policy/policy.ts';
 import { planInRoots, reachesHome } from '../../core/snapshot/home.ts';
 import { locate } from '../../core/snapshot/locate.ts';
+import { amount } from '../../core/text/phrases.ts';
 import { movedSessions, newest, type Skipped } from '../../formats/crewhaus/sessions.ts';
 import { HOSTS } from '../../formats/hosts/hosts.ts';
 import { planOf } from '../files.ts';

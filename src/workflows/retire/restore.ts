@@ -1,14 +1,16 @@
 import { resolve } from 'node:path';
-import { listed } from '../../core/apply/refusals.ts';
+import { MOST_PATHS } from '../../core/apply/refusals.ts';
 import type { Files } from '../../core/check.ts';
+import { sha256 } from '../../core/digest.ts';
 import { Refusal, UserError } from '../../core/errors.ts';
 import { childOf, nameOf } from '../../core/paths.ts';
 import { type Input, type Operation, type Place, type Plan, PROJECT, type Roots } from '../../core/plan/plan.ts';
 import { inputAt } from '../../core/plan/streamed-input.ts';
 import type { Snapshot } from '../../core/snapshot/snapshot.ts';
 import { walk } from '../../core/snapshot/walk.ts';
+import { listed } from '../../core/text/phrases.ts';
 import { describeBreak, verifyChain } from '../../formats/crewhaus/audit.ts';
-import { orRefuse, SPEC_FILE, STATE, sha256, specNameIn, textIfAny } from '../../formats/crewhaus/layout.ts';
+import { orRefuse, SPEC_FILE, STATE, specNameIn, textIfAny } from '../../formats/crewhaus/layout.ts';
 import { registryName, SPEC_MANIFEST, TOMBSTONE } from '../../formats/crewhaus/registry.ts';
 import { listOf, strictJson, textAt, valueAt } from '../../formats/data.ts';
 import { Reach } from '../reach.ts';
@@ -61,10 +63,13 @@ export async function planRestore(options: RetireOptions & { restore: string }):
   else if (hasVersions && seal.registry === null)
     notes.push(`Its registry lay outside the harness. To put the versions back, run this again with --root-dir.`);
   if (merge.clashes.length > 0)
-    throw new Refusal(`${listed(merge.clashes)} exists, and differs from the archive. No files were modified.`, {
-      code: 'target-exists',
-      hint: `Nothing is ever overwritten. Move ${state} away, or restore in another folder.`,
-    });
+    throw new Refusal(
+      `${listed(merge.clashes, MOST_PATHS)} exists, and differs from the archive. No files were modified.`,
+      {
+        code: 'target-exists',
+        hint: `Nothing is ever overwritten. Move ${state} away, or restore in another folder.`,
+      },
+    );
   // The plan may wait for an answer, and what it copies then must be what was verified.
   const inputs: Input[] = [];
   for (const path of [ARCHIVED_STATE, ARCHIVED_REGISTRY].flatMap((top) => walk(stored.snapshot, top)))
@@ -84,7 +89,7 @@ async function verified(archive: Files, folder: string, isForced = false): Promi
   const seal = await readSeal(archive);
   if (seal) {
     const breaches = await breachesOf(archive.snapshot, seal);
-    const what = `In ${folder}, ${listed(breaches)} is missing, changed or new since the retirement.`;
+    const what = `In ${folder}, ${listed(breaches, MOST_PATHS)} is missing, changed or new since the retirement.`;
     if (breaches.length > 0 && !isForced)
       throw damaged(what, 'Use another copy of the archive, or pass --force-unverified.');
     return { seal, notes: breaches.length > 0 ? [what] : [] };

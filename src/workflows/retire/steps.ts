@@ -1,7 +1,6 @@
 // The steps of a retirement. Each only plans, so a preview and a run share them.
 
 import { join } from 'node:path';
-import { amount } from '../../analysis/phrases.ts';
 import type { Content } from '../../core/apply/content.ts';
 import { UserError } from '../../core/errors.ts';
 import { childOf, stemOf } from '../../core/paths.ts';
@@ -9,6 +8,7 @@ import { type Operation, type Plan, PROJECT } from '../../core/plan/plan.ts';
 import { inputAt } from '../../core/plan/streamed-input.ts';
 import type { Snapshot } from '../../core/snapshot/snapshot.ts';
 import { walk } from '../../core/snapshot/walk.ts';
+import { amount } from '../../core/text/phrases.ts';
 import { describeBreak, verdictOf, verifyChain } from '../../formats/crewhaus/audit.ts';
 import { bundlesOf } from '../../formats/crewhaus/compliance.ts';
 import { prettyJson } from '../../formats/crewhaus/layout.ts';

@@ -2,13 +2,13 @@
 
 import fs from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { amount } from '../../analysis/phrases.ts';
 import { describeWindow } from '../../analysis/retention/verdict.ts';
 import type { Files } from '../../core/check.ts';
 import { compareText } from '../../core/collections.ts';
 import { Refusal, UserError } from '../../core/errors.ts';
 import { childOf, isInside } from '../../core/paths.ts';
 import { PROJECT } from '../../core/plan/plan.ts';
+import { amount } from '../../core/text/phrases.ts';
 import { TextFile } from '../../core/text/text-file.ts';
 import { dayOf, inState, orRefuse, SPEC_FILE, STATE, specNameIn, textIfAny } from '../../formats/crewhaus/layout.ts';
 import { type Pin, readRegistry, registryName } from '../../formats/crewhaus/registry.ts';

@@ -1,12 +1,12 @@
 import { verifyAnswer } from '../../analysis/gc-rules/agent-answer.ts';
 import { ANSWER_SCHEMA, briefOf } from '../../analysis/gc-rules/agent-brief.ts';
-import { amount } from '../../analysis/phrases.ts';
 import type { CheckContext, CheckStatus } from '../../core/check.ts';
 import { groupBy, unique } from '../../core/collections.ts';
 import type { Finding, Observation } from '../../core/finding.ts';
 import type { CheckReport } from '../../core/report.ts';
 import type { RuleMemory } from '../../core/rule-memory.ts';
 import type { RuleResult } from '../../core/rule-report.ts';
+import { amount } from '../../core/text/phrases.ts';
 import type { TextFile } from '../../core/text/text-file.ts';
 import type { Stage } from '../../system/programs/rule-commands.ts';
 import { examine, reasonOf, withCaution } from '../examine.ts';

@@ -1,5 +1,4 @@
 import { isRuleDue } from '../../analysis/gc-rules/due.ts';
-import { amount } from '../../analysis/phrases.ts';
 import type { CheckContext } from '../../core/check.ts';
 import { unique } from '../../core/collections.ts';
 import { UserError } from '../../core/errors.ts';
@@ -9,6 +8,7 @@ import type { CheckReport } from '../../core/report.ts';
 import { RuleMemory } from '../../core/rule-memory.ts';
 import type { RuleResult, RunReport } from '../../core/rule-report.ts';
 import { StateStore } from '../../core/state.ts';
+import { amount } from '../../core/text/phrases.ts';
 import type { Rule } from '../../formats/harness-md/rules.ts';
 import { CHECK_IDS, reasonOf } from '../examine.ts';
 import { byPlace } from '../findings.ts';

@@ -1,9 +1,9 @@
 import { placeOf } from '../../analysis/edit.ts';
 import { lastLinesOf, operationsFor, placesIn } from '../../analysis/gc-rules/command-output.ts';
-import { amount, listed, quoted } from '../../analysis/phrases.ts';
 import type { CheckContext } from '../../core/check.ts';
 import { UserError } from '../../core/errors.ts';
 import type { Observation } from '../../core/finding.ts';
+import { amount, listed, quoted } from '../../core/text/phrases.ts';
 import type { TextFile } from '../../core/text/text-file.ts';
 import type { ProgramOutput, ProjectTool } from '../../core/tools.ts';
 import type { Rule } from '../../formats/harness-md/rules.ts';

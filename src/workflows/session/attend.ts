@@ -1,8 +1,8 @@
 // The slow side of the hooks: whatever reads the project, or changes it.
 
-import { listed } from '../../analysis/phrases.ts';
 import { watchedIn } from '../../analysis/trial/facts.ts';
 import { reachesHome } from '../../core/snapshot/home.ts';
+import { listed } from '../../core/text/phrases.ts';
 import { homeOf } from '../../formats/hosts/user-files.ts';
 import { below } from '../../system/machine.ts';
 import { executePlan } from '../apply.ts';

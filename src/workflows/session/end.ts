@@ -1,4 +1,4 @@
-import { amount } from '../../analysis/phrases.ts';
+import { amount } from '../../core/text/phrases.ts';
 import { executePlan } from '../apply.ts';
 import { consolidationChecks } from '../consolidate.ts';
 import { examine } from '../examine.ts';

@@ -1,7 +1,6 @@
 // What a session is told at its start. Nothing here may load the checks: most starts need only this file.
 
 import { isRuleDue } from '../../analysis/gc-rules/due.ts';
-import { amount } from '../../analysis/phrases.ts';
 import { mayBeHeldUnseen } from '../../analysis/trial/elsewhere.ts';
 import { watchedIn } from '../../analysis/trial/facts.ts';
 import { hasLost, isArchivable, isShared, type Judged, review } from '../../analysis/trial/review.ts';
@@ -9,6 +8,7 @@ import { indexLines } from '../../analysis/trial/skill-index.ts';
 import { lazy } from '../../core/memo.ts';
 import { RuleMemory } from '../../core/rule-memory.ts';
 import { StateStore } from '../../core/state.ts';
+import { amount } from '../../core/text/phrases.ts';
 import { lossNotes } from '../skills/intake.ts';
 import { ThisUser } from '../skills/personal.ts';
 import { type Briefing, keptBriefing } from './briefing.ts';

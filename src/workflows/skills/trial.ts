@@ -1,9 +1,9 @@
-import { amount } from '../../analysis/phrases.ts';
 import { type Facts, watchedIn } from '../../analysis/trial/facts.ts';
 import { gatherFacts } from '../../analysis/trial/gather.ts';
 import { type Judged, type Review, review } from '../../analysis/trial/review.ts';
 import { UserError } from '../../core/errors.ts';
 import { nearestWord } from '../../core/policy/spelling.ts';
+import { amount } from '../../core/text/phrases.ts';
 import { openProject, openToWrite, type Project, type ProjectOptions } from '../project.ts';
 import { lossNotes } from './intake.ts';
 import { recordLook } from './look.ts';

@@ -2,6 +2,7 @@ import { type Operation, PROJECT } from '../../../core/plan/plan.ts';
 import { listFolder } from '../../../core/snapshot/locate.ts';
 import { streamOf } from '../../../core/snapshot/snapshot.ts';
 import { Cuts, type LogLine, readLog, valueOfLine } from '../../../core/text/log-lines.ts';
+import { sizeOf } from '../../../core/text/phrases.ts';
 import { isRecordWith } from '../../../formats/twining/records.ts';
 import { attempt } from '../../../formats/twining/shelves.ts';
 import type { Draft } from '../draft.ts';
@@ -90,9 +91,4 @@ async function compact(draft: Draft, path: string): Promise<Tally[]> {
   const operations: Operation[] = tally.deleted ? [{ op: 'remove', root: PROJECT, path }] : cuts.operationsOn(path);
   if (input && operations.length > 0) draft.others.push({ operations, premises: [], inputs: [input] });
   return [tally];
-}
-
-export function sizeOf(bytes: number): string {
-  const power = Math.min(Math.floor(Math.log2(Math.max(bytes, 1)) / 10), 3);
-  return power === 0 ? `${bytes} B` : `${(bytes / 1024 ** power).toFixed(1)} ${['KB', 'MB', 'GB'][power - 1]}`;
 }

@@ -1,9 +1,9 @@
 import { whereIs } from '../../../analysis/reflections/outcome.ts';
 import { type Promoted, promotedEntries } from '../../../analysis/reflections/promoted.ts';
+import { amount } from '../../../core/text/phrases.ts';
 import type { Paint } from '../../../report/paint.ts';
 import { printable } from '../../../report/printable.ts';
 import { noteLines } from '../../../report/text.ts';
-import { counted } from '../../../report/wording.ts';
 import { planOf } from '../../../workflows/files.ts';
 import { openLog, requireArchive } from '../../../workflows/reflection-log.ts';
 import { type CollectFlags, collectPlan } from '../../collect.ts';
@@ -28,7 +28,7 @@ export async function archive(invocation: Invocation, flags: CollectFlags): Prom
     archived.flatMap(({ fix }) => fix ?? []),
   );
   const paint = painterFor(invocation.output);
-  const extent = counted(archived.length, 'entry', 'entries');
+  const extent = amount(archived.length, 'entry', 'entries');
   const preview = (): string[][] => [
     listing('Verified, for the archive:', archived, paint),
     listing('Staying in the log:', refused, paint),

@@ -1,10 +1,10 @@
 import { idOf } from '../../../analysis/reflections/log.ts';
 import { whereIs } from '../../../analysis/reflections/outcome.ts';
 import { type ReadOptions, type Selection, selectEntries } from '../../../analysis/reflections/select.ts';
+import { amount } from '../../../core/text/phrases.ts';
 import { printJson } from '../../../report/json.ts';
 import { printable, printableLines } from '../../../report/printable.ts';
 import { noteLines, paragraphs } from '../../../report/text.ts';
-import { counted } from '../../../report/wording.ts';
 import { openLog, requireArchive } from '../../../workflows/reflection-log.ts';
 import type { Invocation, Outcome } from '../../command.ts';
 import { entryJson } from './entry-json.ts';
@@ -35,11 +35,11 @@ function summaryOf({ entries, total, bound, overBudget }: Selection, { about }: 
   const isBounded = bound && about === undefined && entries.length + overBudget < total;
   return [
     entries.length === total
-      ? counted(total, 'entry', 'entries')
-      : `${entries.length} of ${counted(total, 'entry', 'entries')}`,
+      ? amount(total, 'entry', 'entries')
+      : `${entries.length} of ${amount(total, 'entry', 'entries')}`,
     ...(about !== undefined && entries.length > 1 ? ['the most relevant first'] : []),
     ...(isBounded
-      ? [`the newest ${bound.count} and the last ${counted(bound.days, 'day')} (--all reads the rest)`]
+      ? [`the newest ${bound.count} and the last ${amount(bound.days, 'day')} (--all reads the rest)`]
       : []),
     ...(overBudget > 0 ? [`${overBudget} more did not fit --max-bytes`] : []),
   ].join(' · ');

@@ -1,4 +1,3 @@
-import { amount, quoted } from '../../../analysis/phrases.ts';
 import {
   type Aged,
   agedEntries,
@@ -8,6 +7,7 @@ import {
 } from '../../../analysis/reflections/aged.ts';
 import { idOf, said, taskOf } from '../../../analysis/reflections/log.ts';
 import { whereIs } from '../../../analysis/reflections/outcome.ts';
+import { amount, quoted } from '../../../core/text/phrases.ts';
 import { openLog, requireArchive } from '../../../workflows/reflection-log.ts';
 import type { Invocation, Outcome } from '../../command.ts';
 import { plainOutcome } from '../../plain-outcome.ts';

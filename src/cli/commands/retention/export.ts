@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { amount, listed } from '../../../analysis/phrases.ts';
+import { amount, listed } from '../../../core/text/phrases.ts';
 import { planJson } from '../../../report/json.ts';
 import { planExport } from '../../../workflows/retention/export.ts';
 import { doneLine, previewLine } from '../../closing.ts';

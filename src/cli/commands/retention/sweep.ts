@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
-import { amount } from '../../../analysis/phrases.ts';
 import { FATES, idsOf } from '../../../analysis/retention/verdict.ts';
 import { reachesHome } from '../../../core/snapshot/home.ts';
+import { amount } from '../../../core/text/phrases.ts';
 import { tableLines } from '../../../report/table.ts';
 import { noteLines } from '../../../report/text.ts';
 import { savePlan } from '../../../workflows/apply.ts';

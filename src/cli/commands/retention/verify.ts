@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { amount } from '../../../analysis/phrases.ts';
+import { amount } from '../../../core/text/phrases.ts';
 import { ANCHOR, describeBreak, verdictOf } from '../../../formats/crewhaus/audit.ts';
 import { AuditLog } from '../../../workflows/retention/attest.ts';
 import { harnessAround, noHarness, openSite } from '../../../workflows/retention/harness.ts';

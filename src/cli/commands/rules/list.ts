@@ -1,5 +1,5 @@
+import { amount } from '../../../core/text/phrases.ts';
 import { tableLines } from '../../../report/table.ts';
-import { counted } from '../../../report/wording.ts';
 import { openProject } from '../../../workflows/project.ts';
 import { type ListedRule, listRules } from '../../../workflows/rules/list.ts';
 import type { Invocation, Outcome } from '../../command.ts';
@@ -30,7 +30,7 @@ export async function list(invocation: Invocation): Promise<Outcome> {
       ? enabled.length > 0
         ? `These rules fit this project. To write them down and adjust them: ${init}`
         : 'No rule fits this project yet.'
-      : `${file} has ${counted(enabled.length, 'rule')} and ${counted(live, 'constraint')}.${enabled.length === 0 ? ` To add the rules that fit: ${init}` : ''}`,
+      : `${file} has ${amount(enabled.length, 'rule')} and ${amount(live, 'constraint')}.${enabled.length === 0 ? ` To add the rules that fit: ${init}` : ''}`,
     ...(due > 0 ? [`${due} ${due === 1 ? 'is' : 'are'} due: ${commandLine(invocation.cwd, 'run', '--due')}`] : []),
   ];
   return plainOutcome({ json: { result }, lines });

@@ -1,8 +1,8 @@
-import { listed } from '../../../analysis/phrases.ts';
 import type { SkillFacts } from '../../../analysis/trial/facts.ts';
 import { shelvedSkills } from '../../../analysis/trial/inventory.ts';
 import { nameOf } from '../../../core/paths.ts';
 import type { Plan } from '../../../core/plan/plan.ts';
+import { listed } from '../../../core/text/phrases.ts';
 import { planJson } from '../../../report/json.ts';
 import { mutePlan, unmutePlan } from '../../../workflows/skills/mute.ts';
 import { listPlan, restorePlan, startAnew } from '../../../workflows/skills/plans.ts';

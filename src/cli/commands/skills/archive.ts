@@ -1,5 +1,5 @@
-import { amount } from '../../../analysis/phrases.ts';
 import { hasLost, isArchivable, isShared, type Judged } from '../../../analysis/trial/review.ts';
+import { amount } from '../../../core/text/phrases.ts';
 import { planJson } from '../../../report/json.ts';
 import { printable } from '../../../report/printable.ts';
 import { noteLines } from '../../../report/text.ts';

@@ -1,9 +1,9 @@
 import { resolve } from 'node:path';
-import { amount, listed } from '../../../analysis/phrases.ts';
 import type { Terms } from '../../../analysis/trial/facts.ts';
 import { type Shelved, shelvedSkills } from '../../../analysis/trial/inventory.ts';
 import { hasLost, isArchivable, isShared, type Judged } from '../../../analysis/trial/review.ts';
 import { indexLines } from '../../../analysis/trial/skill-index.ts';
+import { amount, listed } from '../../../core/text/phrases.ts';
 import { HOSTS } from '../../../formats/hosts/hosts.ts';
 import { serialize } from '../../../report/json.ts';
 import { tableLines } from '../../../report/table.ts';

@@ -1,7 +1,7 @@
 import { amend } from '../../../analysis/store/amend.ts';
 import { unarchive, unknownDecision } from '../../../analysis/store/archiving.ts';
 import type { Draft } from '../../../analysis/store/draft.ts';
-import { counted } from '../../../report/wording.ts';
+import { amount } from '../../../core/text/phrases.ts';
 import { planInStore, replanning } from '../../../workflows/store.ts';
 import { applyNow } from '../../apply-now.ts';
 import type { Invocation, Outcome } from '../../command.ts';
@@ -18,7 +18,7 @@ export function restore(invocation: Invocation, ids: string[], { reason }: { rea
     },
     (result) => ({
       summary:
-        result.restored.length > 0 ? `Restored ${counted(result.restored.length, 'decision')}` : 'Nothing was restored',
+        result.restored.length > 0 ? `Restored ${amount(result.restored.length, 'decision')}` : 'Nothing was restored',
       notes: [
         ...result.assumed_active.map((id) => `The earlier status of ${id} is unknown, so it is now active.`),
         ...result.not_archived.map((id) => `${id} is not archived.`),
@@ -41,7 +41,7 @@ export function extend(
     ({ added_files: files, added_symbols: symbols, graph_error: error }) => ({
       summary:
         files.length + symbols.length > 0
-          ? `Added ${counted(files.length, 'file')} and ${counted(symbols.length, 'symbol')} to ${id}`
+          ? `Added ${amount(files.length, 'file')} and ${amount(symbols.length, 'symbol')} to ${id}`
           : `${id} has them all already`,
       notes: error ? [`The graph was left as it is: ${error}`] : [],
     }),

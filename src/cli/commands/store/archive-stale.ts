@@ -1,7 +1,7 @@
 import { archiveStale, unknownDecision } from '../../../analysis/store/archiving.ts';
 import { staleRecords } from '../../../analysis/store/passes/staleness.ts';
+import { amount } from '../../../core/text/phrases.ts';
 import { printable } from '../../../report/printable.ts';
-import { counted } from '../../../report/wording.ts';
 import { planInStore, replanning } from '../../../workflows/store.ts';
 import type { CollectFlags } from '../../collect.ts';
 import type { Invocation, Outcome } from '../../command.ts';
@@ -28,7 +28,7 @@ export function archive(
     const { archived_decisions: decisions, archived_entries: entries, not_found: unknown, warning } = result;
     if (unknown.length > 0 && result.total_archived === 0)
       throw unknownDecision(unknown, 'Check the id, or name none to see the stale records.', 'decision or entry');
-    const extent = counted(result.total_archived, 'record');
+    const extent = amount(result.total_archived, 'record');
     const lines =
       stale.length > 0
         ? stale.map(staleLine)

@@ -1,8 +1,7 @@
-import { amount, quoted } from '../../../analysis/phrases.ts';
 import type { Housekeeping } from '../../../analysis/store/housekeeping.ts';
 import type { Aged } from '../../../analysis/store/pass.ts';
-import { sizeOf } from '../../../analysis/store/passes/compaction.ts';
 import type { Stale } from '../../../analysis/store/passes/staleness.ts';
+import { amount, quoted, sizeOf } from '../../../core/text/phrases.ts';
 import type { Paint } from '../../../report/paint.ts';
 import { printable } from '../../../report/printable.ts';
 

@@ -1,6 +1,6 @@
 import type { HousekeepingOptions } from '../../../analysis/store/housekeeping.ts';
 import { unique } from '../../../core/collections.ts';
-import { counted } from '../../../report/wording.ts';
+import { amount } from '../../../core/text/phrases.ts';
 import { planHousekeeping } from '../../../workflows/housekeeping.ts';
 import { replanning } from '../../../workflows/store.ts';
 import type { CollectFlags } from '../../collect.ts';
@@ -16,7 +16,7 @@ export function housekeeping(invocation: Invocation, flags: HousekeepingOptions 
     invocation.progress.update('Reading the store');
     const change = await planHousekeeping({ ...invocation, writes: execute }, options);
     const { found, plan, draft } = change;
-    const files = counted(unique(plan.operations.map(({ path }) => path)).length, 'file');
+    const files = amount(unique(plan.operations.map(({ path }) => path)).length, 'file');
     return collectInStore(invocation, { execute, dryRun, savePlan }, change, {
       command: ['store', 'housekeeping', ...flagWords(options)],
       lines: housekeepingLines(found, painterFor(invocation.output)),
