@@ -87,7 +87,7 @@ export function summarySentence(report: CheckReport): string {
   return [
     findings.length === 0 ? `No findings in ${files}` : `${talliesOf(findings)} in ${affected} of ${files}`,
     ...(referencesChecked > 0 ? [`${amount(referencesChecked, 'reference')} checked`] : []),
-    ...(hidden > 0 ? [`${amount(hidden, 'note')} with --all`] : []),
+    ...(hidden > 0 ? [`${hidden} info with --all`] : []),
     ...(failed > 0 ? [`incomplete: ${amount(failed, 'check')} failed`] : []),
   ].join(' · ');
 }

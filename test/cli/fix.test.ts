@@ -33,7 +33,7 @@ test('--execute shows the same diff, and says how to take it back', () => {
   expect(executed?.at(-2)).toMatch(/^Fixed 1 finding in 1 file \(run \S+\)\. To take it back: harness-gc undo$/);
   expect(project.read('CLAUDE.md')).toBe(AFTER);
   expect(project.run('fix', '--execute').stdout).toBe(
-    'No findings in 1 file · 1 reference checked · 1 note with --all\nNothing to fix.\n',
+    'No findings in 1 file · 1 reference checked · 1 info with --all\nNothing to fix.\n',
   );
 });
 

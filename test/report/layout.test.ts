@@ -26,7 +26,7 @@ test('text tells a shared cause once, and how to pick a fix that needs review', 
     not checked: stale-link failed: git stopped
     note: This clone is shallow.
 
-    2 errors, 1 warning in 2 of 14 files · 212 references checked · 2 notes with --all · incomplete: 1 check failed
+    2 errors, 1 warning in 2 of 14 files · 212 references checked · 2 info with --all · incomplete: 1 check failed
     2 can be fixed safely: harness-gc fix
     "
   `);
@@ -40,7 +40,7 @@ test('github', () => {
     ::error file=GEMINI.md,title=not checked::GEMINI.md is a binary file.%0ASave it as text.
     ::error title=not checked::stale-link failed: git stopped
     ::notice title=harness-gc::This clone is shallow.
-    2 errors, 1 warning in 2 of 14 files · 212 references checked · 2 notes with --all · incomplete: 1 check failed
+    2 errors, 1 warning in 2 of 14 files · 212 references checked · 2 info with --all · incomplete: 1 check failed
     "
   `);
 });
@@ -49,7 +49,7 @@ test('markdown', () => {
   expect(renderMarkdown(FULL, 'harness-gc fix')).toMatchInlineSnapshot(`
     "## harness-gc
 
-    2 errors, 1 warning in 2 of 14 files · 212 references checked · 2 notes with --all · incomplete: 1 check failed
+    2 errors, 1 warning in 2 of 14 files · 212 references checked · 2 info with --all · incomplete: 1 check failed
 
     2 can be fixed safely: \`harness-gc fix\`
 
