@@ -111,3 +111,11 @@ test.each([
   const bullet = (label, width) => `- ${label && `${label}\n  `}Indent nested items with ${width} spaces per level.\n`;
   expect(repository({ 'CLAUDE.md': bullet(first, 2) + bullet(second, 4) }).findings()).toHaveLength(count);
 });
+
+test('the words before a path are read wherever a long paragraph is cut', () => {
+  const lines = Array.from({ length: 12 }, (_, at) => {
+    const names = '`alpha` `omega` '.repeat(40);
+    return `${names}${'a'.repeat(at)} (separate repo: \`acme/kit\`) has \`billing/core/tax.ts\`.\n`;
+  });
+  expect(repository({ 'CLAUDE.md': lines.join('\n'), 'billing/tax.ts': source('tax') }).findings()).toEqual([]);
+});

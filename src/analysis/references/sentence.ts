@@ -29,7 +29,10 @@ export function sentenceAround(
   const isLineWise = block.kind === 'code' || block.kind === 'front-matter';
   const unit = isLineWise ? markdown.file.lineAround(place.start) : block;
   const [start, end] = [(place.label ?? place.code ?? place).start, (place.code ?? place).end];
-  const before = wordsOf(text.slice(Math.max(unit.start, start - REACH), start).replace(/`+ ?$/, ''));
+  const reached = text.slice(Math.max(unit.start, start - REACH), start).replace(/`+ ?$/, '');
+  // A cut inside inline code would turn all later code into words, and the words into code.
+  const isCutInCode = unit.start < start - REACH && reached.replace(/[^`]/g, '').length % 2 === 1;
+  const before = wordsOf(isCutInCode ? `\`${reached}` : reached);
   const after = wordsOf(
     text
       .slice(end, Math.min(unit.end, end + REACH))
