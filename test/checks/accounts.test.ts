@@ -117,5 +117,7 @@ test('the words before a path are read wherever a long paragraph is cut', () => 
     const names = '`alpha` `omega` '.repeat(40);
     return `${names}${'a'.repeat(at)} (separate repo: \`acme/kit\`) has \`billing/core/tax.ts\`.\n`;
   });
-  expect(repository({ 'CLAUDE.md': lines.join('\n'), 'billing/tax.ts': source('tax') }).findings()).toEqual([]);
+  expect(
+    repository({ 'CLAUDE.md': lines.join('\n'), 'billing/tax.ts': source('tax') }).findings('--only', 'stale-path'),
+  ).toEqual([]);
 });

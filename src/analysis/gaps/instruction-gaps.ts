@@ -2,6 +2,7 @@ import type { CheckContext } from '../../core/check.ts';
 import type { Observation } from '../../core/finding.ts';
 import { childOf, HOME, isInside, nameOf, parentOf, relativePath } from '../../core/paths.ts';
 import { locate } from '../../core/snapshot/locate.ts';
+import { amount, listed } from '../../core/text/phrases.ts';
 import { HOSTS } from '../../formats/hosts/hosts.ts';
 import { isGenerated } from '../../formats/markdown/generated.ts';
 import { type Markdown, parseMarkdown } from '../../formats/markdown/markdown.ts';
@@ -11,7 +12,6 @@ import { isRecord, templateAround } from '../documents/provenance.ts';
 import { textFix, wholeFile } from '../edit.ts';
 import { claudeFileIn, loadSettingsOf } from '../loading/setup.ts';
 import { type Start, startsOf, withImports } from '../loading/start.ts';
-import { amount, listed } from '../phrases.ts';
 import { Reader } from '../reader.ts';
 import { bridgeFix, importingFile, isMadeLocally, link } from './bridges.ts';
 

@@ -2,13 +2,13 @@ import type { CheckContext } from '../../core/check.ts';
 import { groupBy } from '../../core/collections.ts';
 import type { Observation } from '../../core/finding.ts';
 import { HOME } from '../../core/paths.ts';
+import { amount, listed } from '../../core/text/phrases.ts';
 import { placeText } from '../../formats/data-places.ts';
 import type { Host, HostId } from '../../formats/hosts/hosts.ts';
 import type { Server } from '../../formats/hosts/servers.ts';
 import { placeOf } from '../edit.ts';
 import { setupsOf } from '../loading/setup.ts';
 import { mainInstructionsOf } from '../memory/notes.ts';
-import { amount, listed } from '../phrases.ts';
 import { type ServerFile, serverFilesOf } from '../servers/server-files.ts';
 import { bridgeFix, isMadeLocally, link } from './bridges.ts';
 

@@ -1,10 +1,10 @@
 import type { CheckContext } from '../../core/check.ts';
 import type { Observation } from '../../core/finding.ts';
 import { redact } from '../../core/secrets/redact.ts';
+import { amount, listed, quoted } from '../../core/text/phrases.ts';
 import type { Host } from '../../formats/hosts/hosts.ts';
 import { fieldOf } from '../../formats/markdown/front-matter-fields.ts';
 import { placeOf, wholeFile } from '../edit.ts';
-import { amount, listed, quoted } from '../phrases.ts';
 import { Reader } from '../reader.ts';
 import type { Examined } from '../scope.ts';
 import type { Skill } from '../skills/skills.ts';

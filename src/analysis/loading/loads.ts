@@ -1,12 +1,12 @@
 import type { CheckContext } from '../../core/check.ts';
 import type { Limit, Load } from '../../core/health.ts';
 import { HOME, isInside } from '../../core/paths.ts';
+import { listed } from '../../core/text/phrases.ts';
 import type { TextFile } from '../../core/text/text-file.ts';
 import { type Host, LIMITS } from '../../formats/hosts/hosts.ts';
 import { isOn, ruleFormatOf } from '../../formats/hosts/rules.ts';
 import { textOf } from '../../formats/markdown/front-matter-fields.ts';
 import { parseMarkdown } from '../../formats/markdown/markdown.ts';
-import { listed } from '../phrases.ts';
 import { Reader } from '../reader.ts';
 import { type Skill, skillsLoadedBy } from '../skills/skills.ts';
 import { type LoadSettings, loadSettingsOf } from './setup.ts';

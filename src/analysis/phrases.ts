@@ -1,1 +1,0 @@
-export { amount, listed, quoted } from '../core/text/phrases.ts';
