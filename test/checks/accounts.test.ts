@@ -121,3 +121,43 @@ test('the words before a path are read wherever a long paragraph is cut', () => 
     repository({ 'CLAUDE.md': lines.join('\n'), 'billing/tax.ts': source('tax') }).findings('--only', 'stale-path'),
   ).toEqual([]);
 });
+
+test.each([
+  ['| File | Fate |\n|---|---|\n| `billing/tax.ts` | Moved to `billing/rates.ts` |\n', 0],
+  ['| File | Fate |\n|---|---|\n| `billing/tax.ts` | Calls `billing/rates.ts` |\n', 1],
+  ['## Note: no `billing/tax.ts`\n', 0],
+  ['It replaces the hand-written `billing/tax.ts`.\n', 0],
+])('instructions that say %j have %i findings', (text, count) => {
+  expect(afterDeleting({ 'CLAUDE.md': text })).toHaveLength(count);
+});
+
+test.each([
+  ['Releases', 1],
+  ['Checklist', 0],
+])('a rule that comes again under %s makes %i findings', (heading, count) => {
+  const rule = '- Always round prices down to whole cents before storing them.\n';
+  expect(repository({ 'CLAUDE.md': `## Prices\n\n${rule}\n## ${heading}\n\n${rule}` }).findings()).toHaveLength(count);
+});
+
+test.each([
+  [{}, 0],
+  [{ '.gemini/settings.json': '{}' }, 1],
+])("Claude Code's skills, beside a GEMINI.md and %j, make %i findings", (beside, count) => {
+  const files = {
+    'CLAUDE.md': 'Be brief.\n',
+    'GEMINI.md': '@./CLAUDE.md\n',
+    '.claude/skills/pay/SKILL.md': skill('pay'),
+  };
+  expect(repository({ ...files, ...beside }).findings()).toHaveLength(count);
+});
+
+test('a namesake that lay elsewhere all along is no suggestion, and one that came later is', () => {
+  const suggestionFor = (before, after) => {
+    const project = repository({ 'CLAUDE.md': CLAIM, 'billing/tax.ts': source('tax'), ...before });
+    project.commit('Drop taxes', { 'billing/tax.ts': null });
+    project.commit('Go on', { 'README.md': 'A shop.\n', ...after });
+    return project.json('check').findings.map(({ suggestion }) => suggestion);
+  };
+  const other = { 'reports/yearly/tax.ts': source('report') };
+  expect([suggestionFor(other, {}), suggestionFor({}, other)]).toEqual([[undefined], ['reports/yearly/tax.ts']]);
+});

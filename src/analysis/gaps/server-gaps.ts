@@ -7,7 +7,7 @@ import { placeText } from '../../formats/data-places.ts';
 import type { Host, HostId } from '../../formats/hosts/hosts.ts';
 import type { Server } from '../../formats/hosts/servers.ts';
 import { placeOf } from '../edit.ts';
-import { setupsOf } from '../loading/setup.ts';
+import { hasOnlyInstructions, setupsOf } from '../loading/setup.ts';
 import { mainInstructionsOf } from '../memory/notes.ts';
 import { type ServerFile, serverFilesOf } from '../servers/server-files.ts';
 import { bridgeFix, isMadeLocally, link } from './bridges.ts';
@@ -65,7 +65,9 @@ export async function serverGaps(context: CheckContext): Promise<Observation[]> 
         const hosts = listed(same.map(({ host }) => host.name));
         const canLink = SAME_FORMAT.includes(file.path) && same.every(({ own }) => SAME_FORMAT.includes(own));
         // One host's own file is often one person's taste, unless the project's instructions count on a server.
-        const isForAll = canLink || file.path === PROJECT_FILES.claude || missed.some(isAskedFor);
+        const isShared =
+          file.path === PROJECT_FILES.claude && same.some(({ host }) => !hasOnlyInstructions(context, host));
+        const isForAll = canLink || isShared || missed.some(isAskedFor);
         // A file that the project once had was taken away on purpose.
         const wasTakenAway = same.every(({ own }) => past.gone.hasFile(own));
         return {

@@ -6,7 +6,7 @@ import { amount, listed } from '../../core/text/phrases.ts';
 import { type Host, SHARED_SKILLS } from '../../formats/hosts/hosts.ts';
 import { discover } from '../documents/discover.ts';
 import { wholeFile } from '../edit.ts';
-import { setupsOf } from '../loading/setup.ts';
+import { hasOnlyInstructions, setupsOf } from '../loading/setup.ts';
 import { startsOf } from '../loading/start.ts';
 import { Reader } from '../reader.ts';
 import { isFoundBy, type Skill, skillsLoadedBy, skillsOf } from '../skills/skills.ts';
@@ -82,9 +82,10 @@ async function gapOf(
     ),
   );
   const open = missed.filter((_, at) => !isMade[at]);
-  // A host that has skills of its own may be meant to do without those in another host's folder.
-  const hasOwn = loaded.some(({ home }) => home === '') && !open.some(({ root }) => root === SHARED_SKILLS);
-  return { missed: open, mayBeMeant: hasOwn || (await isToldOf(context, host, open)) };
+  // A host that has skills of its own, or next to nothing, may be meant to do without those in another host's folder.
+  const isApart = loaded.some(({ home }) => home === '') || hasOnlyInstructions(context, host);
+  const mayDoWithout = isApart && !open.some(({ root }) => root === SHARED_SKILLS);
+  return { missed: open, mayBeMeant: mayDoWithout || (await isToldOf(context, host, open)) };
 }
 
 /** Its instructions name the folder, so the agent can open them as plain files. */

@@ -27,6 +27,11 @@ export function isSetUpFor(context: CheckContext, { id }: Host): boolean {
   return setupsOf(context).some(({ host, isClear }) => isClear && host.id === id);
 }
 
+/** All that the project keeps for the host is an instruction file, which is often a mere courtesy. */
+export function hasOnlyInstructions({ snapshot }: CheckContext, { markers }: Host): boolean {
+  return markers.every((path) => path.endsWith('.md') || !snapshot.paths.has(path));
+}
+
 /** The settings that change what a host loads. The project's own win over the user's. */
 export interface LoadSettings {
   codexBytes: number;

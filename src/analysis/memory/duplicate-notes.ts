@@ -1,6 +1,6 @@
 import type { CheckContext } from '../../core/check.ts';
 import { groupBy, unique } from '../../core/collections.ts';
-import type { Observation } from '../../core/finding.ts';
+import type { Observation, Severity } from '../../core/finding.ts';
 import { memo } from '../../core/memo.ts';
 import { nameOf } from '../../core/paths.ts';
 import { amount, quoted } from '../../core/text/phrases.ts';
@@ -20,6 +20,8 @@ interface Repeat {
 
 const INSTRUCTS = /\b(?:always|never|must|should|only|not|no|don['’]t|use|run|prefer|avoid|keep|is|are)\b/i;
 const PROCEDURE = /\b(?:steps?|procedure|process|in (?:this )?order|sequence|how to|loop|cycle)\b/i;
+const RECAP =
+  /\b(?:common (?:gotchas|mistakes|pitfalls)|checklist|summary|recap|quick reference|takeaways|reminders?)\b/i;
 const NEARLY = 0.8;
 const MOST_SINGLY = 3;
 /** In one list, any bullet that stands twice is a slip. Elsewhere a short one may be meant. */
@@ -125,6 +127,15 @@ function isSlipAcross({ note, original }: Repeat): boolean {
   );
 }
 
+/** A section that sums up says things again on purpose. */
+function severityOf(repeats: Repeat[]): Severity {
+  const isRecap = ({ note, original }: Repeat): boolean =>
+    note.markdown === original.markdown &&
+    note.block.heading !== original.block.heading &&
+    [note, original].some(({ markdown, block }) => block.heading && RECAP.test(markdown.file.slice(block.heading)));
+  return repeats.every(isRecap) ? 'info' : 'warning';
+}
+
 function whereIs({ markdown: { file }, block }: Note): string {
   return file.where(block.start);
 }
@@ -144,7 +155,7 @@ function describe(repeat: Repeat): Observation {
   const premises =
     original.markdown === note.markdown ? [] : [{ path: original.markdown.file.path, state: 'content' as const }];
   return {
-    severity: 'warning',
+    severity: severityOf([repeat]),
     ...placeOf(file, block),
     message: `this ${isExact ? 'repeats' : 'nearly repeats'} ${whereIs(original)}: ${quoted(note.text, 60)}`,
     evidence: isExact ? [] : [{ text: `there it reads ${quoted(original.text)}` }],
@@ -170,7 +181,7 @@ function describeMany(repeats: Repeat[]): Observation[] {
     .map(({ note, original }) => ({ text: `${whereIs(note)} and ${whereIs(original)}: ${quoted(note.text, 60)}` }));
   return [
     {
-      severity: 'warning',
+      severity: severityOf(repeats),
       ...placeOf(file, block),
       message: `${amount(repeats.length, 'statement')} ${where}`,
       evidence,

@@ -19,7 +19,8 @@ export function describe(paths: PathIndex, facts: Facts, verdict: Verdict, hasHi
   const { file } = document.markdown;
   const best = successor && (successor.how !== 'guess' || !isNear(twin)) ? successor : twin;
   const isByName = best === twin || successor?.how === 'guess';
-  const answer = best && isByName && isInOtherPackage(facts, best.path) ? undefined : best;
+  const answer =
+    best && isByName && (best.path === document.path || isInOtherPackage(facts, best.path)) ? undefined : best;
   const target = answer && {
     path: answer.path,
     isFolder: paths.hasFolder(answer.path),

@@ -59,6 +59,8 @@ export async function gatherFacts(context: CheckContext, past: Past, missing: Mi
     successor && successor.how !== 'guess'
       ? undefined
       : findTwin(isInside(document.path, HOME) ? userFiles : snapshot.paths, missing);
+  if (former && twin && !isNear(twin) && successors.isUnrelated(former.path, twin.path, former.removal))
+    twin = undefined;
   const onceMeant = former || isNear(twin) ? undefined : formerTwin(past.gone, missing);
   if (onceMeant !== undefined && !snapshot.paths.has(onceMeant)) {
     const moved = await (past.gone.hasFile(onceMeant) ? successors.ofFile : successors.ofFolder)(onceMeant);

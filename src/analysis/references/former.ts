@@ -55,6 +55,7 @@ export async function findFormer(snapshot: Snapshot, past: Past, missing: Missin
       const [removal] = changes;
       if (!removal) return [];
       const held = await heldBefore(past, removal, document, reference);
+      const heldOnlyNotes = [...removals.keys()].every((path) => isMarkdown(path) || nameOf(path).startsWith('.'));
       return [
         {
           ...reading,
@@ -62,8 +63,8 @@ export async function findFormer(snapshot: Snapshot, past: Past, missing: Missin
           anchored: anchored.length > 0,
           removal,
           held,
-          heldOnlyNotes: [...removals.keys()].every((path) => isMarkdown(path) || nameOf(path).startsWith('.')),
-          wasDrained: changes.length >= 4 && removals.size <= changes.length * 2,
+          heldOnlyNotes,
+          wasDrained: changes.length >= 4 && removals.size <= changes.length * (heldOnlyNotes ? 4 : 2),
         },
       ];
     }),

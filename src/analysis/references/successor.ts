@@ -148,6 +148,8 @@ class Successors {
     };
     const alike = sole(siblings.filter((other) => essenceOf(other, paths.hasFolder(other)) === essence));
     const named = isCommonName(path) ? [] : paths.named(nameOf(path)).filter(isOfKind);
+    const isSameSort = (other: string): boolean =>
+      isMarkdown(other) === isMarkdown(path) && isSettings(other) === isSettings(path);
     const ported =
       isCommonName(path) || isFolder || essence.length <= 2 ? [] : (filesByEssence(paths).get(essence) ?? []);
     const answers: [Successor['how'], () => string | undefined][] = [
@@ -171,25 +173,25 @@ class Successors {
           ),
       ],
       ['guess', () => closestTo(path, named)],
-      ['ported', () => sole(ported.filter((other) => added.includes(other)))],
-      [
-        'guess',
-        () =>
-          sole(
-            ported.filter(
-              (other) =>
-                isOfKind(other) && isMarkdown(other) === isMarkdown(path) && isSettings(other) === isSettings(path),
-            ),
-          ),
-      ],
+      ['ported', () => sole(ported.filter((other) => added.includes(other) && isMarkdown(other) === isMarkdown(path)))],
+      ['guess', () => sole(ported.filter((other) => isOfKind(other) && isSameSort(other)))],
       ['guess', () => clearBest(added, resemblance, 0.6)],
       ['guess', () => clearBest(siblings, resemblance, 0.7)],
     ];
     for (const [how, find] of answers) {
       const found = find();
-      if (found !== undefined) return { path: found, how, verified: false };
+      if (found !== undefined && (how !== 'guess' || !this.isUnrelated(path, found, change)))
+        return { path: found, how, verified: false };
     }
     return undefined;
+  }
+
+  /** What lay elsewhere all along, and took no part in the removal, only happens to have such a name. */
+  isUnrelated(path: string, other: string, removal: Change): boolean {
+    if (parentOf(other) === parentOf(path)) return false;
+    const [sample = other] = this.paths.filesUnder(other);
+    const wasThere = (this.past.changesTo(sample).at(-1)?.age ?? 0) > removal.age;
+    return wasThere && !removal.touched().some((touched) => isInside(touched, other));
   }
 }
 

@@ -40,12 +40,14 @@ const GONE_AFTER = cue(
   `${THEN}(?:no longer (?:exists?|there|present|available|in)|(?:does|do)(?: not|n['’]t) exist|never existed)`,
   `${THEN}(?:is|are) (?:intentionally|deliberately) (?:empty|absent|missing)`,
   /^[\s|:(—–-]+(?:now |since )?(?:removed|deleted|gone|retired)\b(?! [a-z]+s\b)/,
+  /^ ?\| ?(?:(?:moved|renamed) to|replaced (?:by|with)) §/,
 );
 const GONE_BEFORE = cue(
   `\\b(?:former(?:ly)?(?: [a-z]+)?|previously(?: [a-z]+){0,2}|used to (?:be|live|have|sit|use|run)(?: [a-z]+)?)${RIGHT_BEFORE}`,
   `\\b(?:there (?:is|are) no|no more|no longer (?:have|has|uses?|ships?)|removed|deleted)${RIGHT_BEFORE}`,
   `\\b(?:${TAKEN} (?:from|out of)|replace[sd]|supersede[sd]|absorb(?:s|ed)|was(?: in| at| called| named)?)${RIGHT_BEFORE}`,
-  `\\b(?:replace|supersede)[sd] the (?:old|legacy|former) [a-z]+${RIGHT_BEFORE}`,
+  `\\b(?:replace|supersede)[sd] the (?:(?:old|legacy|former) [a-z]+|[a-z]+-[a-z]+)${RIGHT_BEFORE}`,
+  /^#+ (?:\w+: )?no $/,
   `\\b(?:not|n['’]t|never) (?:re-?create|re-?add|look for|bring back)${RIGHT_BEFORE}`,
   /~~$/,
 );
@@ -59,7 +61,7 @@ const PAST_TOPIC = cue(
 );
 const GONE_SECTION = cue(/^[# ]*(?:removed|deleted)(?: (?:files|paths|modules|scripts|commands))?\W*$/);
 const PAST_TENSE = cue(
-  /\b(?:previous(?:ly)?|used to be|was|were|had|old|legacy|stale|extracted|ported|pre-(?!commit|push|merge|flight)\w+)\b/,
+  /\b(?:previous(?:ly)?|used to be|was|were|had|held|carried|old|legacy|stale|extracted|ported|pre-(?!commit|push|merge|flight)\w+)\b/,
 );
 const NEGATED_BEFORE = cue(
   /\b(?:no|not|never|\w+n['’]t|instead|rather than|avoid|without|nor)\b(?:[^|,:—)]{0,40}|[\s,§:—]*(?:or|and)?[\s§]*)$/,
@@ -87,7 +89,7 @@ const MAKES = cue(
   /\b(?:add|make|new)(?: an?| the| new)*(?: \w+)?[\s:(]*$/,
 );
 const IS_MADE = cue(
-  /^[^.]{0,40}\b(?:(?:auto-?)?generated|created|written|produced|build (?:output|artifacts?))\b|^[\s#(]*new\b/,
+  /^[^.]{0,40}\b(?:(?:auto-?)?generated|created|written|produced|downloaded|build (?:output|artifacts?))\b|^[\s#(]*new\b/,
 );
 const EXAMPLE = cue(
   /\be\.?g\b|\b(?:examples?|for instance|such as|like|sample|(?:recommended|suggested|typical) (?:\w+ )?(?:structure|layout)|imagine|suppose|hypothetical)\b|例/,

@@ -12,7 +12,7 @@ export const hostGap: Check = {
   explanation: `Compares the hosts that the project is set up for, which their own files show: \`CLAUDE.md\`, \`.codex/config.toml\`, \`.cursor/rules\` and the like. Each gap is one finding, however many files fall into it.
 
 - **warning**: a host misses the project's main instruction file, nested \`AGENTS.md\` files, skills or servers. A \`CLAUDE.md\` keeps Claude Code from reading any \`AGENTS.md\`.
-- **info**: the host is told in prose to read the file, or it has skills of its own and misses only those in another host's folder. So is a server that only one editor's or tool's own file has, unless the instructions name it.
+- **info**: the host is told in prose to read the file, or it misses only what lies in another host's folder, and has skills of its own or nothing but an instruction file. So is a server that only one editor's or tool's own file has, unless the instructions name it.
 
 An import, a link, a copy and a generated file all close a gap. So does a path that git ignores, which a script is taken to make.
 

@@ -11,6 +11,7 @@ export const duplicateMemory: Check = {
   explanation: `Reads instruction files, rules, Claude Code's memory folders, the reflection log and the graph of the MCP memory server. Two files are compared only if one host loads both at the start.
 
 - **warning**: a bullet or paragraph repeats another, word for word or nearly; a reflection repeats the task and the lesson of another; or an entity, observation or relation is there twice.
+- **info**: a summary or a checklist says again what its file says elsewhere.
 
 Copies for different hosts, steps of procedures, and sections side by side that each need the sentence are fine. The same surprise in another task is a recurrence, not a duplicate.
 
