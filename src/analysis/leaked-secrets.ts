@@ -1,5 +1,5 @@
 import type { CheckContext } from '../core/check.ts';
-import { unique } from '../core/collections.ts';
+import { groupBy, unique } from '../core/collections.ts';
 import type { Observation } from '../core/finding.ts';
 import { findSecrets, maskFor, type Secret } from '../core/secrets/find.ts';
 import type { TextFile } from '../core/text/text-file.ts';
@@ -13,6 +13,7 @@ import { settingsFilesOf } from './settings.ts';
 const SHOWS_WHAT_NOT_TO_DO =
   /❌|✗|\b(?:bad|wrong|never|don['’]t|vulnerable|hard-?cod\w+|insecure|unsafe|examples?|fake|dummy|mock\w*|e\.g|invalid|sample|test\w*)\b/i;
 const LOCAL_SERVICE = /^@(?:localhost|127\.|0\.0\.0\.0|\[::1\]|host\.docker|[\w-]+[:/\s"'`])/;
+const PUBLISHABLE = /^(?:\w+_publishable|pk_(?:live|test)|phc)_/;
 const TYPED_BY_HAND = /abc123|xyz789/i;
 const LOG_OR_SCRIPT =
   /^REFLECTION_LOG\.md$|^reflections\/.*\.md$|^\.\w+\/(?:hooks|skills)\/.*\.(?:sh|bash|ps1|py|[cm]?[jt]s)$/;
@@ -33,11 +34,17 @@ export async function leakedSecrets(context: CheckContext): Promise<Examined> {
   const [texts, configuration] = await Promise.all([read(loaded), read(settings.map(({ name }) => name))]);
   const files = unique([...texts, ...configuration]);
   const observations = files.flatMap((file) =>
-    findSecrets(file.text)
+    oncePerLine(file, findSecrets(file.text))
       .filter((secret) => !isCode(file, secret))
       .map((secret) => describe(context, file, secret, configuration.includes(file))),
   );
   return { observations, files: files.map(({ path }) => path), problems: [...problems, ...reader.problems] };
+}
+
+/** One command may send the same key in a header and in its address. */
+function oncePerLine(file: TextFile, secrets: Secret[]): Secret[] {
+  const same = groupBy(secrets, (secret) => `${file.lineAround(secret.start).start} ${file.slice(secret)}`);
+  return [...same.values()].flatMap((group) => group.slice(0, 1));
 }
 
 /** `firstKey = cache.keys()` and `token: session.token,` give a name to what a program computes. */
@@ -67,6 +74,7 @@ function doubtAbout(file: TextFile, secret: Secret, isSettings: boolean): string
     return 'it is for a service on the same machine';
   if (/^(?:\.{3}|…)/.test(file.text.slice(secret.end, secret.end + 3))) return 'it is cut short';
   if (/^0x[\da-f]{40}$/i.test(file.slice(secret))) return 'it has the shape of a public address';
+  if (PUBLISHABLE.test(file.slice(secret))) return 'its prefix marks a key that is made to be published';
   if (TYPED_BY_HAND.test(file.slice(secret))) return 'it does not look like a generated value';
   if (secret.confidence === 'certain' && secret.family !== 'jwt') return undefined;
   if (!looksRandom(file.slice(secret))) return 'it does not look like a generated value';

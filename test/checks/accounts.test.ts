@@ -161,3 +161,27 @@ test('a namesake that lay elsewhere all along is no suggestion, and one that cam
   const other = { 'reports/yearly/tax.ts': source('report') };
   expect([suggestionFor(other, {}), suggestionFor({}, other)]).toEqual([[undefined], ['reports/yearly/tax.ts']]);
 });
+
+test.each([
+  ['On the `lts` branch, edit `billing/core/tax.ts`.', 0],
+  ['On the main branch, edit `billing/core/tax.ts`.', 1],
+  ['It reads `billing/core/tax.ts` inside the container.', 0],
+])('a path that never existed, in %j, makes %i findings', (text, count) => {
+  expect(repository({ 'CLAUDE.md': `${text}\n`, 'billing/tax.ts': source('tax') }).findings()).toHaveLength(count);
+});
+
+test.each([
+  ['src/Shop.Template', 0],
+  ['src/Shop.Core', 1],
+])('instructions in %s have %i findings', (folder, count) => {
+  expect(afterDeleting({ [`${folder}/AGENTS.md`]: CLAIM })).toHaveLength(count);
+});
+
+test.each([
+  ['sb_publishable_', 0],
+  ['', 1],
+])('a key with the prefix %j, twice on a line, makes %i findings', (prefix, count) => {
+  const key = `${prefix}${['q7Zk', '2Lw9', 'Xb4m', 'R8tV', '1nYc', '6Hd3'].join('')}`;
+  const text = `Run \`curl -H "apikey: ${key}" -H "Authorization: Bearer ${key}"\`.\n`;
+  expect(repository({ 'CLAUDE.md': text }).findings()).toHaveLength(count);
+});

@@ -3,7 +3,7 @@ import { nameOf, parentOf, stemOf } from '../../core/paths.ts';
 const VENDOR_FOLDER = /^(?:node_modules|_?vendor(?:ed)?|(?:third|3rd)[-_]?party|\.system|skills?-archive)$/i;
 const FIXTURE_FOLDER = /^(?:_*(?:[\w-]+[-_])?fixtures?_*|test[-_]?data|__snapshots__)$/i;
 const TEMPLATE_FOLDER =
-  /^[._]?(?:(?:[\w-]+[-_])?templates?|scaffolds?|boilerplates?|starters?|skeletons?|defaults|examples?|samples?)$|\{\{/i;
+  /^[._]?(?:(?:[\w.-]+[-_.])?templates?|scaffolds?|boilerplates?|starters?|skeletons?|defaults|examples?|samples?)$|\{\{/i;
 const RECORD_FOLDER =
   /^[._]?(?:archive[ds]?|changelogs?|changesets?|release-notes|releases|plans?|adrs?|decisions|rfcs?|proposals|post-?mortems?|retros?|retrospectives|history|sessions|blog|deprecated|migrations?|issues|refactors|(?:code-)?reviews|reports|audits|stories|research|backups?|design-docs?|prds?|investigations|spikes|tickets|handoffs?|reflections|assessments|scratch(?:pads?)?)$|^\d{3,}[-_]/i;
 const RECORD_NAME =

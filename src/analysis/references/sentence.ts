@@ -14,7 +14,7 @@ export interface Sentence {
   isDated: boolean;
 }
 
-const DATED = /^(?:\[[xX]\]|\W*20\d\d-\d\d-\d\d)/;
+const DATED = /^(?:\[[xX]\]|\W*20\d\d-\d\d-\d\d|\W*v\d+\.\d+\.\d+\W*:)/;
 const AMENDMENT = /\*\*\w+ 20\d\d-\d\d-\d\d/;
 const FORMER_COLUMN = /^\W*(?:v\d|old|legacy|former|previous|original|before)\b/i;
 const REACH = 400;

@@ -40,13 +40,14 @@ const GONE_AFTER = cue(
   `${THEN}(?:no longer (?:exists?|there|present|available|in)|(?:does|do)(?: not|n['’]t) exist|never existed)`,
   `${THEN}(?:is|are) (?:intentionally|deliberately) (?:empty|absent|missing)`,
   /^[\s|:(—–-]+(?:now |since )?(?:removed|deleted|gone|retired)\b(?! [a-z]+s\b)/,
+  /^ (?:split|merged|folded) into\b/,
   /^ ?\| ?(?:(?:moved|renamed) to|replaced (?:by|with)) §/,
 );
 const GONE_BEFORE = cue(
   `\\b(?:former(?:ly)?(?: [a-z]+)?|previously(?: [a-z]+){0,2}|used to (?:be|live|have|sit|use|run)(?: [a-z]+)?)${RIGHT_BEFORE}`,
   `\\b(?:there (?:is|are) no|no more|no longer (?:have|has|uses?|ships?)|removed|deleted)${RIGHT_BEFORE}`,
   `\\b(?:${TAKEN} (?:from|out of)|replace[sd]|supersede[sd]|absorb(?:s|ed)|was(?: in| at| called| named)?)${RIGHT_BEFORE}`,
-  `\\b(?:replace|supersede)[sd] the (?:(?:old|legacy|former) [a-z]+|[a-z]+-[a-z]+)${RIGHT_BEFORE}`,
+  `\\b(?:replace|supersede)[sd] (?:the|an?) (?:(?:old|legacy|former) [a-z]+|[a-z]+-[a-z]+)${RIGHT_BEFORE}`,
   /^#+ (?:\w+: )?no $/,
   `\\b(?:not|n['’]t|never) (?:re-?create|re-?add|look for|bring back)${RIGHT_BEFORE}`,
   /~~$/,
@@ -61,7 +62,7 @@ const PAST_TOPIC = cue(
 );
 const GONE_SECTION = cue(/^[# ]*(?:removed|deleted)(?: (?:files|paths|modules|scripts|commands))?\W*$/);
 const PAST_TENSE = cue(
-  /\b(?:previous(?:ly)?|used to be|was|were|had|held|carried|old|legacy|stale|extracted|ported|pre-(?!commit|push|merge|flight)\w+)\b/,
+  /\b(?:previous(?:ly)?|used to be|was|were|had|held|carried|old(?:er)?|legacy|stale|extracted|ported|pre-(?!commit|push|merge|flight)\w+)\b/,
 );
 const NEGATED_BEFORE = cue(
   /\b(?:no|not|never|\w+n['’]t|instead|rather than|avoid|without|nor)\b(?:[^|,:—)]{0,40}|[\s,§:—]*(?:or|and)?[\s§]*)$/,
@@ -73,10 +74,10 @@ const BAD_EXAMPLE = cue(
   /❌|✗|✘|🚫|\b(?:bad|wrong|incorrect|anti-?patterns?|forbidden|avoid|don['’]t|never)\b|\bbefore:/,
 );
 const PAST_SECTION = cue(
-  /\b(?:history|change ?log|recent changes|migration from|removed|deprecated|legacy|lessons|incidents?|retired|completed)\b|\b20\d\d-\d\d/,
+  /\b(?:histor(?:y|ical)|change ?log|recent changes|migration from|removed|deprecated|legacy|lessons|incidents?|retired|completed)\b|\b20\d\d-\d\d/,
 );
 const DATED = cue(
-  /\b20\d\d-\d\d-\d\d\b|\bas of\b|\bmigration complete|\bachievements\b|^[# ]*(?:done|completed|change ?log|history)\s*(?:¶|$)/,
+  /\b20\d\d-\d\d-\d\d\b|\bas of\b|\bmigration complete|\b(?:achievements|historical)\b|^[# ]*(?:done|completed|change ?log|history)\s*(?:¶|$)/,
 );
 const DATED_BEFORE = cue(/\b20\d\d-\d\d-\d\d,? (?:in|on|at|with)[\s(]*$/);
 const OPTIONAL = cue(
@@ -108,10 +109,15 @@ const EXAMPLE_SECTION = cue(
 );
 const ELSEWHERE = cue(
   /\b(?:downstream|sibling|external|another|other|separate|their|consumer['’]?s?|user['’]s|target|your|generated|host)(?: [\w§-]+)? (?:repo\w*|projects?|checkout|apps?|codebase|workspace|machine)\b/,
+  /\binside (?:the|an?) (?:\w+ )?(?:jar|wheel|image|container|archive|bundle)\b|\brelative to (?:the )?(?:cwd|working dir)/,
   /\bupstream\b|\b(?:in|from|of) (?:the )?(?!this|the|our)[\w§-]+ repo(?:sitory)?\b|(?<!\b(?:this|the) )\brepo['’]s\b/,
 );
 
 const LABELLED_ELSEWHERE = cue(/\((?:separate|external|another|sibling) repo/);
+
+const OTHER_BRANCH = cue(
+  /(?:\b(?:on|in|for) (?:the )?|\()(?!main|master|the|this|that|your|each|an? |current|default|feature|new|same)[\w§-]+ branch\b/,
+);
 
 export function readWording({ isDated, ...words }: Sentence): Wording {
   const [whole = '', after = '', lead = '', ...headings] = [
@@ -147,6 +153,7 @@ export function readWording({ isDated, ...words }: Sentence): Wording {
     elsewhere:
       ELSEWHERE.test(sentence) ||
       LABELLED_ELSEWHERE.test(whole) ||
+      OTHER_BRANCH.test(`${lead} ¶ ${sentence}`) ||
       ELSEWHERE.test(lead) ||
       ELSEWHERE.test(headings[0] ?? ''),
   };
