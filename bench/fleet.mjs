@@ -9,11 +9,24 @@ const MADE_UP = 60;
 const [LEAST_FOR_TWO, LEAST_FOR_RERUN] = [1.6, 10];
 const WIDTH = 28;
 
-function timeFleet(folder, home, workers) {
+/** One worker keeps more than one core busy, since git runs beside it. Linux can hold it to one. */
+const ON_ONE_CORE = ['taskset', '--cpu-list', '0'];
+
+function timeFleet(folder, home, workers, prefix = []) {
   const env = { PATH: process.env.PATH, HOME: home, HARNESS_GC_STATE: join(home, 'state') };
-  const args = [BIN, 'fleet', 'check', folder, '--workers', String(workers), '--json'];
+  const [program, ...args] = [
+    ...prefix,
+    process.execPath,
+    BIN,
+    'fleet',
+    'check',
+    folder,
+    '--workers',
+    String(workers),
+    '--json',
+  ];
   const started = performance.now();
-  const { stdout } = spawnSync(process.execPath, args, { env, encoding: 'utf8', maxBuffer: 1 << 30 });
+  const { stdout } = spawnSync(program, args, { env, encoding: 'utf8', maxBuffer: 1 << 30 });
   const elapsed = performance.now() - started;
   const { error, result } = JSON.parse(stdout);
   // A repository that fails at once must not look fast.
@@ -40,9 +53,18 @@ function compare(folder, runs) {
     milliseconds(again / size),
     `${(two / again).toFixed(1)}×`,
   );
-  const met = one / two >= LEAST_FOR_TWO && two / again >= LEAST_FOR_RERUN;
-  console.log(`\nThe targets of at least ${LEAST_FOR_TWO}× and ${LEAST_FOR_RERUN}× are ${met ? 'met' : 'missed'}.`);
-  return met;
+  if (spawnSync(ON_ONE_CORE[0], [...ON_ONE_CORE.slice(1), 'true']).status === 0) {
+    const timeHeld = () => inScratchFolder((home) => timeFleet(folder, home, 1, ON_ONE_CORE)).elapsed;
+    const held = median(Array.from({ length: runs }, timeHeld));
+    printRow(WIDTH, 'One worker on one core', milliseconds(held), milliseconds(held / size));
+    console.log(`\nTwo workers are ${(held / two).toFixed(2)}× as fast as that.`);
+  }
+  const met = [one / two >= LEAST_FOR_TWO, two / again >= LEAST_FOR_RERUN];
+  const [forTwo, forRerun] = met.map((isMet) => (isMet ? 'met' : 'missed'));
+  console.log(
+    `\nThe target of ${LEAST_FOR_TWO}× for two workers is ${forTwo}, and ${LEAST_FOR_RERUN}× for a rerun is ${forRerun}.`,
+  );
+  return met.every(Boolean);
 }
 
 export function benchFleet(repositories, runs) {
