@@ -50,7 +50,9 @@ function oncePerLine(file: TextFile, secrets: Secret[]): Secret[] {
 /** `firstKey = cache.keys()` and `token: session.token,` give a name to what a program computes. */
 function isCode(file: TextFile, secret: Secret): boolean {
   const rest = file.text.slice(secret.start, secret.end + 1);
-  return secret.confidence !== 'certain' && /^[A-Za-z_][\w.]*\($|^[A-Za-z_]\w*(?:\.[A-Za-z_]\w*)+,/.test(rest);
+  return (
+    secret.confidence !== 'certain' && /^[A-Za-z_][\w.]*\($|^[A-Za-z_]\w{0,23}(?:\.[A-Za-z_]\w{0,23})+,/.test(rest)
+  );
 }
 
 function describe({ snapshot }: CheckContext, file: TextFile, secret: Secret, isSettings: boolean): Observation {
@@ -78,7 +80,8 @@ function doubtAbout(file: TextFile, secret: Secret, isSettings: boolean): string
   if (TYPED_BY_HAND.test(file.slice(secret))) return 'it does not look like a generated value';
   if (secret.confidence === 'certain' && secret.family !== 'jwt') return undefined;
   if (!looksRandom(file.slice(secret))) return 'it does not look like a generated value';
-  const around = file.text.slice(Math.max(secret.start - REACH, 0), file.lineAround(secret.end).end);
+  const end = Math.min(file.lineAround(secret.end).end, secret.end + REACH);
+  const around = file.text.slice(Math.max(secret.start - REACH, 0), end);
   return !isSettings && SHOWS_WHAT_NOT_TO_DO.test(around) ? 'it stands in an example' : undefined;
 }
 

@@ -69,11 +69,12 @@ export function onePerPlace(findings: Finding[], checks: Check[]): Finding[] {
   const merit = ({ severity, fix, check }: Finding): number =>
     WEIGHT[severity] * 4 + (fix ? 2 : 0) + Number(!general.has(check));
   const byPlace = groupBy(findings, ({ file, line, subject }) => [file, line, subject].join('\0'));
-  const beaten = [...byPlace.values()].flatMap((rivals) =>
-    rivals.filter((one) =>
-      rivals.some((other) => general.has(other.check) !== general.has(one.check) && merit(other) > merit(one)),
-    ),
-  );
+  const beaten = [...byPlace.values()].flatMap((rivals) => {
+    const bestOf = (isGeneral: boolean): number =>
+      rivals.reduce((best, one) => (general.has(one.check) === isGeneral ? Math.max(best, merit(one)) : best), -1);
+    const [bestGeneral, bestSpecific] = [bestOf(true), bestOf(false)];
+    return rivals.filter((one) => merit(one) < (general.has(one.check) ? bestSpecific : bestGeneral));
+  });
   const dropped = new Set(beaten);
   return findings.filter((finding) => !dropped.has(finding));
 }

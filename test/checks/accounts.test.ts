@@ -14,7 +14,9 @@ function afterDeleting(files) {
 test.each([
   ['docs/billing.md', '', 1],
   ['docs/scratch/billing.md', '', 0],
-  ['docs/billing.md', '**Date:** 2025-04-01\n\n', 0],
+  ['docs/billing.md', '**Date:** 2025-04-01\n\n', 1],
+  ['docs/billing.md', '**Date:** 2025-04-01\n\n## Problem\n\n', 0],
+  ['docs/handling-incidents.md', '', 1],
   ['docs/billing.md', '## Problem\n\n## Non-goals\n\n## 3. Open questions\n\n', 0],
   ['docs/billing.md', '## Problem\n\n## Problem\n\n## Problem\n\n', 1],
 ])('a reading %s that starts with %j has %i findings', (path, head, count) => {
@@ -32,6 +34,7 @@ test.each([
 test.each([
   ['@go run ./tools $@', 0],
   ['@:', 1],
+  ['$(error No target $@)', 1],
   ['@echo "no target $@"', 1],
 ])('a catch-all rule that runs %s leaves %i findings', (recipe, count) => {
   const project = repository({ 'CLAUDE.md': 'Run `make prices`.\n', Makefile: `price:\n\techo\n%:\n\t${recipe}\n` });
@@ -163,9 +166,8 @@ test('a namesake that lay elsewhere all along is no suggestion, and one that cam
 });
 
 test.each([
-  ['On the `lts` branch, edit `billing/core/tax.ts`.', 0],
-  ['On the main branch, edit `billing/core/tax.ts`.', 1],
-  ['It reads `billing/core/tax.ts` inside the container.', 0],
+  ['It reads `billing/core/tax.ts` inside the built JAR.', 0],
+  ['It reads `billing/core/tax.ts` inside the container.', 1],
 ])('a path that never existed, in %j, makes %i findings', (text, count) => {
   expect(repository({ 'CLAUDE.md': `${text}\n`, 'billing/tax.ts': source('tax') }).findings()).toHaveLength(count);
 });
@@ -184,4 +186,21 @@ test.each([
   const key = `${prefix}${['q7Zk', '2Lw9', 'Xb4m', 'R8tV', '1nYc', '6Hd3'].join('')}`;
   const text = `Run \`curl -H "apikey: ${key}" -H "Authorization: Bearer ${key}"\`.\n`;
   expect(repository({ 'CLAUDE.md': text }).findings()).toHaveLength(count);
+});
+
+test.each([
+  'Keep `billing/tax.ts` split into small functions.',
+  'Cover `billing/tax.ts` for full branch coverage.',
+  '| Before you start, read | Why |\n|---|---|\n| `billing/tax.ts` | Rates |',
+  '## Historical data\n\nSee `billing/tax.ts`.',
+  '## Achievements\n\nSee `billing/tax.ts`.',
+  '**Updated 2026-01-05**\nBe exact. See `billing/tax.ts`.',
+])('words that only sound like the past leave an error in %j', (text) => {
+  expect(afterDeleting({ 'CLAUDE.md': `${text}\n` })).toEqual([expect.stringContaining('error stale-path')]);
+});
+
+test("a folder's name in a sentence is not the project's", () => {
+  const files = { 'src/db.ts': source('db'), 'lib/server/a.ts': source('a') };
+  const project = repository({ ...files, 'CLAUDE.md': '# Shop\n\nThe server code is in `server/src/db.ts`.\n' });
+  expect(project.findings()).toEqual([expect.stringContaining('warning stale-path server/src/db.ts')]);
 });

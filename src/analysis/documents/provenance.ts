@@ -7,7 +7,7 @@ const TEMPLATE_FOLDER =
 const RECORD_FOLDER =
   /^[._]?(?:archive[ds]?|changelogs?|changesets?|release-notes|releases|plans?|adrs?|decisions|rfcs?|proposals|post-?mortems?|retros?|retrospectives|history|sessions|blog|deprecated|migrations?|issues|refactors|(?:code-)?reviews|reports|audits|stories|research|backups?|design-docs?|prds?|investigations|spikes|tickets|handoffs?|reflections|assessments|scratch(?:pads?)?)$|^\d{3,}[-_]/i;
 const RECORD_NAME =
-  /^(?:change[-_]?log|changes|history|news|releases|release[-_]notes|migrat(?:ion|ing)|upgrad(?:e|ing)|roadmap|completed)\b|^adr[-_]?\d|(?:^|[-_])(?:(?:work)?plans?|decisions|tracker|roadmap|audit|log|todo|backlog|proposal|summary|report|survey|debt|migration|ideas|rfc|prd|retrospective|post-?mortem|findings|failures|incidents|discoveries|progress|history)$/i;
+  /^(?:change[-_]?log|changes|history|news|releases|release[-_]notes|migrat(?:ion|ing)|upgrad(?:e|ing)|roadmap|completed)\b|^adr[-_]?\d|(?:^|[-_])(?:(?:work)?plans?|decisions|tracker|roadmap|audit|log|todo|backlog|proposal|summary|report|survey|debt|migration|ideas|rfc|prd|retrospective|post-?mortem|findings|discoveries|progress|history)$/i;
 const DATE = /(?:^|\D)(?:19|20)\d\d[-_]?[01]\d[-_]?[0-3]\d(?:\D|$)/;
 
 /** Vendored code, test fixtures and archived skills. `within` is a folder that the user named, whose own name does not count. */
@@ -51,10 +51,10 @@ const PLANNING_HEADING =
 /** A design or a plan says so in its head, or shows it by its headings. */
 export function readsAsRecord(text: string): boolean {
   const head = text.slice(0, 1200);
+  const topics = new Set([...text.matchAll(PLANNING_HEADING)].map(([, topic]) => topic?.toLowerCase()));
   return (
     STATUS.test(head) ||
-    WRITTEN_ON.test(head) ||
-    new Set([...text.matchAll(PLANNING_HEADING)].map(([, topic]) => topic?.toLowerCase())).size >= 3 ||
+    topics.size >= (WRITTEN_ON.test(head) ? 1 : 3) ||
     /\b(?:historical (?:document|record|reference|note)|kept for (?:history|historical))/i.test(head) ||
     (text.match(/^\s*[-*] \[[xX]\]/gm)?.length ?? 0) >= 8
   );

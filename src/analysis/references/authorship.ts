@@ -1,9 +1,9 @@
 import { unique } from '../../core/collections.ts';
 import type { Change, Past } from '../../core/history.ts';
-import { memo } from '../../core/memo.ts';
+import { memo, memoByName } from '../../core/memo.ts';
 import { childOf, nameOf, parentOf } from '../../core/paths.ts';
 import { decode } from '../../core/text/encoding.ts';
-import type { Span } from '../../core/text/text-file.ts';
+import type { Span, TextFile } from '../../core/text/text-file.ts';
 import type { Document } from '../documents/document.ts';
 
 /**
@@ -17,7 +17,7 @@ const MOST_FORMER_NAMES = 3;
 export async function heldBefore(past: Past, change: Change, document: Document, span: Span): Promise<Held> {
   const { file } = document.markdown;
   const versions = await versionsBefore(past)(document)(change);
-  const line = squeeze(file.slice(file.lineAround(span.start)));
+  const line = squeezedLine(file)(String(file.position(span.start).line));
   if (versions.some(({ lines }) => lines.has(line))) return 'line';
   const reference = file.slice(span);
   return versions.some(({ text }) => holdsWord(text, reference)) ? 'reference' : 'nothing';
@@ -34,6 +34,9 @@ function holdsWord(text: string, word: string): boolean {
 function squeeze(line: string): string {
   return line.replace(/^[\s>]*(?:[-*+]|\d+[.)])\s|\s+/g, '');
 }
+
+/** One line may hold thousands of references. */
+const squeezedLine = memo((file: TextFile) => memoByName((line) => squeeze(file.slice(file.lineSpan(Number(line))))));
 
 const versionsBefore = memo((past: Past) =>
   memo((document: Document) =>

@@ -3,7 +3,6 @@ import type { Past } from '../../core/history.ts';
 import { memo, memoByName } from '../../core/memo.ts';
 import { childOf, extensionOf, foldersUpFrom, isInside, joinPath, nameOf, parentOf, stemOf } from '../../core/paths.ts';
 import { exists } from '../../core/snapshot/locate.ts';
-import type { PathIndex } from '../../core/snapshot/path-index.ts';
 import type { Snapshot } from '../../core/snapshot/snapshot.ts';
 import type { Document } from '../documents/document.ts';
 import { basesOf, type Reading, readingsFrom, tailOf } from './readings.ts';
@@ -110,10 +109,12 @@ function isPageAddress({ paths }: Snapshot, { path }: Document, written: string)
 /** Seen from outside, a path starts with the project's name, which the text then also uses as a word. */
 function startsWithOwnName({ paths }: Snapshot, { gone }: Past, { markdown }: Document, tail: string): boolean {
   const [, name = '', rest = ''] = /^([\w-]+)\/(.+)/.exec(tail) ?? [];
-  const start = `${name}/${rest.split('/')[0]}`;
-  const isFolderHere = (index: PathIndex): boolean => index.has(name) || index.endingWith(start).length > 0;
-  if (!name || !paths.has(rest) || isFolderHere(paths) || isFolderHere(gone)) return false;
-  return new RegExp(`(?<![a-z])${name.replace(/[-_]/g, '[-_ ]?')}(?![a-z/])`, 'i').test(markdown.file.text);
+  if (!name || !paths.has(rest)) return false;
+  // A project may have a folder of its own name, so then only the document's title vouches for it.
+  const isFolderName = paths.named(name).length > 0 || gone.named(name).length > 0;
+  if (isFolderName && (paths.has(name) || gone.has(name))) return false;
+  const words = isFolderName ? (/^# .*/m.exec(markdown.file.text)?.[0] ?? '') : markdown.file.text;
+  return new RegExp(`(?<![a-z])${name.replace(/[-_]/g, '[-_ ]?')}(?![a-z/])`, 'i').test(words);
 }
 
 /** For a name that history has never seen go, only the way it is written says that it is meant as a path. */

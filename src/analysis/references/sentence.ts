@@ -15,8 +15,8 @@ export interface Sentence {
 }
 
 const DATED = /^(?:\[[xX]\]|\W*20\d\d-\d\d-\d\d|\W*v\d+\.\d+\.\d+\W*:)/;
-const AMENDMENT = /\*\*\w+ 20\d\d-\d\d-\d\d/;
-const FORMER_COLUMN = /^\W*(?:v\d|old|legacy|former|previous|original|before)\b/i;
+const AMENDMENT = /\*\*(?!Updated|Verified|Reviewed|Checked|Since)\w+ 20\d\d-\d\d-\d\d/;
+const FORMER_COLUMN = /^\W*(?:(?:v1|old|legacy|former|previous|original)\b|before\W*$)/i;
 const REACH = 400;
 const SENTENCE_END = /(?<!\b(?:e\.g|i\.e|etc|vs|cf|incl))[.!?;](?=[\s*_)]+|$)|[。；]/g;
 

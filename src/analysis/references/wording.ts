@@ -40,7 +40,6 @@ const GONE_AFTER = cue(
   `${THEN}(?:no longer (?:exists?|there|present|available|in)|(?:does|do)(?: not|n['’]t) exist|never existed)`,
   `${THEN}(?:is|are) (?:intentionally|deliberately) (?:empty|absent|missing)`,
   /^[\s|:(—–-]+(?:now |since )?(?:removed|deleted|gone|retired)\b(?! [a-z]+s\b)/,
-  /^ (?:split|merged|folded) into\b/,
   /^ ?\| ?(?:(?:moved|renamed) to|replaced (?:by|with)) §/,
 );
 const GONE_BEFORE = cue(
@@ -57,12 +56,13 @@ const SUCCESSOR = cue(
   `(?:\\b(?:now(?: [a-z]+){0,2}|${TAKEN} (?:in)?to|(?:replaced|superseded) (?:by|with)|in favou?r of)|→|->)[\\s(:]*$`,
 );
 const PAST_TOPIC = cue(
-  `\\b(?:${TAKEN.replace(/merged\|split\|/, '')}|no longer|once (?:had|held|carried|lived)|former(?:ly)?|originally|obsolete|deprecat(?:e[ds]|ion)|archived|incident|gone|historical(?:ly)?)\\b`,
+  `\\b(?:${TAKEN.replace(/merged\|split\|/, '')}|no longer|once (?:had|held|carried|lived)|former(?:ly)?|originally|obsolete|deprecate[ds]|archived|incident|gone|historical(?:ly)?)\\b`,
   /削除|删除|移除|原本|曾经|以前|廃止|废弃|旧|삭제|제거|eliminad|supprimé|entfernt|удал/,
 );
 const GONE_SECTION = cue(/^[# ]*(?:removed|deleted)(?: (?:files|paths|modules|scripts|commands))?\W*$/);
 const PAST_TENSE = cue(
-  /\b(?:previous(?:ly)?|used to be|was|were|had|held|carried|old(?:er)?|legacy|stale|extracted|ported|pre-(?!commit|push|merge|flight)\w+)\b/,
+  /\b(?:previous(?:ly)?|used to be|was|were|had|old|legacy|stale|extracted|ported|pre-(?!commit|push|merge|flight)\w+)\b/,
+  /§ (?:held|carried) (?:an? )?§|\bolder (?:idiom|way|pattern|approach)/,
 );
 const NEGATED_BEFORE = cue(
   /\b(?:no|not|never|\w+n['’]t|instead|rather than|avoid|without|nor)\b(?:[^|,:—)]{0,40}|[\s,§:—]*(?:or|and)?[\s§]*)$/,
@@ -74,10 +74,10 @@ const BAD_EXAMPLE = cue(
   /❌|✗|✘|🚫|\b(?:bad|wrong|incorrect|anti-?patterns?|forbidden|avoid|don['’]t|never)\b|\bbefore:/,
 );
 const PAST_SECTION = cue(
-  /\b(?:histor(?:y|ical)|change ?log|recent changes|migration from|removed|deprecated|legacy|lessons|incidents?|retired|completed)\b|\b20\d\d-\d\d/,
+  /\b(?:history|historical (?:notes|context|record|bugs)|change ?log|recent changes|migration from|removed|deprecated|legacy|lessons|incidents?|retired|completed)\b|\b20\d\d-\d\d/,
 );
 const DATED = cue(
-  /\b20\d\d-\d\d-\d\d\b|\bas of\b|\bmigration complete|\b(?:achievements|historical)\b|^[# ]*(?:done|completed|change ?log|history)\s*(?:¶|$)/,
+  /\b20\d\d-\d\d-\d\d\b|\bas of\b|\bmigration complete|\b(?:recent|previous) achievements\b|\bhistorical (?:notes|context|record|bugs)\b|^[# ]*(?:done|completed|change ?log|history)\s*(?:¶|$)/,
 );
 const DATED_BEFORE = cue(/\b20\d\d-\d\d-\d\d,? (?:in|on|at|with)[\s(]*$/);
 const OPTIONAL = cue(
@@ -109,15 +109,11 @@ const EXAMPLE_SECTION = cue(
 );
 const ELSEWHERE = cue(
   /\b(?:downstream|sibling|external|another|other|separate|their|consumer['’]?s?|user['’]s|target|your|generated|host)(?: [\w§-]+)? (?:repo\w*|projects?|checkout|apps?|codebase|workspace|machine)\b/,
-  /\binside (?:the|an?) (?:\w+ )?(?:jar|wheel|image|container|archive|bundle)\b|\brelative to (?:the )?(?:cwd|working dir)/,
+  /\binside (?:the|an?) (?:\w+ )?(?:jar|wheel|archive|bundle)\b|\brelative to (?:the )?(?:cwd|working dir)/,
   /\bupstream\b|\b(?:in|from|of) (?:the )?(?!this|the|our)[\w§-]+ repo(?:sitory)?\b|(?<!\b(?:this|the) )\brepo['’]s\b/,
 );
 
 const LABELLED_ELSEWHERE = cue(/\((?:separate|external|another|sibling) repo/);
-
-const OTHER_BRANCH = cue(
-  /(?:\b(?:on|in|for) (?:the )?|\()(?!main|master|the|this|that|your|each|an? |current|default|feature|new|same)[\w§-]+ branch\b/,
-);
 
 export function readWording({ isDated, ...words }: Sentence): Wording {
   const [whole = '', after = '', lead = '', ...headings] = [
@@ -153,7 +149,6 @@ export function readWording({ isDated, ...words }: Sentence): Wording {
     elsewhere:
       ELSEWHERE.test(sentence) ||
       LABELLED_ELSEWHERE.test(whole) ||
-      OTHER_BRANCH.test(`${lead} ¶ ${sentence}`) ||
       ELSEWHERE.test(lead) ||
       ELSEWHERE.test(headings[0] ?? ''),
   };

@@ -34,7 +34,8 @@ function readMakefile(text: string): TaskFile {
   for (const [, targets = '', body = ''] of joined.matchAll(/^ *([^\s#:=][^#:=\n]*?)&?::?(?![:=])(.*(?:\n\t.*)*)/gm)) {
     for (const name of expand(targets).match(/(?:\$[({][^)}]*[)}]+|\S)+/g) ?? []) {
       // A catch-all rule only swallows extra arguments, unless it hands the target's name to a program.
-      if (name === '%') found.open ||= /^\t[@-]*(?![@-]|echo|printf|:|true|#).*\$[({]?@/m.test(body);
+      if (name === '%')
+        found.open ||= /^\t[@-]*(?![@-]|echo|printf|:|true|#|\$[({](?:error|warning|info)).*\$[({]?@/m.test(body);
       if (name === '%' || name.startsWith('.')) continue;
       if (!MAKE_VARIABLE.test(name)) found.tasks.set(name, body.replace(/#.*/g, '').trim());
       else if (name.replace(MAKE_VARIABLE, '') === '') found.open = true;
