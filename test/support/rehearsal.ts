@@ -144,4 +144,9 @@ function copyTree(from: string, to: string) {
     for (const name of fs.readdirSync(folder).filter((it) => folder !== to || it !== 'project'))
       fs.rmSync(join(folder, name), { recursive: true });
   fs.cpSync(from, to, { recursive: true, preserveTimestamps: true, verbatimSymlinks: true });
+  // Newer versions of Node do not copy a folder's mode.
+  for (const entry of fs.readdirSync(from, { recursive: true, withFileTypes: true }).filter((it) => it.isDirectory())) {
+    const folder = join(entry.parentPath, entry.name);
+    fs.chmodSync(join(to, folder.slice(from.length)), fs.statSync(folder).mode);
+  }
 }
