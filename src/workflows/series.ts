@@ -1,7 +1,10 @@
+import { setTimeout } from 'node:timers/promises';
 import { newRunId, type Run, undoneIds } from '../core/journal/run.ts';
 import type { Plan } from '../core/plan/plan.ts';
 import { type ExecuteOptions, executePlan } from './apply.ts';
 import { openJournal } from './project-journal.ts';
+
+const [MOST_WAITS, WAIT_MS] = [40, 25];
 
 export type SeriesOptions = Omit<ExecuteOptions, 'plan'>;
 
@@ -22,6 +25,15 @@ export class Series {
 
   record(plan: Plan, summary = this.options.summary): Promise<void> {
     return this.execute({ plan, summary, id: undefined, partOf: this.id });
+  }
+
+  /** Whether any process has added a record to it. One that is being written gets a moment, since its writer may be dead. */
+  async hasRecord(): Promise<boolean> {
+    const { journal } = openJournal(this.options);
+    const has = (status: Run['status']): boolean =>
+      journal.runs().some((run) => run.partOf === this.id && run.status === status);
+    for (let waits = 0; waits < MOST_WAITS && has('applying'); waits++) await setTimeout(WAIT_MS);
+    return has('applied');
   }
 
   /** An undo, and the run that it took back, may have copies of the same files. Those go too. */

@@ -96,3 +96,17 @@ test('a record that a daemon has built on is not taken back after a crash', asyn
   project.run(...SWEEP);
   expect(await theirVerdict(project)).toMatchObject({ ok: true, recordsChecked: 4 });
 });
+
+test('promise 13: a sweep that another one takes for dead is still recorded once', async () => {
+  const project = expired();
+  await theyAppend(project);
+  const first = start(project, SWEEP, { rules: [{ action: 'wait', match: '^mkdir .*harness-gc.lock', nth: 1 }] });
+  await first.reached();
+  expect(project.json(...SWEEP).exit).toBe(0);
+  first.release();
+  expect((await first.done).exit).toBe(0);
+  const days = fs.readdirSync(project.path(AUDIT)).filter((name) => name.endsWith('.jsonl'));
+  const records = days.flatMap((day) => linesOf(project, `${AUDIT}/${day}`));
+  expect(records.flatMap(({ payload }) => payload.deletedSessionIds ?? [])).toHaveLength(1);
+  expect(await theirVerdict(project)).toMatchObject({ ok: true });
+});

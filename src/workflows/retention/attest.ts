@@ -81,6 +81,8 @@ export class AuditLog {
   async append(series: Series, payload: object, now: number): Promise<Evidence> {
     const evidence = await despiteRaces(TRIES, async () => {
       const { plan, ...next } = await this.next(payload, now);
+      // Another sweep may have taken this run for dead and recorded it. If it does so later, our plan is outdated.
+      if (await series.hasRecord()) return this.last();
       await series.record(plan);
       return next;
     });
@@ -90,6 +92,11 @@ export class AuditLog {
       code: 'audit-broken',
       hint: 'Stop the daemon before the next run.',
     });
+  }
+
+  private async last(): Promise<Evidence> {
+    const { tip } = await this.whole();
+    return { seq: tip.count - 1, hash: tip.hash };
   }
 
   /** For a series whose plan may stand already, so that a failure is no longer a refusal. */
