@@ -11,9 +11,11 @@ export function memo<Key extends object, Value>(compute: (key: Key) => Value): (
   };
 }
 
-/** Computes once per string. */
-export function memoByName<Value>(compute: (name: string) => Value): (name: string) => Value {
-  const values = new Map<string, { value: Value }>();
+/** Computes once per string or number. */
+export function memoByName<Value, Name extends string | number = string>(
+  compute: (name: Name) => Value,
+): (name: Name) => Value {
+  const values = new Map<Name, { value: Value }>();
   return (name) => {
     let known = values.get(name);
     if (!known) {

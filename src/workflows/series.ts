@@ -30,10 +30,11 @@ export class Series {
   /** Whether any process has added a record to it. One that is being written gets a moment, since its writer may be dead. */
   async hasRecord(): Promise<boolean> {
     const { journal } = openJournal(this.options);
-    const has = (status: Run['status']): boolean =>
-      journal.runs().some((run) => run.partOf === this.id && run.status === status);
-    for (let waits = 0; waits < MOST_WAITS && has('applying'); waits++) await setTimeout(WAIT_MS);
-    return has('applied');
+    for (let waits = 0; ; waits++) {
+      const statuses = journal.runs().flatMap(({ partOf, status }) => (partOf === this.id ? status : []));
+      if (waits === MOST_WAITS || !statuses.includes('applying')) return statuses.includes('applied');
+      await setTimeout(WAIT_MS);
+    }
   }
 
   /** An undo, and the run that it took back, may have copies of the same files. Those go too. */

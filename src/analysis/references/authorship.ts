@@ -17,7 +17,7 @@ const MOST_FORMER_NAMES = 3;
 export async function heldBefore(past: Past, change: Change, document: Document, span: Span): Promise<Held> {
   const { file } = document.markdown;
   const versions = await versionsBefore(past)(document)(change);
-  const line = squeezedLine(file)(String(file.position(span.start).line));
+  const line = squeezedLine(file)(file.position(span.start).line);
   if (versions.some(({ lines }) => lines.has(line))) return 'line';
   const reference = file.slice(span);
   return versions.some(({ text }) => holdsWord(text, reference)) ? 'reference' : 'nothing';
@@ -36,7 +36,7 @@ function squeeze(line: string): string {
 }
 
 /** One line may hold thousands of references. */
-const squeezedLine = memo((file: TextFile) => memoByName((line) => squeeze(file.slice(file.lineSpan(Number(line))))));
+const squeezedLine = memo((file: TextFile) => memoByName((line: number) => squeeze(file.slice(file.lineSpan(line)))));
 
 const versionsBefore = memo((past: Past) =>
   memo((document: Document) =>

@@ -64,15 +64,18 @@ const amendedAt = memo(({ file }: Markdown) =>
   memo((block: Block) => AMENDMENT.exec(file.slice(block))?.index ?? Infinity),
 );
 
-function isDatedCell({ file }: Markdown, row: Block, offset: number): boolean {
-  const cellsOf = (span: Span): string[] =>
-    file
-      .slice(span)
-      .replace(/^\s*\|/, '')
-      .split(/(?<!\\)\|/);
-  const column = cellsOf({ start: row.start, end: offset }).length - 1;
-  const title = row.lead?.kind === 'row' ? cellsOf(row.lead)[column] : undefined;
+function isDatedCell(markdown: Markdown, row: Block, offset: number): boolean {
+  const { file } = markdown;
+  const column = cellsIn(file.text.slice(row.start, offset)).length - 1;
+  const title = row.lead?.kind === 'row' ? titlesOf(markdown)(row.lead)[column] : undefined;
   return FORMER_COLUMN.test(title ?? '') || /\|\s*20\d\d-\d\d-\d\d\s*\|/.test(file.slice(row));
+}
+
+const titlesOf = memo(({ file }: Markdown) => memo((header: Block) => cellsIn(file.slice(header))));
+
+/** Of a row or its beginning, so a last bar opens a cell. */
+function cellsIn(text: string): string[] {
+  return text.replace(/^\s*\|/, '').split(/(?<!\\)\|/);
 }
 
 const blockWords = memo(({ file }: Markdown) => memo((block: Block) => wordsOf(file.slice(block).slice(-REACH))));

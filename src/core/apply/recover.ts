@@ -2,10 +2,9 @@ import { UserError } from '../errors.ts';
 import type { Journal } from '../journal/journal.ts';
 import { isUnfinished, projectOf, type Run } from '../journal/run.ts';
 import { PROJECT } from '../plan/plan.ts';
-import { listed } from '../text/phrases.ts';
 import { statsOf } from './disk.ts';
 import { withLocks } from './locks.ts';
-import { MOST_PATHS, reasonOf } from './refusals.ts';
+import { listedPaths, reasonOf } from './refusals.ts';
 import { type Recovery, rollBack } from './rollback.ts';
 import { Territory } from './territory.ts';
 
@@ -40,10 +39,9 @@ export async function recover(journal: Journal, territory: Territory, moved?: Ru
 export function describeRecovery({ runId, command, status, restored, conflicts }: Recovery): string {
   const run = `Run ${runId} (${command}) was interrupted`;
   if (status === 'finished') return `${run}, and what it had begun to record is now complete.`;
-  const putBack =
-    restored.length > 0 ? `${run}, so ${listed(restored, MOST_PATHS)} went back to how it was.` : `${run}.`;
+  const putBack = restored.length > 0 ? `${run}, so ${listedPaths(restored)} went back to how it was.` : `${run}.`;
   if (status === 'rolled-back') return restored.length > 0 ? putBack : `${run}, and left no changes.`;
-  return `${putBack} Changed since, and left alone: ${listed(conflicts, MOST_PATHS)}. For the originals: harness-gc undo ${runId} --to DIR`;
+  return `${putBack} Changed since, and left alone: ${listedPaths(conflicts)}. For the originals: harness-gc undo ${runId} --to DIR`;
 }
 
 /** A recovery must be told even when the command that made it then fails. */

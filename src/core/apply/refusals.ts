@@ -1,4 +1,5 @@
 import { messageOf, Refusal } from '../errors.ts';
+import { listed } from '../text/phrases.ts';
 
 /** `what` continues the sentence that starts with the path. */
 export function outdated(path: string, what = 'changed after this plan was made'): Refusal {
@@ -36,5 +37,6 @@ export function reasonOf(error: unknown): string {
 }
 
 /** Names a few of many paths. */
-/** How many a message names. */
-export const MOST_PATHS = 10;
+export function listedPaths(paths: readonly string[]): string {
+  return listed(paths, 10);
+}

@@ -2,10 +2,9 @@ import { Refusal, UserError } from '../errors.ts';
 import type { Journal } from '../journal/journal.ts';
 import { Originals } from '../journal/originals.ts';
 import { isUnfinished, projectOf, type Run, type RunLabel } from '../journal/run.ts';
-import { listed } from '../text/phrases.ts';
 import { hashLargeFiles } from './file-hash.ts';
 import { Busy, ownersLocks, withLocks } from './locks.ts';
-import { MOST_PATHS, reasonOf } from './refusals.ts';
+import { listedPaths, reasonOf } from './refusals.ts';
 import { type Recovery, rollBack } from './rollback.ts';
 import { stage } from './staging.ts';
 import { assertUnchanged, checkTwins } from './standing.ts';
@@ -81,7 +80,7 @@ function failure(cause: unknown, run: Run, recovery: Recovery | undefined): User
   }
   if (recovery?.status === 'conflicted') {
     return new UserError(
-      `${reason}. All is as it was, except ${listed(recovery.conflicts, MOST_PATHS)}, changed by others too.`,
+      `${reason}. All is as it was, except ${listedPaths(recovery.conflicts)}, changed by others too.`,
       {
         code: 'run-conflicted',
         hint: `Get the originals with: harness-gc undo ${run.id} --to DIR`,

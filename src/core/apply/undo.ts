@@ -2,8 +2,7 @@ import { Refusal } from '../errors.ts';
 import type { Journal } from '../journal/journal.ts';
 import { Originals } from '../journal/originals.ts';
 import type { Run } from '../journal/run.ts';
-import { listed } from '../text/phrases.ts';
-import { MOST_PATHS } from './refusals.ts';
+import { listedPaths } from './refusals.ts';
 import { reverse } from './reverse.ts';
 import { filesOf, isFolderChange, shown } from './step.ts';
 import type { Territory } from './territory.ts';
@@ -34,19 +33,16 @@ export async function undoingOf(
   const { steps, conflicts, damaged } = await reverse(territory, effect, originals, 'undo');
   const extract = `harness-gc undo ${run.id} --to DIR`;
   if (conflicts.length > 0) {
-    throw new Refusal(`${listed(conflicts, MOST_PATHS)} changed after run ${run.id}. No files were modified.`, {
+    throw new Refusal(`${listedPaths(conflicts)} changed after run ${run.id}. No files were modified.`, {
       code: 'undo-conflict',
       hint: `Undo never overwrites later work. To get the originals and merge by hand: ${extract}`,
     });
   }
   if (damaged.length > 0) {
-    throw new Refusal(
-      `The saved original of ${listed(damaged, MOST_PATHS)} is missing or damaged. No files were modified.`,
-      {
-        code: 'original-damaged',
-        hint: `Restore it from git or a backup. To get the other originals: ${extract}`,
-      },
-    );
+    throw new Refusal(`The saved original of ${listedPaths(damaged)} is missing or damaged. No files were modified.`, {
+      code: 'original-damaged',
+      hint: `Restore it from git or a backup. To get the other originals: ${extract}`,
+    });
   }
   const wanted = steps.filter((step) => step.after || !isFolderChange(step) || !keepsFolder(shown(step)));
   const work = { steps: wanted, appends: [], locks: effect.locks };

@@ -1,11 +1,10 @@
 import fs from 'node:fs';
 import { dirname, join } from 'node:path';
-import { MOST_PATHS } from '../apply/refusals.ts';
+import { listedPaths } from '../apply/refusals.ts';
 import { shown } from '../apply/step.ts';
 import { refuseInsideGit } from '../apply/territory.ts';
 import { messageOf, Refusal, UserError } from '../errors.ts';
 import { PROJECT } from '../plan/plan.ts';
-import { listed } from '../text/phrases.ts';
 import type { Change } from './change.ts';
 import type { Journal } from './journal.ts';
 import { Originals } from './originals.ts';
@@ -27,7 +26,7 @@ export async function extractOriginals(journal: Journal, run: Run, folder: strin
   }
   if (damaged.length === 0) return extracted.sort();
   throw new UserError(
-    `The saved original of ${listed(damaged, MOST_PATHS)} is missing or damaged. Any others are in ${folder}.`,
+    `The saved original of ${listedPaths(damaged)} is missing or damaged. Any others are in ${folder}.`,
     {
       code: 'original-damaged',
       hint: 'Restore it from git or a backup.',

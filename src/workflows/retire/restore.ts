@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { MOST_PATHS } from '../../core/apply/refusals.ts';
+import { listedPaths } from '../../core/apply/refusals.ts';
 import type { Files } from '../../core/check.ts';
 import { sha256 } from '../../core/digest.ts';
 import { Refusal, UserError } from '../../core/errors.ts';
@@ -8,7 +8,6 @@ import { type Input, type Operation, type Place, type Plan, PROJECT, type Roots 
 import { inputAt } from '../../core/plan/streamed-input.ts';
 import type { Snapshot } from '../../core/snapshot/snapshot.ts';
 import { walk } from '../../core/snapshot/walk.ts';
-import { listed } from '../../core/text/phrases.ts';
 import { describeBreak, verifyChain } from '../../formats/crewhaus/audit.ts';
 import { orRefuse, SPEC_FILE, STATE, specNameIn, textIfAny } from '../../formats/crewhaus/layout.ts';
 import { registryName, SPEC_MANIFEST, TOMBSTONE } from '../../formats/crewhaus/registry.ts';
@@ -63,13 +62,10 @@ export async function planRestore(options: RetireOptions & { restore: string }):
   else if (hasVersions && seal.registry === null)
     notes.push(`Its registry lay outside the harness. To put the versions back, run this again with --root-dir.`);
   if (merge.clashes.length > 0)
-    throw new Refusal(
-      `${listed(merge.clashes, MOST_PATHS)} exists, and differs from the archive. No files were modified.`,
-      {
-        code: 'target-exists',
-        hint: `Nothing is ever overwritten. Move ${state} away, or restore in another folder.`,
-      },
-    );
+    throw new Refusal(`${listedPaths(merge.clashes)} exists, and differs from the archive. No files were modified.`, {
+      code: 'target-exists',
+      hint: `Nothing is ever overwritten. Move ${state} away, or restore in another folder.`,
+    });
   // The plan may wait for an answer, and what it copies then must be what was verified.
   const inputs: Input[] = [];
   for (const path of [ARCHIVED_STATE, ARCHIVED_REGISTRY].flatMap((top) => walk(stored.snapshot, top)))
@@ -89,7 +85,7 @@ async function verified(archive: Files, folder: string, isForced = false): Promi
   const seal = await readSeal(archive);
   if (seal) {
     const breaches = await breachesOf(archive.snapshot, seal);
-    const what = `In ${folder}, ${listed(breaches, MOST_PATHS)} is missing, changed or new since the retirement.`;
+    const what = `In ${folder}, ${listedPaths(breaches)} is missing, changed or new since the retirement.`;
     if (breaches.length > 0 && !isForced)
       throw damaged(what, 'Use another copy of the archive, or pass --force-unverified.');
     return { seal, notes: breaches.length > 0 ? [what] : [] };

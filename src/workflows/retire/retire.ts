@@ -1,9 +1,8 @@
 import { join } from 'node:path';
 import { refuseFutureDeletion } from '../../core/apply/apply.ts';
-import { MOST_PATHS, reasonOf } from '../../core/apply/refusals.ts';
+import { listedPaths, reasonOf } from '../../core/apply/refusals.ts';
 import { UserError } from '../../core/errors.ts';
 import type { Operation, Plan } from '../../core/plan/plan.ts';
-import { listed } from '../../core/text/phrases.ts';
 import { prettyJson } from '../../formats/crewhaus/layout.ts';
 import { SYNC_TRIES } from '../knowledge.ts';
 import { despiteRaces } from '../races.ts';
@@ -105,7 +104,7 @@ export async function planRetirement(
       // Read back from the disk, and compared with the very hashes that the removal is held to.
       const unlike = [...removal.copies].filter(([path, mark]) => seal.files[path] !== mark).map(([path]) => path);
       if (unlike.length > 0)
-        throw new UserError(`The archive's ${listed(unlike, MOST_PATHS)} is not what was to be removed.`, {
+        throw new UserError(`The archive's ${listedPaths(unlike)} is not what was to be removed.`, {
           code: 'archive-damaged',
           hint: 'Retire again.',
         });
