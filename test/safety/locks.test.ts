@@ -41,7 +41,7 @@ test('promise 13: a live run keeps even another user out, and a dead or stalled 
   expect(await holder.done).toMatchObject({ exit: 0, executed: true });
 });
 
-test('promise 13: a run that another one overtook on the way to the lock is refused', async () => {
+test('promise 13: an undo that another run overtook on the way to the lock is refused', async () => {
   const project = new Project({ log: 'a\nb\n' });
   project.run(...applying(project, await planOf(project, edit('log', 2, 'b\n', '', true))));
   const slow = await held(project, ['undo'], `^mkdir .*${LOCK}`);
@@ -49,6 +49,20 @@ test('promise 13: a run that another one overtook on the way to the lock is refu
   slow.release();
   expect(await slow.done).toMatchObject({ exit: 3, error: { code: 'locked' } });
   expect(project.read('log')).toBe('a\nb\n');
+});
+
+test('promise 13: a plan that another run overtook still applies, unless that run has outdated it', async () => {
+  const project = new Project({ a: 'a', b: 'b' });
+  const upper = async (name: string) =>
+    applying(project, await planOf(project, edit(name, 0, name, name.toUpperCase())));
+  const apart = await held(project, await upper('a'), `^mkdir .*${LOCK}`);
+  const clashing = await held(project, await upper('b'), `^mkdir .*${LOCK}`);
+  expect(project.json(...(await upper('b'))).exit).toBe(0);
+  apart.release();
+  clashing.release();
+  expect(await apart.done).toMatchObject({ exit: 0, executed: true });
+  expect(await clashing.done).toMatchObject({ exit: 3, error: { code: 'plan-outdated' } });
+  expect([project.read('a'), project.read('b'), project.json('log').result.runs.length]).toEqual(['A', 'B', 2]);
 });
 
 test('an edit that lands while a run is writing is kept, and the run is rolled back', async () => {

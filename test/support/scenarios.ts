@@ -376,12 +376,18 @@ const CREWHAUS: Scenario[] = [
     pin: { [MANIFEST]: json({ versions: ['v1'], pins: { prod: 'v1' } }) },
     deletes: true,
     /** The state is live, or else an archive brings it back. */
-    isReadable(project) {
+    async isReadable(project) {
       if (fs.existsSync(project.path(SESSION))) return hasWholeChain(project);
-      const archive = project.path(fs.existsSync(project.path('../old-2')) ? '../old-2' : '../old');
-      const elsewhere = after(new Project(), 'retire', '--restore', archive, '--execute');
-      expect(elsewhere.read(SESSION)).toContain(MARK);
-      return hasWholeChain(elsewhere);
+      // Of two runs at once either may get through, and the other leaves an archive without a seal.
+      const sealed = ['../old', '../old-2'].filter((it) =>
+        fs.existsSync(project.path(`${it}/harness-gc-archive.json`)),
+      );
+      expect(sealed).not.toEqual([]);
+      for (const archive of sealed) {
+        const elsewhere = after(new Project(), 'retire', '--restore', project.path(archive), '--execute');
+        expect(elsewhere.read(SESSION)).toContain(MARK);
+        await hasWholeChain(elsewhere);
+      }
     },
   },
   {

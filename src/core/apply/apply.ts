@@ -4,6 +4,8 @@ import type { Run, RunLabel } from '../journal/run.ts';
 import type { Plan } from '../plan/plan.ts';
 import { compile } from './compile.ts';
 import { verifyInputs } from './inputs.ts';
+import { removedSince } from './refusals.ts';
+import type { Work } from './step.ts';
 import type { Territory } from './territory.ts';
 import { transact } from './transaction.ts';
 
@@ -12,15 +14,25 @@ const CLOCK_SLACK_MS = 60_000;
 /** Applies a plan whole, or throws. Call `recover` first. */
 export async function applyPlan(journal: Journal, territory: Territory, plan: Plan, label: RunLabel): Promise<Run> {
   const known = journal.runs(territory.project);
-  const work = await compile(territory, plan).catch(async (error: unknown) => {
-    // If the plan is out of date, that is the better explanation.
-    await verifyInputs(territory, plan.inputs);
-    throw error;
-  });
-  const verify = (): Promise<void> => verifyInputs(territory, plan.inputs, work.steps);
-  // Checked before the lock too, so that an outdated plan leaves no trace at all.
-  await verify();
-  return transact({ journal, territory, label, work, known, verify });
+  const verify = ({ steps }: Pick<Work, 'steps'>): Promise<void> =>
+    verifyInputs(territory, plan.inputs, steps).catch(explainVanished);
+  const compute = async (): Promise<Work> => {
+    const work = await compile(territory, plan).catch(async (error: unknown) => {
+      // If the plan is out of date, that is the better explanation.
+      await verify({ steps: [] });
+      return explainVanished(error);
+    });
+    // Checked before the lock too, so that an outdated plan leaves no trace at all.
+    await verify(work);
+    return work;
+  };
+  return transact({ journal, territory, label, work: await compute(), known, verify, recompute: compute });
+}
+
+/** A file can go between a look at it and the reading of it. */
+function explainVanished(error: unknown): never {
+  const { code, path } = error as NodeJS.ErrnoException;
+  throw path !== undefined && (code === 'ENOENT' || code === 'ENOTDIR') ? removedSince(path) : error;
 }
 
 /** Seen from a mistyped year, everything is old enough to go. */

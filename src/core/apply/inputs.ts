@@ -9,7 +9,7 @@ import { PathIndex } from '../snapshot/path-index.ts';
 import type { Entry, Snapshot } from '../snapshot/snapshot.ts';
 import { breathe, statsOf } from './disk.ts';
 import { hashOfFile } from './file-hash.ts';
-import { outdated } from './refusals.ts';
+import { outdated, removedSince } from './refusals.ts';
 import { type Step, shown } from './step.ts';
 import type { Territory } from './territory.ts';
 
@@ -40,7 +40,7 @@ export async function verifyInputs(territory: Territory, inputs: Input[], steps:
     const file = join(folder, found?.path ?? '');
     const exists = found !== undefined && (found.kind !== 'unknown' || fs.existsSync(file));
     if (input.state === 'absent' && exists) throw outdated(name, 'appeared after this plan was made');
-    if (input.state !== 'absent' && !exists) throw outdated(name, 'was removed after this plan was made');
+    if (input.state !== 'absent' && !exists) throw removedSince(name);
     if (input.state === 'listing' && (found?.kind !== 'folder' || hashOfListing(fs.readdirSync(file)) !== input.sha256))
       throw outdated(name);
     if (input.state !== 'content') continue;

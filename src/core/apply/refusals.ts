@@ -9,6 +9,10 @@ export function outdated(path: string, what = 'changed after this plan was made'
   });
 }
 
+export function removedSince(path: string): Refusal {
+  return outdated(path, 'was removed after this plan was made');
+}
+
 export function wouldOverwrite(path: string, existing = path): Refusal {
   const what = existing === path ? 'already exists' : `differs only in letter case from ${existing}`;
   return new Refusal(`${path} ${what}, and nothing is ever overwritten. No files were modified.`, {

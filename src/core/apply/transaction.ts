@@ -20,30 +20,37 @@ interface Transaction {
   /** The runs on record when the work was computed. */
   known: Run[];
   /** Throws if the work is out of date in a way that its own files do not show. */
-  verify?(): Promise<void>;
+  verify?(work: Work): Promise<void>;
+  /** For work that another run has overtaken. Without it, such work is refused. */
+  recompute?(): Promise<Work>;
 }
 
 /**
  * All or nothing. The record comes before the first staged file, so a crash leaves nothing that cannot be found, and
  * the originals are durable before the record says `applying`. Saving it as `applied` is the commit.
  */
-export async function transact({ journal, territory, label, work, known, verify }: Transaction): Promise<Run> {
-  checkTwins(work.steps);
-  const effect = effectOf(work);
+export async function transact(transaction: Transaction): Promise<Run> {
+  const { journal, territory, label, verify } = transaction;
+  checkTwins(transaction.work.steps);
   journal.state.prepare();
   return withLocks(territory.lockFolders, async (guard) => {
-    assertNoRunSince(known, journal.runs(territory.project), territory.project);
+    const work = await workInTurn(transaction);
+    const effect = effectOf(work);
+    const assertCurrent = async (): Promise<void> => {
+      await verify?.(work);
+      for (const step of work.steps) await assertUnchanged(step);
+    };
     let run = journal.begin(label, territory.roots, effect, filesOf(work));
     let touched = new Set<string>();
     try {
-      // The slow part is done before other programs are made to wait.
-      const writer = new Writer(work, await stage(run.id, work.steps));
-      await new Originals(journal.originalsOf(run)).save(work.steps);
-      if (work.locks.length > 0) await hashLargeFiles(work.steps);
+      const writer = await prepare(journal, run, work).catch(async (error: unknown) => {
+        // A file that someone has just taken away is no fault of the disk.
+        await assertCurrent();
+        throw error;
+      });
       touched = writer.touched;
       await withLocks(ownersLocks(territory, work.locks), async (ownersGuard) => {
-        await verify?.();
-        for (const step of work.steps) await assertUnchanged(step);
+        await assertCurrent();
         await guard();
         journal.save({ ...run, status: 'applying' });
         run = { ...run, status: 'applying' };
@@ -63,10 +70,25 @@ export async function transact({ journal, territory, label, work, known, verify 
   });
 }
 
-function assertNoRunSince(known: Run[], now: Run[], project: string): void {
-  const ids = new Set(known.map(({ id }) => id));
-  const other = now.find((run) => projectOf(run) === project && (isUnfinished(run) || !ids.has(run.id)));
-  if (other) throw new Busy(`Run ${other.id} (${other.command}) began in this project while this one was starting`);
+/** Called under the lock. Work that was computed before or during another run may have seen that run's files half done. */
+async function workInTurn({ journal, territory: { project }, work, known, recompute }: Transaction): Promise<Work> {
+  const settled = new Set(known.filter((run) => !isUnfinished(run)).map(({ id }) => id));
+  const others = journal.runs(project).filter((run) => projectOf(run) === project && !settled.has(run.id));
+  const other = others.find(isUnfinished) ?? others[0];
+  if (!other) return work;
+  if (!recompute || isUnfinished(other))
+    throw new Busy(`Run ${other.id} (${other.command}) began in this project while this one was starting`);
+  const fresh = await recompute();
+  checkTwins(fresh.steps);
+  return fresh;
+}
+
+/** The slow part, which is done before other programs are made to wait. */
+async function prepare(journal: Journal, run: Run, work: Work): Promise<Writer> {
+  const writer = new Writer(work, await stage(run.id, work.steps));
+  await new Originals(journal.originalsOf(run)).save(work.steps);
+  if (work.locks.length > 0) await hashLargeFiles(work.steps);
+  return writer;
 }
 
 function failure(cause: unknown, run: Run, recovery: Recovery | undefined): UserError {

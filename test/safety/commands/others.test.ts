@@ -27,6 +27,17 @@ describe.each(SCENARIOS)('$name', (scenario) => {
     expect(JSON.stringify(it.whole())).toContain(edit);
   });
 
+  test('promise 3: a file that is taken away between plan and apply is not blamed on the disk', async () => {
+    const it = new Rehearsal(scenario);
+    let left = {};
+    const { exit, error } = await it.interrupted(() => {
+      fs.rmSync(join(it.project.sandbox, it.keyOf(target)), { force: true });
+      left = it.live('files');
+    });
+    expect(error?.hint ?? '').not.toContain('free space');
+    if (exit !== 0) expect(it.live('files')).toEqual(left);
+  });
+
   test('promise 13: a second run waits for the first, or overtakes it, and the work is done once', async () => {
     const it = new Rehearsal(scenario);
     const { after } = await it.baseline();
