@@ -1,9 +1,10 @@
 import { setTimeout } from 'node:timers/promises';
 import { LockTimeout } from '../core/apply/locks.ts';
-import { Refusal } from '../core/errors.ts';
+import { errnoOf, Refusal, UserError } from '../core/errors.ts';
 
-/** Someone else wrote between the plan and its turn, or is still at it. */
+/** Someone else wrote while the plan was being made or before its turn, or is still at it. */
 export function isLostRace(error: unknown): boolean {
+  if (error instanceof UserError && error.code === 'unreadable-file') return errnoOf(error.cause) === 'ENOENT';
   return error instanceof Refusal && ['plan-outdated', 'target-exists', 'locked'].includes(error.code);
 }
 

@@ -1,6 +1,6 @@
 import { setTimeout } from 'node:timers/promises';
 import { newRunId, type Run, undoneIds } from '../core/journal/run.ts';
-import type { Plan } from '../core/plan/plan.ts';
+import type { Plan, Roots } from '../core/plan/plan.ts';
 import { type ExecuteOptions, executePlan } from './apply.ts';
 import { openJournal } from './project-journal.ts';
 
@@ -23,8 +23,9 @@ export class Series {
     this.isUndoable = plan.operations.length > 0;
   }
 
-  record(plan: Plan, summary = this.options.summary): Promise<void> {
-    return this.execute({ plan, summary, id: undefined, partOf: this.id });
+  /** `roots` are for this plan alone, beside those of the series. */
+  record(plan: Plan, summary = this.options.summary, roots?: Roots): Promise<void> {
+    return this.execute({ plan, summary, roots: { ...this.options.roots, ...roots }, id: undefined, partOf: this.id });
   }
 
   /** Whether any process has added a record to it. One that is being written gets a moment, since its writer may be dead. */

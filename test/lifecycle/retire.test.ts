@@ -167,6 +167,19 @@ test('a broken chain stops it at the gate, before any push, and that is logged',
   expect(project.json('retire', '--force-unverified', '--execute').result.archived).toBe(true);
 });
 
+test('a shared store that appears after the preview still gets the knowledge', async () => {
+  const project = finished();
+  const retirement = await planRetirement({
+    cwd: project.root,
+    env: project.env,
+    archive: '../old',
+    pushKnowledge: true,
+  });
+  fs.mkdirSync(project.path('../.crewhaus-shared'));
+  expect((await retirement.execute('Retired')).log.archived).toBe(true);
+  expect(project.read('../.crewhaus-shared/memories.jsonl')).toContain('A lesson');
+});
+
 test.each(STEPS)('when %s fails, the run stops, the log says so, and the harness is whole', async (step) => {
   const project = finished();
   const before = stateOf(project);

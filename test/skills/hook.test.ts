@@ -175,6 +175,30 @@ test('twenty hooks at once lose no count, and archive nothing twice', { timeout:
   expect(project.json('log').result.runs).toHaveLength(1);
 });
 
+test.each(['SKILL.md', '.sidecar.json', 'data.bin'])(
+  'a skill that another hook moves just before its %s is read is no trouble',
+  (name) => {
+    const project = withDormant({ '.claude/skills/idle/data.bin': 'Read only for the plan' });
+    optIn(project, 'skills');
+    start(project);
+    const [skill, preload] = [project.path('.claude/skills/idle'), join(project.sandbox, 'mover.cjs')];
+    fs.writeFileSync(
+      preload,
+      `const fs = require('node:fs');
+    const { openSync } = fs;
+    fs.openSync = (path, ...rest) => {
+      if (String(path).endsWith(${JSON.stringify(`idle/${name}`)}) && fs.existsSync(${JSON.stringify(skill)}))
+        fs.renameSync(${JSON.stringify(skill)}, ${JSON.stringify(join(project.sandbox, 'moved'))});
+      return openSync(path, ...rest);
+    };`,
+    );
+    project.env.NODE_OPTIONS = `--require ${JSON.stringify(preload)}`;
+    const { message, context } = start(project);
+    expect(fs.existsSync(skill)).toBe(false);
+    expect([message, context]).toEqual(['', 'Learned skills, by category:\ngeneral:\n- busy (project): About busy']);
+  },
+);
+
 test("a session's end reports repeated reflections, and with the opt-in merges them", async () => {
   const entry = (date: string) =>
     `- **Date**: ${date}\n- **Agent**: a\n- **Task**: Mend the import job\n- **Surprise**: The staging database rejects connections without a client certificate\n- **Proposal**: none\n- **Improvement**: none\n`;

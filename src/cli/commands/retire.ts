@@ -54,7 +54,7 @@ export async function retire(invocation: Invocation, flags: RetireFlags): Promis
 
   const { outcomes, stopped } = done ?? foreseen;
   const failed = outcomes.findLast(({ ok }) => !ok);
-  const message = `${specName} ${done ? 'was not' : 'would not be'} retired, since ${failed?.step} failed: ${failed?.detail.replace(/\.$/, '')}. The live harness is untouched.`;
+  const message = `${specName} ${done ? 'was not' : 'would not be'} retired, since ${failed?.step} failed: ${failed?.detail.replace(/\.$/, '')}. ${done ? 'This run left the live harness' : 'The live harness is'} untouched.`;
   const error = stopped && { ...STOPS[stopped], message };
   const wayBack = `After 30 days: ${commandLine(cwd, 'retire', '--restore', archive.folder)}`;
   const verdict = error

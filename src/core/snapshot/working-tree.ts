@@ -184,9 +184,13 @@ function streamFile(root: string, path: string): Content {
 }
 
 function unreadable(path: string, cause: unknown): UserError {
-  return new UserError(`${path} cannot be read: ${errnoOf(cause) ?? messageOf(cause)}.`, {
-    code: 'unreadable-file',
-    hint: 'Check that it exists and that you may read it.',
-    cause,
-  });
+  const isGone = errnoOf(cause) === 'ENOENT';
+  return new UserError(
+    `${path} cannot be read: ${isGone ? 'it is no longer there' : (errnoOf(cause) ?? messageOf(cause))}.`,
+    {
+      code: 'unreadable-file',
+      hint: isGone ? 'Run the command again.' : 'Check that you may read it.',
+      cause,
+    },
+  );
 }

@@ -6,7 +6,6 @@ import type { Operation, Plan } from '../../core/plan/plan.ts';
 import { prettyJson } from '../../formats/crewhaus/layout.ts';
 import { SYNC_TRIES } from '../knowledge.ts';
 import { despiteRaces } from '../races.ts';
-import { Reach } from '../reach.ts';
 import { Series } from '../series.ts';
 import { LOG, SEAL, sealOf } from './seal.ts';
 import { only, type Planned, removalOf, STEPS, type Step, type StepName } from './steps.ts';
@@ -90,11 +89,7 @@ export async function planRetirement(
     : [...['.gitignore', LOG].map(listing), ...[...planned.values()].flatMap(({ plan }) => plan.operations), ...ending];
 
   async function execute(summary: string): ReturnType<Retirement['execute']> {
-    const roots = {
-      ...archive.roots,
-      ...registry.outer?.roots,
-      ...(subject.shared !== undefined && new Reach(root, subject.shared).roots),
-    };
+    const roots = { ...archive.roots, ...registry.outer?.roots };
     const series = new Series({ root, roots, env: options.env, now: options.now, command: 'retire', summary });
     const diary = new LogFile(subject, options, series);
     await diary.begin();
@@ -116,7 +111,7 @@ export async function planRetirement(
       (name) =>
         despiteRaces(name === 'pushKnowledge' ? SYNC_TRIES : 1, async (isRepeat) => {
           const result = (!isRepeat && planned.get(name)) || (await planStep(name));
-          await series.record(result.plan, diary.summary);
+          await series.record(result.plan, diary.summary, result.roots);
           return result;
         }).then(async (result) => {
           if (name === 'archive' && !result.hasFailed) await finish();
@@ -181,7 +176,7 @@ class LogFile {
         const last = outcomes.at(-1);
         const standing = log.archived
           ? 'The harness is retired, and its archive is whole.'
-          : 'The live harness is untouched.';
+          : 'This run left the live harness untouched.';
         throw new UserError(
           `${LOG} could not be written after ${last?.step} (${last?.detail}): ${reasonOf(cause)}. ${standing}`,
           {

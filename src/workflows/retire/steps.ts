@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import type { Content } from '../../core/apply/content.ts';
 import { UserError } from '../../core/errors.ts';
 import { childOf, stemOf } from '../../core/paths.ts';
-import { type Operation, type Plan, PROJECT } from '../../core/plan/plan.ts';
+import { type Operation, type Plan, PROJECT, type Roots } from '../../core/plan/plan.ts';
 import { inputAt } from '../../core/plan/streamed-input.ts';
 import type { Snapshot } from '../../core/snapshot/snapshot.ts';
 import { walk } from '../../core/snapshot/walk.ts';
@@ -21,6 +21,8 @@ import type { Subject } from './subject.ts';
 export interface Planned {
   plan: Plan;
   detail: string;
+  /** Where the plan writes, beyond the harness, its registry and the archive. */
+  roots?: Roots;
   /** Its plan still applies, to record that. */
   hasFailed?: boolean;
 }
@@ -77,6 +79,7 @@ export const STEPS = {
     };
     return {
       plan: { ...sync.push, operations: [...sync.push.operations, receipt] },
+      roots: sync.roots,
       detail: `${amount(own.pushed.length, 'item')} for ${sync.shared}, ${own.heldBack.length} held back`,
     };
   },

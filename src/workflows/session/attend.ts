@@ -6,7 +6,6 @@ import { listed } from '../../core/text/phrases.ts';
 import { homeOf } from '../../formats/hosts/user-files.ts';
 import { below } from '../../system/machine.ts';
 import { executePlan } from '../apply.ts';
-import { isLostRace } from '../races.ts';
 import { recordLook } from '../skills/look.ts';
 import { ThisUser } from '../skills/personal.ts';
 import { archivePlan, archiveSummary, forgiveArchived } from '../skills/plans.ts';
@@ -15,7 +14,8 @@ import { keepBriefing, keptBriefing } from './briefing.ts';
 import { briefingOf, sourcesBeside } from './compile.ts';
 import { consolidateSession } from './end.ts';
 import { HookMemory } from './memory.ts';
-import { type Answer, complaintOf, type Session, SILENCE } from './session.ts';
+import { complaintUnlessOvertaken } from './overtaken.ts';
+import { type Answer, type Session, SILENCE } from './session.ts';
 import { Watcher } from './stamps.ts';
 import { dueForArchive, greet } from './start.ts';
 
@@ -29,7 +29,7 @@ export async function attend(session: Session, env: NodeJS.ProcessEnv): Promise<
     return SILENCE;
   }
   if (session.event === 'session-start') return start(session, env);
-  const answer = await consolidateSession(session, env).catch(complaintOf);
+  const answer = await consolidateSession(session, env).catch(complaintUnlessOvertaken);
   await prepareNext(session, env).catch(() => undefined);
   return answer;
 }
@@ -93,8 +93,8 @@ async function archive(trial: Trial, due: Trial['judged'], env: NodeJS.ProcessEn
     forgiveArchived(trial, due);
     return [`${summary}. To bring one back: harness-gc skills restore ${names[0]}`];
   } catch (error) {
-    // Another session's hook was quicker, or is still at it.
-    if (isLostRace(error)) return [];
-    return complaintOf(error).messages.map((message) => `${listed(names)} could not be archived. ${message}`);
+    return complaintUnlessOvertaken(error).messages.map(
+      (message) => `${listed(names)} could not be archived. ${message}`,
+    );
   }
 }

@@ -6,7 +6,8 @@ import { proposeFor } from '../fix.ts';
 import { openProject } from '../project.ts';
 import { openSite } from '../retention/harness.ts';
 import { HookMemory } from './memory.ts';
-import { type Answer, complaintOf, type Session, SILENCE } from './session.ts';
+import { complaintUnlessOvertaken } from './overtaken.ts';
+import { type Answer, type Session, SILENCE } from './session.ts';
 
 const COMMAND = 'harness-gc reflections consolidate --session';
 
@@ -16,7 +17,7 @@ export async function consolidateSession({ cwd, now }: Session, env: NodeJS.Proc
   // Only the policy comes from the user's home: their own notes are not this project's to tidy.
   const { policy } = (await openSite({ ...options, user: true })).files;
   const swept = policy.unattended.includes('sessions')
-    ? await sweep(options).catch((error) => complaintOf(error).messages)
+    ? await sweep(options).catch((error) => complaintUnlessOvertaken(error).messages)
     : [];
   const project = await openProject(options);
   const { report, chosen, planFor } = await proposeFor(await examine(project, { checks: consolidationChecks(true) }));
