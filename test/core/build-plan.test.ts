@@ -7,6 +7,7 @@ import { buildPlan } from '../../src/core/plan/build.ts';
 import type { Operation } from '../../src/core/plan/plan.ts';
 import { overlay } from '../../src/core/snapshot/overlay.ts';
 import { walkWorkingTree } from '../../src/core/snapshot/working-tree.ts';
+import { readText } from '../../src/core/text/text-file.ts';
 import { append, copy, create, edit, move, remove } from '../support/plans.ts';
 import { Project } from '../support/project.ts';
 
@@ -83,4 +84,13 @@ test('premises follow links, and are exact in letter case', async () => {
   await expect(verify()).rejects.toThrow('dangling appeared');
   fs.renameSync(project.path('real/a'), project.path('real/A'));
   await expect(verify()).rejects.toThrow('link/a was removed');
+});
+
+test('a preview builds on the text that was read, whatever the disk has by now', async () => {
+  const project = new Project({ 'a.md': 'old' });
+  const snapshot = walkWorkingTree(project.root);
+  await readText(snapshot, 'a.md', 100);
+  project.write({ 'a.md': 'saved meanwhile' });
+  const preview = await overlay(snapshot, [edit('a.md', 0, 'old', 'new')]);
+  expect(Buffer.from(await preview.read('a.md', 100)).toString()).toBe('new');
 });

@@ -4,6 +4,7 @@ import { unique } from '../collections.ts';
 import { lazy } from '../memo.ts';
 import { childOf, foldersUpFrom, isInside, nameOf, parentOf } from '../paths.ts';
 import { type Operation, PROJECT } from '../plan/plan.ts';
+import { bytesIfRead } from '../text/text-file.ts';
 import { locate } from './locate.ts';
 import { PathIndex } from './path-index.ts';
 import { type Entry, fileTooLarge, type Snapshot, streamOf } from './snapshot.ts';
@@ -87,7 +88,9 @@ class Overlay implements Snapshot {
     } else if (op === 'edit' || op === 'append') {
       const file = this.existing(this.followed(path));
       if (this.entry(file)?.kind !== 'file') throw outdated(path, 'is no file');
-      const before = await streamOf(this, file);
+      const source = this.sourceOf(file);
+      const asRead = typeof source === 'string' ? await bytesIfRead(this.base, source) : undefined;
+      const before = asRead ? contentOf(asRead) : await streamOf(this, file);
       const after =
         op === 'edit'
           ? edited(path, without(path, before, operation.cuts), operation.edits)

@@ -127,9 +127,13 @@ export function readText(snapshot: Snapshot, path: string, maxBytes: number): Pr
 }
 
 /** The bytes that were decided on, if the file has been read as text. On disk they may have changed since. */
-export async function bytesAsRead(snapshot: Snapshot, path: string): Promise<Uint8Array> {
+export async function bytesIfRead(snapshot: Snapshot, path: string): Promise<Uint8Array | undefined> {
   const known = await textsOf(snapshot)
     .get(path)
     ?.catch(() => undefined);
-  return known?.bytes ?? snapshot.read(path, Number.POSITIVE_INFINITY);
+  return known?.bytes;
+}
+
+export async function bytesAsRead(snapshot: Snapshot, path: string): Promise<Uint8Array> {
+  return (await bytesIfRead(snapshot, path)) ?? snapshot.read(path, Number.POSITIVE_INFINITY);
 }
