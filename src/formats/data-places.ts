@@ -14,6 +14,11 @@ const treeOf = memo(async (file: TextFile): Promise<Node | undefined> => {
   return parseTree(file.text, [], { allowTrailingComma: true });
 });
 
+/** TOML and YAML are searched as text, where a setting that is commented out often comes before the real one. */
+const uncommented = memo((file: TextFile): string =>
+  file.text.replace(/^[ \t]*#.*/gm, (comment) => ' '.repeat(comment.length)),
+);
+
 /** Of a repeated key the last counts, as in `JSON.parse`. */
 async function nodeAt(file: TextFile, keys: KeyPath): Promise<Node | undefined> {
   let node = await treeOf(file);
@@ -29,9 +34,9 @@ async function nodeAt(file: TextFile, keys: KeyPath): Promise<Node | undefined> 
 /** Where `text` stands in the value at `keys`, or as its key. Undefined when escapes or line breaks disguise it. */
 export async function findText(file: TextFile, keys: KeyPath, text: string): Promise<Span | undefined> {
   const node = await nodeAt(file, keys);
-  const from = node ? (keys.at(-1) === text ? (node.parent ?? node) : node).offset : startOfKeys(file.text, keys);
+  const from = node ? (keys.at(-1) === text ? (node.parent ?? node) : node).offset : startOfKeys(file, keys);
   for (const written of [text, JSON.stringify(text).slice(1, -1)]) {
-    const start = file.text.indexOf(written, from);
+    const start = (node ? file.text : uncommented(file)).indexOf(written, from);
     if (start !== -1 && (!node || start < node.offset + node.length)) return { start, end: start + written.length };
   }
   return undefined;
@@ -39,14 +44,14 @@ export async function findText(file: TextFile, keys: KeyPath, text: string): Pro
 
 /** Like `findText`, with the value's beginning to fall back on. */
 export async function placeText(file: TextFile, keys: KeyPath, text: string): Promise<Span> {
-  const start = (await nodeAt(file, keys))?.offset ?? startOfKeys(file.text, keys);
+  const start = (await nodeAt(file, keys))?.offset ?? startOfKeys(file, keys);
   return (await findText(file, keys, text)) ?? { start, end: start };
 }
 
 /** In TOML and YAML, the keys stand in this order before their value. */
-function startOfKeys(text: string, keys: KeyPath): number {
+function startOfKeys(file: TextFile, keys: KeyPath): number {
   let at = 0;
-  for (const key of keys) if (typeof key === 'string') at = Math.max(text.indexOf(key, at), at);
+  for (const key of keys) if (typeof key === 'string') at = Math.max(uncommented(file).indexOf(key, at), at);
   return at;
 }
 

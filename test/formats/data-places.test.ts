@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { withoutServerValues } from '../../src/core/secrets/server-values.ts';
 import { TextFile } from '../../src/core/text/text-file.ts';
-import { removalOf } from '../../src/formats/data-places.ts';
+import { placeText, removalOf } from '../../src/formats/data-places.ts';
 
 test('removing any members of a JSON file leaves valid JSON with the others', async () => {
   const lists = fc.array(fc.array(fc.boolean(), { minLength: 1, maxLength: 4 }), { minLength: 1, maxLength: 4 });
@@ -41,4 +41,15 @@ test.each([
     true,
     text.split('\n').length,
   ]);
+});
+
+test.each([
+  ['config.toml', '# [servers.docs]\n# command = "run.sh"\n[servers.docs]\ncommand = "run.sh"\n'],
+  [
+    'config.yml',
+    '# servers: docs has a command\nservers:\n  # docs: { command: run.sh }\n  docs: { command: run.sh }\n',
+  ],
+])('a value in %s is not placed in a comment', async (name, text) => {
+  const { start } = await placeText(new TextFile(name, Buffer.from(text)), ['servers', 'docs', 'command'], 'run.sh');
+  expect(start).toBe(text.lastIndexOf('run.sh'));
 });
