@@ -28,7 +28,8 @@ export async function changeJson(
       hint: 'Edit it yourself.',
     });
   const file = await readText(snapshot, found.path, policy.limits.maxFileBytes);
-  if (file.text.trim() === '') return { operations: [file.append(printed())], premises: [] };
+  if (file.text.trim() === '')
+    return { operations: [file.append(printed())], premises: [{ path: file.path, state: 'content' }] };
   const before = objectAt(await parseData(file), path);
   return { operations: jsonEdit(file, before, change(before)), premises: [] };
 }

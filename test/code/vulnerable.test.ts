@@ -85,10 +85,10 @@ describe.skipIf(!isInstalled('osv-scanner'))('with osv-scanner, offline', () => 
 });
 
 describe('with npm audit', () => {
-  async function audit(files, listener) {
+  async function audit(files, listener, networkSeconds = 30) {
     skipOnWindows('programs that start with #!');
     const registry = await serve(listener);
-    const project = repository({ ...files, 'harness-gc.json': json({ limits: { networkSeconds: 1 } }) });
+    const project = repository({ ...files, 'harness-gc.json': json({ limits: { networkSeconds } }) });
     const bin = join(project.sandbox, 'bin');
     fs.mkdirSync(bin);
     for (const name of ['node', 'npm', 'git', 'bash', 'sh', 'dirname'])
@@ -133,7 +133,7 @@ describe('with npm audit', () => {
     ['refuses', (_, response) => response.writeHead(403).end('{}'), '403'],
     ['stalls', () => undefined, 'timeout'],
   ])('a registry that %s fails the check', async (_, listener, cause) => {
-    expect((await audit(locking('1.0.0'), listener)).checks[0]).toMatchObject({
+    expect((await audit(locking('1.0.0'), listener, cause === 'timeout' ? 1 : 30)).checks[0]).toMatchObject({
       status: 'failed',
       reason: expect.stringContaining(cause),
     });

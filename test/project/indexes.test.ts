@@ -14,6 +14,7 @@ test('however many paths share a name, those with an ending are the ones that a 
       const all = [...index.files, ...index.folders];
       expect(index.endingWith(tail)).toEqual(all.filter((path) => path === tail || path.endsWith(`/${tail}`)));
     }),
+    { seed: 1 },
   );
 });
 

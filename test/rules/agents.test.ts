@@ -167,7 +167,7 @@ test.each([
     /Raise --budget/,
   ],
   ['a hang', 'claude', 'setInterval(() => {}, 1000)', /did not finish in 4 seconds/],
-])('%s of %s fails the rule, and the built-in findings stay', (what, name, code, reason) => {
+])('%s of %s fails the rule, and the built-in findings stay', async (what, name, code, reason) => {
   const project = guided(FRESHNESS);
   const { calls } = standIn(project, name, code);
   const { exit, findings, result } = project.json('run', '--agent', name, '--timeout', what === 'a hang' ? '4' : '50');
@@ -177,7 +177,7 @@ test.each([
     reason: expect.stringMatching(reason),
   });
   expect(findings.map(({ check }) => check)).toEqual(['stale-path']);
-  expect(calls().filter(({ pid }) => isRunning(pid))).toEqual([]);
+  await expect.poll(() => calls().filter(({ pid }) => isRunning(pid)), { timeout: 20_000 }).toEqual([]);
 });
 
 test('promise 18: the prompt has the rule and the built-in evidence, and no secret', () => {

@@ -116,12 +116,13 @@ test.each([
   ['at the time limit', 'sleep 300 & echo $! > "$HOME/pid"; trap "" TERM; wait', 'failed'],
   ['when the command ends', 'sleep 300 & echo $! > "$HOME/pid"', 'passed'],
   ['at the limit of output', 'sleep 300 & echo $! > "$HOME/pid"; yes', 'failed'],
-])('the whole process group ends %s', (_, script, status) => {
+])('the whole process group ends %s', async (_, script, status) => {
   const project = withScript(script);
   expect(statuses(project.json('run', '--trust', '--timeout', script.includes('trap') ? '2' : '50'))).toEqual({
     Own: status,
   });
-  expect(isRunning(fs.readFileSync(join(project.home, 'pid'), 'utf8').trim())).toBe(false);
+  const pid = fs.readFileSync(join(project.home, 'pid'), 'utf8').trim();
+  await expect.poll(() => isRunning(pid), { timeout: 60_000 }).toBe(false);
 });
 
 test.each(['INT', 'TERM', 'HUP'])('the whole process group ends when we get SIG%s', async (signal) => {

@@ -22,7 +22,15 @@ async function held(project: Project, args: string[], match: string) {
 // The cases share one test because each takes as long as a lock needs to go stale.
 test('promise 13: a live run keeps even another user out, and a dead or stalled run blocks nobody', async () => {
   const [live, dead, stalled] = [staleProject(), staleProject(), staleProject()];
+  // However long its heartbeat then takes to find out, the stalled run must not write.
+  stalled.write({
+    '../slow.cjs': `const fs = require('node:fs');
+      const { stat } = fs;
+      fs.stat = (...args) => void setTimeout(() => stat(...args), String(args[0]).endsWith('${LOCK}') ? 400 : 0);`,
+  });
+  stalled.env.NODE_OPTIONS = '--require ../slow.cjs';
   const sleeper = await held(stalled, FIX, '^rename project/');
+  delete stalled.env.NODE_OPTIONS;
   const [holder, victim] = await Promise.all([held(live, FIX, '^copyFile'), held(dead, FIX, '^rename project/')]);
   victim.kill();
   live.env.HARNESS_GC_STATE = join(live.sandbox, 'other-state');

@@ -199,6 +199,18 @@ test.each(['SKILL.md', '.sidecar.json', 'data.bin'])(
   },
 );
 
+test.for([
+  ['a name that is no UTF-8', 'idle/caf\xe9', 'its name is not valid UTF-8'],
+  ['an archive in other letter case', '../Skills-Archive', 'differs only in letter case'],
+])('%s is not taken for another hook at work', ([, name, reason], { skip }) => {
+  if (process.platform !== 'linux') skip('other systems allow no such name');
+  const project = withDormant();
+  optIn(project, 'skills');
+  start(project);
+  fs.writeFileSync(Buffer.concat([Buffer.from(`${project.path('.claude/skills')}/`), Buffer.from(name, 'latin1')]), '');
+  expect(start(project).message).toMatch(new RegExp(`idle could not be archived\\. .*${reason}`));
+});
+
 test("a session's end reports repeated reflections, and with the opt-in merges them", async () => {
   const entry = (date: string) =>
     `- **Date**: ${date}\n- **Agent**: a\n- **Task**: Mend the import job\n- **Surprise**: The staging database rejects connections without a client certificate\n- **Proposal**: none\n- **Improvement**: none\n`;

@@ -36,7 +36,7 @@ const options = { stale: 10000, retries: { retries: 10, factor: 1.5, minTimeout:
 let isAsked = true;
 process.stdin.on('end', () => (isAsked = false)).resume();
 (async () => {
-  for (let count = 0; isAsked && count < 20000; count++) {
+  for (let count = 0; isAsked; count++) {
     for (const file of process.argv.slice(1)) {
       const release = await lock(file, options);
       fs.appendFileSync(file, JSON.stringify({ id: 'live-' + count, timestamp: new Date().toISOString(), entry_type: 'status', scope: 'project', summary: 'Live ' + count }) + '\\n');
@@ -63,6 +63,7 @@ test('promise 14: on 150,000 entries, every acknowledged post and metric survive
     stdio: ['pipe', 'pipe', 'inherit'],
   });
   onTestFinished(() => void server.kill());
+  const closed = once(server, 'close');
   const acknowledged: string[] = [];
   await once(
     createInterface(server.stdout).on('line', (id) => acknowledged.push(id)),
@@ -79,7 +80,7 @@ test('promise 14: on 150,000 entries, every acknowledged post and metric survive
   expect(live(BOARD).slice(0, soFar.length)).toEqual(soFar);
   expect((await start(project, ['undo']).done).exit).toBe(0);
   server.stdin.end();
-  expect(await once(server, 'close')).toEqual([0, null]);
+  expect(await closed).toEqual([0, null]);
   expect([live(BOARD), live(METRICS), idsIn(project, BOARD).length]).toEqual([
     acknowledged,
     acknowledged,

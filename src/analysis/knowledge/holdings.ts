@@ -40,9 +40,11 @@ export interface Holdings {
   inputs: Input[];
 }
 
+const OPT_IN = 'knowledge.json';
+
 /** Any other value, or a broken file, means no. */
 export async function isSharing(files: Files, harness: string): Promise<boolean> {
-  const file = await textIfAny(files, inState(harness, 'knowledge.json'));
+  const file = await textIfAny(files, inState(harness, OPT_IN));
   return file !== undefined && valueAt(await strictJson(file), 'share') === true;
 }
 
@@ -63,8 +65,8 @@ export async function holdingsOf(files: Files, harness: string, name: string, no
       code: 'unreadable-file',
       hint: 'Put it inside the harness.',
     });
-  // Hashed before it is read, so that a sync which gets in between makes this one's plan outdated.
-  const inputs = [await inputAt(snapshot, inState(harness, PULLED_LOG))];
+  // Hashed first, so that a sync or a retirement which gets in between makes this one's plan outdated.
+  const inputs = await Promise.all([PULLED_LOG, OPT_IN].map((name) => inputAt(snapshot, inState(harness, name))));
   const read = async (paths: string[]): Promise<Memory[]> =>
     (
       await Promise.all(paths.filter((it) => it.endsWith('.jsonl')).map((it) => readMemories(snapshot, it, now)))

@@ -39,7 +39,7 @@ export async function judgeFolder(context: CheckContext, reader: Reader, folder:
     // It may be what a dead link means, or what somebody took out of the index on purpose.
     const fix =
       fits && !isGenerated(index.file, index.file.text.length - 1)
-        ? { safety: 'review' as const, operations, premises: [] }
+        ? { safety: 'review' as const, operations, premises: [{ path: index.file.path, state: 'content' as const }] }
         : undefined;
     return {
       severity: 'warning',

@@ -1,7 +1,7 @@
 import type { Files } from '../../core/check.ts';
 import { UserError } from '../../core/errors.ts';
 import type { Fix } from '../../core/finding.ts';
-import { type Operation, PROJECT } from '../../core/plan/plan.ts';
+import { type Operation, type Part, PROJECT } from '../../core/plan/plan.ts';
 import { locate } from '../../core/snapshot/locate.ts';
 import { oneLine } from '../../core/text/phrases.ts';
 import type { TextFile } from '../../core/text/text-file.ts';
@@ -20,8 +20,13 @@ const LONGEST_QUOTE = 100;
 export const DEFAULT_SECTION = 'GOTCHAS';
 
 /** The Promoted line in every copy of the entry, in place of any that it has. */
-export function markPromoted({ now }: { now: Date }, { copies }: Entry, target: string): Operation[] {
-  return copies.map((copy) => withLine(copy, `${today(now)} → ${target.replace(/\s+/g, ' ')}`));
+export function markPromoted({ now }: { now: Date }, { copies }: Entry, target: string): Part {
+  // At the very end of a log, another run's Promoted line would pass for growth.
+  const last = copies.filter(({ file, end }) => file.text.slice(end).trim() === '');
+  return {
+    operations: copies.map((copy) => withLine(copy, `${today(now)} → ${target.replace(/\s+/g, ' ')}`)),
+    premises: last.map(({ file }) => ({ path: file.path, state: 'content' })),
+  };
 }
 
 function withLine(copy: Written, value: string): Operation {
@@ -62,11 +67,12 @@ export async function promotionOf(
     (file && readAgentsFile(file).sections.find((one) => isSameSection(one.title, section))?.title) ?? oneLine(section);
   const isThere = file && comparableLiveText(file).includes(comparable(lesson));
   const addition = isThere ? [] : [file ? addLesson(file, lesson, title) : startAgentsFile(context, lesson, title)];
-  const operations = [
-    ...addition,
-    ...markPromoted(context, entry, `${AGENTS} ${title.replace(/["“”+]/g, '')}: "${quote}"`),
-  ];
-  return { safety: 'review', operations, premises: [{ path: file?.path ?? AGENTS, state: 'content' }] };
+  const mark = markPromoted(context, entry, `${AGENTS} ${title.replace(/["“”+]/g, '')}: "${quote}"`);
+  return {
+    safety: 'review',
+    operations: [...addition, ...mark.operations],
+    premises: [{ path: file?.path ?? AGENTS, state: 'content' }, ...mark.premises],
+  };
 }
 
 /** The lesson's longest stretch without a quotation mark, cut at a word. */

@@ -5,7 +5,7 @@ import type { Plan } from '../plan/plan.ts';
 import { compile } from './compile.ts';
 import { verifyInputs } from './inputs.ts';
 import { removedSince } from './refusals.ts';
-import type { Work } from './step.ts';
+import type { Step } from './step.ts';
 import type { Territory } from './territory.ts';
 import { transact } from './transaction.ts';
 
@@ -14,19 +14,17 @@ const CLOCK_SLACK_MS = 60_000;
 /** Applies a plan whole, or throws. Call `recover` first. */
 export async function applyPlan(journal: Journal, territory: Territory, plan: Plan, label: RunLabel): Promise<Run> {
   const known = journal.runs(territory.project);
-  const verify = ({ steps }: Pick<Work, 'steps'>): Promise<void> =>
+  const verifyWith = (steps: Step[]): Promise<void> =>
     verifyInputs(territory, plan.inputs, steps).catch(explainVanished);
-  const compute = async (): Promise<Work> => {
-    const work = await compile(territory, plan).catch(async (error: unknown) => {
-      // If the plan is out of date, that is the better explanation.
-      await verify({ steps: [] });
-      return explainVanished(error);
-    });
-    // Checked before the lock too, so that an outdated plan leaves no trace at all.
-    await verify(work);
-    return work;
-  };
-  return transact({ journal, territory, label, work: await compute(), known, verify, recompute: compute });
+  const work = await compile(territory, plan).catch(async (error: unknown) => {
+    // If the plan is out of date, that is the better explanation.
+    await verifyWith([]);
+    return explainVanished(error);
+  });
+  const verify = (): Promise<void> => verifyWith(work.steps);
+  // Checked before the lock too, so that an outdated plan leaves no trace at all.
+  await verify();
+  return transact({ journal, territory, label, work, known, verify });
 }
 
 /** A file can go between a look at it and the reading of it. */

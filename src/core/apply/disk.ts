@@ -29,6 +29,16 @@ export function statsOf(file: string): fs.BigIntStats | undefined {
   }
 }
 
+/** None where no folder is. It does not look first, since the folder could go in between. */
+export function namesIfAny(folder: string): string[] {
+  try {
+    return fs.readdirSync(folder);
+  } catch (error) {
+    if (['ENOENT', 'ENOTDIR', 'ELOOP'].includes(errnoOf(error) ?? '')) return [];
+    throw error;
+  }
+}
+
 /** Undefined for a socket, pipe or device. */
 export function shapeOf(file: string, stats: fs.BigIntStats): Shape | undefined {
   const [uid, gid, mtime] = [Number(stats.uid), Number(stats.gid), Number(stats.mtimeNs / 1000n)];

@@ -1,3 +1,4 @@
+import fs from 'node:fs';
 import { dirname } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { compareText, unique } from '../collections.ts';
@@ -19,15 +20,28 @@ export type Guard = () => Promise<void>;
 
 type Release = () => Promise<void>;
 
+/** When each lock was last known to be ours. The library sets a lock's time only after it has made sure of that. */
+const lastBeats = new Map<string, number>();
+const beatNotingFs: typeof fs = Object.create(fs, {
+  utimes: {
+    value(folder: string, accessed: Date, modified: Date, done: fs.NoParamCallback): void {
+      const time = Date.now();
+      fs.utimes(folder, accessed, modified, (error) => {
+        if (!error) lastBeats.set(folder, time);
+        done(error);
+      });
+    },
+  },
+});
+
 /** A lock is a folder whose time its holder keeps fresh. That works across users, containers and machines. */
 export async function withLocks<Result>(folders: string[], work: (guard: Guard) => Promise<Result>): Promise<Result> {
   let lost: string | undefined;
-  let lastCheck = Date.now();
+  const isOverdue = (folder: string): boolean => Date.now() - (lastBeats.get(folder) ?? 0) > STALE_MS / 2;
   const guard: Guard = async () => {
     await breathe();
-    // After a suspension the heartbeat is overdue, and needs a moment to see whether the lock is still ours.
-    if (Date.now() - lastCheck > STALE_MS / 2) await setTimeout(200);
-    lastCheck = Date.now();
+    // After a suspension, only the next heartbeat can tell whether the lock is still ours.
+    while (lost === undefined && folders.some(isOverdue)) await setTimeout(RETRY_MS);
     if (lost === undefined) return;
     throw new UserError(`The lock ${lost} was taken over while this run was stalled, so it stopped.`, {
       code: 'lock-lost',
@@ -102,7 +116,10 @@ async function tryLock(folder: string, onCompromised: () => void): Promise<Relea
   const { lock } = (await import('proper-lockfile')).default;
   const options = { lockfilePath: folder, realpath: false, stale: STALE_MS, update: HEARTBEAT_MS, onCompromised };
   try {
-    return await lock(folder, options);
+    const time = Date.now();
+    const release = await lock(folder, { ...options, fs: beatNotingFs });
+    lastBeats.set(folder, time);
+    return release;
   } catch (cause) {
     if (errnoOf(cause) === 'ELOCKED') return undefined;
     throw new Refusal(`The lock ${folder} cannot be taken: ${messageOf(cause)}. No files were modified.`, {

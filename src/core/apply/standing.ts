@@ -4,7 +4,7 @@ import { groupBy } from '../collections.ts';
 import type { Change, State } from '../journal/change.ts';
 import { memoByName } from '../memo.ts';
 import { childOf, parentOf } from '../paths.ts';
-import { breathe, nearestExistingFolder, statsOf } from './disk.ts';
+import { breathe, namesIfAny, nearestExistingFolder, statsOf } from './disk.ts';
 import { hashOfFile } from './file-hash.ts';
 import { outdated, wouldOverwrite } from './refusals.ts';
 import { type Step, shown } from './step.ts';
@@ -31,7 +31,7 @@ export async function assertUnchanged(step: Step): Promise<void> {
 /** Names that differ only in case are one file on macOS and Windows, and a repository travels there. */
 export function checkTwins(steps: Step[]): void {
   const fold = (name: string): string => name.normalize('NFC').toLowerCase();
-  const namesIn = memoByName((folder) => groupBy(statsOf(folder)?.isDirectory() ? fs.readdirSync(folder) : [], fold));
+  const namesIn = memoByName((folder) => groupBy(namesIfAny(folder), fold));
   for (const step of steps.filter(({ before, after }) => !before || !after)) {
     const name = basename(step.file);
     const variants = namesIn(dirname(step.file)).get(fold(name));

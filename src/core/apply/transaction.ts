@@ -2,6 +2,7 @@ import { Refusal, UserError } from '../errors.ts';
 import type { Journal } from '../journal/journal.ts';
 import { Originals } from '../journal/originals.ts';
 import { isUnfinished, projectOf, type Run, type RunLabel } from '../journal/run.ts';
+import { statsOf } from './disk.ts';
 import { hashLargeFiles } from './file-hash.ts';
 import { Busy, ownersLocks, withLocks } from './locks.ts';
 import { listedPaths, reasonOf } from './refusals.ts';
@@ -20,9 +21,7 @@ interface Transaction {
   /** The runs on record when the work was computed. */
   known: Run[];
   /** Throws if the work is out of date in a way that its own files do not show. */
-  verify?(work: Work): Promise<void>;
-  /** For work that another run has overtaken. Without it, such work is refused. */
-  recompute?(): Promise<Work>;
+  verify?(): Promise<void>;
 }
 
 /**
@@ -30,16 +29,16 @@ interface Transaction {
  * the originals are durable before the record says `applying`. Saving it as `applied` is the commit.
  */
 export async function transact(transaction: Transaction): Promise<Run> {
-  const { journal, territory, label, verify } = transaction;
-  checkTwins(transaction.work.steps);
+  const { journal, territory, label, work, verify } = transaction;
+  checkTwins(work.steps);
+  const effect = effectOf(work);
+  const assertCurrent = async (): Promise<void> => {
+    await verify?.();
+    for (const step of work.steps) await assertUnchanged(step);
+  };
   journal.state.prepare();
   return withLocks(territory.lockFolders, async (guard) => {
-    const work = await workInTurn(transaction);
-    const effect = effectOf(work);
-    const assertCurrent = async (): Promise<void> => {
-      await verify?.(work);
-      for (const step of work.steps) await assertUnchanged(step);
-    };
+    if (wasOvertaken(transaction)) await assertCurrent();
     let run = journal.begin(label, territory.roots, effect, filesOf(work));
     let touched = new Set<string>();
     try {
@@ -70,17 +69,25 @@ export async function transact(transaction: Transaction): Promise<Run> {
   });
 }
 
-/** Called under the lock. Work that was computed before or during another run may have seen that run's files half done. */
-async function workInTurn({ journal, territory: { project }, work, known, recompute }: Transaction): Promise<Work> {
+/**
+ * Whether another run has been at work since this one looked. Throws where no look at the files could tell if that
+ * matters: what it has added to a log may be this very work, and it may have taken back the run that an undo is for.
+ */
+function wasOvertaken({ journal, territory: { project }, label, work, known }: Transaction): boolean {
   const settled = new Set(known.filter((run) => !isUnfinished(run)).map(({ id }) => id));
   const others = journal.runs(project).filter((run) => projectOf(run) === project && !settled.has(run.id));
   const other = others.find(isUnfinished) ?? others[0];
-  if (!other) return work;
-  if (!recompute || isUnfinished(other))
+  if (other && (isUnfinished(other) || label.undoes !== undefined || hasAnyLogChanged(work)))
     throw new Busy(`Run ${other.id} (${other.command}) began in this project while this one was starting`);
-  const fresh = await recompute();
-  checkTwins(fresh.steps);
-  return fresh;
+  return other !== undefined;
+}
+
+function hasAnyLogChanged({ steps, appends }: Work): boolean {
+  const differs = (file: string, size: number): boolean => statsOf(file)?.size !== BigInt(size);
+  return (
+    appends.some(({ file, offset }) => differs(file, offset)) ||
+    steps.some(({ file, before, isLog }) => isLog && before?.kind === 'file' && differs(file, before.size))
+  );
 }
 
 /** The slow part, which is done before other programs are made to wait. */

@@ -184,13 +184,11 @@ function streamFile(root: string, path: string): Content {
 }
 
 function unreadable(path: string, cause: unknown): UserError {
-  const isGone = errnoOf(cause) === 'ENOENT';
-  return new UserError(
-    `${path} cannot be read: ${isGone ? 'it is no longer there' : (errnoOf(cause) ?? messageOf(cause))}.`,
-    {
-      code: 'unreadable-file',
-      hint: isGone ? 'Run the command again.' : 'Check that you may read it.',
-      cause,
-    },
-  );
+  const [why, hint] =
+    errnoOf(cause) !== 'ENOENT'
+      ? [errnoOf(cause) ?? messageOf(cause), 'Check that you may read it.']
+      : path.includes('\uFFFD')
+        ? ['its name is not valid UTF-8', 'Rename it.']
+        : ['it is no longer there', 'Run the command again.'];
+  return new UserError(`${path} cannot be read: ${why}.`, { code: 'unreadable-file', hint, cause });
 }

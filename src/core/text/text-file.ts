@@ -77,7 +77,10 @@ export class TextFile {
     return { op: 'edit', root: PROJECT, path: this.path, edits: [edit] };
   }
 
-  /** An operation that adds whole lines at the end, after whatever others have added by then. */
+  /**
+   * An operation that adds whole lines at the end, after whatever others have added by then. Unless the file is a log,
+   * make its content a premise, or the lines can be added twice.
+   */
   append(lines: string): Operation {
     // The applier would end an open last line with LF, whatever the file's own line ends are.
     if (this.text !== '' && !this.decoded.text.endsWith('\n'))

@@ -13,9 +13,9 @@ import { openTrial, type Trial } from '../skills/trial.ts';
 import { keepBriefing, keptBriefing } from './briefing.ts';
 import { briefingOf, sourcesBeside } from './compile.ts';
 import { consolidateSession } from './end.ts';
+import { inTurn } from './in-turn.ts';
 import { HookMemory } from './memory.ts';
-import { complaintUnlessOvertaken } from './overtaken.ts';
-import { type Answer, type Session, SILENCE } from './session.ts';
+import { type Answer, complaintOf, type Session, SILENCE } from './session.ts';
 import { Watcher } from './stamps.ts';
 import { dueForArchive, greet } from './start.ts';
 
@@ -29,7 +29,7 @@ export async function attend(session: Session, env: NodeJS.ProcessEnv): Promise<
     return SILENCE;
   }
   if (session.event === 'session-start') return start(session, env);
-  const answer = await consolidateSession(session, env).catch(complaintUnlessOvertaken);
+  const answer = await consolidateSession(session, env).catch(complaintOf);
   await prepareNext(session, env).catch(() => undefined);
   return answer;
 }
@@ -50,7 +50,14 @@ async function start(session: Session, env: NodeJS.ProcessEnv): Promise<Answer> 
   const due = mayArchive ? dueForArchive(session, trial.user, root, trial.judged) : [];
   const memory = new HookMemory(env, root);
   if (due.length > 0) {
-    memory.keepForLater(await archive(trial, due, env));
+    const told = await inTurn({ root, env }, async (isRepeat) => {
+      const current = isRepeat ? (await watchedTrial(session, env))[0] : trial;
+      return archive(current, isRepeat ? dueForArchive(session, current.user, root, current.judged) : due, env);
+    }).catch((error: unknown) => {
+      const names = listed(due.map(({ skill }) => skill.name));
+      return complaintOf(error).messages.map((message) => `${names} could not be archived. ${message}`);
+    });
+    memory.keepForLater(told ?? []);
     [trial, watcher] = await watchedTrial(session, env);
   }
   const briefing = await compile(session, trial, watcher);
@@ -73,28 +80,12 @@ async function compile({ cwd }: Session, trial: Trial, watcher: Watcher): Return
 
 /** Returns what to tell the person. */
 async function archive(trial: Trial, due: Trial['judged'], env: NodeJS.ProcessEnv): Promise<string[]> {
-  const names = due.map(({ skill }) => skill.name);
-  try {
-    const plan = await archivePlan(
-      trial,
-      due.map(({ skill }) => skill),
-    );
-    const { root } = trial.project;
-    const summary = archiveSummary(due);
-    await executePlan({
-      root,
-      env,
-      plan,
-      summary,
-      user: reachesHome(plan),
-      command: 'hook session-start',
-      byHook: true,
-    });
-    forgiveArchived(trial, due);
-    return [`${summary}. To bring one back: harness-gc skills restore ${names[0]}`];
-  } catch (error) {
-    return complaintUnlessOvertaken(error).messages.map(
-      (message) => `${listed(names)} could not be archived. ${message}`,
-    );
-  }
+  const skills = due.map(({ skill }) => skill);
+  if (skills[0] === undefined) return [];
+  const plan = await archivePlan(trial, skills);
+  const summary = archiveSummary(due);
+  const label = { command: 'hook session-start', summary, byHook: true };
+  await executePlan({ root: trial.project.root, env, plan, user: reachesHome(plan), ...label });
+  forgiveArchived(trial, due);
+  return [`${summary}. To bring one back: harness-gc skills restore ${skills[0].name}`];
 }

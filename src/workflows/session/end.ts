@@ -5,32 +5,44 @@ import { examine } from '../examine.ts';
 import { proposeFor } from '../fix.ts';
 import { openProject } from '../project.ts';
 import { openSite } from '../retention/harness.ts';
+import { inTurn } from './in-turn.ts';
 import { HookMemory } from './memory.ts';
-import { complaintUnlessOvertaken } from './overtaken.ts';
-import { type Answer, type Session, SILENCE } from './session.ts';
+import { type Answer, complaintOf, type Session, SILENCE } from './session.ts';
 
 const COMMAND = 'harness-gc reflections consolidate --session';
+
+interface Options {
+  cwd: string;
+  env: NodeJS.ProcessEnv;
+  now?: Date;
+}
 
 /** Hosts show nothing of a session that has ended, so the message also waits for the next start. */
 export async function consolidateSession({ cwd, now }: Session, env: NodeJS.ProcessEnv): Promise<Answer> {
   const options = { cwd, env, now: now ? new Date(now) : undefined };
   // Only the policy comes from the user's home: their own notes are not this project's to tidy.
-  const { policy } = (await openSite({ ...options, user: true })).files;
-  const swept = policy.unattended.includes('sessions')
-    ? await sweep(options).catch((error) => complaintUnlessOvertaken(error).messages)
+  const { root, files } = await openSite({ ...options, user: true });
+  const { unattended } = files.policy;
+  const swept = unattended.includes('sessions')
+    ? await inTurn({ root, env }, () => sweep(options)).catch((error) => complaintOf(error).messages)
     : [];
+  const memory = new HookMemory(env, root);
+  memory.keepForLater(swept ?? []);
+  const merged = await inTurn({ root, env }, () => consolidate(options, memory, unattended.includes('reflections')));
+  return { ...SILENCE, messages: [...(swept ?? []), ...(merged ?? [])] };
+}
+
+async function consolidate(options: Options, memory: HookMemory, mayFix: boolean): Promise<string[]> {
   const project = await openProject(options);
   const { report, chosen, planFor } = await proposeFor(await examine(project, { checks: consolidationChecks(true) }));
-  const memory = new HookMemory(env, project.root);
-  const messages = [...swept];
-  memory.keepForLater(swept);
+  const messages: string[] = [];
 
-  const done = policy.unattended.includes('reflections') ? chosen : [];
+  const done = mayFix ? chosen : [];
   if (done.length > 0) {
     const summary = `Consolidated the reflections: ${amount(done.length, 'fix', 'fixes')}`;
     const plan = await planFor(done);
     const label = { command: 'hook session-end', summary, byHook: true };
-    const { runId } = await executePlan({ root: project.root, env, plan, ...label });
+    const { runId } = await executePlan({ root: project.root, env: options.env, plan, ...label });
     messages.push(`${summary}. To take it back: harness-gc undo ${runId}`);
     memory.keepForLater(messages);
   }
@@ -45,11 +57,11 @@ export async function consolidateSession({ cwd, now }: Session, env: NodeJS.Proc
     if (left.some(({ id }) => !told.has(id))) memory.keepForLater([reminder]);
   }
   memory.update({ toldReflections: left.map(({ id }) => id).join(' ') });
-  return { ...SILENCE, messages };
+  return messages;
 }
 
 /** The plan of `retention sweep --user`. A sweep that deletes nothing would only fill the audit chain. */
-async function sweep(options: { cwd: string; env: NodeJS.ProcessEnv; now?: Date }): Promise<string[]> {
+async function sweep(options: Options): Promise<string[]> {
   const { planSweep } = await import('../retention/sweep.ts');
   const { judged, execute } = await planSweep({ ...options, action: 'sweep', user: true, writes: true });
   const count = judged.filter(({ fate }) => fate === 'deleted').length;

@@ -54,7 +54,7 @@ async function codexMute({ project: { context } }: Trial, path: string): Promise
     : policy === undefined && reader.problems.length === 0
       ? file?.append(CODEX_POLICY)
       : undefined;
-  if (operation) return { operations: [operation], premises: [] };
+  if (operation) return { operations: [operation], premises: [{ path, state: 'content' }] };
   throw new Refusal(`${path} cannot be edited safely. No files were modified.`, {
     code: 'cannot-mute',
     hint: 'Set policy.allow_implicit_invocation to false there yourself.',

@@ -33,10 +33,7 @@ export async function promote(invocation: Invocation, name: string, flags: Promo
     );
   }
   const closing = await closingOf(context, entry, flags);
-  const fix =
-    closing === undefined
-      ? await lessonFix(context, entry, flags)
-      : { operations: markPromoted(context, entry, closing), premises: [] };
+  const fix = closing === undefined ? await lessonFix(context, entry, flags) : markPromoted(context, entry, closing);
   const summary =
     closing === undefined ? `Promoted entry ${idOf(entry)} to AGENTS.md` : `Marked entry ${idOf(entry)}: ${closing}`;
   return applyNow(invocation, log, {
