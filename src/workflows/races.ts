@@ -3,7 +3,7 @@ import { LockTimeout } from '../core/apply/locks.ts';
 import { errnoOf, Refusal, UserError } from '../core/errors.ts';
 
 /** Someone else wrote while the plan was being made or before its turn, or is still at it. */
-export function isLostRace(error: unknown): boolean {
+function isLostRace(error: unknown): boolean {
   if (error instanceof UserError && error.code === 'unreadable-file') return errnoOf(error.cause) === 'ENOENT';
   return error instanceof Refusal && ['plan-outdated', 'target-exists', 'locked'].includes(error.code);
 }
