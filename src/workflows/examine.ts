@@ -1,14 +1,12 @@
 import { CHECKS } from '../checks/index.ts';
-import { cautionAbout } from '../core/apply/cautions.ts';
 import type { Category, Check, CheckContext, CheckOutcome, CheckStatus } from '../core/check.ts';
 import { unique } from '../core/collections.ts';
 import { UserError } from '../core/errors.ts';
 import type { Finding } from '../core/finding.ts';
-import { PROJECT } from '../core/plan/plan.ts';
 import type { CheckReport } from '../core/report.ts';
-import { inRoots } from '../core/snapshot/home.ts';
 import type { CheckOptions } from './check.ts';
 import { byPlace, newSince, onePerPlace, toFindings } from './findings.ts';
+import { asOffered } from './offers.ts';
 import type { Project } from './project.ts';
 import { selectChecks } from './select-checks.ts';
 
@@ -44,7 +42,7 @@ export async function examine(project: Project, options: Omit<CheckOptions, 'cwd
     findings = newSince(findings, earlier, (file) => context.snapshot.paths.hasFile(file));
   }
   findings = onePerPlace(findings, checks);
-  if (project.isWorkingTree) findings = findings.map((finding) => withCaution(project, finding));
+  if (project.isWorkingTree) findings = findings.map((finding) => asOffered(project, finding));
 
   const shown = findings.filter(({ severity }) => all || severity !== 'info');
   const problems = new Map(
@@ -104,17 +102,6 @@ function statusOf({ check: { id }, failure, problems = [], skipped }: Result, sh
   if (reason) return { id, status: 'failed', reason };
   if (skipped !== undefined) return { id, status: 'skipped', reason: skipped };
   return { id, status: shown.some(({ check }) => check === id) ? 'findings' : 'passed' };
-}
-
-export function withCaution({ root, userRoots }: Project, finding: Finding): Finding {
-  const { fix, evidence } = finding;
-  if (fix?.safety !== 'safe') return finding;
-  const caution = fix.operations
-    .map((operation) => cautionAbout({ ...userRoots, [PROJECT]: root }, inRoots(userRoots, operation)))
-    .find(Boolean);
-  return caution
-    ? { ...finding, fix: { ...fix, safety: 'review' }, evidence: [...evidence, { text: caution }] }
-    : finding;
 }
 
 function withoutHistory(gap: string): string {

@@ -1,27 +1,26 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { State } from '../journal/change.ts';
-import { type Place, type Plan, PROJECT } from '../plan/plan.ts';
+import type { Place, Plan } from '../plan/plan.ts';
+import { filesOnDisk, type Item } from './base-files.ts';
 import { appended, contentOf } from './content.ts';
 import { breathe, digest, lineEndMissingAt, withFile } from './disk.ts';
 import { hashOfFile } from './file-hash.ts';
 import { perform } from './perform.ts';
-import { type Item, PlannedTree, type Slot } from './planned-tree.ts';
-import { impossible } from './refusals.ts';
-import { shown, type Work } from './step.ts';
+import { PlannedTree, type Slot } from './planned-tree.ts';
+import type { Work } from './step.ts';
 import type { Territory } from './territory.ts';
 
 /** A plan's net effect on the disk as it is now. Only reads, so whatever it refuses is refused before any write. */
 export async function compile(territory: Territory, plan: Plan): Promise<Work> {
-  const tree = new PlannedTree(territory);
+  const tree = new PlannedTree(filesOnDisk(territory));
   const locks = plan.locks.map((place) => territory.placeOf(tree.resolve(place, 'itself').file, place));
   for (const operation of plan.operations) {
     perform(tree, operation);
     await breathe();
   }
   const work: Work = { steps: [], appends: [], locks };
-  for (const slot of tree.slots.values()) {
-    if (slot.planned === slot.found) continue;
-    const place = territory.placeOf(slot.file, { root: PROJECT, path: slot.file });
+  for (const { root, path, slot } of tree.changes()) {
+    const place = { root, path };
     if (slot.planned?.additions) await addAppend(work, place, slot);
     else await addStep(work, place, slot);
   }
@@ -30,9 +29,6 @@ export async function compile(territory: Territory, plan: Plan): Promise<Work> {
 
 async function addStep({ steps }: Work, place: Place, { file, found, planned }: Slot): Promise<void> {
   const [before, after] = [await stateOf(found), await stateOf(planned)];
-  if (before && after && (before.kind === 'folder') !== (after.kind === 'folder')) {
-    throw impossible(shown(place), 'cannot change between file and folder in one plan');
-  }
   if (isDeepStrictEqual({ ...before, mtime: 0 }, { ...after, mtime: 0 })) return;
   const isLog = planned?.isLog && before?.kind !== 'link';
   steps.push({

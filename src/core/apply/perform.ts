@@ -2,12 +2,13 @@ import { basename, dirname, join } from 'node:path';
 import type { Attributes } from '../journal/change.ts';
 import type { Operation, Place } from '../plan/plan.ts';
 import { newAttributes } from './attributes.ts';
+import type { Item } from './base-files.ts';
 import { appended, contentOf, edited, without } from './content.ts';
-import type { Item, PlannedTree, Slot } from './planned-tree.ts';
+import type { PlannedTree, Slot } from './planned-tree.ts';
 import { impossible, outdated, wouldOverwrite } from './refusals.ts';
 import { shown } from './step.ts';
 
-/** Plays one operation on the tree. The disk is only read. */
+/** Plays one operation on the tree, for the applier and for a preview alike. Nothing is written. */
 export function perform(tree: PlannedTree, operation: Operation): void {
   const name = shown(operation);
   const meansLink = operation.op === 'create' || operation.op === 'move' || operation.op === 'remove';
@@ -52,7 +53,7 @@ export function perform(tree: PlannedTree, operation: Operation): void {
       slot.planned = undefined;
       break;
     default: {
-      const target = tree.resolve(operation.to, 'itself');
+      const target = tree.destination(slot, operation.to);
       if (target.file.startsWith(join(slot.file, '/'))) throw impossible(name, 'cannot go inside itself');
       transfer(tree, slot, target, operation);
     }

@@ -1,41 +1,39 @@
-import fs from 'node:fs';
 import { basename, dirname, isAbsolute, join, parse, relative, sep } from 'node:path';
 import { addTo, unique } from '../collections.ts';
 import type { Shape } from '../journal/change.ts';
-import type { Place } from '../plan/plan.ts';
-import { type Content, contentOf } from './content.ts';
-import { fileContent, shapeOf, statsOf } from './disk.ts';
+import { type Place, PROJECT } from '../plan/plan.ts';
+import type { BaseFiles, Item } from './base-files.ts';
 import { impossible } from './refusals.ts';
 import { shown } from './step.ts';
 import type { Territory } from './territory.ts';
+import { foldName } from './twins.ts';
 
 const MAX_LINK_HOPS = 40;
 
-export interface Item {
-  shape: Shape;
-  content: Content;
-  /** The file on disk, for as long as the plan has done nothing to it but move it. */
-  sameAs?: string;
-  isLog?: boolean;
-  /** Set for as long as the plan has done nothing to the file but append. */
-  additions?: Uint8Array[];
-}
-
-/** One path: what the disk has there, and what the plan has there so far. */
+/** One path: what was there before the plan, and what the plan has there so far. */
 export interface Slot {
   file: string;
   found: Item | undefined;
   planned: Item | undefined;
 }
 
-/** The disk with a plan played over it in memory. Contents are recipes, so a file's size does not matter. */
+interface PlannedChange extends Place {
+  file: string;
+  before: Shape | undefined;
+  after: Shape | undefined;
+  slot: Slot;
+}
+
+/** Files with a plan played over it in memory. Contents are recipes, so a file's size does not matter. */
 export class PlannedTree {
   readonly territory: Territory;
-  readonly slots = new Map<string, Slot>();
+  private readonly base: BaseFiles;
+  private readonly slots = new Map<string, Slot>();
   private readonly namesByFolder = new Map<string, string[]>();
 
-  constructor(territory: Territory) {
-    this.territory = territory;
+  constructor(base: BaseFiles) {
+    this.base = base;
+    this.territory = base.territory;
   }
 
   /** Follows links in the folders, and the last one if asked. Throws unless the result may be written. */
@@ -61,7 +59,8 @@ export class PlannedTree {
     const known = this.slots.get(file);
     if (known) return known;
     const parent = dirname(file);
-    const found = parent === file || this.at(parent).found?.shape.kind === 'folder' ? itemOnDisk(file) : undefined;
+    const found =
+      parent === file || this.at(parent).found?.shape.kind === 'folder' ? this.base.itemAt(file) : undefined;
     const slot = { file, found, planned: found };
     this.slots.set(file, slot);
     if (parent !== file) addTo(this.namesByFolder, parent, basename(file));
@@ -69,17 +68,32 @@ export class PlannedTree {
   }
 
   children({ file, found }: Slot): Slot[] {
-    const onDisk = found?.shape.kind === 'folder' ? fs.readdirSync(file) : [];
-    const names = unique([...onDisk, ...(this.namesByFolder.get(file) ?? [])]);
+    const earlier = found?.shape.kind === 'folder' ? this.base.namesIn(file) : [];
+    const names = unique([...earlier, ...(this.namesByFolder.get(file) ?? [])]);
     return names.map((name) => this.at(join(file, name))).filter(({ planned }) => planned);
   }
-}
 
-function itemOnDisk(file: string): Item | undefined {
-  const stats = statsOf(file);
-  if (!stats) return undefined;
-  const shape = shapeOf(file, stats);
-  if (!shape) throw impossible(file, 'is a socket, a pipe or a device');
-  if (shape.kind !== 'file') return { shape, content: contentOf() };
-  return { shape, content: fileContent(file, shape.size), sameAs: file, additions: [] };
+  /** Where a move goes. A file system that ignores letter case shows `skill.md` at `SKILL.md` too, yet that name is free. */
+  destination(from: Slot, place: Place): Slot {
+    const to = this.resolve(place, 'itself');
+    const isMirror =
+      to !== from &&
+      to.found &&
+      foldName(to.file) === foldName(from.file) &&
+      !this.base.namesIn(dirname(to.file)).includes(basename(to.file));
+    return isMirror ? Object.assign(to, { found: undefined, planned: undefined }) : to;
+  }
+
+  /** The plan's net effect so far. Throws if that cannot be written. */
+  changes(): PlannedChange[] {
+    const changed = [...this.slots.values()].filter(({ found, planned }) => planned !== found);
+    return changed.map((slot) => {
+      const { file } = slot;
+      const place = this.territory.placeOf(file, { root: PROJECT, path: file });
+      const [before, after] = [slot.found?.shape, slot.planned?.shape];
+      if (before && after && (before.kind === 'folder') !== (after.kind === 'folder'))
+        throw impossible(shown(place), 'cannot change between file and folder in one plan');
+      return { ...place, file, before, after, slot };
+    });
+  }
 }

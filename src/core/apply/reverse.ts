@@ -47,7 +47,7 @@ export async function reverse(
 }
 
 async function reverseChange(file: string, change: Change, originals: Originals, purpose: Purpose): Promise<Verdict> {
-  const { root, path, before, after, isLog, hadTwin } = change;
+  const { root, path, before, after, isLog, hadTwin, isRespelt } = change;
   const standing = await standingOf(file, change);
   if (standing === 'other') return 'conflict';
   const now = shapeAt(file);
@@ -57,7 +57,7 @@ async function reverseChange(file: string, change: Change, originals: Originals,
     return mayBeBare ? { root, path, file, before: now, after: before } : 'done';
   }
   const current = after && now && { ...after, mode: now.mode, uid: now.uid, gid: now.gid, mtime: now.mtime };
-  const draft = { root, path, file, hadTwin, before: current };
+  const draft = { root, path, file, hadTwin, isRespelt, before: current };
   if (!before) {
     const hasTail = current?.kind === 'file' && now?.kind === 'file' && now.size > current.size;
     if (!hasTail) return { ...draft, onlyIfEmpty: true };

@@ -1,9 +1,6 @@
 import fs from 'node:fs';
 import { basename, dirname, sep } from 'node:path';
-import { groupBy } from '../collections.ts';
 import type { Change, State } from '../journal/change.ts';
-import { memoByName } from '../memo.ts';
-import { childOf, parentOf } from '../paths.ts';
 import { breathe, namesIfAny, nearestExistingFolder, statsOf } from './disk.ts';
 import { hashOfFile } from './file-hash.ts';
 import { outdated, wouldOverwrite } from './refusals.ts';
@@ -12,35 +9,20 @@ import { type Step, shown } from './step.ts';
 /** Which side of a change the disk shows. `other` means that someone else has been at the path. */
 export async function standingOf(file: string, change: Change): Promise<'before' | 'after' | 'other'> {
   if (!isDirect(file)) return 'other';
-  const { before, after, isLog } = change;
+  const { before, after, isLog, isRespelt } = change;
   // A mode that the run did not set is the user's to change.
   const byMode = before !== undefined && before.kind === after?.kind && before.mode !== after.mode;
   // One side of a log can be the start of the other, so the longer is tried first.
   const sides = sizeOf(after) > sizeOf(before) ? (['after', 'before'] as const) : (['before', 'after'] as const);
-  for (const side of sides) if (await holds(file, change[side], { byMode, withTail: isLog })) return side;
+  for (const side of sides) if (await holds(file, change[side], { byMode, withTail: isLog, isRespelt })) return side;
   return 'other';
 }
 
 export async function assertUnchanged(step: Step): Promise<void> {
   await breathe();
-  const { file, before, isLog } = step;
-  if (isDirect(file) && (await holds(file, before, { byMode: true, withTail: isLog }))) return;
+  const { file, before, isLog, isRespelt } = step;
+  if (isDirect(file) && (await holds(file, before, { byMode: true, withTail: isLog, isRespelt }))) return;
   throw before ? outdated(shown(step)) : wouldOverwrite(shown(step));
-}
-
-/** Names that differ only in case are one file on macOS and Windows, and a repository travels there. */
-export function checkTwins(steps: Step[]): void {
-  const fold = (name: string): string => name.normalize('NFC').toLowerCase();
-  const namesIn = memoByName((folder) => groupBy(namesIfAny(folder), fold));
-  for (const step of steps.filter(({ before, after }) => !before || !after)) {
-    const name = basename(step.file);
-    const variants = namesIn(dirname(step.file)).get(fold(name));
-    const twin = variants?.find((variant) => variant !== name);
-    if (twin === undefined) continue;
-    if (step.before) step.hadTwin = true;
-    else if (!step.hadTwin)
-      throw wouldOverwrite(shown(step), shown({ ...step, path: childOf(parentOf(step.path), twin) }));
-  }
 }
 
 /** False once a folder above the file has become a link, which could lead anywhere, or a file. */
@@ -57,9 +39,10 @@ export function isDirect(file: string): boolean {
 async function holds(
   file: string,
   state: State | undefined,
-  { byMode, withTail }: { byMode: boolean; withTail: boolean | undefined },
+  { byMode, withTail, isRespelt }: { byMode: boolean; withTail?: boolean; isRespelt?: boolean },
 ): Promise<boolean> {
-  const stats = statsOf(file);
+  // Where letter case does not count, only the folder's listing tells the two spellings apart.
+  const stats = isRespelt && !namesIfAny(dirname(file)).includes(basename(file)) ? undefined : statsOf(file);
   if (!stats || !state) return !stats && !state;
   if (state.kind === 'link') return stats.isSymbolicLink() && fs.readlinkSync(file) === state.target;
   if (byMode && (Number(stats.mode) & 0o7777) !== state.mode) return false;

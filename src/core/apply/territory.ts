@@ -18,14 +18,14 @@ export class Territory {
   /** With every link resolved. */
   readonly roots: Roots;
   readonly project: string;
-  private readonly stateFolder: string;
+  private readonly stateFolder: string | undefined;
   private readonly innermostFirst: [string, string][];
 
-  constructor(roots: Roots, stateFolder: string) {
-    this.roots = Object.fromEntries(Object.entries(roots).map(([name, folder]) => [name, realFolder(folder)]));
+  constructor(roots: Roots, stateFolder: string | undefined, real = realFolder) {
+    this.roots = Object.fromEntries(Object.entries(roots).map(([name, folder]) => [name, real(folder)]));
     this.innermostFirst = Object.entries(this.roots).sort(([, a], [, b]) => b.length - a.length);
     this.project = this.folderOf({ root: PROJECT, path: '' });
-    this.stateFolder = fs.existsSync(stateFolder) ? realFolder(stateFolder) : stateFolder;
+    this.stateFolder = stateFolder !== undefined && fs.existsSync(stateFolder) ? real(stateFolder) : stateFolder;
   }
 
   /** In the order in which every run takes them, so that no two wait for each other. */
@@ -53,7 +53,8 @@ export class Territory {
     if (root === undefined || folder === undefined) throw forbiddenPlace(shown(asked), 'leads outside the project');
     const segments = file.slice(folder.length + Number(!folder.endsWith(sep))).split(sep);
     if (segments.some(isGitFolder)) throw forbiddenPlace(shown(asked), 'is inside .git');
-    const isState = isBelow(this.stateFolder, folder) && isBelow(`${file}${sep}any`, this.stateFolder);
+    const state = this.stateFolder;
+    const isState = state !== undefined && isBelow(state, folder) && isBelow(`${file}${sep}any`, state);
     if (isState || segments[0] === ROOT_LOCK) throw forbiddenPlace(shown(asked), "is among harness-gc's own records");
     return { root, path: segments.join('/') };
   }

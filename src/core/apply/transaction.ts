@@ -2,15 +2,16 @@ import { Refusal, UserError } from '../errors.ts';
 import type { Journal } from '../journal/journal.ts';
 import { Originals } from '../journal/originals.ts';
 import { isUnfinished, projectOf, type Run, type RunLabel } from '../journal/run.ts';
-import { statsOf } from './disk.ts';
+import { namesIfAny, statsOf } from './disk.ts';
 import { hashLargeFiles } from './file-hash.ts';
 import { Busy, ownersLocks, withLocks } from './locks.ts';
 import { listedPaths, reasonOf } from './refusals.ts';
 import { type Recovery, rollBack } from './rollback.ts';
 import { stage } from './staging.ts';
-import { assertUnchanged, checkTwins } from './standing.ts';
+import { assertUnchanged } from './standing.ts';
 import { effectOf, filesOf, type Work } from './step.ts';
 import type { Territory } from './territory.ts';
+import { checkTwins, twinFinder } from './twins.ts';
 import { Writer } from './write.ts';
 
 interface Transaction {
@@ -30,7 +31,7 @@ interface Transaction {
  */
 export async function transact(transaction: Transaction): Promise<Run> {
   const { journal, territory, label, work, verify } = transaction;
-  checkTwins(work.steps);
+  checkTwins(work.steps, twinFinder(namesIfAny));
   const effect = effectOf(work);
   const assertCurrent = async (): Promise<void> => {
     await verify?.();

@@ -5,7 +5,7 @@ import { errnoOf, Refusal } from '../errors.ts';
 import { syncFolder } from '../journal/durable.ts';
 import { onceReleased } from '../journal/in-use.ts';
 import { setAttributes } from './attributes.ts';
-import { statsOf, tryLink, withFile } from './disk.ts';
+import { chunksOf, statsOf, sync, tryLink, withFile } from './disk.ts';
 import type { Guard } from './locks.ts';
 import { appendInPlace, carryOver } from './logs.ts';
 import { outdated, wouldOverwrite } from './refusals.ts';
@@ -28,7 +28,10 @@ export class Writer {
     this.folders = work.steps.filter(isFolderChange).sort((a, b) => compareText(a.file, b.file));
   }
 
-  /** What arrives is durable before anything leaves, so a moved file is always in at least one place. */
+  /**
+   * What arrives is durable before anything leaves, so a moved file is always in at least one place. Only a
+   * name that changes its letter case leaves first, since the two may be one file. Meanwhile it has its staged name.
+   */
   async writeFiles(guard: Guard, isEvidence = false): Promise<void> {
     const created = this.folders.filter(({ before }) => !before);
     const removed = this.work.steps.filter((step) => !step.after && !isFolderChange(step));
@@ -37,8 +40,17 @@ export class Writer {
     const arriving = [...this.staged.keys()].sort(
       (a, b) => Number(a.before !== undefined) - Number(b.before !== undefined),
     );
+    await this.phase(
+      removed.filter(({ isRespelt }) => isRespelt),
+      guard,
+      removeFile,
+    );
     await this.phase(arriving, guard, (step) => put(step, this.staged.get(step) ?? ''));
-    await this.phase(removed, guard, removeFile);
+    await this.phase(
+      removed.filter(({ isRespelt }) => !isRespelt),
+      guard,
+      removeFile,
+    );
     if (!isEvidence) await this.phase(this.work.appends, guard, appendInPlace);
   }
 
@@ -102,14 +114,29 @@ async function replaceFile(step: Step, staged: string, size: number): Promise<vo
   // Windows cannot replace a file that is open, which also means that no writer can be left holding the old one.
   const canHoldOpen = process.platform !== 'win32';
   await withFile(step.file, 'r', async (old) => {
+    const seen = fs.fstatSync(old, { bigint: true });
     await assertUnchanged(step);
-    if (fs.fstatSync(old, { bigint: true }).ino !== statsOf(step.file)?.ino) throw outdated(shown(step));
-    const carried = await carryOver(old, size, staged);
+    if (seen.ino !== statsOf(step.file)?.ino) throw outdated(shown(step));
+    const carried = step.isLog ? await carryOver(old, size, staged) : size;
     if (!canHoldOpen) return;
     fs.renameSync(staged, step.file);
-    await carryOver(old, carried, step.file);
+    if (step.isLog) return void (await carryOver(old, carried, step.file));
+    const now = fs.fstatSync(old, { bigint: true });
+    if (now.size === seen.size && now.mtimeNs === seen.mtimeNs) return;
+    await putBack(step, old, staged);
+    throw outdated(shown(step));
   });
   if (!canHoldOpen) onceReleased(step.file, () => fs.renameSync(staged, step.file));
+}
+
+/** Someone saved into the old file in the instant before it was replaced. Their version wins, and the run gives up. */
+async function putBack(step: Step, old: number, staged: string): Promise<void> {
+  await withFile(staged, 'wx', async (descriptor) => {
+    for (const chunk of chunksOf(old, 0, fs.fstatSync(old).size)) fs.writeFileSync(descriptor, chunk);
+    setAttributes(staged, { ...step, after: step.before && { ...step.before, mtime: undefined } });
+    await sync(descriptor);
+  });
+  fs.renameSync(staged, step.file);
 }
 
 async function removeFile(step: Step): Promise<void> {

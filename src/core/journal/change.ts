@@ -28,6 +28,8 @@ export interface Change extends Place {
   isLog?: boolean;
   /** The name already had a variant in letter case beside it, so bringing it back is no collision. */
   hadTwin?: boolean;
+  /** One of the two sides of a rename that changes only letter case. */
+  isRespelt?: boolean;
 }
 
 /** Bytes added in place, so that a program which holds the log open keeps writing to it. */

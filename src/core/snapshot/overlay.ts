@@ -1,61 +1,96 @@
-import { appended, type Content, contentOf, edited, without } from '../apply/content.ts';
-import { impossible, outdated, wouldOverwrite } from '../apply/refusals.ts';
-import { unique } from '../collections.ts';
+import { type Content, contentOf } from '../apply/content.ts';
+import { perform } from '../apply/perform.ts';
+import { PlannedTree, type Slot } from '../apply/planned-tree.ts';
+import { impossible, outdated } from '../apply/refusals.ts';
+import { checkTwins } from '../apply/twins.ts';
+import { groupBy } from '../collections.ts';
 import { lazy } from '../memo.ts';
-import { childOf, foldersUpFrom, isInside, nameOf, parentOf } from '../paths.ts';
-import { type Operation, PROJECT } from '../plan/plan.ts';
-import { bytesIfRead } from '../text/text-file.ts';
+import { parentOf } from '../paths.ts';
+import { type Operation, type Place, PROJECT, placesOf } from '../plan/plan.ts';
 import { locate } from './locate.ts';
 import { PathIndex } from './path-index.ts';
-import { type Entry, fileTooLarge, type Snapshot, streamOf } from './snapshot.ts';
+import { type Entry, fileTooLarge, type Snapshot } from './snapshot.ts';
+import { OPAQUE, SnapshotFiles } from './snapshot-files.ts';
 
-interface Planned {
-  entry: Entry;
-  /** The bytes of a file, or the path that has them in the base. */
-  source: Content | string;
+/** The project as these operations would leave it. They are played by the applier's own code, and throw what it would. */
+export async function overlay(base: Snapshot, operations: Operation[]): Promise<Snapshot> {
+  const files = new SnapshotFiles(base);
+  const tree = new PlannedTree(files);
+  const load = async (slot: Slot): Promise<void> => {
+    if (slot.found?.shape.kind === 'file') await files.load(slot.file);
+    for (const child of tree.children(slot)) await load(child);
+  };
+  for (const operation of operations.flatMap((it) => visiblePart(base, it))) {
+    const { op } = operation;
+    const readsContent = op !== 'create' && op !== 'remove';
+    const slot = readsContent ? tree.resolve(operation, op === 'move' ? 'itself' : 'follow') : undefined;
+    if (slot) await load(slot);
+    perform(tree, operation);
+    // What may be a huge log stays a recipe. Edits are carried out now, so that one which does not fit fails here.
+    if (op === 'edit' && !operation.cuts && slot?.planned)
+      slot.planned.content = contentOf(Buffer.concat([...slot.planned.content()]));
+  }
+  const changes = tree.changes();
+  checkTwins(changes, files.twinsOf);
+  return new Overlay(base, new Map(changes.map(({ path, slot }) => [path, slot])));
 }
 
-/** The project as these operations would leave it. Other roots are not part of a snapshot. */
-export async function overlay(base: Snapshot, operations: Operation[]): Promise<Snapshot> {
-  const result = new Overlay(base);
-  for (const operation of operations) await result.perform(operation);
-  return result;
+/** A snapshot shows neither other roots nor what lies in a submodule or behind a link that leaves it. */
+function visiblePart(base: Snapshot, operation: Operation): Operation[] {
+  const isVisible = ({ root, path }: Place): boolean =>
+    root === PROJECT && locate(base, parentOf(path))?.kind !== 'unknown';
+  if (placesOf(operation).every(isVisible)) return [operation];
+  if (!('to' in operation)) return [];
+  if (isVisible(operation.to))
+    throw impossible(operation.to.path, `cannot be previewed, as it comes from "${operation.root}"`);
+  return operation.op === 'move' && isVisible(operation) ? removalsOf(base, operation.path) : [];
+}
+
+function removalsOf(base: Snapshot, path: string): Operation[] {
+  const inside = base.entry(path)?.kind === 'folder' ? base.list(path) : [];
+  return [...inside.flatMap((child) => removalsOf(base, child)), { op: 'remove', root: PROJECT, path }];
 }
 
 class Overlay implements Snapshot {
-  private readonly base: Snapshot;
-  /** Undefined marks what was removed. */
-  private readonly planned = new Map<string, Planned | undefined>();
-  private readonly edits = new Map<string, Content>();
-  private readonly modes = new Map<string, number | undefined>();
-  private readonly index = lazy(() => (this.planned.size === 0 ? this.base.paths : new PathIndex(this.filesUnder(''))));
+  private readonly arrivals = lazy(() => {
+    const added = [...this.changed].filter(([, { found, planned }]) => planned && !found);
+    return added.map(([path]) => path);
+  });
+  private readonly arrivalsByFolder = lazy(() => groupBy(this.arrivals(), parentOf));
+  private readonly index = lazy(() => {
+    if ([...this.changed.values()].every(({ found, planned }) => found && planned)) return this.base.paths;
+    const kept = this.base.paths.files.filter((path) => !this.isRemoved(path));
+    return new PathIndex([...kept, ...this.arrivals().filter((path) => this.entry(path)?.kind !== 'folder')]);
+  });
 
-  constructor(base: Snapshot) {
-    this.base = base;
-  }
+  constructor(
+    private readonly base: Snapshot,
+    private readonly changed: Map<string, Slot>,
+  ) {}
 
   get paths(): PathIndex {
     return this.index();
   }
 
   entry(path: string): Entry | undefined {
-    if (this.planned.has(path)) return this.planned.get(path)?.entry;
-    const isHidden = this.planned.size > 0 && foldersUpFrom(path).some((folder) => this.planned.has(folder));
-    return isHidden ? undefined : this.base.entry(path);
+    if (!this.changed.has(path)) return this.base.entry(path);
+    const shape = this.changed.get(path)?.planned?.shape;
+    if (shape === OPAQUE) return { kind: 'opaque' };
+    return shape?.kind === 'link' ? { kind: 'link', target: shape.target } : shape && { kind: shape.kind };
   }
 
   list(folder: string): string[] {
-    const added = [...this.planned.keys()].filter((path) => parentOf(path) === folder);
-    return unique([...this.base.list(folder), ...added]).filter((path) => this.entry(path));
+    const kept = this.base.list(folder).filter((path) => !this.isRemoved(path));
+    return [...kept, ...(this.arrivalsByFolder().get(folder) ?? [])];
   }
 
   async read(path: string, maxBytes: number): Promise<Uint8Array> {
-    if (this.planned.has(path) && !this.entry(path)) throw outdated(path, 'is removed by this plan');
-    const source = this.sourceOf(path);
-    if (typeof source === 'string') return this.base.read(source, maxBytes);
+    if (this.isRemoved(path)) throw outdated(path, 'is removed by this plan');
+    const content = this.changed.get(path)?.planned?.content;
+    if (!content) return this.base.read(path, maxBytes);
     const chunks: Uint8Array[] = [];
     let size = 0;
-    for (const chunk of source()) {
+    for (const chunk of content()) {
       size += chunk.length;
       if (size <= maxBytes) chunks.push(chunk);
     }
@@ -64,86 +99,15 @@ class Overlay implements Snapshot {
   }
 
   stream(path: string): Content | undefined {
-    const source = this.sourceOf(path);
-    return typeof source === 'string' ? this.base.stream?.(source) : source;
+    return this.changed.get(path)?.planned?.content ?? this.base.stream?.(path);
   }
 
   modeOf(path: string): number | undefined {
-    return this.modes.has(path) ? this.modes.get(path) : this.base.modeOf(path);
+    const shape = this.changed.get(path)?.planned?.shape;
+    return shape ? shape.mode || undefined : this.base.modeOf(path);
   }
 
-  async perform(operation: Operation): Promise<void> {
-    const { op, root, path } = operation;
-    const to = 'to' in operation && operation.to.root === PROJECT ? operation.to.path : undefined;
-    if (root !== PROJECT) {
-      if (to !== undefined) throw impossible(to, `cannot be previewed, as it comes from "${root}"`);
-    } else if ('link' in operation) {
-      this.add(path, { entry: { kind: 'link', target: operation.link }, source: '' });
-    } else if (op === 'create' || (op === 'append' && !locate(this, path))) {
-      this.add(
-        path,
-        { entry: { kind: 'file' }, source: contentOf(operation.content) },
-        op === 'create' ? operation.mode : undefined,
-      );
-    } else if (op === 'edit' || op === 'append') {
-      const file = this.existing(this.followed(path));
-      if (this.entry(file)?.kind !== 'file') throw outdated(path, 'is no file');
-      const source = this.sourceOf(file);
-      const asRead = typeof source === 'string' ? await bytesIfRead(this.base, source) : undefined;
-      const before = asRead ? contentOf(asRead) : await streamOf(this, file);
-      const after =
-        op === 'edit'
-          ? edited(path, without(path, before, operation.cuts), operation.edits)
-          : appended(before, operation.content);
-      // What may be a huge log stays a recipe. Edits are carried out now, so that one which does not fit fails here.
-      this.edits.set(file, op === 'edit' && !operation.cuts ? contentOf(Buffer.concat([...after()])) : after);
-    } else if (op === 'chmod') {
-      this.modes.set(this.followed(path), operation.mode);
-    } else {
-      const from = this.existing(op === 'copy' ? this.followed(path) : this.itself(path));
-      const paths = this.entry(from)?.kind === 'folder' ? [from, ...this.filesUnder(from)] : [from];
-      for (const source of paths) {
-        const entry = this.entry(source);
-        if (entry && to !== undefined)
-          this.add(to + source.slice(from.length), { entry, source: this.sourceOf(source) }, this.modeOf(source));
-      }
-      if (op !== 'copy') this.remove(from, paths);
-    }
-  }
-
-  private add(path: string, planned: Planned, mode?: number): void {
-    if (!locate(this, parentOf(path))) this.add(parentOf(path), { entry: { kind: 'folder' }, source: '' });
-    const target = this.itself(path);
-    if (this.entry(target)) throw wouldOverwrite(path);
-    this.edits.delete(target);
-    this.modes.set(target, mode);
-    this.planned.set(target, planned);
-  }
-
-  private remove(top: string, files: string[]): void {
-    for (const path of files.flatMap(foldersUpFrom)) if (isInside(path, top)) this.planned.set(path, undefined);
-  }
-
-  private sourceOf(path: string): Content | string {
-    return this.edits.get(path) ?? this.planned.get(path)?.source ?? path;
-  }
-
-  private filesUnder(folder: string): string[] {
-    const kept = this.base.paths.filesUnder(folder).filter((path) => !this.planned.has(path));
-    const added = [...this.planned].filter(([path, it]) => it && it.entry.kind !== 'folder' && isInside(path, folder));
-    return [...kept, ...added.map(([path]) => path)];
-  }
-
-  private followed(path: string): string {
-    return locate(this, path)?.path ?? path;
-  }
-
-  private itself(path: string): string {
-    return childOf(this.followed(parentOf(path)), nameOf(path));
-  }
-
-  private existing(path: string): string {
-    if (!this.entry(path)) throw outdated(path, 'does not exist');
-    return path;
+  private isRemoved(path: string): boolean {
+    return this.changed.has(path) && !this.entry(path);
   }
 }

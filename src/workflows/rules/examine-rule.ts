@@ -9,9 +9,10 @@ import type { RuleResult } from '../../core/rule-report.ts';
 import { amount } from '../../core/text/phrases.ts';
 import type { TextFile } from '../../core/text/text-file.ts';
 import type { Stage } from '../../system/programs/rule-commands.ts';
-import { examine, reasonOf, withCaution } from '../examine.ts';
+import { examine, reasonOf } from '../examine.ts';
 import { byPlace, toFindings } from '../findings.ts';
 import { proposeFor } from '../fix.ts';
+import { asOffered } from '../offers.ts';
 import type { Project } from '../project.ts';
 import { type Bound, type BuiltIns, caveatsOf } from './bind.ts';
 import { runCommand } from './run-command.ts';
@@ -158,7 +159,7 @@ export class RuleExaminer {
   private async part(id: string, project: Project, find: () => Promise<Observation[]>): Promise<void> {
     try {
       const findings = await this.identify(id, project.context, await find());
-      this.findings.push(...findings.map((finding) => withCaution(project, finding)));
+      this.findings.push(...findings.map((finding) => asOffered(project, finding)));
       this.checks.push({ id, status: findings.length > 0 ? 'findings' : 'passed' });
     } catch (error) {
       this.checks.push({ id, status: 'failed', reason: reasonOf(error) });

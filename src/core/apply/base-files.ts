@@ -1,0 +1,45 @@
+import fs from 'node:fs';
+import type { Shape } from '../journal/change.ts';
+import { memoByName } from '../memo.ts';
+import { type Content, contentOf } from './content.ts';
+import { fileContent, namesIfAny, shapeOf, statsOf } from './disk.ts';
+import { impossible } from './refusals.ts';
+import type { Territory } from './territory.ts';
+import { type TwinsOf, twinFinder } from './twins.ts';
+
+export interface Item {
+  shape: Shape;
+  content: Content;
+  /** The file on disk, for as long as the plan has done nothing to it but move it. */
+  sameAs?: string;
+  isLog?: boolean;
+  /** Set for as long as the plan has done nothing to the file but append. */
+  additions?: Uint8Array[];
+}
+
+/** The files before a plan, by absolute path: those on disk for the applier, and those of a snapshot for a preview. */
+export interface BaseFiles {
+  territory: Territory;
+  itemAt(file: string): Item | undefined;
+  namesIn(folder: string): string[];
+  twinsOf: TwinsOf;
+}
+
+/** It remembers what it has seen, so make a new one for a new look. */
+export function filesOnDisk(territory: Territory): BaseFiles {
+  return {
+    territory,
+    itemAt: memoByName(itemOnDisk),
+    namesIn: (folder) => fs.readdirSync(folder),
+    twinsOf: twinFinder(namesIfAny),
+  };
+}
+
+function itemOnDisk(file: string): Item | undefined {
+  const stats = statsOf(file);
+  if (!stats) return undefined;
+  const shape = shapeOf(file, stats);
+  if (!shape) throw impossible(file, 'is a socket, a pipe or a device');
+  if (shape.kind !== 'file') return { shape, content: contentOf() };
+  return { shape, content: fileContent(file, shape.size), sameAs: file, additions: [] };
+}

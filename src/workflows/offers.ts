@@ -1,0 +1,42 @@
+import { filesOnDisk } from '../core/apply/base-files.ts';
+import { cautionAbout } from '../core/apply/cautions.ts';
+import { reasonOf } from '../core/apply/refusals.ts';
+import { rehearse } from '../core/apply/rehearse.ts';
+import { Territory } from '../core/apply/territory.ts';
+import { errnoOf } from '../core/errors.ts';
+import type { Finding } from '../core/finding.ts';
+import { memo } from '../core/memo.ts';
+import { type Operation, PROJECT } from '../core/plan/plan.ts';
+import { planInRoots } from '../core/snapshot/home.ts';
+import type { Project } from './project.ts';
+
+const diskOf = memo(({ root, userRoots }: Project) =>
+  filesOnDisk(new Territory({ ...userRoots, [PROJECT]: root }, undefined)),
+);
+
+/** A fix that the applier would refuse is not offered, and one that needs a person's approval is not safe. */
+export function asOffered(project: Project, finding: Finding): Finding {
+  const { fix, evidence } = finding;
+  if (!fix) return finding;
+  const { root, userRoots } = project;
+  const { operations } = planInRoots(userRoots, { operations: fix.operations, inputs: [], locks: [] });
+  const refusal = refusalOf(project, operations);
+  if (refusal !== undefined)
+    return { ...finding, fix: undefined, evidence: [...evidence, { text: `there is no fix, as ${refusal}` }] };
+  if (fix.safety !== 'safe') return finding;
+  const caution = operations.map((it) => cautionAbout({ ...userRoots, [PROJECT]: root }, it)).find(Boolean);
+  return caution
+    ? { ...finding, fix: { ...fix, safety: 'review' }, evidence: [...evidence, { text: caution }] }
+    : finding;
+}
+
+function refusalOf(project: Project, operations: Operation[]): string | undefined {
+  try {
+    rehearse(diskOf(project), operations);
+    return undefined;
+  } catch (error) {
+    // Refusals and failed system calls have a code, and bugs have none.
+    if (errnoOf(error) === undefined) throw error;
+    return reasonOf(error);
+  }
+}
