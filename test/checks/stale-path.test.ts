@@ -268,3 +268,28 @@ describe('no false alarm', () => {
     expect(project.findings(...ONLY)).toEqual([]);
   });
 });
+
+test('a path needs no space beside letters of another script, and such letters may be its name', () => {
+  const text = (rates: string, plan: string) =>
+    lines(
+      `税率は${rates}にある。`,
+      `先改${rates}再改lib/main.py的入口`,
+      `${rates}를 고친다.`,
+      `ดูที่${rates}ก่อน`,
+      `详见${plan}里的说明`,
+      '另见 旧版lib/rates.py 和 docs/план_v2.md',
+    );
+  const project = repository({
+    'CLAUDE.md': text('lib/rates.py', 'docs/计划.md'),
+    ...files('lib/rates.py', 'lib/main.py', 'docs/计划.md', '旧版lib/rates.py', 'docs/план_v2.md'),
+  });
+  expect(project.findings(...ONLY, '--all')).toEqual([]);
+  project.move('lib/rates.py', 'lib/tax.py');
+  project.move('docs/计划.md', 'docs/plan.md');
+  expect(project.json('check', ...ONLY).findings.map(({ line, subject }) => `${line} ${subject}`)).toEqual([
+    ...[1, 2, 3, 4].map((line) => `${line} lib/rates.py`),
+    '5 docs/计划.md',
+  ]);
+  project.run('fix', '--execute');
+  expect(project.read('CLAUDE.md')).toBe(text('lib/tax.py', 'docs/plan.md'));
+});

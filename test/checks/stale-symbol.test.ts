@@ -143,3 +143,37 @@ test.each([
   project.commit('Drop it', { [path]: "program.command('list');\n" });
   expect(short(project)).toEqual(['1 error purge']);
 });
+
+test('names of deleted files are found without a lead, and a search that stops at its limit says so', () => {
+  const names = Array.from({ length: 15 }, (_, at) => `weighCrate${at}`);
+  const old = (text) => Object.fromEntries(names.map((name, at) => [`depot/u${at}.go`, text(name)]));
+  const project = repository({
+    ...old((name) => `func ${name}() {}\n`),
+    ...Object.fromEntries(Array.from({ length: 450 }, (_, at) => [`lib/m${at}.go`, `// ${at}\n`])),
+  });
+  project.commit('Document', { 'CLAUDE.md': [...names, 'neverOurs'].map((name) => `- \`${name}\`\n`).join('') });
+  project.commit(
+    'Close the depot',
+    old(() => null),
+  );
+  const outcome = () => {
+    const { findings, notes } = project.json('check', '--only', 'stale-symbol');
+    return [findings.map(({ subject }) => subject), notes];
+  };
+  expect(outcome()).toEqual([names, []]);
+  project.write({ 'harness-gc.json': json({ limits: { historyBytes: 1024 } }) });
+  expect(outcome()).toEqual([names, [expect.stringMatching(/1.0 KB of old code for neverOurs.*limits.historyBytes/)]]);
+});
+
+test('a name lives on in a very large file, and may in one that is not checked out', () => {
+  const project = repository({
+    'CLAUDE.md': 'Call `weigh_crate` and `seal_crate`.\n',
+    'a.py': 'def weigh_crate(): pass\ndef seal_crate(): pass\n',
+  });
+  project.commit('Generate', { 'a.py': '\n', 'api/big.py': `${'x = 1\n'.repeat(1_500_000)}def weigh_crate(): pass\n` });
+  expect(short(project)).toEqual(['1 error seal_crate']);
+  expect(short(project, '--at', 'HEAD')).toEqual(['1 error seal_crate']);
+  project.git('sparse-checkout', 'set', 'other');
+  expect(short(project)).toEqual(['1 warning weigh_crate', '1 warning seal_crate']);
+  expect(project.run('check').stdout).toContain('it may still be in api/big.py, which could not be read');
+});

@@ -81,7 +81,7 @@ describe('a file that cannot be understood stops a fix', () => {
     [
       '{"limits": {"size": 1}}',
       ':1:13: unknown key "size".',
-      'Choose from: maxFileBytes, networkSeconds, commandSeconds, commandOutputBytes.',
+      'Choose from: maxFileBytes, historyBytes, networkSeconds, commandSeconds, commandOutputBytes.',
     ],
     ['{"ignore": [{"files": "a"}]}', ':1:14: unknown key "files".', 'Did you mean "file"?'],
     ['{"ignore": [{"check": "stale-paths"}]}', ':1:23: unknown check "stale-paths".', 'Did you mean "stale-path"?'],

@@ -5,7 +5,7 @@ import type { Block, Markdown } from '../../formats/markdown/markdown.ts';
 import { isShellBlock } from './command-lines.ts';
 import type { Form, Reference } from './reference.ts';
 import { treeEntries } from './tree-diagram.ts';
-import { pathWords, toPathWord } from './words.ts';
+import { partedByScript, pathWords, toPathWord } from './words.ts';
 
 const PLAIN_LANGUAGES = new Set(['', 'text', 'txt', 'plain', 'plaintext', 'tree', 'none']);
 /** Hooks and the globs that scope a rule have checks of their own, and permission rules are patterns. */
@@ -69,6 +69,26 @@ function inText(text: string, block: Block, inlines: Inline[]): Reference[] {
 }
 
 function wordsIn(text: string, span: Span, block: Block, form: Form): Reference[] {
+  const spaced = spacedWordsIn(text, span, block, form);
+  const spans = form === 'code' || form === 'source' ? undefined : partedByScript(text, span);
+  if (!spans) return spaced;
+  const parts = spans.flatMap((part) => spacedWordsIn(text, part, block, form));
+  const ends = new Set(parts.map(({ end }) => end));
+  // The letters beside a path may be part of its name after all, so those readings are kept too.
+  const wholes = spaced.filter(({ end }) => !ends.has(end)).map((word): Reference => ({ ...word, hasSpaces: true }));
+  let at = 0;
+  for (const part of parts) {
+    while ((spaced[at]?.end ?? Number.POSITIVE_INFINITY) <= part.start) at++;
+    const start = spaced[at]?.start ?? part.start;
+    const word = start < part.start && !part.whole ? toPathWord(text.slice(start, part.end), start) : undefined;
+    if (!word) continue;
+    part.whole = { ...part, ...word, hasSpaces: true };
+    wholes.push(part.whole);
+  }
+  return [...wholes, ...parts].sort((a, b) => a.start - b.start);
+}
+
+function spacedWordsIn(text: string, span: Span, block: Block, form: Form): Reference[] {
   // In a program, a word with only a dot is a member access.
   const words = pathWords(text, span, form === 'source');
   if (words.length === 0) return [];

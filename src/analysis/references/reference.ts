@@ -33,7 +33,7 @@ export interface Reference extends PathWord {
   code?: Span;
   /** The tree entry above it. */
   parent?: Reference;
-  /** The same text read as one path with spaces in it. Only one of the two readings is right. */
+  /** The same text read as one path, across spaces or letters of another script. Only one of the two readings is right. */
   whole?: Reference;
   /** Set on such a reading. */
   hasSpaces?: boolean;

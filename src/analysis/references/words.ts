@@ -15,6 +15,32 @@ const MARKER = /^(?:[!@]\{?|mdc:|#file:|file:(?!\/)|<(?=[^<>]+>$))/;
 /** A line number, an anchor, a test name, a symbol, or the punctuation of the sentence. */
 const SUFFIX = /(?<=[\w/])(?::{1,2}[^/]*|#[^/]*)$|(?<!^\.|\/\.)(?<=[^/])[.:!?]+$|(?<=\/)[.:!?]$/;
 const LONGEST_PATH = 400;
+const PAST_LATIN = /[\u0370-\u1dff\u2e80-\ud7ff]/;
+const OTHER_SCRIPT = /(?:(?!\p{Script=Latin})\p{L}\p{M}*)+-?/gu;
+const ENDS_A_NAME = /\/|\.[a-z]\w{0,4}(?![\w/-]|\.\w)/y;
+const REST_OF_FILE_NAME = /[\w-]*\.[a-z]/y;
+
+/**
+ * Chinese, Japanese, Korean and Thai put no space beside a path, so letters of another script part words as a space
+ * does. Those that a slash or an extension follows are a name, as in `docs/设计.md`. Undefined if nothing is parted.
+ */
+export function partedByScript(text: string, span: Span): Span[] | undefined {
+  const source = text.slice(span.start, span.end);
+  if (!PAST_LATIN.test(source)) return undefined;
+  const parts: Span[] = [];
+  let start = span.start;
+  for (const { 0: letters, index } of source.matchAll(OTHER_SCRIPT)) {
+    const end = index + letters.length;
+    const isNext = (pattern: RegExp): boolean => {
+      pattern.lastIndex = end;
+      return pattern.test(source);
+    };
+    if (isNext(ENDS_A_NAME) || (source[index - 1] === '/' && isNext(REST_OF_FILE_NAME))) continue;
+    parts.push({ start, end: span.start + index });
+    start = span.start + end;
+  }
+  return parts.length > 0 ? [...parts, { start, end: span.end }] : undefined;
+}
 
 /** The words of a span that could be paths. */
 export function pathWords(text: string, span: Span, needsSlash: boolean): PathWord[] {

@@ -4,23 +4,16 @@ import type { TextFile } from '../../core/text/text-file.ts';
 import { isForeign } from '../documents/provenance.ts';
 import { Reader } from '../reader.ts';
 
-const MOST_MANIFESTS = 40;
-
 /** The names of the programs that the project builds. Patterns suffice here, and spare loading a TOML parser. */
 export async function ownProgramsOf(context: CheckContext): Promise<Set<string>> {
   const { paths } = context.snapshot;
-  const shallow = (name: string): string[] =>
-    paths
-      .named(name)
-      .filter((path) => !isForeign(path))
-      .sort((a, b) => a.length - b.length)
-      .slice(0, MOST_MANIFESTS);
+  const own = (name: string): string[] => paths.named(name).filter((path) => !isForeign(path));
   const manifests = await Promise.all(
     ['package.json', 'pyproject.toml', 'Cargo.toml', 'go.mod']
-      .flatMap(shallow)
+      .flatMap(own)
       .map((path) => new Reader(context).text(path)),
   );
-  const inFolders = [...shallow('cmd'), 'bin', 'exe'].flatMap((folder) => paths.children(folder)).map(nameOf);
+  const inFolders = [...own('cmd'), 'bin', 'exe'].flatMap((folder) => paths.children(folder)).map(nameOf);
   const names = [...manifests.flatMap((file) => (file ? programsIn(context, file) : [])), ...inFolders];
   return new Set(names.filter((name) => /^[a-z][\w-]+$/.test(name)));
 }

@@ -8,8 +8,10 @@ import { isInComment, WordSearch } from '../../formats/source/word-search.ts';
 import { isForeign } from '../documents/provenance.ts';
 import { isTest } from '../references/names.ts';
 
-/** Far more than people write into one file, since a file that is not read keeps no name alive. */
+/** Far more than people write into one file. A larger one is searched for names, and not for their definitions. */
 const MOST_BYTES = 8 * 1024 * 1024;
+/** The most that can be decoded. */
+const MOST_SEARCHED_BYTES = 500 * 1024 * 1024;
 const BATCH = 256;
 const DEFINES = /\b(?:def|function|func|fn|fun) $/;
 
@@ -28,9 +30,12 @@ export async function readSource({ snapshot }: CheckContext, path: string): Prom
   return sourceBytes(await snapshot.read(path, MOST_BYTES).catch(() => undefined));
 }
 
-/** In an encoding in which ASCII is ASCII. */
 export function sourceBytes(bytes: Uint8Array | undefined): Buffer | undefined {
-  if (!bytes || bytes.length > MOST_BYTES) return undefined;
+  return bytes && bytes.length <= MOST_BYTES ? withPlainAscii(bytes) : undefined;
+}
+
+/** In an encoding in which ASCII is ASCII. */
+function withPlainAscii(bytes: Uint8Array): Buffer {
   const isWide = bytes[0] === 0xff || bytes[0] === 0xfe || bytes[0] === 0 || bytes[1] === 0;
   return isWide ? Buffer.from(decode(bytes)?.text ?? '') : Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
 }
@@ -56,6 +61,8 @@ export interface Presence {
   absent: string[];
   /** For the names that were asked about: the files that have them after a keyword such as `def`. */
   definers: Map<string, string[]>;
+  /** Files that could not be read, in which an absent name may still stand. */
+  unread: string[];
 }
 
 /** Which names no line of code has, outside tests and vendored code. A comment does not keep a name alive. */
@@ -71,7 +78,7 @@ export function absentFromCode(context: CheckContext, names: string[], toLocate:
 }
 
 /** The second look, at tests, vendored code and settings too, for the few names that are about to be reported. */
-export async function absentFromTheRest(context: CheckContext, names: string[]): Promise<Set<string>> {
+export async function absentFromTheRest(context: CheckContext, names: string[]): Promise<Presence> {
   const { paths } = context.snapshot;
   const unnamed = names.filter((name) => paths.named(name).length === 0);
   const untested = await search(
@@ -81,7 +88,8 @@ export async function absentFromTheRest(context: CheckContext, names: string[]):
     new Set(),
     true,
   );
-  return new Set((await search(context, paths.files.filter(isSettings), untested.absent, new Set(), false)).absent);
+  const unset = await search(context, paths.files.filter(isSettings), untested.absent, new Set(), false);
+  return { ...unset, unread: [...untested.unread, ...unset.unread] };
 }
 
 async function search(
@@ -96,8 +104,9 @@ async function search(
   const words = new WordSearch(namesBySpelling.keys());
   const absent = new Set(names);
   const definers = new Map<string, string[]>();
+  const passedOver: string[] = [];
   const scan = (path: string, bytes: Buffer | undefined): void => {
-    if (!bytes) return;
+    if (!bytes) return void passedOver.push(path);
     words.scan(bytes, (word, offset) => {
       if (skipsComments && isInComment(bytes, offset)) return;
       for (const name of namesBySpelling.get(word) ?? []) absent.delete(name);
@@ -111,5 +120,15 @@ async function search(
     const contents = peek ? [] : await Promise.all(batch.map((path) => readSource(context, path)));
     for (const [at, path] of batch.entries()) scan(path, peek ? sourceBytes(peek(path, MOST_BYTES)) : contents[at]);
   }
-  return { absent: [...absent], definers };
+  const unread: string[] = [];
+  // One at a time, since each may be very large.
+  for (const path of passedOver) {
+    const kind = context.snapshot.entry(path)?.kind;
+    if (absent.size === 0 || kind === 'link') continue;
+    const bytes =
+      kind === 'file' ? await context.snapshot.read(path, MOST_SEARCHED_BYTES).catch(() => undefined) : undefined;
+    if (bytes) scan(path, withPlainAscii(bytes));
+    else unread.push(path);
+  }
+  return { absent: [...absent], definers, unread };
 }

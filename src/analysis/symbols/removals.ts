@@ -15,68 +15,92 @@ export interface Removal {
   after: string;
 }
 
-/** How many old files are read in one run. In a small project, that is all of them. */
-const BUDGET = 300;
+/** So many names get leads, and so many leads are read before the history is gone through in order. */
+const MOST_LIKELY = 300;
+const BATCH = 200;
+/** Asking git for a file takes as long as reading this much of one. */
+const BYTES_PER_READ = 1024;
 const MOST_VERSIONS = 48;
-const MOST_MOVES = 4;
 
 export const textOf = memo((bytes: Uint8Array): string => sourceBytes(bytes)?.toString('latin1') ?? '');
 
-/** For each name, an old file that defined it. */
-export async function findDefinitions(
-  context: CheckContext,
-  past: Past,
-  mentions: Mention[],
-): Promise<Map<string, Version & { kind: Defined }>> {
-  const versions = everyVersion(context, past) ?? (await likeliestVersions(past, mentions));
-  const contents = await Promise.all(
-    versions.map(({ path, change, isBefore }) => (isBefore ? change.readBefore(path) : change.readAfter(path))),
-  );
-  const names = new Map(mentions.map(({ name }) => [name.replace(/^--/, ''), { name, test: definitionTest(name) }]));
-  const words = new WordSearch(names.keys());
-  const found = new Map<string, Version & { kind: Defined }>();
-  for (const [at, version] of versions.entries()) {
-    const content = contents[at];
-    const bytes = sourceBytes(content);
-    const seen = new Set<string>();
-    if (bytes) words.scan(bytes, (word) => seen.add(word));
-    for (const word of seen) {
-      const wanted = names.get(word);
-      const kind = content && wanted?.test(textOf(content));
-      if (!wanted || !kind) continue;
-      found.set(wanted.name, { ...version, kind });
-      words.forget(word);
-    }
-  }
-  return found;
+export interface Definitions {
+  /** For each name, an old file that defined it. */
+  found: Map<string, Version & { kind: Defined }>;
+  /** The search reached its limit while there were names to find and versions to read. */
+  isCut: boolean;
 }
 
-function everyVersion(context: CheckContext, past: Past): Version[] | undefined {
-  const sources = [...formerSourcesOf(past).keys()];
-  const changes = sources.reduce((sum, path) => sum + (past.lastChanges().get(path)?.count ?? 0), 0);
-  if (changes + codeFilesOf(context).length > BUDGET) return undefined;
-  const present = codeFilesOf(context).filter(mayDefine);
-  // An edit that is not committed yet may have removed the name.
-  const versions = [...present, ...sources].map((path) => ({ path, change: past.uncommitted, isBefore: true }));
-  for (const path of sources) {
-    versions.push(
-      ...past
-        .changesTo(path)
-        .slice(0, -1)
-        .map((change) => ({ path, change, isBefore: true })),
+export async function findDefinitions(context: CheckContext, past: Past, mentions: Mention[]): Promise<Definitions> {
+  const names = new Map(mentions.map(({ name }) => [name.replace(/^--/, ''), { name, test: definitionTest(name) }]));
+  const words = new WordSearch(names.keys());
+  const found: Definitions['found'] = new Map();
+  const searchIn = async (versions: Version[]): Promise<number> => {
+    const contents = await Promise.all(
+      versions.map(({ path, change, isBefore }) => (isBefore ? change.readBefore(path) : change.readAfter(path))),
     );
+    for (const [at, version] of versions.entries()) {
+      const content = contents[at];
+      const bytes = sourceBytes(content);
+      const seen = new Set<string>();
+      if (bytes) words.scan(bytes, (word) => seen.add(word));
+      for (const word of seen) {
+        const wanted = names.get(word);
+        const kind = content && wanted?.test(textOf(content));
+        if (!wanted || !kind) continue;
+        found.set(wanted.name, { ...version, kind });
+        words.forget(word);
+      }
+    }
+    return contents.reduce((sum, content) => sum + Math.max(content?.length ?? 0, BYTES_PER_READ), 0);
+  };
+
+  const isSmall = codeFilesOf(context).length + countOldVersions(past) <= BATCH;
+  let spent = isSmall ? 0 : await searchIn(await likeliestVersions(past, mentions));
+  const rest = everyVersion(context, past);
+  while (found.size < names.size) {
+    const batch = take(rest, BATCH);
+    if (batch.length === 0) break;
+    if (spent >= context.policy.limits.historyBytes) return { found, isCut: true };
+    spent += await searchIn(batch);
   }
-  return versions;
+  return { found, isCut: false };
+}
+
+function take<Item>(items: Iterator<Item>, most: number): Item[] {
+  const taken: Item[] = [];
+  for (let next = items.next(); !next.done; next = items.next()) if (taken.push(next.value) === most) break;
+  return taken;
+}
+
+function countOldVersions(past: Past): number {
+  return [...formerSourcesOf(past).keys()].reduce((sum, path) => sum + (past.lastChanges().get(path)?.count ?? 0), 0);
+}
+
+/** Deleted files come first, since all that they defined went with them. Within each kind, the newest come first. */
+function* everyVersion(context: CheckContext, past: Past): Generator<Version> {
+  const sources = formerSourcesOf(past);
+  const deleted = new Map([...sources].filter(([path]) => past.gone.hasFile(path)).sort((a, b) => a[1] - b[1]));
+  for (const [path, age] of deleted) yield { path, change: past.changeAt(age), isBefore: true };
+  for (const change of past.commits()) {
+    const added = new Set(change.added());
+    for (const path of change.touched())
+      if (sources.has(path) && !added.has(path) && deleted.get(path) !== change.age)
+        yield { path, change, isBefore: true };
+  }
+  // An edit that is not committed yet may have removed the name.
+  for (const path of codeFilesOf(context))
+    if (mayDefine(path)) yield { path, change: past.uncommitted, isBefore: true };
 }
 
 /** Every name gets its best lead before any gets its second. */
 async function likeliestVersions(past: Past, mentions: Mention[]): Promise<Version[]> {
   const origins = await Promise.all(mentions.map((mention) => originOf(past, mention)));
-  const leads = mentions.slice(0, BUDGET).map((mention, at) => leadsFor(past, mention, origins[at]));
+  const leads = mentions.slice(0, MOST_LIKELY).map((mention, at) => leadsFor(past, mention, origins[at]));
   const picked = new Map<string, Version>();
   for (let rank = 0; rank < MOST_LEADS; rank++) {
     for (const version of leads.flatMap((list) => list[rank] ?? [])) {
-      if (picked.size < BUDGET) picked.set(`${version.change.age} ${version.path}`, version);
+      if (picked.size < MOST_LIKELY) picked.set(`${version.change.age} ${version.path}`, version);
     }
   }
   return [...picked.values()];
@@ -87,14 +111,13 @@ export async function findRemoval(
   past: Past,
   from: Version,
   has: (text: string) => boolean,
-  moves = 0,
 ): Promise<Removal | undefined> {
   const { path } = from;
   const later = [past.uncommitted, ...past.changesTo(path)]
     .filter(({ age }) => age < from.change.age + Number(from.isBefore))
     .reverse();
   const removal = await firstWithout(later, path, has);
-  if (!removal || moves >= MOST_MOVES) return removal;
+  if (!removal) return undefined;
   const remains = removal.after === '' ? await removal.change.readAfter(path) : undefined;
   // A file that grew too large to read has not lost anything.
   if (remains && !sourceBytes(remains)) return undefined;
@@ -102,7 +125,7 @@ export async function findRemoval(
   const heir = moved === undefined ? undefined : await removal.change.readAfter(moved);
   if (moved === undefined || !heir) return removal;
   return has(textOf(heir))
-    ? findRemoval(past, { path: moved, change: removal.change, isBefore: false }, has, moves + 1)
+    ? findRemoval(past, { path: moved, change: removal.change, isBefore: false }, has)
     : { ...removal, after: textOf(heir) };
 }
 

@@ -2,6 +2,7 @@ import type { CheckContext } from '../../core/check.ts';
 import { groupBy, sole, unique } from '../../core/collections.ts';
 import type { Observation } from '../../core/finding.ts';
 import type { Past } from '../../core/history.ts';
+import { listed, sizeOf } from '../../core/text/phrases.ts';
 import { definedNames, definitionTest, signaturesOf } from '../../formats/source/definitions.ts';
 import { changeEvidence } from '../evidence.ts';
 import { clearBest, wordOverlap } from '../references/names.ts';
@@ -14,11 +15,11 @@ import { judgeMention, type Loss } from './verdict.ts';
 export async function staleDefinitions(
   context: CheckContext,
   mentions: SymbolMention[],
-): Promise<(Observation | undefined)[]> {
-  if (mentions.length === 0) return [];
+): Promise<{ observations: (Observation | undefined)[]; notes: string[] }> {
+  if (mentions.length === 0) return { observations: [], notes: [] };
   const byName = groupBy(mentions, ({ name }) => name);
   const calls = mentions.filter(({ parameters }) => parameters.length > 0);
-  const { absent, definers } = await absentFromCode(
+  const { absent, definers, unread } = await absentFromCode(
     context,
     [...byName.keys()],
     new Set(calls.map(({ name }) => name)),
@@ -27,14 +28,18 @@ export async function staleDefinitions(
   const signatures = calls.map((call) =>
     staleParameter(context, past, call, sole(unique(definers.get(call.name) ?? []))),
   );
-  if (absent.length === 0) return Promise.all(signatures);
+  if (absent.length === 0) return { observations: await Promise.all(signatures), notes: [] };
 
-  const definitions = await findDefinitions(
+  const { found: definitions, isCut } = await findDefinitions(
     context,
     past,
     absent.flatMap((name) => byName.get(name)?.slice(0, 1) ?? []),
   );
-  const gone = definitions.size > 0 ? await absentFromTheRest(context, [...definitions.keys()]) : new Set();
+  const rest = definitions.size > 0 ? await absentFromTheRest(context, [...definitions.keys()]) : undefined;
+  const gone = new Set(rest?.absent);
+  const unseen = [...unread, ...(rest?.unread ?? [])];
+  const caveats =
+    unseen.length > 0 ? [{ text: `it may still be in ${listed(unseen, 2)}, which could not be read` }] : [];
   const removed = [...definitions]
     .filter(([name]) => gone.has(name))
     .map(async ([name, version]) => {
@@ -46,11 +51,12 @@ export async function staleDefinitions(
       const loss: Loss = {
         change: removal.change,
         message: `${kind === 'name' ? '' : `the ${kind} `}${name} no longer exists${heir ? `; did you mean ${heir}?` : ''}`,
-        evidence: [changeEvidence(`removed from ${removal.path}`, removal.change)],
+        evidence: [changeEvidence(`removed from ${removal.path}`, removal.change), ...caveats],
         heir,
         goneWith: context.snapshot.paths.has(removal.path) ? undefined : removal.path,
         // Libraries and other programs read variables and take flags too, and a plain word may mean anything.
         mayBeForeign:
+          unseen.length > 0 ||
           kind === 'environment variable' ||
           kind === 'flag' ||
           /^[A-Za-z][a-z]+$/.test(name) ||
@@ -58,7 +64,15 @@ export async function staleDefinitions(
       };
       return Promise.all((byName.get(name) ?? []).map((mention) => judgeMention(past, mention, loss)));
     });
-  return [...(await Promise.all(removed)).flat(), ...(await Promise.all(signatures))];
+  const untraced = absent.filter((name) => !definitions.has(name));
+  return {
+    observations: [...(await Promise.all(removed)).flat(), ...(await Promise.all(signatures))],
+    notes: isCut ? [searchWasCut(context, untraced)] : [],
+  };
+}
+
+function searchWasCut({ policy }: CheckContext, names: string[]): string {
+  return `stale-symbol searched only the likeliest ${sizeOf(policy.limits.historyBytes)} of old code for ${listed(names, 2)}, which the code does not have now. To search more, raise "limits.historyBytes" in harness-gc.json.`;
 }
 
 /** The one new name that took its place in the same change, and is still there. */

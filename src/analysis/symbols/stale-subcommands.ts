@@ -33,9 +33,7 @@ const CLI_FILE = /(?:^|[/_.-])(?:cli|cmd|commands?|bin|exe|main|args)(?:[/_.-]|$
 const ENTRY_FILE = /^(?:src\/)?(?:[^/]+\/)?(?:index|app|program|__init__)\.\w+$/;
 const INTERPRETED = /^\s*(?:\$ +)?(?:node|tsx|bun|python3?) +(?:\.\/)?([\w./-]+) +/;
 const WORDS = /^[a-z][a-z\d-]*(?: [a-z][a-z\d-]*){0,2}(?=\s|$)/;
-const MOST_FILES = 600;
 const MOST_LEADS = 4;
-const MOST_SEARCHES = 20;
 
 export async function staleSubcommands(
   context: CheckContext,
@@ -47,8 +45,6 @@ export async function staleSubcommands(
   const isCliFile = (path: string): boolean =>
     (CLI_FILE.test(path) || ENTRY_FILE.test(path) || programs.has(stemOf(path))) && mayDefine(path);
   const paths = context.snapshot.paths.files.filter(isCliFile);
-  // With more than we read, a name that we do not see may still be there.
-  if (paths.length > MOST_FILES) return [];
   const texts = (await Promise.all(paths.map((path) => readSource(context, path)))).map((bytes) =>
     bytes ? textOf(bytes) : '',
   );
@@ -61,7 +57,7 @@ export async function staleSubcommands(
   );
   const past = await context.history.past();
   const sources = [...formerSourcesOf(past).keys(), ...paths].filter(isCliFile);
-  const found = [...unknown.values()].slice(0, MOST_SEARCHES).map(async (uses) => {
+  const found = [...unknown.values()].map(async (uses) => {
     const [first] = uses;
     const removal = first && (await removalOf(past, sources, declarations, first));
     if (!first || !removal) return [];

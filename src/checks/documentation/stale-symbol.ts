@@ -17,7 +17,7 @@ export const staleSymbol: Check = {
 - **warning**: the line was edited later or gives the name as an example, or something outside the project may still answer to the name, as with an environment variable or a deleted skill.
 - **info**: the text may be telling of its removal, or was written since as an example.
 
-In a small project every old version of the code is searched. In a large one, only the 300 likeliest are: files named like the symbol, named near it, or changed together with the instructions. So a name can be missed there, but none is reported without proof.
+Old versions of the code are searched up to \`limits.historyBytes\`, the likeliest first: files named like the symbol, named near it or changed together with the instructions, then deleted files, then the newest changes. A note says when the search stopped at that limit.
 
 Following a skill's rename is a safe fix. A symbol's likely new name is for review.`,
   needs: ['history'],
@@ -29,13 +29,14 @@ Following a skill's rename is a safe fix. A symbol's likely new name is for revi
       argumentsAt(line, programs) !== undefined ||
       /^\s*(?:\S+ +){0,3}(?:\.\/|scripts\/|bin\/|tools\/)[\w./-]+ /.test(line);
     const mentions = documents.flatMap((document) => symbolMentionsOf(document, isOwnCommand));
-    const found = await Promise.all([
+    const [definitions, ...others] = await Promise.all([
       staleDefinitions(context, mentions),
       staleSubcommands(context, documents, programs),
       documents.length > 0 ? staleAgents(context, documents) : [],
     ]);
     return documentOutcome(context, {
-      observations: found.flat().filter((one) => one !== undefined),
+      observations: [...definitions.observations, ...others.flat()].filter((one) => one !== undefined),
+      notes: definitions.notes,
       references: mentions.length,
     });
   },

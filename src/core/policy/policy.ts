@@ -37,7 +37,13 @@ export interface Policy {
   ignoresSubject(subject: string, file: string, check: string): boolean;
   /** By check id. */
   severity: Readonly<Record<string, Severity | 'off'>>;
-  limits: { maxFileBytes: number; networkSeconds: number; commandSeconds: number; commandOutputBytes: number };
+  limits: {
+    maxFileBytes: number;
+    historyBytes: number;
+    networkSeconds: number;
+    commandSeconds: number;
+    commandOutputBytes: number;
+  };
   reflections: { index: string };
   /** From the top down. */
   layers: Layer[];
@@ -69,6 +75,7 @@ export const DEFAULT_POLICY: Policy = {
   transcripts: {},
   limits: {
     maxFileBytes: 10 * 1024 * 1024,
+    historyBytes: 4 * 1024 * 1024,
     networkSeconds: 30,
     commandSeconds: 600,
     commandOutputBytes: 10 * 1024 * 1024,

@@ -66,6 +66,10 @@ export function settingsSchema(checkIds: string[]): z.ZodType<Settings> {
                 .max(MOST_FILE_BYTES)
                 .optional()
                 .meta({ description: 'The largest file that is read.', default: DEFAULT_POLICY.limits.maxFileBytes }),
+              historyBytes: z.int({ error: 'a whole number from 1' }).min(1).optional().meta({
+                description: 'How much old code is searched for the definition of a name that is gone.',
+                default: DEFAULT_POLICY.limits.historyBytes,
+              }),
               networkSeconds: z.number({ error: 'a number from 0.1 to 600' }).min(0.1).max(600).optional().meta({
                 description: 'How long a registry or GitHub may take to answer.',
                 default: DEFAULT_POLICY.limits.networkSeconds,
