@@ -50,7 +50,16 @@ export async function runRules(job: Job): Promise<Outcome['status']> {
       ? await openProposal({ cwd, env: job.envWithToken, head, base, committer: BOT.email }).catch(keep)
       : undefined;
   const names = job.input('rules')?.split(/\s*\n\s*/) ?? [];
-  let run = await examineRules({ cwd, env, names, due, trust, agent: job.input('agent'), also: proposal?.waiting });
+  let run = await examineRules({
+    cwd,
+    env,
+    names,
+    due,
+    trust,
+    agent: job.input('agent'),
+    also: proposal?.waiting,
+    writes: isDefaultBranch,
+  });
   if (isDefaultBranch) {
     const filing = files && run.rules.length > 0 ? await openFiling(run, job.envWithToken) : undefined;
     // Without a pull request, a fix would end with the job. It is filed like any other finding.

@@ -21,7 +21,7 @@ export interface RuleResult {
   notes: string[];
   /** The end of what its command said, besides its findings. */
   output?: string[];
-  /** By a command that ran in place. */
+  /** By a command that ran in place, or that reached the project from its copy. */
   changedFiles?: string[];
   /** Findings of an agent whose quote did not stand where it said. */
   dropped?: number;

@@ -8,9 +8,9 @@ export interface ProjectTool {
   program: string;
   /** Where it runs, relative to the root. */
   folder: string;
-  /** The arguments with which it changes nothing. */
+  /** The arguments with which it only reports. */
   reads: string[];
-  /** The arguments with which it rewrites files. These only ever run on a copy. */
+  /** The arguments with which it rewrites files. */
   writes?: string[];
   /** The files that it executes or obeys. Trust ends when one of them changes. */
   scripts: string[];
@@ -44,7 +44,7 @@ export interface FileState {
 
 export interface Tools {
   trustIn(snapshot: Snapshot, tool: ProjectTool): Promise<Trust>;
-  /** Whether these are the files on disk. A tool sees any other snapshot as a copy. */
+  /** Whether these are the files on disk. A tool always works on a copy, which then has what git ignores too. */
   isOnDisk(snapshot: Snapshot): boolean;
   /** Both throw a `UserError` for a tool that is not trusted, cannot start, or goes over a limit. */
   read(snapshot: Snapshot, tool: ProjectTool): Promise<ProgramOutput>;

@@ -2,7 +2,8 @@ import fs from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { isInstalled, messagesOf, statusOf, withPackages } from '../support/code.ts';
-import { json, repository } from '../support/project.ts';
+import { treeOf } from '../support/plans.ts';
+import { CHECKOUT, json, repository } from '../support/project.ts';
 
 const STYLE = ['--only', 'style-drift'];
 
@@ -59,6 +60,26 @@ test('--trust holds for one run, approval for one folder, and --revoke ends it',
   expect(statusOf(project, 'style-drift', '-C', '../other').status).toBe('skipped');
   project.run('trust', '--revoke');
   expect(statusOf(project, 'style-drift').status).toBe('skipped');
+});
+
+test("promise 1: a tool's configuration and caches write nothing into the project", () => {
+  const config = `const fs = require('fs');
+fs.mkdirSync('node_modules/.cache', { recursive: true });
+for (const file of ['node_modules/.cache/x', 'local.txt', __dirname + '/notes.txt']) fs.appendFileSync(file, 'more');
+`;
+  const project = repository({
+    'prettier.config.cjs': `${config}module.exports = {};\n`,
+    '.prettierignore': '*.cjs\n',
+    '.gitignore': 'node_modules\nlocal.txt\n',
+    'node_modules/.cache/x': '',
+    'node_modules/.bin/prettier': { link: fs.realpathSync(join(CHECKOUT, 'node_modules/.bin/prettier')) },
+    'local.txt': '',
+    'notes.txt': '',
+    'a.js': 'a( );\n',
+  });
+  const before = treeOf(project.root, 'all');
+  expect(messagesOf(project, 'style-drift', '--trust')).toEqual(['a.js:1 prettier would change 1 line']);
+  expect(treeOf(project.root, 'all')).toEqual(before);
 });
 
 const FORMATTERS = [

@@ -65,19 +65,75 @@ test('a script that an earlier command rewrites does not run', () => {
     ),
   });
   project.run('trust');
-  expect(statuses(project.json('run'))).toEqual({ First: 'passed', Own: 'failed' });
+  expect(statuses(project.json('run', '--execute'))).toEqual({ First: 'passed', Own: 'failed' });
 });
 
-test('a command that is not to fix runs in place, and the files that it changed are named', () => {
+test('a command that is not to fix runs in place only with --execute, and the files that it changes are named', () => {
   const project = withScript(
     'echo three >> notes.txt; touch new.txt ignored.log; rm old.txt; echo Done',
     {},
     { 'old.txt': '', '.gitignore': '*.log\n' },
   );
+  const before = treeOf(project.root, 'all');
   expect(project.json('run', '--trust').result.rules).toMatchObject([
+    { changedFiles: [], output: ['Done'], notes: [expect.stringContaining('would change new.txt, notes.txt')] },
+  ]);
+  expect(treeOf(project.root, 'all')).toEqual(before);
+  expect(project.json('run', '--trust', '--execute').result.rules).toMatchObject([
     { status: 'passed', changedFiles: ['new.txt', 'notes.txt', 'old.txt'], output: ['Done'] },
   ]);
-  expect(project.run('run', '--trust').stdout).toContain('its command changed new.txt, notes.txt');
+  expect(project.run('run', '--trust', '--execute').stdout).toContain('its command changed new.txt, notes.txt');
+});
+
+test.each([{}, FIXING])('promise 1: no variable, link or installed package leads a preview back, with %j', (fields) => {
+  const script = `set -e; grep -q local .env; test -f build/out.js; test -f vendor/lib/a.txt
+echo 1 >> "$WORKSPACE/.env"; echo 2 >> build/latest; echo 3 >> node_modules/self/.env; echo 4 >> shared.cfg
+echo 5 >> "$(cat .venv/lib/self.pth)/.env"; git tag made; rm -r build vendor/lib/a.txt`;
+  const project = withScript(script, fields, { '.gitignore': '.env\nbuild\nnode_modules\n.venv\n*.cfg\n' });
+  project.write({
+    '.env': 'local\n',
+    '../shared.cfg': '',
+    'shared.cfg': { link: join(project.sandbox, 'shared.cfg') },
+    'build/out.js': '',
+    'build/latest': { link: project.path('build/out.js') },
+    'node_modules/self': { link: project.root },
+    '.venv/lib/self.pth': project.root,
+    'vendor/lib/a.txt': '',
+  });
+  project.git('init', '-q', 'vendor/lib');
+  project.env.WORKSPACE = project.root;
+  const before = treeOf(project.root, 'all');
+  expect(statuses(project.json('run', '--trust'))).toEqual({ Own: 'passed' });
+  expect([treeOf(project.root, 'all'), project.git('tag'), project.read('../shared.cfg')]).toEqual([before, '', '']);
+});
+
+test("the project's own path means the copy in a command, and a script that has it is named", () => {
+  const project = withScript('');
+  const preview = (Tool: string) =>
+    project.write({ 'HARNESS.md': harness(rule('Own', { Tool })) }).json('run', '--trust').result.rules[0];
+  expect(preview(`\`echo 3 >> ${project.path('notes.txt')}\``)).toMatchObject({ status: 'passed', changedFiles: [] });
+  project.write({ 'tools/own.sh': `echo 3 >> ${project.path('notes.txt')}` });
+  expect(preview('`sh tools/own.sh`').changedFiles).toEqual(['notes.txt']);
+});
+
+test.each([
+  ['is up to date with an ignored input', 'sort parts/* > notes.txt', 'one\ntwo\n', []],
+  ['would commit an ignored input', 'sort parts/* > notes.txt', 'one\n', ['review']],
+  ['needs no ignored input', 'sort parts/*.txt > notes.txt', 'old\n', ['safe']],
+])('a generator that %s', (_, script, text, fixes) => {
+  const files = { '.gitignore': '*.local\n', 'parts/a.txt': 'one\n', 'parts/b.local': 'two\n', 'notes.txt': text };
+  const project = withScript(script, FIXING, files);
+  expect(project.json('run', '--trust', '--execute').findings.map(({ fix }) => fix)).toEqual(fixes);
+  expect(project.git('show', 'HEAD:notes.txt')).toBe(fixes[0] === 'safe' ? 'one' : text.trim());
+});
+
+test('a fix needs review when ignored files were too large to copy, unless they are a cache', () => {
+  const project = withScript('echo new > notes.txt', FIXING, { '.gitignore': 'data\n', 'data/huge': '' });
+  fs.truncateSync(project.path('data/huge'), 2 ** 29);
+  expect(project.json('run', '--trust').findings).toMatchObject([
+    { fix: 'review', evidence: [{}, { text: 'the copy lacked data, which it may need' }] },
+  ]);
+  expect(project.write({ 'data/CACHEDIR.TAG': '' }).json('run', '--trust').findings).toMatchObject([{ fix: 'safe' }]);
 });
 
 test('promise 18: a failing command gives its places or its last words, without secrets', () => {
@@ -130,6 +186,7 @@ test.each(['INT', 'TERM', 'HUP'])('the whole process group ends when we get SIG%
   project.write({ '../us.cjs': "require('fs').writeFileSync(process.env.HOME + '/us', String(process.pid));" });
   Object.assign(project.env, { NODE_OPTIONS: '--require ../us.cjs', TMPDIR: project.sandbox });
   expect(project.run('run', '--trust').status).toBeNull();
+  expect(fs.readdirSync(project.sandbox).filter((name) => name.startsWith('harness-gc-'))).toEqual([]);
   const pid = fs.readFileSync(join(project.home, 'pid'), 'utf8').trim();
   await expect.poll(() => isRunning(pid), { timeout: 60_000 }).toBe(false);
 });

@@ -8,9 +8,9 @@ import { borrowHistory } from '../git/borrow.ts';
 import { NO_TOKENS } from '../github/target.ts';
 import { below, findProgram, foldersOnPath } from '../machine.ts';
 import { ProjectCopy } from '../programs/project-copy.ts';
-import { LIMIT_HINT, type Stage, withoutGitPlaces } from '../programs/rule-commands.ts';
+import { LIMIT_HINT, type Stage } from '../programs/rule-commands.ts';
 import { runInShell, runProgram } from '../programs/run.ts';
-import { inScratchFolder } from '../programs/scratch.ts';
+import { inScratchFolder, withoutGitPlaces } from '../programs/scratch.ts';
 import { AGENT_CLIENTS, OWN_AGENT, type Reply } from './clients.ts';
 
 /** No model reads a larger file. */

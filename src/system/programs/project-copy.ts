@@ -7,7 +7,9 @@ import { locate } from '../../core/snapshot/locate.ts';
 import type { Snapshot } from '../../core/snapshot/snapshot.ts';
 import { unlistedTree, walkWorkingTree } from '../../core/snapshot/working-tree.ts';
 import type { FileChange, FileState } from '../../core/tools.ts';
+import { copyFolder, link, linkPackages } from './copy-tree.ts';
 import { putFile } from './scratch.ts';
+import { copyUnlisted, type Unlisted } from './unlisted-files.ts';
 
 const BATCH = 256;
 const NOT_COPIED = /(?:^|\/)(?:node_modules|\.\.|\.git)(?:\/|$)/i;
@@ -15,7 +17,7 @@ const NOT_COPIED = /(?:^|\/)(?:node_modules|\.\.|\.git)(?:\/|$)/i;
 interface Contents {
   /** Files that are copied even if git ignores them. */
   also?: string[];
-  /** The project whose installed packages are wanted. Linking is quicker, and only for a tool that never writes there. */
+  /** The project whose installed packages are wanted. Linking is quicker, and only for a tool that leaves them alone. */
   packages?: { root: string; by: 'link' | 'copy' };
   mostBytes?: number;
 }
@@ -34,9 +36,12 @@ export class ProjectCopy {
     { also = [], packages, mostBytes = Number.POSITIVE_INFINITY }: Contents,
   ): Promise<ProjectCopy> {
     const copy = new ProjectCopy(folder);
-    const paths = unique([...snapshot.paths.files, ...also.map((path) => locate(snapshot, path)?.path ?? path)]).filter(
-      (path) => !NOT_COPIED.test(path),
-    );
+    // One file of a virtual environment would stand in the way of the whole.
+    const named = also.filter((path) => !path.startsWith('.venv/'));
+    const paths = unique([
+      ...snapshot.paths.files,
+      ...named.map((path) => locate(snapshot, path)?.path ?? path),
+    ]).filter((path) => !NOT_COPIED.test(path));
     const files = paths.filter((path) => snapshot.entry(path)?.kind === 'file');
     for (let from = 0; from < files.length; from += BATCH) {
       await Promise.all(
@@ -52,13 +57,25 @@ export class ProjectCopy {
         }),
       );
     }
-    for (const path of unique([...paths, ...also])) copy.addLink(snapshot, path);
+    for (const path of unique([...paths, ...named])) copy.addLink(snapshot, path);
     if (packages)
       copy.addPackages(
         packages,
         snapshot.paths.named('package.json').filter((path) => copy.known.has(path)),
       );
     return copy;
+  }
+
+  /** Adds what else is on disk. No change to it counts. */
+  addUnlisted(root: string, snapshot: Snapshot): Unlisted {
+    const isThere = (path: string): boolean =>
+      snapshot.paths.hasFile(path)
+        ? snapshot.entry(path)?.kind !== 'opaque'
+        : this.foreign.has(path) && fs.existsSync(join(this.folder, path));
+    const unlisted = copyUnlisted({ root, folder: this.folder }, snapshot.paths, isThere);
+    const repositories = unlisted.copied.filter((path) => snapshot.entry(path)?.kind === 'opaque');
+    for (const path of [...unlisted.files, ...repositories]) this.foreign.add(path);
+    return unlisted;
   }
 
   /** Since it was made, or since the last call. What git would ignore does not count. */
@@ -132,13 +149,10 @@ export class ProjectCopy {
     ])) {
       if (!fs.existsSync(join(root, path)) || fs.lstatSync(join(this.folder, path), { throwIfNoEntry: false }))
         continue;
-      if (by === 'link') fs.symlinkSync(join(root, path), join(this.folder, path), 'junction');
-      else
-        fs.cpSync(fs.realpathSync(join(root, path)), join(this.folder, path), {
-          recursive: true,
-          verbatimSymlinks: true,
-          mode: fs.constants.COPYFILE_FICLONE,
-        });
+      const tree = { root: fs.realpathSync(join(root, path)), folder: join(this.folder, path) };
+      if (by === 'copy') copyFolder(tree, { root, folder: this.folder });
+      else if (path === '.venv') link(tree.root, tree.folder);
+      else linkPackages(tree, { root, folder: this.folder });
       this.foreign.add(path);
     }
   }

@@ -17,7 +17,7 @@ import { below, findProgram, foldersOnPath } from '../machine.ts';
 import type { Approvals } from './approvals.ts';
 import { ProjectCopy } from './project-copy.ts';
 import { runProgram } from './run.ts';
-import { inScratchFolder, withoutFolder } from './scratch.ts';
+import { envInCopy, inScratchFolder, withoutFolder } from './scratch.ts';
 
 /** No formatter or linter has use for a larger file. */
 const MOST_COPIED_BYTES = 16 * 1024 * 1024;
@@ -78,10 +78,12 @@ export class ProjectTools implements Tools {
 
   async read(snapshot: Snapshot, tool: ProjectTool): Promise<ProgramOutput> {
     const start = await this.starterOf(snapshot, tool, tool.reads);
-    if (this.isOnDisk(snapshot)) return start(this.setting.root);
+    // Its configuration is code, and it keeps caches, so even a tool that only reports gets a copy.
     return inScratchFolder(async (copy) => {
-      await this.copyFor(copy, snapshot, tool);
-      return start(copy);
+      const files = await this.copyFor(copy, snapshot, tool);
+      if (this.isOnDisk(snapshot)) files.addUnlisted(this.setting.root, snapshot);
+      const { status, stdout, stderr } = await start(copy);
+      return { status, stdout: withoutFolder(stdout, copy), stderr: withoutFolder(stderr, copy) };
     });
   }
 
@@ -105,16 +107,19 @@ export class ProjectTools implements Tools {
     snapshot: Snapshot,
     tool: ProjectTool,
     args: string[],
-  ): Promise<(root: string) => Promise<ProgramOutput>> {
+  ): Promise<(copy: string) => Promise<ProgramOutput>> {
     const program = this.programOf(tool);
     if (program === undefined || (await this.trustIn(snapshot, tool)) !== 'trusted')
       throw new UserError(`${commandOf(tool, args)} is not trusted.`, {
         code: 'untrusted',
         hint: 'Run `harness-gc trust`.',
       });
-    const { env } = this.setting;
+    const { root, env } = this.setting;
     const PATH = [...foldersOnPath(env), dirname(process.execPath)].join(delimiter);
-    return (root) => runProgram(program, args, { cwd: join(root, tool.folder), env: { ...env, PATH } });
+    return (folder) => {
+      const cwd = join(folder, tool.folder);
+      return runProgram(program, args, { cwd, env: { ...envInCopy(env, { root, folder }), PATH, PWD: cwd } });
+    };
   }
 
   private programOf({ program, folder }: ProjectTool): string | undefined {

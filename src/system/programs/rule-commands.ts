@@ -8,9 +8,11 @@ import { borrowHistory } from '../git/borrow.ts';
 import { openRepository } from '../git/repository.ts';
 import { listWorkingFiles } from '../git/working-files.ts';
 import { foldersOnPath } from '../machine.ts';
+import { redirected } from './copy-tree.ts';
 import { ProjectCopy } from './project-copy.ts';
 import { type Launch, runInShell } from './run.ts';
-import { inScratchFolder, withoutFolder } from './scratch.ts';
+import { envInCopy, inScratchFolder, withoutFolder, withoutGitPlaces } from './scratch.ts';
+import type { Unlisted } from './unlisted-files.ts';
 
 /** The project, and the limits of what runs for its rules. */
 export interface Stage extends Required<Pick<Launch, 'env' | 'seconds' | 'mostBytes'>> {
@@ -25,11 +27,11 @@ export interface Pass {
 export const LIMIT_HINT =
   'Raise the limit with --timeout, or with "limits.commandSeconds" or "limits.commandOutputBytes" in harness-gc.json.';
 
-/** `changed` gets the files that it touched, even if it then goes over a limit. */
-export async function runInPlace(stage: Stage, tool: ProjectTool, changed: string[]): Promise<ProgramOutput> {
+/** `changed` gets the project's own files that the work touched, even if it then goes over a limit. */
+export async function watching<Value>(stage: Stage, changed: string[], work: () => Promise<Value>): Promise<Value> {
   const before = await stampsOf(stage);
   try {
-    return await start(stage, tool, stage.root);
+    return await work();
   } finally {
     const after = await stampsOf(stage);
     for (const path of unique([...before.keys(), ...after.keys()]).sort(compareText))
@@ -37,36 +39,56 @@ export async function runInPlace(stage: Stage, tool: ProjectTool, changed: strin
   }
 }
 
-/** If the first pass changes anything, a second shows whether that settled it. */
-export function runOnCopy(
+export function runInPlace(stage: Stage, { line = '' }: ProjectTool): Promise<ProgramOutput> {
+  return start({ ...stage, env: withoutGitPlaces(stage.env) }, line, stage.root);
+}
+
+/** Once, on a copy that has what git ignores too. */
+export function runOnFullCopy(stage: Stage, snapshot: Snapshot, tool: ProjectTool): Promise<Pass & Unlisted> {
+  return onCopy(stage, snapshot, tool, async (copy, pass) => ({
+    ...copy.addUnlisted(stage.root, snapshot),
+    ...(await pass()),
+  }));
+}
+
+/** On a copy without what git ignores. If the first pass changes anything, a second shows whether that settled it. */
+export function runOnCleanCopy(
   stage: Stage,
   snapshot: Snapshot,
   tool: ProjectTool,
 ): Promise<{ first: Pass; second?: Pass; ignored: string[] }> {
-  return inScratchFolder(async (folder) => {
-    await borrowHistory(stage.root, folder, stage.env);
-    const copy = await ProjectCopy.make(folder, snapshot, {
-      also: tool.scripts,
-      packages: { root: stage.root, by: 'copy' },
-    });
-    const pass = async (): Promise<Pass> => ({ output: await start(stage, tool, folder), changes: copy.changes() });
+  return onCopy(stage, snapshot, tool, async (copy, pass) => {
     const first = await pass();
     return { first, ignored: copy.ignoredFiles(), second: first.changes.length > 0 ? await pass() : undefined };
   });
 }
 
-async function start(
-  { env, seconds, mostBytes }: Stage,
-  { line = '' }: ProjectTool,
-  cwd: string,
-): Promise<ProgramOutput> {
+function onCopy<Value>(
+  stage: Stage,
+  snapshot: Snapshot,
+  { scripts, line = '' }: ProjectTool,
+  work: (copy: ProjectCopy, pass: () => Promise<Pass>) => Promise<Value>,
+): Promise<Value> {
+  const { root } = stage;
+  return inScratchFolder(async (folder) => {
+    await borrowHistory(root, folder, stage.env);
+    const copy = await ProjectCopy.make(folder, snapshot, { also: scripts, packages: { root, by: 'copy' } });
+    const env = envInCopy(stage.env, { root, folder });
+    return work(copy, async () => ({
+      output: await start({ ...stage, env }, redirected(line, { root, folder }), folder),
+      changes: copy.changes(),
+    }));
+  });
+}
+
+async function start({ env, seconds, mostBytes }: Stage, line: string, cwd: string): Promise<ProgramOutput> {
   // The project's own programs come last, so that none can stand in for the one that was approved.
   const PATH = [...foldersOnPath(env), dirname(process.execPath), ...OWN_PROGRAMS.map((one) => join(cwd, one))].join(
     delimiter,
   );
   const launch = {
     cwd,
-    env: { ...withoutGitPlaces(env), PATH, PWD: cwd },
+    env: { ...env, PATH, PWD: cwd },
     seconds,
     mostBytes,
     name: 'The command',
@@ -74,11 +96,6 @@ async function start(
   };
   const { status, stdout, stderr } = await runInShell(line, launch);
   return { status, stdout: withoutFolder(stdout, cwd), stderr: withoutFolder(stderr, cwd) };
-}
-
-/** Inside a git hook, these would lead a command from its copy back to the project. */
-export function withoutGitPlaces(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
-  return { ...env, GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_INDEX_FILE: undefined };
 }
 
 async function stampsOf({ root, env }: Stage): Promise<Map<string, string>> {

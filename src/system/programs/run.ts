@@ -14,7 +14,7 @@ const MOST_BYTES = 256 * 1024 * 1024;
 const LAST_WORDS_MS = 1000;
 
 /** A program has a process group of its own, so not even a terminal that closes would reach it. */
-const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'];
+export const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
 export interface Launch {
   cwd: string;
@@ -90,7 +90,7 @@ function start(
     if (process.listenerCount(signal) === 0) process.kill(process.pid, signal);
   };
   process.once('exit', stop);
-  for (const signal of SIGNALS) process.once(signal, passOn);
+  for (const signal of SIGNALS) process.prependOnceListener(signal, passOn);
 
   const hangUp = (): void => {
     for (const stream of [child.stdin, child.stdout, child.stderr]) stream.destroy();

@@ -1,11 +1,23 @@
 import fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, sep } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import { errnoOf, messageOf, UserError } from '../../core/errors.ts';
+import { type Mirror, redirected } from './copy-tree.ts';
+import { SIGNALS } from './run.ts';
 
 /** A folder of our own for another program to work in. It holds none of the user's files, only copies. */
 export async function inScratchFolder<Value>(work: (folder: string) => Promise<Value>): Promise<Value> {
   let folder: string | undefined;
+  const remove = (): void => {
+    if (folder !== undefined) fs.rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
+  };
+  // A copy can hold private files, and must not outlive a run that is stopped.
+  const stop = (signal: NodeJS.Signals): void => {
+    remove();
+    if (process.listenerCount(signal) === 0) process.kill(process.pid, signal);
+  };
+  for (const signal of SIGNALS) process.once(signal, stop);
   try {
     folder = fs.realpathSync.native(fs.mkdtempSync(join(tmpdir(), 'harness-gc-')));
     return await work(folder);
@@ -17,8 +29,26 @@ export async function inScratchFolder<Value>(work: (folder: string) => Promise<V
       cause,
     });
   } finally {
-    if (folder !== undefined) fs.rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
+    remove();
+    // A signal that came during synchronous work is delivered between two turns of the event loop.
+    await setImmediate();
+    await setImmediate();
+    for (const signal of SIGNALS) process.off(signal, stop);
   }
+}
+
+/** The environment of a program that works in a copy. No variable leads it back to the project. */
+export function envInCopy(env: NodeJS.ProcessEnv, project: Mirror): NodeJS.ProcessEnv {
+  const entries = Object.entries(withoutGitPlaces(env)).map(([name, value]) => [
+    name,
+    value && redirected(value, project),
+  ]);
+  return { ...Object.fromEntries(entries), PYTHONDONTWRITEBYTECODE: '1' };
+}
+
+/** Inside a git hook, these would lead a command from its copy back to the project. */
+export function withoutGitPlaces(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+  return { ...env, GIT_DIR: undefined, GIT_COMMON_DIR: undefined, GIT_WORK_TREE: undefined, GIT_INDEX_FILE: undefined };
 }
 
 /** A program's output, with its paths relative to the folder that it ran in. */

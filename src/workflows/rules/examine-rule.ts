@@ -28,6 +28,7 @@ export interface Setting {
   budgetUsd: number;
   all?: boolean;
   findingIds?: string[];
+  writes?: boolean;
 }
 
 /** Carries out one rule, part by part. Whatever goes wrong ends up in its result. */
@@ -48,7 +49,7 @@ export class RuleExaminer {
     const { rule, command } = this.bound;
     if (command)
       await this.part('command', project, () =>
-        runCommand(project.context, { ...this.setting, rule, command }, this.seen),
+        runCommand(project.context, { ...this.setting, rule, command, notes: this.notes }, this.seen),
       );
   }
 
@@ -127,10 +128,6 @@ export class RuleExaminer {
           ...(obstacle ? [obstacle.reason] : []),
           ...(wantsAgent ? [binding === 'check' ? 'an agent could look further, with --agent' : NEEDS_AGENT] : []),
         ];
-    const onCopy =
-      this.bound.command && rule.autoFix && status === 'passed'
-        ? ['it ran on a copy, without the files that git ignores']
-        : [];
     const gaps = [...groupBy(having('skipped'), ({ reason }) => reason)].map(
       ([reason, checks]) => `${checks.map(({ id }) => id).join(' and ')} did not run: ${reason}`,
     );
@@ -148,7 +145,6 @@ export class RuleExaminer {
             ...(obstacle && binding !== 'check' ? [obstacle.reason] : []),
             ...caveatsOf(this.bound, hasAgent),
             ...gaps,
-            ...onCopy,
             ...this.notes,
           ]
         : [],

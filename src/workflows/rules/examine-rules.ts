@@ -36,7 +36,7 @@ export interface RunOptions {
   trust?: boolean;
   all?: boolean;
   findingIds?: string[];
-  /** The run is going to write, so an interrupted one is rolled back first. */
+  /** The run is going to write, so an interrupted one is rolled back first, and commands may run in place. */
   writes?: boolean;
   onProgress?: (text: string) => void;
 }
@@ -76,7 +76,7 @@ export async function examineRules(options: RunOptions): Promise<RuleRun> {
     rules.map(async (rule) => new RuleExaminer(await bindOrFail(context, rule), setting)),
   );
 
-  // Commands that run in place go first, so that all the others see the files as those leave them.
+  // Commands that may run in place go first, so that all the others see the files as those leave them.
   for (const examiner of examiners.filter(({ bound }) => bound.command && !bound.rule.autoFix)) {
     onProgress?.(examiner.bound.rule.name);
     await examiner.runCommand(project);
