@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import type { Plan } from '../core/plan/plan.ts';
 import { reachesHome } from '../core/snapshot/home.ts';
 import { paragraphs } from '../report/text.ts';
-import { executePlan, savePlan } from '../workflows/apply.ts';
+import { executePlan, rehearsePlan, savePlan } from '../workflows/apply.ts';
 import { applyCommand, doneLine, previewLine } from './closing.ts';
 import type { Invocation } from './command.ts';
 import { commandLine } from './command-line.ts';
@@ -51,6 +51,7 @@ export async function collectPlan(
 ): Promise<Collected> {
   const { cwd, now, env } = invocation;
   const { root, plan, command, summary, record = summary } = collection;
+  if (!flags.execute) rehearsePlan({ root, user: reachesHome(plan), env, plan });
   if (flags.savePlan !== undefined) await savePlan({ root, plan, file: resolve(cwd, flags.savePlan), summary, now });
   if (plan.operations.length === 0) return { notes: [], verdict: collection.nothing, wasShown: false };
   const { wasShown, instead } = await seekConsent(invocation, flags, { ...collection, user: reachesHome(plan) });

@@ -1,12 +1,18 @@
+import { stopCleanlyOnSignals } from '../core/apply/signals.ts';
+import { printable } from '../report/printable.ts';
 import { EXIT, exitCodeOf } from './exit-codes.ts';
 import { invocationOf } from './invocation.ts';
-import { deliver, painterFor } from './output.ts';
+import { deliver, painterFor, warn } from './output.ts';
 import { CommandLine } from './program.ts';
 import { Progress } from './progress.ts';
 
 async function main(args: string[]): Promise<number> {
   const commandLine = new CommandLine();
   const progress = new Progress();
+  stopCleanlyOnSignals((message) => {
+    progress.stop();
+    void warn(`${printable(message)}\n`);
+  });
   try {
     const command = commandLine.parse(args);
     if (typeof command === 'string') {

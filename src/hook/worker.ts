@@ -32,6 +32,8 @@ export async function askWorker(session: Session): Promise<Answer> {
 export async function serveAsWorker(): Promise<void> {
   setTimeout(() => process.exit(0), LIFETIME_MS).unref();
   const session: Session = JSON.parse(process.argv.at(-1) ?? '');
+  // Nobody is listening by the time that a signal comes, and the journal shows what became of the run.
+  (await import('../core/apply/signals.ts')).stopCleanlyOnSignals(() => undefined);
   const { attend } = await import('../workflows/session/attend.ts');
   const answer = await attend(session, process.env).catch(complaintOf);
   if (Date.now() < session.deadline) process.stdout.write(`${JSON.stringify(answer)}\n`);

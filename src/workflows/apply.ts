@@ -1,6 +1,8 @@
 import { applyPlan, refuseFutureDeletion } from '../core/apply/apply.ts';
+import { filesOnDisk } from '../core/apply/base-files.ts';
 import { describeRecovery, recover, reporting } from '../core/apply/recover.ts';
 import { outdated } from '../core/apply/refusals.ts';
+import { rehearse } from '../core/apply/rehearse.ts';
 import type { Recovery } from '../core/apply/rollback.ts';
 import type { RunLabel } from '../core/journal/run.ts';
 import type { Plan } from '../core/plan/plan.ts';
@@ -30,6 +32,11 @@ export async function recoverRuns(options: JournalOptions): Promise<Omit<Executi
   const { journal, territory } = openJournal(options);
   const recovered = await recover(journal, territory);
   return { recovered, notes: recovered.map(describeRecovery) };
+}
+
+/** For a preview: throws what applying the plan would be refused for, so that it is not offered. */
+export function rehearsePlan(options: JournalOptions & { plan: Plan }): void {
+  rehearse(filesOnDisk(openJournal(options).territory), options.plan.operations);
 }
 
 /** Applies a plan that was just made, whole or not at all. */

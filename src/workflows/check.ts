@@ -1,7 +1,7 @@
 import type { Check } from '../core/check.ts';
 import type { CheckReport } from '../core/report.ts';
 import type { Examination } from './examine.ts';
-import { openProject, type ProjectOptions } from './project.ts';
+import { openToRead, type ProjectOptions } from './project.ts';
 
 export interface CheckOptions extends ProjectOptions {
   skip?: string[];
@@ -19,6 +19,8 @@ export async function openAndExamine(options: CheckOptions): Promise<Examination
   options.onProgress?.('Listing files');
   // The checks load while git starts.
   const loading = import('./examine.ts');
-  const project = await openProject(options);
-  return (await loading).examine(project, options);
+  const { project, notes } = await openToRead(options);
+  const examination = await (await loading).examine(project, options);
+  if (project.isWorkingTree) examination.report.notes.unshift(...notes);
+  return examination;
 }

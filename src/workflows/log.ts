@@ -1,4 +1,4 @@
-import { projectOf, type Run, undoneIds } from '../core/journal/run.ts';
+import { isUnfinished, projectOf, type Run, undoneIds } from '../core/journal/run.ts';
 import { type JournalOptions, openJournal } from './project-journal.ts';
 
 export interface LoggedRun
@@ -15,23 +15,27 @@ export interface LoggedRun
 export async function listRuns(options: JournalOptions & { all?: boolean }): Promise<{ runs: LoggedRun[] }> {
   const { journal, territory } = openJournal(options);
   journal.state.assertKnownFormat();
-  const runs = journal.runs(territory.project);
-  const undone = undoneIds(runs);
-  const listed = runs.filter((run) => options.all || projectOf(run) === territory.project);
+  const own = journal.ownRuns(territory.project);
+  const listed = options.all ? journal.runs() : own;
+  const undone = undoneIds(listed);
   // Of a run's plans, the one that can be undone stands for all, and else the last.
   const whole = new Map(listed.toReversed().map((run) => [run.partOf ?? run.id, run]));
   for (const run of listed) if (run.partOf === undefined) whole.set(run.id, run);
-  const shown = listed.filter((run) => whole.get(run.partOf ?? run.id) === run || run.status === 'conflicted');
-  return { runs: shown.map((run) => logged(run, undone.has(run.id))) };
+  const standsForAll = (run: Run): boolean => whole.get(run.partOf ?? run.id) === run;
+  // A plan that needs attention is never hidden, and goes by an id that leads to it.
+  const idOf = (run: Run): string =>
+    standsForAll(run) && run.status !== 'conflicted' ? (run.partOf ?? run.id) : run.id;
+  const shown = listed.filter((run) => standsForAll(run) || run.status === 'conflicted' || isUnfinished(run));
+  return { runs: shown.map((run) => logged(run, idOf(run), undone.has(run.id))) };
 }
 
-function logged(run: Run, isUndone: boolean): LoggedRun {
-  const { id, time, command, summary, branch, byHook, undoes, files, fileCount } = run;
+function logged(run: Run, id: string, isUndone: boolean): LoggedRun {
+  const { time, command, summary, branch, byHook, undoes, files, fileCount } = run;
   const status =
     run.status === 'staging' || run.status === 'applying' ? 'unfinished' : isUndone ? 'undone' : run.status;
   const conflicts = status === 'conflicted' ? run.conflicts : undefined;
   return {
-    id: status === 'conflicted' ? id : (run.partOf ?? id),
+    id,
     time,
     command,
     summary,

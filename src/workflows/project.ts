@@ -4,6 +4,7 @@ import type { CheckContext } from '../core/check.ts';
 import { UserError } from '../core/errors.ts';
 import type { Commit } from '../core/finding.ts';
 import type { History } from '../core/history.ts';
+import { unfinishedNotes } from '../core/journal/unfinished.ts';
 import { lazy } from '../core/memo.ts';
 import { HOME } from '../core/paths.ts';
 import type { Roots } from '../core/plan/plan.ts';
@@ -67,6 +68,11 @@ export async function openToWrite(options: ProjectOptions): Promise<{ project: P
   const { cwd, env } = options;
   const { notes } = await (await import('./apply.ts')).recoverRuns({ root: (await findRoot(cwd, [], env)).root, env });
   return { project: await openProject(options), notes };
+}
+
+export async function openToRead(options: ProjectOptions): Promise<{ project: Project; notes: string[] }> {
+  const project = await openProject(options);
+  return { project, notes: unfinishedNotes(project.root, options.env) };
 }
 
 export async function openProject(options: ProjectOptions): Promise<Project> {

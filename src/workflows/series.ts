@@ -30,9 +30,11 @@ export class Series {
 
   /** Whether any process has added a record to it. One that is being written gets a moment, since its writer may be dead. */
   async hasRecord(): Promise<boolean> {
-    const { journal } = openJournal(this.options);
+    const { journal, territory } = openJournal(this.options);
     for (let waits = 0; ; waits++) {
-      const statuses = journal.runs().flatMap(({ partOf, status }) => (partOf === this.id ? status : []));
+      const statuses = journal
+        .runs(territory.project)
+        .flatMap(({ partOf, status }) => (partOf === this.id ? status : []));
       if (waits === MOST_WAITS || !statuses.includes('applying')) return statuses.includes('applied');
       await setTimeout(WAIT_MS);
     }

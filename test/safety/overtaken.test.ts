@@ -81,6 +81,7 @@ test('promise 13: a run does not add to a log that another has added to since it
   await slow.reached();
   expect(project.json(...add).exit).toBe(0);
   slow.release();
-  expect(await slow.done).toMatchObject({ exit: 3, error: { code: 'locked' } });
+  // It plans again, and finds its entry there.
+  expect(await slow.done).toMatchObject({ exit: 2, error: { code: 'not-added' } });
   expect(project.read('REFLECTION_LOG.md').match(/drops late jobs/g)).toHaveLength(1);
 });

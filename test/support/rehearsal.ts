@@ -138,11 +138,11 @@ export function explained<Result extends { exit: number | null; error?: { code: 
   return result;
 }
 
-/** Keeps the project's own folder, by which the journal knows it. */
+/** Keeps the project's own folder and its `.git`, by which the journal knows it. */
 function copyTree(from: string, to: string) {
-  for (const folder of [to, join(to, 'project')])
-    for (const name of fs.readdirSync(folder).filter((it) => folder !== to || it !== 'project'))
-      fs.rmSync(join(folder, name), { recursive: true });
+  const kept = [to, join(to, 'project'), join(to, 'project/.git')].filter((it) => fs.existsSync(it));
+  for (const path of kept.flatMap((folder) => fs.readdirSync(folder).map((name) => join(folder, name))))
+    if (!kept.includes(path)) fs.rmSync(path, { recursive: true });
   fs.cpSync(from, to, { recursive: true, preserveTimestamps: true, verbatimSymlinks: true });
   // Newer versions of Node do not copy a folder's mode.
   for (const entry of fs.readdirSync(from, { recursive: true, withFileTypes: true }).filter((it) => it.isDirectory())) {

@@ -20,7 +20,7 @@ function describe(run: LoggedRun, withRoot: boolean | undefined): string[] {
     files.join(', ') + (fileCount > files.length ? ` and ${fileCount - files.length} more` : ''),
     ...(conflicts ? [`left alone: ${conflicts.join(', ')}; for the originals: harness-gc undo ${id} --to DIR`] : []),
     ...(run.cannotBeUndone && status === 'applied' ? ['cannot be undone'] : []),
-    ...(status === 'unfinished' ? [`unless it is still running, put its files back with: harness-gc undo ${id}`] : []),
+    ...(status === 'unfinished' ? [`unless it is still running, recover it with: harness-gc undo ${id}`] : []),
   ];
   const heading = `${id}  ${time.slice(0, 10)} ${time.slice(11, 16)} UTC  ${status.padEnd(11)}  ${marks}`;
   return [heading, ...details.filter(Boolean).map((line) => `  ${line}`)];

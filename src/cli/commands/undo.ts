@@ -22,13 +22,12 @@ export async function undo(invocation: Invocation, flags: { run?: string; to?: s
   return isIncomplete ? { ...outcome, status: 'failed' } : outcome;
 }
 
-function describe({ target, extractedTo, files }: UndoResult): string[] {
+function describe({ runId, target, extractedTo, files }: UndoResult): string[] {
   if (!target) return [];
   const list = files.map((file) => `  ${file}`);
   if (extractedTo !== undefined) {
     if (files.length === 0) return [`Run ${target.id} replaced and removed no files, so it has no originals.`];
     return [`Extracted ${amount(files.length, 'original')} of run ${target.id} to ${extractedTo}`, ...list];
   }
-  const heading = `Undid run ${target.id}: ${target.summary}`;
-  return files.length === 0 ? [heading, 'Its files were already as they were before it.'] : [heading, ...list];
+  return runId === undefined ? [] : [`Undid run ${target.id}: ${target.summary}`, ...list];
 }

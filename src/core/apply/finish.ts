@@ -5,36 +5,45 @@ import type { Effect } from '../journal/change.ts';
 import type { Run } from '../journal/run.ts';
 import { statsOf } from './disk.ts';
 import type { Guard } from './locks.ts';
-import { withdrawal } from './logs.ts';
+import { completeAppend, restOf } from './logs.ts';
 import { type Staged, stagedFor } from './staging.ts';
-import { standingOf } from './standing.ts';
+import { isDirect, standingOf } from './standing.ts';
+import { type Step, shown } from './step.ts';
 import type { Territory } from './territory.ts';
 import { Writer } from './write.ts';
 
 export async function hasLogged(territory: Territory, { changes, appends }: Effect): Promise<boolean> {
-  for (const append of appends) {
-    const file = territory.fileOf(append);
-    const found = await withdrawal(file, Number(statsOf(file)?.size ?? 0), append);
-    const lines = Buffer.from(append.content, 'base64');
-    if (found && lines.equals(found.expected.subarray(-lines.length))) return true;
-  }
+  for (const append of appends) if ((await restOf(territory.fileOf(append), append))?.length === 0) return true;
   for (const change of changes.filter(({ isLog }) => isLog))
     if ((await standingOf(territory.fileOf(change), change)) === 'after') return true;
   return false;
 }
 
-/** Puts in place what was staged, wherever nobody else has been since. */
-export async function finish(territory: Territory, run: Run, { changes }: Effect, guard: Guard): Promise<void> {
+/** Does what the plan had yet to do, wherever nobody else has been since. Returns the paths that still lack its work. */
+export async function finish(territory: Territory, run: Run, effect: Effect, guard: Guard): Promise<string[]> {
+  const lacking: string[] = [];
+  for (const append of effect.appends) {
+    await guard();
+    const file = territory.fileOf(append);
+    const stats = isDirect(file) ? statsOf(file) : undefined;
+    if (stats?.isFile() && stats.size >= append.offset) await completeAppend({ ...append, file });
+    else lacking.push(shown(append));
+  }
   const staged: Staged = new Map();
-  const steps = changes.map((change) => ({ ...change, file: territory.fileOf(change) }));
-  const open = [];
-  for (const step of steps) {
-    if ((await standingOf(step.file, step)) !== 'before') continue;
+  const open: Step[] = [];
+  for (const change of effect.changes) {
+    const step = { ...change, file: territory.fileOf(change), onlyIfEmpty: true };
+    const standing = await standingOf(step.file, step);
+    // A file such as a chain's anchor is for others to write again. A log that they have replaced lacks our lines.
+    if (standing === 'other' && step.isLog) lacking.push(shown(step));
+    if (standing !== 'before') continue;
     const file = stagedFor(run.id, step);
     if (file !== undefined) staged.set(step, file);
-    if (file !== undefined || step.after?.kind === 'folder') open.push(step);
+    if (file !== undefined || !step.after || step.after.kind === 'folder') open.push(step);
+    else lacking.push(shown(step));
   }
   const writer = new Writer({ steps: open, appends: [], locks: [] }, staged);
   await writer.writeFiles(guard);
   await writer.finishFolders(guard);
+  return lacking.sort();
 }

@@ -5,14 +5,15 @@ import { compareText, unique } from '../collections.ts';
 import { errnoOf, messageOf, Refusal, UserError } from '../errors.ts';
 import type { Place } from '../plan/plan.ts';
 import { breathe, statsOf } from './disk.ts';
+import { STALE_MS } from './root-lock.ts';
 import { isDirect } from './standing.ts';
 import type { Territory } from './territory.ts';
 
-/** The default of proper-lockfile, which other programs judge these locks by too. */
-const STALE_MS = 10_000;
 const HEARTBEAT_MS = 2_000;
 /** Long enough to outwait a dead holder, whose last heartbeat may be dated up to a second ahead. */
 const PATIENCE_MS = STALE_MS + 2_000;
+/** Patience starts anew with each holder, since a queue that moves will get to us. This bounds it. */
+const MOST_TURNS = 5;
 const RETRY_MS = 50;
 
 /** Throws if a lock has been lost. Awaited before each write. */
@@ -35,7 +36,11 @@ const beatNotingFs: typeof fs = Object.create(fs, {
 });
 
 /** A lock is a folder whose time its holder keeps fresh. That works across users, containers and machines. */
-export async function withLocks<Result>(folders: string[], work: (guard: Guard) => Promise<Result>): Promise<Result> {
+export async function withLocks<Result>(
+  folders: string[],
+  work: (guard: Guard) => Promise<Result>,
+  whileWaiting?: () => void,
+): Promise<Result> {
   let lost: string | undefined;
   const isOverdue = (folder: string): boolean => Date.now() - (lastBeats.get(folder) ?? 0) > STALE_MS / 2;
   const guard: Guard = async () => {
@@ -48,9 +53,13 @@ export async function withLocks<Result>(folders: string[], work: (guard: Guard) 
       hint: 'See what became of it with "harness-gc log", then run the command again.',
     });
   };
-  const releases = await acquireAll(folders, (folder) => {
-    lost = folder;
-  });
+  const releases = await acquireAll(
+    folders,
+    (folder) => {
+      lost = folder;
+    },
+    whileWaiting,
+  );
   try {
     return await work(guard);
   } finally {
@@ -77,9 +86,13 @@ export class Busy extends Refusal {
 export class LockTimeout extends Busy {}
 
 /** None is held while another is waited for, since its owner would give up long before we do. */
-async function acquireAll(folders: string[], onLost: (folder: string) => void): Promise<Release[]> {
-  const lastChance = Date.now() + PATIENCE_MS * folders.length;
-  let awaited: { folder: string; deadline: number } | undefined;
+async function acquireAll(
+  folders: string[],
+  onLost: (folder: string) => void,
+  whileWaiting?: () => void,
+): Promise<Release[]> {
+  const lastChance = Date.now() + PATIENCE_MS * MOST_TURNS * folders.length;
+  let awaited: AwaitedLock | undefined;
   for (; ; await setTimeout(RETRY_MS)) {
     const releases: Release[] = [];
     let taken: string | undefined;
@@ -99,9 +112,38 @@ async function acquireAll(folders: string[], onLost: (folder: string) => void): 
     }
     if (taken === undefined) return releases;
     await releaseAll(releases);
-    if (awaited?.folder !== taken) awaited = { folder: taken, deadline: Date.now() + PATIENCE_MS };
-    if (Date.now() > Math.min(awaited.deadline, lastChance))
+    whileWaiting?.();
+    if (awaited?.folder !== taken) awaited = new AwaitedLock(taken);
+    const { heldMs, isDeadAhead } = awaited.look();
+    if (isDeadAhead) removeDead(taken);
+    else if (heldMs > PATIENCE_MS || Date.now() > lastChance)
       throw new LockTimeout(`Another program holds the lock ${taken}`);
+  }
+}
+
+/** Watches someone else's lock by our own clock, since theirs may be wrong. */
+class AwaitedLock {
+  private holder = { mark: '', since: performance.now() };
+  private beat = { mark: '', since: performance.now() };
+
+  constructor(readonly folder: string) {}
+
+  /** A lock that is dated ahead never looks stale. It is dead all the same once its time has stood still for that long. */
+  look(): { heldMs: number; isDeadAhead: boolean } {
+    const [stats, now] = [statsOf(this.folder), performance.now()];
+    const [holder, beat] = [`${stats?.ino} ${stats?.birthtimeNs}`, `${stats?.ino} ${stats?.mtimeNs}`];
+    if (holder !== this.holder.mark) this.holder = { mark: holder, since: now };
+    if (beat !== this.beat.mark) this.beat = { mark: beat, since: now };
+    const looksFresh = stats !== undefined && Number(stats.mtimeMs) > Date.now() - STALE_MS;
+    return { heldMs: now - this.holder.since, isDeadAhead: looksFresh && now - this.beat.since > STALE_MS };
+  }
+}
+
+function removeDead(folder: string): void {
+  try {
+    fs.rmdirSync(folder);
+  } catch (cause) {
+    if (errnoOf(cause) !== 'ENOENT') throw cannotTake(folder, cause);
   }
 }
 
@@ -122,10 +164,14 @@ async function tryLock(folder: string, onCompromised: () => void): Promise<Relea
     return release;
   } catch (cause) {
     if (errnoOf(cause) === 'ELOCKED') return undefined;
-    throw new Refusal(`The lock ${folder} cannot be taken: ${messageOf(cause)}. No files were modified.`, {
-      code: 'lock-failed',
-      hint: 'Make its folder writable and free some space. If something else has that name, move it away.',
-      cause,
-    });
+    throw cannotTake(folder, cause);
   }
+}
+
+function cannotTake(folder: string, cause: unknown): Refusal {
+  return new Refusal(`The lock ${folder} cannot be taken: ${messageOf(cause)}. No files were modified.`, {
+    code: 'lock-failed',
+    hint: 'Make its folder writable and free some space. If something else has that name, move it away.',
+    cause,
+  });
 }

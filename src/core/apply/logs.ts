@@ -37,6 +37,25 @@ export async function appendInPlace(append: Append & { file: string }): Promise<
   });
 }
 
+/** What an append has yet to write: nothing, or the end of a torn line. Undefined when none of it is there. */
+export async function restOf(file: string, append: Append): Promise<Uint8Array | undefined> {
+  const found = await withdrawal(file, Number(statsOf(file)?.size ?? 0), append);
+  if (!found) return undefined;
+  const content = Buffer.from(append.content, 'base64');
+  if (content.equals(found.expected.subarray(-content.length))) return new Uint8Array();
+  return Buffer.concat([Buffer.from(append.lineEnd, 'base64'), content]).subarray(found.expected.length);
+}
+
+export async function completeAppend(append: Append & { file: string }): Promise<void> {
+  const rest = await restOf(append.file, append);
+  if (!rest) return appendInPlace(append);
+  if (rest.length === 0) return;
+  await withFile(append.file, APPEND_TO_EXISTING, async (descriptor) => {
+    fs.writeFileSync(descriptor, rest);
+    await sync(descriptor);
+  });
+}
+
 /** The edit that takes an append out of a file of this size. Undefined when its bytes are not there. */
 export async function withdrawal(file: string, size: number, append: Append): Promise<ByteEdit | undefined> {
   const content = Buffer.from(append.content, 'base64');

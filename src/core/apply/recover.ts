@@ -1,11 +1,12 @@
 import { UserError } from '../errors.ts';
 import type { Journal } from '../journal/journal.ts';
 import { isUnfinished, projectOf, type Run } from '../journal/run.ts';
-import { PROJECT } from '../plan/plan.ts';
 import { statsOf } from './disk.ts';
 import { withLocks } from './locks.ts';
+import { effectIn, rootsToday, rootsWritten } from './reachable.ts';
 import { listedPaths, reasonOf } from './refusals.ts';
 import { type Recovery, rollBack } from './rollback.ts';
+import { holdingSignals } from './signals.ts';
 import { Territory } from './territory.ts';
 
 /**
@@ -14,34 +15,49 @@ import { Territory } from './territory.ts';
  */
 export async function recover(journal: Journal, territory: Territory, moved?: Run): Promise<Recovery[]> {
   journal.state.assertKnownFormat();
-  const isHere = (run: Run): boolean => projectOf(run) === territory.project || run.id === moved?.id;
-  const unfinished = (): Run[] => journal.runs(territory.project).filter((run) => isHere(run) && isUnfinished(run));
+  const { project } = territory;
+  const unfinished = (): Run[] => {
+    const own = journal.ownRuns(project);
+    const isElsewhere = moved && !own.some(({ id }) => id === moved.id);
+    const named = isElsewhere ? journal.runs(projectOf(moved)).filter(({ id }) => id === moved.id) : [];
+    return [...own, ...named].filter(isUnfinished);
+  };
   if (territory.lockFolders.some(statsOf)) await withLocks(territory.lockFolders, async () => undefined);
   const recoveries: Recovery[] = [];
-  for (const { id, roots } of unfinished()) {
-    const its = new Territory({ ...roots, [PROJECT]: territory.project }, journal.state.folder);
+  for (const seen of unfinished()) {
+    const roots = rootsToday(seen, project);
+    const its = new Territory(roots.present, journal.state.folder);
     await withLocks(its.lockFolders, async (guard) => {
       // Only the lock shows that the run is dead, and it may have finished while we waited.
-      const run = unfinished().find((candidate) => candidate.id === id);
+      const run = unfinished().find(({ id }) => id === seen.id);
       if (!run) return;
-      const effect = journal.effectOf(run);
-      recoveries.push(await rollBack({ journal, territory: its, run, effect }, guard).catch(rethrowFor(run)));
+      const whole = journal.effectOf(run);
+      const [effect, gone] = [effectIn(roots.present, whole), Object.values(rootsWritten(roots.gone, whole))];
+      const close = (): Promise<Recovery> =>
+        rollBack({ journal, territory: its, run, effect, gone }, guard).catch(rethrowFor(run));
+      recoveries.push(await holdingSignals(close, describeRecovery));
     });
   }
   try {
-    journal.expire();
+    journal.expire(project);
   } catch {
     // What cannot be erased now is tried again next time, and is no reason to stop this command.
   }
   return recoveries;
 }
 
-export function describeRecovery({ runId, command, status, restored, conflicts }: Recovery): string {
+export function describeRecovery({ runId, command, status, restored, conflicts, gone = [] }: Recovery): string {
   const run = `Run ${runId} (${command}) was interrupted`;
   if (status === 'finished') return `${run}, and what it had begun to record is now complete.`;
   const putBack = restored.length > 0 ? `${run}, so ${listedPaths(restored)} went back to how it was.` : `${run}.`;
   if (status === 'rolled-back') return restored.length > 0 ? putBack : `${run}, and left no changes.`;
-  return `${putBack} Changed since, and left alone: ${listedPaths(conflicts)}. For the originals: harness-gc undo ${runId} --to DIR`;
+  const changed = conflicts.filter((path) => !gone.includes(path));
+  return [
+    putBack,
+    ...gone.map((folder) => `${folder} is no longer there, so what the run wrote in it was not put right.`),
+    ...(changed.length > 0 ? [`Changed since, and left alone: ${listedPaths(changed)}.`] : []),
+    `For the originals: harness-gc undo ${runId} --to DIR`,
+  ].join(' ');
 }
 
 /** A recovery must be told even when the command that made it then fails. */

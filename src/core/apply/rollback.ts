@@ -19,6 +19,8 @@ export interface Recovery {
   restored: string[];
   /** Files that were left as they are. Their originals are kept for good. */
   conflicts: string[];
+  /** Folders outside the project that the run wrote in, and that are no longer there. They count as conflicts. */
+  gone?: string[];
 }
 
 interface Unfinished {
@@ -28,20 +30,30 @@ interface Unfinished {
   effect: Effect;
   /** The files that the run reached. After a crash, nobody knows. */
   touched?: Set<string>;
+  /** Folders whose part of the effect was left out, because they are no longer there. */
+  gone?: string[];
 }
 
 /** Closes an unfinished run, under the locks of its roots. It can be interrupted and repeated any number of times. */
 export async function rollBack(
-  { journal, territory, run, effect, touched }: Unfinished,
+  { journal, territory, run, effect, touched, gone = [] }: Unfinished,
   guard: Guard,
 ): Promise<Recovery> {
   const outcome = { runId: run.id, command: run.command };
   const files = [...effect.changes, ...effect.appends].map((place) => territory.fileOf(place));
   const locks = ownersLocks(territory, effect.locks);
+  const originals = new Originals(journal.originalsOf(run));
+  const asConflicted = async (restored: string[], paths: string[]): Promise<Recovery> => {
+    const conflicts = [...gone, ...paths];
+    await originals.unshare(journal.effectOf(run).changes);
+    journal.save({ ...run, status: 'conflicted', conflicts });
+    return { ...outcome, status: 'conflicted', restored, conflicts, ...(gone.length > 0 && { gone }) };
+  };
   await guard();
   if (run.partOf !== undefined && run.status === 'applying' && (await hasLogged(territory, effect))) {
-    await withLocks(locks, () => finish(territory, run, effect, guard));
+    const lacking = await withLocks(locks, () => finish(territory, run, effect, guard));
     sweep(run.id, files);
+    if (lacking.length + gone.length > 0) return asConflicted([], lacking);
     journal.save({ ...run, status: 'applied' });
     return { ...outcome, status: 'finished', restored: [], conflicts: [] };
   }
@@ -53,7 +65,6 @@ export async function rollBack(
     return { ...outcome, status: 'rolled-back', restored: [], conflicts: [] };
   }
 
-  const originals = new Originals(journal.originalsOf(run));
   const reached = {
     ...effect,
     changes: effect.changes.filter((change) => touched?.has(territory.fileOf(change)) ?? true),
@@ -70,9 +81,8 @@ export async function rollBack(
   });
   await writer?.finishFolders(guard);
 
-  const status = conflicts.length > 0 ? 'conflicted' : 'rolled-back';
-  if (status === 'conflicted') await originals.unshare(effect.changes);
-  else originals.erase();
-  journal.save({ ...run, status, conflicts });
-  return { ...outcome, status, restored, conflicts };
+  if (conflicts.length + gone.length > 0) return asConflicted(restored, conflicts);
+  originals.erase();
+  journal.save({ ...run, status: 'rolled-back', conflicts });
+  return { ...outcome, status: 'rolled-back', restored, conflicts };
 }

@@ -5,9 +5,8 @@ import { messageOf, UserError } from '../errors.ts';
 import { type Place, PROJECT, type Roots } from '../plan/plan.ts';
 import { nearestExistingFolder } from './disk.ts';
 import { forbiddenPlace } from './refusals.ts';
+import { ROOT_LOCK } from './root-lock.ts';
 import { shown } from './step.ts';
-
-const ROOT_LOCK = '.harness-gc.lock';
 
 /** Windows ignores final dots and spaces and has short names. macOS ignores some invisible characters. */
 const GIT_FOLDER = /^(?:\.git|git~1)[. ]*(?::.*)?$/i;

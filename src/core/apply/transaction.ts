@@ -1,12 +1,13 @@
 import { Refusal, UserError } from '../errors.ts';
 import type { Journal } from '../journal/journal.ts';
 import { Originals } from '../journal/originals.ts';
-import { isUnfinished, projectOf, type Run, type RunLabel } from '../journal/run.ts';
+import { isUnfinished, type Run, type RunLabel } from '../journal/run.ts';
 import { namesIfAny, statsOf } from './disk.ts';
 import { hashLargeFiles } from './file-hash.ts';
-import { Busy, ownersLocks, withLocks } from './locks.ts';
+import { Busy, type Guard, ownersLocks, withLocks } from './locks.ts';
 import { listedPaths, reasonOf } from './refusals.ts';
 import { type Recovery, rollBack } from './rollback.ts';
+import { holdingSignals } from './signals.ts';
 import { stage } from './staging.ts';
 import { assertUnchanged } from './standing.ts';
 import { effectOf, filesOf, type Work } from './step.ts';
@@ -30,44 +31,57 @@ interface Transaction {
  * the originals are durable before the record says `applying`. Saving it as `applied` is the commit.
  */
 export async function transact(transaction: Transaction): Promise<Run> {
-  const { journal, territory, label, work, verify } = transaction;
+  const { journal, territory, work } = transaction;
   checkTwins(work.steps, twinFinder(namesIfAny));
+  journal.state.prepare();
+  return withLocks(territory.lockFolders, (guard) =>
+    holdingSignals(
+      (assertWanted) => underLock(transaction, guard, assertWanted),
+      ({ id, partOf, command }) => `Run ${partOf ?? id} (${command}) had been applied by then.`,
+    ),
+  );
+}
+
+async function underLock(transaction: Transaction, guard: Guard, assertWanted: () => void): Promise<Run> {
+  const { journal, territory, label, work, verify } = transaction;
   const effect = effectOf(work);
   const assertCurrent = async (): Promise<void> => {
     await verify?.();
     for (const step of work.steps) await assertUnchanged(step);
   };
-  journal.state.prepare();
-  return withLocks(territory.lockFolders, async (guard) => {
-    if (wasOvertaken(transaction)) await assertCurrent();
-    let run = journal.begin(label, territory.roots, effect, filesOf(work));
-    let touched = new Set<string>();
-    try {
-      const writer = await prepare(journal, run, work).catch(async (error: unknown) => {
-        // A file that someone has just taken away is no fault of the disk.
+  const onward: Guard = () => guard().then(assertWanted);
+  if (wasOvertaken(transaction)) await assertCurrent();
+  let run = journal.begin(label, territory.roots, effect, filesOf(work));
+  let touched = new Set<string>();
+  try {
+    const writer = await prepare(journal, run, work).catch(async (error: unknown) => {
+      // A file that someone has just taken away is no fault of the disk.
+      await assertCurrent();
+      throw error;
+    });
+    touched = writer.touched;
+    await withLocks(
+      ownersLocks(territory, work.locks),
+      async (ownersGuard) => {
         await assertCurrent();
-        throw error;
-      });
-      touched = writer.touched;
-      await withLocks(ownersLocks(territory, work.locks), async (ownersGuard) => {
-        await assertCurrent();
-        await guard();
+        await onward();
         journal.save({ ...run, status: 'applying' });
         run = { ...run, status: 'applying' };
-        await writer.writeFiles(() => guard().then(ownersGuard), label.partOf !== undefined);
-      });
-      await writer.finishFolders(guard);
-      await guard();
-      journal.save({ ...run, status: 'applied' });
-      return { ...run, status: 'applied' };
-    } catch (error) {
-      const recovery = await rollBack({ journal, territory, run, effect, touched }, guard).catch(() => undefined);
-      // Whoever took the lock over has dealt with this run, so what `failure` says would be untrue.
-      await guard();
-      if (recovery?.status === 'finished') return { ...run, status: 'applied' };
-      throw failure(error, run, recovery);
-    }
-  });
+        await writer.writeFiles(() => onward().then(ownersGuard), label.partOf !== undefined);
+      },
+      assertWanted,
+    );
+    await writer.finishFolders(guard);
+    await guard();
+    journal.save({ ...run, status: 'applied' });
+    return { ...run, status: 'applied' };
+  } catch (error) {
+    const recovery = await rollBack({ journal, territory, run, effect, touched }, guard).catch(() => undefined);
+    // Whoever took the lock over has dealt with this run, so what `failure` says would be untrue.
+    await guard();
+    if (recovery?.status === 'finished') return { ...run, status: 'applied' };
+    throw failure(error, run, recovery);
+  }
 }
 
 /**
@@ -76,7 +90,7 @@ export async function transact(transaction: Transaction): Promise<Run> {
  */
 function wasOvertaken({ journal, territory: { project }, label, work, known }: Transaction): boolean {
   const settled = new Set(known.filter((run) => !isUnfinished(run)).map(({ id }) => id));
-  const others = journal.runs(project).filter((run) => projectOf(run) === project && !settled.has(run.id));
+  const others = journal.ownRuns(project).filter(({ id }) => !settled.has(id));
   const other = others.find(isUnfinished) ?? others[0];
   if (other && (isUnfinished(other) || label.undoes !== undefined || hasAnyLogChanged(work)))
     throw new Busy(`Run ${other.id} (${other.command}) began in this project while this one was starting`);
@@ -104,7 +118,14 @@ function failure(cause: unknown, run: Run, recovery: Recovery | undefined): User
   if (!recovery && run.status === 'applying') {
     return new UserError(`${reason}. Run ${run.id} is unfinished, and its originals are safe.`, {
       code: 'run-unfinished',
-      hint: 'Mend the cause, then run "harness-gc undo" to put the files back.',
+      hint: 'Mend the cause, then run "harness-gc undo" to recover it.',
+      cause,
+    });
+  }
+  if (recovery?.status === 'conflicted' && run.partOf !== undefined) {
+    return new UserError(`${reason}. Run ${run.partOf} could not be completed in ${listedPaths(recovery.conflicts)}.`, {
+      code: 'run-conflicted',
+      hint: 'Another program changed that at the same moment. Look at it, then run the command again.',
       cause,
     });
   }

@@ -10,8 +10,11 @@ import { transact } from './transaction.ts';
 
 export interface Undoing {
   files: string[];
-  /** Returns the id of the undo. It is a run too, so a crash in it is rolled back like any other. */
-  apply(): Promise<string>;
+  /**
+   * Returns the id of the undo. It is a run too, so a crash in it is rolled back like any other. There is none if the
+   * files are already as they were: they may only be stashed or on another branch, so the run still stands.
+   */
+  apply(): Promise<string | undefined>;
 }
 
 interface Manner {
@@ -53,5 +56,7 @@ export async function undoingOf(
     undoes: run.id,
     attests: run.attests,
   };
-  return { files: filesOf(work), apply: async () => (await transact({ journal, territory, label, work, known })).id };
+  const files = filesOf(work);
+  if (run.fileCount > 0 ? files.length === 0 : wanted.length === 0) return { files, apply: async () => undefined };
+  return { files, apply: async () => (await transact({ journal, territory, label, work, known })).id };
 }

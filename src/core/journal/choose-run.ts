@@ -1,5 +1,5 @@
-import { statsOf } from '../apply/disk.ts';
 import { Refusal, UserError } from '../errors.ts';
+import { identityOf, isSameProject } from './identity.ts';
 import { isByPerson, projectOf, type Run, undoneIds } from './run.ts';
 
 /** A run of this project, or of one that is no longer where it was. */
@@ -12,7 +12,7 @@ export function namedRun(runs: Run[], id: string, project: string): Run {
     });
   }
   const home = projectOf(run);
-  if (home !== project && String(statsOf(home)?.ino) === run.projectInode) {
+  if (home !== project && isSameProject(run, identityOf(home))) {
     throw new Refusal(`Run ${id} changed ${home}, not this project. No files were modified.`, {
       code: 'other-project',
       hint: `Undo it there, with -C ${home}`,
@@ -21,13 +21,26 @@ export function namedRun(runs: Run[], id: string, project: string): Run {
   return run;
 }
 
-/** The newest run that a person made here and that still stands, so that repeating walks back run by run. */
-export function lastRun(runs: Run[], project: string, statuses: Run['status'][]): Run {
+/** The runs that a bare `undo` may mean, newest first. */
+export function standingRuns(runs: Run[], statuses: Run['status'][]): Run[] {
   const undone = undoneIds(runs);
-  const run = runs.find(
-    (it) => projectOf(it) === project && statuses.includes(it.status) && isByPerson(it) && !undone.has(it.id),
-  );
+  return runs.filter((run) => statuses.includes(run.status) && isByPerson(run) && !undone.has(run.id));
+}
+
+/** Of the runs at the project's path, the newest that a person made in this very project and that still stands. */
+export function lastRun(runs: Run[], project: string, statuses: Run['status'][]): Run {
+  const standing = standingRuns(runs, statuses);
+  const identity = identityOf(project);
+  const run = standing.find((it) => isSameProject(it, identity));
   if (run) return run;
+  if (standing[0]) {
+    const { id, summary } = standing[0];
+    const what = `Run ${id} (${summary}) was made in an earlier folder or repository at this path`;
+    throw new Refusal(`${what}. No files were modified.`, {
+      code: 'other-project',
+      hint: `If this is the same project, name the run: harness-gc undo ${id}`,
+    });
+  }
   throw new Refusal('There is no run to undo in this project. No files were modified.', {
     code: 'nothing-to-undo',
     hint: 'Runs are kept for 30 days. To name one, or find a project that has moved: harness-gc log --all',

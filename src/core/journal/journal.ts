@@ -5,12 +5,15 @@ import { sha256 } from '../digest.ts';
 import { errnoOf, UserError } from '../errors.ts';
 import type { Roots } from '../plan/plan.ts';
 import type { StateStore } from '../state.ts';
+import { statsIfAny } from '../stats.ts';
 import { DAY_MS } from '../time.ts';
 import type { Effect } from './change.ts';
+import { identityOf, isSameProject } from './identity.ts';
 import { isRun, newRunId, projectOf, type Run, type RunLabel } from './run.ts';
 
 const KEPT_MS = 30 * DAY_MS;
 const FILES_NAMED = 20;
+const EXPIRY = { name: 'last-expiry', version: 1 };
 
 /** The runs of all projects, each in `runs/PROJECT/ID/` with its effect and its originals. */
 export class Journal {
@@ -21,34 +24,43 @@ export class Journal {
   }
 
   /**
-   * Of all projects, newest first. A damaged record of the given project throws, as it may be of an unfinished run.
-   * Those of other projects are passed over.
+   * Those recorded at a path, or else those of all projects. Newest first. For a path a damaged record throws, as it
+   * may be of an unfinished run. Among all, it is passed over.
    */
   runs(project?: string): Run[] {
-    const runs = this.names().flatMap((name) => {
+    const runs = this.names(project).flatMap((name) => {
       try {
         const run = this.state.read(`${name}/run`);
         if (run === undefined) return [];
         if (isRun(run) && nameOf(run) === name) return [run];
         throw this.damaged(`${name}/run`);
       } catch (error) {
-        if (project !== undefined && name.startsWith(projectName(project))) throw error;
+        if (project !== undefined) throw error;
         return [];
       }
     });
     return runs.sort((a, b) => b.sequence - a.sequence || compareText(b.time, a.time));
   }
 
+  /** Without the runs of an earlier project at the same path. */
+  ownRuns(project: string): Run[] {
+    const runs = this.runs(project);
+    const identity = runs.length > 0 && identityOf(project);
+    return runs.filter((run) => identity && isSameProject(run, identity));
+  }
+
   /** The effect is stored first, so that a run on record always has one. */
   begin(label: RunLabel, roots: Roots, effect: Effect, files: string[]): Run {
+    const project = projectOf({ roots });
     const run: Run = {
       ...label,
       id: label.id ?? newRunId(),
-      sequence: (this.runs()[0]?.sequence ?? 0) + 1,
+      // The clock orders it among the runs of other projects, which need not be read for that.
+      sequence: Math.max((this.runs(project)[0]?.sequence ?? 0) + 1, Date.now()),
       time: new Date().toISOString(),
       status: 'staging',
       roots,
-      projectInode: String(fs.statSync(projectOf({ roots }), { bigint: true }).ino),
+      ...identityOf(project),
       effectSha256: sha256(JSON.stringify(effect)),
       files: files.slice(0, FILES_NAMED),
       fileCount: files.length,
@@ -85,19 +97,30 @@ export class Journal {
     this.erase(nameOf(run));
   }
 
-  /** Erases runs that are over 30 days old by the real clock. An unfinished or conflicted run stays for good. */
-  expire(): void {
+  /**
+   * Erases runs that are over 30 days old by the real clock: the project's own each time, and those of all others once
+   * a day. An unfinished or conflicted run stays for good.
+   */
+  expire(project: string): void {
+    const scope = this.isTurnOfOthers(project) ? undefined : project;
     const isOld = (time: number): boolean => Date.now() - time > KEPT_MS;
-    for (const run of this.runs()) {
+    for (const run of this.runs(scope)) {
       const isSettled = run.status === 'applied' || run.status === 'rolled-back';
       if (isSettled && isOld(Date.parse(run.time))) this.discard(run);
       else if (run.isErased) fs.rmSync(this.originalsOf(run), { recursive: true, force: true });
     }
-    for (const name of this.names()) {
+    for (const name of this.names(scope)) {
       const folder = join(this.state.folder, name);
       const neverBegan = !namesIn(folder).some((it) => it === 'run.json' || it === 'originals');
       if (neverBegan && isOld(fs.statSync(folder, { throwIfNoEntry: false })?.mtimeMs ?? Number.NaN)) this.erase(name);
     }
+    if (scope === undefined) this.state.write(EXPIRY.name, { version: EXPIRY.version });
+  }
+
+  private isTurnOfOthers(project: string): boolean {
+    if (this.within('runs').every((name) => name === projectName(project))) return false;
+    const last = statsIfAny(join(this.state.folder, `${EXPIRY.name}.json`))?.mtimeMs ?? 0;
+    return Math.abs(Date.now() - last) > DAY_MS;
   }
 
   private erase(name: string): void {
@@ -105,12 +128,14 @@ export class Journal {
     fs.rmSync(join(this.state.folder, name), { recursive: true, force: true });
   }
 
-  private names(): string[] {
-    const within = (name: string): string[] =>
-      namesIn(join(this.state.folder, name))
-        .filter((child) => /^[0-9a-f]{8,}$/.test(child))
-        .map((child) => `${name}/${child}`);
-    return within('runs').flatMap(within);
+  private names(project: string | undefined): string[] {
+    return (project === undefined ? this.within('runs') : [projectName(project)]).flatMap((name) => this.within(name));
+  }
+
+  private within(name: string): string[] {
+    return namesIn(join(this.state.folder, name))
+      .filter((child) => /^[0-9a-f]{8,}$/.test(child))
+      .map((child) => `${name}/${child}`);
   }
 
   private damaged(name: string): UserError {

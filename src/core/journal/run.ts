@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { PROJECT, type Roots } from '../plan/plan.ts';
+import type { Identity } from './identity.ts';
 
 /** While `staging`, no user file has changed. While `applying`, any of them may have. */
 const STATUSES = ['staging', 'applying', 'applied', 'rolled-back', 'conflicted'] as const;
@@ -21,16 +22,14 @@ export interface RunLabel {
   attests?: string;
 }
 
-export interface Run extends RunLabel {
+export interface Run extends RunLabel, Identity {
   id: string;
-  /** Orders runs even when the clock is set back. */
+  /** Orders a project's runs even when the clock is set back. */
   sequence: number;
   /** From the real clock, in ISO form. */
   time: string;
   status: (typeof STATUSES)[number];
   roots: Roots;
-  /** Tells a project that still stands in its place from a new one there. */
-  projectInode: string;
   effectSha256: string;
   /** The first few of `fileCount`. */
   files: string[];

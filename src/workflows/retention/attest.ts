@@ -5,7 +5,7 @@ import { reasonOf } from '../../core/apply/refusals.ts';
 import { sha256 } from '../../core/digest.ts';
 import { Refusal, UserError } from '../../core/errors.ts';
 import type { Change } from '../../core/journal/change.ts';
-import { projectOf, type Run } from '../../core/journal/run.ts';
+import type { Run } from '../../core/journal/run.ts';
 import { type Input, type Plan, PROJECT } from '../../core/plan/plan.ts';
 import type { Attestation } from '../../core/plan/saved-plan.ts';
 import { locate } from '../../core/snapshot/locate.ts';
@@ -154,9 +154,7 @@ async function payDebts(
   now: number,
 ): Promise<Evidence | undefined> {
   const { journal, territory } = openJournal(options);
-  const runs = journal
-    .runs(territory.project)
-    .filter((run) => projectOf(run) === territory.project && run.status === 'applied');
+  const runs = journal.ownRuns(territory.project).filter(({ status }) => status === 'applied');
   const settled = new Set(runs.map(({ partOf }) => partOf));
   const owing = runs.filter(({ id, partOf, attests }) => attests === harness && !partOf && !settled.has(id));
   let last: Evidence | undefined;

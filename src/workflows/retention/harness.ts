@@ -1,6 +1,7 @@
 import { realpathSync } from 'node:fs';
 import type { Files } from '../../core/check.ts';
 import { errnoOf, UserError } from '../../core/errors.ts';
+import { unfinishedNotes } from '../../core/journal/unfinished.ts';
 import { foldersUpFrom, HOME } from '../../core/paths.ts';
 import type { Roots } from '../../core/plan/plan.ts';
 import { loadPolicy } from '../../core/policy/load.ts';
@@ -36,7 +37,7 @@ export interface Site {
 
 export async function openSite({ cwd, env, now, user, writes }: SiteOptions): Promise<Site> {
   const { root } = await findRoot(cwd, [], env);
-  const notes = writes ? (await recoverRuns({ root, env })).notes : [];
+  const notes = writes ? (await recoverRuns({ root, env })).notes : unfinishedNotes(root, env);
   const roots = user ? userRoots(env) : {};
   const snapshot = user ? withHome(unlistedTree(root), roots) : unlistedTree(root);
   const checkIds = async (): Promise<string[]> => (await import('../examine.ts')).CHECK_IDS;

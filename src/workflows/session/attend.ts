@@ -50,7 +50,7 @@ async function start(session: Session, env: NodeJS.ProcessEnv): Promise<Answer> 
   const due = mayArchive ? dueForArchive(session, trial.user, root, trial.judged) : [];
   const memory = new HookMemory(env, root);
   if (due.length > 0) {
-    const told = await inTurn({ root, env }, async (isRepeat) => {
+    const told = await inTurn({ root, env, writes: true }, async (isRepeat) => {
       const current = isRepeat ? (await watchedTrial(session, env))[0] : trial;
       return archive(current, isRepeat ? dueForArchive(session, current.user, root, current.judged) : due, env);
     }).catch((error: unknown) => {

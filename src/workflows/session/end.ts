@@ -23,12 +23,21 @@ export async function consolidateSession({ cwd, now }: Session, env: NodeJS.Proc
   // Only the policy comes from the user's home: their own notes are not this project's to tidy.
   const { root, files } = await openSite({ ...options, user: true });
   const { unattended } = files.policy;
-  const swept = unattended.includes('sessions')
-    ? await inTurn({ root, env }, () => sweep(options)).catch((error) => complaintOf(error).messages)
-    : [];
   const memory = new HookMemory(env, root);
+  const failed =
+    (what: string) =>
+    (error: unknown): string[] => {
+      const messages = complaintOf(error).messages.map((message) => `${what} ${message}`);
+      memory.keepForLater(messages);
+      return messages;
+    };
+  const swept = unattended.includes('sessions')
+    ? await inTurn({ root, env, writes: true }, () => sweep(options)).catch(failed('The sweep of old sessions failed.'))
+    : [];
   memory.keepForLater(swept ?? []);
-  const merged = await inTurn({ root, env }, () => consolidate(options, memory, unattended.includes('reflections')));
+  const mayFix = unattended.includes('reflections');
+  const merging = inTurn({ root, env, writes: mayFix }, () => consolidate(options, memory, mayFix));
+  const merged = await (mayFix ? merging.catch(failed('The reflections were not consolidated.')) : merging);
   return { ...SILENCE, messages: [...(swept ?? []), ...(merged ?? [])] };
 }
 

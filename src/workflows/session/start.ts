@@ -5,6 +5,7 @@ import { mayBeHeldUnseen } from '../../analysis/trial/elsewhere.ts';
 import { watchedIn } from '../../analysis/trial/facts.ts';
 import { hasLost, isArchivable, isShared, type Judged, review } from '../../analysis/trial/review.ts';
 import { indexLines } from '../../analysis/trial/skill-index.ts';
+import { deadRunNotes } from '../../core/journal/unfinished.ts';
 import { lazy } from '../../core/memo.ts';
 import { RuleMemory } from '../../core/rule-memory.ts';
 import { StateStore } from '../../core/state.ts';
@@ -50,7 +51,9 @@ export function greet(session: Session, { env, intake }: ThisUser, briefing: Bri
   ];
   return {
     context,
-    messages: session.isStartup ? [...messagesFor(new HookMemory(env, root), judged), ...lossNotes(intake)] : [],
+    messages: session.isStartup
+      ? [...messagesFor(new HookMemory(env, root), judged), ...lossNotes(intake), ...deadRunNotes(root, env)]
+      : [],
   };
 }
 

@@ -4,7 +4,7 @@ import { type Judged, type Review, review } from '../../analysis/trial/review.ts
 import { UserError } from '../../core/errors.ts';
 import { nearestWord } from '../../core/policy/spelling.ts';
 import { amount } from '../../core/text/phrases.ts';
-import { openProject, openToWrite, type Project, type ProjectOptions } from '../project.ts';
+import { openToRead, openToWrite, type Project, type ProjectOptions } from '../project.ts';
 import { lossNotes } from './intake.ts';
 import { recordLook } from './look.ts';
 import { ThisUser } from './personal.ts';
@@ -31,7 +31,7 @@ export interface Trial extends Review {
 /** Takes in the new evidence, and judges every skill. */
 export async function openTrial({ cwd, env, now, watch, evidence, writes }: TrialOptions): Promise<Trial> {
   const options = { cwd, env, now, watch, user: true };
-  const { project, notes } = writes ? await openToWrite(options) : { project: await openProject(options), notes: [] };
+  const { project, notes } = await (writes ? openToWrite : openToRead)(options);
   const user = new ThisUser(project.root, env);
   const facts = await gatherFacts(project.context, user);
   const usage = user.usage(watchedIn(facts));

@@ -5,15 +5,25 @@ import { overlay } from '../../../core/snapshot/overlay.ts';
 import { leadingDay, today } from '../../../formats/reflections/dates.ts';
 import type { NewEntry } from '../../../formats/reflections/write.ts';
 import { planOf } from '../../../workflows/files.ts';
+import { despiteRaces } from '../../../workflows/races.ts';
 import { openLog } from '../../../workflows/reflection-log.ts';
 import { applyNow } from '../../apply-now.ts';
 import type { Invocation, Outcome } from '../../command.ts';
 import { usageError } from '../../invocation.ts';
 import { entryRef } from './entry-json.ts';
 
-export async function add(invocation: Invocation, flags: Omit<NewEntry, 'date'> & { date?: string }): Promise<Outcome> {
+type AddFlags = Omit<NewEntry, 'date'> & { date?: string };
+
+/** Agents add at the same moment. Each try that is lost lets another one in, so this many can. */
+const MOST_TRIES = 100;
+
+export async function add(invocation: Invocation, flags: AddFlags): Promise<Outcome> {
   const blank = Object.entries(flags).find(([, value]) => value.trim() === '')?.[0];
   if (blank) throw usageError(`--${blank} is empty.`, 'Give it some text, or "none".');
+  return despiteRaces(MOST_TRIES, () => addOnce(invocation, flags));
+}
+
+async function addOnce(invocation: Invocation, flags: AddFlags): Promise<Outcome> {
   const log = await openLog({ ...invocation, writes: true });
   const { context } = log;
   const date = flags.date === undefined ? today(context.now) : leadingDay(flags.date);
