@@ -3,8 +3,8 @@ import { compareText, groupBy } from '../core/collections.ts';
 import { sha256 } from '../core/digest.ts';
 import type { Finding, Observation } from '../core/finding.ts';
 import { readText, type TextFile } from '../core/text/text-file.ts';
-import { isSilenced } from '../formats/markdown/directives.ts';
-import { namesChecks } from './select-checks.ts';
+import { silencingAt } from '../formats/markdown/directives.ts';
+import { checkNames } from './select-checks.ts';
 
 export function byPlace(a: Observation, b: Observation): number {
   return (
@@ -35,10 +35,10 @@ export async function toFindings(
     const identity = [check.id, file, essenceOf(observation), text ? wordsOfLine(text, line) : ''].join('\0');
     const occurrence = occurrences.get(identity) ?? 0;
     occurrences.set(identity, occurrence + 1);
-    if (text && [check.id, check.category ?? check.id].some((name) => isSilenced(text, line, name, namesChecks)))
-      continue;
+    const silencing = text && silencingAt(text, line, [check.id, check.category ?? check.id], checkNames());
+    if (silencing?.isSilenced) continue;
     findings.push({
-      ...observation,
+      ...(silencing?.slip ? despiteComment(observation, silencing.slip) : observation),
       id: sha256(`${identity}\0${occurrence}`).slice(0, 16),
       check: check.id,
       // A mere possibility stays one, whatever the user wants done about the check's real findings.
@@ -46,6 +46,11 @@ export async function toFindings(
     });
   }
   return findings;
+}
+
+/** Whoever wrote the comment wanted the line left alone, so no fix is safe there. */
+function despiteComment({ evidence, fix, ...observation }: Observation, slip: string): Observation {
+  return { ...observation, evidence: [...evidence, { text: slip }], fix: fix && { ...fix, safety: 'review' } };
 }
 
 /** Tells two mentions apart, and stays the same when another reference on the line is mended. */

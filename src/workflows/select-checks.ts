@@ -1,6 +1,7 @@
 import { CHECKS } from '../checks/index.ts';
 import type { Category, Check } from '../core/check.ts';
 import { UserError } from '../core/errors.ts';
+import { lazy } from '../core/memo.ts';
 
 const BY_DEFAULT: Category[] = ['documentation', 'harness', 'memory'];
 
@@ -17,6 +18,5 @@ export function selectChecks(only: string[] | undefined, skip: string[] = []): C
   return CHECKS.filter((check) => isNamed(check, only ?? BY_DEFAULT) && !isNamed(check, skip));
 }
 
-export function namesChecks(word: string): boolean {
-  return CHECKS.some(({ id, category }) => word === id || word === category);
-}
+/** The ids and categories of all checks. */
+export const checkNames = lazy(() => CHECKS.flatMap(({ id, category }): string[] => [id, category]));

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { fileMatcher } from '../../src/core/policy/ignores.ts';
 import { repository, source } from '../support/project.ts';
 
 function linesReported(...lines: string[]) {
@@ -42,4 +43,27 @@ test('a file is silenced for all checks, or for the ones named', () => {
   expect(linesReported('§', '', '<!-- harness-gc-ignore-file -->')).toEqual([]);
   expect(linesReported('<!-- harness-gc-ignore-file stale-path -->', '§', '[a](src/a.ts)')).toEqual([3]);
   expect(linesReported('```', '<!-- harness-gc-ignore-file -->', '```', '§')).toEqual([4]);
+});
+
+test.each([
+  ['<!--harness-gc-ignore-->', undefined],
+  ['<!--harness-gc-ignore-file stale-path-->', undefined],
+  ['<!-- harness-gc-ignore machine-made, and in memories -->', undefined],
+  ['<!-- harness-gc-ignore stale-paht -->', '"stale-paht", which is no check; did you mean stale-path?'],
+  ['<!-- harness-gc-ignore-file dead-path: on purpose -->', '"dead-path", which is no check'],
+  ['<!-- harness-gc-ignore documentaton -->', 'did you mean documentation?'],
+  ['<!-- harness-gc-ignore-next-line -->', 'silences nothing'],
+  ['<!-- harness-gc: disable -->', 'silences nothing'],
+])('%s silences, or its slip is named and the line is left alone', (comment, slip) => {
+  const project = repository({ 'CLAUDE.md': `${comment}\nSee \`src/a.ts\`.\n`, 'src/a.ts': source('a') });
+  project.move('src/a.ts', 'src/b.ts');
+  const { findings } = project.json('fix', '--execute');
+  expect(findings.map(({ evidence }) => evidence.at(-1).text)).toEqual(slip ? [expect.stringContaining(slip)] : []);
+  expect(project.read('CLAUDE.md')).toContain('src/a.ts');
+});
+
+test('a file pattern may have backslashes for slashes', () => {
+  const covers = (pattern: string) => ['web/v1/AGENTS.md', 'web/[id]/AGENTS.md'].map(fileMatcher(pattern));
+  for (const pattern of ['web\\v1', '.\\web\\v1\\', '**\\v1\\*.md']) expect(covers(pattern)).toEqual([true, false]);
+  expect(covers('web/\\[id\\]')).toEqual([false, true]);
 });

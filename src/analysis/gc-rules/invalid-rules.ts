@@ -1,6 +1,7 @@
 import type { CheckContext } from '../../core/check.ts';
+import { unique } from '../../core/collections.ts';
 import type { Observation } from '../../core/finding.ts';
-import { didYouMean, nearestWord } from '../../core/policy/spelling.ts';
+import { didYouMean, nearestWord, slipFor } from '../../core/policy/spelling.ts';
 import { amount, quoted } from '../../core/text/phrases.ts';
 import { type Field, fieldIn } from '../../formats/harness-md/fields.ts';
 import { HARNESS_FILES, type Harness, liveLinesOf, readHarness } from '../../formats/harness-md/harness.ts';
@@ -28,6 +29,7 @@ export async function invalidRules(context: CheckContext, names: string[]): Prom
           ...wrongCount(harness),
         ]
       : [];
+  if (harness) observations.push(...misspeltSections(harness));
   if (harness && other && other.items.length > 0 && other.file.text !== harness.file.text) {
     observations.push({
       severity: 'warning',
@@ -40,7 +42,24 @@ export async function invalidRules(context: CheckContext, names: string[]): Prom
       ],
     });
   }
-  return { observations, files: ours.map(({ file }) => file.path), problems: reader.problems };
+  return {
+    observations,
+    files: unique([...ours.map(({ file }) => file.path), ...observations.map(({ file }) => file)]),
+    problems: reader.problems,
+  };
+}
+
+function misspeltSections({ file, sections }: Harness): Observation[] {
+  return sections.flatMap(({ kind, title, start }) => {
+    const meant = kind ? undefined : slipFor(title, ['garbage collection']);
+    if (meant === undefined) return [];
+    return {
+      severity: 'error',
+      ...placeOf(file, file.lineAround(start)),
+      message: 'this heading is misspelt, so the rules under it are not read',
+      evidence: [{ text: 'write "Garbage Collection"' }],
+    };
+  });
 }
 
 function unclosedComment({ file, unclosed }: Harness): Observation[] {
@@ -76,6 +95,18 @@ function faultsOf({ file }: Harness, rule: Rule, names: string[]): Observation[]
       suggestion: nearestWord(field.value, choices),
     };
   });
+
+  for (const { field, meant } of rule.misspelt) {
+    const start = field.start + Math.max(file.slice(field).indexOf(field.name), 0);
+    const name = meant.replace(/^./, (letter) => letter.toUpperCase());
+    faults.push({
+      severity: 'warning',
+      ...placeOf(file, { start, end: start + field.name.length }),
+      message: `${about} has the unknown field ${quoted(field.name, 40)}, which is not read, and so fixes nothing`,
+      evidence: [{ text: `write "${name}"` }],
+      suggestion: name,
+    });
+  }
 
   const tool = fieldIn(rule.fields, 'tool');
   const { only = [], skip = [] } = ownCommandIn(rule.tool) ?? {};

@@ -118,7 +118,9 @@ function gather(written: Written[], isArchived: boolean): Entry[] {
       .replace(/(?<![ \t])[ \t]+\n\s*|\n\s+/g, '\n')
       .trim();
 
-    const same = byKey.get(key) ?? [];
+    // In the aggregate, a separator passes for the end of front matter that its fragment left open.
+    const likeness = key.replace(/\n-{3,}$/, '');
+    const same = byKey.get(likeness) ?? [];
     const promoted = same.length > 0 ? promotedLine(copy)?.value : undefined;
     // Two copies that were promoted differently are two entries, so that neither line is lost.
     const known = same.find(
@@ -136,7 +138,7 @@ function gather(written: Written[], isArchived: boolean): Entry[] {
       copies: [copy],
       isArchived,
     };
-    byKey.set(key, [...same, entry]);
+    byKey.set(likeness, [...same, entry]);
     byText.set(text, entry);
     entries.push(entry);
   }

@@ -119,7 +119,7 @@ export function settingsSchema(checkIds: string[]): z.ZodType<Settings> {
 /** The keys that the object at a place in the file can have. */
 export function keysAt(path: readonly PropertyKey[], checkIds: string[], isUsers: boolean): string[] {
   if (path[0] === 'skills') return Object.keys(DEFAULT_POLICY.skills.project);
-  if (isUsers) return ['version', 'skills', 'unattended'];
+  if (isUsers) return ['version', 'skills', 'unattended', 'transcripts'];
   if (path[0] === 'severity') return checkIds;
   if (path[0] === 'ignore') return ['file', 'subject', 'check'];
   if (path[0] === 'limits') return Object.keys(DEFAULT_POLICY.limits);

@@ -27,3 +27,14 @@ function editDistance(a: string, b: string): number {
   }
   return above[b.length] ?? 0;
 }
+
+/** Stricter than `nearestWord`, for text in which other words are allowed: a letter or two wrong, or two swapped. */
+export function slipFor(word: string, choices: readonly string[]): string | undefined {
+  if (choices.includes(word)) return undefined;
+  const sorted = (text: string): string => [...text].sort().join('');
+  return choices.find((choice) => {
+    if (Math.abs(choice.length - word.length) > 2) return false;
+    const distance = editDistance(word, choice);
+    return distance <= (choice.length < 8 ? 1 : 2) || (distance === 2 && sorted(word) === sorted(choice));
+  });
+}

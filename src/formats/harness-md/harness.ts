@@ -1,6 +1,7 @@
 import { memo } from '../../core/memo.ts';
+import { slipFor } from '../../core/policy/spelling.ts';
 import type { Span, TextFile } from '../../core/text/text-file.ts';
-import { type Field, readFields } from './fields.ts';
+import { type Field, labelOf, readFields } from './fields.ts';
 import { headingOf, type Line, linesOf } from './lines.ts';
 import { tableItems } from './tables.ts';
 
@@ -38,6 +39,17 @@ export interface Harness {
 }
 
 const KNOWN_FIELD = /^(?:rule|enforcement|tool|scope|what it checks|frequency|auto-?fix|threshold)$/;
+const OTHER_NAMES = ['cadence', 'autofix', 'auto fix'];
+
+/** The field that decides how a rule runs, and that this key misspells. */
+export function fieldMeantBy(key: string): string | undefined {
+  const deciding = ['enforcement', 'frequency', 'auto-fix', 'threshold', 'tool'];
+  return OTHER_NAMES.includes(key) ? undefined : slipFor(key, deciding);
+}
+
+function isKnownField(key: string): boolean {
+  return KNOWN_FIELD.test(key) || OTHER_NAMES.includes(key) || fieldMeantBy(key) !== undefined;
+}
 
 export const readHarness = memo((file: TextFile): Harness => {
   const { lines, unclosed } = linesOf(file.text);
@@ -73,7 +85,7 @@ export function liveLinesOf({ sections }: Harness, title: RegExp): Line[] {
 
 /** The fields of `## Read-side filtering`. */
 export function readSettingsOf(harness: Harness): Field[] {
-  return readFields(liveLinesOf(harness, /^read[- ]side filtering/));
+  return readFields(liveLinesOf(harness, /^read[- ]side filtering/), (key) => key.startsWith('bounded '));
 }
 
 export function splitAtHeadings(lines: Line[]): Line[][] {
@@ -108,9 +120,9 @@ function splitAt(lines: Line[], startsPart: (line: Line) => boolean): Line[][] {
 function readItem(kind: Item['kind'], [first, ...rest]: Line[]): Item | undefined {
   const heading = first && headingOf(first);
   if (!first || !heading || heading.level < 3) return undefined;
-  const body = rest.filter((line) => line.kind === first.kind);
-  const fields = readFields(body);
-  if (!fields.some(({ key }) => KNOWN_FIELD.test(key))) return undefined;
+  const body = outdented(rest.filter((line) => line.kind === first.kind));
+  const fields = readFields(body, isKnownField);
+  if (!fields.some(({ key }) => isKnownField(key))) return undefined;
   const prose = body.filter(({ start }) => start < (fields[0]?.start ?? 0)).map(({ text }) => text.trim());
   const text =
     fields.find(({ key }) => key === 'rule' || key === 'what it checks')?.value ?? prose.filter(Boolean).join(' ');
@@ -123,6 +135,13 @@ function readItem(kind: Item['kind'], [first, ...rest]: Line[]): Item | undefine
     fields,
     isLive: first.kind === 'live',
   };
+}
+
+/** A list may be indented as a whole. */
+function outdented(lines: Line[]): Line[] {
+  const [, indent] = /^( {0,3})/.exec(lines.find(({ text }) => /^\s*(?:[-*+]|\d+[.)]) /.test(text))?.text ?? '') ?? [];
+  const isNested = !indent || lines.some(({ text }) => labelOf(text));
+  return isNested ? lines : lines.map((line) => ({ ...line, text: line.text.replace(new RegExp(`^${indent}`), '') }));
 }
 
 function splitName(title: string, known: string | undefined): Pick<Item, 'id' | 'name'> {

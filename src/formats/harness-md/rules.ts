@@ -1,7 +1,7 @@
 import { memo } from '../../core/memo.ts';
 import { daysIn } from '../reflections/dates.ts';
 import { type Field, fieldIn, valueIn } from './fields.ts';
-import type { Harness, Item } from './harness.ts';
+import { fieldMeantBy, type Harness, type Item } from './harness.ts';
 
 export const FREQUENCIES = ['daily', 'weekly', 'fortnightly', 'monthly', 'quarterly', 'manual'] as const;
 export const ENFORCEMENTS = ['deterministic', 'agent', 'none'] as const;
@@ -19,6 +19,8 @@ export interface Rule extends Item {
   tool: string;
   /** The fields whose value means nothing to us. */
   unknown: Field[];
+  /** The fields whose name is a slip for one that the rule lacks. */
+  misspelt: { field: Field; meant: string }[];
 }
 
 const SPELLINGS: Record<string, string> = {
@@ -37,6 +39,10 @@ export const rulesIn = memo(({ items }: Harness): Rule[] => {
     .filter(({ kind }) => kind === 'rule')
     .map((item): Rule => {
       const unknown: Field[] = [];
+      const misspelt = item.fields.flatMap((field) => {
+        const meant = fieldMeantBy(field.key);
+        return meant === undefined || fieldIn(item.fields, meant) ? [] : { field, meant };
+      });
       const read = <Word extends string>(
         keys: string[],
         words: readonly Word[],
@@ -53,6 +59,8 @@ export const rulesIn = memo(({ items }: Harness): Rule[] => {
         return word ?? ifUnknown;
       };
       const enforcement = read(['enforcement'], ENFORCEMENTS, 'agent', 'agent');
+      // The slip may be in what was meant to hold the rule back.
+      const mayFix = unknown.length + misspelt.length === 0;
       const isEnabled = item.isLive && enforcement !== 'none';
       const name = wordsOf(item.name);
       const twins = taken.get(name) ?? 0;
@@ -63,9 +71,10 @@ export const rulesIn = memo(({ items }: Harness): Rule[] => {
         isEnabled,
         frequency: read(['frequency', 'cadence'], FREQUENCIES, 'weekly', 'manual'),
         enforcement,
-        autoFix: read(['auto-fix', 'autofix', 'auto fix'], ['true', 'false'], 'false', 'false') === 'true',
+        autoFix: read(['auto-fix', 'autofix', 'auto fix'], ['true', 'false'], 'false', 'false') === 'true' && mayFix,
         tool: valueIn(item.fields, 'tool'),
         unknown,
+        misspelt,
       };
     });
 });

@@ -1,5 +1,6 @@
 import { memo } from '../../core/memo.ts';
 import type { Span, TextFile } from '../../core/text/text-file.ts';
+import { labelOf } from '../harness-md/fields.ts';
 import { leadingDay } from './dates.ts';
 
 type Dialect = 'standard' | 'heading' | 'front-matter';
@@ -25,6 +26,10 @@ const OWN_FIELD = /^[-*+]\s+\*\*(?:agent|task|surprise|proposal|promoted)(?:\*\*
 const FENCE = /^(?:`{3,}(?!.*`)|~{3,})/;
 const SPECIMEN = /YYYY|^\W*date\W*$|^\s*[<{]/i;
 const MOST_FENCED_LINES = 500;
+
+export function isEntryField(key: string): boolean {
+  return /^(?:date|agent|task|surprise|proposal|improvement|signal|constraint|promoted)$/.test(key);
+}
 
 export const entriesIn = memo((file: TextFile): Written[] => new Scanner(file).scan());
 
@@ -64,10 +69,14 @@ class Scanner {
       return this.keep(this.endOfComment(at));
     }
     const headed = text[0] === '#' ? headingDay(text) : undefined;
-    const dated = DATE_FIELD.exec(text)?.[1];
+    const dated = DATE_FIELD.exec(text)?.[1] ?? this.looseDate(at);
     if (headed) this.begin(line, 'heading', headed);
     else if (dated !== undefined) this.readDateField(line, dated);
-    else if (!this.open && (this.hasSeparator || this.lastTextEnd === 0) && OWN_FIELD.test(text))
+    else if (
+      !this.open &&
+      (this.hasSeparator || this.lastTextEnd === 0) &&
+      (OWN_FIELD.test(text) || this.leadsFields(at))
+    )
       this.begin(line, 'standard', undefined);
     else if (text[0] === '#' && /^#{1,6} /.test(text) && !this.open?.isInFrontMatter) {
       if (SPECIMEN.test(text) || this.endsEntry(text)) this.open = undefined;
@@ -76,6 +85,30 @@ class Scanner {
       return at;
     }
     return this.keep(FENCE.test(text) ? this.endOfFence(at) : at);
+  }
+
+  /** A date whose label lacks the bullet or the bold. Within an entry of another form, it is that entry's text. */
+  private looseDate(at: number): string | undefined {
+    const text = this.lines[at]?.text ?? '';
+    const label = labelOf(text, isEntryField);
+    if (label?.key !== 'date') return undefined;
+    const { open } = this;
+    const isNext =
+      this.leadsFields(at) && !(open && DATE_FIELD.test(this.file.slice(this.file.lineAround(open.start))));
+    const belongs = open ? open.dialect === 'standard' && (!open.hasDateField || isNext) : isNext;
+    return belongs ? text.slice(label.head.length) : undefined;
+  }
+
+  /** One label could be prose. A label that one of an entry's own follows is not. */
+  private leadsFields(at: number): boolean {
+    if (!labelOf(this.lines[at]?.text ?? '', () => true)) return false;
+    return isEntryField(labelOf(this.textAfter(at), isEntryField)?.key ?? '');
+  }
+
+  private textAfter(at: number): string {
+    let next = at + 1;
+    while (this.lines[next]?.text.trim() === '') next++;
+    return this.lines[next]?.text ?? '';
   }
 
   /** Under a heading of the entry's own rank, another section begins. */
@@ -110,7 +143,9 @@ class Scanner {
       this.begin(line, 'front-matter', date);
       return this.keep(at);
     }
-    if (this.open?.isInFrontMatter) {
+    // Front matter that was left open ends where the next entry's separator stands.
+    const isSeparator = this.lines[at - 1]?.text.trim() === '' && startsEntry(this.textAfter(at));
+    if (this.open?.isInFrontMatter && !isSeparator) {
       this.open.isInFrontMatter = false;
       return this.keep(at);
     }

@@ -1,6 +1,7 @@
 import { memo } from '../../core/memo.ts';
+import { slipFor } from '../../core/policy/spelling.ts';
 import { type Field, readFields } from '../harness-md/fields.ts';
-import type { Written } from './entries.ts';
+import { isEntryField, type Written } from './entries.ts';
 
 /** The names that other dialects give to the standard fields. */
 const KEYS = new Map(
@@ -16,6 +17,9 @@ const KEYS = new Map(
   }),
 );
 
+/** Read even when misspelt, or the entry would seem to teach nothing. */
+const LESSONS = ['surprise', 'proposal', 'improvement'];
+
 export const fieldsOf = memo(({ file, start, end, dialect }: Written): Field[] => {
   let offset = start;
   const lines = file.text
@@ -30,9 +34,9 @@ export const fieldsOf = memo(({ file, start, end, dialect }: Written): Field[] =
       offset = line.end + 1;
       return line;
     });
-  const fields = readFields(lines);
+  const fields = readFields(lines, (key) => isEntryField(key) || KEYS.has(key));
   for (const field of fields) {
-    field.key = KEYS.get(field.key) ?? field.key;
+    field.key = KEYS.get(field.key) ?? slipFor(field.key, LESSONS) ?? field.key;
     if (dialect === 'front-matter') field.value = unquoted(field.value);
   }
   return fields;
