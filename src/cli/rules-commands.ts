@@ -42,6 +42,7 @@ export function declareRun(command: Command, choose: Choose): void {
     .option('--no-commit', 'apply fixes, and leave them uncommitted')
     .option('--issues', 'keep a GitHub issue for what stays unfixed')
     .option('--agent <agent>', 'let claude, codex or a command of your own do the agent rules')
+    .option('--unconfined', 'let claude or codex run where it cannot be kept from reading your other files')
     .option('--budget <usd>', 'the most that Claude Code may spend on one rule; by default 1', aboveZero)
     .option('--timeout <seconds>', 'the most time for one command or agent; by default 600', seconds)
     .option('--trust', "let the rules' commands and the project's own tools run, this once")

@@ -20,6 +20,7 @@ export interface RunFlags extends CollectFlags {
   commit: boolean;
   issues?: boolean;
   agent?: string;
+  unconfined?: boolean;
   budget?: number;
   timeout?: number;
   trust?: boolean;
@@ -82,7 +83,7 @@ export class RunView {
 
   nextSteps(run: RuleRun): string[] {
     const { cwd } = this.invocation;
-    const { due, issues, trust, all, agent, budget, timeout, commit, finding } = this.flags;
+    const { due, issues, trust, all, agent, unconfined, budget, timeout, commit, finding } = this.flags;
     const command = (...words: string[]): string => this.paint('cyan', printable(commandLine(cwd, ...words)));
     if (run.rules.length === 0) {
       const hasRules = run.rulebook.rules.some(({ isEnabled }) => isEnabled);
@@ -107,7 +108,18 @@ export class RunView {
       ...(run.issues?.some(isWrite) ? ['change the issues'] : []),
       'record this run',
     ];
-    const words = flagWords({ due, issues, trust, all, agent, budget, timeout, noCommit: !commit, finding });
+    const words = flagWords({
+      due,
+      issues,
+      trust,
+      all,
+      agent,
+      unconfined,
+      budget,
+      timeout,
+      noCommit: !commit,
+      finding,
+    });
     const next = commandLine(cwd, 'run', ...this.names, ...words, '--execute');
     return [previewLine({ outlook: `Would ${listed(acts)}`, next, hasSideEffects }, this.paint)];
   }

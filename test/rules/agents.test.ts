@@ -21,14 +21,15 @@ const guided = (name = 'Tone', fields = {}) =>
     '.env': 'A=1\n',
   });
 
-/** Records how it was called, tries to change the project, and then does as it is told. */
-function standIn(project: Project, name: string, code: string) {
+/** Records how it was called, tries to change the project, and then does as it is told. `sandbox` is Codex's trial run. */
+function standIn(project: Project, name: string, code: string, sandbox = '') {
   const file = install(
     project,
     name,
     `#!${process.execPath}
 const fs = require('node:fs');
-const call = { args: process.argv.slice(2), prompt: fs.readFileSync(0, 'utf8'), files: fs.readdirSync('.'), env: process.env, pid: process.pid };
+if (process.argv[2] === 'sandbox') { ${sandbox}; process.exit(); }
+const call = { args: process.argv.slice(2), prompt: fs.readFileSync(0, 'utf8'), files: fs.readdirSync('.', { recursive: true }), env: process.env, pid: process.pid };
 fs.appendFileSync(process.env.HOME + '/calls', JSON.stringify(call) + '\\n');
 fs.writeFileSync('guide.md', 'Overwritten');
 ${code}`,
@@ -47,20 +48,24 @@ const prints = (...values: unknown[]) =>
   values
     .map((value) => `console.log(${JSON.stringify(typeof value === 'string' ? value : JSON.stringify(value))});`)
     .join('');
-const asClaude = (...findings: object[]) =>
-  prints({
-    type: 'result',
-    subtype: 'success',
-    is_error: false,
-    structured_output: { findings },
-    total_cost_usd: 0.12,
-  });
-const asCodex = (...findings: object[]) =>
+const claudeReads = (result: object) =>
   prints(
+    { type: 'assistant', message: { content: [{ type: 'tool_use', id: 'a', name: 'Read' }] } },
+    { type: 'user', message: { content: [{ type: 'tool_result', tool_use_id: 'a', ...result }] } },
+  );
+const claudeAnswers = (findings: object[], more = {}) =>
+  prints({ type: 'result', subtype: 'success', structured_output: { findings }, total_cost_usd: 0.12, ...more });
+const asClaude = (...findings: object[]) => claudeReads({ content: '# Guide' }) + claudeAnswers(findings);
+const codexRuns = (exit_code: number, aggregated_output = '') =>
+  prints({ type: 'item.completed', item: { type: 'command_execution', exit_code, aggregated_output } });
+const codexAnswers = (findings: object[]) =>
+  prints(
+    { type: 'turn.started' },
     { type: 'error', message: 'Reconnecting' },
     { type: 'item.completed', item: { type: 'agent_message', text: JSON.stringify({ findings }) } },
     { type: 'turn.completed' },
   );
+const asCodex = (...findings: object[]) => codexRuns(1) + codexRuns(0) + codexAnswers(findings);
 
 test('with no agent the rule is skipped, with the flag to use, and nothing is started', () => {
   const project = guided();
@@ -80,12 +85,24 @@ test.each([
       '--tools Read,Grep,Glob',
       '--max-budget-usd 0.5',
       '--safe-mode',
+      '--restricted',
       '--strict-mcp-config',
       '--no-session-persistence',
       '--json-schema {',
     ],
   ],
-  ['codex', asCodex(GOOD), ['--sandbox read-only', '--ephemeral', '--ignore-user-config', '--output-schema /']],
+  [
+    'codex',
+    asCodex(GOOD),
+    [
+      'default_permissions="harness-gc"',
+      'inherit="core"',
+      '--strict-config',
+      '--ephemeral',
+      '--ignore-user-config',
+      '--output-schema /',
+    ],
+  ],
   ['own', prints(`Here it is:\n\`\`\`json\n${JSON.stringify({ findings: [GOOD] })}\n\`\`\``), []],
 ])('%s runs isolated, and its good answer is a finding with a fix for review', (name, code, flags) => {
   const project = guided('Tone', FIXING);
@@ -114,6 +131,66 @@ test.each([
   const [{ args, files, env }] = calls();
   for (const flag of flags) expect(args.join(' ')).toContain(flag);
   expect([files.includes('guide.md'), files.includes('.env'), env.GITHUB_TOKEN]).toEqual([true, false, undefined]);
+  expect(files.filter((path) => /^\.git\/(?:logs|index|objects\/\w+\/)/.test(path))).toEqual([]);
+});
+
+test.each([
+  ['codex', 'has no shell', codexRuns(1, 'bwrap: no namespace') + codexAnswers([]), /read no file: "bwrap/],
+  ['codex', 'never looks', codexAnswers([]), /^codex read no file\./],
+  ['claude', 'is refused', claudeReads({ is_error: true, content: 'Denied' }) + claudeAnswers([]), /no file: "Denied/],
+  ['own', 'is a Codex with no shell', codexRuns(1) + codexAnswers([]), /read no file/],
+  ['own', 'is a refused Claude Code', claudeAnswers([], { permission_denials: [{}] }), /read no file/],
+  ['own', 'says so', prints({ obstacle: 'No disk', findings: [] }), /could not look at everything: "No disk"/],
+])('%s that %s has not passed, and its rule stays due', (name, _, code, reason) => {
+  const project = guided();
+  standIn(project, name, code);
+  expect(project.json('run', '--agent', name, '--execute')).toMatchObject({
+    exit: 2,
+    result: { rules: [{ status: 'failed', reason: expect.stringMatching(reason) }] },
+  });
+  expect(project.json('rules').result.rules[0].due).toBe(true);
+});
+
+test('an agent that saw only a part fails its rule, and keeps what it found', () => {
+  const project = guided();
+  standIn(project, 'own', prints({ obstacle: 'docs/ is unreadable', findings: [GOOD] }));
+  expect(project.json('run', '--agent', 'own')).toMatchObject({
+    findings: [{ subject: GOOD.quote }],
+    result: { rules: [{ status: 'failed', notes: [expect.stringContaining('not confined')] }] },
+  });
+});
+
+test.each([
+  ['codex', 'reads outside', asCodex(), 'try { console.log(fs.readFileSync(process.argv.at(-1), "utf8")) } catch {}'],
+  ['codex', 'does not start', asCodex(), 'console.error("bwrap: no namespace"); process.exit(1)'],
+  [
+    'claude',
+    'lacks the means',
+    `if (call.args.includes('--restricted')) { console.error("error: unknown option '--restricted'"); process.exit(1) } ${asClaude()}`,
+    '',
+  ],
+])('%s whose sandbox %s runs only with --unconfined', (name, _, code, sandbox) => {
+  const project = guided();
+  const { calls } = standIn(project, name, code, sandbox);
+  expect(project.json('run', '--agent', name).result.rules).toMatchObject([
+    { status: 'failed', reason: expect.stringMatching(/cannot be confined.*--unconfined/) },
+  ]);
+  expect(calls().filter(({ args }) => !args.includes('--restricted'))).toEqual([]);
+  expect(project.json('run', '--agent', name, '--unconfined').result.rules).toMatchObject([
+    { status: 'passed', notes: [expect.stringContaining('not confined')] },
+  ]);
+});
+
+test("Claude Code keeps the user's provider and denials, and none of the grants", () => {
+  const project = guided();
+  const kept = { model: 'small', env: { ANTHROPIC_BASE_URL: 'http://127.0.0.1:1' } };
+  const permissions = { allow: ['Read'], additionalDirectories: ['/'], deny: ['Read(*.pem)'] };
+  project.write({ '../home/.claude/settings.json': `\ufeff${JSON.stringify({ ...kept, permissions, hooks: {} })}` });
+  standIn(project, 'claude', `fs.copyFileSync(call.args.at(-1), process.env.HOME + '/given'); ${asClaude()}`);
+  project.run('run', '--agent', 'claude');
+  expect(JSON.parse(project.read('../home/given'))).toEqual({ ...kept, permissions: { deny: permissions.deny } });
+  project.write({ '../home/.claude/settings.json': '{ oops' });
+  expect(project.json('run', '--agent', 'claude').result.rules[0].reason).toContain('settings.json cannot be read');
 });
 
 test('a finding whose quote does not stand at its place is dropped and counted', () => {
@@ -158,7 +235,7 @@ test.each([
     'a failed login',
     'codex',
     `${prints({ type: 'turn.failed', error: { message: '401 Unauthorized' } })} process.exit(1)`,
-    /401 Unauthorized.*Log in/,
+    /401 Unauthorized.*Log in.*CODEX_API_KEY/,
   ],
   [
     'a spent budget',

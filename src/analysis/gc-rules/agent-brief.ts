@@ -10,8 +10,12 @@ const HOW_IT_RUNS = /^(?:what it checks|frequency|cadence|enforcement|auto-?fix)
 export const ANSWER_SCHEMA = {
   type: 'object',
   additionalProperties: false,
-  required: ['findings'],
+  required: ['obstacle', 'findings'],
   properties: {
+    obstacle: {
+      type: ['string', 'null'],
+      description: "Null, unless failing tools kept you from reading the project's files. Then, what went wrong.",
+    },
     findings: {
       type: 'array',
       items: {
@@ -53,6 +57,7 @@ export function briefOf(rule: Rule, known: Finding[], covered: string | undefine
     ...(covered === undefined ? [] : [`Built-in checks cover ${covered}. Look at the rest.`]),
     ...(found.length > 0 ? [`They found ${known.length}. Do not repeat these:`, ...found.map(asJson), ''] : []),
     'Report only what the files prove. A finding must quote text exactly as it stands at its file and line, or it is dropped.',
-    'For something that is missing, quote the line that promises it. No finding is a good answer too.',
+    'The folder is a copy without git history and without ignored files. Look at nothing outside it.',
+    'For something that is missing, quote the line that promises it. No finding is a good answer too, once you have looked.',
   ].join('\n');
 }

@@ -4,17 +4,19 @@ import { UserError } from '../../core/errors.ts';
 import { redact } from '../../core/secrets/redact.ts';
 import type { Snapshot } from '../../core/snapshot/snapshot.ts';
 import type { ProgramOutput } from '../../core/tools.ts';
-import { borrowHistory } from '../git/borrow.ts';
+import { Git } from '../git/git.ts';
 import { NO_TOKENS } from '../github/target.ts';
 import { below, findProgram, foldersOnPath } from '../machine.ts';
 import { ProjectCopy } from '../programs/project-copy.ts';
 import { LIMIT_HINT, type Stage } from '../programs/rule-commands.ts';
 import { runInShell, runProgram } from '../programs/run.ts';
 import { inScratchFolder, withoutGitPlaces } from '../programs/scratch.ts';
-import { AGENT_CLIENTS, OWN_AGENT, type Reply } from './clients.ts';
+import { AGENT_CLIENTS, OWN_AGENT } from './clients.ts';
+import { type Client, cannotConfine, fieldsOf, type Reply } from './session.ts';
 
 /** No model reads a larger file. */
 const MOST_COPIED_BYTES = 16 * 1024 * 1024;
+const UNKNOWN_FLAG = /^error: .*'--(?:restricted|strict-config)'/m;
 
 export interface Question {
   /** `claude`, `codex`, or a command line. */
@@ -22,42 +24,63 @@ export interface Question {
   prompt: string;
   schema: object;
   budgetUsd: number;
+  /** `claude` and `codex` may read outside the copy, as a command line always can. */
+  unconfined?: boolean;
 }
 
-/** The agent works in a copy, which lacks what git ignores. So it can change nothing, and sees no `.env`. */
+export interface Answered extends Pick<Reply, 'answer' | 'costUsd'> {
+  isConfined: boolean;
+  /** Why its answer may leave things out, if there is a sign that it could not look. */
+  obstacle?: UserError;
+}
+
+/**
+ * The agent works in a copy, which lacks what git ignores. It lacks the history too, which would name the real folder and
+ * may hold a `.env` that was once committed or stashed.
+ */
 export function askAgent(
   stage: Stage,
   snapshot: Snapshot,
-  { agent, prompt, schema, budgetUsd }: Question,
-): Promise<Reply> {
+  { agent, prompt, schema, budgetUsd, unconfined }: Question,
+): Promise<Answered> {
   const client = Object.hasOwn(AGENT_CLIENTS, agent) ? AGENT_CLIENTS[agent] : undefined;
   const program = client && programOf(stage, agent);
+  const isConfined = client !== undefined && !unconfined;
   return inScratchFolder(async (scratch) => {
     const [cwd, schemaFile] = [join(scratch, 'project'), join(scratch, 'schema.json')];
     fs.mkdirSync(cwd);
     fs.writeFileSync(schemaFile, JSON.stringify(schema));
-    await borrowHistory(stage.root, cwd, stage.env);
+    // Agents take the nearest repository for the project, and Codex wants one.
+    await new Git(cwd, stage.env).run(['init', '--quiet', '--template=']);
     await ProjectCopy.make(cwd, snapshot, { mostBytes: MOST_COPIED_BYTES });
 
     const env = {
       ...withoutGitPlaces(stage.env),
       PATH: [...foldersOnPath(stage.env), dirname(process.execPath)].join(delimiter),
       PWD: cwd,
+      OLDPWD: undefined,
       ...NO_TOKENS,
       HARNESS_GC_SCHEMA: schemaFile,
       HARNESS_GC_BUDGET_USD: String(budgetUsd),
     };
     const launch = { ...stage, cwd, env, name: client ? agent : 'The agent', hint: LIMIT_HINT };
-    const output = program
-      ? await runProgram(program, client.args({ schema, schemaFile, budgetUsd }), { ...launch, input: prompt })
-      : await runInShell(agent, {
-          ...launch,
-          input: `${prompt}\n\nAnswer with one JSON object of this schema, and nothing else:\n${JSON.stringify(schema)}\n`,
-        });
+    let output: ProgramOutput;
+    if (client && program) {
+      const args = await client.args({
+        ...{ program, root: stage.root, cwd, scratch, env, schema, schemaFile, budgetUsd, isConfined },
+        run: (words, own) => runProgram(program, words, { ...launch, env: own }),
+      });
+      output = await runProgram(program, args, { ...launch, input: prompt });
+    } else {
+      const input = `${prompt}\n\nAnswer with one JSON object of this schema, and nothing else:\n${JSON.stringify(schema)}\n`;
+      output = await runInShell(agent, { ...launch, input });
+    }
+    if (isConfined && output.status !== 0 && UNKNOWN_FLAG.test(output.stderr))
+      throw cannotConfine(agent, 'this version lacks the means', 'Update it.');
     const reply = (client ?? OWN_AGENT).read(output.stdout);
     if (output.status !== 0 || reply.failure !== undefined || !isAnswer(reply.answer))
-      throw failure(launch.name, output, reply);
-    return reply;
+      throw failure(launch.name, output, reply, client);
+    return { answer: reply.answer, costUsd: reply.costUsd, isConfined, obstacle: obstacleOf(launch.name, reply) };
   });
 }
 
@@ -79,10 +102,25 @@ function isAnswer(answer: unknown): boolean {
   return answer instanceof Object && 'findings' in answer && Array.isArray(answer.findings);
 }
 
-function failure(name: string, { status, stdout, stderr }: ProgramOutput, reply: Reply): UserError {
-  const said = redact(reply.failure ?? ((status === 0 ? stdout : stderr).trim() || stdout))
-    .replace(/\s+/g, ' ')
-    .trim();
+/** For a program whose transcript we cannot read, its own word is all there is. */
+function obstacleOf(name: string, { answer, unread }: Reply): UserError | undefined {
+  const { obstacle } = fieldsOf(answer);
+  const own = typeof obstacle === 'string' ? obstacle.trim() : '';
+  if (unread === undefined && own === '') return undefined;
+  const what = unread === undefined ? 'could not look at everything' : 'read no file';
+  return new UserError(`${name} ${what}${quotation(unread || own)}.`, {
+    code: 'agent-failed',
+    hint: 'Run it yourself to see whether its tools work here.',
+  });
+}
+
+function quotation(text: string): string {
+  const said = redact(text).replace(/\s+/g, ' ').trim();
+  return said && `: "${said.length > 300 ? `…${said.slice(-300)}` : said}"`;
+}
+
+function failure(name: string, { status, stdout, stderr }: ProgramOutput, reply: Reply, client?: Client): UserError {
+  const said = quotation(reply.failure ?? ((status === 0 ? stdout : stderr).trim() || stdout));
   const what =
     reply.failure !== undefined
       ? 'failed'
@@ -90,12 +128,9 @@ function failure(name: string, { status, stdout, stderr }: ProgramOutput, reply:
         ? 'gave no answer of the schema'
         : `ended with status ${status}`;
   const hint = /log ?in|logged|api.?key|auth|\b401\b/i.test(said)
-    ? 'Log in to it, or set its API key.'
+    ? `Log in to it, or set ${client?.keyVariable ?? 'its API key'}.`
     : /budget/.test(said)
       ? 'Raise --budget.'
       : 'Run it yourself to see why.';
-  return new UserError(`${name} ${what}${said && `: "${said.length > 300 ? `…${said.slice(-300)}` : said}"`}.`, {
-    code: 'agent-failed',
-    hint,
-  });
+  return new UserError(`${name} ${what}${said}.`, { code: 'agent-failed', hint });
 }

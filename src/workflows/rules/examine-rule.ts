@@ -26,6 +26,7 @@ export interface Setting {
   memory: RuleMemory;
   agent?: string;
   budgetUsd: number;
+  unconfined?: boolean;
   all?: boolean;
   findingIds?: string[];
   writes?: boolean;
@@ -78,10 +79,10 @@ export class RuleExaminer {
 
   async runAgent(project: Project): Promise<void> {
     const { rule, wantsAgent, builtIns } = this.bound;
-    const { agent, memory, stage, budgetUsd } = this.setting;
+    const { agent, memory, stage, budgetUsd, unconfined } = this.setting;
     const kept = wantsAgent ? await this.pickedAnswer(project.context) : undefined;
     if (!wantsAgent || (kept === undefined && agent === undefined)) return;
-    await this.part('agent', project, async () => {
+    await this.part('agent', project, async (fail) => {
       let answer = kept;
       if (answer === undefined && agent !== undefined) {
         const { askAgent } = await import('../../system/agents/ask.ts');
@@ -93,12 +94,11 @@ export class RuleExaminer {
           this.findings,
           builtIns && ran.length > 0 ? (builtIns.covers ?? ran.join(', ')) : undefined,
         );
-        ({ answer, costUsd: this.seen.costUsd } = await askAgent(stage, project.context.snapshot, {
-          agent,
-          prompt,
-          schema: ANSWER_SCHEMA,
-          budgetUsd,
-        }));
+        const question = { agent, prompt, schema: ANSWER_SCHEMA, budgetUsd, unconfined };
+        const reply = await askAgent(stage, project.context.snapshot, question);
+        ({ answer, costUsd: this.seen.costUsd } = reply);
+        if (!reply.isConfined) this.notes.push('the agent was not confined, and could read any file of yours');
+        if (reply.obstacle) fail(reply.obstacle);
         this.keep(() => memory.keepAnswer(rule.key, answer));
       }
       const { observations, dropped } = await verifyAnswer(project.context, answer);
@@ -152,10 +152,17 @@ export class RuleExaminer {
     };
   }
 
-  private async part(id: string, project: Project, find: () => Promise<Observation[]>): Promise<void> {
+  /** `find` calls `fail` when it did not see everything. What it found then still counts. */
+  private async part(
+    id: string,
+    project: Project,
+    find: (fail: (error: Error) => void) => Promise<Observation[]>,
+  ): Promise<void> {
     try {
-      const findings = await this.identify(id, project.context, await find());
+      const failures: Error[] = [];
+      const findings = await this.identify(id, project.context, await find((error) => failures.push(error)));
       this.findings.push(...findings.map((finding) => asOffered(project, finding)));
+      if (failures[0]) throw failures[0];
       this.checks.push({ id, status: findings.length > 0 ? 'findings' : 'passed' });
     } catch (error) {
       this.checks.push({ id, status: 'failed', reason: reasonOf(error) });

@@ -31,6 +31,8 @@ export interface RunOptions {
   /** The keys of rules that run whether or not they are named or due. */
   also?: string[];
   agent?: string;
+  /** Only the command line sets this, so no repository can. */
+  unconfined?: boolean;
   budgetUsd?: number;
   seconds?: number;
   trust?: boolean;
