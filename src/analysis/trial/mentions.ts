@@ -9,13 +9,12 @@ import { fieldOf, itemsOf, readFrontMatter, textOf } from '../../formats/markdow
 import { discover } from '../documents/discover.ts';
 import { Reader } from '../reader.ts';
 import { settingsFilesOf } from '../settings.ts';
+import { callersOf } from './callers.ts';
 import type { SkillFacts } from './facts.ts';
 import { pagesIn, scriptsIn } from './helper-files.ts';
 import type { Installed } from './inventory.ts';
 
 type Mentions = Pick<SkillFacts, 'mentions' | 'namedBy' | 'preloadedBy'>;
-
-const TASK_FILES = ['package.json', 'Makefile', 'justfile'];
 
 /** What refers to each skill: instructions, commands, subagents, hooks, tasks, workflows and other skills. */
 export async function mentionsOf(
@@ -70,13 +69,8 @@ export async function mentionsOf(
     for (const name of find(JSON.stringify(valueAt(await reader.data(path), 'hooks') ?? '')).keys())
       addTo(mentions, name, file?.where(Math.max(file.text.indexOf(name), 0)) ?? path);
   }
-  // A task may share its name with a skill, so only a path into the skill counts.
-  for (const path of TASK_FILES) {
-    const file = await new Reader(context).text(path);
-    if (!file) continue;
-    for (const { 1: name = '', index } of file.text.matchAll(/\bskills\/([\w.-]+)\//g))
-      addTo(mentions, name, file.where(index));
-  }
+  for (const [name, places] of await callersOf(context, skills))
+    for (const place of places) addTo(mentions, name, place);
   const listOf = (lists: Map<string, string[]>, { name }: Installed): string[] => unique(lists.get(name) ?? []);
   return {
     of: (skill) => ({

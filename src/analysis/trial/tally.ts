@@ -53,9 +53,11 @@ export function tally(skills: SkillFacts[], usage: Usage, places: Places): Talli
       if (here > 0 || skills.some(({ layer }) => layer === 'global')) hosts.push(host);
       inProject += here;
       const offered = new Map<SkillFacts | string, boolean>();
+      // Where Codex describes no skill at all, the name is its offer, and no skill is worse off than another.
+      const offersByName = host === 'codex' && !listing?.some(([, isDescribed]) => isDescribed);
       for (const [name, isDescribed, folder] of listing ?? []) {
         const owner = (folder === undefined ? owners.named(name, true) : owners.holding(folder)) ?? name;
-        offered.set(owner, isDescribed || offered.get(owner) === true);
+        offered.set(owner, isDescribed || offersByName || offered.get(owner) === true);
       }
       for (const [skill, own] of of) {
         const requests = skill.layer === 'global' ? here + elsewhere : here;
