@@ -5,6 +5,9 @@ import type { Row } from '../../../formats/twining/shelves.ts';
 import type { Draft } from '../draft.ts';
 import { namedIn } from '../pass.ts';
 
+/** These are about the project. Any other entry, such as a need or an offer, is about the agent that posted it. */
+const IMPERSONAL = ['finding', 'warning', 'constraint', 'decision', 'artifact'];
+
 export interface Duplicates {
   removed: Row<Entry>[];
   /** Entries of one type, summary and scope that differ in something else. They all stay. */
@@ -41,7 +44,9 @@ export async function duplicatesIn(draft: Draft): Promise<Duplicates> {
       return newest?.row ?? [];
     });
     if (survivors.length === 1) continue;
-    for (const group of groupBy(survivors, ({ value }) => JSON.stringify([value.entry_type, value.scope])).values())
+    for (const group of groupBy(survivors, ({ value }) =>
+      JSON.stringify([value.entry_type, subjectOf(value), value.scope]),
+    ).values())
       if (group.length > 1) near.push(group);
   }
   const newestFirst = removed.sort((a, b) => b.time - a.time).map(({ row }) => row);
@@ -55,15 +60,27 @@ function sameAmong(rows: Row<Entry>[]): Row<Entry>[][] {
     value.detail === first?.detail &&
     value.scope === first?.scope &&
     value.entry_type === first.entry_type &&
+    subjectOf(value) === subjectOf(first) &&
     isSameList(value.tags, first.tags) &&
     isSameList(value.relates_to, first.relates_to);
   if (rows.every(isRepeat)) return [rows];
   const setOf = (list: unknown): string[] => [...new Set(stringsOf(list))].sort();
   return [
     ...groupBy(rows, ({ value }) =>
-      JSON.stringify([value.entry_type, value.scope, value.detail ?? '', setOf(value.tags), setOf(value.relates_to)]),
+      JSON.stringify([
+        value.entry_type,
+        subjectOf(value),
+        value.scope,
+        value.detail ?? '',
+        setOf(value.tags),
+        setOf(value.relates_to),
+      ]),
     ).values(),
   ];
+}
+
+function subjectOf({ entry_type, agent_id }: Entry): unknown {
+  return IMPERSONAL.includes(entry_type) ? undefined : agent_id;
 }
 
 function isSameList(a: unknown, b: unknown): boolean {

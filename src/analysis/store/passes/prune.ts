@@ -2,8 +2,12 @@ import { UserError } from '../../../core/errors.ts';
 import type { Entity } from '../../../formats/twining/records.ts';
 import type { Row } from '../../../formats/twining/shelves.ts';
 import type { Draft } from '../draft.ts';
+import { olderThan } from '../pass.ts';
 
-/** Entities that no relation has. Relations that cannot be read may have any of them. */
+/** An agent adds an entity first, and its relations later in its session. */
+const GRACE_DAYS = 1;
+
+/** Entities that no relation has, and that nobody has touched for a day. Relations that cannot be read may have any of them. */
 export async function pruneEntities(draft: Draft, isInScope = (_path: string) => true): Promise<Row<Entity>[]> {
   const entities = await draft.entities();
   const { rows, shelf } = await draft.relations();
@@ -22,7 +26,12 @@ export async function pruneEntities(draft: Draft, isInScope = (_path: string) =>
       hint: 'No entity is pruned until the relations can all be read.',
     });
   const related = new Set(rows.flatMap(({ value }) => [value.source, value.target]));
-  const orphans = entities.rows.filter(({ value, path }) => !related.has(value.id) && isInScope(path));
+  const isOld = olderThan(GRACE_DAYS, draft.now);
+  const isSettled = ({ created_at, updated_at }: Entity): boolean =>
+    isOld(created_at ?? updated_at) && isOld(updated_at ?? created_at);
+  const orphans = entities.rows.filter(
+    ({ value, path }) => !related.has(value.id) && isSettled(value) && isInScope(path),
+  );
   for (const orphan of orphans) entities.remove(orphan);
   if (orphans.length > 0) draft.relyOn(shelf, 'graph/relations.json');
   return orphans;
