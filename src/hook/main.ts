@@ -20,6 +20,10 @@ async function main(args: string[]): Promise<void> {
     process.stderr.write('harness-gc hook takes session-start or session-end. Nothing was done.\n');
     return;
   }
+  if (typeof values.now === 'string' && !/^\d{4}-\d\d-\d\d/.test(values.now)) {
+    process.stderr.write(`--now "${values.now}" is not an ISO time, such as 2026-03-02. Nothing was done.\n`);
+    return;
+  }
   // Not from the start of the process, which for a new plugin includes its build.
   const deadline = Date.now() + DEADLINE_MS[event];
   const { isClaude, ...told } = await readSession(process.env);

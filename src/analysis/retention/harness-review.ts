@@ -84,7 +84,7 @@ async function restoredIn(snapshot: Snapshot, { judged, policy }: HarnessReview,
     if (fate !== 'keptWithinRetention' || !session || file === undefined || isOld(snapshot.timeOf?.(file) ?? now))
       continue;
     const bytes = await snapshot.read(file, MOST_SESSION_BYTES).catch(() => new Uint8Array());
-    if (isOld(Date.parse(/"updatedAt": *"([^"]*)"/.exec(Buffer.from(bytes).toString())?.[1] ?? '')))
+    if (isOld(Date.parse(/"updatedAt": *"(\d{4}-[^"]*)"/.exec(Buffer.from(bytes).toString())?.[1] ?? '')))
       restored.push(session.id);
   }
   return restored;

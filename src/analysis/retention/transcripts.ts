@@ -1,3 +1,4 @@
+import { nameOf } from '../../core/paths.ts';
 import type { TranscriptPolicy } from '../../core/policy/policy.ts';
 import { listFolder, locate } from '../../core/snapshot/locate.ts';
 import type { Snapshot } from '../../core/snapshot/snapshot.ts';
@@ -41,12 +42,18 @@ export function reviewTranscripts(
   now: number,
   before?: number,
 ): Judged[] {
-  const pins = new Set(policy.pins?.map((pin) => UUID.exec(pin.toLowerCase())?.[0] ?? pin));
   return OBSERVED.flatMap((host) => {
     const limit = policy[host];
     if (!limit) return [];
-    return transcriptsOf(snapshot, host).map((session) =>
-      judge(host, session, { ...limit, pins, windows: [], now, before }),
-    );
+    const sessions = transcriptsOf(snapshot, host);
+    const pins = new Set(policy.pins?.flatMap((pin) => sessions.filter(isPinnedBy(pin)).map(({ id }) => id)));
+    return sessions.map((session) => judge(host, session, { ...limit, pins, windows: [], now, before }));
   });
+}
+
+/** People pin what they see: a whole id, the start of one, or a file's name. A pin keeps all that it could mean. */
+export function isPinnedBy(pin: string): (session: StoredSession) => boolean {
+  const plain = (text: string): string => text.toLowerCase().replace(/[^a-z\d]/g, '');
+  const wanted = plain(UUID.exec(pin.toLowerCase())?.[0] ?? pin.replace(/^.*[\\/](?=.)/, ''));
+  return ({ paths }) => plain(nameOf(paths.at(-1) ?? '')).includes(wanted);
 }

@@ -12,6 +12,7 @@ import { harnessOf } from '../harness.ts';
 import { assessmentsOf } from '../learning/assessment-gaps.ts';
 import { Reader } from '../reader.ts';
 import type { Examined } from '../scope.ts';
+import { unclearDate } from './unclear-date.ts';
 
 export const NO_AFFORDANCES = 'no affordances in HARNESS.md';
 const REVIEW_DAYS = 180;
@@ -43,6 +44,8 @@ function judgeAffordance(
   now: Date,
 ): Observation | undefined {
   const field = fieldIn(readFields(body.filter(({ kind }) => kind === 'live')), 'last reviewed');
+  const [unclear] = field ? unclearDate(field.value, placeOf(file, field)) : [];
+  if (unclear) return unclear;
   const day = leadingDay(field?.value ?? '');
   const days = day === undefined ? undefined : daysSince(day, now);
   // Where it was written, it may be tomorrow already.
@@ -67,11 +70,14 @@ export async function lateAssessment(context: CheckContext): Promise<Examined> {
   const file = newest === undefined ? undefined : await reader.text(newest);
   const next = file && nextAssessmentIn(file);
   if (!file || !next) return { observations: [], files: [], problems: reader.problems };
+  const day = leadingDay(next.date);
+  if (day === undefined)
+    return { observations: unclearDate(next.date, placeOf(file, next)), files: [file.path], problems: [] };
   const observation: Observation = {
     severity: 'warning',
     ...placeOf(file, next),
-    message: `the next assessment was due on ${next.day}`,
+    message: `the next assessment was due on ${day}`,
     evidence: [{ text: 'this one is the newest' }],
   };
-  return { observations: daysSince(next.day, context.now) > 0 ? [observation] : [], files: [file.path], problems: [] };
+  return { observations: daysSince(day, context.now) > 0 ? [observation] : [], files: [file.path], problems: [] };
 }

@@ -15,6 +15,7 @@ import { readEach } from '../graph/sources.ts';
 import { harnessOf } from '../harness.ts';
 import { Reader } from '../reader.ts';
 import type { Examined } from '../scope.ts';
+import { unclearDate } from './unclear-date.ts';
 
 const SNAPSHOTS = 'observability/snapshots';
 const ARCHIVE = 'observability/archive';
@@ -39,7 +40,12 @@ export async function staleSnapshot(context: CheckContext): Promise<Examined> {
   const all = [...snapshotsOf(context, ARCHIVE), ...snapshotsOf(context)].sort((a, b) => compareText(a.day, b.day));
   // A mistyped year would hide every later lapse.
   const newest = all.findLast(({ day }) => daysSince(day, context.now) >= -1) ?? all[0];
-  if (!newest) return { observations: [], files: [], problems: [] };
+  const unclear = listFolder(context.snapshot, SNAPSHOTS)
+    .filter(isMarkdown)
+    .flatMap((path) => unclearDate(nameOf(path), wholeFile(path)));
+  // Any of them may be the newest.
+  if (!newest || unclear.length > 0)
+    return { observations: unclear, files: unclear.map(({ file }) => file), problems: [] };
   const reader = new Reader(context);
   const { days: most, source } = limitOf(await harnessOf(context, reader));
   const days = daysSince(newest.day, context.now);

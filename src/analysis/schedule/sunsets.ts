@@ -6,6 +6,7 @@ import { daysSince, leadingDay } from '../../formats/reflections/dates.ts';
 import { placeOf } from '../edit.ts';
 import { isWritten, readEach } from '../graph/sources.ts';
 import type { Examined } from '../scope.ts';
+import { unclearDate } from './unclear-date.ts';
 
 export const NO_SUNSETS = 'no redirect-sunset markers';
 const PAGE = /\.(?:mdx?|markdown|ya?ml|html?)$/i;
@@ -21,13 +22,15 @@ export async function passedSunsets(context: CheckContext): Promise<Examined> {
       const text = file.slice(line).replace(/`[^`]*`/g, (code) => ' '.repeat(code.length));
       const [, marker = '', written = ''] = MARKER.exec(text) ?? [];
       const day = leadingDay(written);
-      if (day === undefined) continue;
-      files.push(file.path);
-      if (daysSince(day, context.now) <= 0) continue;
       const start = line.start + text.indexOf(marker);
+      const span = { start, end: start + marker.length };
+      const unclear = written === '' ? [] : unclearDate(written, placeOf(file, span));
+      observations.push(...unclear);
+      if (day !== undefined || unclear.length > 0) files.push(file.path);
+      if (day === undefined || daysSince(day, context.now) <= 0) continue;
       observations.push({
         severity: 'warning',
-        ...placeOf(file, { start, end: start + marker.length }),
+        ...placeOf(file, span),
         message: `this redirect was to end on ${day}`,
         evidence: [{ text: 'remove it, or set a later date' }],
       });

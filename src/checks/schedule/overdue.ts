@@ -9,6 +9,7 @@ export const overdue: Check = {
 - **warning**: an affordance's \`Last reviewed\` is over 180 days old, missing or in the future. The marker \`affordance-review-threshold-days\` sets another limit.
 - **warning**: the day under \`## Next Assessment\` in the newest assessment has passed.
 - **warning**: the day of a \`redirect-sunset:\` comment has passed.
+- **warning**: one of these dates is ambiguous, as \`03/02/2026\` is.
 
 Dates come from names and text, never from modification times. There is no fix.`,
   needs: [],

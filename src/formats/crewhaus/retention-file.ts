@@ -1,10 +1,13 @@
 import type { Files } from '../../core/check.ts';
 import { UserError } from '../../core/errors.ts';
-import { nameOf } from '../../core/paths.ts';
+import { nameOf, parentOf } from '../../core/paths.ts';
+import { nearNames, refuseNearName } from '../../core/policy/near-names.ts';
 import { nearestWord } from '../../core/policy/spelling.ts';
 import { listFolder } from '../../core/snapshot/locate.ts';
 import type { TextFile } from '../../core/text/text-file.ts';
+import { DAY_MS } from '../../core/time.ts';
 import { entriesOf, strictJson, valueAt } from '../data.ts';
+import { ambiguityOf, leadingDay } from '../reflections/dates.ts';
 import { inState, orRefuse, textIfAny } from './layout.ts';
 
 export const USUAL_DAYS = 30;
@@ -42,8 +45,14 @@ export function loadRetention(files: Files, harness: string, now: number): Promi
   const path = files.snapshot.entry(usual) ? usual : (twin ?? usual);
   return orRefuse(async () => {
     const file = await textIfAny(files, path);
-    if (!file) return { path, maxAgeDays: USUAL_DAYS, pins: [], windows: [], warnings: [] };
-    return { path, ...new PolicyFile(file).read(await strictJson(file), now) };
+    const near = nearNames(files.snapshot, [parentOf(usual), harness], 'retention').filter((one) => one !== path);
+    if (!file) {
+      refuseNearName(near, usual);
+      return { path, maxAgeDays: USUAL_DAYS, pins: [], windows: [], warnings: [] };
+    }
+    const { warnings, ...policy } = new PolicyFile(file).read(await strictJson(file), now);
+    const unread = near.map((one) => `${one} is not read, so no pin in it counts. The policy is ${path}.`);
+    return { path, ...policy, warnings: [...warnings, ...unread] };
   });
 }
 
@@ -78,7 +87,7 @@ class PolicyFile {
 
   private window(value: unknown): AuditWindow {
     const [frameworkId, controlId, end] = ['frameworkId', 'controlId', 'expiresAt'].map((key) => valueAt(value, key));
-    const expiresAt = typeof end === 'string' ? Date.parse(end) : typeof end === 'number' ? end : Number.NaN;
+    const expiresAt = typeof end === 'string' ? this.timeOf(end) : typeof end === 'number' ? end : Number.NaN;
     if (
       typeof frameworkId !== 'string' ||
       typeof controlId !== 'string' ||
@@ -89,6 +98,14 @@ class PolicyFile {
     }
     if (expiresAt >= YEAR_2000) return { frameworkId, controlId, expiresAt };
     throw this.fault('expiresAt', 'an audit window ends before 2000', 'Write a date, or milliseconds and not seconds.');
+  }
+
+  /** CrewHaus gives any text to `Date.parse`, which guesses. That counts only where a person would read the same day. */
+  private timeOf(text: string): number {
+    const time = Date.parse(text);
+    if (Math.abs(time - Date.parse(leadingDay(text) ?? '')) < 2 * DAY_MS) return time;
+    const why = ambiguityOf(text) ?? `"${text}" is not read as one day by everyone`;
+    throw this.fault(text, `an audit window has no clear end: ${why}`, 'Write it as YYYY-MM-DD, such as 2027-01-31.');
   }
 
   /** A misspelt key would silently mean 30 days and no pins. */

@@ -1,5 +1,5 @@
 import type { Span, TextFile } from '../../core/text/text-file.ts';
-import { leadingDay } from '../reflections/dates.ts';
+import { ifDate } from '../reflections/dates.ts';
 import { headingOf, linesOf } from './lines.ts';
 
 export const ASSESSMENTS = 'assessments';
@@ -16,14 +16,14 @@ export function assessmentOrder(name: string): string | undefined {
   return day && `${day} ${number.padStart(4, '0')}`;
 }
 
-/** The day that `## Next Assessment` sets. */
-export function nextAssessmentIn(file: TextFile): (Span & { day: string }) | undefined {
+/** What `## Next Assessment` says, from its date on. */
+export function nextAssessmentIn(file: TextFile): (Span & { date: string }) | undefined {
   const lines = linesOf(file.text).lines.filter(({ kind, text }) => kind === 'live' && text.trim() !== '');
   const at = lines.findIndex((line) => /^(?:\d+\.? )?next assessment$/i.test(headingOf(line)?.title ?? ''));
   const line = at === -1 ? undefined : lines[at + 1];
   if (!line || headingOf(line) || /previous|last/i.test(line.text)) return undefined;
-  const day = leadingDay(line.text.replace(/^[^:]*:/, '')) ?? leadingDay(line.text.replace(/^\D*/, ''));
-  return day === undefined ? undefined : { start: line.start, end: line.end, day };
+  const date = ifDate(line.text.replace(/^[^:]*:/, '')) ?? ifDate(line.text.replace(/^\D*/, ''));
+  return date === undefined ? undefined : { start: line.start, end: line.end, date };
 }
 
 export function gapsIn(file: TextFile): Gap[] {

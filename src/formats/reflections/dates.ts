@@ -7,7 +7,7 @@ const PLAIN_DAY = /^ ?(20\d\d-(?:0[1-9]|1[0-2])-(?:0[1-9]|1\d|2[0-8]))(?!\d)/;
 export function leadingDay(text: string): string | undefined {
   const plain = PLAIN_DAY.exec(text)?.[1];
   if (plain) return plain;
-  const start = text.slice(0, 60).replace(/^[\s"'`*_[(]*(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?/i, '');
+  const start = withoutLead(text);
   const yearFirst = /^(\d{4})([-/.])(\d\d?)\2(\d\d?)(?!\d)/.exec(start);
   if (yearFirst) return dayOf(yearFirst[1], yearFirst[3], yearFirst[4]);
   const [, first = '', separator, second = '', year] = /^(\d\d?)([-/.])(\d\d?)\2(\d{4})(?!\d)/.exec(start) ?? [];
@@ -23,6 +23,27 @@ export function leadingDay(text: string): string | undefined {
   return named
     ? dayOf(named[5], MONTHS.indexOf((named[2] ?? named[3] ?? '').toLowerCase()) + 1, named[1] ?? named[4])
     : undefined;
+}
+
+/** Why a date that a text starts with is no one day: its day and month could swap, or its year has two digits. */
+export function ambiguityOf(text: string): string | undefined {
+  const [written, first, , second, year = ''] =
+    /^(\d\d?)([-/.])(\d\d?)\2(\d{4}|\d\d)(?!\d)/.exec(withoutLead(text)) ?? [];
+  if (written === undefined || leadingDay(text)) return undefined;
+  // With dots, it may as well be a version or the number of a section.
+  if (year.length === 2 && written.includes('.') && written.length < 8) return undefined;
+  if (year.length === 2) return `"${written}" does not show which number is the year`;
+  const days = [dayOf(year, second, first), dayOf(year, first, second)];
+  return days.includes(undefined) ? undefined : `"${written}" could be ${days.join(' or ')}`;
+}
+
+/** The text, if it starts with a date, even an ambiguous one. */
+export function ifDate(text = ''): string | undefined {
+  return (leadingDay(text) ?? ambiguityOf(text)) ? text : undefined;
+}
+
+function withoutLead(text: string): string {
+  return text.slice(0, 60).replace(/^[\s"'`*_[(]*(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?/i, '');
 }
 
 function dayOf(...parts: (string | number | undefined)[]): string | undefined {

@@ -1,7 +1,7 @@
 import { memo } from '../../core/memo.ts';
 import type { Span, TextFile } from '../../core/text/text-file.ts';
 import { labelOf } from '../harness-md/fields.ts';
-import { leadingDay } from './dates.ts';
+import { ifDate, leadingDay } from './dates.ts';
 
 type Dialect = 'standard' | 'heading' | 'front-matter';
 
@@ -68,9 +68,9 @@ class Scanner {
       this.open = undefined;
       return this.keep(this.endOfComment(at));
     }
-    const headed = text[0] === '#' ? headingDay(text) : undefined;
+    const headed = text[0] === '#' ? headingDate(text) : undefined;
     const dated = DATE_FIELD.exec(text)?.[1] ?? this.looseDate(at);
-    if (headed) this.begin(line, 'heading', headed);
+    if (headed) this.begin(line, 'heading', leadingDay(headed));
     else if (dated !== undefined) this.readDateField(line, dated);
     else if (
       !this.open &&
@@ -138,9 +138,9 @@ class Scanner {
   }
 
   private readSeparator(at: number, line: Line): number {
-    const date = this.frontMatterDay(at);
+    const date = this.frontMatterDate(at);
     if (date) {
-      this.begin(line, 'front-matter', date);
+      this.begin(line, 'front-matter', leadingDay(date));
       return this.keep(at);
     }
     // Front matter that was left open ends where the next entry's separator stands.
@@ -154,10 +154,10 @@ class Scanner {
     return at;
   }
 
-  private frontMatterDay(at: number): string | undefined {
+  private frontMatterDate(at: number): string | undefined {
     for (let next = at + 1; /^(?:[a-z][\w-]*:|[ \t]+\S)/i.test(this.lines[next]?.text ?? ''); next++) {
       const value = /^date:(.*)/i.exec(this.lines[next]?.text ?? '')?.[1];
-      if (value !== undefined) return leadingDay(value);
+      if (value !== undefined) return ifDate(value);
     }
     return undefined;
   }
@@ -220,13 +220,13 @@ class Scanner {
   }
 }
 
-function headingDay(text: string): string | undefined {
-  const title = /^#{2,3}[ \t]+(.*)/.exec(text)?.[1];
-  return title === undefined ? undefined : leadingDay(title);
+/** A date that could be two days still begins an entry, which is then undated. */
+function headingDate(text: string): string | undefined {
+  return ifDate(/^#{2,3}[ \t]+(.*)/.exec(text)?.[1]);
 }
 
 function startsEntry(text: string): boolean {
-  return (headingDay(text) ?? leadingDay(DATE_FIELD.exec(text)?.[1] ?? '')) !== undefined;
+  return (headingDate(text) ?? ifDate(DATE_FIELD.exec(text)?.[1])) !== undefined;
 }
 
 /** What to cut so that the entry goes and the rest keeps its shape. The cuts of any entries fit together. */

@@ -1,4 +1,4 @@
-import { leadingDay } from './dates.ts';
+import { ambiguityOf, leadingDay } from './dates.ts';
 
 /** One thing that a Promoted line says, which must be true for its entry to be archived. */
 export type Claim =
@@ -17,7 +17,7 @@ const QUOTE = /"([^"]*)"|“([^”]*)”/g;
 export function readPromoted(value: string): Claim[][] | string {
   if (value.length > LONGEST) return `it is longer than ${LONGEST} characters`;
   const [, before = '', target = ''] = /^(.*?)\s*(?:→|->)\s*(.*)$/.exec(value) ?? [];
-  if (!leadingDay(before) || target === '') return 'it does not have the form "DATE → TARGET"';
+  if (!leadingDay(before) || target === '') return ambiguityOf(before) ?? 'it does not have the form "DATE → TARGET"';
   if (/^no promotion/i.test(target))
     return /^no promotion \(.*\w.*\)\.?$/i.test(target)
       ? [[{ kind: 'closed' }]]
@@ -27,8 +27,9 @@ export function readPromoted(value: string): Claim[][] | string {
       ? [[{ kind: 'closed' }]]
       : 'a closing line must read "aged-out, no promotion warranted"';
   if (/^superseded/i.test(target)) {
-    const date = leadingDay(target.replace(/^superseded by /i, ''));
-    return date ? [[{ kind: 'superseded', date }]] : 'it must read "superseded by DATE"';
+    const written = target.replace(/^superseded by /i, '');
+    const date = leadingDay(written);
+    return date ? [[{ kind: 'superseded', date }]] : (ambiguityOf(written) ?? 'it must read "superseded by DATE"');
   }
   const readings = [claimsIn(partsOf(target)), wholeName(target), outerQuote(target)].filter(
     (claims) => claims.length > 0,

@@ -1,11 +1,12 @@
 import { caveatsOf, type HarnessReview, reviewHarness } from '../../analysis/retention/harness-review.ts';
-import { OBSERVED, reviewTranscripts } from '../../analysis/retention/transcripts.ts';
+import { isPinnedBy, OBSERVED, reviewTranscripts } from '../../analysis/retention/transcripts.ts';
 import { FATES, idsOf, type Judged } from '../../analysis/retention/verdict.ts';
 import { outdated } from '../../core/apply/refusals.ts';
-import { foldersUpFrom } from '../../core/paths.ts';
+import { foldersUpFrom, parentOf } from '../../core/paths.ts';
 import { type Plan, PROJECT } from '../../core/plan/plan.ts';
 import type { Attestation } from '../../core/plan/saved-plan.ts';
 import { inputAt } from '../../core/plan/streamed-input.ts';
+import { nearNames, refuseNearName } from '../../core/policy/near-names.ts';
 import { USER_POLICY_FILE } from '../../core/policy/policy.ts';
 import { planInRoots, reachesHome } from '../../core/snapshot/home.ts';
 import { locate } from '../../core/snapshot/locate.ts';
@@ -88,12 +89,17 @@ async function sweepTranscripts(
   { env, before, maxAgeDays }: SweepOptions,
 ): Promise<Pick<Sweep, 'judged' | 'skipped' | 'notes'>> {
   const given = maxAgeDays === undefined ? {} : { claude: { maxAgeDays }, codex: { maxAgeDays } };
+  if (maxAgeDays !== undefined && !files.snapshot.entry(USER_POLICY_FILE))
+    refuseNearName(nearNames(files.snapshot, [parentOf(USER_POLICY_FILE)], 'harness-gc'), USER_POLICY_FILE);
   const policy = { ...files.policy.transcripts, ...given };
   const all = reviewTranscripts(files.snapshot, policy, now, before?.getTime());
   const notes = OBSERVED.filter((host) => !policy[host]).map(
     (host) =>
       `No limit is set for ${HOSTS[host].name}, so its transcripts stay. Set transcripts.${host}.maxAgeDays in ${USER_POLICY_FILE}.`,
   );
+  const sessions = all.flatMap(({ session }) => session ?? []);
+  for (const pin of policy.pins?.filter((one) => !sessions.some(isPinnedBy(one))) ?? [])
+    notes.push(`The pin "${pin}" in ${USER_POLICY_FILE} matches none of these transcripts.`);
   if (!all.some(({ fate }) => fate === 'deleted')) return { judged: all, skipped: [], notes };
 
   const user = new (await import('../skills/personal.ts')).ThisUser(root, env);
