@@ -56,7 +56,7 @@ export interface FixOptions extends ScopeOptions {
 }
 
 export interface UndoOptions extends CommonOptions {
-  /** By default, the last run. */
+  /** Without this key, the last run. */
   runId?: string;
   /** Extract the original files into this folder, and leave the project as it is. */
   to?: string;
@@ -88,11 +88,11 @@ export interface UndoResult {
 }
 
 export function check(options: CheckOptions = {}): Promise<CheckResult> {
-  return answer(options, async (cwd) => reportJson(await runCheck({ ...options, cwd })));
+  return answer('check', options, async (cwd) => reportJson(await runCheck({ ...options, cwd })));
 }
 
 export function fix(options: FixOptions = {}): Promise<FixResult> {
-  return answer(options, async (cwd) => {
+  return answer('fix', options, async (cwd) => {
     const steps = await startFix({ ...options, cwd });
     const run = await steps.plan();
     return fixJson(options.execute ? await steps.execute(run) : run);
@@ -100,7 +100,7 @@ export function fix(options: FixOptions = {}): Promise<FixResult> {
 }
 
 export function undo(options: UndoOptions = {}): Promise<UndoResult> {
-  return answer(options, async (cwd) => {
+  return answer('undo', options, async (cwd) => {
     const { env, to } = options;
     const { root } = await findRoot(cwd, [], env);
     const { runId, notes, ...result } = await undoRun({ root, runId: options.runId, to: to && resolve(cwd, to), env });
@@ -109,11 +109,13 @@ export function undo(options: UndoOptions = {}): Promise<UndoResult> {
 }
 
 async function answer<Body extends object>(
-  { cwd = '.' }: CommonOptions,
+  call: 'check' | 'fix' | 'undo',
+  options: CommonOptions,
   work: (cwd: string) => Promise<Body>,
 ): Promise<Body & { version: 1 }> {
   try {
-    return asJson(await work(resolve(cwd)));
+    (await import('./workflows/options.ts')).assertOptions(call, options);
+    return asJson(await work(resolve(options.cwd ?? '.')));
   } catch (error) {
     // Callers log errors whole, the stack with its copy of the message included.
     if (error instanceof UserError) {

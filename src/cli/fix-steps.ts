@@ -17,7 +17,7 @@ export interface FixSteps {
 }
 
 export async function startFix(
-  options: CheckOptions & { findingIds?: string[]; execute?: boolean; command?: string },
+  options: CheckOptions & { findingIds?: string[]; execute?: boolean; command?: string; signal?: AbortSignal },
 ): Promise<FixSteps> {
   const { cwd, paths, user, now, env } = options;
   // Files that a crash left half written would give half a plan. A preview must not touch even those.
@@ -38,6 +38,7 @@ export async function startFix(
         summary: fixSummary(run),
         now,
         env,
+        signal: options.signal,
       });
       return { ...run, runId: done.runId, notes: [...run.notes, ...done.notes] };
     },

@@ -5,6 +5,7 @@ import { isFolder } from '../core/stats.ts';
 import type { Format, Invocation } from './command.ts';
 import { unwritable } from './output.ts';
 import type { Progress } from './progress.ts';
+import { assertReplaceable } from './report-file.ts';
 
 export interface CommonFlags {
   C?: string;
@@ -20,7 +21,11 @@ export function usageError(message: string, hint: string): UserError {
 
 export function invocationOf(flags: CommonFlags, formats: readonly Format[], progress: Progress): Invocation {
   const cwd = resolve(flags.C ?? '.');
-  if (!isFolder(cwd)) throw usageError(`${flags.C ?? cwd} is not a folder.`, 'Give -C the folder of a project.');
+  if (flags.C === '' || !isFolder(cwd))
+    throw usageError(
+      `${flags.C === '' ? 'An empty name' : (flags.C ?? cwd)} is not a folder.`,
+      'Give -C the folder of a project.',
+    );
   return {
     cwd,
     isFolderGiven: flags.C !== undefined,
@@ -52,6 +57,7 @@ function writablePath(path: string): string {
   } catch {
     throw unwritable(path, 'it is read-only');
   }
+  assertReplaceable(path);
   return path;
 }
 

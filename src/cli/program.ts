@@ -60,6 +60,10 @@ export class CommandLine {
     .configureHelp({ showGlobalOptions: true })
     .configureOutput({ writeOut: (text) => (this.printed += text), writeErr: () => undefined })
     .exitOverride()
+    .hook('preAction', (_, command) => {
+      // An unset shell variable must not come to mean the whole project.
+      if (command.args.includes('')) throw usageError('An argument is empty.', 'Give it a value, or leave it out.');
+    })
     .hook('preSubcommand', (_, command) => {
       this.commandName = command.name();
       this.reached = command;

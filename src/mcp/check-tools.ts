@@ -13,6 +13,7 @@ import { summarySentence } from '../report/wording.ts';
 import { below } from '../system/machine.ts';
 import { type CheckOptions, runCheck } from '../workflows/check.ts';
 import { listRuns } from '../workflows/log.ts';
+import { checkScope, execute, findingIds, fixScope, runId as run_id } from '../workflows/options.ts';
 import { findRoot } from '../workflows/root.ts';
 import { findStore } from '../workflows/store.ts';
 import { planUndo, undoRun } from '../workflows/undo.ts';
@@ -22,17 +23,12 @@ import { CHANGES, READS, type Toolbox } from './toolbox.ts';
 const NARROW = 'Narrow it with paths or only.';
 const SEVERITIES = ['error', 'warning', 'info'] as const;
 const strings = z.array(z.string());
-const execute = z.boolean().optional().describe('Without this, nothing changes.');
-
-const scope = z.strictObject({
-  paths: strings.optional().describe("Only these files and folders, from the project's root."),
-  only: strings.optional().describe('Check ids or categories. By default documentation, harness and memory.'),
-  skip: strings.optional(),
-  docs: z.boolean().optional().describe('All Markdown, not only what agents load.'),
-  all: z.boolean().optional().describe('Include findings of severity info.'),
-  since: z.string().optional().describe('Only what became stale since the merge base with this revision.'),
-  limit: z.int().min(1).max(500).optional().describe('The most findings to list, the gravest first. By default 50.'),
-});
+const limit = z
+  .int()
+  .min(1)
+  .max(500)
+  .optional()
+  .describe('The most findings to list, the gravest first. By default 50.');
 
 const found = z.object({
   summary: z.string(),
@@ -71,7 +67,7 @@ export function addCheckTools(toolbox: Toolbox): void {
       title: 'Find stale instructions',
       description:
         'Finds dead paths, commands, hooks and memory in what agents load, with the evidence. Changes nothing.',
-      inputSchema: scope,
+      inputSchema: checkScope.extend({ limit }),
       outputSchema: found,
       annotations: READS,
     },
@@ -84,7 +80,7 @@ export function addCheckTools(toolbox: Toolbox): void {
       title: 'Fix stale instructions',
       description:
         'Shows the safe fixes as a diff, and with execute applies them. A fix of the kind "review" needs its id, and the consent of the user.',
-      inputSchema: scope.extend({ finding_ids: strings.min(1).optional().describe('Fix just these.'), execute }),
+      inputSchema: fixScope.extend({ finding_ids: findingIds, limit }),
       outputSchema: found.extend({
         ...applied,
         fixes: strings,
@@ -93,11 +89,12 @@ export function addCheckTools(toolbox: Toolbox): void {
       }),
       annotations: CHANGES,
     },
-    async (input) => {
+    async (input, signal) => {
       const steps = await startFix({
         ...(await optionsOf(toolbox, input)),
         findingIds: input.finding_ids,
         execute: input.execute,
+        signal,
       });
       const planned = await steps.plan();
       const diff = await diffLines(
@@ -133,7 +130,7 @@ export function addCheckTools(toolbox: Toolbox): void {
       title: 'Take a change back',
       description:
         'Shows what taking back the last run, or a named one, would restore, and with execute restores it. It never overwrites later work.',
-      inputSchema: z.strictObject({ run_id: z.string().optional(), execute }),
+      inputSchema: z.strictObject({ run_id, execute }),
       outputSchema: z.object({
         ...applied,
         target: z.object({ id: z.string(), summary: z.string() }).optional(),
@@ -143,12 +140,13 @@ export function addCheckTools(toolbox: Toolbox): void {
       }),
       annotations: CHANGES,
     },
-    async (input) => {
+    async (input, signal) => {
       const options = {
         root: await rootOfRun(toolbox, input.run_id),
         runId: input.run_id,
         env: toolbox.options.env,
         isConfined: true,
+        signal,
       };
       const { runId, target, files, notes } = input.execute
         ? await undoRun(options)
@@ -190,7 +188,7 @@ function listing(report: CheckReport, limit = 50, bounds: Bounds): z.input<typeo
 /** No input reaches trust, the network, the user's own files, or another project. */
 async function optionsOf(
   { root, options: { env, now } }: Toolbox,
-  { paths = [], only, skip, docs, all, since }: z.output<typeof scope>,
+  { paths = [], only, skip, docs, all, since }: z.output<typeof checkScope>,
 ): Promise<CheckOptions> {
   for (const path of paths) {
     const isInside =

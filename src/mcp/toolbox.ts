@@ -1,5 +1,6 @@
 import type { CallToolResult, McpServer, ToolAnnotations } from '@modelcontextprotocol/server';
 import type * as z from 'zod';
+import { stopIfCancelled } from '../core/cancel.ts';
 import { messageOf, UserError } from '../core/errors.ts';
 import { textOrWithheld } from '../core/secrets/unknown.ts';
 import type { StoreOptions } from '../workflows/store.ts';
@@ -38,11 +39,11 @@ export class Toolbox {
   add<Input extends z.ZodObject, Output extends z.ZodObject>(
     name: string,
     tool: Tool<Input> & { outputSchema: Output },
-    run: (input: z.output<Input>) => Promise<z.input<Output>>,
+    run: (input: z.output<Input>, signal: AbortSignal) => Promise<z.input<Output>>,
   ): void {
-    this.register(name, tool, async (input) => {
+    this.register(name, tool, async (input, signal) => {
       try {
-        const structuredContent = redacted(await run(input));
+        const structuredContent = redacted(await run(input, signal));
         return { ...asText(structuredContent), structuredContent };
       } catch (error) {
         const { code, hint } =
@@ -56,11 +57,11 @@ export class Toolbox {
   addTwining<Input extends z.ZodObject>(
     name: string,
     { codes = {}, ...tool }: Tool<Input> & { codes?: Record<string, string> },
-    run: (input: z.output<Input>) => Promise<object>,
+    run: (input: z.output<Input>, signal: AbortSignal) => Promise<object>,
   ): void {
-    this.register(name, tool, async (input) => {
+    this.register(name, tool, async (input, signal) => {
       try {
-        return asText(redacted(await run(input)));
+        return asText(redacted(await run(input, signal)));
       } catch (error) {
         const known = error instanceof UserError ? error : undefined;
         const code = (known && codes[known.code]) ?? 'INTERNAL_ERROR';
@@ -74,11 +75,14 @@ export class Toolbox {
   private register<Input extends z.ZodObject>(
     name: string,
     tool: Tool<Input>,
-    run: (input: z.output<Input>) => Promise<CallToolResult>,
+    run: (input: z.output<Input>, signal: AbortSignal) => Promise<CallToolResult>,
   ): void {
     const declared: Tool<z.ZodObject> = tool;
-    this.server.registerTool(name, declared, (input) => {
-      const result = this.last.then(() => run(tool.inputSchema.parse(input)));
+    this.server.registerTool(name, declared, (input, { mcpReq: { signal } }) => {
+      const result = this.last.then(async () => {
+        await stopIfCancelled(signal);
+        return run(tool.inputSchema.parse(input), signal);
+      });
       this.last = result.catch(() => undefined);
       return result;
     });

@@ -5,6 +5,8 @@ import { amend } from '../analysis/store/amend.ts';
 import { archiveStale, unarchive } from '../analysis/store/archiving.ts';
 import type { Draft } from '../analysis/store/draft.ts';
 import type { Housekeeping } from '../analysis/store/housekeeping.ts';
+import { UserError } from '../core/errors.ts';
+import { didYouMean } from '../core/policy/spelling.ts';
 import { executePlan } from '../workflows/apply.ts';
 import { planHousekeeping } from '../workflows/housekeeping.ts';
 import { planInStore, replanning, type StoreChange } from '../workflows/store.ts';
@@ -17,6 +19,20 @@ const MOST_RESOLVED = 100;
 const SEE_ALL =
   '`harness-gc store housekeeping --json` lists them. For what an execution has dealt with, gc_undo has to come first.';
 const reason = z.string().optional().describe('For the record.');
+const housekeeping = z.object({
+  execute: flag('Apply the changes.'),
+  archive: flag('Move all but decisions, open entries and the newest ones to the archive.'),
+  stale_days: z.number().optional().describe('After which a provisional decision is stale. By default 7.'),
+  metrics_retention_days: z.number().optional().describe('After which a metric goes. By default 30.'),
+  promote_provisionals: flag('Make all stale provisional decisions active.'),
+  staleness_review: flag('List records whose files or branch are gone, for twining_archive_stale.'),
+  merge_sweep: flag('List records of branches that were deleted since the last sweep.'),
+  dedup_relations: flag('Fold relations that are repeated.'),
+  amend_candidates: flag('Propose files for decisions that name none, for twining_amend.'),
+  compact_archives: flag("Drop the junk of an old archiver's loop from the archives."),
+  repair_entity_scopes: flag('Give each entity the scopes of its decisions.'),
+  repair_index: flag('Add the decision files that the index lacks to it.'),
+});
 
 export function addTwiningTools(toolbox: Toolbox): void {
   const { options } = toolbox;
@@ -26,6 +42,7 @@ export function addTwiningTools(toolbox: Toolbox): void {
     { root, plan, problems, notes }: StoreChange<unknown>,
     command: string,
     execute: boolean,
+    signal: AbortSignal,
     cut: string[] = [],
   ): Promise<object> {
     const { env, now } = options;
@@ -38,6 +55,7 @@ export function addTwiningTools(toolbox: Toolbox): void {
             summary: 'Changed the store for an agent',
             now,
             env,
+            signal,
           })
         : undefined;
     const bounds = new Bounds();
@@ -55,10 +73,10 @@ export function addTwiningTools(toolbox: Toolbox): void {
     return { run_id: done?.runId, ...Object.fromEntries(lists) };
   }
 
-  const act = (command: string, work: (draft: Draft) => Promise<object>): Promise<object> =>
+  const act = (command: string, signal: AbortSignal, work: (draft: Draft) => Promise<object>): Promise<object> =>
     replanning(async () => {
       const change = await planInStore({ ...options, writes: true }, work);
-      return { ...change.found, ...(await finish(change, command, true)) };
+      return { ...change.found, ...(await finish(change, command, true, signal)) };
     });
 
   toolbox.addTwining(
@@ -67,25 +85,21 @@ export function addTwiningTools(toolbox: Toolbox): void {
       title: 'Tidy the Twining store',
       description:
         'Removes duplicate entries, orphaned entities and old metrics, mends back-links, and lists stale provisional decisions and warnings. It previews unless execute is set, and gc_undo takes it back.',
-      inputSchema: z.object({
-        execute: flag('Apply the changes.'),
-        archive: flag('Move all but decisions, open entries and the newest ones to the archive.'),
-        stale_days: z.number().optional().describe('After which a provisional decision is stale. By default 7.'),
-        metrics_retention_days: z.number().optional().describe('After which a metric goes. By default 30.'),
-        promote_provisionals: flag('Make all stale provisional decisions active.'),
-        staleness_review: flag('List records whose files or branch are gone, for twining_archive_stale.'),
-        merge_sweep: flag('List records of branches that were deleted since the last sweep.'),
-        dedup_relations: flag('Fold relations that are repeated.'),
-        amend_candidates: flag('Propose files for decisions that name none, for twining_amend.'),
-        compact_archives: flag("Drop the junk of an old archiver's loop from the archives."),
-        repair_entity_scopes: flag('Give each entity the scopes of its decisions.'),
-        repair_index: flag('Add the decision files that the index lacks to it.'),
-      }),
+      inputSchema: housekeeping.loose(),
       codes: { 'invalid-input': 'INVALID_INPUT' },
       annotations: CHANGES,
     },
-    ({ execute = false, ...input }) =>
+    (given, signal) =>
       replanning(async () => {
+        const { execute = false, ...input } = housekeeping.parse(given);
+        // Twining drops an input that it does not know. A misspelt limit would then let more go than was meant.
+        const known = Object.keys(housekeeping.shape);
+        const unknown = Object.keys(given).find((key) => !known.includes(key));
+        if (execute && unknown !== undefined)
+          throw new UserError(`There is no input "${unknown}".`, {
+            code: 'invalid-input',
+            hint: didYouMean(unknown, known),
+          });
         const passes = Object.entries(input).map(([name, value]) => [
           name.replace(/_(.)/g, (_, letter: string) => letter.toUpperCase()),
           value,
@@ -94,7 +108,7 @@ export function addTwiningTools(toolbox: Toolbox): void {
         const bounds = new Bounds();
         const dangling_warnings = withFewResolved(change.found.dangling_warnings, bounds);
         const result = bounds.share({ ...change.result(execute), dangling_warnings }, SEE_ALL);
-        return { ...result, ...(await finish(change, 'housekeeping', execute, bounds.cut)) };
+        return { ...result, ...(await finish(change, 'housekeeping', execute, signal, bounds.cut)) };
       }),
   );
 
@@ -104,14 +118,14 @@ export function addTwiningTools(toolbox: Toolbox): void {
       title: 'Archive stale records',
       description:
         'Archives these decisions and entries at once. Read the candidates first: their staleness is not checked again.',
-      inputSchema: z.object({
+      inputSchema: z.strictObject({
         ids,
         reason,
         reasons: z.record(z.string(), z.string()).optional().describe('A reason for each id.'),
       }),
       annotations: CHANGES,
     },
-    (input) => act('archive-stale', (draft) => archiveStale(draft, input)),
+    (input, signal) => act('archive-stale', signal, (draft) => archiveStale(draft, input)),
   );
 
   toolbox.addTwining(
@@ -119,10 +133,10 @@ export function addTwiningTools(toolbox: Toolbox): void {
     {
       title: 'Restore archived decisions',
       description: 'Gives these decisions their earlier status back, at once.',
-      inputSchema: z.object({ ids, reason }),
+      inputSchema: z.strictObject({ ids, reason }),
       annotations: { ...CHANGES, destructiveHint: false, idempotentHint: true },
     },
-    (input) => act('unarchive', (draft) => unarchive(draft, input)),
+    (input, signal) => act('unarchive', signal, (draft) => unarchive(draft, input)),
   );
 
   toolbox.addTwining(
@@ -130,7 +144,7 @@ export function addTwiningTools(toolbox: Toolbox): void {
     {
       title: 'Amend a decision',
       description: 'Adds affected files or symbols to a decision, at once.',
-      inputSchema: z.object({
+      inputSchema: z.strictObject({
         decision_id: z.string(),
         add_affected_files: z.array(z.string()).optional(),
         add_affected_symbols: z.array(z.string()).optional(),
@@ -140,8 +154,8 @@ export function addTwiningTools(toolbox: Toolbox): void {
       codes: { 'invalid-input': 'INVALID_INPUT', 'unknown-decision': 'NOT_FOUND' },
       annotations: { ...CHANGES, destructiveHint: false, idempotentHint: true },
     },
-    (input) =>
-      act('amend', (draft) =>
+    (input, signal) =>
+      act('amend', signal, (draft) =>
         amend(draft, {
           id: input.decision_id,
           files: input.add_affected_files,

@@ -1,29 +1,70 @@
 import { groupBy } from '../core/collections.ts';
-import type { Finding } from '../core/finding.ts';
+import type { Finding, Severity } from '../core/finding.ts';
 import type { CheckReport } from '../core/report.ts';
+import { amount, listed } from '../core/text/phrases.ts';
 import { code, prose } from './markdown-text.ts';
 import { printable } from './printable.ts';
 import { paragraphs } from './text.ts';
 import { detailSentences, failureSentences, fixesOf, summarySentence } from './wording.ts';
 
+/** GitHub refuses a comment of more than 65,536 characters. The rest is for the first and the last lines. */
+const ROOM = 62_000;
+const ROOM_FOR_CAVEATS = 15_000;
+const GRAVEST_FIRST: Severity[] = ['error', 'warning', 'info'];
+
 /** For a pull request comment or a job summary. */
 export function renderMarkdown(report: CheckReport, fixCommand: string | undefined): string {
   const safe = fixesOf(report.findings, 'safe').length;
-  const files = [...groupBy(report.findings, ({ file }) => file)].flatMap(([file, findings]) => [
-    [`### ${code(printable(file))}`],
-    findings.flatMap((finding) => findingItem(finding, report.now, fixCommand)),
-  ]);
-  return paragraphs([
+  const caveats = [
+    ...report.problems.map(({ message, hint }) => `- **Not checked:** ${prose(message)} ${prose(hint)}`),
+    ...failureSentences(report).map((sentence) => `- **Not checked:** ${prose(sentence)}`),
+    ...report.notes.map((note) => `- **Note:** ${prose(note)}`),
+  ];
+  const told = thoseThatFit(caveats, ROOM_FOR_CAVEATS, (line) => [line]);
+  const head = [
     ['## harness-gc'],
     [summarySentence(report)],
     safe > 0 && fixCommand ? [`${safe} can be fixed safely: ${code(printable(fixCommand))}`] : [],
-    [
-      ...report.problems.map(({ message, hint }) => `- **Not checked:** ${prose(message)} ${prose(hint)}`),
-      ...failureSentences(report).map((sentence) => `- **Not checked:** ${prose(sentence)}`),
-      ...report.notes.map((note) => `- **Note:** ${prose(note)}`),
-    ],
-    ...files,
+    told,
+  ];
+  const headingOf = (file: string): string => `### ${code(printable(file))}`;
+  const itemOf = (finding: Finding): string[] => findingItem(finding, report.now, fixCommand);
+  const headed = new Set<string>();
+  const shown = new Set(
+    thoseThatFit(
+      GRAVEST_FIRST.flatMap((level) => report.findings.filter(({ severity }) => severity === level)),
+      ROOM - paragraphs(head).length,
+      (finding) => {
+        const heading = headed.has(finding.file) ? [] : [headingOf(finding.file), '', ''];
+        headed.add(finding.file);
+        return [...heading, ...itemOf(finding)];
+      },
+    ),
+  );
+  const files = [
+    ...groupBy(
+      report.findings.filter((finding) => shown.has(finding)),
+      ({ file }) => file,
+    ),
+  ];
+  const left = [
+    ...(report.findings.length > shown.size ? [amount(report.findings.length - shown.size, 'more finding')] : []),
+    ...(caveats.length > told.length ? [amount(caveats.length - told.length, 'more note')] : []),
+  ];
+  return paragraphs([
+    ...head,
+    ...files.flatMap(([file, findings]) => [[headingOf(file)], findings.flatMap(itemOf)]),
+    left.length > 0 ? [`${listed(left)} did not fit here. \`harness-gc check\` lists all.`] : [],
   ]);
+}
+
+function thoseThatFit<Item>(items: Item[], room: number, linesOf: (item: Item) => string[]): Item[] {
+  let size = 0;
+  const over = items.findIndex((item) => {
+    size += linesOf(item).join('\n').length + 1;
+    return size > room;
+  });
+  return over === -1 ? items : items.slice(0, over);
 }
 
 export function findingItem(finding: Finding, now: Date, fixCommand: string | undefined): string[] {

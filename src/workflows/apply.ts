@@ -93,15 +93,21 @@ async function run(options: ExecuteOptions, recovered: Recovery[]): Promise<Exec
   const { plan, command, summary, byHook, id: given, partOf, attests, env = process.env } = options;
   const { journal, territory } = openJournal(options);
   const branch = await currentBranch(territory.project, env);
-  const { id } = await applyPlan(journal, territory, plan, {
-    command,
-    summary,
-    byHook,
-    branch,
-    id: given,
-    partOf,
-    attests,
-  });
+  const { id } = await applyPlan(
+    journal,
+    territory,
+    plan,
+    {
+      command,
+      summary,
+      byHook,
+      branch,
+      id: given,
+      partOf,
+      attests,
+    },
+    options.signal,
+  );
   const isCi = !['', '0', 'false'].includes(env.CI ?? '');
   const limits = isCi ? ['In CI, undo ends with the job: the originals are kept on this machine only.'] : [];
   const unseen = restartNotes(

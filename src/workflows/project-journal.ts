@@ -12,6 +12,8 @@ export interface JournalOptions {
   roots?: Roots;
   /** Says where the state folder is. */
   env?: NodeJS.ProcessEnv;
+  /** Cancels a change that has not begun to write. */
+  signal?: AbortSignal | undefined;
 }
 
 /** Creates nothing. */

@@ -58,7 +58,7 @@ export async function undoRun(options: UndoOptions): Promise<UndoResult> {
   return reporting(recovered, async () => {
     const { apply, attests, ...planned } = await planUndo(options);
     const notes = [...told.notes, ...restartNotes(project, planned.files)];
-    const runId = await apply();
+    const runId = await apply(options.signal);
     if (runId === undefined) notes.push(...stillStands(journal.ownRuns(project), planned.target?.id));
     else if (attests !== undefined)
       notes.push(...(await (await import('./retention/attest.ts')).attestUndo({ ...options, root: project }, attests)));

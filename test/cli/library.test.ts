@@ -30,3 +30,28 @@ test('an error repeats no secret', async () => {
   expect(error.name).toBe('UserError');
   expect(`${error.message} ${error.hint} ${error.stack}`).not.toContain(token());
 });
+
+test('a slip in the options is refused by name, and changes nothing', async () => {
+  const { project } = movedFile();
+  const options = { cwd: project.root, env: project.env };
+  const slips: [object, string][] = [
+    [{ execute: 'no' }, '"execute"'],
+    [{ paths: [] }, '"paths": the list is empty'],
+    [{ paths: [''] }, '"paths.0": it is empty'],
+    [{ paths: 'CLAUDE.md' }, '"paths"'],
+    [{ findingIds: [] }, '"findingIds"'],
+    [{ finding_ids: ['a'] }, 'no option "finding_ids"'],
+    [{ dryRun: true }, 'no option "dryRun"'],
+    [{ trust: 0 }, '"trust"'],
+    [{ now: new Date('soon') }, '"now"'],
+  ];
+  for (const [slip, named] of slips) await expect(fix({ ...options, execute: true, ...slip })).rejects.toThrow(named);
+  for (const args of [[''], ['-C', '']]) expect(project.json('fix', '--execute', ...args).error.code).toBe('usage');
+  expect(project.read('CLAUDE.md')).toBe(BEFORE);
+
+  const { runId } = await fix({ ...options, execute: true });
+  for (const slip of [runId, null, { ...options, runId: undefined }, { ...options, id: runId }, { ...options, to: '' }])
+    await expect(undo(slip)).rejects.toMatchObject({ code: 'usage' });
+  await expect(check({ ...options, at: 'HEAD', staged: true })).rejects.toMatchObject({ code: 'usage' });
+  expect(project.read('CLAUDE.md')).not.toBe(BEFORE);
+});

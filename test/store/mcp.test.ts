@@ -34,7 +34,7 @@ async function connect({ root, env }: Project) {
     if (structuredContent) expect(JSON.parse(text)).toEqual(structuredContent);
     return { ...(text.startsWith('{') ? JSON.parse(text) : { text }), ...(isError && { isError }) };
   }
-  return { tools, call };
+  return { tools, call, client };
 }
 
 test('the tools say what they are, and each refuses arguments of the wrong type', async () => {
@@ -249,4 +249,52 @@ test('housekeeping is bounded, keeps its counts, and lists open warnings before 
     cut: [expect.stringContaining('resolved warnings'), expect.stringContaining('of 3000 graph_pruned.items')],
   });
   expect(result.dangling_warnings.items.at(-1).id).toBe('open');
+});
+
+test('a cancelled call changes nothing, whether it waits for its turn or for a lock', async () => {
+  const project = withMovedFile([]);
+  const { call, client } = await connect(project);
+  const cancelled = async (name: string, input: object, when: () => Promise<unknown>) => {
+    const stop = new AbortController();
+    const answer = client.callTool({ name, arguments: input }, { signal: stop.signal }).catch(() => undefined);
+    await when();
+    stop.abort();
+    await answer;
+  };
+  for (const name of ['gc_fix', 'gc_undo']) {
+    const before = treeOf(project.root, 'all');
+    await Promise.all([call('gc_check'), cancelled(name, { execute: true }, () => new Promise(setImmediate))]);
+    await call('gc_rules');
+    expect(treeOf(project.root, 'all')).toEqual(before);
+    expect((await call(name, { execute: true })).executed).toBe(true);
+  }
+
+  project.write(filesBackend({ decisions: [decision('D1')] }));
+  const lock = project.path('.twining/decisions/index.json.lock');
+  fs.mkdirSync(lock);
+  const runs = () => project.json('log').result.runs.length;
+  const begun = () =>
+    fs.readdirSync(project.state, { recursive: true }).filter((path) => /run\.json$/.test(path)).length;
+  const [earlier, listed] = [begun(), runs()];
+  await cancelled('twining_archive_stale', { ids: ['D1'] }, () =>
+    expect.poll(begun, { timeout: 8000 }).toBeGreaterThan(earlier),
+  );
+  fs.rmdirSync(lock);
+  await call('gc_rules');
+  expect([JSON.parse(project.read('.twining/decisions/D1.json')).status, runs()]).toEqual(['active', listed]);
+});
+
+test('a slip in the input of a tool that writes is refused', async () => {
+  const project = withMovedFile([]);
+  const { call } = await connect(project);
+  const before = treeOf(project.root, 'all');
+  for (const [name, input] of [
+    ['gc_fix', { paths: [] }],
+    ['gc_fix', { paths: [''] }],
+    ['gc_fix', { path: ['AGENTS.md'] }],
+    ['twining_archive_stale', { ids: ['D1'], dry_run: true }],
+  ])
+    expect((await call(name, { ...input, execute: true })).isError).toBe(true);
+  expect((await call('twining_housekeeping', { execute: true, stale_day: 90 })).message).toContain('"stale_days"?');
+  expect(treeOf(project.root, 'all')).toEqual(before);
 });

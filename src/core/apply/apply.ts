@@ -12,7 +12,13 @@ import { transact } from './transaction.ts';
 const CLOCK_SLACK_MS = 60_000;
 
 /** Applies a plan whole, or throws. Call `recover` first. */
-export async function applyPlan(journal: Journal, territory: Territory, plan: Plan, label: RunLabel): Promise<Run> {
+export async function applyPlan(
+  journal: Journal,
+  territory: Territory,
+  plan: Plan,
+  label: RunLabel,
+  signal?: AbortSignal,
+): Promise<Run> {
   const known = journal.runs(territory.project);
   const verifyWith = (steps: Step[]): Promise<void> =>
     verifyInputs(territory, plan.inputs, steps).catch(explainVanished);
@@ -24,7 +30,7 @@ export async function applyPlan(journal: Journal, territory: Territory, plan: Pl
   const verify = (): Promise<void> => verifyWith(work.steps);
   // Checked before the lock too, so that an outdated plan leaves no trace at all.
   await verify();
-  return transact({ journal, territory, label, work, known, verify });
+  return transact({ journal, territory, label, work, known, verify, signal });
 }
 
 /** A file can go between a look at it and the reading of it. */

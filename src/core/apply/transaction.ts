@@ -1,3 +1,4 @@
+import { stopIfCancelled } from '../cancel.ts';
 import { Refusal, UserError } from '../errors.ts';
 import type { Journal } from '../journal/journal.ts';
 import { Originals } from '../journal/originals.ts';
@@ -24,6 +25,8 @@ interface Transaction {
   known: Run[];
   /** Throws if the work is out of date in a way that its own files do not show. */
   verify?(): Promise<void>;
+  /** Stops the run if it comes before the first write. */
+  signal?: AbortSignal | undefined;
 }
 
 /**
@@ -64,6 +67,7 @@ async function underLock(transaction: Transaction, guard: Guard, assertWanted: (
       ownersLocks(territory, work.locks),
       async (ownersGuard) => {
         await assertCurrent();
+        await stopIfCancelled(transaction.signal);
         await onward();
         journal.save({ ...run, status: 'applying' });
         run = { ...run, status: 'applying' };

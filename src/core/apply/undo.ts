@@ -14,7 +14,7 @@ export interface Undoing {
    * Returns the id of the undo. It is a run too, so a crash in it is rolled back like any other. There is none if the
    * files are already as they were: they may only be stashed or on another branch, so the run still stands.
    */
-  apply(): Promise<string | undefined>;
+  apply(signal?: AbortSignal): Promise<string | undefined>;
 }
 
 interface Manner {
@@ -58,5 +58,5 @@ export async function undoingOf(
   };
   const files = filesOf(work);
   if (run.fileCount > 0 ? files.length === 0 : wanted.length === 0) return { files, apply: async () => undefined };
-  return { files, apply: async () => (await transact({ journal, territory, label, work, known })).id };
+  return { files, apply: async (signal) => (await transact({ journal, territory, label, work, known, signal })).id };
 }
