@@ -2,6 +2,7 @@ import type { CheckContext } from '../core/check.ts';
 import { groupBy, unique } from '../core/collections.ts';
 import type { Observation } from '../core/finding.ts';
 import { findSecrets, maskFor, type Secret } from '../core/secrets/find.ts';
+import { isRandom, looksOf } from '../core/secrets/values.ts';
 import type { TextFile } from '../core/text/text-file.ts';
 import { discover } from './documents/discover.ts';
 import { isForeign } from './documents/provenance.ts';
@@ -79,17 +80,13 @@ function doubtAbout(file: TextFile, secret: Secret, isSettings: boolean): string
   if (PUBLISHABLE.test(file.slice(secret))) return 'its prefix marks a key that is made to be published';
   if (TYPED_BY_HAND.test(file.slice(secret))) return 'it does not look like a generated value';
   if (secret.confidence === 'certain' && secret.family !== 'jwt') return undefined;
-  if (!looksRandom(file.slice(secret))) return 'it does not look like a generated value';
+  if (!looksGenerated(file.slice(secret))) return 'it does not look like a generated value';
   const end = Math.min(file.lineAround(secret.end).end, secret.end + REACH);
   const around = file.text.slice(Math.max(secret.start - REACH, 0), end);
   return !isSettings && SHOWS_WHAT_NOT_TO_DO.test(around) ? 'it stands in an example' : undefined;
 }
 
-/** Generated values switch often between digits, small letters and capitals. */
-function looksRandom(value: string): boolean {
-  const runs = value.match(/\d+|[a-z]+|[A-Z]+/g) ?? [];
-  const inWords = value.match(/[A-Z][a-z]{4,}/g)?.join('').length ?? 0;
-  return (
-    value.length >= 12 && runs.length * 3.5 >= value.length && inWords * 2 < value.length && !/123456|xyz/i.test(value)
-  );
+/** People choose the passwords of their examples, and type `xyz` or count up for the rest. */
+function looksGenerated(value: string): boolean {
+  return (value.length >= 12 || looksOf(value) === 'strong') && isRandom(value) && !/123456|xyz/i.test(value);
 }

@@ -1,4 +1,3 @@
-import { redactByPlace } from '../core/secrets/by-place.ts';
 import { redact, redactLines } from '../core/secrets/redact.ts';
 import { withoutServerValues } from '../core/secrets/server-values.ts';
 
@@ -23,7 +22,7 @@ export function printableLines(text: string): string[] {
 
 /** A whole file is redacted, since an excerpt can hold the middle of a key without the line that gives it away. */
 export function quotableLines(path: string, text: string): string[] {
-  return redactLines(redactByPlace(/\.mdc?$/i.test(path) ? text : withoutServerValues(text)));
+  return redactLines(/\.mdc?$/i.test(path) ? text : withoutServerValues(text));
 }
 
 export function escapeUnprintable(text: string): string {

@@ -1,19 +1,22 @@
-import { existsSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { appending, type Exchange, type Item } from '../analysis/knowledge/exchange.ts';
 import { type Holdings, holdingsOf, isSharing } from '../analysis/knowledge/holdings.ts';
+import { OWN_LOG, ownLines } from '../analysis/knowledge/identity.ts';
+import { pastsOf } from '../analysis/knowledge/past.ts';
 import { pull } from '../analysis/knowledge/pull.ts';
-import { type Item, push } from '../analysis/knowledge/push.ts';
+import { push } from '../analysis/knowledge/push.ts';
 import { type Redactor, redactForSharing } from '../analysis/knowledge/redactor.ts';
 import type { Problem } from '../core/check.ts';
 import { messageOf, UserError } from '../core/errors.ts';
+import { memoByName } from '../core/memo.ts';
 import { childOf } from '../core/paths.ts';
 import type { Plan, Roots } from '../core/plan/plan.ts';
 import { inputAt } from '../core/plan/streamed-input.ts';
-import { listFolder, locate } from '../core/snapshot/locate.ts';
+import { listFolder } from '../core/snapshot/locate.ts';
 import { amount } from '../core/text/phrases.ts';
-import { harnessesUnder, inState, SPEC_FILE } from '../formats/crewhaus/layout.ts';
+import { inState, SPEC_FILE } from '../formats/crewhaus/layout.ts';
 import { damagedLines } from '../formats/crewhaus/memories.ts';
-import { readSharedStore, SHARED_MEMORIES } from '../formats/crewhaus/shared-store.ts';
+import { RETRACTIONS, readSharedStore, SHARED_MEMORIES } from '../formats/crewhaus/shared-store.ts';
+import { identityOf } from './harness-identity.ts';
 import { Reach } from './reach.ts';
 import type { Site } from './retention/harness.ts';
 
@@ -27,6 +30,8 @@ export interface SyncOptions {
   pushes: boolean;
   pulls: boolean;
   redactor?: Redactor;
+  /** The harnesses are being retired, so nothing is written in them. */
+  isLast?: boolean;
 }
 
 export interface Synced {
@@ -34,6 +39,7 @@ export interface Synced {
   folder: string;
   pushed: Item[];
   heldBack: Item[];
+  withdrawn: Item[];
   pulled: Item[];
   retracted: Item[];
 }
@@ -47,64 +53,68 @@ export interface Sync {
   /** Each kept one harness from syncing. */
   problems: Problem[];
   notes: string[];
-  /** A push is never undone, so it is a plan of its own. */
+  /** A push is never undone, so it is a plan of its own. It has each harness's record of what it has shared, too. */
   push: Plan;
   pull: Plan;
-}
-
-/** A note names each harness that only a link leads to. */
-export function findHarnesses({ root, folder, files }: Site): { harnesses: string[]; linkNotes: string[] } {
-  const { harnesses, links } = harnessesUnder(files.snapshot, folder);
-  const isSynced = (link: string): boolean => harnesses.some((it) => it === locate(files.snapshot, link)?.path);
-  const linkNotes = links
-    .filter((link) => existsSync(join(root, link, SPEC_FILE)) && !isSynced(link))
-    .map(
-      (link) => `${link} is a link to a harness, and links are not followed. Sync it with --root ${link} and --shared.`,
-    );
-  return { harnesses, linkNotes };
 }
 
 /** All push, and then all pull from the store as the pushes leave it. */
 export async function planSync(site: Site, options: SyncOptions): Promise<Sync> {
   const { root, files, now } = site;
-  const { pushes, pulls, redactor = redactForSharing } = options;
+  const { pushes, pulls } = options;
+  const redactor = memoByName(options.redactor ?? redactForSharing);
   const shared = new Reach(root, options.shared);
   const view = shared.look();
-  const input = { ...(await inputAt(view, SHARED_MEMORIES)), ...shared.at(SHARED_MEMORIES) };
+  const inputs = await Promise.all(
+    [SHARED_MEMORIES, RETRACTIONS].map(async (path) => ({ ...(await inputAt(view, path)), ...shared.at(path) })),
+  );
   const store = await readSharedStore(view);
-  const exchange = { store, redactor, at: new Date(now).toISOString(), placeOf: (path: string) => shared.at(path) };
+  const exchange: Exchange = {
+    ...{ store, redactor, at: new Date(now).toISOString(), isAhead: now > Date.now() },
+    placeOf: (path) => shared.at(path),
+  };
   const { all, doubts, ...rest } = await gather(site, options.harnesses, redactor);
 
   const sent = all.map((holdings) => (pushes ? push(holdings, exchange) : undefined));
-  const got = all.map((holdings) => (pulls ? pull(files.snapshot, holdings, exchange) : undefined));
+  const pasts = pastsOf(all, exchange);
+  const records = (options.isLast ? [] : all).flatMap(({ harness, identity }, at) =>
+    appending(files.snapshot, inState(harness, OWN_LOG), ownLines(identity, pasts[at]?.keys ?? [])),
+  );
+  const got = all.map((it, at) => (pulls ? pull(files.snapshot, it, pasts[at]?.keys ?? [], exchange) : undefined));
   return {
     shared: shared.folder,
     roots: shared.roots,
-    harnesses: all.map(({ name, harness }, at) => ({
-      ...{ name, folder: harness || '.' },
-      ...{ pushed: sent[at]?.pushed ?? [], heldBack: sent[at]?.heldBack ?? [] },
+    harnesses: all.map(({ identity, harness }, at) => ({
+      ...{ name: identity.name, folder: harness || '.' },
+      ...{ pushed: sent[at]?.pushed ?? [], heldBack: sent[at]?.heldBack ?? [], withdrawn: sent[at]?.withdrawn ?? [] },
       ...{ pulled: got[at]?.pulled ?? [], retracted: got[at]?.retracted ?? [] },
     })),
     ...rest,
-    notes: [...site.notes, ...doubts, ...store.warnings, ...all.flatMap((holdings) => warningsOn(holdings, all))],
+    notes: [
+      ...site.notes,
+      ...doubts,
+      ...store.warnings,
+      ...all.flatMap((it, at) => warningsOn(it, pasts[at]?.byNameAlone)),
+    ],
     push: {
-      operations: sent.flatMap((it) => it?.operations ?? []),
-      inputs: [input],
+      operations: [...sent.flatMap((it) => it?.operations ?? []), ...records],
+      inputs,
       locks: [shared.at(SHARED_MEMORIES)],
     },
     pull: {
       operations: got.flatMap((it) => it?.operations ?? []),
-      inputs: all.flatMap(({ inputs }) => inputs),
+      inputs: all.flatMap((it) => it.inputs),
       locks: [],
     },
   };
 }
 
 async function gather(
-  { root, files, now }: Site,
+  site: Site,
   harnesses: string[],
   redactor: Redactor,
 ): Promise<Pick<Sync, 'others' | 'problems'> & { all: Holdings[]; doubts: string[] }> {
+  const { files, now } = site;
   const [all, others, problems]: [Holdings[], string[], Problem[]] = [[], [], []];
   const doubts: string[] = [];
   const broken = (error: unknown): boolean => {
@@ -112,11 +122,11 @@ async function gather(
     return false;
   };
   for (const harness of harnesses) {
-    const name = redactor(basename(join(root, harness))) ?? 'unknown';
     try {
       if (await isSharing(files, harness).catch(broken)) {
         doubts.push(...(await damageIn(files, harness)));
-        all.push(await holdingsOf(files, harness, name, now));
+        const taken = all.map(({ identity }) => identity.id);
+        all.push(await holdingsOf(files, harness, await identityOf(site, harness, redactor, taken), now));
       } else others.push(harness || '.');
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
@@ -139,10 +149,9 @@ async function damageIn({ snapshot }: Site['files'], harness: string): Promise<s
   return notes;
 }
 
-function warningsOn({ harness, name, fragments, memories }: Holdings, all: Holdings[]): string[] {
+function warningsOn({ harness, identity, fragments, memories }: Holdings, byNameAlone = 0): string[] {
   const file = inState(harness, 'memories/shared.jsonl');
   const unrecalled = memories.filter((memory) => memory.file === file && memory.status === 'live').length;
-  const twin = all.find((other) => other.name === name);
   return [
     ...fragments
       .filter(({ origin }) => origin === 'edited')
@@ -155,8 +164,10 @@ function warningsOn({ harness, name, fragments, memories }: Holdings, all: Holdi
           `${file} has ${amount(unrecalled, 'memory', 'memories')} from CrewHaus's own pulls, and the agent never recalls from that file.`,
         ]
       : []),
-    ...(twin && twin.harness !== harness
-      ? [`${twin.harness} and ${harness} have one name in the store, so neither pulls from the other. Rename a folder.`]
+    ...(byNameAlone > 0
+      ? [
+          `The store has ${amount(byNameAlone, 'item')} signed only with the name ${identity.name}. ${harness || identity.name} takes that for its own past, and does not pull it.`,
+        ]
       : []),
   ];
 }

@@ -35,6 +35,22 @@ test('placeholders, references, samples and local services are fine', () => {
   expect(repository({ 'CLAUDE.md': text.join('\n\n') }).findings()).toEqual([]);
 });
 
+test('a sentence in any language makes a clear instance, and a doubt makes no warning', () => {
+  const hex = createHash('sha256').update('kiln').digest('hex');
+  const text = [
+    `Der Schlüssel für den Ofen lautet ${hex.slice(0, 32)}.`,
+    `Host=kiln;Pwd=${VALUE.slice(0, 6)}7qZ;`,
+    `Sign in as potter / ${VALUE.slice(0, 5)}#4rT`,
+    `Keep the signing key of the kiln, \`${hex}\`, offline.`,
+    `The key file has the checksum ${hex}.`,
+    `The token refresh broke in ${hex.slice(0, 40)}.`,
+    'The wifi password is marigold.',
+    `Run \`tmux send-keys /opt/store/${hex.slice(0, 32)}-shell/bin/sh\`.`,
+  ];
+  const found = repository({ 'CLAUDE.md': text.join('\n\n') }).findings('--only', 'leaked-secret');
+  expect(found).toEqual([1, 3, 5, 7].map((line) => `CLAUDE.md:${line} warning leaked-secret [REDACTED:named-value]`));
+});
+
 test("a server's argument and a hook's script", () => {
   const key = 'q7Kx2Lm9Zr4Tb8Wn3Vc6Hd1Jf5Gs';
   const project = repository({

@@ -1,32 +1,12 @@
 import fs from 'node:fs';
-import { createMemoryStore } from '@crewhaus/memory-store';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { redactForSharing } from '../../src/analysis/knowledge/redactor.ts';
 import { planSync } from '../../src/workflows/knowledge.ts';
 import { openSite } from '../../src/workflows/retention/harness.ts';
 import { harnessFiles, lines, linesOf, memory, NOW, sha256 } from '../support/crewhaus.ts';
 import { start } from '../support/faults.ts';
+import { fileOf, fleet, liveIn, STORE, storeOf, sync } from '../support/knowledge.ts';
 import { treeOf } from '../support/plans.ts';
-import { Project } from '../support/project.ts';
-
-const STORE = '.crewhaus-shared';
-const fileOf = (name: string) => `${name}/.crewhaus/memories/${name}.jsonl`;
-const sync = (project, ...args) => project.json('knowledge', 'sync', ...NOW, ...args);
-const storeOf = (project, name: string) =>
-  createMemoryStore({ specName: name, rootDir: project.path(`${name}/.crewhaus/memories`) });
-const liveIn = async (project, name: string) =>
-  (await storeOf(project, name).list())
-    .filter(({ status }) => status === 'live')
-    .map(({ entry }) => entry.text)
-    .sort();
-
-function fleet(memories: Record<string, object[]>, files = {}) {
-  const project = new Project(files);
-  for (const [name, own] of Object.entries(memories))
-    project.write({ ...harnessFiles(name, {}, `${name}/`), [fileOf(name)]: lines(...own) });
-  return project;
-}
 
 test('promise 16: the real store recalls a pulled memory, the preview is what runs, and a second sync does nothing', async () => {
   const project = fleet(
@@ -75,10 +55,10 @@ test('only live memories leave, and what was forgotten never comes back, even af
   const project = fleet({ a: [memory('mem_0000000000000001', 'Live'), ...dead], b: [] });
   sync(project, '--execute');
   expect(await liveIn(project, 'b')).toEqual(['Live']);
-  for (const name of ['a', 'b']) {
+  for (const name of ['b', 'a']) {
     const [{ entry }] = await storeOf(project, name).recall('live');
     await storeOf(project, name).forget(entry.id);
-    expect(sync(project).plan).toEqual([]);
+    expect(sync(project, '--execute').result.harnesses.flatMap(({ pulled }) => pulled)).toEqual([]);
     await storeOf(project, name).compact();
     expect([project.read(fileOf(name)), sync(project).plan]).toEqual([expect.not.stringContaining('Live'), []]);
   }
@@ -145,34 +125,66 @@ test('promise 18: no secret reaches the store or the report, and harmless look-a
       .filter((piece) => all.includes(piece)),
   ).toEqual([]);
   expect(report.result.harnesses[0].heldBack).toEqual([
+    ...['m1', 'm2', 'm3'].map((name) => ({ kind: 'memory', name, reason: 'it may hold a credential' })),
     { kind: 'memory', name: 'm4', reason: 'it may hold a secret of an unknown kind' },
+    { kind: 'prompt', name: 'a/.crewhaus/prompts/x.md', reason: 'it may hold a credential' },
   ]);
   expect(linesOf(project, `${STORE}/memories.jsonl`).at(-1).text).toBe(harmless);
   expect(sync(project).plan).toEqual([]);
 });
 
-test.each([
-  ['sales@example.com.', '[REDACTED:email].'],
-  ['+44 20 7946 0958 or (202) 555-0143', '[REDACTED:phone] or [REDACTED:phone]'],
-  ['4111 1111 1111 1111, not 4111 1111 1111 1112', '[REDACTED:credit_card], not 4111 1111 1111 1112'],
-  ['078-05-1120 on 2026-03-02', '[REDACTED:ssn] on 2026-03-02'],
-  ['card 4111 1111 1111 1111 12/28', 'card [REDACTED:credit_card] 12/28'],
-  ['jörg.müller@münchen.de, SSN 078051120', '[REDACTED:email], SSN [REDACTED:ssn]'],
-  [
-    'curl -s -u admin:Tr0ub4 x; mysql -u root -pS3cr3t; mysql -p db',
-    'curl -s -u admin:[REDACTED:named-value] x; mysql -u root -p[REDACTED:named-value] mysql -p db',
-  ],
-  ['password: |\n  open sesame\n', 'password: |\n  [REDACTED:named-value]\n'],
-  [`api key ${sha256('a').slice(0, 32)}`, 'api key [REDACTED:named-value]'],
-  ['GB82 WEST 1234 5698 7654 32', '[REDACTED:iban]'],
-])('personal data and passwords are masked: %j', (text, masked) => {
-  expect([redactForSharing(text), redactForSharing(masked)]).toEqual([masked, masked]);
+test('the preview shows all the text that would leave, and none of what stays', () => {
+  const many = Array.from({ length: 12 }, (_, at) => memory(`n${at}`, `Shelf ${at} is for bowls`));
+  const own = [
+    memory('m1', 'Ask ada@example.com\u001b[2J', { tags: ['who'] }),
+    memory('m2', 'The wifi password is marigold'),
+  ];
+  const project = fleet({ a: [...own, ...many] }, { 'a/.crewhaus/prompts/tone.md': 'Be kind.\r\nBe brief.\r\n' });
+  const { stdout } = project.run('knowledge', 'sync');
+  for (const shown of [
+    '| Ask [REDACTED:email]\\u001b[2J\n    tags: who',
+    '| Shelf 11 is',
+    '| Be kind.\n    | Be brief.\n',
+  ])
+    expect(stdout).toContain(shown);
+  expect(stdout).not.toMatch(/marigold|ada@/);
+  const [{ pushed }] = sync(project, '--execute').result.harnesses;
+  expect(pushed.map(({ text }) => text)).toEqual([
+    ...linesOf(project, `${STORE}/memories.jsonl`).map(({ text }) => text),
+    'Be kind.\r\nBe brief.\r\n',
+  ]);
+});
+
+test('what masking or decoding would change is held back, and what a tag gives away', () => {
+  const tagged = [
+    memory('m1', 'marigold', { tags: ['password'] }),
+    memory('m2', 'Links last a day', { tags: ['password'] }),
+  ];
+  const project = fleet(
+    { a: tagged },
+    {
+      'a/graders.yaml': 'graders:\n  - contains: ada@example.com\n',
+      'a/.crewhaus/prompts/latin.txt': Buffer.from('Grüße zuerst', 'latin1'),
+      'a/.crewhaus/prompts/long.md': 'Be kind.\n\nThe till PIN is 4827.\n',
+      'a/.crewhaus/prompts/wide.txt': Buffer.from('\uFEFFΚαλημέρα', 'utf16le'),
+    },
+  );
+  fs.appendFileSync(project.path(fileOf('a')), Buffer.from(lines(memory('m3', 'Grüße')), 'latin1'));
+  const [{ pushed, heldBack }] = sync(project, '--execute').result.harnesses;
+  expect(pushed.map(({ text }) => text)).toEqual(['Links last a day', 'Καλημέρα']);
+  expect(heldBack.map(({ name, reason }) => `${name.split('/').at(-1)}: ${reason.split(',')[0]}`)).toEqual([
+    'm1: it may hold a credential',
+    'm3: it is not valid UTF-8',
+    'graders.yaml: masking (email) would change what it does',
+    'latin.txt: it is not valid UTF-8',
+    'long.md: line 3 may hold a credential',
+  ]);
 });
 
 test('the redactor is injected', async () => {
   const project = fleet({ a: [memory('m1', 'Project Kestrel ships'), memory('m2', 'Never')] });
   const site = await openSite({ cwd: project.root, env: project.env });
-  const redactor = (text: string) => (text === 'Never' ? undefined : text.replace('Kestrel', 'X'));
+  const redactor = (text: string) => (text === 'Never' ? { reason: 'no' } : text.replace('Kestrel', 'X'));
   const { push, harnesses } = await planSync(site, {
     harnesses: ['a'],
     shared: project.path(STORE),
@@ -208,6 +220,19 @@ test('a harness that only a link leads to is named, and can be synced by itself'
     expect.stringMatching(/^far is a link to a harness.*--root far/),
   ]);
   expect(sync(project, '--root', 'far', '--shared', STORE, '--execute').result.harnesses[0].pulled).toHaveLength(1);
+});
+
+test('a harness below a link, or too deep for the search, is named', () => {
+  const deep = 'd/'.repeat(7);
+  const files = { ...harnessFiles('far', {}, '../yard/far/'), ...harnessFiles('deep', {}, deep) };
+  const project = fleet(
+    { a: [] },
+    { ...files, yard: { link: '../yard' }, loop: { link: '.' }, torn: { link: 'gone' } },
+  );
+  expect(sync(project).notes.flatMap((note) => /--root (\S+)/.exec(note)?.[1] ?? [])).toEqual([
+    'yard/far',
+    deep.slice(0, -1),
+  ]);
 });
 
 test('one harness that cannot be read stops no other', async () => {

@@ -234,3 +234,11 @@ describe.skipIf(!CHROMIUM)('in Chromium', () => {
     }
   });
 });
+
+test("the diff of a long line shows only the place that changes, so the page grows with the findings' number", () => {
+  const line = Array.from({ length: 60 }, (_, at) => `Shelf ${at} is fired by \`src/fire.ts\`,`).join(' ');
+  const project = repository({ 'CLAUDE.md': line, 'src/fire.ts': source('fire'), 'src/cool.ts': source('cool') });
+  project.move('src/fire.ts', 'src/burn.ts');
+  const added = project.run('check', '--format', 'html').stdout.match(/(?<=<span class="added">)[^<]*/g) ?? [];
+  expect(added.map((row) => row.length < 400 && row.includes('src/burn.ts'))).toEqual(Array(60).fill(true));
+});

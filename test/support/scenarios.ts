@@ -354,7 +354,7 @@ const CREWHAUS: Scenario[] = [
         [memoriesOf('b')]: lines(memory('m2', `Another ${MARK}`)),
       }),
     target: memoriesOf('b'),
-    evidence: /^project\/\.crewhaus-shared\b/,
+    evidence: /^project\/\.crewhaus-shared\b|\/knowledge-own\.jsonl$/,
     pin: { 'b/.crewhaus/knowledge.json': json({ share: false }) },
     log: { path: memoriesOf('b'), line: (word) => lines(memory('late', word)) },
     async isReadable(project) {

@@ -1,5 +1,6 @@
 // What one harness knows.
 
+import { isUtf8 } from 'node:buffer';
 import type { Files } from '../../core/check.ts';
 import { UserError } from '../../core/errors.ts';
 import { childOf, nameOf } from '../../core/paths.ts';
@@ -12,30 +13,34 @@ import { inState, SPEC_FILE, specNameIn, textIfAny } from '../../formats/crewhau
 import { type Memory, readMemories, valuesIn } from '../../formats/crewhaus/memories.ts';
 import { type FragmentKind, fragmentHash, spellingsOf } from '../../formats/crewhaus/shared-store.ts';
 import { strictJson, textAt, valueAt } from '../../formats/data.ts';
+import { keyOf } from './exchange.ts';
+import type { Identity } from './identity.ts';
 
-/** Ours. CrewHaus's compaction leaves no trace of a forgotten memory, which would then be pulled again. */
+/** Ours. A deleted file, and a forgotten memory after CrewHaus's compaction, leave no trace and would be pulled again. */
 export const PULLED_LOG = 'knowledge-pulled.jsonl';
 export const PULLED_VERSION = 1;
 const LANDED = /^(?:graders\.)?shared-([0-9a-f]{12})\.(?:md|yaml)$/;
 
-interface Fragment {
+export interface Fragment {
   kind: FragmentKind;
   file: string;
   body: string;
+  /** Otherwise the letters of `body` are a guess. */
+  isUnicode: boolean;
   /** `edited` was pulled, and has been changed since. */
   origin: 'own' | 'pulled' | 'edited';
 }
 
 export interface Holdings {
   harness: string;
-  /** Its folder's. */
-  name: string;
+  identity: Identity;
   /** The one file that its agent recalls from. */
   recalled: string;
   memories: Memory[];
   /** Those that compaction has put aside. */
   former: Memory[];
-  everPulled: string[];
+  /** As `keyOf` gives them. */
+  everPulled: Set<string>;
   fragments: Fragment[];
   inputs: Input[];
 }
@@ -53,7 +58,7 @@ export function landingOf(harness: string, kind: FragmentKind, contentHash: stri
   return kind === 'prompt' ? inState(harness, `prompts/${name}.md`) : childOf(harness, `graders.${name}.yaml`);
 }
 
-export async function holdingsOf(files: Files, harness: string, name: string, now: number): Promise<Holdings> {
+export async function holdingsOf(files: Files, harness: string, identity: Identity, now: number): Promise<Holdings> {
   const { snapshot } = files;
   const recalled = inState(harness, `memories/${await storeNameOf(files, harness)}.jsonl`);
   const outside = ['memories', 'prompts']
@@ -81,15 +86,22 @@ export async function holdingsOf(files: Files, harness: string, name: string, no
     (it) => /\.(?:md|txt)$/i.test(it) && locate(snapshot, it)?.kind === 'file',
   );
   return {
-    ...{ harness, name, recalled, inputs },
+    ...{ harness, identity, recalled, inputs },
     memories: await read(listFolder(snapshot, inState(harness, 'memories'))),
-    former: await read(walk(snapshot, inState(harness, 'memories/archive'))),
-    everPulled: (await valuesIn(snapshot, inState(harness, PULLED_LOG))).map(([value]) => textAt(value, 'contentHash')),
+    former: (await read(walk(snapshot, inState(harness, 'memories/archive')))).map((it) =>
+      it.status === 'live' ? { ...it, status: 'superseded' } : it,
+    ),
+    everPulled: new Set((await valuesIn(snapshot, inState(harness, PULLED_LOG))).map(([value]) => pulledKeyIn(value))),
     fragments: await Promise.all([
       ...[...graders.slice(0, 1), ...landedGraders].map((file) => fragmentAt(files, file, 'grader')),
       ...prompts.map((file) => fragmentAt(files, file, 'prompt')),
     ]),
   };
+}
+
+function pulledKeyIn(line: unknown): string {
+  const kind = textAt(line, 'kind');
+  return keyOf(kind === 'grader' || kind === 'prompt' ? kind : 'memory', textAt(line, 'contentHash'));
 }
 
 async function storeNameOf(files: Files, harness: string): Promise<string> {
@@ -105,8 +117,16 @@ async function storeNameOf(files: Files, harness: string): Promise<string> {
 
 async function fragmentAt(files: Files, file: string, kind: FragmentKind): Promise<Fragment> {
   const text = await textIfAny(files, file);
-  const body = (text && decode(text.bytes)?.text) ?? '';
+  const decoded = text && decode(text.bytes);
+  const body = decoded?.text ?? '';
+  const isUtf16 = decoded?.encode('\n').length === 2;
   const start = LANDED.exec(nameOf(file))?.[1];
   const isIntact = start !== undefined && spellingsOf(body).some((it) => fragmentHash(it).startsWith(start));
-  return { kind, file, body, origin: start === undefined ? 'own' : isIntact ? 'pulled' : 'edited' };
+  return {
+    kind,
+    file,
+    body,
+    isUnicode: !text || isUtf16 || isUtf8(text.bytes),
+    origin: start === undefined ? 'own' : isIntact ? 'pulled' : 'edited',
+  };
 }

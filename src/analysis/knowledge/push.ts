@@ -1,114 +1,116 @@
-import type { Operation, Place } from '../../core/plan/plan.ts';
+import type { Operation } from '../../core/plan/plan.ts';
 import { jsonLines } from '../../formats/crewhaus/layout.ts';
-import { memoryHash, type Note } from '../../formats/crewhaus/memories.ts';
+import { memoryHash } from '../../formats/crewhaus/memories.ts';
 import {
   fragmentFile,
   fragmentHash,
   fragmentPath,
-  LONGEST_ITEM,
+  RETRACTIONS,
+  retractionKey,
   SHARED_MANIFEST,
   SHARED_MEMORIES,
-  type SharedStore,
   spellingsOf,
 } from '../../formats/crewhaus/shared-store.ts';
+import { type Exchange, type Item, keyOf } from './exchange.ts';
 import type { Holdings } from './holdings.ts';
-import { maskedIn, type Redactor } from './redactor.ts';
-
-const SECRET = 'it may hold a secret of an unknown kind';
-const TOO_LONG = `it is longer than ${LONGEST_ITEM} characters`;
-
-/** Names a memory by its id and a fragment by its file, and never quotes either. */
-export interface Item {
-  kind: 'memory' | 'grader' | 'prompt';
-  name: string;
-  contentHash?: string;
-  /** The families of secrets and personal data that were masked. */
-  masked?: string[];
-  reason?: string;
-}
-
-export interface Exchange {
-  store: SharedStore;
-  redactor: Redactor;
-  /** In ISO form. */
-  at: string;
-  placeOf(path: string): Place;
-}
+import { isAuthor } from './identity.ts';
+import { doubtAbout, hashesOf, outgoingNote } from './outgoing.ts';
+import { maskedIn } from './redactor.ts';
 
 export interface Pushed {
   pushed: Item[];
   heldBack: Item[];
+  /** Memories that the harness had shared, and has since forgotten. */
+  withdrawn: Item[];
   operations: Operation[];
-}
-
-export function redactedNote({ text, tags }: Note, redactor: Redactor): Note | undefined {
-  const [safe, safeTags] = [redactor(text), tags.flatMap((tag) => redactor(tag) ?? [])];
-  return safe === undefined || safeTags.length < tags.length ? undefined : { text: safe, tags: safeTags };
 }
 
 /** Adds to `store` too, so that later pushes and all pulls are planned on the result. */
 export function push(holdings: Holdings, exchange: Exchange): Pushed {
-  const result: Pushed = { pushed: [], heldBack: [], operations: [] };
+  const result: Pushed = { pushed: [], heldBack: [], withdrawn: [], operations: [] };
+  const append = (path: string, lines: object[]): void => {
+    if (lines.length > 0)
+      result.operations.push({ op: 'append', ...exchange.placeOf(path), content: jsonLines(lines) });
+  };
   const lines = pushMemories(holdings, exchange, result);
   pushFragments(holdings, exchange, result);
-  const { at, placeOf } = exchange;
-  const record = {
-    action: 'push',
-    at,
-    memories: result.pushed.filter(({ kind }) => kind === 'memory').map(({ contentHash }) => contentHash),
-    fragments: result.pushed
-      .filter(({ kind }) => kind !== 'memory')
-      .map(({ kind, contentHash }) => `${kind}:${contentHash}`),
-  };
-  if (lines.length > 0)
-    result.operations.push({ op: 'append', ...placeOf(SHARED_MEMORIES), content: jsonLines(lines) });
-  if (result.pushed.length > 0)
-    result.operations.push({ op: 'append', ...placeOf(SHARED_MANIFEST), content: jsonLines([record]) });
+  const keys = (isMemory: boolean): string[] =>
+    result.pushed
+      .filter(({ kind }) => (kind === 'memory') === isMemory)
+      .map((it) => keyOf(it.kind, it.contentHash ?? ''));
+  const record = { action: 'push', at: exchange.at, memories: keys(true), fragments: keys(false) };
+  append(SHARED_MEMORIES, lines);
+  append(SHARED_MANIFEST, result.pushed.length > 0 ? [record] : []);
+  append(RETRACTIONS, withdraw(holdings, exchange, result));
   return result;
 }
 
-function pushMemories(
-  { name: harness, memories }: Holdings,
-  { store, redactor, at }: Exchange,
-  result: Pushed,
-): object[] {
+function pushMemories({ identity, memories }: Holdings, { store, redactor, at }: Exchange, result: Pushed): object[] {
   const lines: object[] = [];
-  for (const memory of memories.filter(({ status, pulledAs }) => status === 'live' && pulledAs === undefined)) {
+  const { name: harness, id: harnessId } = identity;
+  for (const memory of memories.filter(({ status, sources }) => status === 'live' && sources.length === 0)) {
     const item: Item = { kind: 'memory', name: memory.id };
-    const note = memory.text.length > 2 * LONGEST_ITEM ? memory : redactedNote(memory, redactor);
-    if (!note || note.text.length > LONGEST_ITEM) {
-      result.heldBack.push({ ...item, reason: note ? TOO_LONG : SECRET });
+    const note = outgoingNote(memory, redactor);
+    if ('reason' in note) {
+      result.heldBack.push({ ...item, ...note });
       continue;
     }
     const contentHash = memoryHash(note);
-    if (store.memories.has(contentHash) || note.text.trim() === '') continue;
-    store.memories.set(contentHash, { ...note, contentHash, harness });
-    lines.push({ contentHash, ...note, provenance: { harness, pushedAt: at } });
+    if (store.erased.has(contentHash) || store.erased.has(memoryHash(memory))) {
+      result.heldBack.push({ ...item, reason: 'it was erased from the store' });
+      continue;
+    }
+    const shared = store.memories.get(contentHash);
+    if (shared && store.retractions.has(retractionKey(shared)))
+      result.heldBack.push({ ...item, reason: 'the same text was shared before, and retracted' });
+    if (shared || note.text.trim() === '') continue;
+    const { expiresAt } = memory;
+    const sources = [{ contentHash, harness }];
+    store.memories.set(contentHash, { ...note, contentHash, harness, harnessId, expiresAt, sources });
+    lines.push({ contentHash, ...note, provenance: { harness, pushedAt: at, harnessId }, expiresAt });
     const masked = maskedIn([memory.text, ...memory.tags].join(), [note.text, ...note.tags].join());
-    result.pushed.push({ ...item, contentHash, masked });
+    result.pushed.push({ ...item, contentHash, ...note, masked });
   }
   return lines;
 }
 
-function pushFragments(
-  { name: harness, fragments }: Holdings,
-  { store, redactor, at, placeOf }: Exchange,
-  result: Pushed,
-): void {
-  for (const { kind, file: name, body: own } of fragments.filter(
-    ({ origin, body }) => origin === 'own' && body.trim() !== '',
-  )) {
-    const body = own.length > 2 * LONGEST_ITEM ? own : redactor(own);
-    if (body === undefined || body.length > LONGEST_ITEM) {
-      result.heldBack.push({ kind, name, reason: body === undefined ? SECRET : TOO_LONG });
+function pushFragments({ identity, fragments }: Holdings, exchange: Exchange, result: Pushed): void {
+  const { store, redactor, at, placeOf } = exchange;
+  for (const own of fragments.filter(({ origin, body }) => origin === 'own' && body.trim() !== '')) {
+    const { kind, file: name, body } = own;
+    const doubt = doubtAbout(own, redactor);
+    if (doubt) {
+      result.heldBack.push({ kind, name, ...doubt });
       continue;
     }
     const spellings = [...spellingsOf(body), body.replace(/\r?\n/g, '\r\n')];
     if (spellings.some((it) => store.fragments.has(fragmentPath(kind, fragmentHash(it))))) continue;
-    const fragment = { kind, contentHash: fragmentHash(body), body, harness };
+    const fragment = { kind, contentHash: fragmentHash(body), body, harness: identity.name, harnessId: identity.id };
     const path = fragmentPath(kind, fragment.contentHash);
     store.fragments.set(path, fragment);
     result.operations.push({ op: 'create', ...placeOf(path), content: fragmentFile(fragment, at) });
-    result.pushed.push({ kind, name, contentHash: fragment.contentHash, masked: maskedIn(own, body) });
+    result.pushed.push({ kind, name, contentHash: fragment.contentHash, text: body, masked: [] });
   }
+}
+
+/** A retraction is never undone, so it takes a tombstone or an expiry. A memory that is merely missing may be in a backup. */
+function withdraw({ identity, memories, former }: Holdings, exchange: Exchange, result: Pushed): object[] {
+  const { store, redactor, at, isAhead } = exchange;
+  const statuses = new Map<string, { name: string; status: string }>();
+  for (const memory of [...former, ...memories].filter(({ sources }) => sources.length === 0))
+    for (const hash of hashesOf(memory, redactor))
+      if (statuses.get(hash)?.status !== 'live') statuses.set(hash, { name: memory.id, status: memory.status });
+  return [...store.memories.values()].flatMap((shared) => {
+    const { contentHash, harness, expiresAt = Number.POSITIVE_INFINITY } = shared;
+    const byTime = {
+      name: `mem_${contentHash.slice(0, 16)}`,
+      status: expiresAt <= Date.parse(at) ? 'expired' : 'live',
+    };
+    const { name, status: reason } = statuses.get(contentHash) ?? byTime;
+    const isDue = reason === 'superseded' || (reason === 'expired' && !isAhead);
+    if (!isDue || !isAuthor(identity, shared) || store.retractions.has(retractionKey(shared))) return [];
+    store.retractions.set(retractionKey(shared), reason);
+    result.withdrawn.push({ kind: 'memory', name, contentHash, reason });
+    return [{ contentHash, harness, at, reason }];
+  });
 }

@@ -1,13 +1,12 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import type { Item } from '../../analysis/knowledge/push.ts';
 import { reasonOf } from '../../core/apply/refusals.ts';
 import { UserError } from '../../core/errors.ts';
 import { amount } from '../../core/text/phrases.ts';
 import { printable } from '../../report/printable.ts';
-import { tableLines } from '../../report/table.ts';
 import { noteLines } from '../../report/text.ts';
-import { findHarnesses, planSync, SYNC_TRIES, type Sync, type Synced } from '../../workflows/knowledge.ts';
+import { findHarnesses } from '../../workflows/find-harnesses.ts';
+import { planSync, SYNC_TRIES, type Sync } from '../../workflows/knowledge.ts';
 import { despiteRaces } from '../../workflows/races.ts';
 import { noHarness, openSite } from '../../workflows/retention/harness.ts';
 import { Series } from '../../workflows/series.ts';
@@ -18,8 +17,7 @@ import { collectedOutcome } from '../collected-outcome.ts';
 import type { Invocation, Outcome } from '../command.ts';
 import { flagWords } from '../command-line.ts';
 import { painterFor } from '../output.ts';
-
-const MOST_ROWS = 10;
+import { syncLines } from './knowledge-text.ts';
 
 interface SyncFlags extends CollectFlags {
   push?: boolean;
@@ -47,9 +45,9 @@ async function syncOnce(invocation: Invocation, flags: SyncFlags, pushes: string
   const { now, env } = invocation;
   const cwd = resolve(invocation.cwd, flags.root ?? '.');
   const site = await openSite({ cwd, env, now, writes: flags.execute });
-  const { harnesses, linkNotes } = findHarnesses(site);
+  const { harnesses, notes: unreached } = findHarnesses(site);
   if (harnesses.length === 0)
-    throw noHarness(cwd, linkNotes[0] ?? 'Run it in a harness or above some, or name the folder with --root.');
+    throw noHarness(cwd, unreached[0] ?? 'Run it in a harness or above some, or name the folder with --root.');
   const shared = sharedStoreOf({ ...invocation, shared: flags.shared }, cwd);
   const found = await planSync(site, {
     harnesses,
@@ -59,19 +57,25 @@ async function syncOnce(invocation: Invocation, flags: SyncFlags, pushes: string
   });
   const { push, pull, problems, others } = found;
 
-  const count = (...keys: ('pushed' | 'pulled' | 'retracted')[]): string =>
+  const count = (...keys: ('pushed' | 'withdrawn' | 'pulled' | 'retracted')[]): string =>
     amount(found.harnesses.flatMap((one) => keys.flatMap((key) => one[key])).length, 'item');
-  const [sent, got] = [count('pushed'), count('pulled', 'retracted')];
+  const [sent, got] = [count('pushed', 'withdrawn'), count('pulled', 'retracted')];
+  const isPushing = found.harnesses.some(({ pushed, withdrawn }) => pushed.length + withdrawn.length > 0);
+  const plan = { ...pull, operations: [...push.operations, ...pull.operations] };
+  const isOnlyRecording =
+    plan.operations.length > 0 &&
+    !isPushing &&
+    found.harnesses.every(({ pulled, retracted }) => pulled.length + retracted.length === 0);
   const notes = [
     ...found.notes,
-    ...linkNotes,
+    ...unreached,
     ...(existsSync(shared) ? [] : [`There is no store at ${shared} yet.`]),
     ...others.map((folder) => `${folder} has not opted in. It would with {"share": true} in .crewhaus/knowledge.json.`),
-    ...(push.operations.length > 0 ? [`A push to ${found.shared} is never undone.`] : []),
+    ...(isOnlyRecording ? ['Only the records of what each harness has shared and pulled are out of date.'] : []),
+    ...(isPushing ? [`A push to ${found.shared} is never undone.`] : []),
   ];
   const paint = painterFor(invocation.output);
-  const preview = (): string[][] => [...found.harnesses.map(linesOf), problemLines(found), noteLines(notes, paint)];
-  const plan = { ...pull, operations: [...push.operations, ...pull.operations] };
+  const preview = (): string[][] => [...found.harnesses.map(syncLines), problemLines(found), noteLines(notes, paint)];
   const offer = {
     command: ['knowledge', 'sync', ...flagWords({ ...flags })],
     preview,
@@ -89,7 +93,7 @@ async function syncOnce(invocation: Invocation, flags: SyncFlags, pushes: string
       ? new Series({ root: site.root, roots: found.roots, env, now, command: 'knowledge sync', summary })
       : undefined;
   await series?.record(push);
-  if (series && push.operations.length > 0) pushes.push(found.shared);
+  if (series && isPushing) pushes.push(found.shared);
   await series?.apply(pull);
   const late = [...(series?.notes ?? [])];
   const undoable = series?.isUndoable ? 'the pull' : false;
@@ -99,30 +103,6 @@ async function syncOnce(invocation: Invocation, flags: SyncFlags, pushes: string
     { runId: series?.id, notes: late, wasShown, verdict },
     { plan, notes, preview, json: { problems, result }, status: problems.length > 0 ? 'failed' : 'done' },
   );
-}
-
-function linesOf({ folder, name, pushed, heldBack, pulled, retracted }: Synced): string[] {
-  const rows = (verb: string, all: Item[]): string[][] => {
-    const items = all.toSorted((a, b) => Number(!!b.masked?.length) - Number(!!a.masked?.length));
-    return [
-      ...items
-        .slice(0, MOST_ROWS)
-        .map(({ kind, name: what, masked = [], reason = '' }) => [
-          verb,
-          kind,
-          what,
-          masked.length > 0 ? `masked: ${masked.join(', ')}` : reason,
-        ]),
-      ...(items.length > MOST_ROWS ? [[verb, '', `and ${items.length - MOST_ROWS} more`, '--json has them all']] : []),
-    ];
-  };
-  const table = tableLines([
-    ...rows('push', pushed),
-    ...rows('hold back', heldBack),
-    ...rows('pull', pulled),
-    ...rows('retract', retracted),
-  ]);
-  return table.length > 0 ? [printable(folder === '.' ? name : folder), ...table.map((line) => `  ${line}`)] : [];
 }
 
 function problemLines({ problems }: Sync): string[] {

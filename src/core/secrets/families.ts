@@ -3,9 +3,13 @@
 
 import { isExample, isHashOrUuid, isPlaceOrTime, isReference, isWords } from './harmless.ts';
 import { endOfPrivateKey } from './private-key.ts';
+import { looksOf } from './values.ts';
 
-/** An `example` has the shape of a secret, and is not one. */
-export type Verdict = 'certain' | 'likely' | 'example';
+/**
+ * `certain` has its issuer's own prefix or armour, and `likely` is clearly given to a credential's name. `possible` could be
+ * a credential, going by its place or its looks. An `example` has the shape of a secret, and is not one.
+ */
+export type Verdict = 'certain' | 'likely' | 'possible' | 'example';
 
 export interface Family {
   name: string;
@@ -109,9 +113,9 @@ export const FAMILIES: Family[] = [
   },
   {
     name: 'named-value',
-    hint: /pass[wp]|secret/i,
+    hint: /pass[wp]|pwd|secret/i,
     pattern: new RegExp(
-      String.raw`(?:pass(?:word|wd|phrase)|secret)${ASSIGNED}(?:\\?["'\x60]([^\n"'\x60]{1,200})(?=["'\x60])|${QUOTE}([^\s"'\x60]*[^\s"'\x60.,;:]))`,
+      String.raw`(?:pass(?:word|wd|phrase)|pwd|secret)${ASSIGNED}(?:\\?["'\x60]([^\n"'\x60]{1,200})(?=["'\x60])|${QUOTE}([^\s"'\x60]*[^\s"'\x60.,;:]))`,
       'gi',
     ),
     judge: judgePassword,
@@ -143,7 +147,41 @@ export const FAMILIES: Family[] = [
     judge: (value, [written]) =>
       isHashOrUuid(value) && !written.startsWith('KEY') ? undefined : judgeToken(value, 12),
   },
+  placed(
+    /--[\w-]{0,30}(?:key|token|secret|password)["']/i,
+    /--[\w-]{0,30}(?:password|token|secret|api-?key)["'],\s{0,80}["']([^\s"']{1,200})/gi,
+  ),
+  placed(/curl /, /\bcurl\b[^\n]{0,200}? (?:-u|--user)[ =]?["']?[^\s:"']{1,100}:([^\s"']{1,200})/g),
+  placed(
+    /mysql|mariadb|sshpass|redis-cli| login /,
+    /(?:\b(?:mysql\w{0,6}|mariadb)\b[^\n]{0,200}? -p|\bsshpass -p ?|\bredis-cli\b[^\n]{0,200}? -a | login [^\n]{0,200}?-p )["']?([^\s"'`]{1,200})/g,
+  ),
+  placed(
+    /: *[|>]/,
+    /(?:pass(?:word|wd|phrase)|secret|token|api[-_]?key): *[|>][+-]?\r?\n[ \t]{1,40}([^\r\n]{1,500})/gi,
+  ),
+  placed(/sudo -S/, /\becho ["']?([^\s"']{1,200})(?=["']? ?\| ?sudo -S)/g),
+  placed(/the code is \d/i, /\bthe code is (\d{4,10})\b/gi),
+  placed(
+    /(?:root|admin)(?::| \/ | and )[a-z]+\d/i,
+    /(?<![\w/])(?:root|admin)(?::| \/ | and )([a-z]{4,30}\d\S{0,30}?)(?=[.,]?(?:\s|$))/gi,
+  ),
+  placed(/:\/\/\w{20,100}@/, /:\/\/(\w{20,100})(?=@)/g),
+  placed(/[?&](?:sig|app_?id|code)/i, /[?&](?:sig|signature|app_?id|code)=(?=[a-z%]{0,40}\d)([\w%-]{20,500})/gi),
+  placed(/identified by/i, /\bidentified by ["']([^\n"']{1,200})/gi),
+  {
+    // It needs no name, so it is found in any language.
+    name: 'password',
+    hint: /[A-Za-z\d][!#$%&*@^]{1,4}[A-Za-z\d]/,
+    pattern: /(?<![^\s"'`(:=\u2e80-\uffef])[A-Za-z\d][A-Za-z\d!#$%&*@^]{7,63}(?![^\s"'`),;.\u2e80-\uffef]|\.\w)/g,
+    judge: (value) => (/[!#$%&*@^]./.test(value) && looksOf(value) === 'strong' ? 'possible' : undefined),
+  },
 ];
+
+/** A credential that only its place in a command or a setting gives away. */
+function placed(hint: RegExp, pattern: RegExp): Family {
+  return { name: 'named-value', hint, pattern, judge: (value) => (isReference(value) ? undefined : 'possible') };
+}
 
 /** A credential that its issuer marks with a prefix. */
 function prefixed(name: string, hint: RegExp, source: string): Family {

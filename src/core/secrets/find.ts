@@ -1,30 +1,37 @@
 import { lazy } from '../memo.ts';
+import { valuesNear } from './beside.ts';
 import { FAMILIES, type Family, type Verdict } from './families.ts';
+import { isExample } from './harmless.ts';
+import { namesIn } from './names.ts';
+import { valuesStated } from './stated.ts';
 
-interface Shape<Confidence> {
+export interface Secret {
   start: number;
   end: number;
   family: string;
-  confidence: Confidence;
+  confidence: Verdict;
 }
-
-/** `certain` has its issuer's own prefix or armour. `likely` is known only by what stands around it. */
-export type Secret = Shape<'certain' | 'likely'>;
 
 /** For the many short strings of a report, one test in place of one for each family. */
 const anyHint = lazy(() => new RegExp(FAMILIES.map(({ hint }) => hint.source).join('|'), 'i'));
 const SHORT_TEXT = 500;
 const MASK = /\[REDACTED:[a-z0-9-]{1,20}\]/g;
 
-/** In order and without overlaps. Placeholders and the examples of vendors' documentation are not among them. */
+/** Those that are clear. Doubts, placeholders and the examples of vendors' documentation are not among them. */
 export function findSecrets(text: string): Secret[] {
-  return findShapes(text).filter((shape): shape is Secret => shape.confidence !== 'example');
+  return findShapes(text).filter(({ confidence }) => confidence === 'certain' || confidence === 'likely');
 }
 
-/** Examples too: to mask one costs nothing, and to mistake a secret for one costs much. */
-export function findShapes(text: string): Shape<Verdict>[] {
-  if (text.length < SHORT_TEXT && !anyHint().test(text)) return [];
-  const shapes = FAMILIES.flatMap((family, rank) => shapesOf(family, text).map((shape) => ({ shape, rank })));
+/** In order and without overlaps. Doubts and examples too: to mask one costs little, and to miss a secret costs much. */
+export function findShapes(text: string): Secret[] {
+  const families = text.length < SHORT_TEXT && !anyHint().test(text) ? [] : FAMILIES;
+  const known = families.flatMap((family, rank) => shapesOf(family, text).map((shape) => ({ shape, rank })));
+  const beside = shapesBesideNames(text).map((shape) => ({ shape, rank: FAMILIES.length }));
+  // Of two that overlap, a doubt gives way. Else the table decides, which goes from the most specific family to the least.
+  const shapes = [...known, ...beside].map(({ shape, rank }) => ({
+    shape,
+    rank: shape.confidence === 'possible' ? 3 * FAMILIES.length - rank : rank,
+  }));
   const merged: typeof shapes = [];
   for (const next of shapes.sort((a, b) => a.shape.start - b.shape.start)) {
     const last = merged.at(-1);
@@ -32,7 +39,6 @@ export function findShapes(text: string): Shape<Verdict>[] {
       merged.push(next);
       continue;
     }
-    // The table goes from the most specific family to the least.
     const { shape, rank } = next.rank < last.rank ? next : last;
     last.shape = { ...shape, start: last.shape.start, end: Math.max(last.shape.end, next.shape.end) };
     last.rank = rank;
@@ -44,9 +50,18 @@ export function maskFor(family: string): string {
   return `[REDACTED:${family}]`;
 }
 
-function shapesOf({ name, hint, pattern, judge, extend }: Family, text: string): Shape<Verdict>[] {
+function shapesBesideNames(text: string): Secret[] {
+  const names = namesIn(text);
+  const stated = names.flatMap((name) => valuesStated(text, name));
+  return [...stated, ...valuesNear(text, names)].map(({ start, end, isClear }) => ({
+    ...{ start, end, family: 'named-value' },
+    confidence: isClear && !isExample(text.slice(start, end)) ? 'likely' : 'possible',
+  }));
+}
+
+function shapesOf({ name, hint, pattern, judge, extend }: Family, text: string): Secret[] {
   if (!hint.test(text)) return [];
-  const shapes: Shape<Verdict>[] = [];
+  const shapes: Secret[] = [];
   pattern.lastIndex = 0;
   for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
     const start = pattern.lastIndex - (match[1] ?? match[2] ?? match[0]).length;

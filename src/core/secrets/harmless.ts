@@ -1,6 +1,7 @@
 // Tells the values that only stand where a secret could stand from those that may be one.
 
-const REFERENCE = /^(?:\$[{(]|\$[A-Za-z_]+\d{0,2}\b|\$env:|%\w+%|%[(s]|[<{]|\[.*\]$|#\{|(?:process|os|import\.meta)\.)/;
+const REFERENCE =
+  /^(?:\$[{(]|\$(?:[A-Za-z_]+|[A-Z_]+\d{1,2})\b|\$env:|%\w+%|%[(s]|[<{]|\[.*\]$|#\{|(?:process|os|import\.meta)\.)/;
 const EXPRESSION = /^[A-Za-z_.]+(?:\((?:$|\)|[A-Za-z_.]+[,)]?$)|\[$|<[A-Za-z]+>?$)|^&?[\w.]+\{$/;
 const PLACEHOLDER = /example|placeholder|change-?_?me|redacted|your[-_ ]|x{5}|\*{3}|\.{3}|…|12345678|abcdefgh/i;
 const TIMESTAMP = /^\d{4}-\d\d-\d\d(?:T[\d:.+Z-]+)?$/;
@@ -27,7 +28,8 @@ export function isHashOrUuid(value: string): boolean {
 }
 
 export function isPlaceOrTime(value: string): boolean {
-  if (TIMESTAMP.test(value) || /^(?:[a-z]+:\/\/|\.{1,2}\/|~\/|[A-Z]:\\)/.test(value)) return true;
+  if (TIMESTAMP.test(value) || /^(?:[a-z]+:\/\/|\.{1,2}\/|~\/|\/[a-z]{2,12}\/[a-z]{2,12}\/|[A-Z]:\\)/.test(value))
+    return true;
   return value.includes('/') && (/\.[a-z]{1,5}(?::\d+)?$/.test(value) || isWords(value));
 }
 

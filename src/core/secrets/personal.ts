@@ -1,37 +1,73 @@
+import { lazy } from '../memo.ts';
 import { maskFor } from './find.ts';
+import { wordFinder } from './word-finder.ts';
 
-/** Each needs its checksum, its punctuation or its name, since a bare run of digits is far more often an id or a time. */
-const KINDS: [kind: string, pattern: RegExp, holds?: (text: string) => boolean][] = [
+const EMAIL =
+  /(?<![\p{L}\d_.%+-])[\p{L}\p{M}\d_.%+-]{1,64}(?:@|%40)(?:[\p{L}\p{M}\d-]{1,63}\.){1,8}\p{L}{2,24}(?![\w-])/gu;
+
+/** Each needs its checksum or its punctuation, since a bare run of digits is far more often an id or a time. */
+const SHAPES: [pattern: RegExp, holds?: (text: string) => boolean][] = [
   [
-    'email',
-    /(?<![\p{L}\d_.%+-])[\p{L}\p{M}\d_.%+-]{1,64}(?:@|%40)(?:[\p{L}\p{M}\d-]{1,63}\.){1,8}\p{L}{2,24}(?![\w-])/gu,
-    (text) => !/^git@|@\d(?:x\.[a-z]+$|\.\d)/.test(text),
-  ],
-  [
-    'iban',
     /\b(?:[A-Z]{2}\d\d(?: ?[A-Z\d]{4}){2,7}(?: ?[A-Z\d]{1,3})?|(?![a-f]{2})[a-z]{2}\d\d(?: ?[a-z\d]{4}){2,7}(?: ?[a-z\d]{1,3})?)\b/g,
     isIban,
   ],
-  ['credit_card', /(?<![\w-])[2-6]\d{3}(?:[ -]?\d){10,15}(?![\w-])/g, isCard],
-  ['ssn', /(?<![\w-])\d{3}-\d\d-\d{4}(?![\w-])|\d{3} ?\d\d ?\d{4}\b(?<=\bSSN\b\D{1,6}[\d ]{9,11})/gi],
+  [/(?<![\w-])[2-6]\d{3}(?:[ -]?\d){10,15}(?![\w-])/g, isCard],
+  [/(?<![\w-])\d{3}-\d\d-\d{4}(?![\w-])/g],
+  [/(?<![\w.+-])(?:\+[1-9](?:[ .()-]{0,2}\d){7,14}|(?:1[ -])?(?:\(\d{3}\) ?|\d{3}[.-])\d{3}[.-]\d{4})(?![\w-])/g],
+  // A national phone number starts with a zero.
   [
-    'phone',
-    /(?<![\w.+-])(?:\+[1-9](?:[ .()-]{0,2}\d){7,14}|(?:1[ -])?(?:\(\d{3}\) ?|\d{3}[.-])\d{3}[.-]\d{4}|0[1-9]\d{1,3} \d{3,4} \d{3,4})(?![\w-])/g,
+    /(?<![\w./+-]|\d:)\(?0[1-9]\d{0,3}\)?(?:(?:[ ./-]{1,3}\d{2,8}){1,4}|\d{5,6})(?![\w:-])/g,
+    (text) => digitsIn(text) >= 9 && !DATE.test(text),
   ],
 ];
 
-/** Masks e-mail addresses, and phone, card, social-security and bank account numbers. */
-export function redactPersonal(text: string): string {
-  return KINDS.reduce(
-    (rest, [kind, pattern, holds = (): boolean => true]) =>
-      rest.replace(pattern, (found) => {
-        // What follows a number, such as a card's expiry date, can look like one more group of it.
-        const ends = [found.length, ...[...found.matchAll(/ /g)].map(({ index }) => index).reverse()];
-        const end = ends.find((at) => holds(found.slice(0, at)));
-        return end === undefined ? found : maskFor(kind) + found.slice(end);
-      }),
-    text,
-  );
+const findNames = lazy(() =>
+  wordFinder({
+    phone: `*phone~, tel, mobile, mob, cell, fax, call, ring, dial, text her, text him, reach~, whatsapp, sms, hotline, landline,
+      her number, his number, my number, their number, contact, *telefon~, teléfono~, téléphone~, tél, telefoon~, telemóvel, handy~, rufnummer~,
+      mobil~, móvil, celular~, cellulare, portable, puhelin~, tlf, anruf~, erreich~, appel~, llama~, телефон~, тел, звон~, позвон~, τηλέφων~,
+      điện thoại, telepon, هاتف, טלפון, फ़ोन, फोन, โทร, 电话, 電話, 手机, 手機, 携帯, 전화, 휴대폰, 연락처`,
+    account: `account, accounts, acct, a/c, bank~, iban, sort code, routing, bsb, card, cards, ssn, social security, passport~, insurance,
+      national id, ni number, tax id, tax number, *konto~, blz, compte, rib, cuenta~, clabe, conta, conto, *rekening~, tilinumero, számla~, účet, účtu, hesap~,
+      *karte~, carte, tarjeta, cartão, cpf, dni, personnummer, счёт~, счет~, рахун~, карта, карты, паспорт~, tài khoản, حساب, חשבון, खाता, 账号, 帳號, 账户,
+      帳戶, 卡号, 身份证, 口座, 계좌`,
+  }),
+);
+
+const NUMBER = /(?<![A-Za-z\d_.#$€£-])\(?\d(?:[ ./()-]{0,3}\d){5,24}(?![A-Za-z\d_]|-\w)/g;
+const DATE = /^(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](?:19|20)\d\d)(?!\d)/;
+/** Versions, network addresses, prices, and spans of years or hours. */
+const MEASURE =
+  /^\d{1,3}(?:\.\d{1,3}){3}$|^\d+\.\d+$|^\d{1,2}\.\d{1,2}\.\d+$|^(?:19|20)\d\d ?[-/] ?(?:19|20)\d\d$|^\d{1,3}(?: 000)+$|^\d{1,3}0{4,}$/;
+const OF_A_THING =
+  /\b(?:order|invoice|ticket|issue|build|run|job|commit|parcel|tracking|version)(?: (?:number|no\.?|id))?\W{1,3}$/i;
+/** In characters. */
+const REACH = 100;
+
+export function redactEmails(text: string): string {
+  return text.replace(EMAIL, (found) => (/^git@|@\d(?:x\.[a-z]+$|\.\d)/.test(found) ? found : maskFor('email')));
+}
+
+/** Where the text has what could be a phone, card, bank account or identity number: by its shape, or by a word near it. */
+export function personalNumberAt(text: string): number | undefined {
+  for (const [pattern, holds = (): boolean => true] of SHAPES)
+    for (const { 0: found, index } of text.matchAll(pattern)) {
+      // What follows a number, such as a card's expiry date, can look like one more group of it.
+      const ends = [found.length, ...[...found.matchAll(/ /g)].map((space) => space.index)];
+      const isOfAThing = OF_A_THING.test(text.slice(Math.max(index - REACH, 0), index));
+      if (ends.some((end) => holds(found.slice(0, end))) && !(isOfAThing && found.startsWith('0'))) return index;
+    }
+  for (const { 0: found, index } of text.matchAll(NUMBER)) {
+    const before = text.slice(Math.max(index - REACH, 0), index);
+    if (DATE.test(found) || MEASURE.test(found) || OF_A_THING.test(before)) continue;
+    const names = findNames()(before + text.slice(index, index + found.length + REACH / 2));
+    if (names.some(({ kind }) => digitsIn(found) >= (kind === 'phone' ? 7 : 6))) return index;
+  }
+  return undefined;
+}
+
+function digitsIn(text: string): number {
+  return text.replace(/\D/g, '').length;
 }
 
 function isCard(text: string): boolean {

@@ -1,6 +1,7 @@
 import type { Finding } from '../finding.ts';
 import { isExample, isHashOrUuid, isPlaceOrTime, isWords } from './harmless.ts';
 import { redact } from './redact.ts';
+import { looksOf, runsIn } from './values.ts';
 
 const LONG_RUN = /[A-Za-z0-9+_-]{32,}/g;
 /** In random text, capitals, small letters and digits take turns more often than in any name. */
@@ -14,6 +15,16 @@ export function hasUnknownSecret(text: string): boolean {
   return runs.some(
     (run) => isRandom(run) && !isHashOrUuid(run) && !isWords(run) && !isPlaceOrTime(run) && !isExample(run),
   );
+}
+
+/** Where a word is that nobody would say, whatever stands around it. Many ids look the same, so a report still shows it. */
+export function unnamedPasswordAt(text: string): number | undefined {
+  for (const { start, end } of runsIn(text)) {
+    const word = text.slice(start, end);
+    const isMixed = /[a-z]/.test(word) && /[A-Z]/.test(word) && /\d/.test(word) && !/^0x|[-_./]/.test(word);
+    if (isMixed && ['strong', 'generated'].includes(looksOf(word) ?? '')) return start;
+  }
+  return undefined;
 }
 
 function isRandom(run: string): boolean {

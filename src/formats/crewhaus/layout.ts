@@ -21,22 +21,24 @@ export function isHarness(snapshot: Snapshot, folder: string): boolean {
   return [SPEC_FILE, STATE].some((name) => snapshot.entry(childOf(folder, name)));
 }
 
-/** The folders that hold a spec file, and the links on the way, which are not followed. */
-export function harnessesUnder(snapshot: Snapshot, top: string): { harnesses: string[]; links: string[] } {
-  const [harnesses, links]: [string[], string[]] = [[], []];
+/** The folders that hold a spec file, the links on the way, which are not followed, and the folders that lie too deep. */
+export function harnessesUnder(
+  snapshot: Snapshot,
+  top: string,
+): Record<'harnesses' | 'links' | 'unsearched', string[]> {
+  const [harnesses, links, unsearched]: [string[], string[], string[]] = [[], [], []];
   const visit = (folder: string, depth: number): void => {
     if (snapshot.entry(childOf(folder, SPEC_FILE))) harnesses.push(folder);
-    const inner = (depth < MOST_DEPTH ? snapshot.list(folder) : []).filter(
-      (path) => !UNSEARCHED.includes(nameOf(path)),
-    );
+    const inner = snapshot.list(folder).filter((path) => !UNSEARCHED.includes(nameOf(path)));
     for (const path of inner.sort(compareText)) {
       const kind = snapshot.entry(path)?.kind;
-      if (kind === 'folder') visit(path, depth + 1);
       if (kind === 'link') links.push(path);
+      else if (kind === 'folder' && depth < MOST_DEPTH) visit(path, depth + 1);
+      else if (kind === 'folder') unsearched.push(path);
     }
   };
   visit(top, 0);
-  return { harnesses, links };
+  return { harnesses, links, unsearched };
 }
 
 /** Undefined only if nothing is there. Unreadable is not absent. */

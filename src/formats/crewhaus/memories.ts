@@ -6,6 +6,7 @@ import { eachLine, isBlank, type LogLine, valueOfLine } from '../../core/text/lo
 import { textAt, valueAt } from '../data.ts';
 
 const PULLED_TAG = 'shared:';
+const MOST_ECHOES = 50;
 
 export interface Note {
   text: string;
@@ -16,12 +17,32 @@ export interface Memory extends Note {
   id: string;
   file: string;
   status: 'live' | 'superseded' | 'expired';
-  /** For one that came from a shared store, its hash there. */
-  pulledAs?: string;
+  /** In milliseconds since 1970. */
+  expiresAt?: number;
+  /** Empty for a memory of the harness's own. */
+  sources: Source[];
+}
+
+/** A memory's hash in a shared store, and the harness that put it there. */
+export interface Source {
+  contentHash: string;
+  harness: string;
 }
 
 export function memoryHash({ text, tags }: Note): string {
   return sha256(`${text.trim()}\n${unique(tags).sort().join(',')}`);
+}
+
+/** Each pull adds a tag, and CrewHaus pushes the result as a new memory. This goes back through those, the nearest first. */
+export function sourcesOf({ text, tags }: Note): Source[] {
+  const own = tags.findLastIndex((tag) => !tag.startsWith(PULLED_TAG)) + 1;
+  return tags
+    .slice(own, own + MOST_ECHOES)
+    .map((tag, at) => ({
+      contentHash: memoryHash({ text, tags: tags.slice(0, own + at) }),
+      harness: tag.slice(PULLED_TAG.length),
+    }))
+    .reverse();
 }
 
 export function noteIn(value: unknown): Note | undefined {
@@ -84,29 +105,31 @@ export async function readMemories(snapshot: Snapshot, file: string, now: number
     const { id, expiresAt, ...note } = entry;
     const isSuperseded = superseded.has(id) || valueAt(value, 'supersededBy') !== undefined;
     const status = isSuperseded ? 'superseded' : expired.has(id) || now >= expiresAt ? 'expired' : 'live';
-    const byTag = note.tags.at(-1)?.startsWith(PULLED_TAG)
-      ? memoryHash({ ...note, tags: note.tags.slice(0, -1) })
-      : undefined;
-    return [{ ...note, id, file, status, pulledAs: textAt(value, 'provenance', 'origin', 'contentHash') || byTag }];
+    const origin = (key: string): string => textAt(value, 'provenance', 'origin', key);
+    const stated = origin('contentHash') ? [{ contentHash: origin('contentHash'), harness: origin('harness') }] : [];
+    const sources = [...stated, ...sourcesOf(note)];
+    return [{ ...note, id, file, status, sources, ...(Number.isFinite(expiresAt) && { expiresAt }) }];
   });
 }
 
 /** The form that the agent's store recalls. */
-export function pulledEntry(
-  memory: Note & { contentHash: string; harness: string; fact?: string },
-  at: string,
-): object {
-  const { text, tags, contentHash, harness, fact } = memory;
+export function pulledEntry(memory: Note & Source & { fact?: string; expiresAt?: number }, at: string): object {
+  const { text, tags, contentHash, harness, fact, expiresAt } = memory;
   return {
     id: `mem_${contentHash.slice(0, 16)}`,
     text,
     tags: [...tags, PULLED_TAG + harness],
     createdAt: at,
     schemaVersion: 2,
+    expiresAt,
     provenance: { origin: { kind: 'sync', harness, fact, contentHash } },
   };
 }
 
-export function tombstone(target: string, kind: string, at: string): object {
-  return { tombstone: kind, target, at, schemaVersion: 2, reason: 'retracted by the harness that shared it' };
+/** For a copy of a retracted memory. The agent's store knows only two kinds. */
+export function tombstone(target: string, retraction: string, at: string): object {
+  return {
+    ...{ tombstone: retraction === 'expired' ? 'expired' : 'superseded', target, at, schemaVersion: 2 },
+    reason: retraction === 'erased' ? 'erased from the shared store' : 'retracted by the harness that shared it',
+  };
 }

@@ -14,6 +14,7 @@ import { type Content, html, type Markup } from './markup.ts';
 
 const LINES_AROUND = 1;
 const LONGEST_LINE = 240;
+const HEAD = /^(?:--- |\+\+\+ |@@ )/;
 const MOST_DIFF_LINES = 40;
 /** Each diff compares a whole file, so thousands of fixes in one large file would take minutes. */
 const MOST_DIFFED_BYTES = 64 * 1024 * 1024;
@@ -55,9 +56,10 @@ export class Excerpts {
     );
     if (!lines) return undefined;
     const rest = lines.length - MOST_DIFF_LINES;
-    const rows = lines.slice(0, MOST_DIFF_LINES).map((line) => {
-      const tone = /^(?:--- |\+\+\+ |@@ )/.test(line) ? 'head' : { '+': 'added', '-': 'removed' }[line[0] ?? ''];
-      return html`<span class="${tone}">${line[0]}${untabbed(textOrWithheld(line.slice(1)))}</span>`;
+    const shown = aroundChanges(lines.slice(0, MOST_DIFF_LINES));
+    const rows = lines.slice(0, MOST_DIFF_LINES).map((line, at) => {
+      const tone = HEAD.test(line) ? 'head' : { '+': 'added', '-': 'removed' }[line[0] ?? ''];
+      return html`<span class="${tone}">${line[0]}${shown[at]}</span>`;
     });
     return html`<pre class="diff">${rows}${rest > 0 && html`<span class="head">and ${rest} more lines</span>`}</pre>`;
   }
@@ -71,15 +73,32 @@ function orNothing<Value>(promise: Promise<Value>): Promise<Value | undefined> {
   });
 }
 
+/** Without their signs. A long line is cut to the place where it differs from the line that it replaces, or that replaces it. */
+function aroundChanges(lines: string[]): string[] {
+  const texts = lines.map((line) => textOrWithheld(line.slice(1)));
+  const signed = (sign: string): number[] =>
+    lines.flatMap((line, at) => (line[0] === sign && !HEAD.test(line) ? at : []));
+  const [removed, added] = [signed('-'), signed('+')];
+  return texts.map((text, at) => {
+    const other = texts[added[removed.indexOf(at)] ?? removed[added.indexOf(at)] ?? -1] ?? '';
+    let same = 0;
+    while (same < other.length && text[same] === other[same]) same++;
+    if (text.length <= 2 * LONGEST_LINE) return untabbed(text);
+    return untabbed(leadingUpTo(text, same)) + clipped(text.slice(same));
+  });
+}
+
+function leadingUpTo(line: string, at: number): string {
+  return at > LONGEST_LINE / 2
+    ? `…${line.slice(at - LONGEST_LINE / 2, at).replace(/^[\udc00-\udfff]/, '')}`
+    : line.slice(0, at);
+}
+
 function marked(line: string, subject: string, column: number): Content {
   const at = line.startsWith(subject, column - 1) ? column - 1 : line.indexOf(subject);
   // The line is judged whole, since a piece of a secret would pass for harmless.
   if (subject === '' || at === -1 || hasUnknownSecret(line)) return clipped(textOrWithheld(line));
-  const before =
-    at > LONGEST_LINE / 2
-      ? `…${line.slice(at - LONGEST_LINE / 2, at).replace(/^[\udc00-\udfff]/, '')}`
-      : line.slice(0, at);
-  return html`${untabbed(before)}<mark>${clipped(subject)}</mark>${clipped(line.slice(at + subject.length), LONGEST_LINE / 2)}`;
+  return html`${untabbed(leadingUpTo(line, at))}<mark>${clipped(subject)}</mark>${clipped(line.slice(at + subject.length), LONGEST_LINE / 2)}`;
 }
 
 function clipped(text: string, most = LONGEST_LINE): string {

@@ -62,7 +62,13 @@ export const STEPS = {
   async pushKnowledge(subject: Subject): Promise<Planned> {
     const { shared } = subject;
     if (shared === undefined) return { plan: only([]), detail: 'skipped without --push-knowledge' };
-    const sync = await planSync(subject, { harnesses: [subject.folder], shared, pushes: true, pulls: false });
+    const sync = await planSync(subject, {
+      harnesses: [subject.folder],
+      shared,
+      pushes: true,
+      pulls: false,
+      isLast: true,
+    });
     const [[own], [problem]] = [sync.harnesses, sync.problems];
     if (problem) throw new UserError(problem.message, { code: 'unreadable-file', hint: problem.hint });
     if (!own) return { plan: only([]), detail: 'skipped, since the harness has not opted in to sharing' };

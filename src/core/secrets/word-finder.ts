@@ -1,0 +1,44 @@
+import type { Span } from '../text/text-file.ts';
+
+/** Letters of the scripts that part their words by spaces and do not join particles to them. */
+const LETTER = /[A-Za-z\u00c0-\u024f\u0370-\u052f\u1e00-\u1eff]/;
+const ENDING = new RegExp(`^(?:(?![A-Z])${LETTER.source}){0,6}`);
+
+/**
+ * Finds the words of some lists, alone or as parts of an identifier, in order. Commas part a list's words. A space in a word
+ * also matches a dash, an underscore or nothing; `~` stands for any ending, and `*` for any start.
+ */
+export function wordFinder<Kind extends string>(
+  lists: Record<Kind, string>,
+): (text: string) => (Span & { kind: Kind })[] {
+  const words = (Object.keys(lists) as Kind[]).flatMap((kind) =>
+    lists[kind].split(/,\s*/).map((listed) => ({ kind, listed, stem: listed.replace(/[*~]/g, '') })),
+  );
+  const byStem = new Map(words.map((word) => [bare(word.stem), word]));
+  const longestFirst = words.map(({ stem }) => stem).sort((a, b) => b.length - a.length);
+  const pattern = new RegExp(longestFirst.map((stem) => stem.replaceAll(' ', '[-_ ]?')).join('|'), 'gi');
+  return (text) => {
+    const found = [];
+    pattern.lastIndex = 0;
+    for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
+      const word = byStem.get(bare(match[0]));
+      if (!word) continue;
+      const [start, stop] = [match.index, pattern.lastIndex];
+      const ending = word.listed.endsWith('~') ? ENDING.exec(text.slice(stop, stop + 6))?.[0] : '';
+      const end = stop + (ending?.length ?? 0);
+      if ((word.listed.startsWith('*') || !isInWord(text, start)) && !isInWord(text, end))
+        found.push({ start, end, kind: word.kind });
+      else pattern.lastIndex = start + 1;
+    }
+    return found;
+  };
+}
+
+function isInWord(text: string, at: number): boolean {
+  const [left = '', right = ''] = [text[at - 1], text[at]];
+  return LETTER.test(left) && LETTER.test(right) && !(/[a-z]/.test(left) && /[A-Z]/.test(right));
+}
+
+function bare(word: string): string {
+  return word.toLowerCase().replace(/[-_ ]/g, '');
+}
