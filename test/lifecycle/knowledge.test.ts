@@ -148,6 +148,7 @@ test('the preview shows all the text that would leave, and none of what stays', 
   ])
     expect(stdout).toContain(shown);
   expect(stdout).not.toMatch(/marigold|ada@/);
+  expect(project.run('-C', 'a', 'retire', '--push-knowledge').stdout).toContain('| Shelf 11 is');
   const [{ pushed }] = sync(project, '--execute').result.harnesses;
   expect(pushed.map(({ text }) => text)).toEqual([
     ...linesOf(project, `${STORE}/memories.jsonl`).map(({ text }) => text),

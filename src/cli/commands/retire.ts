@@ -12,6 +12,7 @@ import { collectedOutcome } from '../collected-outcome.ts';
 import type { Invocation, Outcome } from '../command.ts';
 import { commandLine, flagWords } from '../command-line.ts';
 import { painterFor } from '../output.ts';
+import { syncLines } from './knowledge-text.ts';
 
 type RetireFlags = CollectFlags & Omit<RetireOptions, 'cwd' | 'env'> & { restore?: string };
 
@@ -35,6 +36,7 @@ export async function retire(invocation: Invocation, flags: RetireFlags): Promis
   const paint = painterFor(invocation.output);
   const lines = ({ outcomes }: Passage, hasRun: boolean): string[][] => [
     tableLines(outcomes.map(({ step, ok, detail }) => [markOf(ok, hasRun), step, detail])),
+    foreseen.knowledge && !hasRun ? syncLines(foreseen.knowledge) : [],
     noteLines(notes, paint),
   ];
   const outlook = foreseen.stopped
@@ -66,6 +68,7 @@ export async function retire(invocation: Invocation, flags: RetireFlags): Promis
     archive: archive.folder,
     activePins: activePins.map(({ isDangling, ...pin }) => pin),
     outcomes,
+    knowledge: foreseen.knowledge,
     archived: done?.log.archived ?? false,
   };
   const status = stopped === 'gate' ? 'findings' : stopped ? 'failed' : 'done';

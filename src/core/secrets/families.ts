@@ -174,7 +174,8 @@ export const FAMILIES: Family[] = [
     name: 'password',
     hint: /[A-Za-z\d][!#$%&*@^]{1,4}[A-Za-z\d]/,
     pattern: /(?<![^\s"'`(:=\u2e80-\uffef])[A-Za-z\d][A-Za-z\d!#$%&*@^]{7,63}(?![^\s"'`),;.\u2e80-\uffef]|\.\w)/g,
-    judge: (value) => (/[!#$%&*@^]./.test(value) && looksOf(value) === 'strong' ? 'possible' : undefined),
+    judge: (value) =>
+      /[!#$%&*@^]./.test(value.replace(/%[\dA-F]{2}/g, '')) && looksOf(value) === 'strong' ? 'possible' : undefined,
   },
 ];
 

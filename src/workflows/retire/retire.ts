@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { refuseFutureDeletion } from '../../core/apply/apply.ts';
 import { listedPaths, reasonOf } from '../../core/apply/refusals.ts';
 import { UserError } from '../../core/errors.ts';
-import type { Operation, Plan } from '../../core/plan/plan.ts';
+import type { Operation } from '../../core/plan/plan.ts';
 import { prettyJson } from '../../formats/crewhaus/layout.ts';
 import { SYNC_TRIES } from '../knowledge.ts';
 import { despiteRaces } from '../races.ts';
@@ -40,7 +40,7 @@ export interface Passage {
 export interface Retirement {
   subject: Subject;
   /** What the run will do, as far as it will get. Empty when there is nothing to retire. */
-  foreseen: Passage & { plan: Plan };
+  foreseen: Passage & Pick<Planned, 'plan' | 'knowledge'>;
   execute(summary: string): Promise<Passage & { log: RetirementLog; series: Series }>;
 }
 
@@ -121,7 +121,8 @@ export async function planRetirement(
     );
     return { ...passage, log: diary.log, series };
   }
-  return { subject, foreseen: { ...foreseen, plan: only(operations) }, execute };
+  const knowledge = planned.get('pushKnowledge')?.knowledge;
+  return { subject, foreseen: { ...foreseen, plan: only(operations), knowledge }, execute };
 }
 
 /** Written anew after every step, so that it tells how far a run got, however that ended. */

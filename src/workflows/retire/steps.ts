@@ -13,7 +13,7 @@ import { describeBreak, verdictOf, verifyChain } from '../../formats/crewhaus/au
 import { bundlesOf } from '../../formats/crewhaus/compliance.ts';
 import { prettyJson } from '../../formats/crewhaus/layout.ts';
 import { SPEC_MANIFEST, TOMBSTONE } from '../../formats/crewhaus/registry.ts';
-import { planSync } from '../knowledge.ts';
+import { planSync, type Synced } from '../knowledge.ts';
 import { backupOf } from './backup.ts';
 import { ARCHIVED_REGISTRY, ARCHIVED_STATE, markIn } from './seal.ts';
 import type { Subject } from './subject.ts';
@@ -25,6 +25,8 @@ export interface Planned {
   roots?: Roots;
   /** Its plan still applies, to record that. */
   hasFailed?: boolean;
+  /** What it pushes and holds back. */
+  knowledge?: Synced;
 }
 
 export type Step = (subject: Subject) => Promise<Planned>;
@@ -86,6 +88,7 @@ export const STEPS = {
     return {
       plan: { ...sync.push, operations: [...sync.push.operations, receipt] },
       roots: sync.roots,
+      knowledge: own,
       detail: `${amount(own.pushed.length, 'item')} for ${sync.shared}, ${own.heldBack.length} held back`,
     };
   },
