@@ -4,15 +4,24 @@ import { deliver } from '../cli/output.ts';
 import { renderGithub } from '../report/github.ts';
 import { renderMarkdown } from '../report/markdown.ts';
 import { runCheck } from '../workflows/check.ts';
+import { refuseBaseCheckout } from './checkout.ts';
 import type { Job } from './job.ts';
 
 /** On a pull request, only what it made stale counts. */
 export async function gate(job: Job): Promise<Outcome['status']> {
+  await refuseBaseCheckout(job);
   const { cwd, env } = job;
   const failOn = job.choice('fail-on', ['error', 'warning', 'never']);
   const base = env.GITHUB_BASE_REF ? `origin/${env.GITHUB_BASE_REF}` : job.event('merge_group', 'base_sha');
   const only = job.input('only')?.split(/[\s,]+/);
-  const report = await runCheck({ cwd, env, since: job.input('since') ?? base, only, trust: job.isOn('trust', false) });
+  const report = await runCheck({
+    cwd,
+    env,
+    since: job.input('since') ?? base,
+    only,
+    onNotice: job.log,
+    trust: job.isOn('trust', false),
+  });
   await deliver(renderGithub(report));
   job.summarize(renderMarkdown(report, 'harness-gc fix'));
   job.output({ findings: report.findings.length });

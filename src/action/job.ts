@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import { resolve } from 'node:path';
+import { warn } from '../cli/output.ts';
 import { UserError } from '../core/errors.ts';
 import { textAt } from '../formats/data.ts';
 import { NO_TOKENS } from '../system/github/target.ts';
@@ -47,6 +48,8 @@ export class Job {
     const path = this.env.GITHUB_EVENT_PATH;
     return (path && fs.existsSync(path) && textAt(JSON.parse(fs.readFileSync(path, 'utf8')), ...keys)) || undefined;
   }
+
+  readonly log = (line: string): void => void warn(`${line}\n`);
 
   summarize(markdown: string): void {
     // Cut between lines, since half a code span would set its text free.

@@ -11,6 +11,7 @@ import { choose, examineRules } from '../workflows/rules/examine-rules.ts';
 import { executeRun } from '../workflows/rules/execute.ts';
 import { openFiling } from '../workflows/rules/issues.ts';
 import { openProposal, type Proposal } from '../workflows/rules/pull-request.ts';
+import { hasCheckedOut } from './checkout.ts';
 import type { Job } from './job.ts';
 
 const BOT = { name: 'github-actions[bot]', email: '41898282+github-actions[bot]@users.noreply.github.com' };
@@ -38,7 +39,10 @@ export async function runRules(job: Job): Promise<Outcome['status']> {
       hint: 'Name a branch that holds nothing but fixes.',
     });
   // What one branch has mended must close no issue.
-  const isDefaultBranch = !job.env.GITHUB_BASE_REF && base === (job.event('repository', 'default_branch') ?? base);
+  const isDefaultBranch =
+    !job.env.GITHUB_BASE_REF &&
+    base === (job.event('repository', 'default_branch') ?? base) &&
+    (await hasCheckedOut(job, base));
 
   const failures: UserError[] = [];
   const keep = (error: unknown): undefined => {
@@ -59,6 +63,7 @@ export async function runRules(job: Job): Promise<Outcome['status']> {
     agent: job.input('agent'),
     also: proposal?.waiting,
     writes: isDefaultBranch,
+    onNotice: job.log,
   });
   if (isDefaultBranch) {
     const filing = files && run.rules.length > 0 ? await openFiling(run, job.envWithToken) : undefined;

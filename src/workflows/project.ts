@@ -39,6 +39,8 @@ export interface ProjectOptions {
   isConfined?: boolean;
   /** Confines only the programs. */
   keepsNetwork?: boolean;
+  /** Hears of each host before it is contacted. */
+  onNotice?: (text: string) => void;
   /** Wraps the snapshot, to see what is read. */
   watch?: (snapshot: Snapshot) => Snapshot;
   now?: Date;

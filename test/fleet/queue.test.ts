@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { Redis } from 'ioredis';
 import { describe, expect, test } from 'vitest';
 import { AFTER, movedFile, NOW } from '../cli/moved.ts';
 import { checkFleet, gitServer, QUEUE_SERVER, queueServer, standings, start, until } from '../support/fleet.ts';
@@ -31,6 +32,22 @@ describe.skipIf(!QUEUE_SERVER)('through a queue', () => {
     expect(standings(again)).toEqual(['findings 1 unchanged', 'findings 1 unchanged']);
     expect(await fresh.stop('SIGTERM')).toEqual([0, null]);
     expect(fresh.output.stdout).toBe('Stopped after 2 repositories.\n');
+  });
+
+  test('no answer stays on the server after a run', async () => {
+    const project = new Project();
+    const { url } = await queueServer(project);
+    expect(standings(await checkFleet(project, stale().root, ...NOW, '--queue', url))).toEqual(['findings 1']);
+    const redis = new Redis(url);
+    const kept = await Promise.all(
+      (await redis.keys('*')).map(async (key) => {
+        const type = await redis.type(key);
+        return type === 'stream' ? redis.xrange(key, '-', '+') : type === 'hash' ? redis.hgetall(key) : type;
+      }),
+    );
+    redis.disconnect();
+    expect(JSON.stringify(kept)).toContain('maxLenEvents');
+    expect(JSON.stringify(kept)).not.toContain('CLAUDE.md');
   });
 
   test.each([

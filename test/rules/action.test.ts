@@ -153,6 +153,34 @@ test('without a pull request the fix is filed, and on another branch nothing is 
   expect(await job({ due: 'maybe' })).toMatchObject({ status: 2, stdout: expect.stringMatching(/^::error .*"due"/) });
 });
 
+test('only what is checked out counts as the default branch, whatever the event says', async () => {
+  const { project, server, job } = await onRunner();
+  project.git('update-ref', 'refs/remotes/origin/main', 'HEAD');
+  project.git('checkout', '-q', '-b', 'unmerged');
+  project.commit('Unfinished', { 'draft.txt': '' });
+  expect((await job()).summary).toContain('not the default branch');
+  project.git('checkout', '-q', '--detach');
+  expect([(await job()).summary.includes('not the default branch'), server.requests]).toEqual([true, []]);
+  project.git('checkout', '-q', '--detach', 'origin/main');
+  expect((await job()).output).toContain('/pull/1');
+});
+
+test('the gate refuses where it would compare the base branch with itself', async () => {
+  const { project, job } = await onRunner();
+  project.git('update-ref', 'refs/remotes/origin/main', 'HEAD');
+  const sha = project.commit('Propose', { 'other.txt': '' });
+  fs.writeFileSync(project.env.GITHUB_EVENT_PATH, JSON.stringify({ pull_request: { head: { sha } } }));
+  const under = async (event: string) => {
+    Object.assign(project.env, { GITHUB_BASE_REF: 'main', GITHUB_EVENT_NAME: event });
+    const { status, stdout } = await job({ command: 'check' });
+    return `${status} ${stdout}`;
+  };
+  expect(await under('pull_request')).toMatch(/^0 /);
+  expect(await under('pull_request_target')).toMatch(/^2 ::error .*does not run under pull_request_target/);
+  project.git('checkout', '-q', '--detach', 'origin/main');
+  expect(await under('pull_request')).toMatch(/^2 ::error .*main is checked out in place of the pull request/);
+});
+
 test('the gate fails a pull request only for what it made stale', async () => {
   const { project, server, job } = await onRunner();
   project.git('update-ref', 'refs/remotes/origin/main', 'HEAD');

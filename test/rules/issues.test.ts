@@ -279,3 +279,15 @@ test('gh is not shown the token of the environment, which it would give to any h
   const target = { host: 'other.ghe.com', owner: '', repo: '', api: '', web: '' };
   await expect(findToken(target, { ...project.env, GH_TOKEN: 'a', GITHUB_TOKEN: 'b' })).rejects.toThrow('no token');
 });
+
+test('GH_REPO is a name or a URL, and anything else is refused', async () => {
+  const { project, server } = await tracked();
+  const webOf = async (GH_REPO: string) => (await findTarget(project.root, { PATH: process.env.PATH, GH_REPO }))?.web;
+  for (const text of ['a/b', 'a/b\r', 'github.com/a/b', 'https://github.com/a/b.git', 'git@github.com:a/b.git'])
+    expect(await webOf(text)).toBe('https://github.com/a/b');
+  expect(await webOf('git.example:8443/a/b')).toBe('https://git.example:8443/a/b');
+  for (const text of ['shop', 'a/b/c/d', 'https://github.com/a', 'https://github.com/a/b/issues', 'a / b'])
+    await expect(webOf(text)).rejects.toThrow('GH_REPO does not name a repository');
+  project.env.GH_REPO = 'shop';
+  expect([(await file(project)).exit, server.requests]).toEqual([2, []]);
+});

@@ -39,8 +39,16 @@ export interface Task {
 /** Resolves once every task is settled. */
 export async function sendThrough(server: Server, tasks: Task[], onNotice: (text: string) => void): Promise<void> {
   const connection = await server.connect({ enableOfflineQueue: false, commandTimeout: COMMAND_MS });
-  const queue = new server.bullmq.Queue<Queued, Answer>(QUEUE_NAME, { connection }).on('error', () => undefined);
+  const queue = new server.bullmq.Queue<Queued, Answer>(QUEUE_NAME, {
+    connection,
+    streams: { events: { maxLen: 0 } },
+  }).on('error', () => undefined);
   const sender = new Sender(queue, tasks);
+  // BullMQ copies each answer into its stream of events, to which nobody listens. The expiry is for a run that is killed.
+  const dropEvents = async (): Promise<void> => {
+    const key = queue.toKey('events');
+    await connection.multi().xtrim(key, 'MAXLEN', 0).expire(key, DAY_SECONDS).exec();
+  };
   let [lastContact, lastAnswer, notice] = [Date.now(), Date.now(), ''];
   const tell = (text: string): void => {
     if (text !== notice && text !== '') onNotice(text);
@@ -50,6 +58,7 @@ export async function sendThrough(server: Server, tasks: Task[], onNotice: (text
     while (sender.open.size > 0) {
       try {
         if (await sender.reconcile()) lastAnswer = Date.now();
+        await dropEvents();
         const isLonely = Date.now() - lastAnswer > LONELY_MS && (await queue.getActiveCount()) === 0;
         tell(isLonely ? `Waiting for a worker of this version to join ${server.name}` : '');
         lastContact = Date.now();

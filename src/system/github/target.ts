@@ -5,7 +5,7 @@ import { findProgram, foldersOnPath } from '../machine.ts';
 import { runProgram } from '../programs/run.ts';
 
 const PUBLIC_HOST = 'github.com';
-const NAME = /^(?:([^/\s]+)\/)?([\w.-]+)\/([\w.-]+)$/;
+const NAME = /^(?:([\w.-]+(?::\d+)?)\/)?([\w.-]+)\/([\w.-]+)$/;
 const REMOTE =
   /^(?:(https?|ssh|git):\/\/)?(?:[^/]*@)?([\w.-]{2,}(?::\d+(?=\/))?)[:/]\/?([\w.-]+)\/([\w.-]+?)(?:\.git)?\/?$/;
 
@@ -30,15 +30,11 @@ export interface Target {
 
 /** `GH_REPO`, else the clone's remote, else the repository of the workflow. */
 export async function findTarget(root: string, env: NodeJS.ProcessEnv): Promise<Target | undefined> {
-  const named = (text: string | undefined): Partial<Target> | undefined => {
-    const [, host, owner, repo] = NAME.exec(text ?? '') ?? [];
-    return owner ? { host, owner, repo } : undefined;
-  };
   const {
     owner,
     repo,
     host: own,
-  } = named(env.GH_REPO) ?? (await fromRemote(root, env)) ?? named(env.GITHUB_REPOSITORY) ?? {};
+  } = chosenIn(env) ?? (await fromRemote(root, env)) ?? fromName(env.GITHUB_REPOSITORY) ?? {};
   if (!owner || !repo) return undefined;
   const { host, api, web } = serverOf(env, own);
   return { owner, repo, host, api, web: `${web}/${owner}/${repo}` };
@@ -56,11 +52,33 @@ function isCloud(host: string): boolean {
   return host === PUBLIC_HOST || host.endsWith('.ghe.com');
 }
 
+/** To pass over a slip here would file issues in another repository than the one that was meant. */
+function chosenIn(env: NodeJS.ProcessEnv): Partial<Target> | undefined {
+  const text = env.GH_REPO?.trim();
+  if (!text) return undefined;
+  const chosen = fromName(text) ?? fromUrl(text);
+  if (chosen) return chosen;
+  // The text is not repeated, since a URL may hold a password.
+  throw new UserError('GH_REPO does not name a repository.', {
+    code: 'no-github-repository',
+    hint: 'Write it as OWNER/NAME, HOST/OWNER/NAME or the URL of the repository, or unset it.',
+  });
+}
+
+function fromName(text = ''): Partial<Target> | undefined {
+  const [, host, owner, repo] = NAME.exec(text) ?? [];
+  return owner ? { host, owner, repo } : undefined;
+}
+
 async function fromRemote(root: string, env: NodeJS.ProcessEnv): Promise<Partial<Target> | undefined> {
   const lines = (await new Git(root, env).run(['config', '--get-regexp', '^remote\\..*\\.url$'])).stdout
     .toString()
     .split('\n');
   const url = (lines.find((line) => line.startsWith('remote.origin.url ')) ?? lines[0])?.replace(/^\S+ /, '') ?? '';
+  return fromUrl(url);
+}
+
+function fromUrl(url: string): Partial<Target> | undefined {
   const [, scheme, address = '', owner, repo] = (url.includes(':') && REMOTE.exec(url)) || [];
   const host = (scheme?.startsWith('http') ? address : address.replace(/:\d+$/, '')).toLowerCase();
   // People give SSH an alias for each of their accounts.

@@ -41,6 +41,7 @@ export interface RunOptions {
   /** The run is going to write, so an interrupted one is rolled back first, and commands may run in place. */
   writes?: boolean;
   onProgress?: (text: string) => void;
+  onNotice?: (text: string) => void;
 }
 
 /** Rules that have been carried out, with nothing fixed, filed or recorded yet. */
@@ -56,7 +57,7 @@ export interface RuleRun extends RunReport {
 export async function examineRules(options: RunOptions): Promise<RuleRun> {
   const { cwd, env, now, trust, agent, onProgress } = options;
   // A run may use the network, as checks that are asked for by name may.
-  const where = { cwd, env, now, trust, only: [] };
+  const where = { cwd, env, now, trust, only: [], onNotice: options.onNotice };
   let { project, notes } = options.writes ? await openToWrite(where) : { project: await openProject(where), notes: [] };
   const { root, context } = project;
   const rulebook = await rulebookOf(context);
