@@ -33,6 +33,12 @@ export class Progress {
     else void warn(`${text}\n`);
   };
 
+  /** A line that stays, on a terminal too. */
+  readonly notice = (text: string): void => {
+    if (this.isShown) process.stderr.write(ERASE_LINE);
+    void warn(`${text}\n`);
+  };
+
   stop(): void {
     clearInterval(this.timer);
     this.timer = undefined;

@@ -12,5 +12,20 @@ export type ScopeFlags = Pick<
 
 export function checkOptionsOf({ cwd, now, env, progress }: Invocation, flags: ScopeFlags): CheckOptions {
   const { paths, only, skip, all, docs, user, since, trust, checks } = flags;
-  return { cwd, now, env, onProgress: progress.update, paths, only, skip, all, docs, user, since, trust, checks };
+  return {
+    cwd,
+    now,
+    env,
+    onProgress: progress.update,
+    onNotice: progress.notice,
+    paths,
+    only,
+    skip,
+    all,
+    docs,
+    user,
+    since,
+    trust,
+    checks,
+  };
 }

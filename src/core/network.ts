@@ -1,3 +1,4 @@
+import type { PythonIndex, PythonIndexes } from './python-indexes.ts';
 import type { ProgramOutput } from './tools.ts';
 
 export type Ecosystem = 'npm' | 'PyPI';
@@ -8,9 +9,14 @@ export interface Releases {
   times: Map<string, number | undefined>;
 }
 
+/** What the project says of a Python package's origin. `only` overrides the user's settings, and may be empty. */
+export type PythonSource = PythonIndexes | { only: PythonIndex[] };
+
 /** Every method throws a `UserError` that names the cause. `npmrc` is the text of the project's own `.npmrc`. */
 export interface Network {
-  releasesOf(ecosystem: Ecosystem, name: string, npmrc: string): Promise<Releases>;
+  npmReleasesOf(name: string, npmrc: string): Promise<Releases>;
+  /** The code `registry-not-asked` means that going on might have told a public index a private name. */
+  pythonReleasesOf(name: string, source: PythonSource): Promise<Releases>;
   /** Both see a copy of these files and nothing else. Undefined when the program is not installed. */
   osvScan(
     files: Map<string, Uint8Array>,

@@ -2,8 +2,13 @@ import { unique } from '../core/collections.ts';
 import { entriesOf, listOf, stringsOf, textAt, valueAt } from './data.ts';
 import { compareVersions, parseVersion } from './manifests/ranges.ts';
 
-interface Advisory {
+/** The weakness "embedded malicious code", by which GitHub's database marks malware. */
+const MALWARE_CWE = 'CWE-506';
+
+export interface Advisory {
   id: string;
+  /** A notice, such as that a package is unmaintained, names no flaw. */
+  kind: 'malware' | 'vulnerability' | 'notice';
   summary: string;
   /** `critical`, `high`, `moderate` or `low`, where it is rated. */
   rating: string | undefined;
@@ -42,10 +47,15 @@ export function readOsvReport(report: unknown): Vulnerable[] | undefined {
                 : score > 0
                   ? 'low'
                   : first('database_specific', 'severity')?.toLowerCase();
+        const names = [...ids, ...[group, ...own].flatMap((record) => stringsOf(valueAt(record, 'aliases')))];
+        const isMalware =
+          names.some((id) => id.startsWith('MAL-')) ||
+          own.some((record) => stringsOf(valueAt(record, 'database_specific', 'cwe_ids')).includes(MALWARE_CWE));
         return {
           id: ids[0] ?? '',
+          kind: isMalware ? 'malware' : rating === undefined && own.some(isInformational) ? 'notice' : 'vulnerability',
           summary: first('summary') ?? first('details') ?? '',
-          rating,
+          rating: isMalware ? 'critical' : rating,
           fixedIn: firstFix(own, name, version),
         };
       });
@@ -53,6 +63,12 @@ export function readOsvReport(report: unknown): Vulnerable[] | undefined {
         ? { lockFile: textAt(result, 'source', 'path').replaceAll('\\', '/'), name, version, advisories }
         : [];
     }),
+  );
+}
+
+function isInformational(record: unknown): boolean {
+  return [record, ...listOf(valueAt(record, 'affected'))].some((one) =>
+    Boolean(valueAt(one, 'database_specific', 'informational')),
   );
 }
 
@@ -77,6 +93,7 @@ export function readNpmAudit(report: unknown, lockFile: string, lock: unknown): 
       .map(
         (via): Advisory => ({
           id: textAt(via, 'url').split('/').at(-1) || String(valueAt(via, 'source')),
+          kind: stringsOf(valueAt(via, 'cwe')).includes(MALWARE_CWE) ? 'malware' : 'vulnerability',
           summary: textAt(via, 'title'),
           rating: textAt(via, 'severity') || undefined,
           fixedIn: /<(\d\S*)$/.exec(textAt(via, 'range'))?.[1],

@@ -10,7 +10,7 @@ export function outsideWorld(
   root: string,
   onDisk: Snapshot | undefined,
   { limits }: Policy,
-  { env = process.env, trust = false, only, isConfined, keepsNetwork }: ProjectOptions,
+  { env = process.env, trust = false, only, isConfined, keepsNetwork, onNotice }: ProjectOptions,
 ): Pick<CheckContext, 'tools' | 'network'> {
   const tools = lazy(async () => {
     const [{ ProjectTools }, { Approvals }] = await Promise.all([
@@ -32,6 +32,7 @@ export function outsideWorld(
       env,
       seconds: limits.networkSeconds,
       isTrusted: trust,
+      onNotice,
     }),
   );
   return { tools, network: only === undefined || (isConfined && !keepsNetwork) ? undefined : network };

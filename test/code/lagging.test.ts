@@ -1,6 +1,8 @@
+import { devNull } from 'node:os';
 import { expect, test } from 'vitest';
 import { json, repository } from '../support/project.ts';
 import { checkAsync, serve } from '../support/registry.ts';
+import { start } from '../support/rules.ts';
 
 const ONLY = ['--only', 'lagging-dependency'];
 const YEARS = { '1.0.0': 2020, '1.5.0': 2021, '2.0.0': 2022, '3.0.0': 2024 };
@@ -19,7 +21,11 @@ const healthy = ({ url }, response) => response.end(url.startsWith('/pypi/') ? p
 async function setUp(files, listener = healthy) {
   const registry = await serve(listener);
   const project = repository(files);
-  Object.assign(project.env, { npm_config_registry: registry.url, PIP_INDEX_URL: `${registry.url}/simple` });
+  Object.assign(project.env, {
+    npm_config_registry: registry.url,
+    PIP_INDEX_URL: `${registry.url}/simple`,
+    PIP_CONFIG_FILE: devNull,
+  });
   return { project, registry };
 }
 const needing = (dependencies) => ({ 'package.json': json({ dependencies }) });
@@ -134,4 +140,10 @@ test('a range that no release fits is not passed', async () => {
   expect((await checkAsync(project, ...ONLY)).checks).toMatchObject([
     { status: 'skipped', reason: 'no final release fits a ^2.5.0' },
   ]);
+});
+
+test.each([[['check']], [['fleet', 'check', '.']]])('%j names each host once, on stderr', async (command) => {
+  const { project, registry } = await setUp(needing({ a: '^3.0.0', b: '^3.0.0' }));
+  const { stderr } = await start(project, [...command, ...ONLY]);
+  expect(stderr.match(/^Sending.*/gm)).toEqual([`Sending ${new URL(registry.url).host} the names of dependencies.`]);
 });

@@ -25,7 +25,7 @@ const FINDING = {
 };
 
 describe.skipIf(!isInstalled('osv-scanner'))('with osv-scanner, offline', () => {
-  function withDatabase(files, ecosystem = 'npm') {
+  function withDatabase(files, ecosystem = 'npm', change = (advisory: object) => advisory) {
     const advisory = {
       id: 'TEST-0001',
       modified: '2026-01-01T00:00:00Z',
@@ -40,7 +40,7 @@ describe.skipIf(!isInstalled('osv-scanner'))('with osv-scanner, offline', () => 
         },
       ],
     };
-    const database = repository({ 'TEST-0001.json': json(advisory) });
+    const database = repository({ 'TEST-0001.json': json(change(advisory)) });
     fs.mkdirSync(database.path(`osv-scanner/${ecosystem}`), { recursive: true });
     database.git('archive', `--output=osv-scanner/${ecosystem}/all.zip`, 'HEAD');
     const project = repository(files);
@@ -57,6 +57,20 @@ describe.skipIf(!isInstalled('osv-scanner'))('with osv-scanner, offline', () => 
       'passed',
       'findings',
     ]);
+  });
+
+  const marked = ({ affected }) => [{ ...affected[0], database_specific: { informational: 'unmaintained' } }];
+  test.each([
+    ['has the id of malware', () => ({ id: 'MAL-2026-1' }), 'error', 'is malicious'],
+    ['has such an alias', () => ({ aliases: ['MAL-2026-1'] }), 'error', 'is malicious'],
+    ['is informational', (one) => ({ affected: marked(one) }), 'info', 'has 1 notice, and no known vulnerability'],
+    ['is only unrated', () => ({}), 'warning', 'has 1 known vulnerability'],
+  ])('an advisory that %s', (_, more, severity, verdict) => {
+    const project = withDatabase(locking('1.0.0'), 'npm', (one) => ({ ...one, database_specific: {}, ...more(one) }));
+    expect(project.json('check', '--only', ID, '--all')).toMatchObject({
+      stderr: '',
+      findings: [{ severity, message: `padder 1.0.0 ${verdict}` }],
+    });
   });
 
   test("pip's lists are read under any name, and what is not pinned is named", () => {
@@ -85,7 +99,7 @@ describe.skipIf(!isInstalled('osv-scanner'))('with osv-scanner, offline', () => 
 });
 
 describe('with npm audit', () => {
-  async function audit(files, listener, networkSeconds = 30) {
+  async function audit(files, listener, networkSeconds = 30, ...flags: string[]) {
     skipOnWindows('programs that start with #!');
     const registry = await serve(listener);
     const project = repository({ ...files, 'harness-gc.json': json({ limits: { networkSeconds } }) });
@@ -101,7 +115,9 @@ describe('with npm audit', () => {
       npm_config_registry: registry.url,
       npm_config_offline: 'true',
     });
-    return checkAsync(project, '--only', ID);
+    Object.assign(project.env, { NODE_ENV: 'production', npm_config_omit: 'optional', WORD: 'from-env' });
+    project.write({ 'web/.npmrc': `${registry.url.slice('http:'.length)}/:_authToken=\${WORD}\n` });
+    return { ...(await checkAsync(project, '--only', ID, ...flags)), requests: registry.requests };
   }
   const answering = (advisories) => (request, response) => {
     const packument = {
@@ -127,6 +143,25 @@ describe('with npm audit', () => {
       { ...FINDING, evidence },
     ]);
     expect((await audit(locking('1.0.1'), answering({}))).checks[0].status).toBe('passed');
+  });
+
+  test.each([
+    ['dev', 'package-lock.json'],
+    ['optional', 'npm-shrinkwrap.json'],
+  ])('malware among the %s dependencies of %s is found, whatever npm is set to omit', async (kind, name) => {
+    const manifest = { name: 'web', [`${kind}Dependencies`]: { padder: '^1.0.0' } };
+    const packages = { '': manifest, 'node_modules/padder': { version: '1.0.0', [kind]: true } };
+    const files = { 'web/package.json': json(manifest), [`web/${name}`]: json({ lockfileVersion: 3, packages }) };
+    const advisory = { id: 1, title: 'Malware', severity: 'critical', vulnerable_versions: '*', cwe: ['CWE-506'] };
+    expect((await audit(files, answering({ padder: [advisory] }))).findings).toMatchObject([
+      { file: `web/${name}`, severity: 'error', message: 'padder 1.0.0 is malicious' },
+    ]);
+  });
+
+  test("it gets the project's token, from a variable only with trust", async () => {
+    const loginWith = async (...flags: string[]) =>
+      (await audit(locking('1.0.1'), answering({}), 30, ...flags)).requests.map(({ authorization }) => authorization);
+    expect([await loginWith(), await loginWith('--trust')]).toEqual([[undefined], ['Bearer from-env']]);
   });
 
   test.each([

@@ -120,6 +120,6 @@ function requirementsIn(lines: string[], keys: KeyPath): Asked[] {
     .map((one) => ({ ...one, name: normalized(one.written), keys }));
 }
 
-function normalized(name: string): string {
+export function normalized(name: string): string {
   return name.toLowerCase().replace(/[-_.]+/g, '-');
 }

@@ -3,6 +3,7 @@ import { groupBy, unique } from '../../core/collections.ts';
 import { UserError } from '../../core/errors.ts';
 import type { Observation } from '../../core/finding.ts';
 import type { Network, Releases } from '../../core/network.ts';
+import { isInside, parentOf } from '../../core/paths.ts';
 import { literal } from '../../core/text/pattern.ts';
 import { amount, listed } from '../../core/text/phrases.ts';
 import { placeText } from '../../formats/data-places.ts';
@@ -12,9 +13,14 @@ import { scopeTest } from '../scope.ts';
 import { type Dependency, directDependencies } from './direct.ts';
 import { type Lag, lagOf } from './lag.ts';
 import { npmrcFor } from './npmrc.ts';
+import { pythonSourceOf } from './python-sources.ts';
 
 type Measured = Lag & { dependency: Dependency };
 
+const NAMES_REGISTRIES = {
+  npm: /(?:\.npmrc|\.yarnrc(?:\.yml)?|pnpm-workspace\.yaml|bunfig\.toml)$/,
+  PyPI: /(?:uv|pyproject)\.toml$/,
+};
 const CHECK = 'lagging-dependency';
 
 export async function laggingDependencies(context: CheckContext, network: Network): Promise<CheckOutcome> {
@@ -31,12 +37,24 @@ export async function laggingDependencies(context: CheckContext, network: Networ
 
   const asked = new Map<string, Promise<Releases>>();
   const failures: { dependency: Dependency; error: UserError }[] = [];
+  const withheld: { name: string; why: string }[] = [];
   const unreleased: string[] = [];
   const answers = dependencies.map(async (dependency): Promise<Measured[]> => {
     const { ecosystem, name, file } = dependency;
-    const npmrc = ecosystem === 'npm' ? await npmrcFor(reader, file.path) : '';
-    const key = [ecosystem, name, npmrc].join('\0');
-    const releases = asked.get(key) ?? network.releasesOf(ecosystem, name, npmrc);
+    const source = await (ecosystem === 'npm'
+      ? npmrcFor(reader, file.path)
+      : pythonSourceOf(context, reader, dependency));
+    // A file that could not be read may name a private registry. It is reported as a problem.
+    if (
+      reader.problems.some(
+        (one) => NAMES_REGISTRIES[ecosystem].test(one.file) && isInside(file.path, parentOf(one.file)),
+      )
+    )
+      return [];
+    const key = JSON.stringify([name, source]);
+    const releases =
+      asked.get(key) ??
+      (typeof source === 'string' ? network.npmReleasesOf(name, source) : network.pythonReleasesOf(name, source));
     asked.set(key, releases);
     try {
       const lag = lagOf(dependency, await releases);
@@ -44,7 +62,8 @@ export async function laggingDependencies(context: CheckContext, network: Networ
       return lag ? [{ ...lag, dependency }] : [];
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
-      failures.push({ dependency, error });
+      if (error.code === 'registry-not-asked') withheld.push({ name, why: error.message });
+      else failures.push({ dependency, error });
       return [];
     }
   });
@@ -62,12 +81,18 @@ export async function laggingDependencies(context: CheckContext, network: Networ
   );
   const [top = ''] = files.toSorted((a, b) => a.split('/').length - b.split('/').length);
   const gap = unreleased.length > 0 ? `no final release fits ${listed(unique(unreleased).sort())}` : undefined;
+  const unasked = [...groupBy(withheld, ({ why }) => why)]
+    .map(([why, same]) => `there is no answer for ${listed(unique(same.map(({ name }) => name)).sort())}, since ${why}`)
+    .sort()
+    .join('; ');
+  const observations = [
+    ...behind,
+    ...(libyears > policy.thresholds.libyears ? [overBudget(context, top, libyears, distinct)] : []),
+  ];
+  const isSkipped = unasked !== '' && observations.length + failures.length === 0;
   return {
-    skipped: measured.length + failures.length === 0 ? gap : undefined,
-    observations: [
-      ...behind,
-      ...(libyears > policy.thresholds.libyears ? [overBudget(context, top, libyears, distinct)] : []),
-    ],
+    skipped: isSkipped ? unasked : measured.length + failures.length === 0 ? gap : undefined,
+    observations,
     files,
     problems: [...reader.problems, ...problemsOf(failures)],
     notes: [
@@ -76,6 +101,7 @@ export async function laggingDependencies(context: CheckContext, network: Networ
             `The registry gave no dates for ${amount(undated, 'dependency', 'dependencies')}, which the libyears leave out.`,
           ]
         : []),
+      ...(unasked && !isSkipped ? [`Some lag was not measured: ${unasked}.`] : []),
       ...(gap && measured.length > 0 ? [`Some lag was not measured, since ${gap}.`] : []),
     ],
     result: {

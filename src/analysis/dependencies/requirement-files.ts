@@ -17,12 +17,14 @@ export async function requirementFilesOf(files: Files): Promise<string[]> {
   for (const path of paths.files.filter((one) => LIKELY_NAME.test(one) && isWritten(one)))
     if (isList((await reader.text(path))?.text ?? '')) found.add(path);
   for (const path of found) {
-    for (const [, written = ''] of (await reader.text(path))?.text.matchAll(INCLUDE) ?? []) {
-      const included = joinPath(parentOf(path), written);
-      if (included !== undefined && paths.hasFile(included)) found.add(included);
-    }
+    for (const included of includesOf(path, (await reader.text(path))?.text ?? ''))
+      if (paths.hasFile(included)) found.add(included);
   }
   return [...found];
+}
+
+export function includesOf(path: string, text: string): string[] {
+  return [...text.matchAll(INCLUDE)].flatMap(([, written = '']) => joinPath(parentOf(path), written) ?? []);
 }
 
 /** Undefined for a line that asks for no package. */

@@ -4,7 +4,7 @@ import type { Network } from '../../core/network.ts';
 import { childOf, nameOf, parentOf } from '../../core/paths.ts';
 import { literal } from '../../core/text/pattern.ts';
 import { amount, listed, quoted } from '../../core/text/phrases.ts';
-import { readNpmAudit, readOsvReport, type Vulnerable } from '../../formats/advisories.ts';
+import { type Advisory, readNpmAudit, readOsvReport, type Vulnerable } from '../../formats/advisories.ts';
 import { stringsOf, valueAt } from '../../formats/data.ts';
 import { placeOf, wholeFile } from '../edit.ts';
 import { isWritten } from '../graph/sources.ts';
@@ -18,7 +18,8 @@ const LOCK_FILE =
   /^(?:package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|(?:yarn|bun|uv|poetry|pdm|Pipfile|Cargo|Gemfile|composer|mix|pubspec)\.lock|go\.mod|gradle\.lockfile|packages\.lock\.json)$/;
 const NPM_LOCK = /(?:package-lock|npm-shrinkwrap)\.json$/;
 const NO_PACKAGES = 128;
-const RATINGS = ['critical', 'high', 'moderate', 'low'];
+/** The worst first. */
+const RANKS = ['malware', 'critical', 'high', 'moderate', 'low', 'notice'];
 const MOST_SHOWN = 5;
 
 interface Scan {
@@ -106,8 +107,11 @@ async function withOsv(reader: Reader, network: Network, locks: string[], lists:
 async function withNpm(reader: Reader, network: Network, locks: string[]): Promise<Scan> {
   const scan: Scan = { found: [], problems: [], unread: [] };
   for (const lock of locks) {
+    // npm 12 reads no `npm-shrinkwrap.json`, which has the same format.
     const files = NPM_LOCK.test(lock)
-      ? await copiesOf(reader, [lock, childOf(parentOf(lock), 'package.json')], nameOf)
+      ? await copiesOf(reader, [lock, childOf(parentOf(lock), 'package.json')], (path) =>
+          path === lock ? 'package-lock.json' : nameOf(path),
+        )
       : undefined;
     const output = files && (await network.npmAudit(files, await npmrcFor(reader, lock)));
     if (!output) {
@@ -130,9 +134,21 @@ async function withNpm(reader: Reader, network: Network, locks: string[]): Promi
   return scan;
 }
 
+/** What has no rating that we know counts as moderate. */
+function rankOf({ kind, rating = '' }: Advisory): number {
+  return RANKS.indexOf([kind, rating].find((word) => RANKS.includes(word)) ?? 'moderate');
+}
+
 async function describe(reader: Reader, { lockFile, name, version, advisories }: Vulnerable): Promise<Observation> {
-  const rank = (rating: string | undefined): number => RATINGS.indexOf(rating ?? 'moderate');
-  const sorted = advisories.toSorted((a, b) => rank(a.rating) - rank(b.rating));
+  const sorted = advisories.toSorted((a, b) => rankOf(a) - rankOf(b));
+  const flaws = sorted.filter(({ kind }) => kind !== 'notice');
+  const [worst] = flaws;
+  const verdict =
+    worst?.kind === 'malware'
+      ? 'is malicious'
+      : worst
+        ? `has ${amount(flaws.length, 'known vulnerability', 'known vulnerabilities')}`
+        : `has ${amount(sorted.length, 'notice')}, and no known vulnerability`;
   const file = await reader.text(lockFile);
   const [word, number] = [name, version.split(',')[0] ?? ''].map(literal);
   const named = `(?<![\\w.@-])${word}(?![\\w./-])`;
@@ -140,11 +156,11 @@ async function describe(reader: Reader, { lockFile, name, version, advisories }:
     .map((pattern) => file?.text.search(new RegExp(pattern, 'i')) ?? -1)
     .find((at) => at >= 0);
   return {
-    severity: rank(sorted[0]?.rating) <= rank('high') ? 'error' : 'warning',
+    severity: !worst ? 'info' : rankOf(worst) <= RANKS.indexOf('high') ? 'error' : 'warning',
     ...(file && start !== undefined
       ? placeOf(file, { start, end: start + name.length })
       : { ...wholeFile(lockFile), subject: name }),
-    message: `${name} ${version} has ${amount(sorted.length, 'known vulnerability', 'known vulnerabilities')}`,
+    message: `${name} ${version} ${verdict}`,
     evidence: [
       ...sorted.slice(0, MOST_SHOWN).map(({ id, rating, summary, fixedIn }) => ({
         text: `${id}${rating ? ` (${rating})` : ''}: ${quoted(summary)}${fixedIn ? `; fixed in ${fixedIn}` : ''}`,

@@ -23,7 +23,12 @@ export async function run(invocation: Invocation, names: string[], flags: RunFla
   if (flags.agent?.trim() === '') throw usageError('--agent is empty.', 'Give it claude, codex or a command.');
   progress.update('Reading the rules');
   const options = { cwd, env, now, names, due, trust, all, agent: flags.agent, budgetUsd, seconds, findingIds, writes };
-  let result = await examineRules({ ...options, unconfined: flags.unconfined, onProgress: progress.update });
+  let result = await examineRules({
+    ...options,
+    unconfined: flags.unconfined,
+    onProgress: progress.update,
+    onNotice: progress.notice,
+  });
   const filing =
     flags.issues && result.rules.length > 0
       ? await (await import('../../workflows/rules/issues.ts')).openFiling(result)

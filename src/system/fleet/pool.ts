@@ -11,20 +11,19 @@ export interface Request {
   login: string | undefined;
 }
 
-interface Reply {
-  answer: Answer;
-  bytes: number;
-}
+type Reply = { answer: Answer; bytes: number } | { notice: string };
 
 /** Processes that do one job at a time, so that a slow or crashing one can be ended without harm to the others. */
 export class Pool {
   private readonly idle: ChildProcess[] = [];
   private readonly living = new Set<ChildProcess>();
+  private readonly told = new Set<string>();
 
   /** `command` starts a process that calls `serveParent`. */
   constructor(
     private readonly command: { script: string; args: string[] },
     private readonly env: NodeJS.ProcessEnv,
+    private readonly onNotice?: (text: string) => void,
   ) {}
 
   /** Never rejects. It starts a process if none is idle, so the caller decides how many there are. */
@@ -38,7 +37,8 @@ export class Pool {
         else killTree(child);
         resolve(answer);
       };
-      const onReply = ({ answer, bytes }: Reply): void => finish(answer, bytes < MOST_BYTES);
+      const onReply = (reply: Reply): void =>
+        'notice' in reply ? this.tell(reply.notice) : finish(reply.answer, reply.bytes < MOST_BYTES);
       const onError = ({ message }: Error): void =>
         finish({ status: 'failed', reason: `Its process failed: ${message}.`, isPassing: true });
       const onExit = (status: number | null, signal: string | null): void =>
@@ -50,12 +50,17 @@ export class Pool {
       const { seconds } = request.job;
       const reason = `It was not done after ${seconds} seconds. --timeout allows more.`;
       const timer = setTimeout(() => finish({ status: 'failed', reason }), seconds * 1000);
-      child.once('message', onReply).once('exit', onExit).once('error', onError).send(request);
+      child.on('message', onReply).once('exit', onExit).once('error', onError).send(request);
     });
   }
 
   close(): void {
     for (const child of this.living) killTree(child);
+  }
+
+  private tell(notice: string): void {
+    if (!this.told.has(notice)) this.onNotice?.(notice);
+    this.told.add(notice);
   }
 
   private start(): ChildProcess {
@@ -76,10 +81,12 @@ export class Pool {
 }
 
 /** Answers a pool's requests. When the parent is gone, even by a kill, this process ends with all that it started. */
-export function serveParent(answerTo: (request: Request) => Promise<Answer>): Promise<void> {
+export function serveParent(
+  answerTo: (request: Request, onNotice: (text: string) => void) => Promise<Answer>,
+): Promise<void> {
+  const send = (reply: Reply): void => void process.send?.(reply, undefined, undefined, () => undefined);
   process.on('message', async (request: Request) => {
-    const reply: Reply = { answer: await answerTo(request), bytes: process.memoryUsage.rss() };
-    process.send?.(reply, undefined, undefined, () => undefined);
+    send({ answer: await answerTo(request, (notice) => send({ notice })), bytes: process.memoryUsage.rss() });
   });
   return new Promise((resolve) => {
     if (!process.connected) resolve();

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { UserError } from '../../core/errors.ts';
+import { decode } from '../../core/text/encoding.ts';
 
 /** Credentials are kept apart from the URL, which messages name. */
 export interface Address {
@@ -8,9 +9,16 @@ export interface Address {
   authorization: string | undefined;
 }
 
-function readIfThere(path: string | undefined): string {
+interface NpmSetting {
+  env: NodeJS.ProcessEnv;
+  isTrusted: boolean;
+  /** The program, where it is installed. */
+  npm: string | undefined;
+}
+
+export function readIfThere(path: string | undefined): string {
   try {
-    return path ? fs.readFileSync(path, 'utf8') : '';
+    return path ? (decode(fs.readFileSync(path))?.text ?? '') : '';
   } catch {
     return '';
   }
@@ -22,7 +30,7 @@ function settingsIn(text: string): [string, string][] {
   );
 }
 
-function addressOf(base: string, inner: string, source: string): Address {
+export function addressOf(base: string, inner: string, source: string): Address {
   const url = URL.canParse(base) ? new URL(base) : undefined;
   if (!url || !/^https?:$/.test(url.protocol))
     throw new UserError(`${source} is not an http or https address.`, {
@@ -36,20 +44,35 @@ function addressOf(base: string, inner: string, source: string): Address {
   };
 }
 
+export function withVariables(text: string, env: NodeJS.ProcessEnv): string {
+  return text.replace(/\$\{(\w+)\??\}/g, (_, name: string) => env[name] ?? '');
+}
+
 /** As npm reads them. A stranger's `.npmrc` could send any variable to any host, so its variables need trust. */
-export function npmSettings(env: NodeJS.ProcessEnv, npmrc: string, isTrusted: boolean): Map<string, string> {
-  const expand = (text: string): string => text.replace(/\$\{(\w+)\??\}/g, (_, name: string) => env[name] ?? '');
+export function npmSettings({ env, isTrusted, npm }: NpmSetting, npmrc: string): Map<string, string> {
+  const read = (path: string | undefined): [string, string][] => settingsIn(withVariables(readIfThere(path), env));
   const fromEnv = Object.entries(env).flatMap(([name, value]): [string, string][] => {
     const key = /^npm_config_(.+)/i.exec(name)?.[1];
     return key && value ? [[key.startsWith('//') ? key : key.toLowerCase(), value]] : [];
   });
   const home = env.HOME ?? env.USERPROFILE;
-  const user = readIfThere(new Map(fromEnv).get('userconfig') ?? (home && join(home, '.npmrc')));
+  const pathIn = (settings: [string, string][], key: string): string | undefined =>
+    new Map(settings).get(key)?.replace(/^~(?=[\\/])/, () => home ?? '~');
+  const user = read(pathIn(fromEnv, 'userconfig') ?? (home && join(home, '.npmrc')));
+  // An installer's own file, in npm's folder, may move the global one.
+  const builtIn =
+    npm === undefined
+      ? []
+      : ['../npmrc', 'node_modules/npm/npmrc'].flatMap((path) => read(join(dirname(fs.realpathSync(npm)), path)));
+  const own = [...builtIn, ...user, ...fromEnv];
+  const prefix =
+    pathIn(own, 'prefix') ?? env.PREFIX ?? join(process.execPath, process.platform === 'win32' ? '..' : '../..');
+  const global = read(pathIn(own, 'globalconfig') ?? join(prefix, 'etc/npmrc'));
   const project = isTrusted
-    ? settingsIn(expand(npmrc))
+    ? settingsIn(withVariables(npmrc, env))
     : settingsIn(npmrc).filter(([key, value]) => key.endsWith('registry') || !value.includes('${'));
   return new Map(
-    [...settingsIn(expand(user)), ...project, ...fromEnv].map(([key, value]) => [
+    [...builtIn, ...global, ...user, ...project, ...fromEnv].map(([key, value]) => [
       key,
       value.includes('${') ? '' : value,
     ]),
@@ -78,26 +101,10 @@ export function npmAddress(settings: Map<string, string>, name: string): Address
   return { url, authorization: logins.find(Boolean) ?? authorization };
 }
 
-function pipUserFiles({ HOME, USERPROFILE, APPDATA, XDG_CONFIG_HOME }: NodeJS.ProcessEnv): string[] {
-  const within = (folder: string | undefined, file: string): string[] => (folder ? [join(folder, file)] : []);
-  if (process.platform === 'win32') return [APPDATA, USERPROFILE].flatMap((folder) => within(folder, 'pip/pip.ini'));
-  return [
-    ...(process.platform === 'darwin' ? within(HOME, 'Library/Application Support/pip/pip.conf') : []),
-    ...within(XDG_CONFIG_HOME || (HOME && join(HOME, '.config')), 'pip/pip.conf'),
-    ...within(HOME, '.pip/pip.conf'),
-  ];
-}
-
-/** The JSON API lies beside the simple index that pip and uv are told to use. */
-export function pypiAddress(env: NodeJS.ProcessEnv, name: string): Address {
-  const files = [env.PIP_CONFIG_FILE, ...pipUserFiles(env)];
-  const configured = (): string | undefined =>
-    files.flatMap((path) => settingsIn(readIfThere(path))).find(([key]) => /^index[-_]url$/.test(key))?.[1];
-  const index =
-    env.UV_DEFAULT_INDEX || env.UV_INDEX_URL || env.PIP_INDEX_URL || configured() || 'https://pypi.org/simple';
-  return addressOf(
-    index.replace(/(?:\/\+?simple)?\/*$/, ''),
-    `pypi/${encodeURIComponent(name)}/json`,
-    'The Python package index',
-  );
+/** The line of an `.npmrc` that gives npm this login. */
+export function npmLogin({ url, authorization }: Address): string {
+  const [, scheme, secret] = /^(\w+) (.*)/.exec(authorization ?? '') ?? [];
+  return secret
+    ? `//${url.host}${url.pathname}:${scheme === 'Bearer' ? '_authToken' : '_auth'}=${JSON.stringify(secret)}\n`
+    : '';
 }

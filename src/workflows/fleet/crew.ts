@@ -7,6 +7,8 @@ import { serverOf, tokenIfAny } from '../../system/github/target.ts';
 import type { Source } from './sources.ts';
 
 export interface CrewOptions {
+  /** Hears of each registry that a check asks. */
+  onContact?: (text: string) => void;
   /** How many repositories this machine checks at a time. */
   workers: number;
   /** Starts one worker process. */
@@ -21,8 +23,8 @@ export class Crew {
   private readonly logins: Map<string, string | undefined>;
   private readonly gitHubToken = lazy(() => tokenIfAny(serverOf(this.env), this.env));
 
-  constructor({ command, env }: CrewOptions, sources: Source[] = []) {
-    this.pool = new Pool(command, env);
+  constructor({ command, env, onContact }: CrewOptions, sources: Source[] = []) {
+    this.pool = new Pool(command, env, onContact);
     this.env = env;
     this.logins = new Map(sources.map(({ location, login }) => [location, login]));
   }

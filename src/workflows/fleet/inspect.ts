@@ -13,10 +13,15 @@ import { openRepository } from '../../system/git/repository.ts';
 /** With a queue, the next try may fall to a machine that has the folder. */
 const PASSING = ['fetch-failed', 'no-such-path', 'git-failed'];
 
+interface Setting {
+  env: NodeJS.ProcessEnv;
+  onNotice(text: string): void;
+}
+
 /** Never rejects. */
-export async function inspect({ job, login }: Request, env: NodeJS.ProcessEnv): Promise<Answer> {
+export async function inspect({ job, login }: Request, setting: Setting): Promise<Answer> {
   try {
-    return await (isAbsolute(job.location) ? inFolder(job, env) : fromRemote(job, login, env));
+    return await (isAbsolute(job.location) ? inFolder(job, setting) : fromRemote(job, login, setting));
   } catch (error) {
     const isKnown = error instanceof UserError;
     return {
@@ -27,7 +32,7 @@ export async function inspect({ job, login }: Request, env: NodeJS.ProcessEnv): 
   }
 }
 
-async function inFolder(job: Job, env: NodeJS.ProcessEnv): Promise<Answer> {
+async function inFolder(job: Job, setting: Setting): Promise<Answer> {
   const { location } = job;
   const refuse = (message: string, code: string, hint: string): UserError => new UserError(message, { code, hint });
   if (!fs.statSync(location, { throwIfNoEntry: false })?.isDirectory())
@@ -36,7 +41,7 @@ async function inFolder(job: Job, env: NodeJS.ProcessEnv): Promise<Answer> {
       'no-such-path',
       'Check its spelling. A git URL starts with its scheme, such as https://.',
     );
-  const repository = await openRepository(location, env);
+  const repository = await openRepository(location, setting.env);
   if (typeof repository === 'string')
     throw refuse(
       `It has no commits to read: ${repository}.`,
@@ -48,16 +53,19 @@ async function inFolder(job: Job, env: NodeJS.ProcessEnv): Promise<Answer> {
     throw refuse(`It is only a part of the repository ${git.folder}.`, 'no-repository', 'Give that folder.');
   if (head === undefined) throw refuse('Its HEAD names no commit.', 'unknown-revision', 'Make one, or leave it out.');
   const stamp = stampOf(head, shallow);
-  return stamp === job.known ? { status: 'unchanged' } : checked(job, { folder: location, commit: head, stamp }, env);
+  return stamp === job.known
+    ? { status: 'unchanged' }
+    : checked(job, { folder: location, commit: head, stamp }, setting);
 }
 
-async function fromRemote(job: Job, login: string | undefined, env: NodeJS.ProcessEnv): Promise<Answer> {
+async function fromRemote(job: Job, login: string | undefined, setting: Setting): Promise<Answer> {
+  const { env } = setting;
   const clone = new Clone(job.location, login, StateStore.open(env), env);
   const head = await clone.remoteHead();
   if (head === job.known) return { status: 'unchanged' };
   const commit = await clone.update(head);
   try {
-    return await checked(job, { folder: clone.folder, commit, stamp: stampOf(commit, clone.isShallow) }, env);
+    return await checked(job, { folder: clone.folder, commit, stamp: stampOf(commit, clone.isShallow) }, setting);
   } catch (error) {
     if (error instanceof UserError && error.code === 'git-failed') clone.discard();
     throw error;
@@ -73,7 +81,7 @@ function stampOf(commit: string, isShallow: boolean): string {
 async function checked(
   job: Job,
   target: { folder: string; commit: string; stamp: string },
-  env: NodeJS.ProcessEnv,
+  setting: Setting,
 ): Promise<Answer> {
   const [{ openAndExamine }, { printsOf }] = await Promise.all([
     import('../check.ts'),
@@ -85,7 +93,7 @@ async function checked(
     cwd: folder,
     at: commit,
     now: new Date(job.now),
-    env,
+    ...setting,
     isConfined: true,
     keepsNetwork: true,
   };

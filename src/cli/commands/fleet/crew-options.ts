@@ -3,7 +3,11 @@ import type { CrewOptions } from '../../../workflows/fleet/crew.ts';
 import type { Invocation } from '../../command.ts';
 import { usageError } from '../../invocation.ts';
 
-export function crewOptionsOf({ env }: Invocation, workers = availableParallelism(), mayBeNone = false): CrewOptions {
+export function crewOptionsOf(
+  { env, progress }: Invocation,
+  workers = availableParallelism(),
+  mayBeNone = false,
+): CrewOptions {
   if (workers === 0 && !mayBeNone)
     throw usageError(
       'With --workers 0 nothing would be checked.',
@@ -11,5 +15,10 @@ export function crewOptionsOf({ env }: Invocation, workers = availableParallelis
     );
   // The processes have no use for the queue's password.
   const { HARNESS_GC_QUEUE: _, ...rest } = env;
-  return { workers, env: rest, command: { script: process.argv[1] ?? '', args: ['fleet', 'process'] } };
+  return {
+    workers,
+    env: rest,
+    onContact: progress.notice,
+    command: { script: process.argv[1] ?? '', args: ['fleet', 'process'] },
+  };
 }

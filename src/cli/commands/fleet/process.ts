@@ -3,6 +3,6 @@ import { inspect } from '../../../workflows/fleet/inspect.ts';
 import type { Invocation, Outcome } from '../../command.ts';
 
 export async function serve({ env }: Invocation): Promise<Outcome> {
-  await serveParent((request) => inspect(request, env));
+  await serveParent((request, onNotice) => inspect(request, { env, onNotice }));
   return { status: 'done', render: () => '' };
 }

@@ -1,0 +1,35 @@
+export interface PythonIndex {
+  url: string;
+  /** uv finds its credentials by this. */
+  name?: string;
+}
+
+/** Where some settings say that Python packages come from. */
+export interface PythonIndexes {
+  /** Each takes the place of PyPI. */
+  main: PythonIndex[];
+  /** Asked before it. */
+  extra: PythonIndex[];
+}
+
+export function joinIndexes(all: PythonIndexes[]): PythonIndexes {
+  return { main: all.flatMap(({ main }) => main), extra: all.flatMap(({ extra }) => extra) };
+}
+
+function fieldsOf(value: unknown): Record<string, unknown> {
+  return typeof value === 'object' ? { ...value } : {};
+}
+
+/** Of a `uv.toml`, or of the table `tool.uv`. An explicit index serves only the packages that name it. */
+export function uvIndexes(settings: unknown): PythonIndexes {
+  const tables = [fieldsOf(settings), fieldsOf(fieldsOf(settings).pip)];
+  const urlsAt = (key: string): PythonIndex[] =>
+    tables.flatMap((table) => table[key] ?? []).map((url) => ({ url: String(url) }));
+  const listed = (isDefault: boolean): PythonIndex[] =>
+    tables
+      .flatMap(({ index }) => index ?? [])
+      .map(fieldsOf)
+      .filter((one) => (one.default === true) === isDefault && one.explicit !== true && one.format !== 'flat')
+      .map(({ url, name }) => ({ url: String(url), name: typeof name === 'string' ? name : undefined }));
+  return { main: [...listed(true), ...urlsAt('index-url')], extra: [...listed(false), ...urlsAt('extra-index-url')] };
+}
