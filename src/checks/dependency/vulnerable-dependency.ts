@@ -6,8 +6,9 @@ export const vulnerableDependency: Check = {
   summary: 'A locked dependency has a known vulnerability.',
   explanation: `Gives a copy of each lock file to \`osv-scanner\`, or to \`npm audit\` where that is not installed. Both use the network. If \`OSV_SCANNER_LOCAL_DB_CACHE_DIRECTORY\` is set, \`osv-scanner\` uses the database there and stays offline.
 
-- **error**: an advisory is rated high or critical.
-- **warning**: any other advisory.
+- **error**: the package is malicious, or an advisory is rated high or critical.
+- **warning**: any other vulnerability.
+- **info**: a notice that names no vulnerability, such as that the package is unmaintained.
 
 A scanner that cannot reach its data fails the check. There is no fix.`,
   needs: [],
