@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import type { Fix, Observation } from '../core/finding.ts';
 import { nameOf } from '../core/paths.ts';
 import type { Premise } from '../core/plan/plan.ts';
@@ -13,7 +14,7 @@ export function placeOf(file: TextFile, span: Span): Pick<Observation, 'file' | 
   return { file: file.path, ...file.position(span.start), subject: file.slice(span) };
 }
 
-/** Undefined in generated text, where the next run of its generator would take the fix back. */
+/** Undefined in generated text, where the next run of its generator would take the fix back, and if the file cannot hold it. */
 export function textFix(
   file: TextFile,
   replacements: Replacement[],
@@ -21,8 +22,35 @@ export function textFix(
   premises: Premise[],
 ): Fix | undefined {
   if (replacements.some(({ span }) => isGenerated(file, span.start))) return undefined;
+  if (!replacements.every((one) => fitsEncoding(file, one))) return undefined;
   const operations = replacements.map(({ span, text }) => file.replace(span, text));
   return { safety: safe ? 'safe' : 'review', operations, premises };
+}
+
+/** A file that is neither UTF-8 nor UTF-16 does not say what it is. Only ASCII and its own bytes are sure to fit. */
+function fitsEncoding(file: TextFile, { span, text }: Replacement): boolean {
+  const others = text.match(/\P{ASCII}+/gu) ?? [];
+  if (others.length === 0 || isUtf8(file.bytes) || file.encode(' ').length > 1) return true;
+  const bytes = Buffer.from(file.bytes);
+  return others.every((run) => file.slice(span).includes(run) && bytes.includes(Buffer.from(file.encode(run))));
+}
+
+/** Leaves a safe fix to a person if `doubt` gives a reason, which joins the evidence. */
+export async function unlessInDoubt(
+  observation: Observation,
+  doubt: () => Promise<string | undefined>,
+): Promise<Observation> {
+  const reason = observation.fix?.safety === 'safe' ? await doubt() : undefined;
+  return reason === undefined ? observation : forReview(observation, reason);
+}
+
+export function forReview<One extends Observation>(observation: One, reason: string): One {
+  const { fix, evidence } = observation;
+  return {
+    ...observation,
+    fix: fix && { ...fix, safety: 'review' },
+    evidence: [...evidence, { text: `the fix needs review: ${reason}` }],
+  };
 }
 
 /** The place of a finding about a file as a whole. */

@@ -9,10 +9,13 @@ export interface Change {
   /** Counts commits back from the newest, which is 1. Uncommitted changes are 0. */
   age: number;
   added(): string[];
+  removed(): string[];
   /** Added, modified or deleted. */
   touched(): string[];
   /** By the old path. */
   renames(): Promise<ReadonlyMap<string, Rename>>;
+  /** The files that a folder held just before this change. */
+  filesBefore(folder: string): Promise<string[]>;
   /** A file as it stood just before this change. */
   readBefore(path: string): Promise<Uint8Array | undefined>;
   readAfter(path: string): Promise<Uint8Array | undefined>;
@@ -51,4 +54,8 @@ export interface History {
   /** The last commit and its first parents, newest first. */
   mainline(): Promise<Commit[]>;
   snapshotAt(commit: Commit): Promise<Snapshot>;
+  /** The short names of all tags, and of all branches but the one that is checked out. */
+  otherRefs(): Promise<Set<string>>;
+  /** Whether a commit has the file, under this name or an earlier one, as executable. */
+  wasExecutable(path: string): Promise<boolean>;
 }

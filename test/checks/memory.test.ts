@@ -23,7 +23,7 @@ const fixAll = (project, ...args) =>
 test('a statement stands twice in a list, a file, or two files that load together', () => {
   const rule = 'Run the database migrations before the integration tests';
   const project = repository({
-    'CLAUDE.md': `## Rules\n\n- Prefer small commits\n- ${rule}\n- Prefer small commits\n\n## Notes\n\n- Every public handler validates its request body\n\n## More\n\nEvery public handler validates\nits request body.\n`,
+    'CLAUDE.md': `## Rules\n\n- ${rule}\n- Prefer small commits\n- Prefer small commits\n\n## Notes\n\n- Every public handler validates its request body\n\n## More\n\nEvery public handler validates\nits request body.\n`,
     '.claude/rules/db.md': `- ${rule}.\n`,
   });
   expect(brief(project)).toEqual([

@@ -277,6 +277,7 @@ test('a path needs no space beside letters of another script, and such letters m
       `${rates}를 고친다.`,
       `ดูที่${rates}ก่อน`,
       `详见${plan}里的说明`,
+      '',
       '另见 旧版lib/rates.py 和 docs/план_v2.md',
     );
   const project = repository({

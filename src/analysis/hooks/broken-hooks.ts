@@ -43,7 +43,10 @@ async function brokenCommands(context: CheckContext, manifests: Manifests, hookF
     group.handlers.flatMap((handler) => launchesOfHandler(handler).map((launch) => ({ group, handler, launch }))),
   );
   const judged = await Promise.all(
-    launches.map(async (one) => ({ ...one, fault: await findScriptFault(context, origin, one.launch, isShared) })),
+    launches.map(async (one) => ({
+      ...one,
+      fault: await findScriptFault(context, origin, one.launch, { file: file.path, isShared }),
+    })),
   );
   const faulty = judged.filter((one): one is Faulty => one.fault !== undefined);
   const scripts = faulty.map(async (one): Promise<Observation> => {

@@ -7,7 +7,7 @@ import { placeOf } from '../edit.ts';
 import { changeEvidence } from '../evidence.ts';
 import type { Launch } from '../launch/launches.ts';
 import { resolveScript } from '../launch/script-path.ts';
-import { neverThere } from '../references/fate.ts';
+import { neverThere, wasNamedIn } from '../references/fate.ts';
 import { type Manifests, offers } from '../tasks/manifests.ts';
 import { findLoss } from '../tasks/task-history.ts';
 import type { HookFile } from './hook-files.ts';
@@ -29,7 +29,13 @@ export async function missingTaskOf(
   const path = folder === undefined ? undefined : manifests.nearest(runner, folder);
   const manifest = path === undefined ? undefined : await manifests.load(runner, path, true);
   if (!manifest || manifest.open || offers(manifest, name) || /[$./]/.test(name)) return undefined;
-  const loss = await findLoss(await context.history.past(), runner, manifest, name);
+  const loss = await findLoss(
+    await context.history.past(),
+    runner,
+    manifest,
+    name,
+    wasNamedIn({ file: file.path, as: name }),
+  );
   if (mayBeBinary && (!loss || (await manifests.mayProvide(name)))) return undefined;
   return {
     severity: 'error',

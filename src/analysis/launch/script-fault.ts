@@ -33,7 +33,8 @@ export async function findScriptFault(
   context: CheckContext,
   origin: Origin,
   launch: Launch,
-  isShared: boolean,
+  /** The file that holds the command, and whether others have that file too. */
+  { file, isShared }: { file: string; isShared: boolean },
 ): Promise<ScriptFault | undefined> {
   const { snapshot } = context;
   if (launch.script === undefined || launch.isGuarded) return undefined;
@@ -42,7 +43,12 @@ export async function findScriptFault(
   const script = resolveScript(context, origin, launch.folders, launch.script);
   if (!script) return isShared ? onOneMachine(context, launch.script) : undefined;
   const found = locate(snapshot, script.path);
-  if (found) return found.kind === 'file' && launch.isDirect ? notExecutable(context, script, found.path) : undefined;
+  if (found) {
+    const fault = found.kind === 'file' && launch.isDirect ? notExecutable(context, script, found.path) : undefined;
+    if (!fault?.fix || !(await context.history.wasExecutable(found.path))) return fault;
+    const text = 'the fix needs review: it was executable once, and may have been switched off on purpose';
+    return { ...fault, evidence: [...fault.evidence, { text }], fix: { ...fault.fix, safety: 'review' } };
+  }
   // Node finds a module without its extension.
   if (
     !launch.isDirect &&
@@ -50,10 +56,10 @@ export async function findScriptFault(
     snapshot.paths.withStem(parentOf(script.path), nameOf(script.path)).length > 0
   )
     return undefined;
-  return missing(context, script);
+  return missing(context, script, file);
 }
 
-async function missing(context: CheckContext, script: ScriptPath): Promise<ScriptFault> {
+async function missing(context: CheckContext, script: ScriptPath, file: string): Promise<ScriptFault> {
   const { snapshot } = context;
   const { path, rest, base } = script;
   if (isInside(path, HOME))
@@ -64,7 +70,7 @@ async function missing(context: CheckContext, script: ScriptPath): Promise<Scrip
       state: 'does not exist',
       evidence: [{ text: 'it is not in the home folder' }],
     };
-  const fate = await fateOf(context, path);
+  const fate = await fateOf(context, path, { file, as: rest });
   const successor = fate?.successor && snapshot.paths.hasFile(fate.successor.path) ? fate.successor : undefined;
   const isIgnoredNow = await isIgnored(snapshot, path, false);
   if (!successor && (isIgnoredNow || (!fate && BUILT.test(path)))) {

@@ -119,7 +119,7 @@ async function fromFacts(
   }
   const { gone } = await context.history.past();
   const former = [wanted, ...readings].find((path) => (isFile ? gone.hasFile(path) : gone.hasFolder(path)));
-  const fate = former === undefined ? undefined : await fateOf(context, former);
+  const fate = former === undefined ? undefined : await fateOf(context, former, { file: importer.path, as: word.path });
   if (!fate || present.length > 0) return undefined;
   const { successor, evidence } = fate;
   const reason = successor

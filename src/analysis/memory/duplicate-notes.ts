@@ -88,22 +88,27 @@ function isInOneList({ note, original }: Repeat): boolean {
   return note.block.group !== undefined && note.block.group === original.block.group;
 }
 
-/** A procedure may come back to a step. */
-function isRepeatedStep({
-  note: {
-    markdown: { file },
-    block,
-  },
-  original,
-}: Repeat): boolean {
-  const isNext = /^\s*[-*+] +$/.test(file.text.slice(original.block.extent.end, block.start));
-  return !isNext && [block.lead, block.heading].some((title) => title && PROCEDURE.test(file.slice(title)));
+/** Nothing stands between the two, not even an item that is nested in the first. */
+function isNext({ note, original }: Repeat): boolean {
+  return /^\s*[-*+] +$/.test(note.markdown.file.text.slice(original.block.end, note.block.start));
+}
+
+function isInProcedure({ note: { markdown, block } }: Repeat): boolean {
+  return [block.lead, block.heading].some((title) => title && PROCEDURE.test(markdown.file.slice(title)));
+}
+
+/** An item between the two, such as `- Backend:`, opens another part of the list. */
+function isUnderOtherLabel({ note, original }: Repeat): boolean {
+  const between = note.markdown.file.text.slice(original.block.end, note.block.start);
+  return /^[-*+] +(?:.*[:：][*_]*|\*\*[^*\n]+\*\*) *\n(?=\n*[-*+] )/m.test(between);
 }
 
 function isSlipInFile(repeat: Repeat): boolean {
   const { note, original } = repeat;
   const terms = termsOf(note.text).length;
-  if (isInOneList(repeat)) return terms >= FEWEST_TERMS.inList && !isRepeatedStep(repeat);
+  // A procedure may come back to a step.
+  if (isInOneList(repeat))
+    return terms >= FEWEST_TERMS.inList && (isNext(repeat) || !(isInProcedure(repeat) || isUnderOtherLabel(repeat)));
   const [own, other] = [note.block.heading, original.block.heading];
   const { file } = note.markdown;
   // Sections side by side, one for each service or command, each need their own copy. So do lists with their own leads.
@@ -150,7 +155,12 @@ function describe(repeat: Repeat): Observation {
   const lines = file.withLineEnd({ start: file.lineAround(block.start).start, end: block.end });
   const isAlone = block.extent.end <= block.end + 1;
   const gap = !isBullet && file.text[lines.end] === '\n' ? 1 : 0;
-  const isSafe = isInOneList(repeat) && note.text.replace(/\s+/g, ' ') === original.text.replace(/\s+/g, ' ');
+  // With another item between them, the list may be steps or have parts, in words that we do not know.
+  const isSafe =
+    isInOneList(repeat) &&
+    isNext(repeat) &&
+    !isInProcedure(repeat) &&
+    note.text.replace(/\s+/g, ' ') === original.text.replace(/\s+/g, ' ');
   const losesNothing = isExact || note.text.length <= original.text.length;
   const premises =
     original.markdown === note.markdown ? [] : [{ path: original.markdown.file.path, state: 'content' as const }];

@@ -6,12 +6,13 @@ import { isIgnored } from '../../core/snapshot/ignore-rules.ts';
 import type { Snapshot } from '../../core/snapshot/snapshot.ts';
 import { entriesOf, valueAt } from '../../formats/data.ts';
 import { Reader } from '../reader.ts';
+import { heldBefore } from './authorship.ts';
 import { isAmongStrangers } from './company.ts';
 import { type Former, findFormer } from './former.ts';
 import type { Reference } from './reference.ts';
 import { looksLikePath, type Missing } from './resolve.ts';
 import { sentenceAround } from './sentence.ts';
-import { type Successor, successorsIn } from './successor.ts';
+import { type Successor, successorsIn, type WasNamed } from './successor.ts';
 import { findTwin, formerTwin, isNear, type Twin } from './twin.ts';
 import { isMadeByCommand } from './usage.ts';
 import { readWording, type Wording } from './wording.ts';
@@ -50,8 +51,9 @@ export async function gatherFacts(context: CheckContext, past: Past, missing: Mi
     return undefined;
 
   const successors = successorsIn(past)(snapshot);
+  const wasNamed: WasNamed = async (change) => (await heldBefore(past, change, document, reference)) !== 'nothing';
   const [heir, rivalHeir] = await Promise.all(
-    [former, former?.rival].map((one) => one && (one.isFolder ? successors.ofFolder : successors.ofFile)(one.path)),
+    [former, former?.rival].map((one) => one && successors.asNamed(one.path, one.isFolder, wasNamed)),
   );
   // Two old paths that fit equally well leave one answer only if they led to the same place.
   const successor = heir && former?.rival && rivalHeir?.path !== heir.path ? { ...heir, verified: false } : heir;

@@ -1,8 +1,9 @@
 import type { CheckContext } from '../../core/check.ts';
 import type { Evidence } from '../../core/finding.ts';
 import type { Change, Past } from '../../core/history.ts';
+import { decode } from '../../core/text/encoding.ts';
 import { changeEvidence } from '../evidence.ts';
-import { type Successor, successorsIn } from './successor.ts';
+import { type Successor, successorsIn, type WasNamed } from './successor.ts';
 
 /** What became of a file or folder that the project once had. */
 export interface Fate {
@@ -12,14 +13,30 @@ export interface Fate {
   evidence: Evidence[];
 }
 
-export async function fateOf({ snapshot, history }: CheckContext, path: string): Promise<Fate | undefined> {
+/** The file that names a path, and its words for it. */
+interface NamedIn {
+  file: string;
+  as: string;
+}
+
+export function wasNamedIn({ file, as }: NamedIn): WasNamed {
+  return async (change) => {
+    const bytes = await change.readBefore(file);
+    return bytes !== undefined && decode(bytes)?.text.includes(as) === true;
+  };
+}
+
+export async function fateOf(
+  { snapshot, history }: CheckContext,
+  path: string,
+  namedIn?: NamedIn,
+): Promise<Fate | undefined> {
   const past = await history.past();
   if (path === '' || !past.gone.has(path)) return undefined;
   const isFile = past.gone.hasFile(path);
   const removal = await lastRemovalOf(past, isFile ? [path] : past.gone.filesUnder(path));
   if (!removal) return undefined;
-  const { ofFile, ofFolder } = successorsIn(past)(snapshot);
-  const successor = await (isFile ? ofFile : ofFolder)(path);
+  const successor = await successorsIn(past)(snapshot).asNamed(path, !isFile, namedIn && wasNamedIn(namedIn));
   if (!successor || successor.how === 'guess') {
     return { removal, successor: undefined, evidence: [changeEvidence('deleted', removal)] };
   }

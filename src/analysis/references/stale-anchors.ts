@@ -1,5 +1,4 @@
 import type { CheckContext, Problem } from '../../core/check.ts';
-import { sole } from '../../core/collections.ts';
 import type { Observation } from '../../core/finding.ts';
 import type { Change, Past } from '../../core/history.ts';
 import { memo } from '../../core/memo.ts';
@@ -15,6 +14,7 @@ import { changeEvidence } from '../evidence.ts';
 import { Reader } from '../reader.ts';
 import { decodeUrl, referencesOf } from './extract.ts';
 import { clearBest, wordOverlap } from './names.ts';
+import { heirOf } from './sections.ts';
 import { isPlaceholder } from './wording.ts';
 
 const MOST_VERSIONS = 40;
@@ -82,7 +82,7 @@ async function judgeAnchor(
     (hasIncludes(target) || isPlaceholder(anchor) || document.kind === 'reading' || document.standing.is === 'portable')
   )
     return undefined;
-  const renamed = loss?.heir !== undefined && anchors.all.has(loss.heir) ? loss.heir : undefined;
+  const renamed = loss?.heir;
   const answer = renamed ?? clearBest(anchors.headings, (other) => wordOverlap(other, anchor), 0.6);
   const where = target.file.path === file.path ? 'this file' : target.file.path;
   const premises = [{ path: target.file.path, state: 'content' as const }];
@@ -102,7 +102,7 @@ async function judgeAnchor(
   };
 }
 
-/** The change that took a heading away, and the heading that it put in that place. */
+/** The change that took a heading away, and the present heading of its section. */
 async function findLoss(
   past: Past,
   target: Markdown,
@@ -110,32 +110,22 @@ async function findLoss(
 ): Promise<{ change: Change; heir: string | undefined } | undefined> {
   const changes = [past.uncommitted, ...past.changesTo(target.file.path).slice(0, MOST_VERSIONS)];
   const versions = await Promise.all(changes.map((change) => change.readBefore(target.file.path)));
-  let after = anchorsOf(target).headings;
+  let after = target;
   for (const [at, change] of changes.entries()) {
     const bytes = versions[at];
-    const anchors = bytes && anchorsIn(bytes);
-    if (!anchors) continue;
-    if (has(anchors, anchor)) return { change, heir: heirOf(anchor, anchors.headings, after) };
-    after = anchors.headings;
+    const before = bytes && markdownIn(bytes);
+    if (!before) continue;
+    if (has(anchorsOf(before), anchor)) return { change, heir: heirOf(anchor, before, after, target) };
+    after = before;
   }
   return undefined;
 }
 
-const anchorsIn = memo((bytes: Uint8Array): Anchors | undefined => {
+const markdownIn = memo((bytes: Uint8Array): Markdown | undefined => {
   try {
-    return anchorsOf(parseMarkdown(new TextFile('', bytes)));
+    return parseMarkdown(new TextFile('', bytes));
   } catch {
     // An old version that cannot be read proves nothing.
     return undefined;
   }
 });
-
-/** The one new heading between the same two neighbours. */
-function heirOf(anchor: string, before: string[], after: string[]): string | undefined {
-  const at = before.indexOf(anchor);
-  const [above, below] = [before[at - 1], before[at + 1]];
-  const fitting = after.filter(
-    (heading, index) => !before.includes(heading) && after[index - 1] === above && after[index + 1] === below,
-  );
-  return at === -1 ? undefined : sole(fitting);
-}

@@ -6,6 +6,7 @@ import { extensionOf } from '../../core/paths.ts';
 import type { PathIndex } from '../../core/snapshot/path-index.ts';
 import { discover } from '../documents/discover.ts';
 import type { Document } from '../documents/document.ts';
+import { unlessInDoubt } from '../edit.ts';
 import { describe } from './describe.ts';
 import { DOUBTS } from './doubts.ts';
 import { expectedAbsences } from './expected.ts';
@@ -14,6 +15,7 @@ import { type Facts, gatherFacts } from './facts.ts';
 import { judgeFormer } from './judge-former.ts';
 import { judgeLink } from './judge-link.ts';
 import { judgeUnknown } from './judge-unknown.ts';
+import { whyElsewhere } from './other-place.ts';
 import type { Reference } from './reference.ts';
 import { findMissing, isPlainlyThere } from './resolve.ts';
 import { doubt, type Tally, type Verdict } from './verdict.ts';
@@ -92,6 +94,14 @@ const staleReferences = memo(async (context: CheckContext): Promise<StaleReferen
       result.stale.push({ use, facts, observation: describe(context.snapshot.paths, facts, verdict, hasHistory) });
     }
   }
+  await Promise.all(
+    result.stale.map(async (one) => {
+      const { document, reference } = one.facts;
+      // A link or an import leads into this tree, whatever the words around it say.
+      if (reference.form === 'link' || reference.form === 'import') return;
+      one.observation = await unlessInDoubt(one.observation, () => whyElsewhere(context, document.markdown, reference));
+    }),
+  );
   return result;
 });
 

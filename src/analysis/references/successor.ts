@@ -1,12 +1,15 @@
-import { addTo, groupBy, sole } from '../../core/collections.ts';
+import { addTo, groupBy, sole, unique } from '../../core/collections.ts';
 import type { Change, Past } from '../../core/history.ts';
-import { memo, memoByName } from '../../core/memo.ts';
-import { childOf, extensionOf, isInside, nameOf, parentOf, stemOf } from '../../core/paths.ts';
+import { lazy, memo, memoByName } from '../../core/memo.ts';
+import { extensionOf, isInside, nameOf, parentOf, stemOf } from '../../core/paths.ts';
 import type { PathIndex } from '../../core/snapshot/path-index.ts';
 import type { Snapshot } from '../../core/snapshot/snapshot.ts';
 import { isSettings } from '../../formats/source/definitions.ts';
 import { isMarkdown } from '../documents/document.ts';
 import { isForeign } from '../documents/provenance.ts';
+import { type Departure, departuresOf } from './departures.ts';
+import { fileMove, keepsRole } from './file-move.ts';
+import { type Emptying, emptyingBy, folderMove, nextEmptying } from './folder-move.ts';
 import { clearBest, closestTo, essenceOf, isCommonName, isTest, wordOverlap } from './names.ts';
 
 /** Where something went. The path exists now. */
@@ -16,15 +19,21 @@ export interface Successor {
   how: 'moved' | 'split' | 'ported' | 'guess';
   /** The changes that took it there, oldest first. */
   steps: Change[];
-  /** There is one answer, and git's record of it leaves no doubt. */
+  /** The content can be followed to this path and no other. */
   verified: boolean;
 }
 
+/** What one change did with a file or folder. The path may be gone again. */
+export interface Step extends Omit<Successor, 'steps'> {
+  /** Of a folder that moved: the files that it took along, by their new paths. */
+  files?: string[];
+}
+
+/** Whether the text that names a path already did so before a change. */
+export type WasNamed = (change: Change) => Promise<boolean>;
+
 const MOST_STEPS = 20;
 const MOST_FOLDER_CHANGES = 3;
-const SURE_SIMILARITY = 90;
-const RETIRED =
-  /(?:^|\/)[._]*(?:archived?|archives|legacy|deprecated|retired|old|attic|backups?|trash|obsolete|versioned[-_]docs)(?:\/|$)/i;
 
 export const successorsIn = memo((past: Past) => memo((snapshot: Snapshot) => new Successors(snapshot.paths, past)));
 
@@ -37,105 +46,122 @@ class Successors {
     this.past = past;
   }
 
-  readonly ofFile = memoByName((path) => this.follow(path, false, 0));
-  readonly ofFolder = memoByName((path) => this.follow(path, true, 0));
+  readonly ofFile = memoByName((path) => this.fromLastRemoval(path, false, 0));
+  readonly ofFolder = memoByName((path) => this.fromLastRemoval(path, true, 0));
 
-  private async follow(path: string, isFolder: boolean, depth: number): Promise<Successor | undefined> {
+  /**
+   * A name may have stood for several things in turn. A text means the one that had the name when it was written.
+   * With no text to ask, the last one is the answer, and is not verified.
+   */
+  async asNamed(path: string, isFolder: boolean, wasNamed?: WasNamed): Promise<Successor | undefined> {
+    const latest = await (isFolder ? this.ofFolder : this.ofFile)(path);
+    if (latest?.how !== 'moved') return latest;
+    for (const { change, follow } of await (isFolder ? this.endsOfFolder : this.endsOfFile)(path)) {
+      if (change.age <= (latest.steps[0]?.age ?? 0) || (await wasNamed?.(change)) === false) continue;
+      const first = await follow();
+      if (first?.path !== latest.path)
+        return { ...(wasNamed && first?.how === 'moved' ? first : latest), verified: false };
+    }
+    return latest;
+  }
+
+  private readonly endsOfFile = memoByName(async (path) =>
+    (await departuresOf(this.past, path, undefined))
+      .filter(({ how }) => how !== 'unclear')
+      .map((one) => ({ change: one.change, follow: lazy(() => this.fromDeparture(path, one, 1)) })),
+  );
+
+  private readonly endsOfFolder = memoByName(async (folder) => {
+    const largest = (await this.removalsUnder(folder, true)).sort((a, b) => b.files.length - a.files.length);
+    const suspects = largest.slice(0, MOST_FOLDER_CHANGES * 2);
+    // A file that has had its name twice shows only its last removal.
+    const earlier = await Promise.all(suspects.map(({ files: [file = ''] }) => this.endsOfFile(file)));
+    const changes = unique([...suspects, ...earlier.flat()].map(({ change }) => change)).sort((a, b) => b.age - a.age);
+    const ends = await Promise.all(changes.slice(0, -1).map((change) => emptyingBy(this.past, folder, change)));
+    return ends.flatMap((end) =>
+      end ? [{ change: end.change, follow: lazy(() => this.fromEmptying(folder, end, 1)) }] : [],
+    );
+  });
+
+  /** Newest first. */
+  private async removalsUnder(path: string, isFolder: boolean): Promise<Emptying[]> {
     const removals = await this.past.removalsOf(isFolder ? this.past.gone.filesUnder(path) : [path]);
     const byChange = new Map<Change, string[]>();
     for (const [file, change] of removals) addTo(byChange, change, file);
-    // A folder's last files are often leftovers, and the move came a little earlier.
-    const recent = [...byChange].sort(([a], [b]) => a.age - b.age).slice(0, MOST_FOLDER_CHANGES);
-    const most = Math.max(...recent.map(([, files]) => files.length));
-    const changes = recent.filter(([, files]) => files.length * 4 >= most).map(([one]) => one);
-    const last = recent[0]?.[0];
-    if (!last || depth > MOST_STEPS) return undefined;
+    return [...byChange].map(([change, files]) => ({ change, files })).sort((a, b) => a.change.age - b.change.age);
+  }
 
-    const moves = await Promise.all(
-      changes.map((one) => (isFolder ? this.folderMove(path, byChange.get(one) ?? [], one) : this.fileMove(path, one))),
-    );
-    const at = Math.max(moves.findIndex(Boolean), 0);
-    const change = changes[at] ?? last;
-    const step = moves[at] ?? this.byName(path, isFolder, last);
-    if (!step) return undefined;
-    const verified =
-      step.verified &&
-      change === last &&
-      isTest(path) === isTest(step.path) &&
-      (RETIRED.test(path) || !RETIRED.test(step.path));
-    if (this.paths.has(step.path)) return { ...step, verified, steps: [change] };
-    const rest = await this.follow(step.path, !this.past.gone.hasFile(step.path), depth + 1);
-    if (!rest) return depth === 0 ? this.lastResort(path, isFolder, last) : undefined;
+  private async fromLastRemoval(path: string, isFolder: boolean, depth: number): Promise<Successor | undefined> {
+    // A folder's last files are often leftovers, and the move came a little earlier.
+    const recent = (await this.removalsUnder(path, isFolder)).slice(0, MOST_FOLDER_CHANGES);
+    const last = recent[0]?.change;
+    if (!last) return undefined;
+    let found: Successor | undefined;
+    if (isFolder) {
+      const most = Math.max(...recent.map(({ files }) => files.length));
+      const large = recent.filter(({ files }) => files.length * 4 >= most);
+      const moves = await Promise.all(large.map((one) => folderMove(this.paths, path, one)));
+      const at = Math.max(moves.findIndex(Boolean), 0);
+      const change = large[at]?.change ?? last;
+      const step = moves[at] ?? this.byName(path, true, last);
+      found = await this.onward(path, step && { ...step, verified: step.verified && change === last }, change, depth);
+    } else {
+      found = await this.fromDeparture(path, { change: last, how: 'removed' }, depth);
+    }
+    return found ?? (depth === 0 ? this.lastResort(path, isFolder, last) : undefined);
+  }
+
+  private async fromDeparture(path: string, { change, to }: Departure, depth: number): Promise<Successor | undefined> {
+    if (to !== undefined) return this.onward(path, { path: to, how: 'moved', verified: false }, change, depth);
+    const move = await fileMove(this.paths, path, change);
+    const step = move && 'path' in move ? move : this.byName(path, false, change, move?.unrelated);
+    return this.onward(path, step, change, depth);
+  }
+
+  private async fromEmptying(folder: string, emptying: Emptying, depth: number): Promise<Successor | undefined> {
+    return this.onward(folder, await folderMove(this.paths, folder, emptying), emptying.change, depth);
+  }
+
+  /** Follows what a step moved, and not the name that it gave it, up to today. */
+  private async onward(
+    from: string,
+    step: Step | undefined,
+    change: Change,
+    depth: number,
+  ): Promise<Successor | undefined> {
+    if (!step || depth > MOST_STEPS) return undefined;
+    const { path, files } = step;
+    const emptying = files && (await nextEmptying(this.past, path, files, change));
+    const departures = files || step.how !== 'moved' ? [] : await departuresOf(this.past, path, change);
+    const departure = departures.find(({ how }) => how !== 'unclear');
+    const isClear = emptying !== 'unclear' && departures[0]?.how !== 'unclear';
+    const verified = step.verified && isClear && keepsRole(from, path);
+
+    let rest: Successor | undefined;
+    if (departure) rest = await this.fromDeparture(path, departure, depth + 1);
+    else if (typeof emptying === 'object') rest = await this.fromEmptying(path, emptying, depth + 1);
+    else if (this.paths.has(path)) return { path, how: step.how, verified, steps: [change] };
+    if (!rest && !departure && !this.paths.has(path)) {
+      const byLastRemoval = await this.fromLastRemoval(path, !this.past.gone.hasFile(path), depth + 1);
+      rest = byLastRemoval && { ...byLastRemoval, verified: false };
+    }
+    if (!rest) return undefined;
     const how = step.how === 'guess' || rest.how === 'moved' ? step.how : rest.how;
     return { path: rest.path, how, verified: verified && rest.verified, steps: [change, ...rest.steps] };
   }
 
-  private async fileMove(path: string, change: Change): Promise<Omit<Successor, 'steps'> | undefined> {
-    const renames = await change.renames();
-    const rename = renames.get(path);
-    const folder = childOf(parentOf(path), stemOf(path));
-    const parts = change.added().filter((added) => added.startsWith(`${folder}/`));
-    if (parts.length > (rename ? 1 : 0) && (rename?.similarity ?? 0) < SURE_SIMILARITY) {
-      const entry = parts.find((part) => parentOf(part) === folder && /^(?:mod\.rs|SKILL\.md)$/.test(nameOf(part)));
-      return { path: entry ?? folder, how: 'split', verified: false };
-    }
-    if (!rename) return undefined;
-
-    const { to, similarity } = rename;
-    const name = nameOf(path);
-    // Among identical files, git may pair any with any.
-    const rivals = change.added().filter((added) => added !== to && nameOf(added) === name);
-    const taken = new Set([...renames.values()].map((other) => other.to));
-    const keepsFolderName = nameOf(parentOf(to)) === nameOf(parentOf(path));
-    const isOnlyHeir =
-      rivals.every((rival) => taken.has(rival)) &&
-      (rivals.length === 0 || keepsFolderName || similarity >= SURE_SIMILARITY);
-    const verified =
-      nameOf(to) === name
-        ? isOnlyHeir
-        : similarity >= SURE_SIMILARITY &&
-          (parentOf(to) === parentOf(path) || (similarity === 100 && this.paths.children(folder).length < 2)) &&
-          rivals.length === 0;
-    return { path: to, how: 'moved', verified };
-  }
-
-  /** The files vote: each rename that keeps a file's place inside the folder names a new folder. */
-  private async folderMove(
-    folder: string,
-    files: string[],
-    change: Change,
-  ): Promise<Omit<Successor, 'steps'> | undefined> {
-    const renames = await change.renames();
-    const votes = files.flatMap((file) => {
-      const to = renames.get(file)?.to;
-      const depth = file.slice(folder.length + 1).split('/').length;
-      const keepsPlace = to !== undefined && `/${parentOf(to)}`.endsWith(parentOf(file).slice(folder.length));
-      return to === undefined ? [] : [keepsPlace ? to.split('/').slice(0, -depth).join('/') : parentOf(to)];
-    });
-    const [path, won = []] = [...groupBy(votes, (vote) => vote)].sort((a, b) => b[1].length - a[1].length)[0] ?? [];
-    if (!path || won.length * 4 < files.length || won.length * 2 < votes.length) return undefined;
-    const isDissolved =
-      isInside(folder, path) || (nameOf(path) !== nameOf(folder) && parentOf(path).split('/').includes(nameOf(folder)));
-    // A file or two that join a crowd do not make its folder the heir of theirs.
-    const isAbsorbed =
-      nameOf(path) !== nameOf(folder) && won.length <= 2 && this.paths.filesUnder(path).length > won.length * 8;
-    return {
-      path,
-      how: won.length * 2 >= files.length && !isAbsorbed ? 'moved' : 'guess',
-      verified: votes.length * 2 >= files.length && won.length >= votes.length * 0.9 && !isDissolved && !isAbsorbed,
-    };
-  }
-
-  private lastResort(path: string, isFolder: boolean, change: Change): Successor | undefined {
-    const step = this.byName(path, isFolder, change);
+  private async lastResort(path: string, isFolder: boolean, change: Change): Promise<Successor | undefined> {
+    // If git pairs it with a file, that one is unrelated, or has gone since and left its name to another.
+    const step = this.byName(path, isFolder, change, (await change.renames()).get(path)?.to);
     return step && this.paths.has(step.path) ? { ...step, how: 'guess', steps: [change] } : undefined;
   }
 
   /** Git sees no rename when too much changed, or when the new file came in another commit. */
-  private byName(path: string, isFolder: boolean, change: Change): Omit<Successor, 'steps'> | undefined {
+  private byName(path: string, isFolder: boolean, change: Change, unrelated?: string): Step | undefined {
     const { paths } = this;
     const essence = essenceOf(path, isFolder);
-    const isOfKind = (other: string): boolean => isTest(other) === isTest(path) && !isForeign(other);
+    const isOfKind = (other: string): boolean =>
+      other !== unrelated && isTest(other) === isTest(path) && !isForeign(other);
     const added = isFolder ? [] : change.added().filter(isOfKind);
     const siblings = paths.children(parentOf(path)).filter(isOfKind);
     const resemblance = (other: string): number => {

@@ -191,7 +191,9 @@ async function fromHistory(
   const evidence = [changeEvidence('its last match was removed', removal)];
   const { base, rest } = splitGlob(globs[0] ?? '');
   const isPlaceGone = base !== rule.home && !paths.has(base);
-  const successor = isPlaceGone ? (await fateOf(context, base))?.successor : undefined;
+  const successor = isPlaceGone
+    ? (await fateOf(context, base, { file: rule.file.path, as: written }))?.successor
+    : undefined;
   const heirs =
     successor && isInside(successor.path, rule.home) ? await filesMatching(paths, successor.path + rest, 1) : [];
   // A list such as `*.js, *.ts` is meant to hold whatever comes.

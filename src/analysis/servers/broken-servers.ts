@@ -30,7 +30,7 @@ async function judge(
 ): Promise<Observation | undefined> {
   const isShared = context.snapshot.paths.hasFile(file.path);
   for (const launch of launchesOfWords(server.words, server.folder === undefined ? [] : [server.folder])) {
-    const fault = await findScriptFault(context, origin, launch, isShared);
+    const fault = await findScriptFault(context, origin, launch, { file: file.path, isShared });
     if (!fault) continue;
     // The search for the script's name must not stray into `env`.
     const keys = [...server.keys, server.hasArgs && launch.script !== server.words[0] ? 'args' : 'command'];

@@ -98,5 +98,5 @@ export async function heirOfAgent(context: CheckContext, files: FormerAgent[]): 
   const evidence = [changeEvidence(`${former.path} ${heir ? 'renamed' : 'removed'}`, removal)];
   // Skills are all called SKILL.md, so git's pairing is sure only when the text hardly changed.
   const similarity = (await removal.renames()).get(former.path)?.similarity ?? 0;
-  return { ...former, removal, evidence, heir, isSure: successor?.steps.length === 1 && similarity >= 90, mayLiveOn };
+  return { ...former, removal, evidence, heir, isSure: successor?.verified === true && similarity >= 90, mayLiveOn };
 }

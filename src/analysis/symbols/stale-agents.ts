@@ -4,6 +4,8 @@ import type { Observation } from '../../core/finding.ts';
 import { isInside } from '../../core/paths.ts';
 import { classify } from '../../formats/hosts/agent-files.ts';
 import type { Document } from '../documents/document.ts';
+import { unlessInDoubt } from '../edit.ts';
+import { whyElsewhere } from '../references/other-place.ts';
 import { formerAgentsOf, heirOfAgent } from '../skills/agent-names.ts';
 import type { Mention } from './mentions.ts';
 import { judgeMention } from './verdict.ts';
@@ -48,13 +50,14 @@ export async function staleAgents(context: CheckContext, documents: Document[]):
         (isInside(document.path, classify(fate.path)?.home ?? '') && !/\/commands\/.+\//.test(fate.path)));
     // Only a rename proves that nobody has the old name from a plugin or their home folder.
     return Promise.all(
-      uses.filter(isCall).map((use) =>
-        judgeMention(past, use, {
+      uses.filter(isCall).map(async (use) => {
+        const found = await judgeMention(past, use, {
           ...loss,
           mayBeForeign: !heir || use.form === 'name' || isPlainWord,
           doubt: !heir && (mayLiveOn || use.isSaidToBeInstalled) ? 'it may now be installed from elsewhere' : undefined,
-        }),
-      ),
+        });
+        return found && unlessInDoubt(found, () => whyElsewhere(context, use.document.markdown, use));
+      }),
     );
   });
   return (await Promise.all(found)).flat();

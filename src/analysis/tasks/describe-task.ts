@@ -23,7 +23,8 @@ export function describeTask(missing: MissingTask, { severity, doubt }: Verdict,
     ? `${manifest.path} is gone, and with it the ${noun} "${name}"`
     : `${manifest.path} has no ${noun} "${name}"`;
   const wordsOnLine = file.slice(file.lineAround(reference.name.start)).split(/[^\w:.-]+/);
-  const safe = severity === 'error' && loss?.renamedTo !== undefined && !wordsOnLine.includes(loss.renamedTo);
+  const safe =
+    severity === 'error' && loss?.renamedTo !== undefined && loss.isSure && !wordsOnLine.includes(loss.renamedTo);
   const premises = manifest.files.map(({ path }) => ({ path, state: 'content' as const }));
   return {
     severity,

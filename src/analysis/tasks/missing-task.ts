@@ -8,6 +8,7 @@ import type { Document } from '../documents/document.ts';
 import { type Held, heldBefore } from '../references/authorship.ts';
 import { basesOf } from '../references/readings.ts';
 import { sentenceAround } from '../references/sentence.ts';
+import type { WasNamed } from '../references/successor.ts';
 import { readWording, type Wording } from '../references/wording.ts';
 import { blankManifest, type Manifest, type Manifests, offers } from './manifests.ts';
 import { findLoss, type Loss, nearTask } from './task-history.ts';
@@ -75,7 +76,10 @@ export async function findMissingTask(
     meant.length > 0
       ? meant.slice(0, MOST_SEARCHED)
       : former.filter((path) => past.gone.hasFile(path)).map(blankManifest);
-  const loss = (await Promise.all(searched.map((manifest) => findLoss(past, runner, manifest, name)))).find(Boolean);
+  const wasNamed: WasNamed = async (change) => (await heldBefore(past, change, document, reference.name)) !== 'nothing';
+  const loss = (await Promise.all(searched.map((manifest) => findLoss(past, runner, manifest, name, wasNamed)))).find(
+    Boolean,
+  );
   const manifest = loss?.manifest ?? meant[0];
   if (!manifest) return undefined;
 

@@ -1,6 +1,8 @@
 import type { CheckContext, Problem } from '../../core/check.ts';
 import type { Observation } from '../../core/finding.ts';
 import { discover } from '../documents/discover.ts';
+import { unlessInDoubt } from '../edit.ts';
+import { whyElsewhere } from '../references/other-place.ts';
 import { describeTask } from './describe-task.ts';
 import { judgeTask } from './judge-task.ts';
 import { Manifests } from './manifests.ts';
@@ -17,7 +19,10 @@ export async function staleTasks(
     taskReferencesOf(document.markdown).map(async (reference) => {
       const missing = await findMissingTask(context, manifests, document, reference);
       const verdict = missing && judgeTask(missing);
-      return verdict && describeTask(missing, verdict, (await context.history.gap()) === undefined);
+      if (!verdict) return undefined;
+      const found = describeTask(missing, verdict, (await context.history.gap()) === undefined);
+      const { name, block, code } = reference;
+      return unlessInDoubt(found, () => whyElsewhere(context, document.markdown, { ...name, block, code }));
     }),
   );
   const observations = (await Promise.all(pending)).filter((observation) => observation !== undefined);

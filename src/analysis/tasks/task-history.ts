@@ -1,34 +1,41 @@
 import { sole } from '../../core/collections.ts';
 import type { Change, Past } from '../../core/history.ts';
-import { memo } from '../../core/memo.ts';
+import { memo, memoByName } from '../../core/memo.ts';
 import { TextFile } from '../../core/text/text-file.ts';
 import { mayHaveTarget, readTasks } from '../../formats/tasks/read-tasks.ts';
 import type { Runner } from '../../formats/tasks/task-file.ts';
 import { clearBest, isTypo, wordOverlap, wordsOfName } from '../references/names.ts';
+import type { WasNamed } from '../references/successor.ts';
 import type { Manifest } from './manifests.ts';
+import { type Heir, heirOf, type Revision, takersOf } from './task-heir.ts';
 
 /** How a task left its manifest. */
 export interface Loss {
   change: Change;
   manifest: Manifest;
-  /** The name that the same change gave to the same command, if that name is still there. */
+  /** The present name of its command, if each change on the way gave that exactly one new name. */
   renamedTo: string | undefined;
+  /** The command is still the same, and no other had the old name while the text did. */
+  isSure: boolean;
   /** A name that the same change brought in, and that resembles the old one. */
   likelyHeir: string | undefined;
 }
 
 const FIRST_BATCH = 64;
+/** So many changes before a rename are read for an earlier use of the name. */
+const MOST_OLDER = 64;
 
 export async function findLoss(
   past: Past,
   runner: Runner,
   manifest: Manifest,
   name: string,
+  wasNamed: WasNamed,
 ): Promise<Loss | undefined> {
   const losses = await Promise.all(
     manifest.files
       .filter(({ prefix }) => name.startsWith(prefix))
-      .map((file) => lossIn(past, runner, manifest, file, name)),
+      .map((file) => lossIn(past, runner, manifest, file, name, wasNamed)),
   );
   return losses.filter((loss) => loss !== undefined).sort((a, b) => a.change.age - b.change.age)[0];
 }
@@ -39,6 +46,7 @@ async function lossIn(
   manifest: Manifest,
   { path, prefix }: Manifest['files'][number],
   fullName: string,
+  wasNamed: WasNamed,
 ): Promise<Loss | undefined> {
   const name = fullName.slice(prefix.length);
   const changes = [past.uncommitted, ...past.changesTo(path)];
@@ -62,7 +70,24 @@ async function lossIn(
         ([other]) => !before.has(other) && manifest.tasks.has(prefix + other),
       );
       const body = before.get(name);
-      const renamedTo = body ? sole(fresh.filter(([, other]) => other === body))?.[0] : undefined;
+      const present = new Map(
+        [...manifest.tasks].flatMap(([other, runs]) =>
+          other.startsWith(prefix) ? [[other.slice(prefix.length), runs]] : [],
+        ),
+      );
+      const heirSince = (revision: Revision): Promise<Heir | undefined> =>
+        heirOf(revision, name, present, () =>
+          revisionsOf(runner, path, changes.slice(0, changes.indexOf(revision.change))),
+        );
+      let heir = await heirSince({ change, before, after: after ?? present });
+      // The name may have stood for another command when the text was written.
+      const older = changes.slice(from + at + 1, from + at + 1 + MOST_OLDER);
+      for (const revision of heir ? await revisionsOf(runner, path, older) : []) {
+        const wasLost = revision.before.has(name) && (!revision.after.has(name) || takersOf(revision, name).length > 0);
+        if (!heir || !wasLost || revision.before.get(name) === body || !(await wasNamed(revision.change))) continue;
+        heir = { name: (await heirSince(revision))?.name ?? heir.name, isSure: false };
+        break;
+      }
       const likelyHeir = clearBest(
         fresh,
         ([other, command]) => wordOverlap(other, name) + wordOverlap(command, body ?? ''),
@@ -71,13 +96,29 @@ async function lossIn(
       return {
         change,
         manifest,
-        renamedTo: renamedTo && prefix + renamedTo,
+        renamedTo: heir && prefix + heir.name,
+        isSure: heir?.isSure === true,
         likelyHeir: likelyHeir && prefix + likelyHeir,
       };
     }
   }
   return undefined;
 }
+
+/** From changes that are newest first; oldest first. */
+function revisionsOf(runner: Runner, path: string, changes: Change[]): Promise<Revision[]> {
+  return Promise.all(changes.toReversed().map((change) => revisionOf(change)(runner)(path)));
+}
+
+const revisionOf = memo((change: Change) =>
+  memoByName((runner: Runner) =>
+    memoByName(async (path): Promise<Revision> => {
+      const versions = await Promise.all([change.readBefore(path), change.readAfter(path)]);
+      const [before, after] = await Promise.all(versions.map((bytes) => bytes && tasksIn(runner, path, bytes)));
+      return { change, before: before ?? new Map(), after: after ?? new Map() };
+    }),
+  ),
+);
 
 /** Spares parsing the versions that do not have the name, or have it only in a recipe, a comment or a prerequisite. */
 function mayDefine(runner: Runner, bytes: Buffer, name: string): boolean {

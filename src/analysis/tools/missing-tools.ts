@@ -70,7 +70,10 @@ async function judgeScript(
   context: CheckContext,
   { who, launch, file, place }: Need,
 ): Promise<Observation | undefined> {
-  const fault = await findScriptFault(context, { project: '', plugin: undefined, folder: '' }, launch, false);
+  const fault = await findScriptFault(context, { project: '', plugin: undefined, folder: '' }, launch, {
+    file: file.path,
+    isShared: false,
+  });
   if (fault?.kind !== 'missing') return undefined;
   const { severity, script, state, evidence, heir } = fault;
   // Where history knows the script, `stale-path` has the same proof and the fix.

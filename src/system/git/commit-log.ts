@@ -61,6 +61,10 @@ export class CommitLog {
     return this.pathsIn(index, (status) => status === ADDED);
   }
 
+  removedIn(index: number): string[] {
+    return this.pathsIn(index, (status) => status === DELETED);
+  }
+
   touchedIn(index: number): string[] {
     return this.pathsIn(index, (status) => status !== HEADER);
   }

@@ -32,6 +32,16 @@ export function gitHistory(ancestry: Ancestry, snapshot: Snapshot): History {
       return records(stdout).map(parseCommit);
     }),
     snapshotAt: ({ id }) => commitSnapshot(ancestry.git, id),
+    otherRefs: lazy(async () => {
+      const { stdout } = await ancestry.git.run(['for-each-ref', '--format=%(HEAD)%(refname)']);
+      const refs = [...stdout.toString().matchAll(/^(.)refs\/(?:heads|tags|remotes\/[^/\n]+)\/(.+)/gm)];
+      const current = refs.find(([, mark]) => mark === '*')?.[2];
+      return new Set(refs.flatMap(([, , name = '']) => (name === current || name === 'HEAD' ? [] : name)));
+    }),
+    async wasExecutable(path) {
+      const args = ['log', ...PLAIN_DIFF, '--follow', '--raw', '--format=', ancestry.tip, '--', path];
+      return records((await ancestry.git.run(args)).stdout).some((record) => /^\n?:\d+ 100755 /.test(record));
+    },
   };
 }
 
@@ -40,7 +50,9 @@ export function noHistory(reason: string): History {
     commit: undefined,
     age: 0,
     added: () => [],
+    removed: () => [],
     touched: () => [],
+    filesBefore: async () => [],
     renames: async () => new Map(),
     readBefore: async () => undefined,
     readAfter: async () => undefined,
@@ -60,6 +72,8 @@ export function noHistory(reason: string): History {
     past: async () => past,
     mainline: async () => [],
     snapshotAt: () => Promise.reject(new Error(reason)),
+    otherRefs: async () => new Set(),
+    wasExecutable: async () => false,
   };
 }
 
@@ -69,7 +83,7 @@ function pastOf({ git, tip }: Ancestry, log: CommitLog, snapshot: Snapshot, comm
   const isGone = (path: string): boolean => !snapshot.paths.hasFile(path);
   const removed = [...committed].filter(isGone);
   const added = snapshot.paths.files.filter((path) => !committed.has(path));
-  const uncommitted = uncommittedChange(snapshot, tip, readBlob, { removed, added });
+  const uncommitted = uncommittedChange(snapshot, tip, readBlob, { committed, removed, added });
 
   const changes = new Map<number, Change>();
   const changeAt = (index: number): Change => {
@@ -85,6 +99,11 @@ function pastOf({ git, tip }: Ancestry, log: CommitLog, snapshot: Snapshot, comm
       commit,
       age: index + 1,
       added: addedFiles,
+      removed: lazy(() => log.removedIn(index)),
+      filesBefore: memoByName(async (folder) => {
+        const parent = mergeParent ?? `${commit.id}^`;
+        return records((await git.run(['ls-tree', '-r', '-z', '--name-only', parent, '--', `${folder}/`])).stdout);
+      }),
       touched: lazy(() => log.touchedIn(index)),
       async renames() {
         if (mergeParent === undefined && addedFiles().length === 0) return new Map();

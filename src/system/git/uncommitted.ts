@@ -1,7 +1,7 @@
 import { groupBy } from '../../core/collections.ts';
 import type { Change, Rename } from '../../core/history.ts';
 import { lazy } from '../../core/memo.ts';
-import { extensionOf, nameOf } from '../../core/paths.ts';
+import { extensionOf, isInside, nameOf } from '../../core/paths.ts';
 import type { Snapshot } from '../../core/snapshot/snapshot.ts';
 import type { BlobReader } from './objects.ts';
 
@@ -10,6 +10,7 @@ const MAX_PAIRS = 10_000;
 const MIN_SIMILARITY = 50;
 
 interface Difference {
+  committed: Set<string>;
   removed: string[];
   added: string[];
 }
@@ -19,7 +20,7 @@ export function uncommittedChange(
   snapshot: Snapshot,
   head: string | undefined,
   readBlob: BlobReader,
-  { removed, added }: Difference,
+  { committed, removed, added }: Difference,
 ): Change {
   const readBefore = async (path: string): Promise<Buffer | undefined> =>
     head === undefined ? undefined : readBlob(`${head}:${path}`);
@@ -46,6 +47,8 @@ export function uncommittedChange(
     commit: undefined,
     age: 0,
     added: () => added,
+    removed: () => removed,
+    filesBefore: async (folder) => [...committed].filter((path) => isInside(path, folder)),
     touched: () => [...added, ...removed],
     renames,
     readBefore,

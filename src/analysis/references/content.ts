@@ -1,0 +1,49 @@
+import type { Change } from '../../core/history.ts';
+import { memo, memoByName } from '../../core/memo.ts';
+import { decode } from '../../core/text/encoding.ts';
+
+/** What a file says, as lines without their layout. A binary file is one line. */
+export interface Content {
+  lines: Set<string>;
+  /** Without comments, since unrelated files share a licence header. */
+  code: Set<string>;
+}
+
+const COMMENTS =
+  /^[ \t]*(?:\/\*[\s\S]*?(?:\*\/|(?![\s\S]))|<!--[\s\S]*?(?:-->|(?![\s\S]))|("""|''')[\s\S]*?\1|(?:\/\/|#(?![a-z[])|--|;|%).*)/gm;
+
+export function linesOf(text: string): Set<string> {
+  return new Set(
+    text
+      .replace(/[ \t\r"';,]+/g, '')
+      .split('\n')
+      .filter((line) => /[\p{L}\d]/u.test(line)),
+  );
+}
+
+function contentOf(bytes: Uint8Array | undefined): Content | undefined {
+  if (!bytes) return undefined;
+  const text = decode(bytes)?.text;
+  if (text !== undefined) return { lines: linesOf(text), code: linesOf(text.replace(COMMENTS, '')) };
+  return { lines: new Set([Buffer.from(bytes).toString('latin1')]), code: new Set() };
+}
+
+/** Undefined if the file was not there, or this clone lacks it. */
+export const contentBefore = memo((change: Change) =>
+  memoByName(async (path) => contentOf(await change.readBefore(path))),
+);
+export const contentAfter = memo((change: Change) =>
+  memoByName(async (path) => contentOf(await change.readAfter(path))),
+);
+
+/** The lines that two sets share, as a part of the larger set (`alike`) and of the smaller (`kept`), from 0 to 1. */
+export function compareLines(a: Set<string>, b: Set<string>): { alike: number; kept: number } {
+  let shared = 0;
+  for (const line of a) if (b.has(line)) shared++;
+  return { alike: shared / (Math.max(a.size, b.size) || 1), kept: shared / (Math.min(a.size, b.size) || 1) };
+}
+
+export function compare(a: Content | undefined, b: Content | undefined): { alike: number; kept: number } {
+  if (!a || !b) return { alike: 0, kept: 0 };
+  return a.code.size > 0 && b.code.size > 0 ? compareLines(a.code, b.code) : compareLines(a.lines, b.lines);
+}
