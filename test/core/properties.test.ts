@@ -82,8 +82,8 @@ async function operationFor(snapshot: Snapshot, { op, from, to, content, offset,
   return { ...at(from), op, edits, mayHaveGrown: isLog };
 }
 
-test('promise 2: any plan gives the tree of its overlay or is refused, and undo restores it all', async () => {
-  let applied = 0;
+test('promise 2: the applier takes the plans that the preview takes, with the same result, and undo restores it all', async () => {
+  let [applied, refused] = [0, 0];
   const property = fc.asyncProperty(
     fc.tuple(bytes, bytes, bytes),
     fc.array(wish, { minLength: 3 }),
@@ -92,26 +92,32 @@ test('promise 2: any plan gives the tree of its overlay or is refused, and undo 
       const project = new Project({ a: files[0], 'dir/a': files[1], 'dir/sub/b': files[2], ...links });
       const { root, env } = project;
       const [base, before, bare] = [walkWorkingTree(root), treeOf(root, 'all'), treeOf(root, 'none')];
+      const apply = (operations: Operation[]) =>
+        executePlan({ root, env, plan: { operations, inputs: [], locks: [] }, command: 'test', summary: 'Test' });
       let operations: Operation[] = [];
       for (const it of wishes) {
         const longer = [...operations, await operationFor(await overlay(base, operations), it)];
-        if (await overlay(base, longer).catch(() => false)) operations = longer;
+        const refusal = await overlay(base, longer).then(
+          () => undefined,
+          (error) => error,
+        );
+        if (!refusal) operations = longer;
+        else {
+          refused++;
+          await expect(apply(longer)).rejects.toMatchObject({ name: 'Refusal', code: refusal.code });
+          expect(treeOf(root, 'all')).toEqual(before);
+        }
       }
       const preview = await contentsOf(await overlay(base, operations));
-      try {
-        await executePlan({ root, env, plan: { operations, inputs: [], locks: [] }, command: 'test', summary: 'Test' });
-      } catch (error) {
-        expect(error).toBeInstanceOf(Refusal);
-        return void expect(treeOf(root, 'all')).toEqual(before);
-      }
-      applied++;
+      await apply(operations);
+      if (operations.length > 0) applied++;
       expect(await contentsOf(walkWorkingTree(root))).toEqual(preview);
       await undoRun(project);
       expect(treeOf(root, 'none')).toEqual(bare);
     },
   );
   await fc.assert(property, { seed, numRuns: 100 });
-  expect(applied).toBeGreaterThan(50);
+  expect(Math.min(applied, refused)).toBeGreaterThan(50);
 });
 
 test('promise 12: a replacement changes only its own bytes, in any encoding', async () => {

@@ -1,14 +1,16 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { applyPlan } from '../../src/core/apply/apply.ts';
 import { Territory } from '../../src/core/apply/territory.ts';
 import { Journal } from '../../src/core/journal/journal.ts';
 import { StateStore } from '../../src/core/state.ts';
 import { undoRun } from '../../src/workflows/undo.ts';
+import { addSession, DAY, harness, sessionsOf } from '../support/crewhaus.ts';
 import { start, until } from '../support/faults.ts';
 import { applying, at, create, edit, planOf, STALE, staleProject } from '../support/plans.ts';
 import { Project } from '../support/project.ts';
+import { hook, optIn, startHook, workersDone } from '../support/skills.ts';
 
 const FIX = ['fix', '--execute'];
 const LOCK = '.harness-gc.lock';
@@ -47,6 +49,29 @@ test('promise 13: a live run keeps even another user out, and a dead or stalled 
   expect(stalled.git('diff')).toBe(dead.git('diff'));
   holder.release();
   expect(await holder.done).toMatchObject({ exit: 0, executed: true });
+});
+
+// As long as the test above, since each waits for a lock to stand still or to time out.
+test('a lock that is dated ahead is taken once it stands still, and a hook tells of one that never clears', async () => {
+  const [ahead, blocked] = [staleProject(), addSession(harness(), '1', 900 * DAY)];
+  const dateAhead = ({ root }: Project) => fs.utimesSync(join(root, LOCK), new Date(), new Date(Date.now() + DAY));
+  for (const project of [ahead, blocked]) {
+    fs.mkdirSync(project.path(LOCK));
+    dateAhead(project);
+  }
+  // A live holder whose clock is wrong.
+  const heartbeat = setInterval(() => dateAhead(blocked), 500);
+  onTestFinished(() => clearInterval(heartbeat));
+  optIn(blocked, 'sessions');
+  await startHook(blocked, 'session-end', {});
+
+  expect(await start(ahead, FIX).done).toMatchObject({ exit: 0, executed: true });
+  await workersDone(blocked);
+  clearInterval(heartbeat);
+  expect(sessionsOf(blocked)).toEqual(['1.json', '1.jsonl']);
+  expect(hook(blocked, 'session-start', {}).stdout).toMatch(
+    /sweep of old sessions failed. Another program holds the lock/,
+  );
 });
 
 test('promise 13: an undo that another run overtook on the way to the lock is refused', async () => {

@@ -40,10 +40,11 @@ export function start(project: Project, args: string[], faults: Faults = {}) {
   const child = spawn(process.execPath, ['--require', PRELOAD, BIN, ...args, '--json'], {
     cwd: project.root,
     env: { ...project.env, FAULTS },
-    stdio: ['ignore', 'pipe', 'inherit'],
+    stdio: ['ignore', 'pipe', 'pipe'],
   });
   onTestFinished(() => void child.kill('SIGKILL'));
-  let stdout = '';
+  let [stdout, stderr] = ['', ''];
+  child.stderr.on('data', (data) => (stderr += data));
   child.stdout.on('data', (data) => (stdout += data));
   const calls = () =>
     fs.existsSync(`${stem}.trace`) ? fs.readFileSync(`${stem}.trace`, 'utf8').trim().split('\n') : [];
@@ -54,12 +55,13 @@ export function start(project: Project, args: string[], faults: Faults = {}) {
       exit,
       // Windows has no signals. A process that kills itself there ends with 1, and without a word.
       signal: IS_WINDOWS && exit === 1 && stdout === '' ? 'SIGKILL' : signal,
+      stderr,
       calls: calls(),
       ...JSON.parse(stdout || '{}'),
     })),
     reached: () => until(() => fs.existsSync(`${stem}.reached`)),
     release: () => fs.writeFileSync(`${stem}.open`, ''),
-    kill: () => child.kill('SIGKILL'),
+    kill: (signal: NodeJS.Signals = 'SIGKILL') => child.kill(signal),
   };
 }
 

@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { onTestFinished } from 'vitest';
+import { assertFixesAreKnown } from './fixless.ts';
 import { makeLink } from './systems.ts';
 
 export const CHECKOUT = resolve(import.meta.dirname, '../..');
@@ -101,7 +102,10 @@ export class Project {
   json(...args: string[]) {
     const { status, stdout, stderr } = this.run(...args, '--json');
     if (!stdout.startsWith('{')) throw new Error(`No JSON from ${args.join(' ')}:\n${stdout}${stderr}`);
-    return { exit: status, stderr, ...JSON.parse(stdout) };
+    const body = JSON.parse(stdout);
+    // `reflections consolidate` lends these ids to finders of its own.
+    if (!args.includes('consolidate')) assertFixesAreKnown(body.findings);
+    return { exit: status, stderr, ...body };
   }
 
   /** One line per finding of `check`, so that a test compares all of them and an extra one fails too. */

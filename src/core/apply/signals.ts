@@ -35,7 +35,8 @@ export async function holdingSignals<Result>(
   for (const signal of SIGNALS) process.on(signal, hold);
   const ending = work(assertWanted);
   const message = await ending.then(describe, messageOf);
-  // Lets a signal in that came during the last synchronous stretch.
+  // Lets a signal in that came during the last synchronous stretch. Only the second turn is sure to poll for it.
+  await setImmediate();
   await setImmediate();
   for (const signal of SIGNALS) process.off(signal, hold);
   if (caught) {

@@ -35,7 +35,8 @@ export async function openTrial({ cwd, env, now, watch, evidence, writes }: Tria
   const user = new ThisUser(project.root, env);
   const facts = await gatherFacts(project.context, user);
   const usage = user.usage(watchedIn(facts));
-  recordLook(facts, usage, user);
+  // A skill that an unfinished run has moved would pass for gone, and for new once it is back.
+  if (writes || notes.length === 0) recordLook(facts, usage, user);
   const witnesses = evidence === undefined ? [] : await witnessesIn(evidence, env);
   const found = review(
     facts,
