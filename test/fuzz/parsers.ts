@@ -3,9 +3,8 @@
 // Each parser of text that we wrote, with scraps of its syntax. Every position in what `read` returns is one in the text.
 
 import { parseStrictly } from '../../src/core/policy/syntax.ts';
-import { redactByPlace } from '../../src/core/secrets/by-place.ts';
 import { findSecrets } from '../../src/core/secrets/find.ts';
-import { redactPersonal } from '../../src/core/secrets/personal.ts';
+import { personalNumberAt, redactEmails } from '../../src/core/secrets/personal.ts';
 import { withoutServerValues } from '../../src/core/secrets/server-values.ts';
 import { hasUnknownSecret } from '../../src/core/secrets/unknown.ts';
 import { complexityOf } from '../../src/formats/code/bare-code.ts';
@@ -222,8 +221,8 @@ export const PARSERS: Parser[] = [
     read: (text) => [
       findSecrets(text),
       hasUnknownSecret(text),
-      redactByPlace(text),
-      redactPersonal(text),
+      personalNumberAt(text),
+      redactEmails(text),
       withoutServerValues(text),
     ],
   },

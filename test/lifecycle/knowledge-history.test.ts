@@ -84,6 +84,16 @@ test('a store and pulled records without ids keep their meaning, through a later
   ]);
 });
 
+test('a memory that another program had shared with a mask is retracted too, once it is forgotten', () => {
+  const masked = ['The kiln takes *** as its password', 'The till takes [REDACTED:named-value] as its PIN'];
+  const own = [memory('m1', 'The kiln takes marigold as its password'), memory('m2', 'The till takes 4827 as its PIN')];
+  const project = fleet(
+    { a: [...own, forgetting('m1')] },
+    { [MEMORIES]: lines(...masked.map((it) => unsigned(it, 'a'))) },
+  );
+  expect(sync(project).result.harnesses[0].withdrawn).toMatchObject([{ name: 'm1', contentHash: hashOf(masked[0]) }]);
+});
+
 test('a copy expires with its original, and only the real clock retracts it', () => {
   const [soon, far] = [Date.parse(INSTANT) + DAY, Date.now() + 100 * DAY];
   const project = fleet({

@@ -13,9 +13,9 @@ import {
 } from '../../formats/crewhaus/shared-store.ts';
 import { type Exchange, type Item, keyOf } from './exchange.ts';
 import type { Holdings } from './holdings.ts';
-import { isAuthor } from './identity.ts';
-import { doubtAbout, hashesOf, outgoingNote } from './outgoing.ts';
+import { doubtAbout, outgoingNote } from './outgoing.ts';
 import { maskedIn } from './redactor.ts';
+import { withdraw } from './withdraw.ts';
 
 export interface Pushed {
   pushed: Item[];
@@ -27,7 +27,8 @@ export interface Pushed {
 
 /** Adds to `store` too, so that later pushes and all pulls are planned on the result. */
 export function push(holdings: Holdings, exchange: Exchange): Pushed {
-  const result: Pushed = { pushed: [], heldBack: [], withdrawn: [], operations: [] };
+  const retractions = withdraw(holdings, exchange);
+  const result: Pushed = { pushed: [], heldBack: [], withdrawn: retractions.map(({ item }) => item), operations: [] };
   const append = (path: string, lines: object[]): void => {
     if (lines.length > 0)
       result.operations.push({ op: 'append', ...exchange.placeOf(path), content: jsonLines(lines) });
@@ -41,7 +42,10 @@ export function push(holdings: Holdings, exchange: Exchange): Pushed {
   const record = { action: 'push', at: exchange.at, memories: keys(true), fragments: keys(false) };
   append(SHARED_MEMORIES, lines);
   append(SHARED_MANIFEST, result.pushed.length > 0 ? [record] : []);
-  append(RETRACTIONS, withdraw(holdings, exchange, result));
+  append(
+    RETRACTIONS,
+    retractions.map(({ line }) => line),
+  );
   return result;
 }
 
@@ -91,26 +95,4 @@ function pushFragments({ identity, fragments }: Holdings, exchange: Exchange, re
     result.operations.push({ op: 'create', ...placeOf(path), content: fragmentFile(fragment, at) });
     result.pushed.push({ kind, name, contentHash: fragment.contentHash, text: body, masked: [] });
   }
-}
-
-/** A retraction is never undone, so it takes a tombstone or an expiry. A memory that is merely missing may be in a backup. */
-function withdraw({ identity, memories, former }: Holdings, exchange: Exchange, result: Pushed): object[] {
-  const { store, redactor, at, isAhead } = exchange;
-  const statuses = new Map<string, { name: string; status: string }>();
-  for (const memory of [...former, ...memories].filter(({ sources }) => sources.length === 0))
-    for (const hash of hashesOf(memory, redactor))
-      if (statuses.get(hash)?.status !== 'live') statuses.set(hash, { name: memory.id, status: memory.status });
-  return [...store.memories.values()].flatMap((shared) => {
-    const { contentHash, harness, expiresAt = Number.POSITIVE_INFINITY } = shared;
-    const byTime = {
-      name: `mem_${contentHash.slice(0, 16)}`,
-      status: expiresAt <= Date.parse(at) ? 'expired' : 'live',
-    };
-    const { name, status: reason } = statuses.get(contentHash) ?? byTime;
-    const isDue = reason === 'superseded' || (reason === 'expired' && !isAhead);
-    if (!isDue || !isAuthor(identity, shared) || store.retractions.has(retractionKey(shared))) return [];
-    store.retractions.set(retractionKey(shared), reason);
-    result.withdrawn.push({ kind: 'memory', name, contentHash, reason });
-    return [{ contentHash, harness, at, reason }];
-  });
 }
