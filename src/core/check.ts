@@ -49,6 +49,13 @@ export interface CheckContext {
   snapshot: Snapshot;
   /** With `--user`, the user's agent files, as `~/.claude/CLAUDE.md`. The snapshot reads them by these names. */
   userFiles: PathIndex;
+  /** Agent files that git ignores. Hosts load them all the same. */
+  ignored: {
+    /** The instruction files that git came across, at any depth. */
+    instructions: string[];
+    /** Not where findings are published, or compared with a commit. */
+    areChecked: boolean;
+  };
   history: History;
   machine: Machine;
   tools(): Promise<Tools>;

@@ -58,6 +58,20 @@ export function strictJson(file: TextFile): Promise<unknown> {
   return parseJson(file, true);
 }
 
+/** The offset of the first comment or trailing comma in a file that `parseData` takes. */
+export async function firstLaxity({ text }: TextFile): Promise<number | undefined> {
+  try {
+    JSON.parse(text);
+    return undefined;
+  } catch {
+    const { parse } = await import('jsonc-parser');
+    const errors: Parameters<typeof parse>[1] = [];
+    parse(text, errors, { disallowComments: true });
+    const offset = errors[0]?.offset;
+    return offset === undefined || text[offset] === '/' ? offset : text.lastIndexOf(',', offset);
+  }
+}
+
 async function parseJson(file: TextFile, isStrict = false): Promise<unknown> {
   const deep = tooDeepAt(file.text);
   if (deep !== undefined) throw tooDeep(file, deep);

@@ -19,7 +19,7 @@ export async function openAndExamine(options: CheckOptions): Promise<Examination
   options.onProgress?.('Listing files');
   // The checks load while git starts.
   const loading = import('./examine.ts');
-  const { project, notes } = await openToRead(options);
+  const { project, notes } = await openToRead({ ...options, withIgnored: true });
   const examination = await (await loading).examine(project, options);
   if (project.isWorkingTree) examination.report.notes.unshift(...notes);
   return examination;

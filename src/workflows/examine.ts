@@ -1,3 +1,4 @@
+import { passedOver } from '../analysis/documents/passed-over.ts';
 import { CHECKS } from '../checks/index.ts';
 import type { Category, Check, CheckContext, CheckOutcome, CheckStatus } from '../core/check.ts';
 import { unique } from '../core/collections.ts';
@@ -12,6 +13,7 @@ import { selectChecks } from './select-checks.ts';
 
 export const CHECK_IDS = CHECKS.map(({ id }) => id);
 
+const OF_AGENT_FILES: Category[] = ['documentation', 'harness'];
 const OF_CODE: Category[] = ['convention', 'dead-code', 'dependency', 'fitness'];
 
 export interface Examination {
@@ -51,11 +53,17 @@ export async function examine(project: Project, options: Omit<CheckOptions, 'cwd
   const files = new Set(results.flatMap((result) => result.files));
   const readsReferences = results.some((result) => result.files.length > 0 && !OF_CODE.includes(result.check.category));
   const gap = readsReferences ? await context.history.gap() : undefined;
+  const readsAgentFiles = results.some(({ check, failure }) => OF_AGENT_FILES.includes(check.category) && !failure);
+  const unread = readsAgentFiles ? await passedOver(context) : [];
   const report: CheckReport = {
     checks: results.map((result) => statusOf(result, shown)),
     findings: shown,
     problems: [...problems.values()],
-    notes: unique([...(gap === undefined ? [] : [withoutHistory(gap)]), ...results.flatMap(({ notes = [] }) => notes)]),
+    notes: unique([
+      ...(gap === undefined ? [] : [withoutHistory(gap)]),
+      ...unread,
+      ...results.flatMap(({ notes = [] }) => notes),
+    ]),
     filesChecked: files.size,
     referencesChecked: results.reduce((sum, { references = 0 }) => sum + references, 0),
     hidden: findings.length - shown.length,

@@ -14,6 +14,7 @@ import { locate } from '../core/snapshot/locate.ts';
 import type { Snapshot } from '../core/snapshot/snapshot.ts';
 import { walkWorkingTree, workingTree } from '../core/snapshot/working-tree.ts';
 import { StateStore } from '../core/state.ts';
+import { INSTRUCTION_FILES } from '../formats/hosts/agent-files.ts';
 import { gitHistory, noHistory } from '../system/git/history.ts';
 import { readLog } from '../system/git/log-cache.ts';
 import { mergeBase, type Repository, resolveCommit } from '../system/git/repository.ts';
@@ -33,6 +34,8 @@ export interface ProjectOptions {
   since?: string;
   at?: string;
   staged?: boolean;
+  /** Instructions that git ignores are checked too, since the findings stay with the user. */
+  withIgnored?: boolean;
   /** The project's own tools may run, this once. */
   trust?: boolean;
   /** No program of the project runs, even a trusted one, and the network is not used. */
@@ -51,6 +54,13 @@ export interface ProjectOptions {
 interface View {
   snapshot: Snapshot;
   history: History;
+}
+
+interface Views {
+  current: View;
+  baseline?: View;
+  /** The instruction files that git ignores. */
+  ignored?: string[] | undefined;
 }
 
 export interface Project {
@@ -109,6 +119,7 @@ export async function openProject(options: ProjectOptions): Promise<Project> {
     personal: options.user
       ? lazy(async () => new (await import('./skills/personal.ts')).ThisUser(root, env ?? process.env))
       : undefined,
+    ignored: { instructions: views.ignored ?? [], areChecked: options.withIgnored === true && !views.baseline },
     userFiles: listUserFiles(roots, root, env),
     scope: { paths, docs: options.docs === true, named: options.only ?? [] },
     now: options.now ?? new Date(),
@@ -127,11 +138,7 @@ export async function openProject(options: ProjectOptions): Promise<Project> {
   };
 }
 
-function plainFolder(
-  root: string,
-  reason: string,
-  { at, since, staged }: ProjectOptions,
-): { current: View; baseline?: View } {
+function plainFolder(root: string, reason: string, { at, since, staged }: ProjectOptions): Views {
   const flag = at !== undefined ? '--at' : since !== undefined ? '--since' : staged ? '--staged' : undefined;
   if (flag) {
     throw new UserError(`${flag} needs git history, but ${reason}.`, {
@@ -142,10 +149,7 @@ function plainFolder(
   return { current: { snapshot: walkWorkingTree(root), history: noHistory(reason) } };
 }
 
-async function inRepository(
-  repository: Repository,
-  options: ProjectOptions,
-): Promise<{ current: View; baseline?: View }> {
+async function inRepository(repository: Repository, options: ProjectOptions): Promise<Views> {
   const { git, head, bare } = repository;
   const { at, since, staged, env = process.env } = options;
   if (bare && at === undefined) {
@@ -166,17 +170,18 @@ async function inRepository(
   const ancestry = tip === undefined ? undefined : { git, tip, log: logOf(tip) };
 
   const indexFile = env.GIT_INDEX_FILE && resolve(git.folder, env.GIT_INDEX_FILE);
+  const listing = at === undefined && !staged ? await listWorkingFiles(git, INSTRUCTION_FILES) : undefined;
   const snapshot =
     at !== undefined && tip !== undefined
       ? await commitSnapshot(git, tip)
-      : staged
-        ? await stagedSnapshot(git, indexFile)
-        : workingTree(git.folder, await listWorkingFiles(git));
+      : listing
+        ? workingTree(git.folder, listing)
+        : await stagedSnapshot(git, indexFile);
   const current = {
     snapshot,
     history: ancestry ? gitHistory(ancestry, snapshot) : noHistory('this repository has no commit yet'),
   };
-  if (!earlier) return { current };
+  if (!earlier) return { current, ignored: listing?.ignored };
   const before = await commitSnapshot(git, earlier.tip);
-  return { current, baseline: { snapshot: before, history: gitHistory(earlier, before) } };
+  return { current, baseline: { snapshot: before, history: gitHistory(earlier, before) }, ignored: listing?.ignored };
 }

@@ -1,5 +1,5 @@
 import { readdirSync, realpathSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, sep } from 'node:path';
 import { sole } from '../core/collections.ts';
 import { HOME, nameOf, parentOf } from '../core/paths.ts';
 import { PROJECT, type Roots } from '../core/plan/plan.ts';
@@ -9,7 +9,6 @@ import { isFolder, statsIfAny } from '../core/stats.ts';
 import { homeOf, hostFolderOf, MOVED_FOLDERS, memoryFolderOf, USER_PLACES } from '../formats/hosts/user-files.ts';
 import { mainCheckoutOf } from './checkouts.ts';
 
-const MAX_DEPTH = 8;
 const LONGEST_PROJECT_NAME = 200;
 
 /** The user's folders that exist, by the names under which we show them. */
@@ -25,16 +24,17 @@ export function userRoots(env: NodeJS.ProcessEnv = process.env): Roots {
 /** By the names under which hosts find them, so a linked folder is listed at the link. */
 export function listUserFiles(roots: Roots, project: string, env: NodeJS.ProcessEnv = process.env): PathIndex {
   const files: string[] = [];
-  function visit(name: string, file: string, depth: number): void {
-    if (!isFolder(file)) files.push(name);
-    else if (depth < MAX_DEPTH) {
-      const names = readdirSync(file).filter((inner) => inner !== '.git' && inner !== 'node_modules');
-      for (const inner of names) visit(`${name}/${inner}`, join(file, inner), depth + 1);
-    }
+  /** `above` holds the real folders on the way here, so that a loop of links ends. */
+  function visit(name: string, file: string, above: string[]): void {
+    if (!isFolder(file)) return void files.push(name);
+    const real = realpathSync.native(file);
+    if (above.some((folder) => `${folder}${sep}`.startsWith(join(real, sep)))) return;
+    const names = readdirSync(file).filter((inner) => inner !== '.git' && inner !== 'node_modules');
+    for (const inner of names) visit(`${name}/${inner}`, join(file, inner), [...above, real]);
   }
   for (const name of Object.keys(roots).length > 0 ? [...USER_PLACES, ...memoryFolders(roots, project, env)] : []) {
     const file = onDisk(roots, name);
-    if (file !== undefined && statsIfAny(file)) visit(name, file, 0);
+    if (file !== undefined && statsIfAny(file)) visit(name, file, []);
   }
   return new PathIndex(files);
 }

@@ -90,3 +90,13 @@ test('a manifest that cannot be read fails the check, and its entry point is not
     findings: [],
   });
 });
+
+test('a mention in a very large file keeps an export alive', () => {
+  const project = repository({
+    'package.json': json({ exports: './src/api.ts' }),
+    'src/api.ts': "import { rate } from './tax';\n",
+    'src/tax.ts': value('rate') + value('inTemplate') + value('forgotten'),
+    'page.html': `${'<br>\n'.repeat(2_000_000)}{{ inTemplate }}\n`,
+  });
+  expect(found(project)).toEqual([expect.stringContaining('forgotten')]);
+});

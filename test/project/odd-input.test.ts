@@ -15,17 +15,21 @@ const SAVED_AS = {
   'Latin-1': (text: string) => Buffer.from(text, 'latin1'),
 };
 
-test.each(Object.entries(SAVED_AS))('a file saved as %s gives the same findings, and is mended in kind', (_, save) => {
-  const scripts = (name: string) => save(`{\n"scripts": { "${name}": "tsc" }\n}\n`);
-  const project = repository({ 'CLAUDE.md': save(TEXT), 'package.json': scripts('old'), 'src/a.ts': source('a') });
-  project.write({ 'package.json': scripts('new') }).move('src', 'lib');
-  expect(project.findings()).toEqual([
-    'CLAUDE.md:8 error stale-path src/a.ts -> lib/a.ts (safe)',
-    'CLAUDE.md:10 error stale-command old -> new (safe)',
-  ]);
-  project.run('fix', '--execute');
-  expect(fs.readFileSync(project.path('CLAUDE.md'))).toEqual(save(TEXT.replace('src', 'lib').replace('old', 'new')));
-});
+test.each(Object.entries(SAVED_AS))(
+  'a file saved as %s gives the same findings, and is mended in kind',
+  (form, save) => {
+    const scripts = (name: string) => save(`{\n"scripts": { "${name}": "tsc" }\n}\n`);
+    const project = repository({ 'CLAUDE.md': save(TEXT), 'package.json': scripts('old'), 'src/a.ts': source('a') });
+    project.write({ 'package.json': scripts('new') }).move('src', 'lib');
+    expect(project.findings()).toEqual([
+      ...(form.startsWith('UTF-16') ? ['CLAUDE.md:1 warning host-gap CLAUDE.md'] : []),
+      'CLAUDE.md:8 error stale-path src/a.ts -> lib/a.ts (safe)',
+      'CLAUDE.md:10 error stale-command old -> new (safe)',
+    ]);
+    project.run('fix', '--execute');
+    expect(fs.readFileSync(project.path('CLAUDE.md'))).toEqual(save(TEXT.replace('src', 'lib').replace('old', 'new')));
+  },
+);
 
 test.each([
   ['binary', Buffer.from([0x89, 0, 0, 0, 1, 2, 0xff, 0xfe, 0, 0]), /AGENTS\.md is a binary file/],

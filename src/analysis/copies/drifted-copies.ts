@@ -46,7 +46,8 @@ export async function driftedCopies(context: CheckContext): Promise<Examined> {
 }
 
 /** Files that play one part for different hosts. */
-function familyOf({ kind, name, home }: FoundAgentFile): string {
+function familyOf({ kind, name, home, isIgnored }: FoundAgentFile): string {
+  if (isIgnored) return '';
   if (kind === 'instructions')
     return PERSONAL_FILES.includes(nameOf(name)) || /^harness\.md$/i.test(nameOf(name)) ? '' : `${kind} ${home}`;
   const inner = /(?:^|\/)\.[\w-]+\/\w+\/(.+?)(?:\.instructions|\.prompt|\.agent)?\.mdc?$/.exec(name)?.[1];

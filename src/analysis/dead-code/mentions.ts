@@ -1,8 +1,7 @@
 import type { Files } from '../../core/check.ts';
 import { WordSearch } from '../../formats/source/word-search.ts';
-import { sourceBytes } from '../symbols/presence.ts';
+import { readLargeSource, readSource } from '../symbols/presence.ts';
 
-const MOST_BYTES = 1024 * 1024;
 const BATCH = 256;
 const REACH = 200;
 const NO_TEXT =
@@ -27,9 +26,9 @@ export async function scanMentions(
   const paths = snapshot.paths.files.filter((path) => !NO_TEXT.test(path) && snapshot.entry(path)?.kind === 'file');
   for (let from = 0; from < paths.length; from += BATCH) {
     const batch = paths.slice(from, from + BATCH);
-    const contents = await Promise.all(batch.map((path) => snapshot.read(path, MOST_BYTES).catch(() => undefined)));
+    const contents = await Promise.all(batch.map((path) => readSource({ snapshot }, path)));
     for (const [at, file] of batch.entries()) {
-      const bytes = sourceBytes(contents[at]);
+      const bytes = contents[at] ?? (await readLargeSource({ snapshot }, file));
       if (!bytes) continue;
       search.scan(bytes, (word, offset) => {
         const end = offset + word.length;

@@ -28,15 +28,17 @@ export async function hotspots(context: CheckContext): Promise<CheckOutcome> {
     },
   );
   measured.sort((a, b) => b.score - a.score || compareText(a.file, b.file));
+  const isHot = ({ file, complexity }: (typeof measured)[number]): boolean =>
+    isBusy(file) && complexity > context.policy.thresholds.complexity;
   const series = await Promise.all(
-    measured.slice(0, MOST_LISTED).map(async (one) => {
-      const bytes = await changes.get(one.file)?.at(-1)?.readBefore(one.file);
-      return { ...one, complexityBefore: bytes && complexityOf(one.file, decode(bytes)?.text ?? '') };
-    }),
+    measured
+      .filter((one, rank) => rank < MOST_LISTED || isHot(one))
+      .map(async (one) => {
+        const bytes = await changes.get(one.file)?.at(-1)?.readBefore(one.file);
+        return { ...one, complexityBefore: bytes && complexityOf(one.file, decode(bytes)?.text ?? '') };
+      }),
   );
-  const hot = series.filter(
-    ({ file, complexity }) => isBusy(file) && complexity > context.policy.thresholds.complexity,
-  );
+  const hot = series.filter(isHot);
   const observations = hot.map(({ file, commits, complexity, complexityBefore = complexity }, rank): Observation => {
     const last = changes.get(file)?.[0];
     return {

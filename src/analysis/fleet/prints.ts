@@ -18,7 +18,8 @@ const SHORTEST_LINE = 20;
 export async function printsOf(context: CheckContext): Promise<Print[]> {
   const reader = new Reader(context);
   const files = (await findAgentFiles(context, reader)).filter(
-    ({ kind, name, path }) =>
+    ({ kind, name, path, isIgnored }) =>
+      !isIgnored &&
       kind !== 'instructions' &&
       !isForeign(name) &&
       !templateAround(name) &&

@@ -144,8 +144,9 @@ async function nestedGap(context: CheckContext, starts: Start[]): Promise<Observ
     agentFiles.map(({ name }) => name).filter((name) => /(?:^|\/)(?:CLAUDE|\.claude\/rules\/.*)\.md$/.test(name)),
   );
   const missed: string[] = [];
-  for (const { name, path, home } of agentFiles) {
+  for (const { name, path, home, isIgnored } of agentFiles) {
     const isNested =
+      !isIgnored &&
       nameOf(name) === SHARED &&
       home !== '' &&
       home !== HOME &&

@@ -12,7 +12,6 @@ import { withNamedScripts } from '../project-tools/named-scripts.ts';
 import { Reader } from '../reader.ts';
 import { programOf } from '../tools/needs.ts';
 
-const MOST_SCRIPTS = 500;
 const PACKAGE_MANAGER = /^(?:npm|pnpm|yarn|bun)$/;
 const TASK_FILES: Record<string, string[]> = {
   make: ['GNUmakefile', 'makefile', 'Makefile'],
@@ -73,8 +72,7 @@ export async function commandTool(files: Files, line: string): Promise<ProjectTo
   const scripts = new Set<string>();
   const tasks = new Map<string, unknown>();
   const add = (path: string | undefined): void => {
-    if (path !== undefined && scripts.size < MOST_SCRIPTS && locate(files.snapshot, path)?.kind === 'file')
-      scripts.add(path);
+    if (path !== undefined && locate(files.snapshot, path)?.kind === 'file') scripts.add(path);
   };
 
   async function follow(command: string, folders: string[]): Promise<void> {

@@ -18,7 +18,6 @@ export interface MemoryFolder {
 
 const SUBAGENT_MEMORY = ['.claude/agent-memory', '.claude/agent-memory-local', '~/.claude/agent-memory'];
 const SETTINGS = ['.claude/settings.local.json', '.claude/settings.json', '~/.claude/settings.json'];
-const MOST_DEPTH = 3;
 
 export const memoryFoldersOf = memo(async (context: CheckContext): Promise<MemoryFolder[]> => {
   const { snapshot, userFiles, machine } = context;
@@ -28,20 +27,16 @@ export const memoryFoldersOf = memo(async (context: CheckContext): Promise<Memor
     moved === undefined
       ? userFiles.children('~/.claude/projects').map((project) => `${project}/memory`)
       : [machine.nameFor(moved) ?? (moved.startsWith('/') ? undefined : joinPath('', moved))];
-  const markdownIn = (folder: string, depth: number): string[] =>
+  const markdownIn = (folder: string): string[] =>
     listFolder(snapshot, folder).flatMap((path) =>
-      /\.md$/i.test(path)
-        ? [path]
-        : depth < MOST_DEPTH && snapshot.entry(path)?.kind === 'folder'
-          ? markdownIn(path, depth + 1)
-          : [],
+      /\.md$/i.test(path) ? [path] : snapshot.entry(path)?.kind === 'folder' ? markdownIn(path) : [],
     );
 
   const folders = [...own, ...SUBAGENT_MEMORY.flatMap((folder) => listFolder(snapshot, folder))].flatMap((name) =>
     name ? (locate(snapshot, name)?.path ?? []) : [],
   );
   return unique(folders).flatMap((path) => {
-    const files = path === '' || path === HOME ? [] : markdownIn(path, 1);
+    const files = path === '' || path === HOME ? [] : markdownIn(path);
     const index = files.find((file) => file.length === path.length + 10 && nameOf(file).toUpperCase() === 'MEMORY.MD');
     return files.length > 0 ? [{ path, index, files, isOfProject: !isInside(path, '~/.claude/agent-memory') }] : [];
   });

@@ -5,7 +5,6 @@ import { stringsOf, valueAt } from '../../formats/data.ts';
 import { fileFinder } from '../graph/resolve-javascript.ts';
 import { Reader } from '../reader.ts';
 
-const MOST_SCRIPTS = 500;
 const RELATIVE = /(?<![\w./])(\.\.?\/[^\s"'`,\]\\]+)/g;
 /** After `__dirname`, or as the value of an option that names a configuration. */
 const BARE = /(?:dirname(?:\}\/|\s*[,+]\s*["'`]\/?)|fileName\W{2,5}|\s(?:-c|--config)[ =])([\w.][^\s"'`,\]\\]*)/g;
@@ -43,7 +42,7 @@ function fileAt({ snapshot }: Files, path: string): string | undefined {
 export async function withNamedScripts(files: Files, start: string[]): Promise<string[]> {
   const scripts = new Set(start);
   for (const path of scripts) {
-    if (scripts.size > MOST_SCRIPTS || LISTS_SOURCES.test(nameOf(path))) continue;
+    if (LISTS_SOURCES.test(nameOf(path))) continue;
     const text = (await new Reader(files).text(path))?.text ?? '';
     for (const folder of new Set([path, locate(files.snapshot, path)?.path ?? path].map(parentOf)))
       for (const named of await scriptsNamedIn(files, folder, text)) if (!isInstalled(named)) scripts.add(named);

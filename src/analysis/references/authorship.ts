@@ -12,8 +12,6 @@ import type { Document } from '../documents/document.ts';
  */
 export type Held = 'line' | 'reference' | 'nothing';
 
-const MOST_FORMER_NAMES = 3;
-
 export async function heldBefore(past: Past, change: Change, document: Document, span: Span): Promise<Held> {
   const { file } = document.markdown;
   const versions = await versionsBefore(past)(document)(change);
@@ -30,9 +28,9 @@ function holdsWord(text: string, word: string): boolean {
   return false;
 }
 
-/** A formatter pads tables and renumbers lists; neither means that someone read the line. */
+/** A formatter pads tables, renumbers lists, and changes emphasis and punctuation. None of it means that someone read the line. */
 function squeeze(line: string): string {
-  return line.replace(/^[\s>]*(?:[-*+]|\d+[.)])\s|\s+/g, '');
+  return line.replace(/^[\s>]*(?:[-*+]|\d+[.)])\s|[.,;:!]+(?=[\s*_|]|$)|[\s*。，；：！]+|\b_+|_+\b/g, '');
 }
 
 /** One line may hold thousands of references. */
@@ -58,5 +56,5 @@ function formerNames({ gone }: Past, { names, path, kind, homes }: Document): st
     : [];
   const isCommonName = kind === 'skill' || kind === 'instructions' || /^(?:readme|index)\./i.test(nameOf(path));
   const tail = isCommonName ? childOf(nameOf(parentOf(path)), nameOf(path)) : nameOf(path);
-  return unique([...names, ...twins, ...gone.endingWith(tail).slice(0, MOST_FORMER_NAMES)]);
+  return unique([...names, ...twins, ...gone.endingWith(tail)]);
 }

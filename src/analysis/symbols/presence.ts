@@ -24,10 +24,22 @@ export const codeFilesOf = memo(({ snapshot }: CheckContext): string[] =>
   snapshot.paths.files.filter((path) => isCode(path) && !isAside(path)),
 );
 
-export async function readSource({ snapshot }: CheckContext, path: string): Promise<Buffer | undefined> {
+export async function readSource(
+  { snapshot }: Pick<CheckContext, 'snapshot'>,
+  path: string,
+): Promise<Buffer | undefined> {
   // A link's target is read under its own name, if it is the project's.
   if (snapshot.entry(path)?.kind !== 'file') return undefined;
   return sourceBytes(await snapshot.read(path, MOST_BYTES).catch(() => undefined));
+}
+
+/** For a file that `readSource` has passed over. Ask for one at a time, since each may be very large. */
+export async function readLargeSource(
+  { snapshot }: Pick<CheckContext, 'snapshot'>,
+  path: string,
+): Promise<Buffer | undefined> {
+  if (snapshot.entry(path)?.kind !== 'file') return undefined;
+  return snapshot.read(path, MOST_SEARCHED_BYTES).then(withPlainAscii, () => undefined);
 }
 
 export function sourceBytes(bytes: Uint8Array | undefined): Buffer | undefined {
@@ -121,13 +133,10 @@ async function search(
     for (const [at, path] of batch.entries()) scan(path, peek ? sourceBytes(peek(path, MOST_BYTES)) : contents[at]);
   }
   const unread: string[] = [];
-  // One at a time, since each may be very large.
   for (const path of passedOver) {
-    const kind = context.snapshot.entry(path)?.kind;
-    if (absent.size === 0 || kind === 'link') continue;
-    const bytes =
-      kind === 'file' ? await context.snapshot.read(path, MOST_SEARCHED_BYTES).catch(() => undefined) : undefined;
-    if (bytes) scan(path, withPlainAscii(bytes));
+    if (absent.size === 0 || context.snapshot.entry(path)?.kind === 'link') continue;
+    const bytes = await readLargeSource(context, path);
+    if (bytes) scan(path, bytes);
     else unread.push(path);
   }
   return { absent: [...absent], definers, unread };

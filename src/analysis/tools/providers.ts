@@ -10,7 +10,7 @@ import { Reader } from '../reader.ts';
 const DECLARES_TOOLS =
   /^(?:package\.json|pyproject\.toml|setup\.(?:py|cfg)|requirements[\w.-]*\.(?:txt|in)|Pipfile|tox\.ini|environment\.ya?ml|pixi\.toml|Cargo\.toml|go\.mod|tools\.go|Gemfile|composer\.json|dotnet-tools\.json|\.?mise\.toml|\.tool-versions|aqua\.ya?ml|Brewfile|(?:flake|shell|devenv)\.nix|devbox\.json|\.pre-commit-config\.ya?ml|\.?lefthook\.ya?ml|devcontainer\.json|Dockerfile[\w.-]*|action\.ya?ml|\.gitlab-ci\.yml|Jenkinsfile|[Mm]akefile|[Jj]ustfile|Taskfile\.ya?ml)$/;
 const WORKFLOWS = /^\.(?:github\/workflows|circleci|buildkite|forgejo\/workflows)$/;
-const MOST_VERSIONS = 30;
+const BATCH = 100;
 
 /** Programs that come with a language's toolchain, by the file that shows the language is used. */
 const TOOLCHAINS: [RegExp, RegExp][] = [
@@ -90,9 +90,14 @@ export async function findDrop(
   const manifests = declarationsOf(context).filter(
     (path) => /^(?:package\.json|requirements.*|\.tool-versions|Gemfile|.*\.toml)$/.test(path) && !path.includes('/'),
   );
-  const changes = manifests.flatMap((path) =>
-    [past.uncommitted, ...past.changesTo(path).slice(0, MOST_VERSIONS)].map((change) => ({ path, change })),
-  );
-  const versions = await Promise.all(changes.map(({ path, change }) => change.readBefore(path)));
-  return changes.find((_, at) => mention.test(decode(versions[at] ?? new Uint8Array())?.text ?? ''));
+  const changes = manifests
+    .flatMap((path) => [past.uncommitted, ...past.changesTo(path)].map((change) => ({ path, change })))
+    .sort((a, b) => a.change.age - b.change.age);
+  for (let from = 0; from < changes.length; from += BATCH) {
+    const batch = changes.slice(from, from + BATCH);
+    const versions = await Promise.all(batch.map(({ path, change }) => change.readBefore(path)));
+    const drop = batch.find((_, at) => mention.test(decode(versions[at] ?? new Uint8Array())?.text ?? ''));
+    if (drop) return drop;
+  }
+  return undefined;
 }

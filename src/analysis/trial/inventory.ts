@@ -10,7 +10,6 @@ import { HOSTS } from '../../formats/hosts/hosts.ts';
 import { isForeign, isShelved, templateAround } from '../documents/provenance.ts';
 import type { Alias, Layer } from './facts.ts';
 
-const MOST_DEPTH = 4;
 const ARCHIVE = '-archive';
 /** A second skill of one name gets a number in the archive. */
 const NUMBER = /~\d+$/;
@@ -61,14 +60,16 @@ function rootsIn({ snapshot }: CheckContext): Root[] {
 
 /** The skills below a folder, as paths from it. A link that we cannot see through may be one. */
 function skillsBelow(snapshot: Snapshot, top: string, isFlat: boolean, isSkill: (path: string) => boolean): string[] {
-  const visit = (inner: string, depth: number): string[] =>
-    listFolder(snapshot, childOf(top, inner).replace(/\/$/, ''))
+  /** `above` holds the real folders on the way here, so that a loop of links ends. */
+  const visit = (inner: string, above: string[]): string[] => {
+    const folder = locate(snapshot, childOf(top, inner).replace(/\/$/, ''))?.path;
+    if (folder === undefined || above.some((one) => isInside(one, folder))) return [];
+    return listFolder(snapshot, folder)
       .map((path) => childOf(inner, nameOf(path)))
-      .filter((path) => !RESERVED.test(nameOf(path)))
-      .flatMap((path) =>
-        isSkill(`${top}/${path}`) ? path : isFlat || depth >= MOST_DEPTH ? [] : visit(path, depth + 1),
-      );
-  return visit('', 1);
+      .filter((path) => !RESERVED.test(nameOf(path)) && nameOf(path) !== 'node_modules')
+      .flatMap((path) => (isSkill(`${top}/${path}`) ? path : isFlat ? [] : visit(path, [...above, folder])));
+  };
+  return visit('', []);
 }
 
 /** A skill that is linked for several hosts is one skill. */

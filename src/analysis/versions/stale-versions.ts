@@ -27,7 +27,6 @@ const ALIASES = new Map(
     mui: '@mui/material',
   }),
 );
-const MOST_MANIFESTS = 100;
 const MOST_VERSIONS = 60;
 
 export async function staleVersions(
@@ -65,7 +64,7 @@ async function sourcesOf(context: CheckContext): Promise<Source[]> {
   const paths = VERSION_FILES.flatMap((name) => context.snapshot.paths.named(name))
     .filter((path) => !isForeign(path) && !templateAround(path))
     .sort((a, b) => a.split('/').length - b.split('/').length);
-  const files = await Promise.all(paths.slice(0, MOST_MANIFESTS).map((path) => new Reader(context).text(path)));
+  const files = await Promise.all(paths.map((path) => new Reader(context).text(path)));
   return files.flatMap((file) =>
     file ? readDeclared(file.path, file.text).map((declared) => ({ ...declared, path: file.path })) : [],
   );

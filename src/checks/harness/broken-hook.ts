@@ -1,4 +1,5 @@
 import { brokenHooks } from '../../analysis/hooks/broken-hooks.ts';
+import { rejectedSettings } from '../../analysis/loading/misread.ts';
 import { outcomeInScope } from '../../analysis/scope.ts';
 import type { Check } from '../../core/check.ts';
 
@@ -9,7 +10,7 @@ export const brokenHook: Check = {
   explanation: `Reads the hooks of Claude Code (settings, plugins, and the front matter of skills and subagents), Codex, Cursor, Copilot, Gemini CLI, Windsurf and Cline. No hook is ever run.
 
 - **error**: its script or package script is missing or not executable, its event is misspelt, its entry has the wrong shape, or its matcher can match nothing. The message says so when the failure blocks tool calls or prompts, as a missing Python script does.
-- **warning**: its event is unknown, one alternative of its matcher is dead, or its script is named by a path in one person's checkout.
+- **warning**: its event is unknown, one alternative of its matcher is dead, or its script is named by a path in one person's checkout. So is a settings file that Claude Code or Codex skips, since it has a comment or a trailing comma, or is in UTF-16.
 - **info**: its script is missing and git ignores it, so it may be built or installed later.
 
 A command that tests for its script first, or ends in \`|| true\`, is fine.
@@ -18,6 +19,7 @@ Repointing to a renamed script and making a script executable are safe fixes. Re
   needs: [],
 
   async find(context) {
-    return outcomeInScope(context, await brokenHooks(context), 'no hooks');
+    const [hooks, rejected] = await Promise.all([brokenHooks(context), rejectedSettings(context)]);
+    return outcomeInScope(context, { ...hooks, observations: [...rejected, ...hooks.observations] }, 'no hooks');
   },
 };

@@ -36,6 +36,26 @@ const RULES_FILE =
 /** Files that are meant to stay out of git, and that hosts load all the same. */
 export const PERSONAL_FILES = ['CLAUDE.local.md', 'AGENTS.override.md'];
 
+/** Hosts look for these in every folder. */
+export const INSTRUCTION_FILES = ['CLAUDE.md', 'AGENTS.md', 'GEMINI.md', ...PERSONAL_FILES];
+
+const HOST_FOLDER =
+  /^\.(?:agents|amazonq|augment|claude|cline|clinerules|codex|continue|cursor|devin|gemini|github|junie|kiro|opencode|roo|windsurf)$/;
+const LOADED_FOLDER =
+  /^(?:rules(?:-[\w-]+)?|instructions|steering|guidelines|skills?|commands?|agents?|prompts|chatmodes)$/;
+
+/** Whether hosts search a folder for agent files. `inner` is its path from the folder that they start in. */
+export function isSearchedByHosts(inner: string): boolean {
+  const [host = '', kind] = inner.split('/');
+  return (
+    HOST_FOLDER.test(host) &&
+    (kind === undefined ||
+      host === '.clinerules' ||
+      LOADED_FOLDER.test(kind) ||
+      (kind === 'workflows' && host !== '.github'))
+  );
+}
+
 /** Whether a path could be an agent file, or a link to a folder of them. Cheap enough for every file of a project. */
 export function mayMatterToHosts(path: string): boolean {
   return path[0] === '.' || path.includes('/.') || /\.md$/i.test(path);

@@ -1,6 +1,7 @@
 import { realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { UserError } from '../../core/errors.ts';
+import { shellWord } from '../../core/text/shell-word.ts';
 import { Git } from './git.ts';
 
 export interface Repository {
@@ -27,6 +28,9 @@ export async function openRepository(folder: string, env?: NodeJS.ProcessEnv): P
     'HEAD',
   ]);
   if (status !== 0 && status !== 1) {
+    const [, distrusted] = /(?:dubious ownership in repository at|unsafe repository \()\s?'(.*)'/.exec(complaint) ?? [];
+    if (distrusted !== undefined)
+      return `git finds dubious ownership, since another user owns this repository (if you trust it, run \`git config --global --add safe.directory ${shellWord(distrusted)}\`)`;
     return complaint.startsWith('not a git repository') ? 'this folder is not in a git repository' : complaint;
   }
   const [bare, inWorkTree, shallow, ...rest] = stdout.toString().split('\n');
