@@ -32,6 +32,10 @@ const EXAMPLES: Record<string, Example[]> = {
     ['log', 'the runs in this project'],
     ['log --all', 'find a run of a project that has moved'],
   ],
+  erase: [
+    ['erase', 'see what the journal holds of this project'],
+    ['erase --execute', 'erase it; those runs can then not be undone'],
+  ],
   apply: [
     ['fix --save-plan plan.json', 'decide now'],
     ['apply plan.json', 'apply later'],

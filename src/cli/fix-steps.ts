@@ -43,6 +43,6 @@ export async function startFix(
       return { ...run, runId: done.runId, notes: [...run.notes, ...done.notes] };
     },
     save: (run, file) =>
-      savePlan({ root, plan: planInRoots(userRoots, run.plan), file, summary: fixSummary(run), now }),
+      savePlan({ root, plan: planInRoots(userRoots, run.plan), file, summary: fixSummary(run), now, env }),
   };
 }

@@ -101,6 +101,13 @@ export class CommandLine {
       .option('--all', 'of every project, not only this one')
       .action((flags) => this.choose(async (call) => (await import('./commands/log.ts')).log(call, flags)));
 
+    this.declare('erase', 'erase the originals that undo keeps, of one run or of all in this project')
+      .argument('[run]', 'a run id from "log"')
+      .option('--execute', 'erase them; without this it only previews')
+      .action((run, { execute }) =>
+        this.choose(async (call) => (await import('./commands/erase.ts')).erase(call, { run, execute })),
+      );
+
     this.declare('apply', 'apply a saved plan, or refuse it as out of date')
       .argument('<plan>', 'a file from "fix --save-plan"')
       .option('--user', 'let the plan change the agent files in your home folder')

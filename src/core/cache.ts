@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { memoByName } from './memo.ts';
+import { hideFromGit } from './privacy/checkout.ts';
 import { CACHE_FOLDER, type StateStore } from './state.ts';
 import { DAY_MS } from './time.ts';
 
@@ -37,6 +38,7 @@ export class Cache {
     try {
       fs.mkdirSync(this.folder, { recursive: true, mode: 0o700 });
       removeExpired(this.folder);
+      hideFromGit(this.folder);
       const length = Buffer.alloc(4);
       length.writeUInt32BE(bytes.length);
       fs.writeFileSync(draft, bytes, { mode: 0o600 });

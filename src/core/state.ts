@@ -3,6 +3,7 @@ import { homedir } from 'node:os';
 import { dirname, isAbsolute, join, resolve } from 'node:path';
 import { errnoOf, messageOf, Refusal, UserError } from './errors.ts';
 import { syncFolder, writeAtomically } from './journal/durable.ts';
+import { hideFromGit } from './privacy/checkout.ts';
 
 const FORMAT_VERSION = 1;
 const FORMAT_RECORD = 'format';
@@ -42,6 +43,8 @@ export class StateStore {
     this.prepare();
     this.writing(() => {
       makePrivateFolder(dirname(file));
+      // Only records in folders quote the user's files.
+      if (name.includes('/')) hideFromGit(join(this.folder, name.slice(0, name.indexOf('/'))));
       writeAtomically(file, JSON.stringify(value));
     });
   }
@@ -73,6 +76,7 @@ export class StateStore {
       const isUnused = fs.readdirSync(this.folder).every((name) => name === CACHE_FOLDER);
       const isOurs = isUnused && fs.statSync(this.folder).uid === process.getuid?.();
       if (isOurs) fs.chmodSync(this.folder, 0o700);
+      if (isOurs) hideFromGit(this.folder);
       writeAtomically(this.fileOf(FORMAT_RECORD), JSON.stringify({ version: FORMAT_VERSION }));
     });
   }

@@ -8,6 +8,8 @@ import type { RunLabel } from '../core/journal/run.ts';
 import type { Plan } from '../core/plan/plan.ts';
 import { type Attestation, readSavedPlan, writeSavedPlan } from '../core/plan/saved-plan.ts';
 import { currentBranch } from '../system/git/repository.ts';
+import { keepPrivate } from './privacy/keep-private.ts';
+import { refuseExposedPlan } from './privacy/plan-file.ts';
 import { type JournalOptions, openJournal } from './project-journal.ts';
 import { restartNotes } from './store-records.ts';
 
@@ -57,10 +59,13 @@ export async function savePlan(options: {
   summary?: string;
   attestation?: Attestation;
   now?: Date;
+  env?: NodeJS.ProcessEnv;
 }): Promise<void> {
-  const { plan, file, summary, attestation, now } = options;
+  const { plan, file, summary, attestation, now, env } = options;
+  const { project } = openJournal(options).territory;
+  await refuseExposedPlan({ project, file, env }, plan);
   writeSavedPlan(file, {
-    project: openJournal(options).territory.project,
+    project,
     summary,
     now: now?.toISOString(),
     attestation,
@@ -90,7 +95,8 @@ export async function applySavedPlan(
 }
 
 async function run(options: ExecuteOptions, recovered: Recovery[]): Promise<Execution> {
-  const { plan, command, summary, byHook, id: given, partOf, attests, env = process.env } = options;
+  const { plan, notes: hidden } = await keepPrivate(options, options.plan);
+  const { command, summary, byHook, id: given, partOf, attests, env = process.env } = options;
   const { journal, territory } = openJournal(options);
   const branch = await currentBranch(territory.project, env);
   const { id } = await applyPlan(
@@ -114,5 +120,5 @@ async function run(options: ExecuteOptions, recovered: Recovery[]): Promise<Exec
     territory.project,
     plan.operations.map(({ path }) => path),
   );
-  return { runId: id, recovered, notes: [...recovered.map(describeRecovery), ...limits, ...unseen] };
+  return { runId: id, recovered, notes: [...recovered.map(describeRecovery), ...hidden, ...limits, ...unseen] };
 }

@@ -9,6 +9,7 @@ import type { Snapshot } from '../core/snapshot/snapshot.ts';
 import { type CheckOptions, openAndExamine } from './check.ts';
 import { type Examination, runChecks } from './examine.ts';
 import { planOf } from './files.ts';
+import { keepPrivateIn } from './privacy/keep-private.ts';
 
 export interface FixProposal {
   root: string;
@@ -29,7 +30,7 @@ export async function proposeFixes(options: CheckOptions & { findingIds?: string
 /** Offers only the fixes that clear their findings. */
 export async function proposeFor(
   examination: Examination,
-  options: Pick<CheckOptions, 'onProgress'> & { findingIds?: string[] } = {},
+  options: Pick<CheckOptions, 'onProgress' | 'env'> & { findingIds?: string[] } = {},
 ): Promise<FixProposal> {
   const { project, report } = examination;
   const { snapshot } = project.context;
@@ -63,7 +64,8 @@ export async function proposeFor(
       findings: shown.map((finding) => (working.has(finding) ? finding : { ...finding, fix: undefined })),
     },
     chosen: offered.filter((finding) => isFirstChoice(finding) && working.has(finding)),
-    planFor: (findings) => planFixes(snapshot, findings.filter(isFixable)),
+    planFor: async (findings) =>
+      keepPrivateIn(project, await planFixes(snapshot, findings.filter(isFixable)), options.env),
   };
 }
 

@@ -9,6 +9,7 @@ export interface LoggedRun
   conflicts?: string[];
   /** It cannot be undone. */
   cannotBeUndone?: boolean;
+  isErased?: boolean;
 }
 
 /** Newest first. Only reads, so it recovers nothing. */
@@ -47,6 +48,7 @@ function logged(run: Run, id: string, isUndone: boolean): LoggedRun {
     files,
     fileCount,
     conflicts,
+    isErased: run.isErased,
     cannotBeUndone: run.isErased || run.partOf !== undefined || undefined,
   };
 }

@@ -3,6 +3,10 @@ import { whereIs } from '../analysis/reflections/outcome.ts';
 import type { Files, Problem } from '../core/check.ts';
 import { UserError } from '../core/errors.ts';
 import { nameOf } from '../core/paths.ts';
+import type { Snapshot } from '../core/snapshot/snapshot.ts';
+import { walkWorkingTree, workingTree } from '../core/snapshot/working-tree.ts';
+import type { Repository } from '../system/git/repository.ts';
+import { listWorkingFiles } from '../system/git/working-files.ts';
 import { openFiles } from './files.ts';
 import { findRoot } from './root.ts';
 
@@ -15,6 +19,8 @@ export interface LogOptions {
   env?: NodeJS.ProcessEnv;
   /** The command is going to write, so an interrupted run is rolled back first. */
   writes?: boolean;
+  /** The command moves entries, and so must know which files git ignores. */
+  isListed?: boolean;
 }
 
 export interface OpenLog {
@@ -24,10 +30,10 @@ export interface OpenLog {
   notes: string[];
 }
 
-export async function openLog({ cwd, now = new Date(), env, writes }: LogOptions): Promise<OpenLog> {
-  const { root } = await findRoot(cwd, [], env);
+export async function openLog({ cwd, now = new Date(), env, writes, isListed }: LogOptions): Promise<OpenLog> {
+  const { root, repository } = await findRoot(cwd, [], env);
   const { files, notes } = await openFiles(root, { env, writes });
-  const context = { ...files, now };
+  const context = { ...files, ...(isListed && { snapshot: await listedTree(root, repository) }), now };
   const { active, file, fragments, problems } = await logOf(context);
   refuseUnreadable(problems);
 
@@ -47,6 +53,12 @@ export async function openLog({ cwd, now = new Date(), env, writes }: LogOptions
     context,
     notes: [...notes, ...(hasLog(context) || writes ? [] : [NO_LOG]), ...undated, ...warning],
   };
+}
+
+async function listedTree(root: string, repository: Repository | string): Promise<Snapshot> {
+  return typeof repository === 'string'
+    ? walkWorkingTree(root)
+    : workingTree(root, await listWorkingFiles(repository.git));
 }
 
 /** Unreadable is not empty. */

@@ -11,6 +11,7 @@ import { currentBranch, listBranches } from '../system/git/repository.ts';
 import { below } from '../system/machine.ts';
 import { mainCheckoutOf } from './checkouts.ts';
 import { openFiles, planOf } from './files.ts';
+import { keepPrivate } from './privacy/keep-private.ts';
 import { despiteRaces } from './races.ts';
 import { findRoot, type Root } from './root.ts';
 
@@ -70,7 +71,7 @@ export async function planInStore<Found>(
       return (await openProject({ cwd: root, env, now })).context;
     }),
   });
-  const plan = await planOf(files, [await draft.toPart()]);
+  const { plan } = await keepPrivate({ root, env }, await planOf(files, [await draft.toPart()]));
   const problems = draft.damage.map(({ file, message, hint }) => ({ file, message, hint }));
   return {
     root,

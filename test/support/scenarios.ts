@@ -410,6 +410,7 @@ export const SCENARIOS = [...INSTRUCTIONS, ...REFLECTIONS, ...STORE, SQLITE, ...
 export const READERS: Record<string, Scenario['make']> = {
   check: stale,
   log: (note) => after(stale(note), 'fix', '--execute'),
+  erase: (note) => after(stale(note), 'fix', '--execute'),
   explain: stale,
   'fleet check .': stale,
   rules: ruled,

@@ -35,7 +35,7 @@ export async function judgeFolder(context: CheckContext, reader: Reader, folder:
   const fits = room.lines >= additions.length && room.bytes >= Buffer.byteLength(additions.join(''));
   const dead = deadLinks(context, index, folder, unlisted);
   const omitted = unlisted.map((file, at): Observation => {
-    const operations = [index.file.append(additions[at] ?? '')];
+    const operations = [{ ...index.file.append(additions[at] ?? ''), from: [file.path] }];
     // It may be what a dead link means, or what somebody took out of the index on purpose.
     const fix =
       fits && !isGenerated(index.file, index.file.text.length - 1)

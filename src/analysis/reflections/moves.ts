@@ -3,11 +3,13 @@ import type { Fix } from '../../core/finding.ts';
 import { memo, memoByName } from '../../core/memo.ts';
 import type { Premise } from '../../core/plan/plan.ts';
 import { type Operation, PROJECT } from '../../core/plan/plan.ts';
+import { isIgnored } from '../../core/snapshot/ignore-rules.ts';
 import type { Span, TextFile } from '../../core/text/text-file.ts';
 import { today } from '../../formats/reflections/dates.ts';
 import { cutOf, entriesIn, type Written } from '../../formats/reflections/entries.ts';
 import { ARCHIVE, archivedText, archiveHeader } from '../../formats/reflections/write.ts';
 import { archiveOf, type Entry, entriesOfFragment, logOf, promotedLine } from './log.ts';
+import { isPrivate, isUnshared, sourceOf } from './privacy.ts';
 
 /** Why an entry left, as its Archived line says. */
 export const BY_PROMOTION = 'auto, Path 1';
@@ -53,12 +55,13 @@ export async function archivalOf(
   if (known && (promoted === undefined || known.copies.some((copy) => promotedLine(copy)?.value === promoted))) {
     return { safety, operations: removals, premises: [...premises, { path: known.main.file.path, state: 'content' }] };
   }
-  const { path, opening, encode } = await archiveFor(context)(entry.date.slice(0, 4));
+  const { path, opening, encode } = await archiveFor(context)(await stemFor(context, entry, entry.date.slice(0, 4)));
   const append: Operation = {
     op: 'append',
     root: PROJECT,
     path,
     content: encode(archivedText(withDate(entry), today(context.now), reason)),
+    from: [sourceOf(context, entry)],
   };
   return { safety, operations: [...opening, append, ...removals], premises: [...premises, { path, state: 'content' }] };
 }
@@ -69,11 +72,21 @@ function withDate({ main, date }: Entry): string {
   return main.date ? text : `- **Date**: ${date}\n${text}`;
 }
 
+/** An entry that git does not see gets an archive of its own, unless git does not see the year's either. */
+async function stemFor(context: Files, entry: Entry, year: string): Promise<string> {
+  if (!isPrivate(context, entry)) return year;
+  const file = (await archiveOf(context)).files.find(({ path }) => path.endsWith(`/${year}.md`));
+  const isHidden = file
+    ? isUnshared(context, file.path)
+    : await isIgnored(context.snapshot, `${ARCHIVE}/${year}.md`, false);
+  return isHidden ? year : `${year}.private`;
+}
+
 /** How entries are added to one year's archive. Every fix has the very same opening, which a plan then keeps once. */
 const archiveFor = memo((context: Files) =>
-  memoByName(async (year): Promise<{ path: string; opening: Operation[]; encode(text: string): Uint8Array }> => {
+  memoByName(async (stem): Promise<{ path: string; opening: Operation[]; encode(text: string): Uint8Array }> => {
     const [log, { files }] = await Promise.all([logOf(context), archiveOf(context)]);
-    const file = files.find(({ path }) => path.endsWith(`/${year}.md`));
+    const file = files.find(({ path }) => path.endsWith(`/${stem}.md`));
     if (file) {
       // Right under a line of text, `---` would make that line a heading.
       const opening = file.text === '' || file.text.endsWith('\n\n') ? [] : [file.append('\n')];
@@ -81,7 +94,11 @@ const archiveFor = memo((context: Files) =>
     }
     const isCrlf = (log.file ?? log.fragments[0])?.lineEnd === '\r\n';
     const encode = (text: string): Buffer => Buffer.from(isCrlf ? text.replaceAll('\n', '\r\n') : text);
-    const path = `${ARCHIVE}/${year}.md`;
-    return { path, opening: [{ op: 'create', root: PROJECT, path, content: encode(archiveHeader(year)) }], encode };
+    const path = `${ARCHIVE}/${stem}.md`;
+    return {
+      path,
+      opening: [{ op: 'create', root: PROJECT, path, content: encode(archiveHeader(stem.slice(0, 4))) }],
+      encode,
+    };
   }),
 );

@@ -1,5 +1,5 @@
 import type { Files } from '../../core/check.ts';
-import { UserError } from '../../core/errors.ts';
+import { Refusal, UserError } from '../../core/errors.ts';
 import type { Fix } from '../../core/finding.ts';
 import { type Operation, type Part, PROJECT } from '../../core/plan/plan.ts';
 import { locate } from '../../core/snapshot/locate.ts';
@@ -13,6 +13,7 @@ import { fieldsOf } from '../../formats/reflections/entry-fields.ts';
 import { Reader } from '../reader.ts';
 import { type Entry, promotedLine } from './log.ts';
 import { editLog } from './moves.ts';
+import { isPrivate, isUnshared, sourceOf } from './privacy.ts';
 import { comparableLiveText } from './verify.ts';
 
 const AGENTS = 'AGENTS.md';
@@ -73,6 +74,24 @@ export async function promotionOf(
     operations: [...addition, ...mark.operations],
     premises: [{ path: file?.path ?? AGENTS, state: 'content' }, ...mark.premises],
   };
+}
+
+/** Promoting publishes. Words from a private log get there only when their owner has given them as the lesson. */
+export function refusePrivateProposal(context: Files, entry: Entry): void {
+  const { snapshot } = context;
+  const [source, target] = [sourceOf(context, entry), locate(snapshot, AGENTS)?.path];
+  const readersOf = (path: string): number => (snapshot.modeOf(path) ?? 0o644) & 0o044;
+  const isShared = target === undefined || !isUnshared(context, target);
+  const hasMoreReaders =
+    ((target === undefined ? 0o044 & ~process.umask() : readersOf(target)) & ~readersOf(source)) > 0;
+  if (!hasMoreReaders && !(isShared && isPrivate(context, entry))) return;
+  const why = hasMoreReaders
+    ? `Fewer people can read ${source} than ${AGENTS}`
+    : `Git ignores ${source}, and not ${AGENTS}`;
+  throw new Refusal(`${why}, so its Proposal is not copied there. No files were modified.`, {
+    code: 'would-expose',
+    hint: 'Give the words that others may read with --lesson.',
+  });
 }
 
 /** The lesson's longest stretch without a quotation mark, cut at a word. */

@@ -13,6 +13,7 @@ import type { Reader } from '../reader.ts';
 import { termsOf } from '../similarity/terms.ts';
 import { repeatsOf } from './duplicates.ts';
 import { type Entry, everyEntry, lessonOf, logOf, taskOf } from './log.ts';
+import { isPrivate, isUnshared, sourceOf } from './privacy.ts';
 import { newestFirst } from './select.ts';
 
 const VERSION = 1;
@@ -43,14 +44,19 @@ export async function newTopics(context: CheckContext, file: TextFile | undefine
   const { active } = await logOf(context);
   const repeats = await repeatsOf(context);
   const isListed = listingTest(file);
+  // An index that git sees tells nothing of an entry that it does not see.
+  const isShared = file ? !isUnshared(context, file.path) : active.some((entry) => !isPrivate(context, entry));
+  const mayTell = (entry: Entry): boolean => !isShared || !isPrivate(context, entry);
   const fresh = newestFirst(
-    active.filter((entry) => entry.date && lessonOf(entry) !== '' && !repeats.has(entry) && !isListed(entry)),
+    active
+      .filter(mayTell)
+      .filter((entry) => entry.date && lessonOf(entry) !== '' && !repeats.has(entry) && !isListed(entry)),
   );
   if (fresh.length === 0) return [];
 
   const kin = new Map<Entry, Entry[]>();
   for (const { points } of await themesOf(context)) {
-    const entries = points.map(({ entry }) => entry);
+    const entries = points.map(({ entry }) => entry).filter(mayTell);
     for (const entry of entries) if (!kin.has(entry)) kin.set(entry, entries);
   }
   const groups = unique(fresh.map((entry) => kin.get(entry) ?? [entry])).filter((group) => !group.some(isListed));
@@ -68,9 +74,10 @@ export async function newTopics(context: CheckContext, file: TextFile | undefine
     ];
   }
   const text = lines.map((line) => `${line}\n`).join('');
+  const from = unique(groups.flat().map((entry) => sourceOf(context, entry)));
   const operation: Operation = file
-    ? file.append(text)
-    : { op: 'create', root: PROJECT, path, content: Buffer.from(HEADER + text) };
+    ? { ...file.append(text), from }
+    : { op: 'create', root: PROJECT, path, content: Buffer.from(HEADER + text), from };
   return [
     {
       severity: 'warning',

@@ -35,6 +35,7 @@ export class Draft {
   readonly damage: Damage[] = [];
   /** What was left undone or unknown, without being a failure. */
   readonly notes = new Set<string>();
+  private readonly archivedFrom = new Set<string>();
   private readonly opened: { table: Pick<Table<object>, 'isChanged' | 'write'>; lock: string }[] = [];
 
   constructor(
@@ -63,6 +64,7 @@ export class Draft {
     for (const row of rows) {
       const { value, line } = row;
       entries.remove(row);
+      this.archivedFrom.add(row.path);
       // The line's own bytes go there wherever they can, so that not even a number is spelt differently.
       if (line && !dismissed) this.archived.push([line.buffer.subarray(line.from, line.to)]);
       else if (line?.buffer[line.to - 1] === 0x7d && !('dismissed' in value))
@@ -124,7 +126,15 @@ export class Draft {
     for (const line of this.archived) pieces.push(...line, lineEnd);
     const appends: Operation[] =
       pieces.length > 0
-        ? [{ op: 'append', root: PROJECT, path: this.archiveFile, content: Buffer.concat(pieces) }]
+        ? [
+            {
+              op: 'append',
+              root: PROJECT,
+              path: this.archiveFile,
+              content: Buffer.concat(pieces),
+              from: [...this.archivedFrom],
+            },
+          ]
         : [];
     return {
       operations: [...parts.flatMap(({ operations }) => operations), ...appends],

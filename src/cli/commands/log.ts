@@ -14,11 +14,12 @@ export async function log({ cwd, env }: Invocation, { all }: { all?: boolean }):
 function describe(run: LoggedRun, withRoot: boolean | undefined): string[] {
   const { id, time, command, summary, status, root, branch, byHook, files, fileCount, conflicts } = run;
   const marks = [command, ...(byHook ? ['by a hook'] : []), ...(branch ? [`on ${branch}`] : [])].join(' ');
+  const originals = run.isErased ? 'its originals were erased' : `for the originals: harness-gc undo ${id} --to DIR`;
   const details = [
     ...(withRoot ? [`in ${root}`] : []),
     summary,
     files.join(', ') + (fileCount > files.length ? ` and ${fileCount - files.length} more` : ''),
-    ...(conflicts ? [`left alone: ${conflicts.join(', ')}; for the originals: harness-gc undo ${id} --to DIR`] : []),
+    ...(conflicts ? [`left alone: ${conflicts.join(', ')}; ${originals}`] : []),
     ...(run.cannotBeUndone && status === 'applied' ? ['cannot be undone'] : []),
     ...(status === 'unfinished' ? [`unless it is still running, recover it with: harness-gc undo ${id}`] : []),
   ];

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import { errnoOf, Refusal } from '../errors.ts';
 import type { Attributes } from '../journal/change.ts';
+import { OWNER_ONLY, setAccessList } from './access-lists.ts';
 import { type Step, shown } from './step.ts';
 
 const SET_GROUP = 0o2000;
@@ -10,16 +11,27 @@ export function newAttributes(kind: 'file' | 'folder', { mode, uid, gid }: Attri
   return { mode: (kind === 'file' ? 0o666 : 0o777 | (mode & SET_GROUP)) & ~process.umask(), uid, gid };
 }
 
-/** Gives `file` the owner, mode and time of the step's result. */
+/** A copy belongs to its new folder's owner and group. Another group gets no more than anybody had. */
+export function copiedAttributes({ mode, gid }: Attributes, folder: Attributes): Attributes {
+  return {
+    mode: gid === folder.gid ? mode : mode & (~0o070 | ((mode & 0o007) << 3)),
+    uid: folder.uid,
+    gid: folder.gid,
+  };
+}
+
+/** Gives `file` the owner, access list, mode and time of the step's result. */
 export function setAttributes(file: string, step: Step): void {
   const { after } = step;
   if (!after) return;
   const current = fs.lstatSync(file);
   const isOwnerRight = current.uid === after.uid && current.gid === after.gid;
   if (!isOwnerRight) setOwner(file, after, step);
-  // After the owner, whose change clears the set-id bits.
-  if (after.kind !== 'link' && (!isOwnerRight || (current.mode & 0o7777) !== after.mode))
-    fs.chmodSync(file, after.mode);
+  const { accessList } = after;
+  const mode = accessList === undefined || setAccessList(file, accessList) ? after.mode : after.mode & OWNER_ONLY;
+  // After the owner, whose change clears the set-id bits, and after the list, which sets a mode of its own.
+  if (after.kind !== 'link' && (!isOwnerRight || accessList !== undefined || (current.mode & 0o7777) !== mode))
+    fs.chmodSync(file, mode);
   // The half keeps a float from being cut to the microsecond before. A string may be negative, unlike a number.
   if (after.mtime !== undefined) fs.lutimesSync(file, current.atime, String((after.mtime + 0.5) / 1e6));
 }

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { State } from '../journal/change.ts';
 import type { Place, Plan } from '../plan/plan.ts';
+import { noteAccessLists } from './access-lists.ts';
 import { filesOnDisk, type Item } from './base-files.ts';
 import { appended, contentOf } from './content.ts';
 import { breathe, digest, lineEndMissingAt, withFile } from './disk.ts';
@@ -24,10 +25,11 @@ export async function compile(territory: Territory, plan: Plan): Promise<Work> {
     if (slot.planned?.additions) await addAppend(work, place, slot);
     else await addStep(work, place, slot);
   }
+  await noteAccessLists(work.steps);
   return work;
 }
 
-async function addStep({ steps }: Work, place: Place, { file, found, planned }: Slot): Promise<void> {
+async function addStep({ steps }: Work, place: Place, { file, found, planned, origin }: Slot): Promise<void> {
   const [before, after] = [await stateOf(found), await stateOf(planned)];
   if (isDeepStrictEqual({ ...before, mtime: 0 }, { ...after, mtime: 0 })) return;
   const isLog = planned?.isLog && before?.kind !== 'link';
@@ -40,6 +42,7 @@ async function addStep({ steps }: Work, place: Place, { file, found, planned }: 
     isLog,
     content: planned?.content,
     movedFrom: planned?.sameAs,
+    origin,
   });
 }
 

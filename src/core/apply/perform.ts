@@ -1,7 +1,7 @@
 import { basename, dirname, join } from 'node:path';
 import type { Attributes } from '../journal/change.ts';
 import type { Operation, Place } from '../plan/plan.ts';
-import { newAttributes } from './attributes.ts';
+import { copiedAttributes, newAttributes } from './attributes.ts';
 import type { Item } from './base-files.ts';
 import { appended, contentOf, edited, without } from './content.ts';
 import type { PlannedTree, Slot } from './planned-tree.ts';
@@ -68,10 +68,13 @@ function rewritten({ shape }: Item, name: string): Pick<Item, 'shape'> {
 function transfer(tree: PlannedTree, from: Slot, to: Slot, operation: Operation & { to: Place }): void {
   if (!from.planned) return;
   const { shape, content, sameAs } = from.planned;
-  const { uid, gid } = makeRoom(tree, to, operation.to);
+  const folder = makeRoom(tree, to, operation.to);
   const isMove = operation.op === 'move';
   const mtime = operation.op === 'copy' && operation.keepsTime ? shape.mtime : undefined;
-  to.planned = isMove ? { shape, content, sameAs } : { shape: { ...shape, uid, gid, mtime }, content };
+  to.planned = isMove
+    ? { shape, content, sameAs }
+    : { shape: { ...shape, ...copiedAttributes(shape, folder), mtime }, content };
+  to.origin = from.origin ?? (from.found && from.file);
   for (const child of tree.children(from))
     transfer(tree, child, tree.at(join(to.file, basename(child.file))), operation);
   if (isMove) from.planned = undefined;

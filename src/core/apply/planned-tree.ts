@@ -15,6 +15,8 @@ export interface Slot {
   file: string;
   found: Item | undefined;
   planned: Item | undefined;
+  /** The file on disk that was moved or copied here. */
+  origin?: string;
 }
 
 interface PlannedChange extends Place {

@@ -2,6 +2,7 @@ import { dirname } from 'node:path';
 import type { Append, Change, Effect, Shape, State } from '../journal/change.ts';
 import type { Originals } from '../journal/originals.ts';
 import { parentOf } from '../paths.ts';
+import { noteAccessLists } from './access-lists.ts';
 import { newAttributes } from './attributes.ts';
 import { contentOf, edited } from './content.ts';
 import { breathe, digest, fileContent, nearestExistingFolder, shapeOf, statsOf } from './disk.ts';
@@ -43,6 +44,7 @@ export async function reverse(
     else if (verdict !== 'done') unfit[verdict].push(shown(item));
   }
   const steps = withMissingFolders(drafts).map((draft, id) => ({ ...draft, id }));
+  await noteAccessLists(steps);
   return { steps, conflicts: unfit.conflict.sort(), damaged: unfit.damaged.sort() };
 }
 
@@ -56,7 +58,8 @@ async function reverseChange(file: string, change: Change, originals: Originals,
     const mayBeBare = purpose === 'rollback' && now?.kind === 'folder' && !after;
     return mayBeBare ? { root, path, file, before: now, after: before } : 'done';
   }
-  const current = after && now && { ...after, mode: now.mode, uid: now.uid, gid: now.gid, mtime: now.mtime };
+  const current = after &&
+    now && { ...after, accessList: undefined, mode: now.mode, uid: now.uid, gid: now.gid, mtime: now.mtime };
   const draft = { root, path, file, hadTwin, isRespelt, before: current };
   if (!before) {
     const hasTail = current?.kind === 'file' && now?.kind === 'file' && now.size > current.size;

@@ -10,6 +10,8 @@ export interface Step extends Change {
   content?: Content;
   /** The file that moves here unchanged. */
   movedFrom?: string;
+  /** The file that was moved or copied here, and whose access list comes along. */
+  origin?: string;
   /** A folder that goes only if nobody has put anything else in it. */
   onlyIfEmpty?: boolean;
 }
@@ -22,7 +24,7 @@ export interface Work {
 
 export function effectOf({ steps, appends, locks }: Work): Effect {
   return {
-    changes: steps.map(({ file, content, movedFrom, onlyIfEmpty, ...change }) => change),
+    changes: steps.map(({ file, content, movedFrom, origin, onlyIfEmpty, ...change }) => change),
     appends: appends.map(({ file, ...append }) => append),
     locks,
   };

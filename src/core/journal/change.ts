@@ -9,6 +9,8 @@ export interface Attributes {
   gid: number;
   /** In microseconds. Without one, a file gets the time of its writing. */
   mtime?: number;
+  /** As `getfacl` prints it. */
+  accessList?: string;
 }
 
 type LinkOrFolder = { kind: 'link'; target: string } | { kind: 'folder' };

@@ -58,10 +58,13 @@ export function assertSameBranch(run: Run, branch: string | undefined): void {
 
 export function assertHasOriginals({ id, isErased }: Run): void {
   if (!isErased) return;
-  throw new Refusal(`Run ${id} was permanent, so its originals were erased. No files were modified.`, {
-    code: 'originals-erased',
-    hint: 'To take back an earlier run, name it. `harness-gc log` has the ids.',
-  });
+  throw new Refusal(
+    `Run ${id} cannot be undone: its originals were erased, by \`erase\` or --permanent. No files were modified.`,
+    {
+      code: 'originals-erased',
+      hint: 'To take back an earlier run, name it. `harness-gc log` has the ids.',
+    },
+  );
 }
 
 export function assertUndoable(runs: Run[], run: Run): void {

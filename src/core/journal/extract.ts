@@ -5,6 +5,7 @@ import { shown } from '../apply/step.ts';
 import { refuseInsideGit } from '../apply/territory.ts';
 import { messageOf, Refusal, UserError } from '../errors.ts';
 import { PROJECT } from '../plan/plan.ts';
+import { hideFromGit } from '../privacy/checkout.ts';
 import type { Change } from './change.ts';
 import type { Journal } from './journal.ts';
 import { Originals } from './originals.ts';
@@ -20,10 +21,11 @@ export async function extractOriginals(journal: Journal, run: Run, folder: strin
   for (const change of changes) {
     const path = hasOtherRoots ? `${change.root}/${change.path}` : change.path;
     if (await originals.isIntact(change)) {
-      await copyOut(change, originals.fileOf(change), join(folder, path));
+      await copyOut(change, originals.fileOf(change), folder, path);
       extracted.push(path);
     } else damaged.push(shown(change));
   }
+  if (extracted.length > 0) hideFromGit(folder);
   if (damaged.length === 0) return extracted.sort();
   throw new UserError(
     `The saved original of ${listedPaths(damaged)} is missing or damaged. Any others are in ${folder}.`,
@@ -49,9 +51,12 @@ function assertFit({ id, status }: Run, folder: string): void {
   });
 }
 
-async function copyOut({ before }: Change, original: string, target: string): Promise<void> {
+async function copyOut({ before }: Change, original: string, folder: string, path: string): Promise<void> {
+  const target = join(folder, path);
   try {
     fs.mkdirSync(dirname(target), { recursive: true });
+    // The folders and access lists that guarded the originals do not come along.
+    fs.chmodSync(folder, 0o700);
     if (before?.kind === 'link') fs.symlinkSync(before.target, target);
     if (before?.kind !== 'file') return;
     await fs.promises.copyFile(original, target, fs.constants.COPYFILE_EXCL | fs.constants.COPYFILE_FICLONE);

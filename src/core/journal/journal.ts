@@ -77,7 +77,10 @@ export class Journal {
   effectOf(run: Run): Effect {
     const name = `${nameOf(run)}/effect`;
     const effect = this.state.read(name);
-    if (sha256(JSON.stringify(effect ?? null)) !== run.effectSha256) throw this.damaged(name);
+    const isWhole = run.isErased
+      ? effect instanceof Object && 'appends' in effect
+      : sha256(JSON.stringify(effect ?? null)) === run.effectSha256;
+    if (!isWhole) throw this.damaged(name);
     return effect as Effect;
   }
 
@@ -85,10 +88,18 @@ export class Journal {
     return join(this.state.folder, nameOf(run), 'originals');
   }
 
-  /** The record comes first, so that no undo starts from half of them. */
+  sizeOfOriginals(run: Run): { files: number; bytes: number } {
+    const folder = this.originalsOf(run);
+    const sizes = namesIn(folder).map((name) => statsIfAny(join(folder, name))?.size ?? 0);
+    return { files: sizes.length, bytes: sizes.reduce((sum, size) => sum + size, 0) };
+  }
+
+  /** With the lines that the run added to logs. The record comes first, so that no undo starts from half of them. */
   eraseOriginals(run: Run): void {
-    this.save({ ...run, isErased: true });
+    if (!run.isErased) this.save({ ...run, isErased: true });
     fs.rmSync(this.originalsOf(run), { recursive: true, force: true });
+    const effect = this.effectOf({ ...run, isErased: true });
+    if (effect.appends.length > 0) this.state.write(`${nameOf(run)}/effect`, { ...effect, appends: [] });
   }
 
   discard(run: Run): void {
@@ -99,15 +110,15 @@ export class Journal {
 
   /**
    * Erases runs that are over 30 days old by the real clock: the project's own each time, and those of all others once
-   * a day. An unfinished or conflicted run stays for good.
+   * a day. An unfinished or conflicted run stays for as long as it has its originals.
    */
   expire(project: string): void {
     const scope = this.isTurnOfOthers(project) ? undefined : project;
     const isOld = (time: number): boolean => Date.now() - time > KEPT_MS;
     for (const run of this.runs(scope)) {
-      const isSettled = run.status === 'applied' || run.status === 'rolled-back';
+      const isSettled = run.status === 'applied' || run.status === 'rolled-back' || run.isErased;
       if (isSettled && isOld(Date.parse(run.time))) this.discard(run);
-      else if (run.isErased) fs.rmSync(this.originalsOf(run), { recursive: true, force: true });
+      else if (run.isErased) this.eraseOriginals(run);
     }
     for (const name of this.names(scope)) {
       const folder = join(this.state.folder, name);

@@ -9,6 +9,7 @@ import { type ByteEdit, type Operation, type Part, type Plan, PROJECT, placesOf 
 import { recordInputs } from './record-inputs.ts';
 
 type Edit = Extract<Operation, { op: 'edit' }>;
+type Append = Extract<Operation, { op: 'append' }>;
 
 /** One plan from fixes that were each planned against this snapshot. Throws if two of them overlap. */
 export async function buildPlan(snapshot: Snapshot, fixes: Part[]): Promise<Plan> {
@@ -42,25 +43,32 @@ function touch(a: Operation, b: Operation): boolean {
 
 /** A file's appends become one, or each would copy all those before it. */
 function withAppendsJoined(operations: Operation[]): Operation[] {
-  const open = new Map<string, Uint8Array[]>();
-  const pieces = new Map<Operation, Uint8Array[]>();
+  const open = new Map<string, Append[]>();
+  const pieces = new Map<Operation, Append[]>();
   const kept = operations.filter((operation) => {
     if (operation.op !== 'append') {
       if ('to' in operation) open.clear();
       else open.delete(keyOf(operation));
       return true;
     }
-    const [earlier, { content }] = [open.get(keyOf(operation)), operation];
-    if (earlier) earlier.push(content);
-    else pieces.set(operation, [content]);
+    const earlier = open.get(keyOf(operation));
+    if (earlier) earlier.push(operation);
+    else pieces.set(operation, [operation]);
     // After a line that is not ended, only the applier knows which line end the file needs.
-    if (!content.subarray(-2).includes(10)) open.delete(keyOf(operation));
+    if (!operation.content.subarray(-2).includes(10)) open.delete(keyOf(operation));
     else open.set(keyOf(operation), earlier ?? pieces.get(operation) ?? []);
     return !earlier;
   });
-  return kept.map((operation) =>
-    operation.op === 'append' ? { ...operation, content: Buffer.concat(pieces.get(operation) ?? []) } : operation,
-  );
+  return kept.map((operation) => {
+    if (operation.op !== 'append') return operation;
+    const all = pieces.get(operation) ?? [];
+    return { ...operation, content: Buffer.concat(all.map(({ content }) => content)), ...sourcesOf(all) };
+  });
+}
+
+function sourcesOf(operations: (Append | Edit)[]): { from?: string[] } {
+  const from = unique(operations.flatMap((operation) => operation.from ?? []));
+  return from.length > 0 ? { from } : {};
 }
 
 function merged(group: Edit[]): Edit[] {
@@ -71,7 +79,7 @@ function merged(group: Edit[]): Edit[] {
     if (last?.offset !== edit.offset || last.expected.length !== edit.expected.length) edits.push(edit);
   }
   const growth = group.some((operation) => operation.mayHaveGrown) ? { mayHaveGrown: true } : {};
-  return group.slice(0, 1).map((first) => ({ ...first, ...growth, edits }));
+  return group.slice(0, 1).map((first) => ({ ...first, ...growth, ...sourcesOf(group), edits }));
 }
 
 /** Two names for one file become one name. A move or removal means the link itself. */

@@ -10,19 +10,21 @@ const mode = count.check(z.maximum(0o777));
 const mayHaveGrown = z.optional(z.boolean());
 const where = { root: z.string(), path: z.string().check(z.regex(/^[^\0]*$/)) };
 const place = z.strictObject(where);
+const from = z.optional(z.array(where.path));
 const edit = z.strictObject({ offset: count, expected: bytes, replacement: bytes });
 
 const operation = z.union([
   z.strictObject({ ...where, op: z.literal('create'), link: where.path }),
-  z.strictObject({ ...where, op: z.literal('create'), content: bytes, mode: z.optional(mode) }),
+  z.strictObject({ ...where, op: z.literal('create'), content: bytes, mode: z.optional(mode), from }),
   z.strictObject({
     ...where,
     op: z.literal('edit'),
     edits: z.array(edit),
     cuts: z.optional(z.array(count)),
     mayHaveGrown,
+    from,
   }),
-  z.strictObject({ ...where, op: z.literal('append'), content: bytes }),
+  z.strictObject({ ...where, op: z.literal('append'), content: bytes, from }),
   z.strictObject({ ...where, op: z.literal('copy'), to: place }),
   z.strictObject({ ...where, op: z.literal('move'), to: place }),
   z.strictObject({ ...where, op: z.literal('remove') }),

@@ -19,16 +19,20 @@ export interface ByteEdit {
   replacement: Uint8Array;
 }
 
+/** The project's files that a text was taken from. The file that gets it is kept as private as they are. */
+type Sources = string[];
+
 export type Operation = Place &
   /** `stream` stands in for a `content` too large to hold. A plan with one can only be applied. */
   (
-    | { op: 'create'; content: Uint8Array; mode?: number; stream?: Content }
+    | { op: 'create'; content: Uint8Array; mode?: number; stream?: Content; from?: Sources }
     /** A symbolic link, which must lead to a place inside the roots. */
     | { op: 'create'; link: string }
     /** `cuts` are pairs of start and end, in order, that go before the edits. The file's input vouches for their bytes. */
-    | { op: 'edit'; edits: ByteEdit[]; cuts?: number[]; mayHaveGrown?: boolean }
-    | { op: 'append'; content: Uint8Array }
-    | { op: 'copy'; to: Place; keepsTime?: boolean }
+    | { op: 'edit'; edits: ByteEdit[]; cuts?: number[]; mayHaveGrown?: boolean; from?: Sources }
+    | { op: 'append'; content: Uint8Array; from?: Sources }
+    /** `ignored` is for a copy out of our own archive: the files in it that git ignored before they went there. */
+    | { op: 'copy'; to: Place; keepsTime?: boolean; ignored?: string[] }
     | { op: 'move'; to: Place }
     /** A folder must be empty by then, so that nothing goes that the plan does not name. */
     | { op: 'remove' }

@@ -71,7 +71,7 @@ export class TextFile {
   }
 
   /** An operation that replaces a span, in the file's own encoding and line ends. */
-  replace(span: Span, replacement: string): Operation {
+  replace(span: Span, replacement: string): Extract<Operation, { op: 'edit' }> {
     const [offset, end] = [this.byteOffset(span.start), this.byteOffset(span.end)];
     const edit = { offset, expected: this.bytes.subarray(offset, end), replacement: this.encode(replacement) };
     return { op: 'edit', root: PROJECT, path: this.path, edits: [edit] };
@@ -81,7 +81,7 @@ export class TextFile {
    * An operation that adds whole lines at the end, after whatever others have added by then. Unless the file is a log,
    * make its content a premise, or the lines can be added twice.
    */
-  append(lines: string): Operation {
+  append(lines: string): Extract<Operation, { op: 'append' | 'edit' }> {
     // The applier would end an open last line with LF, whatever the file's own line ends are.
     if (this.text !== '' && !this.decoded.text.endsWith('\n'))
       return this.replace(

@@ -44,12 +44,12 @@ export class Committer {
     return new Committer(git, resolve(git.folder, folder), env);
   }
 
-  /** Why these paths cannot be committed once they have changed, and those of them that git ignores. */
-  async inspect(paths: string[]): Promise<{ refusal?: Refusal; ignored: string[] }> {
+  /** Why these paths cannot be committed once they have changed. */
+  async obstacleTo(paths: string[]): Promise<Refusal | undefined> {
     const refuse = (what: string, code: string, remedy: string): Refusal =>
       new Refusal(`${what}, so the fixes were not applied.`, { code, hint: `${remedy}, or pass --no-commit.` });
     const busy = await this.underWay();
-    if (busy) return { refusal: refuse(`${busy} is under way`, 'git-busy', 'Finish it first'), ignored: [] };
+    if (busy) return refuse(`${busy} is under way`, 'git-busy', 'Finish it first');
 
     const [dirty, ...more] = unique([
       ...(await this.inParts(paths, (part) =>
@@ -63,16 +63,9 @@ export class Committer {
         );
       })),
     ]);
-    if (dirty !== undefined) {
-      const subject = more.length > 0 ? `${dirty} and ${more.length} more have` : `${dirty} has`;
-      return {
-        refusal: refuse(`${subject} uncommitted changes`, 'uncommitted-changes', 'Commit or stash them'),
-        ignored: [],
-      };
-    }
-    const input = paths.map((path) => `./${path}\0`).join('');
-    const { stdout } = await this.git.run(['--no-literal-pathspecs', 'check-ignore', '-z', '--stdin'], { input });
-    return { ignored: records(stdout).map((path) => path.slice(2)) };
+    if (dirty === undefined) return undefined;
+    const subject = more.length > 0 ? `${dirty} and ${more.length} more have` : `${dirty} has`;
+    return refuse(`${subject} uncommitted changes`, 'uncommitted-changes', 'Commit or stash them');
   }
 
   /** Returns the new commit, or undefined if git sees no difference. */

@@ -11,6 +11,7 @@ import { ANCHOR } from '../../formats/crewhaus/audit.ts';
 import { inState, prettyJson } from '../../formats/crewhaus/layout.ts';
 import { inventoryOf, type Skipped } from '../../formats/crewhaus/sessions.ts';
 import { hostFolderOf } from '../../formats/hosts/user-files.ts';
+import { keepPrivate } from '../privacy/keep-private.ts';
 import { Reach } from '../reach.ts';
 import { Series } from '../series.ts';
 import { AuditLog, type Evidence } from './attest.ts';
@@ -108,14 +109,16 @@ export async function planExport(options: SiteOptions & { out: string; since?: D
   const content = prettyJson(manifest);
   const isNew = out.look().list('').length === 0;
   const operations: Operation[] = [
+    ...(isNew ? [{ op: 'create' as const, ...out.at('.gitignore'), content: Buffer.from('*\n') }] : []),
     ...copies,
     { op: 'create', ...out.at(MANIFEST), content },
     ...(isNew ? out.lockingAway() : []),
   ];
-  const plan = planInRoots(site.userRoots, { operations, inputs: [], locks: [] });
+  const { env, user } = options;
+  const copying = planInRoots(site.userRoots, { operations, inputs: [], locks: [] });
+  const { plan } = await keepPrivate({ root, env, user, roots: out.roots }, copying);
 
   async function execute(summary: string): Promise<Series> {
-    const { env, user } = options;
     const series = new Series({ root, env, user, roots: out.roots, command: 'retention export', summary });
     await series.apply(plan);
     const evidence = foreseen

@@ -3,7 +3,7 @@ import { listedPaths } from '../../core/apply/refusals.ts';
 import type { Files } from '../../core/check.ts';
 import { sha256 } from '../../core/digest.ts';
 import { Refusal, UserError } from '../../core/errors.ts';
-import { childOf, nameOf } from '../../core/paths.ts';
+import { childOf, isInside, nameOf } from '../../core/paths.ts';
 import { type Input, type Operation, type Place, type Plan, PROJECT, type Roots } from '../../core/plan/plan.ts';
 import { inputAt } from '../../core/plan/streamed-input.ts';
 import type { Snapshot } from '../../core/snapshot/snapshot.ts';
@@ -12,6 +12,7 @@ import { describeBreak, verifyChain } from '../../formats/crewhaus/audit.ts';
 import { orRefuse, SPEC_FILE, STATE, specNameIn, textIfAny } from '../../formats/crewhaus/layout.ts';
 import { registryName, SPEC_MANIFEST, TOMBSTONE } from '../../formats/crewhaus/registry.ts';
 import { listOf, strictJson, textAt, valueAt } from '../../formats/data.ts';
+import { keepPrivate } from '../privacy/keep-private.ts';
 import { Reach } from '../reach.ts';
 import { openSite, type Site } from '../retention/harness.ts';
 import { ARCHIVED_REGISTRY, ARCHIVED_STATE, breachesOf, LOG, markOf, readSeal, SEAL, type Seal } from './seal.ts';
@@ -55,7 +56,10 @@ export async function planRestore(options: RetireOptions & { restore: string }):
   const hasVersions = stored.snapshot.entry(versions.path) !== undefined;
   const inner = hasVersions && seal.registry !== null ? childOf(seal.registry, entry) : undefined;
 
-  const merge = new Merge(inner === undefined ? undefined : { path: `${ARCHIVED_STATE}/${inner}`, by: versions });
+  const merge = new Merge(
+    inner === undefined ? undefined : { path: `${ARCHIVED_STATE}/${inner}`, by: versions },
+    seal.ignored ?? [],
+  );
   if (stored.snapshot.entry(ARCHIVED_STATE)) await merge.bring(inArchive(ARCHIVED_STATE), live(state));
   if (hasVersions && outer)
     await merge.bring(versions, { snapshot: outer.look(), path: entry, placeOf: (it) => outer.at(it) });
@@ -70,12 +74,17 @@ export async function planRestore(options: RetireOptions & { restore: string }):
   const inputs: Input[] = [];
   for (const path of [ARCHIVED_STATE, ARCHIVED_REGISTRY].flatMap((top) => walk(stored.snapshot, top)))
     inputs.push({ ...(await inputAt(stored.snapshot, path)), ...archive.at(path) });
+  const roots = { ...archive.roots, ...outer?.roots };
+  const { plan } = await keepPrivate(
+    { root: site.root, roots, env: options.env },
+    { operations: merge.operations, inputs, locks: [] },
+  );
   return {
     root: site.root,
-    roots: { ...archive.roots, ...outer?.roots },
+    roots,
     specName: seal.specName,
     verified: Object.values(seal.files).filter((mark) => mark !== 'folder').length,
-    plan: { operations: merge.operations, inputs, locks: [] },
+    plan,
     notes: [...site.notes, ...notes],
   };
 }
@@ -131,7 +140,10 @@ class Merge {
   readonly clashes: string[] = [];
 
   /** The state has the spec's folder tombstoned, so the saved one stands in for it. */
-  constructor(private readonly replaced: { path: string; by: Tree } | undefined) {}
+  constructor(
+    private readonly replaced: { path: string; by: Tree } | undefined,
+    private readonly ignored: string[],
+  ) {}
 
   async bring(source: Tree, to: Tree): Promise<void> {
     const from = source.path === this.replaced?.path ? this.replaced.by : source;
@@ -149,7 +161,19 @@ class Merge {
   private copy(from: Tree, to: Tree): void {
     const entry = from.snapshot.entry(from.path);
     if (entry?.kind === 'link') this.operations.push({ op: 'create', ...to.placeOf(to.path), link: entry.target });
-    else this.operations.push({ op: 'copy', ...from.placeOf(from.path), to: to.placeOf(to.path), keepsTime: true });
+    else {
+      const sealed = from === this.replaced?.by ? this.replaced.path : from.path;
+      const ignored = this.ignored
+        .filter((path) => isInside(path, sealed))
+        .map((path) => path.slice(sealed.length + 1));
+      this.operations.push({
+        op: 'copy',
+        ...from.placeOf(from.path),
+        to: to.placeOf(to.path),
+        keepsTime: true,
+        ignored,
+      });
+    }
     if (!this.replaced?.path.startsWith(`${from.path}/`)) return;
     const landed = (path: string): Tree => ({ ...to, path: to.path + path.slice(from.path.length) });
     for (const path of walk(from.snapshot, this.replaced.path).reverse())

@@ -3,11 +3,13 @@ import { refuseFutureDeletion } from '../../core/apply/apply.ts';
 import { listedPaths, reasonOf } from '../../core/apply/refusals.ts';
 import { UserError } from '../../core/errors.ts';
 import type { Operation } from '../../core/plan/plan.ts';
+import { walk } from '../../core/snapshot/walk.ts';
 import { prettyJson } from '../../formats/crewhaus/layout.ts';
+import { Visibility } from '../../system/git/visibility.ts';
 import { SYNC_TRIES } from '../knowledge.ts';
 import { despiteRaces } from '../races.ts';
 import { Series } from '../series.ts';
-import { LOG, SEAL, sealOf } from './seal.ts';
+import { ARCHIVED_STATE, LOG, SEAL, sealOf } from './seal.ts';
 import { only, type Planned, removalOf, STEPS, type Step, type StepName } from './steps.ts';
 import { openSubject, type RetireOptions, type Subject } from './subject.ts';
 
@@ -95,7 +97,8 @@ export async function planRetirement(
     await diary.begin();
 
     async function finish(): Promise<void> {
-      const seal = await sealOf(archive.look(), { specName, registry: registry.inner ?? null });
+      const ignored = await ignoredInState(subject, options.env);
+      const seal = await sealOf(archive.look(), { specName, registry: registry.inner ?? null, ignored });
       // Read back from the disk, and compared with the very hashes that the removal is held to.
       const unlike = [...removal.copies].filter(([path, mark]) => seal.files[path] !== mark).map(([path]) => path);
       if (unlike.length > 0)
@@ -123,6 +126,16 @@ export async function planRetirement(
   }
   const knowledge = planned.get('pushKnowledge')?.knowledge;
   return { subject, foreseen: { ...foreseen, plan: only(operations), knowledge }, execute };
+}
+
+/** A restore may go to a checkout that lacks this one's ignore rules. */
+async function ignoredInState(
+  { root, files: { snapshot }, state }: Subject,
+  env: NodeJS.ProcessEnv,
+): Promise<string[]> {
+  const paths = walk(snapshot, state).filter((path) => snapshot.entry(path)?.kind !== 'folder');
+  const ignored = await new Visibility(root, env).ignoredAmong(paths.map((path) => join(root, path)));
+  return paths.filter((path) => ignored.has(join(root, path))).map((path) => ARCHIVED_STATE + path.slice(state.length));
 }
 
 /** Written anew after every step, so that it tells how far a run got, however that ended. */

@@ -7,7 +7,7 @@ import { inputAt } from '../../core/plan/streamed-input.ts';
 import type { Snapshot } from '../../core/snapshot/snapshot.ts';
 import { walk } from '../../core/snapshot/walk.ts';
 import { textIfAny } from '../../formats/crewhaus/layout.ts';
-import { entriesOf, strictJson, textAt, valueAt } from '../../formats/data.ts';
+import { entriesOf, strictJson, stringsOf, textAt, valueAt } from '../../formats/data.ts';
 
 export const SEAL = 'harness-gc-archive.json';
 export const LOG = 'retirement.json';
@@ -22,6 +22,8 @@ export interface Seal {
   specName: string;
   /** Where the registry lay in the state. Null for one outside it. */
   registry: string | null;
+  /** The files of the state that git ignored, as paths in the archive. */
+  ignored?: string[];
   /** A file's SHA-256, `link:` and a link's target, or `folder`. */
   files: Record<string, string>;
 }
@@ -71,6 +73,7 @@ export async function readSeal(archive: Files): Promise<Seal | undefined> {
   return {
     specName: textAt(data, 'specName'),
     registry: typeof registry === 'string' ? registry : null,
+    ignored: stringsOf(valueAt(data, 'ignored')),
     files: Object.fromEntries(entriesOf(valueAt(data, 'files')).map(([path, mark]) => [path, String(mark)])),
   };
 }

@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { groupBy, unique } from '../../core/collections.ts';
 import { Refusal, UserError } from '../../core/errors.ts';
 import type { Finding } from '../../core/finding.ts';
@@ -10,6 +11,7 @@ import { commitMessage } from '../../report/commit-message.ts';
 import { fixSummary } from '../../report/fix.ts';
 import { type Committed, Committer } from '../../system/git/commit.ts';
 import { openRepository } from '../../system/git/repository.ts';
+import { Visibility } from '../../system/git/visibility.ts';
 import { executePlan } from '../apply.ts';
 import { choose, planOf, type RuleRun } from './examine-rules.ts';
 
@@ -52,8 +54,10 @@ export async function applyFixes(run: RuleRun, shouldCommit: boolean): Promise<R
     });
     done = { ...allowed, runId: execution.runId };
     notes.push(...execution.notes);
-    for (const { rule, findings, files } of commits)
-      rule.commit = await committer?.commit(commitMessage(rule, findings), files);
+    for (const commit of commits) {
+      const { rule, findings, files } = await withoutIgnored(run, commit);
+      if (files.size > 0) rule.commit = await committer?.commit(commitMessage(rule, findings), files);
+    }
     if (commits.some(({ rule }) => rule.commit))
       notes.push('No git hook ran for the commits, since a hook could add files to them. An undo leaves the commits.');
   } catch (error) {
@@ -61,6 +65,21 @@ export async function applyFixes(run: RuleRun, shouldCommit: boolean): Promise<R
     errors.push(error);
   }
   return { ...done, errors, notes };
+}
+
+/** Asked once the fixes stand, since they may add ignore rules. A finding quotes its file, so the message leaves it out too. */
+async function withoutIgnored(
+  { project: { root }, options }: RuleRun,
+  { rule, findings, files }: Commit,
+): Promise<Commit> {
+  const paths = [...files.keys(), ...findings.map(({ file }) => file)];
+  const ignored = await new Visibility(root, options.env).ignoredAmong(paths.map((path) => join(root, path)));
+  const isSeen = (path: string): boolean => !ignored.has(join(root, path));
+  return {
+    rule,
+    findings: findings.filter(({ file }) => isSeen(file)),
+    files: new Map([...files].filter(([path]) => isSeen(path))),
+  };
 }
 
 /** The rule that a finding's fix is committed for: of those that found it, one that may fix. */
@@ -80,7 +99,7 @@ async function prepareCommits(run: RuleRun, committer: Committer, errors: UserEr
     const findings = byRule.get(rule);
     if (!findings) continue;
     const paths = pathsOf(await planOf(run, findings), run.project.context.snapshot);
-    const { ignored, refusal = await uncommittedCause(run, findings) } = await committer.inspect(paths);
+    const refusal = (await committer.obstacleTo(paths)) ?? (await uncommittedCause(run, findings));
     if (refusal) {
       if (!errors.some(({ message }) => message === refusal.message)) errors.push(refusal);
       continue;
@@ -88,7 +107,7 @@ async function prepareCommits(run: RuleRun, committer: Committer, errors: UserEr
     const { operations } = await planOf(run, [...commits.flatMap((commit) => commit.findings), ...findings]);
     const after = await overlay(run.project.context.snapshot, operations);
     const files = new Map<string, Committed>();
-    for (const path of paths.filter((one) => !ignored.includes(one))) files.set(path, await contentOf(after, path));
+    for (const path of paths) files.set(path, await contentOf(after, path));
     commits.push({ rule, findings, files });
   }
   return commits;

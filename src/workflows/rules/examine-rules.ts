@@ -13,6 +13,7 @@ import type { Rule } from '../../formats/harness-md/rules.ts';
 import { CHECK_IDS, reasonOf } from '../examine.ts';
 import { byPlace } from '../findings.ts';
 import { isFixable, pick, planFixes, withoutOverlaps } from '../fix.ts';
+import { keepPrivateIn } from '../privacy/keep-private.ts';
 import { openProject, openToWrite, type Project } from '../project.ts';
 import { withAbsolutePaths } from './agent-command.ts';
 import { type Bound, type BuiltIns, bind } from './bind.ts';
@@ -134,10 +135,11 @@ export async function choose(run: RuleRun, findings: Finding[]): Promise<RuleRun
 }
 
 /** The rules are an input too: taking back a rule's permission must stop its plan. */
-export function planOf({ project, rulebook }: RuleRun, findings: Finding[]): Promise<Plan> {
-  return planFixes(project.context.snapshot, findings.filter(isFixable), [
+export async function planOf({ project, rulebook, options }: RuleRun, findings: Finding[]): Promise<Plan> {
+  const plan = await planFixes(project.context.snapshot, findings.filter(isFixable), [
     { path: rulebook.harness.file.path, state: 'content' },
   ]);
+  return keepPrivateIn(project, plan, options.env);
 }
 
 function select(rules: Rule[], { names, due, also = [] }: RunOptions, isDueNow: (rule: Rule) => boolean): Rule[] {

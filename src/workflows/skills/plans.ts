@@ -12,14 +12,15 @@ import { POLICY_FILE, USER_POLICY_FILE } from '../../core/policy/policy.ts';
 import { planInRoots } from '../../core/snapshot/home.ts';
 import { stringsOf, valueAt } from '../../formats/data.ts';
 import { planOf } from '../files.ts';
+import { keepPrivateIn } from '../privacy/keep-private.ts';
 import type { Trial } from './trial.ts';
 
 function move(path: string, to: string): Operation {
   return { op: 'move', root: PROJECT, path, to: { root: PROJECT, path: to } };
 }
 
-export async function planIn({ project: { context, userRoots } }: Trial, parts: Part[]): Promise<Plan> {
-  return planInRoots(userRoots, await planOf(context, parts));
+export async function planIn({ project, user }: Trial, parts: Part[]): Promise<Plan> {
+  return planInRoots(project.userRoots, await keepPrivateIn(project, await planOf(project.context, parts), user.env));
 }
 
 /** A skill goes with its links. Of one that lies outside every folder of skills, only the links go. */

@@ -3,8 +3,10 @@ import { type Promoted, promotedEntries } from '../../../analysis/reflections/pr
 import { amount } from '../../../core/text/phrases.ts';
 import type { Paint } from '../../../report/paint.ts';
 import { printable } from '../../../report/printable.ts';
+import { protectionLines } from '../../../report/protections.ts';
 import { noteLines } from '../../../report/text.ts';
 import { planOf } from '../../../workflows/files.ts';
+import { keepPrivate } from '../../../workflows/privacy/keep-private.ts';
 import { openLog, requireArchive } from '../../../workflows/reflection-log.ts';
 import { type CollectFlags, collectPlan } from '../../collect.ts';
 import { collectedOutcome } from '../../collected-outcome.ts';
@@ -13,7 +15,7 @@ import { painterFor } from '../../output.ts';
 import { entryRef } from './entry-json.ts';
 
 export async function archive(invocation: Invocation, flags: CollectFlags): Promise<Outcome> {
-  const { root, context, notes } = await openLog({ ...invocation, writes: flags.execute });
+  const { root, context, notes } = await openLog({ ...invocation, writes: flags.execute, isListed: true });
   await requireArchive(context);
   const isIgnored = ({ entry }: Promoted): boolean =>
     entry.copies.some(({ file }) => context.policy.ignoresFile(file.path, 'promoted-reflection'));
@@ -23,15 +25,14 @@ export async function archive(invocation: Invocation, flags: CollectFlags): Prom
   const [archived = [], refused = []] = [true, false].map((wanted) =>
     promoted.filter(({ fix }) => (fix !== undefined) === wanted),
   );
-  const plan = await planOf(
-    context,
-    archived.flatMap(({ fix }) => fix ?? []),
-  );
+  const fixes = archived.flatMap(({ fix }) => fix ?? []);
+  const { plan } = await keepPrivate({ root, env: invocation.env }, await planOf(context, fixes));
   const paint = painterFor(invocation.output);
   const extent = amount(archived.length, 'entry', 'entries');
   const preview = (): string[][] => [
     listing('Verified, for the archive:', archived, paint),
     listing('Staying in the log:', refused, paint),
+    protectionLines(plan, paint),
     noteLines(notes, paint),
   ];
 

@@ -1,5 +1,10 @@
 import { type Entry, everyEntry, idOf, logOf, said } from '../../../analysis/reflections/log.ts';
-import { DEFAULT_SECTION, markPromoted, promotionOf } from '../../../analysis/reflections/promote.ts';
+import {
+  DEFAULT_SECTION,
+  markPromoted,
+  promotionOf,
+  refusePrivateProposal,
+} from '../../../analysis/reflections/promote.ts';
 import { verifyPromotion } from '../../../analysis/reflections/verify.ts';
 import { Refusal } from '../../../core/errors.ts';
 import type { Fix } from '../../../core/finding.ts';
@@ -19,7 +24,7 @@ export interface PromoteFlags {
 }
 
 export async function promote(invocation: Invocation, name: string, flags: PromoteFlags): Promise<Outcome> {
-  const log = await openLog({ ...invocation, writes: true });
+  const log = await openLog({ ...invocation, writes: true, isListed: true });
   const { context } = log;
   const entry = findEntry((await logOf(context)).active, name);
   const verdict = await verifyPromotion(context, entry);
@@ -65,6 +70,7 @@ function lessonFix(context: OpenLog['context'], entry: Entry, { lesson, section 
     /^(?:Add to (?:AGENTS\.md ?)?([A-Z_]{4,})?: *)?"?([\s\S]*?)"?$/.exec(said(entry, 'proposal')) ?? [];
   if (lesson === undefined && proposal === '')
     throw usageError(`Entry ${idOf(entry)} has no Proposal to take the lesson from.`, 'Word it with --lesson.');
+  if (lesson === undefined) refusePrivateProposal(context, entry);
   const isBalanced = proposal.split('"').length % 2 === 1;
   return promotionOf(
     context,

@@ -2,6 +2,7 @@ import { hasLost, isArchivable, isShared, type Judged } from '../../../analysis/
 import { amount } from '../../../core/text/phrases.ts';
 import { planJson } from '../../../report/json.ts';
 import { printable } from '../../../report/printable.ts';
+import { protectionLines } from '../../../report/protections.ts';
 import { noteLines } from '../../../report/text.ts';
 import { archivePlan, archiveSummary, forgiveArchived } from '../../../workflows/skills/plans.ts';
 import { named, type Trial } from '../../../workflows/skills/trial.ts';
@@ -32,7 +33,10 @@ export async function archive(
   const notes = [...trial.notes, ...doubts, ...going.flatMap((one) => cautionsOn(trial, one))];
   const preview = (): string[][] => [
     going.map(({ skill, state, reason }) => printable(`${skill.name} (${skill.layer}, ${state}): ${reason}`)),
-    planJson(plan).map(({ path, to }) => paint('dim', printable(`move ${path} to ${to}`))),
+    [
+      ...planJson(plan).flatMap(({ path, to }) => (to ? paint('dim', printable(`move ${path} to ${to}`)) : [])),
+      ...protectionLines(plan, paint),
+    ],
     staying.map((one) => printable(`${one.skill.name} is ${one.state}, and stays: ${whyKept(one)}`)),
     noteLines(notes, paint),
   ];

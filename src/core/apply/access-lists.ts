@@ -1,0 +1,85 @@
+// A file that we rewrite, copy or bring back is a new file, which has no access list unless we give it one. Without its
+// list, the middle digit of its mode would go to its group. Node has no call for lists, so the system's programs are used.
+
+import { spawnSync } from 'node:child_process';
+import { unique } from '../collections.ts';
+import type { State } from '../journal/change.ts';
+import { breathe, nearestExistingFolder } from './disk.ts';
+import type { Step } from './step.ts';
+
+/** Stands for a list that this machine has no program to read. */
+export const UNREADABLE = '?';
+/** For a file that had none, in a folder that would hand one down. */
+const NO_LIST = '';
+export const OWNER_ONLY = ~0o077;
+/** Not the user's PATH, on which a package runner puts the repository's own programs. */
+const SYSTEM = { PATH: '/usr/bin:/bin:/run/current-system/sw/bin', LC_ALL: 'C' };
+const FILES_PER_CALL = 200;
+
+function run(program: string, args: string[], input?: string): { isDone: boolean; lines: string } {
+  const { status, stdout } = spawnSync(program, args, { env: SYSTEM, input, encoding: 'utf8', maxBuffer: 1 << 26 });
+  return { isDone: status === 0, lines: stdout ?? '' };
+}
+
+/** Of those that have one. The paths are absolute. */
+export async function accessListsOf(files: string[]): Promise<Map<string, string>> {
+  const lists = new Map<string, string>();
+  const all = process.platform === 'win32' ? [] : unique(files);
+  for (let start = 0; start < all.length; start += FILES_PER_CALL) {
+    await breathe();
+    const some = all.slice(start, start + FILES_PER_CALL);
+    if (!hasAnyList(some)) continue;
+    const { isDone, lines } = run('getfacl', [
+      '--absolute-names',
+      '--numeric',
+      '--no-effective',
+      '--omit-header',
+      ...some,
+    ]);
+    const blocks = lines.split('\n\n');
+    for (const [at, file] of some.entries()) {
+      const list = isDone ? (blocks[at] ?? '') : hasAnyList([file]) ? UNREADABLE : '';
+      // Three lines only repeat the mode.
+      if (list === UNREADABLE || list.split('\n').length > 3) lists.set(file, list);
+    }
+  }
+  return lists;
+}
+
+function hasAnyList(files: string[]): boolean {
+  return /^\S{10}\+/m.test(run('ls', ['-ldn', ...files]).lines);
+}
+
+/** False if the file could not be given the list. */
+export function setAccessList(file: string, list: string): boolean {
+  if (list === UNREADABLE) return false;
+  return run('setfacl', list === NO_LIST ? ['-b', '-k', file] : ['--set-file=-', file], `${list}\n`).isDone;
+}
+
+/** Notes on both sides of each step the list that belongs there, so that an undo can give it back too. */
+export async function noteAccessLists(steps: Step[]): Promise<void> {
+  // A list gives nobody access to a file whose group digit is 0.
+  const mayHaveList = (state: State | undefined): boolean =>
+    !!state && state.kind !== 'link' && (state.mode & 0o070) > 0;
+  const concerned = steps.filter(({ before, after }) => mayHaveList(before) || mayHaveList(after));
+  const modelOf = ({ origin, before, file }: Step): string | undefined => origin ?? (before && file);
+  const holders = new Map(concerned.flatMap((step) => (step.after ? [[step, nearestExistingFolder(step.file)]] : [])));
+  const lists = await accessListsOf([
+    ...concerned.flatMap((step) => [step.before ? step.file : [], modelOf(step) ?? []].flat()),
+    ...holders.values(),
+  ]);
+  for (const step of concerned) {
+    const { before, after, file } = step;
+    if (before && lists.has(file)) step.before = { ...before, accessList: lists.get(file) };
+    if (!after || after.kind === 'link') continue;
+    const model = modelOf(step);
+    // Only what is brought back has a time without having a model. What is new takes what its folder hands down.
+    const isNew = model === undefined && after.mtime === undefined;
+    const inherits = !isNew && lists.get(holders.get(step) ?? '')?.includes('default:');
+    const accessList = (model === undefined ? after.accessList : lists.get(model)) ?? (inherits ? NO_LIST : undefined);
+    const isLost = accessList === UNREADABLE || after.accessList === UNREADABLE;
+    step.after = { ...after, accessList, mode: isLost ? after.mode & OWNER_ONLY : after.mode };
+    // A hard link would keep the old mode.
+    if (isLost) step.movedFrom = undefined;
+  }
+}
