@@ -1,3 +1,4 @@
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { redactForSharing } from '../../src/analysis/knowledge/redactor.ts';
 import { redact } from '../../src/core/secrets/redact.ts';
@@ -12,6 +13,18 @@ test.each(credentials)('stays at home, and is masked in a report: $text', ({ tex
     expect(redactForSharing(saved)).toEqual({ reason: expect.stringContaining('may hold a credential') });
     expect([wordsOf(value).filter((word) => masked.includes(word)), redact(masked)]).toEqual([[], masked]);
   }
+});
+
+test('whatever a password manager makes stays at home when it is called a password', () => {
+  const alphabet = Array.from({ length: 94 }, (_, at) => String.fromCharCode(33 + at)).filter(
+    (it) => !'"\'`'.includes(it),
+  );
+  const made = fc.sample(fc.noBias(fc.array(fc.constantFrom(...alphabet), { minLength: 16, maxLength: 16 })), {
+    seed: 1,
+    numRuns: 500,
+  });
+  const texts = made.map((characters) => `The password of the kiln is ${characters.join('')}`);
+  expect(texts.filter((text) => typeof redactForSharing(text) === 'string')).toEqual([]);
 });
 
 test.each(onlyForHome)('stays at home: %s', (text) => {

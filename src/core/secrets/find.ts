@@ -3,7 +3,7 @@ import { valuesNear } from './beside.ts';
 import { FAMILIES, type Family, type Verdict } from './families.ts';
 import { isExample } from './harmless.ts';
 import { namesIn } from './names.ts';
-import { valuesStated } from './stated.ts';
+import { jumbledWordsNear, valuesStated } from './stated.ts';
 
 export interface Secret {
   start: number;
@@ -52,7 +52,7 @@ export function maskFor(family: string): string {
 
 function shapesBesideNames(text: string): Secret[] {
   const names = namesIn(text);
-  const stated = names.flatMap((name) => valuesStated(text, name));
+  const stated = names.flatMap((name) => [...valuesStated(text, name), ...jumbledWordsNear(text, name)]);
   return [...stated, ...valuesNear(text, names)].map(({ start, end, isClear }) => ({
     ...{ start, end, family: 'named-value' },
     confidence: isClear && !isExample(text.slice(start, end)) ? 'likely' : 'possible',

@@ -8,7 +8,7 @@ export interface Given extends Span {
 }
 
 const SIGN = String.raw`[ \t]{0,20}(?:=>|:=|->|→|[=:：＝>]|[-–—] |是|为|為|は|[는은] )`;
-const VERB = String.raw`(?:['’]s| (?:is(?: the word)?|was|will be|reads|remains|becomes|(?:(?:is|was|has been) )?(?:changed|set|reset) to|ist|lautet|war|est|es|é|è|är|er|to(?= \S+$)|je|jest|este|adalah|là|это))(?: (?:now|still|just|simply|always|jetzt|ahora))?(?= |:)`;
+const VERB = String.raw`(?:['’]s| (?:is(?: the word)?|was|has been|will be|reads|remains|becomes|(?:(?:is|was|has been) )?(?:changed|set|reset) to|ist|lautet|war|est|es|é|è|är|er|to(?= \S+$)|je|jest|este|adalah|là|это))(?: (?:now|still|just|simply|always|jetzt|ahora))?(?= |:)`;
 /** "For the billing portal". A longer first word makes another noun of the name, as in "password policy". */
 const OWNER = String.raw`(?: (?:[^\s:=.,;]{1,3}|voor|pour|para|till|della)(?: [^\s:=,;]{0,29}[^\s:=.,;]){1,6}?| ?\([^()\n]{1,40}\))??`;
 /** After which the sentence is no longer about the password's value. */
@@ -29,7 +29,7 @@ const VALUE_FIRST =
 const BELOW_HEADING = /\**(?:\r?\n){1,2}(?=\S+\r?$)/my;
 const QUOTED = /\\?(["'`])([^\n]{1,200}?)\\?\1(?![A-Za-z\d])|[“„«「‘] ?([^\n]{1,200}?) ?[”“»」’]/dy;
 /** To the end of the clause. */
-const BARE = /(?:[^\s,;.<。，、]|[,.](?=[^\s,;.])|;(?![\w ]{1,20}=)(?=[^\s,;.])| (?![-–—(#|] ?)(?=\S)){1,200}/y;
+const BARE = /[,;.<]?(?:[^\s,;.<。，、]|[,.](?=[^\s,;.])|;(?![\w ]{1,20}=)(?=[^\s,;.])| (?![-–—(#|] ?)(?=\S)){1,200}/y;
 const SEPARATOR = /[|\t,;]/;
 const MOST_ROWS = 200;
 
@@ -80,8 +80,15 @@ function cellsOf(text: string, { start, end }: Name): Given[] {
     return /\w/.test(cell) ? [{ start: from, end: from + cell.replace(/^`(.+)`$/, '$1').length, isQuoted: false }] : [];
   };
   let lineStart = end + right.length + 1;
-  if (separator === '|' && !/^[ |:]*--/.test(text.slice(lineStart, lineStart + 20)))
-    return cellAt(start - left.length, (left + text.slice(start, end) + right).split('|'), heads.length);
+  const below = text
+    .slice(lineStart, lineStart + 200)
+    .split('\n', 1)
+    .join();
+  if (separator === '|' ? !/^[ |:]*--/.test(below) : separator === '\t' && !below.includes('\t'))
+    return cellAt(start - left.length, (left + text.slice(start, end) + right).split(separator), heads.length);
+  // Only a table's first line is its heading.
+  const [above = ''] = before.split('\n').slice(-2, -1);
+  if (separator !== '|' && above.split(separator).length === width) return [];
   const found: Given[] = [];
   for (let row = 0; row < MOST_ROWS && text[lineStart - 1] === '\n'; row++) {
     const [line = ''] = text.slice(lineStart, lineStart + 400).split('\n', 1);

@@ -34,7 +34,7 @@ const findNames = lazy(() =>
   }),
 );
 
-const NUMBER = /(?<![A-Za-z\d_.#$€£-])\(?\d(?:[ ./()-]{0,3}\d){5,24}(?![A-Za-z\d_]|-\w)/g;
+const NUMBER = /(?<![A-Za-z\d_.$€£-])\(?\d(?:[ ./()-]{0,3}\d){5,24}(?![A-Za-z\d_]|-\w)/g;
 const DATE = /^(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](?:19|20)\d\d)(?!\d)/;
 /** Versions, network addresses, prices, and spans of years or hours. */
 const MEASURE =

@@ -4,7 +4,7 @@ import type { Suspect } from './beside.ts';
 import { type Given, givenTo, valueAt } from './given.ts';
 import { isExample, isPlaceOrTime, isReference, isWords } from './harmless.ts';
 import { type Name, type NameKind, namesIn } from './names.ts';
-import { isUuid, looksOf } from './values.ts';
+import { isJumbled, isUuid, looksOf } from './values.ts';
 
 const USER_AND_SLASH =
   /(?:(?: as| with| als| mit| is| are|:) [`"']?[\w.@-]{2,60}[`"']?(?: ?\/ ?|:| and (?=\S+$))|^[^(]*?[\w`"'] \/ (?=\S+\.?$))(?=[^\s/])/;
@@ -30,7 +30,11 @@ export function valuesStated(text: string, name: Name): Suspect[] {
   const [before, after] = [text.slice(Math.max(start - 60, 0), start), text.slice(start, end + 5)];
   const values = givenTo(text, name);
   const next = values.length === 0 && text[end] === ' ' ? valueAt(text, end + 1) : undefined;
-  if (next && (next.isQuoted || (kind !== 'key' && LEADS_UP.test(before)))) values.push(next);
+  if (
+    next &&
+    (next.isQuoted || (kind !== 'key' && (LEADS_UP.test(before) || /^\d{4,}$/.test(text.slice(next.start, next.end)))))
+  )
+    values.push(next);
   // People make up the secrets of their settings, too.
   const isSetting =
     kind === 'key' &&
@@ -40,11 +44,43 @@ export function valuesStated(text: string, name: Name): Suspect[] {
   return values.flatMap((value) => judged(text, isSetting ? 'password' : kind, value));
 }
 
+/** Anywhere on the line of a password's name. */
+export function jumbledWordsNear(text: string, { kind, start, end }: Name): Suspect[] {
+  if (kind !== 'password' && kind !== 'phrase') return [];
+  const [before, after] = [text.slice(Math.max(start - 100, 0), start), text.slice(end, end + 140)];
+  const from = start - before.length + before.lastIndexOf('\n') + 1;
+  const line = text.slice(from, end + after.search(/\n|$/));
+  return [...line.matchAll(/[^\s"'`]{10,}/g)].flatMap(({ 0: word, index }) => {
+    const isOdd =
+      /[a-z]/.test(word) &&
+      /[A-Z]/.test(word) &&
+      /[!#$%&*@^;<>?{}[\]]/.test(word) &&
+      !/[a-z]{5}/.test(word) &&
+      isJumbled(word, 10);
+    const span = { start: from + index, end: from + index + word.length };
+    return isOdd && (span.end <= start || span.start > end) ? [{ ...span, isClear: false }] : [];
+  });
+}
+
 function firstWordOf(text: string, value: Given): Given {
   return { ...value, end: value.start + text.slice(value.start, value.end).search(/[\s"'`]|$/) };
 }
 
 function judged(text: string, kind: NameKind, given: Given): Suspect[] {
+  const { start, end, isQuoted } = given;
+  // What ends a clause may as well be a character of the password.
+  const [spaced = ''] = isQuoted
+    ? [text.slice(start, end)]
+    : text.slice(start, start + 101).split(/[\s"'`]|;[\w ]{3,20}=/, 1);
+  const word = spaced.replace(/[.,;]$/, '');
+  const isOdd = kind !== 'key' && isJumbled(word, isQuoted ? 3 : 4);
+  return [
+    ...judgedAsClause(text, kind, given),
+    ...(isOdd ? [{ start, end: start + word.length, isClear: false }] : []),
+  ];
+}
+
+function judgedAsClause(text: string, kind: NameKind, given: Given): Suspect[] {
   const first = firstWordOf(text, given);
   const [whole, word] = [text.slice(given.start, given.end), text.slice(first.start, first.end)];
   if (whole.startsWith('[REDACTED:') || isReference(word) || isPlaceOrTime(word)) return [];
@@ -58,7 +94,8 @@ function judged(text: string, kind: NameKind, given: Given): Suspect[] {
   }
   const digits = /^\d+(?:[- ]\d+)*(?![\w.-]| [a-z]{3,}s\b)/.exec(whole)?.[0] ?? '';
   if (digits.length >= 3) return suspect({ ...given, end: given.start + digits.length });
-  if (looks === 'chosen' || (/\d/.test(word) && /^[A-Za-z][A-Za-z\d]{3,4}$/.test(word))) return suspect(short);
+  if (looks === 'chosen' || (/\d/.test(word) && /^[A-Za-z\d]{4,5}$/.test(word) && !/^\d+$/.test(word)))
+    return suspect(short);
   return kind !== 'code' && couldBeSaid(whole, kind, given.isQuoted) ? suspect(given, kind === 'phrase') : [];
 }
 

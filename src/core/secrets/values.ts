@@ -20,6 +20,8 @@ const CODE =
   /^\d+&[a-z]|^\?|\w\?\.[a-z]|^[A-Za-z_]+\([a-z_]{2}|\*\.|\$[({]|\[\w-\w|\.\*|&#\d|^[!^#@+]\D*$|\$[A-Z]+_|[/\\]|^--?[a-z]/;
 /** Such as `initI18n` and `HostApiRefV2`. */
 const NAME_WITH_A_NUMBER = /^(?:[a-z]{3,20})?(?:[A-Z][a-z]{2,20}){0,8}[A-Z]?\d{1,4}[a-z]?(?:[A-Z][a-z]{2,20}){0,8}$/;
+const TEMPLATE =
+  /^(?:\$\{.*\}|\$\(.*\)|\{\{.*\}\}|<[\w-]+>|\$[A-Z_\d]+|\w+\[\d\])$|REDACTED:|^\*\*[A-Za-z]|\w\]\([\w./]{4}/;
 const DASHED_WORDS = /^[a-z]{3,}(?:-[a-z]{3,}){3,}$/;
 /** Versions, addresses, amounts with their units, ranges, and references to tickets and lines. */
 const MEASURE =
@@ -71,6 +73,18 @@ export function isRandom(value: string): boolean {
     0;
   const leastRuns = value.length / (/\d/.test(value) ? 3.5 : 2.2);
   return runs.length >= leastRuns && inWords * 2.5 < value.length && !isWords(value);
+}
+
+/** What a password manager makes. Its brackets and slashes would pass for code, but no code mixes characters so often. */
+export function isJumbled(word: string, shortest: number): boolean {
+  if (word.length < shortest || word.length > 100 || /[^!-~]/.test(word) || TEMPLATE.test(word)) return false;
+  if (/^[\w./:~-]+$/.test(word) && isPlaceOrTime(word)) return false;
+  const classes = [/[a-z]/, /[A-Z]/, /\d/, /[^A-Za-z\d]/].filter((it) => it.test(word)).length;
+  const runs = word.match(/[a-z]+|[A-Z]+|\d+|[^A-Za-z\d]/g) ?? [];
+  const inWords =
+    word.match(/[A-Z]?[a-z]{2,}|[A-Z]{3,}/g)?.filter((it) => it.length > 3 && !/[^aeiouy]{4}/i.test(it)) ?? [];
+  const isMixed = classes >= 3 || (word.length >= 10 && /[A-Za-z]/.test(word) && /[!#$%&*@^;<>?{]/.test(word));
+  return isMixed && runs.length * 2.4 >= word.length && inWords.join('').length * 2 < word.length;
 }
 
 export function isUuid(value: string): boolean {
