@@ -22,6 +22,8 @@ export interface Examination {
   report: CheckReport;
   /** `info` ones too. */
   findings: Finding[];
+  /** What each check found, before any finding gave way to another or to the earlier state. */
+  results: Result[];
 }
 
 interface Result extends CheckOutcome {
@@ -70,7 +72,7 @@ export async function examine(project: Project, options: Omit<CheckOptions, 'cwd
     figures: Object.assign({}, ...results.map(({ result }) => result)),
     now: context.now,
   };
-  return { project, checks, report, findings };
+  return { project, checks, report, findings, results };
 }
 
 /** One check's failure never stops another. */

@@ -1,15 +1,16 @@
+import { forReview } from '../analysis/edit.ts';
 import { unique } from '../core/collections.ts';
 import { UserError } from '../core/errors.ts';
-import type { Finding, Fix } from '../core/finding.ts';
+import type { Finding } from '../core/finding.ts';
 import { Claims } from '../core/plan/claims.ts';
 import type { Plan, Premise, Roots } from '../core/plan/plan.ts';
 import type { CheckReport } from '../core/report.ts';
-import { overlay } from '../core/snapshot/overlay.ts';
 import type { Snapshot } from '../core/snapshot/snapshot.ts';
 import { type CheckOptions, openAndExamine } from './check.ts';
-import { type Examination, runChecks } from './examine.ts';
+import type { Examination } from './examine.ts';
 import { planOf } from './files.ts';
 import { keepPrivateIn } from './privacy/keep-private.ts';
+import { type Fixable, proveFixes, tryFixes } from './prove-fixes.ts';
 
 export interface FixProposal {
   root: string;
@@ -21,13 +22,11 @@ export interface FixProposal {
   planFor(findings: Finding[]): Promise<Plan>;
 }
 
-type Fixable = Finding & { fix: Fix };
-
 export async function proposeFixes(options: CheckOptions & { findingIds?: string[] }): Promise<FixProposal> {
   return proposeFor(await openAndExamine(options), options);
 }
 
-/** Offers only the fixes that clear their findings. */
+/** Offers only the fixes that clear their findings. The safe ones were tried as one set, and add no finding. */
 export async function proposeFor(
   examination: Examination,
   options: Pick<CheckOptions, 'onProgress' | 'env'> & { findingIds?: string[] } = {},
@@ -40,33 +39,55 @@ export async function proposeFor(
   options.onProgress?.('Trying the fixes');
   const isFirstChoice = (finding: Fixable): boolean =>
     picked.length > 0 ? picked.includes(finding) : finding.fix.safety === 'safe';
-  const working = await thoseThatWork(
-    examination,
-    withoutOverlaps([...offered.filter(isFirstChoice), ...offered.filter((one) => !isFirstChoice(one))]),
-  );
-  const failed = picked.find((finding) => !working.has(finding));
-  if (failed) {
-    throw new UserError(
-      `The fix for ${failed.id} (${failed.file}:${failed.line}) would not clear it, or overlaps another. No files were modified.`,
-      {
-        code: 'fix-ineffective',
-        hint: 'Pick it alone, or edit the line yourself.',
-      },
-    );
-  }
-  const shown = unique([...report.findings, ...picked]);
+  const candidates = withoutOverlaps([
+    ...offered.filter(isFirstChoice),
+    ...offered.filter((one) => !isFirstChoice(one)),
+  ]);
+  const clash = picked.find((finding) => !candidates.includes(finding));
+  if (clash) throw ineffective(clash);
+  await assertEffective(examination, picked);
+  const { proven, harmful } =
+    picked.length > 0
+      ? { proven: picked, harmful: new Map<Finding, Finding>() }
+      : await proveFixes(examination, candidates.filter(isFirstChoice));
+  const others = candidates.filter((one) => !isFirstChoice(one));
+  const useless = new Set((await tryFixes(examination, others, true)).ineffective);
+  const working = new Set<Finding>([...proven, ...others.filter((one) => !useless.has(one))]);
+
+  const asTried = (finding: Finding): Finding => {
+    const added = harmful.get(finding);
+    if (added) return forReview(finding, `${added.file}:${added.line} would be reported after it: ${added.message}`);
+    return working.has(finding) ? finding : { ...finding, fix: undefined };
+  };
   return {
     root: project.root,
     userRoots: project.userRoots,
     snapshot,
-    report: {
-      ...report,
-      findings: shown.map((finding) => (working.has(finding) ? finding : { ...finding, fix: undefined })),
-    },
+    report: { ...report, findings: unique([...report.findings, ...picked]).map(asTried) },
     chosen: offered.filter((finding) => isFirstChoice(finding) && working.has(finding)),
-    planFor: async (findings) =>
-      keepPrivateIn(project, await planFixes(snapshot, findings.filter(isFixable)), options.env),
+    async planFor(findings) {
+      const fixes = findings.filter(isFixable);
+      const isProven = fixes.length === proven.length && fixes.every((one) => isFirstChoice(one) && working.has(one));
+      if (!isProven) await assertEffective(examination, fixes);
+      return keepPrivateIn(project, await planFixes(snapshot, fixes), options.env);
+    },
   };
+}
+
+/** For fixes that a person chose, who may well accept a new finding. */
+async function assertEffective(examination: Examination, fixes: Fixable[]): Promise<void> {
+  const [failed] = (await tryFixes(examination, fixes, true)).ineffective;
+  if (failed) throw ineffective(failed);
+}
+
+function ineffective({ id, file, line }: Finding): UserError {
+  return new UserError(
+    `The fix for ${id} (${file}:${line}) would not clear it, or overlaps another. No files were modified.`,
+    {
+      code: 'fix-ineffective',
+      hint: 'Pick it alone, or edit the line yourself.',
+    },
+  );
 }
 
 export function isFixable(finding: Finding): finding is Fixable {
@@ -101,30 +122,4 @@ export function withoutOverlaps(findings: Fixable[]): Fixable[] {
     for (const operation of operations) claims.add(operation);
     return true;
   });
-}
-
-/** Checks the project as the fixes would leave it. A fix works if its place has no finding about the old or new text. */
-async function thoseThatWork(
-  { project: { context }, checks }: Examination,
-  findings: Fixable[],
-): Promise<Set<Finding>> {
-  if (findings.length === 0) return new Set();
-  const { operations } = await planFixes(context.snapshot, findings);
-  const snapshot = await overlay(context.snapshot, operations);
-  const concerned = checks.filter(({ id }) => findings.some(({ check }) => check === id));
-  const results = await runChecks({ ...context, snapshot }, concerned, true);
-  const keyOf = (check: string, file: string, line: number, subject: string | undefined): string =>
-    [check, file, line, subject].join('\0');
-  const left = new Set(
-    results
-      .flatMap((result) => result.findings)
-      .map(({ check, file, line, subject }) => keyOf(check, file, line, subject)),
-  );
-  const untried = results.filter(({ failure }) => failure !== undefined).map(({ check }) => check.id);
-  return new Set(
-    findings.filter(
-      ({ check, file, line, subject, suggestion }) =>
-        !untried.includes(check) && ![subject, suggestion].some((text) => left.has(keyOf(check, file, line, text))),
-    ),
-  );
 }

@@ -10,6 +10,7 @@ import { isCommonName, isTest, wordsOfName } from './names.ts';
 import type { Step } from './successor.ts';
 
 const SURE_SIMILARITY = 90;
+const MOST_STOCK_LINES = 20;
 const RETIRED =
   /(?:^|\/)[._]*(?:archived?|archives|legacy|deprecated|retired|old|attic|backups?|trash|obsolete|versioned[-_]docs)(?:\/|$)/i;
 const STAND_IN = /^(?:example|sample|template|tmpl|tpl|dist|bak|backup|orig|old|legacy|deprecated|disabled)$/;
@@ -37,7 +38,8 @@ export async function fileMove(
   const { alike, kept } = compare(before, after);
   const company = companyOf(paths, path, to, change, renames);
   const isEmpty = before?.lines.size === 0;
-  if (isEmpty ? company !== 'along' : company === 'replaced' && isStock(path)) return { unrelated: to };
+  const isShort = (before?.lines.size ?? 0) <= MOST_STOCK_LINES;
+  if (isEmpty ? company !== 'along' : company === 'replaced' && isStock(path) && isShort) return { unrelated: to };
   if (before && after && !isEmpty && !keepsName && kept === 0) return { unrelated: to };
 
   // Among identical files, git may pair any with any.
@@ -105,7 +107,7 @@ function companyOf(
   const others = change.removed().filter((other) => other !== path && isInside(other, from));
   const followers = others.filter((other) => renames.has(other) && isInside(renames.get(other)?.to ?? '', into));
   const hasDropped = others.some((other) => !renames.has(other));
-  if (followers.some((other) => !hasDropped || !isStock(other))) return 'along';
+  if (hasDropped ? followers.filter((other) => !isStock(other)).length > 1 : followers.length > 0) return 'along';
   const hasNew = change.added().some((added) => isInside(added, into) && !sourcesIn(renames).has(added));
   return hasDropped && hasNew && from !== '' && !paths.hasFolder(from) ? 'replaced' : undefined;
 }

@@ -121,7 +121,11 @@ function nameOfOtherPlace(here: Here, { file }: Markdown, span: Span, place: Pla
       /^[\w-]+\/[\w-]+$/.test(name) &&
       !/[@./]$/.test(before) &&
       after !== '/' &&
-      (isSetOff || /[-\d]/.test(name) || /repo|dépôt|репоз|リポジトリ|仓库|저장소/i.test(text)) &&
+      (isSetOff ||
+        /[-\d]/.test(name) ||
+        /\brepo(?:s|sitor\w+)?\b|dépôt|репоз|リポジトリ|仓库|저장소/i.test(
+          text.slice(Math.max(index - 30, 0), index + name.length + 30),
+        )) &&
       !here.has(name) &&
       !here.has(name.split('/')[0] ?? '');
     if (isRef || isRepository || ADDRESS.test(name)) return name;

@@ -59,7 +59,7 @@ class Successors {
     for (const { change, follow } of await (isFolder ? this.endsOfFolder : this.endsOfFile)(path)) {
       if (change.age <= (latest.steps[0]?.age ?? 0) || (await wasNamed?.(change)) === false) continue;
       const first = await follow();
-      if (first?.path !== latest.path)
+      if (first?.path !== latest.path || !first.verified)
         return { ...(wasNamed && first?.how === 'moved' ? first : latest), verified: false };
     }
     return latest;
@@ -143,7 +143,8 @@ class Successors {
     else if (this.paths.has(path)) return { path, how: step.how, verified, steps: [change] };
     if (!rest && !departure && !this.paths.has(path)) {
       const byLastRemoval = await this.fromLastRemoval(path, !this.past.gone.hasFile(path), depth + 1);
-      rest = byLastRemoval && { ...byLastRemoval, verified: false };
+      const isLater = (byLastRemoval?.steps[0]?.age ?? Infinity) < change.age;
+      rest = byLastRemoval && isLater ? { ...byLastRemoval, verified: false } : undefined;
     }
     if (!rest) return undefined;
     const how = step.how === 'guess' || rest.how === 'moved' ? step.how : rest.how;

@@ -12,6 +12,7 @@ import { type Claim, readPromoted } from '../../formats/reflections/promoted-lin
 import { harnessOf } from '../harness.ts';
 import { Reader } from '../reader.ts';
 import { type Entry, everyEntry, promotedLine } from './log.ts';
+import { isOnlyNegated } from './negation.ts';
 
 /** Whether a Promoted line is true of the tree as it is now. */
 export type Verdict =
@@ -140,6 +141,7 @@ function findQuote(file: TextFile, quote: string, section: string | undefined): 
       `${path} ${comparable(file.text).includes(sought) ? 'has only in a comment' : 'does not have'} ${quoted(quote)}`,
     );
   }
+  if (isOnlyNegated(file, sought)) return refuse(`${path} has ${quoted(quote)} only as part of a ban or a denial`);
   const actual = section && lessonsOf(file).find(({ text }) => text.includes(sought))?.section;
   const remark = section && actual && !isSameSection(actual, section) ? `, under ${actual} and not ${section}` : '';
   return { holds: true, proof: `${path} has ${quoted(quote)}${remark}`, premises: [{ path, state: 'content' }] };

@@ -11,14 +11,19 @@ import { discover } from '../documents/discover.ts';
 import { isShelved } from '../documents/provenance.ts';
 import { placeOf, wholeFile } from '../edit.ts';
 import { Reader } from '../reader.ts';
+import { callersOfFile } from '../trial/callers.ts';
 import type { Skill } from './skills.ts';
 
-function moveFix(path: string, to: string): Fix {
-  return {
+/** A move would break what reads the file at its present path. */
+async function moveOf(context: CheckContext, path: string, to: string): Promise<Pick<Observation, 'evidence' | 'fix'>> {
+  const callers = await callersOfFile(context, path);
+  if (callers.length > 0) return { evidence: [{ text: `if you move it, change its path in ${listed(callers)} too` }] };
+  const fix: Fix = {
     safety: 'review',
     operations: [{ op: 'move', root: PROJECT, path, to: { root: PROJECT, path: to } }],
     premises: [{ path: to, state: 'absent' }],
   };
+  return { evidence: [], fix };
 }
 
 /** Skills that lie where their host does not look. */
@@ -36,9 +41,8 @@ export async function misplacedSkills(context: CheckContext, skills: Skill[]): P
         severity: 'warning',
         ...wholeFile(name),
         message,
-        evidence: [],
         suggestion: 'SKILL.md',
-        fix: moveFix(name, to),
+        ...(await moveOf(context, name, to)),
       });
   }
 
@@ -82,8 +86,7 @@ export async function misplacedSkills(context: CheckContext, skills: Skill[]): P
       severity: 'warning',
       ...wholeFile(path),
       message,
-      evidence: [],
-      fix: file.path === path ? moveFix(path, to) : undefined,
+      ...(file.path === path ? await moveOf(context, path, to) : { evidence: [] }),
     });
   }
   return found;

@@ -5,6 +5,7 @@ import type { Change } from '../../core/history.ts';
 import { memo, memoByName } from '../../core/memo.ts';
 import { childOf, foldersUpFrom, parentOf } from '../../core/paths.ts';
 import { decode } from '../../core/text/encoding.ts';
+import { literal } from '../../core/text/pattern.ts';
 import { LOCK_FILES, lockedVersions, readDeclared, VERSION_FILES } from '../../formats/manifests/declared-versions.ts';
 import { parseRanges, type Version } from '../../formats/manifests/ranges.ts';
 import { discover } from '../documents/discover.ts';
@@ -55,7 +56,9 @@ export async function staleVersions(
   const found = await Promise.all(
     statements
       .filter((one) => !isCompared(one))
-      .map((statement) => judge(context, statement, sources.get(statement.name) ?? [])),
+      .map((statement) =>
+        judge(context, statement, sources.get(statement.name) ?? [], byBlock.get(statement.block) ?? []),
+      ),
   );
   return { observations: found.filter((one) => one !== undefined), references: statements.length };
 }
@@ -70,7 +73,12 @@ async function sourcesOf(context: CheckContext): Promise<Source[]> {
   );
 }
 
-async function judge(context: CheckContext, statement: Statement, all: Source[]): Promise<Observation | undefined> {
+async function judge(
+  context: CheckContext,
+  statement: Statement,
+  all: Source[],
+  neighbours: Statement[],
+): Promise<Observation | undefined> {
   const { document, label, version, isMinimum } = statement;
   const judges = judgesOf(statement, all);
   const source = judges.some((one) => agrees(statement, one))
@@ -82,6 +90,7 @@ async function judge(context: CheckContext, statement: Statement, all: Source[])
   const { file } = document.markdown;
   const change = await findBump(context, statement, source);
   const suggestion = floor.slice(0, isMinimum ? Math.max(version.length, floor[1] ? 2 : 1) : version.length).join('.');
+  const repeat = repeatOf(statement, neighbours);
   const verb =
     source.role === 'minimum' ? 'needs' : LOCK_FILES.some((name) => source.path.endsWith(name)) ? 'locks' : 'has';
   return {
@@ -91,10 +100,28 @@ async function judge(context: CheckContext, statement: Statement, all: Source[])
     evidence: [
       ...(change ? [changeEvidence('changed', change)] : []),
       { text: `write ${suggestion}, or point to ${source.path} instead of repeating it` },
+      ...(repeat ? [{ text: `${repeat} on the same line has to change with it` }] : []),
     ],
     suggestion,
-    fix: textFix(file, [{ span: statement, text: suggestion }], false, [{ path: source.path, state: 'content' }]),
+    fix: repeat
+      ? undefined
+      : textFix(file, [{ span: statement, text: suggestion }], false, [{ path: source.path, state: 'content' }]),
   };
+}
+
+/** Another word of its line with the same version, such as an image's tag. A fix of the statement alone would hide that. */
+function repeatOf(statement: Statement, neighbours: Statement[]): string | undefined {
+  const { file } = statement.document.markdown;
+  const line = file.lineAround(statement.start);
+  const pattern = new RegExp(String.raw`(?<![\d.])${literal(file.slice(statement))}(?!\d)`, 'g');
+  const text = file.slice(line);
+  const found = [...text.matchAll(pattern)].find(
+    ({ index }) => !neighbours.some(({ start }) => start === line.start + index),
+  );
+  return (
+    found &&
+    `${/[\w:@/.-]{0,60}$/.exec(text.slice(0, found.index))?.[0]}${/^[\w.-]*\w/.exec(text.slice(found.index))?.[0]}`
+  );
 }
 
 function severityOf(

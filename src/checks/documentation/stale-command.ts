@@ -13,7 +13,7 @@ export const staleCommand: Check = {
 - **warning**: the line was edited later, another manifest has the name, or it never existed.
 - **info**: it may be a dependency's binary, a computed target, or an example.
 
-The fix is safe when the commit that removed a task gave the very same command one new name, or when git's renames lead to exactly one script file.`,
+The fix is safe when the task's command, or the script file's content, can be followed to exactly one present name, and the text does not speak of another time or place.`,
   needs: [],
 
   async find(context) {

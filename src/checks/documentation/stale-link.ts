@@ -13,7 +13,7 @@ export const staleLink: Check = {
 - **warning**: the target never existed at that place.
 - **info**: the link looks like a placeholder or an example.
 
-The fix is safe when git's renames lead to exactly one file, or one commit reworded the heading in place. Link text that repeats the old path changes with it.`,
+The fix is safe when the file's content can be followed to exactly one present name, or a heading was reworded and its section kept its text. Link text that repeats the old path changes with it.`,
   needs: [],
 
   async find(context) {

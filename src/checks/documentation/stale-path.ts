@@ -14,7 +14,7 @@ export const stalePath: Check = {
 
 A path that git ignores is not reported, nor is one that its sentence calls gone.
 
-The fix is safe when the finding is an error and git's renames lead to exactly one path that exists now.`,
+The fix is safe when the finding is an error and the content can be followed to exactly one present path. It is for review where the text may speak of another time, branch, machine or project.`,
   needs: [],
 
   async find(context) {

@@ -12,7 +12,7 @@ export const invalidSkill: Check = {
 - **warning**: only strict parsers reject the front matter; a support file is missing; the skill lies where no host looks; or another skill, command or subagent has its name. With \`--user\`, that includes a personal skill that shadows the project's.
 - **info**: the fault matters only to hosts that the project is not set up for.
 
-Quoting a plain one-line value is a safe fix, and so is following a skill's rename. Moving a file is for review.`,
+Quoting a plain one-line value is a safe fix, and so is following a skill's rename. Moving a file is for review, and is not offered while a workflow or a script names its path.`,
   needs: [],
 
   async find(context) {

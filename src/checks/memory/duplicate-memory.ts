@@ -15,7 +15,7 @@ export const duplicateMemory: Check = {
 
 Copies for different hosts, steps of procedures, and sections side by side that each need the sentence are fine. The same surprise in another task is a recurrence, not a duplicate.
 
-It is safe to remove a bullet that stands twice in one list, to merge an exact duplicate of a reflection into the archive, and to merge graph records that differ only in their observations. Any other removal is for review.`,
+It is safe to remove a bullet that directly follows its twin outside a procedure, to merge an exact duplicate of a reflection into the archive, and to merge graph records that differ only in their observations. Any other removal is for review.`,
   needs: [],
 
   async find(context) {

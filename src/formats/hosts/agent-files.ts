@@ -23,6 +23,10 @@ const IN_HOST_FOLDER: [AgentFileKind, string][] = [
   ['command', String.raw`\.(?:github|codex|continue|amazonq|kiro)/prompts/.+\.(?:md|prompt)`],
   ['subagent', String.raw`\.(?:claude|cursor|codex|github|gemini|opencode|augment|kiro|junie)/agents?/.+\.md`],
   ['subagent', String.raw`\.codex/agents/.+\.toml|\.github/chatmodes/.+\.md`],
+  // No host loads these, but Rulesync and Ruler write the hosts' files from them.
+  ['rule', String.raw`\.rulesync/rules/.+\.md|\.ruler/(?!skills/).+\.md`],
+  ['command', String.raw`\.rulesync/commands/.+\.md`],
+  ['subagent', String.raw`\.rulesync/subagents/.+\.md`],
 ];
 const PATTERNS = IN_HOST_FOLDER.map(([kind, pattern]) => ({
   kind,

@@ -79,7 +79,7 @@ class Scanner {
     )
       this.begin(line, 'standard', undefined);
     else if (text[0] === '#' && /^#{1,6} /.test(text) && !this.open?.isInFrontMatter) {
-      if (SPECIMEN.test(text) || this.endsEntry(text)) this.open = undefined;
+      if (SPECIMEN.test(text) || this.endsEntry(text, at)) this.open = undefined;
       this.lastTextEnd = line.end;
       this.hasSeparator = false;
       return at;
@@ -111,13 +111,23 @@ class Scanner {
     return this.lines[next]?.text ?? '';
   }
 
-  /** Under a heading of the entry's own rank, another section begins. */
-  private endsEntry(heading: string): boolean {
+  /** Under a heading of the entry's own rank, another section begins. So it does under a main heading after its last field. */
+  private endsEntry(heading: string, at: number): boolean {
     const { open } = this;
+    if (open?.dialect === 'standard') return /^##? /.test(heading) && !this.hasFieldAfter(at);
     return (
       open?.dialect === 'heading' &&
       heading.indexOf(' ') <= this.file.text.slice(open.start, open.start + 7).search(/\s/)
     );
+  }
+
+  private hasFieldAfter(at: number): boolean {
+    for (let next = at + 1; next < this.lines.length; next++) {
+      const text = this.lines[next]?.text ?? '';
+      if (SEPARATOR.test(text) || startsEntry(text)) return false;
+      if (OWN_FIELD.test(text)) return true;
+    }
+    return false;
   }
 
   private readDateField(line: Line, value: string): void {

@@ -9,7 +9,7 @@ import type { RuleResult } from '../../core/rule-report.ts';
 import { amount } from '../../core/text/phrases.ts';
 import type { TextFile } from '../../core/text/text-file.ts';
 import type { Stage } from '../../system/programs/rule-commands.ts';
-import { examine, reasonOf } from '../examine.ts';
+import { type Examination, examine, reasonOf } from '../examine.ts';
 import { byPlace, toFindings } from '../findings.ts';
 import { proposeFor } from '../fix.ts';
 import { asOffered } from '../offers.ts';
@@ -36,6 +36,7 @@ export interface Setting {
 export class RuleExaminer {
   /** Of its built-in checks. */
   report: CheckReport | undefined;
+  examination: Examination | undefined;
   private readonly checks: CheckStatus[] = [];
   private readonly findings: Finding[] = [];
   private readonly notes: string[] = [];
@@ -64,6 +65,7 @@ export class RuleExaminer {
         { checks, all: this.setting.all },
       );
       this.report = (await proposeFor(examination)).report;
+      this.examination = examination;
       this.checks.push(...this.report.checks);
       for (const finding of this.report.findings) this.findings.push(finding);
       this.seen.fixFlags = [

@@ -10,11 +10,12 @@ import type { RuleResult, RunReport } from '../../core/rule-report.ts';
 import { StateStore } from '../../core/state.ts';
 import { amount } from '../../core/text/phrases.ts';
 import type { Rule } from '../../formats/harness-md/rules.ts';
-import { CHECK_IDS, reasonOf } from '../examine.ts';
+import { CHECK_IDS, type Examination, reasonOf } from '../examine.ts';
 import { byPlace } from '../findings.ts';
 import { isFixable, pick, planFixes, withoutOverlaps } from '../fix.ts';
 import { keepPrivateIn } from '../privacy/keep-private.ts';
 import { openProject, openToWrite, type Project } from '../project.ts';
+import { provenInAll } from '../prove-fixes.ts';
 import { withAbsolutePaths } from './agent-command.ts';
 import { type Bound, type BuiltIns, bind } from './bind.ts';
 import { RuleExaminer } from './examine-rule.ts';
@@ -51,7 +52,8 @@ export interface RuleRun extends RunReport {
   rulebook: Rulebook;
   memory: RuleMemory;
   options: RunOptions;
-  /** Fixes that were chosen, and overlap another. The next run offers them again. */
+  examinations: Examination[];
+  /** Fixes that were chosen, and overlap another or do not work together with it. The next run offers them again. */
   deferred: Finding[];
 }
 
@@ -106,6 +108,7 @@ export async function examineRules(options: RunOptions): Promise<RuleRun> {
     rulebook,
     memory,
     options,
+    examinations: examiners.flatMap(({ examination }) => examination ?? []),
     rules: results,
     report,
     chosen: [],
@@ -118,13 +121,15 @@ export async function examineRules(options: RunOptions): Promise<RuleRun> {
   const planned = await choose(run, firstChoice(results, report, options.findingIds));
   if (planned.deferred.length > 0)
     notes.push(
-      `${amount(planned.deferred.length, 'safe fix overlaps', 'safe fixes overlap')} another, and must wait for the next run.`,
+      `${amount(planned.deferred.length, 'safe fix overlaps or spoils', 'safe fixes overlap or spoil')} another, and must wait for the next run.`,
     );
   return planned;
 }
 
 export async function choose(run: RuleRun, findings: Finding[]): Promise<RuleRun> {
-  const chosen = withoutOverlaps(findings.filter(isFixable));
+  const apart = withoutOverlaps(findings.filter(isFixable));
+  // Each rule has tried its own fixes only. Whoever picks one for review may well accept a new finding.
+  const chosen = apart.every(({ fix }) => fix.safety === 'safe') ? await provenInAll(run.examinations, apart) : apart;
   const kept = new Set<Finding>(chosen);
   return {
     ...run,
