@@ -14,7 +14,7 @@ import { CHECK_IDS, type Examination, reasonOf } from '../examine.ts';
 import { byPlace } from '../findings.ts';
 import { isFixable, pick, planFixes, withoutOverlaps } from '../fix.ts';
 import { keepPrivateIn } from '../privacy/keep-private.ts';
-import { openProject, openToWrite, type Project } from '../project.ts';
+import { openProject, openToRead, openToWrite, type Project } from '../project.ts';
 import { provenInAll } from '../prove-fixes.ts';
 import { withAbsolutePaths } from './agent-command.ts';
 import { type Bound, type BuiltIns, bind } from './bind.ts';
@@ -61,7 +61,7 @@ export async function examineRules(options: RunOptions): Promise<RuleRun> {
   const { cwd, env, now, trust, agent, onProgress } = options;
   // A run may use the network, as checks that are asked for by name may.
   const where = { cwd, env, now, trust, only: [], onNotice: options.onNotice };
-  let { project, notes } = options.writes ? await openToWrite(where) : { project: await openProject(where), notes: [] };
+  let { project, notes } = await (options.writes ? openToWrite : openToRead)(where);
   const { root, context } = project;
   const rulebook = await rulebookOf(context);
   if (rulebook.isImplied) refuseStrayRules(root, options.cwd);

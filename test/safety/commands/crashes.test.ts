@@ -25,6 +25,10 @@ test.for(SCENARIOS)('promise 10: $name, killed before a write, leaves all or not
   // Above, the recovery was ours. The command itself must make it too, before it plans on half-written files.
   const commit = '^rename state/runs.*run.json$';
   await kill(commit, 2);
+  if (scenario.collects) {
+    const { stdout, stderr } = it.project.run(...it.preview, ...(scenario.again ?? []));
+    expect(stdout + stderr, 'a preview names the run').toContain('is unfinished');
+  }
   const args = [...it.args, ...(scenario.again ?? [])];
   expect(JSON.stringify(it.project.json(...args))).toContain('was interrupted');
   await it.expectCompletion(after, 'its own recovery');
