@@ -1,5 +1,6 @@
 import type { CheckContext } from '../../core/check.ts';
 import { memo } from '../../core/memo.ts';
+import { redact } from '../../core/secrets/redact.ts';
 import type { Span } from '../../core/text/text-file.ts';
 import type { Block, Markdown } from '../../formats/markdown/markdown.ts';
 import { commandLinesOf, isShellBlock } from './command-lines.ts';
@@ -39,7 +40,11 @@ export async function whyElsewhere(
   const name = textsAround(markdown, place)
     .map((span) => nameOfOtherPlace(here, markdown, span, place))
     .find(Boolean);
-  if (name !== undefined) return `the text names ${name}, where the old name may still be right`;
+  if (name !== undefined) {
+    // Out of its sentence, a key would pass for a commit id and be printed.
+    const shown = redactedText(markdown).includes(name) ? name : 'what may be another place';
+    return `the text names ${shown}, where the old name may still be right`;
+  }
 
   const sentence = sentenceAround(markdown, place);
   const { elsewhere, dated, hintsGone, rejected } = readWording(sentence);
@@ -47,6 +52,8 @@ export async function whyElsewhere(
   if (elsewhere || OTHER_TREE.test(words)) return 'the text may speak of another branch, machine or project';
   return dated || (hintsGone && !rejected) || OTHER_TIME.test(words) ? 'the text may speak of the past' : undefined;
 }
+
+const redactedText = memo(({ file }: Markdown) => redact(file.text));
 
 const hereOf = memo(async ({ snapshot, history }: CheckContext): Promise<Here> => {
   const [refs, { gone }] = await Promise.all([history.otherRefs(), history.past()]);
