@@ -20,6 +20,8 @@ export async function fileMove(
   paths: PathIndex,
   path: string,
   change: Change,
+  /** If all that is asked is whether it went into this folder, a second heir in there does no harm. */
+  into?: string,
 ): Promise<Step | { unrelated: string } | undefined> {
   const renames = await change.renames();
   const rename = renames.get(path);
@@ -54,9 +56,9 @@ export async function fileMove(
       rivals.length === 0;
   const verified =
     isPaired &&
-    (similarity === 100 || (keepsName ? kept >= 0.5 : alike > 0.5)) &&
+    (similarity === 100 || (keepsName ? kept > 0.5 : alike >= 0.75)) &&
     company !== 'replaced' &&
-    !(await hasSecondHeir(path, to, change, renames)) &&
+    !(await hasSecondHeir(path, to, change, renames, into)) &&
     (company === 'along' || !(await isCopyOfNamesake(paths, path, to, change)));
   return { path: to, how: 'moved', verified };
 }
@@ -71,7 +73,9 @@ export function keepsRole(path: string, to: string): boolean {
   return (
     isTest(path) === isTest(to) &&
     (RETIRED.test(path) || !RETIRED.test(to)) &&
-    (templateAround(path) !== undefined || templateAround(to) === undefined) &&
+    (templateAround(path) !== undefined ||
+      words.some((word) => STAND_IN.test(word)) ||
+      templateAround(to) === undefined) &&
     !gainsSuffix &&
     !wordsOfName(newName).some((word) => STAND_IN.test(word) && !words.includes(word))
   );
@@ -118,9 +122,11 @@ async function hasSecondHeir(
   to: string,
   change: Change,
   renames: ReadonlyMap<string, Rename>,
+  into: string | undefined,
 ): Promise<boolean> {
   const keepsName = nameOf(to) === nameOf(path);
   const mayBeHeir = (other: string): boolean => {
+    if (into !== undefined && isInside(other, into)) return false;
     const source = sourcesIn(renames).get(other);
     if (source === undefined) return true;
     if (!keepsName) return nameOf(source) !== nameOf(other);

@@ -2,7 +2,8 @@ import { groupBy } from '../../core/collections.ts';
 import type { Change, Past } from '../../core/history.ts';
 import { isInside, nameOf, parentOf } from '../../core/paths.ts';
 import type { PathIndex } from '../../core/snapshot/path-index.ts';
-import { type Departure, departuresOf, removedBy } from './departures.ts';
+import { contentBefore } from './content.ts';
+import { type Departure, departuresOf, MOST_COMPARED, removedBy } from './departures.ts';
 import { fileMove } from './file-move.ts';
 import type { Step } from './successor.ts';
 
@@ -42,7 +43,7 @@ export async function folderMove(
   const isLeftBehind = (file: string): boolean =>
     parentOf(file) === folder && PLACEHOLDER.test(nameOf(file)) && !won.some((vote) => vote.file === file);
   const isFollowed = async ({ file }: { file: string }): Promise<boolean> => {
-    const move = await fileMove(paths, file, change);
+    const move = await fileMove(paths, file, change, path);
     return move !== undefined && 'verified' in move && move.verified;
   };
   const verified =
@@ -64,8 +65,12 @@ export async function folderMove(
 
 /** The new folder has files of another origin too, of which the text never spoke. */
 async function isShared(folder: string, into: string, change: Change): Promise<boolean> {
-  const renames = [...(await change.renames())];
-  if (renames.some(([from, { to }]) => isInside(to, into) && !isInside(from, folder))) return true;
+  const incoming = [...(await change.renames())].filter(
+    ([from, { to }]) => isInside(to, into) && !isInside(from, folder),
+  );
+  // Git pairs empty files at random.
+  const contents = await Promise.all(incoming.slice(0, MOST_COMPARED).map(([from]) => contentBefore(change)(from)));
+  if (contents.some((content) => content?.lines.size !== 0)) return true;
   const residents = await change.filesBefore(into);
   return residents.some((file) => !removedBy(change).has(file) && !nameOf(file).startsWith('.'));
 }
