@@ -12,6 +12,7 @@ const ELSEWHERE = [
   'Auf `lts-2` liegt die Logik in `lib/tax.py`.',
   'winter では `lib/tax.py` を使う。',
   'Dans acme/ledger-core, voir `lib/tax.py`.',
+  'In `../ledger`, see `lib/tax.py`.',
   'En la v3.1, `lib/tax.py` calcula el total.',
   'At 4be91c07 the rates are in `lib/tax.py`.',
   'On the production server, edit `lib/tax.py`.',

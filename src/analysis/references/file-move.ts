@@ -42,7 +42,8 @@ export async function fileMove(
   const isEmpty = before?.lines.size === 0;
   const isShort = (before?.lines.size ?? 0) <= MOST_STOCK_LINES;
   if (isEmpty ? company !== 'along' : company === 'replaced' && isStock(path) && isShort) return { unrelated: to };
-  if (before && after && !isEmpty && !keepsName && kept === 0) return { unrelated: to };
+  // Only comments or single words are the same, so the names have to decide.
+  if (before && after && !isEmpty && !keepsName && kept === 0) return undefined;
 
   // Among identical files, git may pair any with any.
   const rivals = change.added().filter((added) => added !== to && nameOf(added) === name);

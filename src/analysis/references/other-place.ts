@@ -18,9 +18,10 @@ const VERSION_OR_COMMIT =
   /^(?:v\d+(?:\.[\dx]+)*|\d+(?:\.[\dx]+)+|(?=[a-f]*\d)(?=\d*[a-f])[\da-f]{7,40}|(?:19|20)\d\d(?:-\d\d){0,2})$/;
 const ADDRESS =
   /^(?:[\w.-]+@[\w.-]+(?::|$)|\d+(?:\.\d+){3}|[\w.-]+\.(?:internal|lan|corp)\b)|\b(?:git(?:hub|lab|ee)\.com|bitbucket\.org|codeberg\.org)\/[\w.-]+\/[\w.-]+\/?$|\.git$/;
+const SYSTEM_FOLDER = /^(?:opt|srv|var|mnt|home|Users)\//;
 /** Where nothing in the sentence can be looked up, these nouns say that it is about another tree. */
 const OTHER_TREE =
-  /\b(?:branch(?:es|e|s)?|zweig|rama|ramo|upstream|fork(?:ed|s)?|tarball|(?:production|prod|staging|remote|build|deploy(?:ment)?) (?:server|host|machine|box)|on (?:the )?(?:server|host|prod|production|staging)|in (?:the )?(?:container|image|vm))\b|\b(?:ander\w+|autre|otr[oa]|outr[oa]|altr[oa]) (?:repo|proje|proye|proget|dépôt|server|servi|serveur|m[aá]|rechner)|\b(?:dem|le|el|no|sul) (?:\w*server|serveur|servidor)|ветк|форк|на сервере|друго\S+ (?:репозитор|проект)|ブランチ|フォーク|上流|本番|サーバー?上|[別他]の?(?:リポジトリ|プロジェクト)|分支|上游|服务器上|(?:另一个|其他)(?:仓库|项目)|브랜치|업스트림|다른 (?:저장소|프로젝트)/;
+  /\b(?:branch(?:es|e|s)?|zweig|rama|ramo|upstream|fork(?:ed|s)?|tarball|(?:production|prod|staging|remote|build|deploy(?:ment)?) (?:server|host|machine|box)|on (?:the )?(?:server|host|prod|production|staging)|in (?:the )?(?:container|image|vm))\b|\b(?:ander\w+|autre|otr[oa]|outr[oa]|altr[oa]) (?:repo|proje|proye|proget|dépôt|server|servi|serveur|m[aá]|rechner)|\b(?:dem|le|el|no|sul) (?:\w*server|serveur|servidor)|\b(?:im repo|dans le dépôt|en el repo|no reposit)|в репозитории|ветк|форк|на сервере|друго\S+ (?:репозитор|проект)|ブランチ|フォーク|上流|本番|サーバー?上|[別他]の?(?:リポジトリ|プロジェクト)|分支|上游|服务器上|(?:另一个|其他)(?:仓库|项目)|브랜치|업스트림|다른 (?:저장소|프로젝트)/;
 const OTHER_TIME =
   /\b(?:früher|damals|ehemals|vorher|autrefois|auparavant|anciennement|anteriormente|antiguamente|antigamente|precedentemente)\b|раньше|ранее|прежде|かつて|当時|之前|이전/;
 
@@ -111,7 +112,7 @@ function textsAround({ file }: Markdown, { block, start, end }: Place): Span[] {
   return [...own, ...[block.lead, block.lead?.lead, ...headings].flatMap((one) => one ?? [])];
 }
 
-/** A branch or tag that git knows, a version, a commit, a host, or an `owner/name` that is no path of this project. */
+/** A branch or tag that git knows, a version, a commit, a host, a folder outside, or an `owner/name` that is no path of this project. */
 function nameOfOtherPlace(here: Here, { file }: Markdown, span: Span, place: Place): string | undefined {
   const text = file.slice(span);
   for (const { 0: name, index } of text.matchAll(NAME)) {
@@ -135,7 +136,8 @@ function nameOfOtherPlace(here: Here, { file }: Markdown, span: Span, place: Pla
         )) &&
       !here.has(name) &&
       !here.has(name.split('/')[0] ?? '');
-    if (isRef || isRepository || ADDRESS.test(name)) return name;
+    const isOutside = /(?:\.\.|~)\/$/.test(before) ? !here.has(name) : before.endsWith('/') && SYSTEM_FOLDER.test(name);
+    if (isRef || isRepository || isOutside || ADDRESS.test(name)) return name;
     if (VERSION_OR_COMMIT.test(name) && !(isNumbering && /^\d\d?(?:\.\d+)+$/.test(name))) return name;
   }
   return undefined;
