@@ -19,9 +19,10 @@ const OPENINGS = [
 const receiptFor = (bytes: string | Buffer): string => `report-${sha256(bytes)}`;
 
 export function assertReplaceable(file: string): void {
-  refuseInsideGit(file);
   const stats = statsIfAny(file);
-  if (!stats?.isFile() || stats.size === 0 || isOwnStream(stats)) return;
+  if (stats && (!stats.isFile() || isOwnStream(stats))) return;
+  refuseInsideGit(file);
+  if (!stats?.size) return;
   const bytes = fs.readFileSync(file);
   const head = bytes.toString('utf8', 0, 4096);
   if (OPENINGS.some((opening) => opening.test(head)) || new Cache(StateStore.open()).read(receiptFor(bytes))) return;

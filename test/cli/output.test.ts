@@ -1,6 +1,7 @@
+import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
-import { json, repository, source } from '../support/project.ts';
+import { BIN, json, repository, source } from '../support/project.ts';
 import { BEFORE, movedFile } from './moved.ts';
 
 test('--output replaces a report of any format, and one with a header even on another machine', () => {
@@ -25,6 +26,13 @@ test('--output replaces nothing else, not with an error either, and the command 
   expect(project.json('check', '--no-such-flag', '--output', 'NOTES.md').error.code).toBe('usage');
   expect(project.json('fix', '--save-plan', 'NOTES.md').exit).toBe(3);
   for (const [file, text] of Object.entries({ ...files, 'CLAUDE.md': BEFORE })) expect(project.read(file)).toBe(text);
+});
+
+test.skipIf(process.platform === 'win32')('--output may be a pipe', () => {
+  const { project } = movedFile();
+  const line = '"$0" "$1" check --output /dev/stdout | cat';
+  const printed = execFileSync('sh', ['-c', line, process.execPath, BIN], { cwd: project.root, env: project.env });
+  expect(printed.toString()).toBe(project.run('check').stdout);
 });
 
 test('Markdown fits a comment, with the gravest findings and a count of the rest', () => {

@@ -20,7 +20,7 @@ import { commandIn } from '../../src/formats/harness-md/tool.ts';
 import { lockedVersions, readDeclared } from '../../src/formats/manifests/declared-versions.ts';
 import { parseRanges } from '../../src/formats/manifests/ranges.ts';
 import { anchorsOf } from '../../src/formats/markdown/anchors.ts';
-import { isSilenced } from '../../src/formats/markdown/directives.ts';
+import { silencingAt } from '../../src/formats/markdown/directives.ts';
 import { itemsOf, readFrontMatter } from '../../src/formats/markdown/front-matter-fields.ts';
 import { isGenerated } from '../../src/formats/markdown/generated.ts';
 import { importsOf } from '../../src/formats/markdown/imports.ts';
@@ -77,7 +77,7 @@ export const PARSERS: Parser[] = [
     read(text) {
       const markdown = parseMarkdown(fileOf(text));
       const { file, blocks, inlinesOf } = markdown;
-      const marks = [isGenerated(file, text.length), isSilenced(file, 2, 'stale-path', () => true)];
+      const marks = [isGenerated(file, text.length), silencingAt(file, 2, ['stale-path'], ['stale-path'])];
       return [blocks, blocks.map(inlinesOf), importsOf(markdown), anchorsOf(markdown), marks];
     },
   },

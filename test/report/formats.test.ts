@@ -41,7 +41,7 @@ test.each(['utf8', 'utf16le'] as const)('a SARIF fix applied to a file in %s giv
   const encoded = (text: string) => Buffer.from(`\ufeffÉté\r\n${text}`, encoding);
   const bytes = encoded(BEFORE);
   fs.writeFileSync(project.path('CLAUDE.md'), bytes);
-  const [{ fixes }] = JSON.parse(project.run('--format', 'sarif').stdout).runs[0].results;
+  const [{ fixes }] = JSON.parse(project.run('--only', 'stale-path', '--format', 'sarif').stdout).runs[0].results;
   const [{ deletedRegion, insertedContent }] = fixes[0].artifactChanges[0].replacements;
   const { byteOffset, byteLength } = deletedRegion;
   const inserted = insertedContent.text
