@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { addSession, DAY, harnessFiles, idOf } from '../support/crewhaus.ts';
-import { copy, edit, execute, move, remove } from '../support/plans.ts';
+import { append, chmod, copy, edit, execute, move, remove } from '../support/plans.ts';
 import { type Files, Project, repository, skill } from '../support/project.ts';
 import { bytesOf, datesOf, entry, fragments, log, NOW, promoted } from '../support/reflections.ts';
 import { FIXING, harness, rule } from '../support/rules.ts';
@@ -134,6 +134,17 @@ describe('what git ignores', () => {
     expect(datesOf(project, '--all', '--include-archived')).toHaveLength(4);
   });
 
+  test("of a log stays private when an undo leaves a later run's lines in the archive", () => {
+    const project = repository({ '.gitignore': 'active/\n' });
+    const [first] = ['2026-01-02', '2026-01-03'].map((date) => {
+      project.write({ [`reflections/active/${date}-a.md`]: closed(date, `${SECRET} ${date}`) });
+      return succeeds(project, 'reflections', 'archive', '--execute').runId;
+    });
+    succeeds(project, 'undo', first);
+    expect(project.read('reflections/archive/2026.private.md')).toContain(`${SECRET} 2026-01-03`);
+    expect(seenByGit(project)).toEqual(['active/\n']);
+  });
+
   test('of a log is promoted only in words that its owner gives, and is in no plan that git would see', () => {
     const text = log(entry('2026-01-02', 'It broke', { Proposal: `Ask ${SECRET}` }), closed('2026-01-03', SECRET));
     const project = repository({ '.gitignore': `${LOG}\n`, [LOG]: text, 'AGENTS.md': '## GOTCHAS\n' });
@@ -208,6 +219,15 @@ describe.skipIf(IS_WINDOWS)('a mode', () => {
     expect([modeOf(project, archive), project.read(archive)]).toEqual([expected, expect.stringContaining(SECRET)]);
     succeeds(project, 'undo');
     expect([modeOf(project, archive), modeOf(project, fragment)]).toEqual(['644', file]);
+  });
+
+  test('that a run has narrowed stays so in a log that has grown since', async () => {
+    const project = new Project({ log: 'a\n' });
+    fs.chmodSync(project.path('log'), 0o644);
+    await execute(project, append('log', 'b\n'), chmod('log', 0o600));
+    fs.appendFileSync(project.path('log'), SECRET);
+    succeeds(project, 'undo');
+    expect([project.read('log'), modeOf(project, 'log')]).toEqual([`a\n${SECRET}`, '600']);
   });
 
   test.each([

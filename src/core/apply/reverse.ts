@@ -1,8 +1,8 @@
-import { dirname } from 'node:path';
+import { dirname, join } from 'node:path';
 import type { Append, Change, Effect, Shape, State } from '../journal/change.ts';
 import type { Originals } from '../journal/originals.ts';
 import { parentOf } from '../paths.ts';
-import { noteAccessLists } from './access-lists.ts';
+import { noteAccessLists, OWNER_ONLY } from './access-lists.ts';
 import { newAttributes } from './attributes.ts';
 import { contentOf, edited } from './content.ts';
 import { breathe, digest, fileContent, nearestExistingFolder, shapeOf, statsOf } from './disk.ts';
@@ -43,7 +43,7 @@ export async function reverse(
     if (typeof verdict === 'object') drafts.push(verdict);
     else if (verdict !== 'done') unfit[verdict].push(shown(item));
   }
-  const steps = withMissingFolders(drafts).map((draft, id) => ({ ...draft, id }));
+  const steps = withMissingFolders(keepingIgnoreRules(drafts, changes)).map((draft, id) => ({ ...draft, id }));
   await noteAccessLists(steps);
   return { steps, conflicts: unfit.conflict.sort(), damaged: unfit.damaged.sort() };
 }
@@ -61,8 +61,8 @@ async function reverseChange(file: string, change: Change, originals: Originals,
   const current = after &&
     now && { ...after, accessList: undefined, mode: now.mode, uid: now.uid, gid: now.gid, mtime: now.mtime };
   const draft = { root, path, file, hadTwin, isRespelt, before: current };
+  const hasTail = current?.kind === 'file' && now?.kind === 'file' && now.size > current.size;
   if (!before) {
-    const hasTail = current?.kind === 'file' && now?.kind === 'file' && now.size > current.size;
     if (!hasTail) return { ...draft, onlyIfEmpty: true };
     return { ...draft, isLog, after: { ...current, ...(await digest(contentOf())), mtime: undefined } };
   }
@@ -72,7 +72,9 @@ async function reverseChange(file: string, change: Change, originals: Originals,
   const saved = originals.fileOf(change);
   // A removed file comes back with whatever a program that held it open wrote afterwards.
   const content = fileContent(saved, after ? restored.size : Number(statsOf(saved)?.size));
-  return { ...draft, isLog, content, after: { ...restored, ...(await digest(content)) } };
+  // Lines that were added since were written for the narrower mode.
+  const mode = hasTail ? restored.mode & (current.mode | OWNER_ONLY) : restored.mode;
+  return { ...draft, isLog, content, after: { ...restored, mode, ...(await digest(content)) } };
 }
 
 /** Attributes that the run did not change stay as the user has them now. */
@@ -99,6 +101,14 @@ async function reverseAppend(file: string, append: Append, purpose: Purpose): Pr
   const mtime = purpose === 'rollback' && after.size === append.offset ? append.mtime : undefined;
   const { root, path } = append;
   return { root, path, file, content, isLog: true, before: { ...now, ...before }, after: { ...now, ...after, mtime } };
+}
+
+/** A log that the run made stays if lines were added to it since, and then so does the rule that hides it from git. */
+function keepingIgnoreRules(drafts: Draft[], changes: Change[]): Draft[] {
+  const made = new Set(changes.filter(({ before }) => !before).map(shown));
+  const staying = drafts.filter((draft) => draft.after && made.has(shown(draft)));
+  const rules = new Set(staying.map(({ file }) => join(dirname(file), '.gitignore')));
+  return drafts.filter(({ file }) => !rules.has(file));
 }
 
 /** Git, for one, removes a folder together with its last file. */
