@@ -1,7 +1,7 @@
-import { sole } from '../../core/collections.ts';
+import { groupBy, sole, unique } from '../../core/collections.ts';
 import type { Change, Past } from '../../core/history.ts';
 import { memo } from '../../core/memo.ts';
-import { extensionOf } from '../../core/paths.ts';
+import { extensionOf, nameOf, parentOf } from '../../core/paths.ts';
 import { compare, contentAfter, contentBefore } from './content.ts';
 
 /** A change after which a name no longer stood for the same content. */
@@ -20,6 +20,7 @@ export const SURELY_ALIKE = 0.9;
 export const MOST_COMPARED = 200;
 /** In a longer run of edits, only those that changed much are looked at. */
 const MOST_READ_SINGLY = 8;
+const MOST_TAKERS = { afterEdit: 3, afterLoss: 20 };
 const LEAST_KEPT = 0.25;
 
 export const removedBy = memo((change: Change) => new Set(change.removed()));
@@ -66,9 +67,8 @@ async function inEdit(path: string, change: Change): Promise<Departure[]> {
   if (!before || !after || before.lines.size === 0) return [];
   const own = compare(before, after);
   if (own.alike === 1) return [];
-  const others = change.touched().filter((other) => other !== path && extensionOf(other) === extensionOf(path));
   const takers = await Promise.all(
-    others.slice(0, MOST_COMPARED).map(async (other) => {
+    possibleTakers(path, change, own.kept < 0.5).map(async (other) => {
       const { alike } = compare(before, await contentAfter(change)(other));
       if (alike < SURELY_ALIKE || alike <= own.alike) return [];
       const former = await contentBefore(change)(other);
@@ -78,4 +78,15 @@ async function inEdit(path: string, change: Change): Promise<Departure[]> {
   const taker = sole(takers.flat());
   if (taker && (own.kept < 0.5 || taker.isSwap)) return [{ change, how: 'moved', to: taker.other }];
   return own.kept < LEAST_KEPT || takers.flat().length > 0 ? [{ change, how: 'unclear' }] : [];
+}
+
+const touchedByType = memo((change: Change) => groupBy(change.touched(), extensionOf));
+
+/** Most edits are just edits. So a large change is searched only if much content left, and only near the file. */
+function possibleTakers(path: string, change: Change, hasLostMuch: boolean): string[] {
+  const others = (touchedByType(change).get(extensionOf(path)) ?? []).filter((other) => other !== path);
+  const most = hasLostMuch ? MOST_TAKERS.afterLoss : MOST_TAKERS.afterEdit;
+  const namesakes = others.filter((other) => nameOf(other) === nameOf(path));
+  const near = unique([...namesakes, ...others.filter((other) => parentOf(other) === parentOf(path))]);
+  return [others, near, namesakes].find(({ length }) => length <= most) ?? [];
 }

@@ -11,6 +11,7 @@ import type { Step } from './successor.ts';
 
 const SURE_SIMILARITY = 90;
 const MOST_STOCK_LINES = 20;
+const MOST_NAMESAKES = 12;
 const RETIRED =
   /(?:^|\/)[._]*(?:archived?|archives|legacy|deprecated|retired|old|attic|backups?|trash|obsolete|versioned[-_]docs)(?:\/|$)/i;
 const STAND_IN = /^(?:example|sample|template|tmpl|tpl|dist|bak|backup|orig|old|legacy|deprecated|disabled)$/;
@@ -149,6 +150,6 @@ async function hasSecondHeir(
 async function isCopyOfNamesake(paths: PathIndex, path: string, to: string, change: Change): Promise<boolean> {
   const namesakes = paths.named(nameOf(to)).filter((other) => other !== path && other !== to);
   const after = await contentAfter(change)(to);
-  const texts = await Promise.all(namesakes.slice(0, MOST_COMPARED).map(contentBefore(change)));
+  const texts = await Promise.all(namesakes.slice(0, MOST_NAMESAKES).map(contentBefore(change)));
   return texts.some((text) => compare(text, after).alike === 1);
 }

@@ -89,13 +89,13 @@ export async function nextEmptying(
   files: string[],
   since: Change,
 ): Promise<Emptying | 'unclear' | undefined> {
-  const left = await Promise.all(
-    spread(files).map(async (file) => {
-      const departures = await departuresOf(past, file, since);
-      return departures.find(({ how }) => how !== 'unclear') ?? departures[0];
-    }),
-  );
-  if (!left.every((departure): departure is Departure => departure !== undefined)) return undefined;
+  const left: Departure[] = [];
+  for (const file of spread(files)) {
+    const departures = await departuresOf(past, file, since);
+    const departure = departures.find(({ how }) => how !== 'unclear') ?? departures[0];
+    if (!departure) return undefined;
+    left.push(departure);
+  }
   const [last] = left.sort((a, b) => a.change.age - b.change.age);
   return (last && (await emptyingBy(past, folder, last.change))) ?? 'unclear';
 }

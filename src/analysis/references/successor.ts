@@ -34,6 +34,7 @@ export type WasNamed = (change: Change) => Promise<boolean>;
 
 const MOST_STEPS = 20;
 const MOST_FOLDER_CHANGES = 3;
+const MOST_WITNESSES = 8;
 
 export const successorsIn = memo((past: Past) => memo((snapshot: Snapshot) => new Successors(snapshot.paths, past)));
 
@@ -72,12 +73,24 @@ class Successors {
   );
 
   private readonly endsOfFolder = memoByName(async (folder) => {
-    const largest = (await this.removalsUnder(folder, true)).sort((a, b) => b.files.length - a.files.length);
-    const suspects = largest.slice(0, MOST_FOLDER_CHANGES * 2);
+    const removals = await this.removalsUnder(folder, true);
+    const [last] = removals;
+    const largest = removals.toSorted((a, b) => b.files.length - a.files.length).slice(0, MOST_FOLDER_CHANGES * 2);
+    // The file of its last days that has the longest past.
+    const birthOf = (file: string): number => this.past.changesTo(file).at(-1)?.age ?? 0;
+    const [witness] = last?.files.slice(0, MOST_WITNESSES).sort((a, b) => birthOf(b) - birthOf(a)) ?? [];
+    if (!last || witness === undefined) return [];
     // A file that has had its name twice shows only its last removal.
-    const earlier = await Promise.all(suspects.map(({ files: [file = ''] }) => this.endsOfFile(file)));
-    const changes = unique([...suspects, ...earlier.flat()].map(({ change }) => change)).sort((a, b) => b.age - a.age);
-    const ends = await Promise.all(changes.slice(0, -1).map((change) => emptyingBy(this.past, folder, change)));
+    const own = await this.endsOfFile(witness);
+    const changes = unique([...largest, ...own].map(({ change }) => change)).filter((one) => one !== last.change);
+    const ends = await Promise.all(
+      changes
+        .sort((a, b) => b.age - a.age)
+        .map(async (change) => {
+          const isOutlived = !own.some((end) => end.change === change) && (await change.readBefore(witness));
+          return isOutlived ? undefined : emptyingBy(this.past, folder, change);
+        }),
+    );
     return ends.flatMap((end) =>
       end ? [{ change: end.change, follow: lazy(() => this.fromEmptying(folder, end, 1)) }] : [],
     );
