@@ -1,14 +1,17 @@
 import type { Change } from '../../core/history.ts';
-import { memo, memoByName } from '../../core/memo.ts';
+import { lazy, memo, memoByName } from '../../core/memo.ts';
 import { decode } from '../../core/text/encoding.ts';
 
 /** What a file says, as lines without their layout. A binary file is one line. */
 export interface Content {
-  lines: Set<string>;
+  text: string;
+  isEmpty: boolean;
+  lines(): Set<string>;
   /** Without comments, since unrelated files share a licence header. */
-  code: Set<string>;
+  code(): Set<string>;
 }
 
+const TELLING = /[\p{L}\d]/u;
 const COMMENTS =
   /^[ \t]*(?:\/\*[\s\S]*?(?:\*\/|(?![\s\S]))|<!--[\s\S]*?(?:-->|(?![\s\S]))|("""|''')[\s\S]*?\1|(?:\/\/|#(?![a-z[])|--|;|%).*)/gm;
 
@@ -17,15 +20,16 @@ export function linesOf(text: string): Set<string> {
     text
       .replace(/[ \t\r"';,]+/g, '')
       .split('\n')
-      .filter((line) => /[\p{L}\d]/u.test(line)),
+      .filter((line) => TELLING.test(line)),
   );
 }
 
 function contentOf(bytes: Uint8Array | undefined): Content | undefined {
   if (!bytes) return undefined;
-  const text = decode(bytes)?.text;
-  if (text !== undefined) return { lines: linesOf(text), code: linesOf(text.replace(COMMENTS, '')) };
-  return { lines: new Set([Buffer.from(bytes).toString('latin1')]), code: new Set() };
+  const text = decode(bytes)?.text ?? Buffer.from(bytes).toString('hex');
+  const lines = lazy(() => linesOf(text));
+  const code = lazy(() => linesOf(text.replace(COMMENTS, '')));
+  return { text, isEmpty: !TELLING.test(text), lines, code };
 }
 
 /** Undefined if the file was not there, or this clone lacks it. */
@@ -45,5 +49,7 @@ export function compareLines(a: Set<string>, b: Set<string>): { alike: number; k
 
 export function compare(a: Content | undefined, b: Content | undefined): { alike: number; kept: number } {
   if (!a || !b) return { alike: 0, kept: 0 };
-  return a.code.size > 0 && b.code.size > 0 ? compareLines(a.code, b.code) : compareLines(a.lines, b.lines);
+  if (a.text === b.text && !a.isEmpty) return { alike: 1, kept: 1 };
+  const hasCode = a.code().size > 0 && b.code().size > 0;
+  return hasCode ? compareLines(a.code(), b.code()) : compareLines(a.lines(), b.lines());
 }

@@ -64,7 +64,7 @@ async function inEdits(path: string, edits: Change[], readsEach: boolean): Promi
 
 async function inEdit(path: string, change: Change): Promise<Departure[]> {
   const [before, after] = await Promise.all([contentBefore(change)(path), contentAfter(change)(path)]);
-  if (!before || !after || before.lines.size === 0) return [];
+  if (!before || !after || before.isEmpty) return [];
   const own = compare(before, after);
   if (own.alike === 1) return [];
   const takers = await Promise.all(

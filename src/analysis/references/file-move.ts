@@ -1,3 +1,4 @@
+import { groupBy } from '../../core/collections.ts';
 import type { Change, Rename } from '../../core/history.ts';
 import { memo } from '../../core/memo.ts';
 import { childOf, extensionOf, isInside, nameOf, parentOf, stemOf } from '../../core/paths.ts';
@@ -40,14 +41,14 @@ export async function fileMove(
   const [before, after] = await Promise.all([contentBefore(change)(path), contentAfter(change)(to)]);
   const { alike, kept } = compare(before, after);
   const company = companyOf(paths, path, to, change, renames);
-  const isEmpty = before?.lines.size === 0;
-  const isShort = (before?.lines.size ?? 0) <= MOST_STOCK_LINES;
-  if (isEmpty ? company !== 'along' : company === 'replaced' && isStock(path) && isShort) return { unrelated: to };
+  const isEmpty = before?.isEmpty === true;
+  const isShort = (): boolean => (before?.lines().size ?? 0) <= MOST_STOCK_LINES;
+  if (isEmpty ? company !== 'along' : company === 'replaced' && isStock(path) && isShort()) return { unrelated: to };
   // Only comments or single words are the same, so the names have to decide.
   if (before && after && !isEmpty && !keepsName && kept === 0) return undefined;
 
   // Among identical files, git may pair any with any.
-  const rivals = change.added().filter((added) => added !== to && nameOf(added) === name);
+  const rivals = (addedByName(change).get(name) ?? []).filter((added) => added !== to);
   const isOnlyHeir =
     rivals.every((rival) => sourcesIn(renames).has(rival)) &&
     (rivals.length === 0 || keepsFolderName(path, to) || similarity >= SURE_SIMILARITY);
@@ -86,6 +87,9 @@ export function keepsRole(path: string, to: string): boolean {
 const sourcesIn = memo(
   (renames: ReadonlyMap<string, Rename>) => new Map([...renames].map(([from, { to }]) => [to, from])),
 );
+
+const addedByName = memo((change: Change) => groupBy(change.added(), nameOf));
+const addedByType = memo((change: Change) => groupBy(change.added(), extensionOf));
 
 function keepsFolderName(path: string, to: string): boolean {
   return nameOf(parentOf(to)) === nameOf(parentOf(path));
@@ -134,9 +138,8 @@ async function hasSecondHeir(
     if (!keepsName) return nameOf(source) !== nameOf(other);
     return nameOf(other) === nameOf(path) && (!keepsFolderName(path, to) || keepsFolderName(path, other));
   };
-  const others = change
-    .added()
-    .filter((other) => other !== to && extensionOf(other) === extensionOf(to) && mayBeHeir(other))
+  const others = (addedByType(change).get(extensionOf(to)) ?? [])
+    .filter((other) => other !== to && mayBeHeir(other))
     .slice(0, MOST_COMPARED);
   const before = await contentBefore(change)(path);
   const [own = 0, ...scores] = await Promise.all(

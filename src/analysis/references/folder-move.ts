@@ -70,7 +70,7 @@ async function isShared(folder: string, into: string, change: Change): Promise<b
   );
   // Git pairs empty files at random.
   const contents = await Promise.all(incoming.slice(0, MOST_COMPARED).map(([from]) => contentBefore(change)(from)));
-  if (contents.some((content) => content?.lines.size !== 0)) return true;
+  if (contents.some((content) => !content?.isEmpty)) return true;
   const residents = await change.filesBefore(into);
   return residents.some((file) => !removedBy(change).has(file) && !nameOf(file).startsWith('.'));
 }

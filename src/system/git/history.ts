@@ -1,3 +1,4 @@
+import { batched } from '../../core/batch.ts';
 import type { Change, History, Past } from '../../core/history.ts';
 import { lazy, memoByName } from '../../core/memo.ts';
 import { PathIndex } from '../../core/snapshot/path-index.ts';
@@ -95,21 +96,24 @@ function pastOf({ git, tip }: Ancestry, log: CommitLog, snapshot: Snapshot, comm
   function committedChange(index: number, mergeParent?: string): Change {
     const commit = log.commit(index);
     const addedFiles = lazy(() => log.addedIn(index));
+    const parent = mergeParent ?? `${commit.id}^`;
+    const listBefore = batched(async (folders) => {
+      const { stdout } = await git.run(['ls-tree', '-r', '-z', '--name-only', parent, '--', ...folders]);
+      const files = new PathIndex(records(stdout));
+      return new Map(folders.map((folder) => [folder, files.filesUnder(folder)]));
+    });
     return {
       commit,
       age: index + 1,
       added: addedFiles,
       removed: lazy(() => log.removedIn(index)),
-      filesBefore: memoByName(async (folder) => {
-        const parent = mergeParent ?? `${commit.id}^`;
-        return records((await git.run(['ls-tree', '-r', '-z', '--name-only', parent, '--', `${folder}/`])).stdout);
-      }),
+      filesBefore: async (folder) => (await listBefore(folder)) ?? [],
       touched: lazy(() => log.touchedIn(index)),
       async renames() {
         if (mergeParent === undefined && addedFiles().length === 0) return new Map();
         return (await readRenames(mergeParent ? `${commit.id} ${mergeParent}` : commit.id)) ?? new Map();
       },
-      readBefore: (path) => readBlob(`${mergeParent ?? `${commit.id}^`}:${path}`),
+      readBefore: (path) => readBlob(`${parent}:${path}`),
       readAfter: (path) => readBlob(`${commit.id}:${path}`),
     };
   }
