@@ -1,9 +1,11 @@
+import { Reader } from '../analysis/reader.ts';
 import type { Category, Check } from '../core/check.ts';
 import { groupBy } from '../core/collections.ts';
 import type { Finding, Fix } from '../core/finding.ts';
 import { memo } from '../core/memo.ts';
 import { placesOf } from '../core/plan/plan.ts';
 import { overlay } from '../core/snapshot/overlay.ts';
+import { isGenerated } from '../formats/markdown/generated.ts';
 import { type Examination, runChecks } from './examine.ts';
 import { planOf } from './files.ts';
 import { newSince } from './findings.ts';
@@ -72,7 +74,16 @@ async function runTrial(
     before,
     (file) => snapshot.paths.hasFile(file),
   );
-  return { ineffective, added };
+  // A generated copy falls behind when its source is mended, until its generator runs again.
+  const old = new Set(before.map(({ id }) => id));
+  const reader = new Reader({ ...context, snapshot });
+  const isOfCopy = await Promise.all(
+    added.map(async ({ file, line }) => {
+      const text = await reader.text(file);
+      return text !== undefined && isGenerated(text, text.lineSpan(line).start);
+    }),
+  );
+  return { ineffective, added: added.filter(({ id }, at) => !old.has(id) && !isOfCopy[at]) };
 }
 
 function keyOf({ check, file }: Finding, text: string | undefined): string {
@@ -99,7 +110,8 @@ export async function proveFixes(examination: Examination, fixes: Fixable[]): Pr
     } else if (first) {
       const isBeside = ({ file, line }: Finding): boolean =>
         added.some((one) => one.file === file && one.line === line);
-      const suspects = round < MOST_ROUNDS ? [await causeOf(examination, remaining)] : remaining.filter(isBeside);
+      const suspects =
+        round < MOST_ROUNDS ? [await causeOf(examination, remaining, first)] : remaining.filter(isBeside);
       for (const one of suspects.length > 0 ? suspects : remaining) if (one) harmful.set(one, first);
       remaining = remaining.filter((one) => !harmful.has(one));
     } else {
@@ -117,12 +129,13 @@ export async function provenInAll(examinations: Examination[], fixes: Fixable[])
   return fixes;
 }
 
-/** The first fix that, with those before it, adds a finding. */
-async function causeOf(examination: Examination, fixes: Fixable[]): Promise<Fixable | undefined> {
+/** The first fix that, with those before it, adds this finding. */
+async function causeOf(examination: Examination, fixes: Fixable[], finding: Finding): Promise<Fixable | undefined> {
   let [low, high] = [0, fixes.length - 1];
   while (low < high) {
     const middle = (low + high) >> 1;
-    if ((await tryFixes(examination, fixes.slice(0, middle + 1))).added.length > 0) high = middle;
+    const { added } = await tryFixes(examination, fixes.slice(0, middle + 1));
+    if (added.some(({ id }) => id === finding.id)) high = middle;
     else low = middle + 1;
   }
   return fixes[low];

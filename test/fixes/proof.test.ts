@@ -48,3 +48,19 @@ test('the fixes of several rules are proved together', () => {
   project.run('run', '--execute', '--no-commit');
   expect(project.read('CLAUDE.md')).toBe(list('lib/b.py'));
 });
+
+test('a source is mended though its generated copy then differs from it', () => {
+  const parts = ['build', 'test', 'lint', 'ship', 'review'].map(
+    (part) => `## ${part}\n\n- Always ${part} each module before it is merged.\n\n`,
+  );
+  const text = (path: string) => `${parts.join('')}- Rates are always set in \`${path}\` and nowhere else.\n`;
+  const project = repository({
+    'AGENTS.md': text('lib/a.py'),
+    'GEMINI.md': `<!-- @generated -->\n${text('lib/a.py')}`,
+    'lib/a.py': source('a'),
+  });
+  project.move('lib/a.py', 'lib/b.py');
+  project.run('fix', '--execute');
+  expect(project.read('AGENTS.md')).toBe(text('lib/b.py'));
+  expect(project.findings('--only', 'drifted-copy')).toHaveLength(1);
+});
