@@ -1,8 +1,8 @@
 // Prints the imports between the project's files as JSON, for the comparison with dependency-cruiser.
 
-import { graphOf } from '../src/analysis/graph/graph.ts';
-import { CHECK_IDS } from '../src/workflows/examine.ts';
-import { openProject } from '../src/workflows/project.ts';
+import { CHECK_IDS } from '../src/engine/examine.ts';
+import { openProject } from '../src/engine/project.ts';
+import { graphOf } from '../src/features/code/graph/graph.ts';
 
 const { context } = await openProject({ cwd: process.cwd() }, Promise.resolve(CHECK_IDS));
 const { edges } = await graphOf(context);

@@ -28,12 +28,12 @@ function historyOf({ files, commits, instructions }) {
     ...range(files).map((at) => put(fileAt(at), code(`runUnit${at}`))),
     ...range(instructions).flatMap((at) => [
       ...named(at).map((path, nth) => put(path, code(`handle${at}x${nth}`))),
-      put(`packages/p${at}/src/index.ts`, code(`openPackage${at}`)),
+      put(`packages/p${at}/src/doors/index.ts`, code(`openPackage${at}`)),
       put(
         `packages/p${at}/AGENTS.md`,
         `${named(at)
           .map((path) => `Read \`${path}\`.\n`)
-          .join('')}Start at \`src/index.ts\`, call \`openPackage${at}()\`, and run \`npm test\`.\n`,
+          .join('')}Start at \`src/doors/index.ts\`, call \`openPackage${at}()\`, and run \`npm test\`.\n`,
       ),
     ]),
   ];

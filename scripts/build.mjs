@@ -17,7 +17,7 @@ async function buildCommand() {
   const chunks = join(outdir, 'command');
   const { metafile, outputFiles } = await build({
     ...BUNDLING,
-    entryPoints: { main: 'src/cli/main.ts', action: 'src/action/main.ts', hook: 'src/hook/main.ts' },
+    entryPoints: { main: 'src/doors/cli/main.ts', action: 'src/doors/action/main.ts', hook: 'src/doors/hook/main.ts' },
     outdir: chunks,
     format: 'esm',
     splitting: true,
@@ -25,7 +25,7 @@ async function buildCommand() {
   });
   fs.mkdirSync(chunks, { recursive: true });
   await Promise.all(outputFiles.map(async ({ path, text }) => fs.writeFileSync(path, await asScript(text))));
-  fs.copyFileSync(join(CHECKOUT, 'src/cli/launch.cjs'), join(outdir, 'launch.cjs'));
+  fs.copyFileSync(join(CHECKOUT, 'src/doors/cli/launch.cjs'), join(outdir, 'launch.cjs'));
   createRequire(import.meta.url)(join(outdir, 'launch.cjs')).saveBytecode();
   return metafile;
 }
@@ -50,7 +50,7 @@ async function asScript(chunk) {
 }
 
 async function buildLibrary() {
-  const { metafile } = await build({ ...ES_MODULE, entryPoints: ['src/index.ts'], outdir, splitting: true });
+  const { metafile } = await build({ ...ES_MODULE, entryPoints: ['src/doors/index.ts'], outdir, splitting: true });
   emitDeclarations(join(outdir, 'types'));
   return metafile;
 }

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
-import { examplesOf } from '../src/cli/examples.ts';
-import { CommandLine, wordsOf } from '../src/cli/program.ts';
-import { subcommandsOf } from '../src/cli/subcommands.ts';
+import { examplesOf } from '../src/doors/cli/examples.ts';
+import { CommandLine, wordsOf } from '../src/doors/cli/program.ts';
+import { subcommandsOf } from '../src/doors/cli/subcommands.ts';
 
 /** Each command before its subcommands. */
 export function allCommands(parent: Command = new CommandLine().program): Command[] {
@@ -14,7 +14,7 @@ export function commandReference(): string {
     row(`[\`${command.name()}\`](#${command.name()})`, command.description()),
   );
   const parts = [
-    '<!-- Generated from src/cli by `npm run generate`. Do not edit. -->',
+    '<!-- Generated from src/doors/cli by `npm run generate`. Do not edit. -->',
     '# Commands',
     '`--help` prints the same for any command. [Command line and library](cli.md) has the exit codes and the JSON.',
     ['| Command | Does |', '|---|---|', ...rows].join('\n'),

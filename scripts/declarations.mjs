@@ -14,7 +14,7 @@ export function emitDeclarations(outdir) {
     const flags = ['--noEmit', 'false', '--noCheck', '--declaration', '--emitDeclarationOnly', '--rootDir', '.'];
     execFileSync(process.execPath, [tsc, ...flags, '--outDir', all], { cwd: CHECKOUT, stdio: ['ignore', 2, 2] });
 
-    const reached = new Set(['index.d.ts']);
+    const reached = new Set(['doors/index.d.ts']);
     for (const file of reached) {
       const text = fs.readFileSync(join(all, 'src', file), 'utf8');
       for (const [, , target] of text.matchAll(RELATIVE_IMPORT)) reached.add(join(dirname(file), `${target}.d.ts`));

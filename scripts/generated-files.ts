@@ -1,7 +1,7 @@
 import * as z from 'zod';
-import { CHECKS } from '../src/checks/index.ts';
 import type { Check, Need } from '../src/core/check.ts';
 import { settingsSchema } from '../src/core/policy/schema.ts';
+import { CHECKS } from '../src/doors/checks.ts';
 import { commandReference } from './command-reference.ts';
 
 const NEEDS: Record<Need, string> = { history: 'git history', 'working-tree': 'a working tree' };
@@ -21,7 +21,7 @@ function checkReference(): string {
     ({ id, category, summary }) => `| [\`${id}\`](#${id}) | ${category} | ${summary.replaceAll('|', '\\|')} |`,
   );
   const parts = [
-    '<!-- Generated from src/checks by `npm run generate`. Do not edit. -->',
+    '<!-- Generated from the checks in src by `npm run generate`. Do not edit. -->',
     '# Checks',
     '`harness-gc explain CHECK` prints the same text. `--only` and `--skip` take ids and categories.\n' +
       'To silence a finding or change its severity, see [Configuration](configuration.md).',

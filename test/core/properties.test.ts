@@ -9,8 +9,8 @@ import { overlay } from '../../src/core/snapshot/overlay.ts';
 import type { Snapshot } from '../../src/core/snapshot/snapshot.ts';
 import { walkWorkingTree } from '../../src/core/snapshot/working-tree.ts';
 import { TextFile } from '../../src/core/text/text-file.ts';
-import { executePlan } from '../../src/workflows/apply.ts';
-import { undoRun } from '../../src/workflows/undo.ts';
+import { executePlan } from '../../src/engine/apply.ts';
+import { undoRun } from '../../src/engine/undo.ts';
 import { at, chmod, copy, edit, execute, move, remove, treeOf } from '../support/plans.ts';
 import { Project } from '../support/project.ts';
 

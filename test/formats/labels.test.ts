@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
 import { TextFile } from '../../src/core/text/text-file.ts';
+import { entriesIn } from '../../src/features/memory/format/entries.ts';
+import { fieldsOf } from '../../src/features/memory/format/entry-fields.ts';
 import { readHarness } from '../../src/formats/harness-md/harness.ts';
 import { rulesIn } from '../../src/formats/harness-md/rules.ts';
-import { entriesIn } from '../../src/formats/reflections/entries.ts';
-import { fieldsOf } from '../../src/formats/reflections/entry-fields.ts';
 import { repository, source } from '../support/project.ts';
 
 const fileOf = (text: string) => new TextFile('a.md', Buffer.from(text));

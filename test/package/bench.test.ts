@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { movedFile } from '../cli/moved.ts';
+import { movedFile } from '../doors/cli/moved.ts';
 import { CHECKOUT } from '../support/project.ts';
 
 /** Beside a stand-in for the peer with this source, or with nothing set up. */

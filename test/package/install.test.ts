@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { AFTER, BEFORE, movedFile } from '../cli/moved.ts';
+import { AFTER, BEFORE, movedFile } from '../doors/cli/moved.ts';
 import { CHECKOUT, Project } from '../support/project.ts';
 import { IS_WINDOWS } from '../support/systems.ts';
 

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
-import { AFTER, BEFORE, movedFile, NOW } from '../cli/moved.ts';
-import { leaks, samples, token } from '../secrets/samples.ts';
+import { leaks, samples, token } from '../core/secrets/samples.ts';
+import { AFTER, BEFORE, movedFile, NOW } from '../doors/cli/moved.ts';
 import { repository, source } from '../support/project.ts';
 import { sarifErrors } from './sarif-schema.ts';
 

@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { movedFile, NOW } from '../cli/moved.ts';
-import { leaks, samples } from '../secrets/samples.ts';
+import { leaks, samples } from '../core/secrets/samples.ts';
+import { movedFile, NOW } from '../doors/cli/moved.ts';
 import { CHROMIUM, openPage } from '../support/browser.ts';
 import { json, Project, repository, skill, source } from '../support/project.ts';
 import { Transcript } from '../support/skills.ts';

@@ -8,7 +8,7 @@ import { renderMarkdown } from '../../src/report/markdown.ts';
 import { plain } from '../../src/report/paint.ts';
 import { renderSarif } from '../../src/report/sarif.ts';
 import { renderText } from '../../src/report/text.ts';
-import { leaks, samples } from '../secrets/samples.ts';
+import { leaks, samples } from '../core/secrets/samples.ts';
 import { saying } from './reports.ts';
 import { sarifErrors } from './sarif-schema.ts';
 

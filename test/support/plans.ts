@@ -4,7 +4,7 @@ import { buildPlan } from '../../src/core/plan/build.ts';
 import { type Operation, type Plan, PROJECT } from '../../src/core/plan/plan.ts';
 import { writeSavedPlan } from '../../src/core/plan/saved-plan.ts';
 import { walkWorkingTree } from '../../src/core/snapshot/working-tree.ts';
-import { executePlan } from '../../src/workflows/apply.ts';
+import { executePlan } from '../../src/engine/apply.ts';
 import { type Files, type Project, repository, source } from './project.ts';
 
 export const at = (path: string) => ({ root: PROJECT, path });

@@ -4,7 +4,7 @@ import { groupBy, unique } from '../collections.ts';
 import { childOf, isInside, nameOf, parentOf } from '../paths.ts';
 import { locate } from '../snapshot/locate.ts';
 import type { Snapshot } from '../snapshot/snapshot.ts';
-import { Claims, collide, keyOf } from './claims.ts';
+import { Claims, collide, keyOf } from './overlaps.ts';
 import { type ByteEdit, type Operation, type Part, type Plan, PROJECT, placesOf } from './plan.ts';
 import { recordInputs } from './record-inputs.ts';
 

@@ -1,5 +1,5 @@
 import type { Span, TextFile } from '../../core/text/text-file.ts';
-import { ifDate } from '../reflections/dates.ts';
+import { ifDate } from '../dates.ts';
 import { headingOf, linesOf } from './lines.ts';
 
 export const ASSESSMENTS = 'assessments';

@@ -1,5 +1,5 @@
 import { memo } from '../../core/memo.ts';
-import { daysIn } from '../reflections/dates.ts';
+import { daysIn } from '../dates.ts';
 import { type Field, fieldIn, valueIn } from './fields.ts';
 import { fieldMeantBy, type Harness, type Item } from './harness.ts';
 

@@ -1,5 +1,5 @@
 import { lazy } from '../../core/memo.ts';
-import type { Issue, IssueText } from '../../core/rule-report.ts';
+import type { Issue, IssueText } from '../../features/rules/rule-report.ts';
 import { type Client, createOnce, explained, statusOf } from './client.ts';
 import type { Target } from './target.ts';
 

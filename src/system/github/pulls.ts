@@ -1,5 +1,5 @@
 import { messageOf } from '../../core/errors.ts';
-import type { IssueText } from '../../core/rule-report.ts';
+import type { IssueText } from '../../features/rules/rule-report.ts';
 import { type Client, createOnce, explained, statusOf } from './client.ts';
 import type { Target } from './target.ts';
 

@@ -1,0 +1,24 @@
+import type { Check } from '../../core/check.ts';
+import { documentOutcome } from '../../documents/outcome.ts';
+import { staleAnchors } from '../paths/stale-anchors.ts';
+import { staleReferencesOf } from '../paths/stale-references.ts';
+
+export const staleLink: Check = {
+  id: 'stale-link',
+  category: 'documentation',
+  summary: 'A link in the instructions leads to a file or heading that is not there.',
+  explanation: `Reads inline links, images, link definitions, \`href\` and \`src\` attributes, and Cursor's \`mdc:\` links. Web addresses are never requested. Anchors follow GitHub's rules; a difference in punctuation alone is let through.
+
+- **error**: git shows the commit that took the file or the heading away.
+- **warning**: the target never existed at that place.
+- **info**: the link looks like a placeholder or an example.
+
+The fix is safe when the file's content can be followed to exactly one present name, or a heading was reworded and its section kept its text. Link text that repeats the old path changes with it.`,
+  needs: [],
+
+  async find(context) {
+    const [targets, anchors] = await Promise.all([staleReferencesOf(context, 'link'), staleAnchors(context)]);
+    const observations = [...targets.observations, ...anchors.observations];
+    return documentOutcome(context, { observations, references: targets.references, problems: anchors.problems });
+  },
+};

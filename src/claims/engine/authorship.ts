@@ -1,0 +1,60 @@
+import { unique } from '../../core/collections.ts';
+import type { Change, Past } from '../../core/history.ts';
+import { memo, memoByName } from '../../core/memo.ts';
+import { childOf, nameOf, parentOf } from '../../core/paths.ts';
+import { decode } from '../../core/text/encoding.ts';
+import type { Span, TextFile } from '../../core/text/text-file.ts';
+import type { Document } from '../../documents/document.ts';
+
+/**
+ * What a document already held when a change took something away. If it held the very `line`, that was written
+ * while the thing existed and nobody has looked at it since: the strongest sign of decay that there is.
+ */
+export type Held = 'line' | 'reference' | 'nothing';
+
+export async function heldBefore(past: Past, change: Change, document: Document, span: Span): Promise<Held> {
+  const { file } = document.markdown;
+  const versions = await versionsBefore(past)(document)(change);
+  const line = squeezedLine(file)(file.position(span.start).line);
+  if (versions.some(({ lines }) => lines.has(line))) return 'line';
+  const reference = file.slice(span);
+  return versions.some(({ text }) => holdsWord(text, reference)) ? 'reference' : 'nothing';
+}
+
+function holdsWord(text: string, word: string): boolean {
+  for (let at = text.indexOf(word); at !== -1; at = text.indexOf(word, at + 1)) {
+    if (!/[\w-]/.test(text.charAt(at - 1) + text.charAt(at + word.length))) return true;
+  }
+  return false;
+}
+
+/** A formatter pads tables, renumbers lists, and changes emphasis and punctuation. None of it means that someone read the line. */
+function squeeze(line: string): string {
+  return line.replace(/^[\s>]*(?:[-*+]|\d+[.)])\s|[.,;:!]+(?=[\s*_|]|$)|[\s*。，；：！]+|\b_+|_+\b/g, '');
+}
+
+/** One line may hold thousands of references. */
+const squeezedLine = memo((file: TextFile) => memoByName((line: number) => squeeze(file.slice(file.lineSpan(line)))));
+
+const versionsBefore = memo((past: Past) =>
+  memo((document: Document) =>
+    memo(async (change: Change) => {
+      const versions = await Promise.all(formerNames(past, document).map((name) => change.readBefore(name)));
+      return versions.flatMap((bytes) => {
+        const text = bytes && decode(bytes)?.text;
+        return text ? [{ text, lines: new Set(text.split(/\r\n?|\n/).map(squeeze)) }] : [];
+      });
+    }),
+  ),
+);
+
+/** Text moves between `CLAUDE.md` and `AGENTS.md`, and files move between folders. */
+function formerNames({ gone }: Past, { names, path, kind, homes }: Document): string[] {
+  const isInstructions = kind === 'instructions' || kind === 'import' || kind === 'rule';
+  const twins = isInstructions
+    ? homes.flatMap((home) => ['CLAUDE.md', 'AGENTS.md'].map((name) => childOf(home, name)))
+    : [];
+  const isCommonName = kind === 'skill' || kind === 'instructions' || /^(?:readme|index)\./i.test(nameOf(path));
+  const tail = isCommonName ? childOf(nameOf(parentOf(path)), nameOf(path)) : nameOf(path);
+  return unique([...names, ...twins, ...gone.endingWith(tail)]);
+}

@@ -1,0 +1,144 @@
+import type { CheckContext } from '../../core/check.ts';
+import { memo } from '../../core/memo.ts';
+import { redact } from '../../core/secrets/redact.ts';
+import type { Span } from '../../core/text/text-file.ts';
+import { commandLinesOf, isShellBlock } from '../../documents/references/command-lines.ts';
+import { sentenceAround } from '../../documents/sentence.ts';
+import { readWording } from '../../documents/wording.ts';
+import type { Block, Markdown } from '../../formats/markdown/markdown.ts';
+import { isQuoted } from './quotation.ts';
+import { type Here, leavesHere, runsElsewhere } from './remote-commands.ts';
+
+export type Place = Span & { block: Block; code?: Span | undefined };
+
+const REACH = 600;
+const MOST_EARLIER_BLOCKS = 12;
+const NAME = /[A-Za-z\d][\w.@:/+-]*\w|[A-Za-z\d]/g;
+const VERSION_OR_COMMIT =
+  /^(?:v\d+(?:\.[\dx]+)*|\d+(?:\.[\dx]+)+|(?=[a-f]*\d)(?=\d*[a-f])[\da-f]{7,40}|(?:19|20)\d\d(?:-\d\d){0,2})$/;
+const ADDRESS =
+  /^(?:[\w.-]+@[\w.-]+(?::|$)|\d+(?:\.\d+){3}|[\w.-]+\.(?:internal|lan|corp)\b)|\b(?:git(?:hub|lab|ee)\.com|bitbucket\.org|codeberg\.org)\/[\w.-]+\/[\w.-]+\/?$|\.git$/;
+const SYSTEM_FOLDER = /^(?:opt|srv|var|mnt|home|Users)\//;
+/** Where nothing in the sentence can be looked up, these nouns say that it is about another tree. */
+const OTHER_TREE =
+  /\b(?:branch(?:es|e|s)?|zweig|rama|ramo|upstream|fork(?:ed|s)?|tarball|(?:production|prod|staging|remote|build|deploy(?:ment)?) (?:server|host|machine|box)|on (?:the )?(?:server|host|prod|production|staging)|in (?:the )?(?:container|image|vm))\b|\b(?:ander\w+|autre|otr[oa]|outr[oa]|altr[oa]) (?:repo|proje|proye|proget|dépôt|server|servi|serveur|m[aá]|rechner)|\b(?:dem|le|el|no|sul) (?:\w*server|serveur|servidor)|\b(?:im repo|dans le dépôt|en el repo|no reposit)|в репозитории|ветк|форк|на сервере|друго\S+ (?:репозитор|проект)|ブランチ|フォーク|上流|本番|サーバー?上|[別他]の?(?:リポジトリ|プロジェクト)|分支|上游|服务器上|(?:另一个|其他)(?:仓库|项目)|브랜치|업스트림|다른 (?:저장소|프로젝트)/;
+const OTHER_TIME =
+  /\b(?:früher|damals|ehemals|vorher|autrefois|auparavant|anciennement|anteriormente|antiguamente|antigamente|precedentemente)\b|раньше|ранее|прежде|かつて|当時|之前|이전/;
+
+/**
+ * Why a name in a document may mean something of another time, branch, machine or project, so that a rename in this
+ * tree says nothing about it. Doubt is enough: all that it costs is that a person confirms the fix.
+ */
+export async function whyElsewhere(
+  context: CheckContext,
+  markdown: Markdown,
+  place: Place,
+): Promise<string | undefined> {
+  const here = await hereOf(context);
+  if (isQuoted(markdown, place)) return 'it stands in a quotation or in output';
+  const command = commandLeading(here, markdown, place);
+  if (command !== undefined) return `${command} may lead to another checkout or machine`;
+  const name = textsAround(markdown, place)
+    .map((span) => nameOfOtherPlace(here, markdown, span, place))
+    .find(Boolean);
+  if (name !== undefined) {
+    // Out of its sentence, a key would pass for a commit id and be printed.
+    const shown = redactedText(markdown).includes(name) ? name : 'what may be another place';
+    return `the text names ${shown}, where the old name may still be right`;
+  }
+
+  const sentence = sentenceAround(markdown, place);
+  const { elsewhere, dated, hintsGone, rejected } = readWording(sentence);
+  const words = [sentence.before, sentence.after, sentence.lead, sentence.headings[0]].join(' ').toLowerCase();
+  if (elsewhere || OTHER_TREE.test(words)) return 'the text may speak of another branch, machine or project';
+  return dated || (hintsGone && !rejected) || OTHER_TIME.test(words) ? 'the text may speak of the past' : undefined;
+}
+
+const redactedText = memo(({ file }: Markdown) => redact(file.text));
+
+const hereOf = memo(async ({ snapshot, history }: CheckContext): Promise<Here> => {
+  const [refs, { gone }] = await Promise.all([history.otherRefs(), history.past()]);
+  const has = (path: string): boolean =>
+    [snapshot.paths, gone].some((index) => index.endingWith(path.replace(/^\.\/|\/$/g, '')).length > 0);
+  return { refs, has };
+});
+
+/** The command that the name is part of, or one that comes before it in the same block or procedure. */
+function commandLeading(here: Here, markdown: Markdown, place: Place): string | undefined {
+  const { block } = place;
+  const at = positionsOf(markdown).get(block) ?? 0;
+  const earlier = markdown.blocks
+    .slice(Math.max(at - MOST_EARLIER_BLOCKS, 0), at)
+    .filter(
+      (other) =>
+        other.heading === block.heading &&
+        (other === block.lead || block.kind === 'code' || (block.group !== undefined && other.group === block.group)),
+    );
+  for (const span of [...earlier, block].flatMap(codeIn(markdown))) {
+    for (const line of commandLinesOf(markdown, span)) {
+      if (line.start > place.start) return undefined;
+      const isOwn = place.start <= line.end;
+      const found = line
+        .commands()
+        .find((command) => (isOwn && runsElsewhere(here, command)) || leavesHere(here, command));
+      if (found)
+        return `\`${found.words
+          .slice(0, 2)
+          .map(({ value }) => value)
+          .join(' ')}\``;
+    }
+  }
+  return undefined;
+}
+
+const positionsOf = memo(({ blocks }: Markdown) => new Map(blocks.map((block, at) => [block, at])));
+
+const codeIn = memo((markdown: Markdown) =>
+  memo((block: Block): Span[] => {
+    if (block.kind === 'code') return isShellBlock(block) || /^(?:te?xt)?$/.test(block.language) ? [block] : [];
+    return markdown.inlinesOf(block).flatMap((inline) => (inline.kind === 'code' ? [inline.content] : []));
+  }),
+);
+
+/** Its paragraph or the comments of its code block, what introduces that, and the headings below the title. */
+function textsAround({ file }: Markdown, { block, start, end }: Place): Span[] {
+  const near = { start: Math.max(block.start, start - REACH), end: Math.min(block.end, end + REACH) };
+  const comments = (): Span[] =>
+    [...file.slice({ ...near, end: file.lineAround(end).end }).matchAll(/(?<=^|\s)(?:#|\/\/).*/gm)].map(
+      ({ 0: text, index }) => ({ start: near.start + index, end: near.start + index + text.length }),
+    );
+  const own = block.kind === 'code' ? comments() : [block.kind === 'front-matter' ? file.lineAround(start) : near];
+  const headings = [block.heading, block.heading?.heading].filter((one) => one && one.level > 1);
+  return [...own, ...[block.lead, block.lead?.lead, ...headings].flatMap((one) => one ?? [])];
+}
+
+/** A branch or tag that git knows, a version, a commit, a host, a folder outside, or an `owner/name` that is no path of this project. */
+function nameOfOtherPlace(here: Here, { file }: Markdown, span: Span, place: Place): string | undefined {
+  const text = file.slice(span);
+  for (const { 0: name, index } of text.matchAll(NAME)) {
+    const start = span.start + index;
+    if (start < place.end && place.start < start + name.length) continue;
+    const [before, after] = [text.slice(Math.max(index - 8, 0), index), text.charAt(index + name.length)];
+    const isSetOff = /[`("'“„«「（]$/.test(before) && /[`)"'”“»」）]/.test(after);
+    const isRef =
+      here.refs.has(name.replace(/^(?:origin|upstream)\//, '')) &&
+      (isSetOff || !/^(?:main|master)$/.test(name)) &&
+      !here.has(name);
+    const isNumbering = /^[#*\s]*$/.test(before);
+    const isRepository =
+      /^[\w-]+\/[\w-]+$/.test(name) &&
+      !/[@./]$/.test(before) &&
+      after !== '/' &&
+      (isSetOff ||
+        /[-\d]/.test(name) ||
+        /\brepo(?:s|sitor\w+)?\b|dépôt|репоз|リポジトリ|仓库|저장소/i.test(
+          text.slice(Math.max(index - 30, 0), index + name.length + 30),
+        )) &&
+      !here.has(name) &&
+      !here.has(name.split('/')[0] ?? '');
+    const isOutside = /(?:\.\.|~)\/$/.test(before) ? !here.has(name) : before.endsWith('/') && SYSTEM_FOLDER.test(name);
+    if (isRef || isRepository || isOutside || ADDRESS.test(name)) return name;
+    if (VERSION_OR_COMMIT.test(name) && !(isNumbering && /^\d\d?(?:\.\d+)+$/.test(name))) return name;
+  }
+  return undefined;
+}

@@ -1,0 +1,158 @@
+import { groupBy } from '../../core/collections.ts';
+import type { Change, Rename } from '../../core/history.ts';
+import { memo } from '../../core/memo.ts';
+import { childOf, extensionOf, isInside, nameOf, parentOf, stemOf } from '../../core/paths.ts';
+import type { PathIndex } from '../../core/snapshot/path-index.ts';
+import { isCommonName, isTest, wordsOfName } from '../../documents/names.ts';
+import { templateAround } from '../../documents/provenance.ts';
+import { isSettings } from '../../formats/source/definitions.ts';
+import { compare, contentAfter, contentBefore } from './content.ts';
+import { MOST_COMPARED, SURELY_ALIKE } from './departures.ts';
+import type { Step } from './successor.ts';
+
+const SURE_SIMILARITY = 90;
+const MOST_STOCK_LINES = 20;
+const MOST_NAMESAKES = 12;
+const RETIRED =
+  /(?:^|\/)[._]*(?:archived?|archives|legacy|deprecated|retired|old|attic|backups?|trash|obsolete|versioned[-_]docs)(?:\/|$)/i;
+const STAND_IN = /^(?:example|sample|template|tmpl|tpl|dist|bak|backup|orig|old|legacy|deprecated|disabled)$/;
+
+/** Where a change that removed a file put it. `unrelated` is a file that git pairs it with, though it is another. */
+export async function fileMove(
+  paths: PathIndex,
+  path: string,
+  change: Change,
+  /** If all that is asked is whether it went into this folder, a second heir in there does no harm. */
+  into?: string,
+): Promise<Step | { unrelated: string } | undefined> {
+  const renames = await change.renames();
+  const rename = renames.get(path);
+  const folder = childOf(parentOf(path), stemOf(path));
+  const parts = change.added().filter((added) => added.startsWith(`${folder}/`));
+  if (parts.length > (rename ? 1 : 0) && (rename?.similarity ?? 0) < SURE_SIMILARITY) {
+    const entry = parts.find((part) => parentOf(part) === folder && /^(?:mod\.rs|SKILL\.md)$/.test(nameOf(part)));
+    return { path: entry ?? folder, how: 'split', verified: false };
+  }
+  if (!rename) return undefined;
+
+  const { to, similarity } = rename;
+  const name = nameOf(path);
+  const keepsName = nameOf(to) === name;
+  const [before, after] = await Promise.all([contentBefore(change)(path), contentAfter(change)(to)]);
+  const { alike, kept } = compare(before, after);
+  const company = companyOf(paths, path, to, change, renames);
+  const isEmpty = before?.isEmpty === true;
+  const isShort = (): boolean => (before?.lines().size ?? 0) <= MOST_STOCK_LINES;
+  if (isEmpty ? company !== 'along' : company === 'replaced' && isStock(path) && isShort()) return { unrelated: to };
+  // Only comments or single words are the same, so the names have to decide.
+  if (before && after && !isEmpty && !keepsName && kept === 0) return undefined;
+
+  // Among identical files, git may pair any with any.
+  const rivals = (addedByName(change).get(name) ?? []).filter((added) => added !== to);
+  const isOnlyHeir =
+    rivals.every((rival) => sourcesIn(renames).has(rival)) &&
+    (rivals.length === 0 || keepsFolderName(path, to) || similarity >= SURE_SIMILARITY);
+  const isPaired = keepsName
+    ? isOnlyHeir
+    : similarity >= SURE_SIMILARITY &&
+      (parentOf(to) === parentOf(path) || (similarity === 100 && paths.children(folder).length < 2)) &&
+      rivals.length === 0;
+  const verified =
+    isPaired &&
+    (similarity === 100 || (keepsName ? kept > 0.5 : alike >= 0.75)) &&
+    company !== 'replaced' &&
+    !(await hasSecondHeir(path, to, change, renames, into)) &&
+    (company === 'along' || !(await isCopyOfNamesake(paths, path, to, change)));
+  return { path: to, how: 'moved', verified };
+}
+
+/** A file that became a test, a template or a relic no longer does what the text says of it. */
+export function keepsRole(path: string, to: string): boolean {
+  const [name, newName] = [nameOf(path), nameOf(to)];
+  const words = wordsOfName(name);
+  const gainsSuffix =
+    newName.startsWith(`${name}.`) ||
+    (isSettings(path) && newName.startsWith(`${stemOf(path)}.`) && newName.split('.').length > name.split('.').length);
+  return (
+    isTest(path) === isTest(to) &&
+    (RETIRED.test(path) || !RETIRED.test(to)) &&
+    (templateAround(path) !== undefined ||
+      words.some((word) => STAND_IN.test(word)) ||
+      templateAround(to) === undefined) &&
+    !gainsSuffix &&
+    !wordsOfName(newName).some((word) => STAND_IN.test(word) && !words.includes(word))
+  );
+}
+
+const sourcesIn = memo(
+  (renames: ReadonlyMap<string, Rename>) => new Map([...renames].map(([from, { to }]) => [to, from])),
+);
+
+const addedByName = memo((change: Change) => groupBy(change.added(), nameOf));
+const addedByType = memo((change: Change) => groupBy(change.added(), extensionOf));
+
+function keepsFolderName(path: string, to: string): boolean {
+  return nameOf(parentOf(to)) === nameOf(parentOf(path));
+}
+
+/** Every package has such a file, and often with the same text. */
+function isStock(path: string): boolean {
+  return isCommonName(path) || isSettings(path) || /^\.|\.config\.|^[^.]+$/.test(nameOf(path));
+}
+
+/**
+ * What the files around it did, in the folders where its two paths differ. They came `along`, or they were dropped
+ * while others appeared beside the new path, as when one package is `replaced` by another.
+ */
+function companyOf(
+  paths: PathIndex,
+  path: string,
+  to: string,
+  change: Change,
+  renames: ReadonlyMap<string, Rename>,
+): 'along' | 'replaced' | undefined {
+  let [from, into] = [parentOf(path), parentOf(to)];
+  if (from === into) return undefined;
+  while (from !== '' && into !== '' && nameOf(from) === nameOf(into)) [from, into] = [parentOf(from), parentOf(into)];
+  const others = change.removed().filter((other) => other !== path && isInside(other, from));
+  const followers = others.filter((other) => renames.has(other) && isInside(renames.get(other)?.to ?? '', into));
+  const hasDropped = others.some((other) => !renames.has(other));
+  if (hasDropped ? followers.filter((other) => !isStock(other)).length > 1 : followers.length > 0) return 'along';
+  const hasNew = change.added().some((added) => isInside(added, into) && !sourcesIn(renames).has(added));
+  return hasDropped && hasNew && from !== '' && !paths.hasFolder(from) ? 'replaced' : undefined;
+}
+
+/** Another new file has the content too, and no name tells which of the two is the heir. */
+async function hasSecondHeir(
+  path: string,
+  to: string,
+  change: Change,
+  renames: ReadonlyMap<string, Rename>,
+  into: string | undefined,
+): Promise<boolean> {
+  const keepsName = nameOf(to) === nameOf(path);
+  const mayBeHeir = (other: string): boolean => {
+    if (into !== undefined && isInside(other, into)) return false;
+    const source = sourcesIn(renames).get(other);
+    if (source === undefined) return true;
+    if (!keepsName) return nameOf(source) !== nameOf(other);
+    return nameOf(other) === nameOf(path) && (!keepsFolderName(path, to) || keepsFolderName(path, other));
+  };
+  const others = (addedByType(change).get(extensionOf(to)) ?? [])
+    .filter((other) => other !== to && mayBeHeir(other))
+    .slice(0, MOST_COMPARED);
+  const before = await contentBefore(change)(path);
+  const [own = 0, ...scores] = await Promise.all(
+    [to, ...others].map(async (one) => compare(before, await contentAfter(change)(one)).alike),
+  );
+  const isFree = (at: number): boolean => !sourcesIn(renames).has(others[at] ?? '');
+  return scores.some((score, at) => score > 0 && score >= own * (isFree(at) ? SURELY_ALIKE ** 2 : 1));
+}
+
+/** A file of that name had the same text all along, so the new one may as well be a copy of that. */
+async function isCopyOfNamesake(paths: PathIndex, path: string, to: string, change: Change): Promise<boolean> {
+  const namesakes = paths.named(nameOf(to)).filter((other) => other !== path && other !== to);
+  const after = await contentAfter(change)(to);
+  const texts = await Promise.all(namesakes.slice(0, MOST_NAMESAKES).map(contentBefore(change)));
+  return texts.some((text) => compare(text, after).alike === 1);
+}

@@ -1,0 +1,77 @@
+import { unique } from '../../core/collections.ts';
+import type { Change, Past } from '../../core/history.ts';
+import { isInside, nameOf } from '../../core/paths.ts';
+import { locate } from '../../core/snapshot/locate.ts';
+import type { Snapshot } from '../../core/snapshot/snapshot.ts';
+import { isMarkdown } from '../../documents/document.ts';
+import { isForeign, templateAround } from '../../documents/provenance.ts';
+import type { Reading } from '../../documents/references/bases.ts';
+import { type Held, heldBefore } from '../engine/authorship.ts';
+import type { Missing } from './resolve.ts';
+
+/** What a missing reference once named. */
+export interface Former extends Reading {
+  isFolder: boolean;
+  /** It is one of the reference's readings, and does not merely end with the reference. */
+  anchored: boolean;
+  /** Other former paths end with the reference too, and fit as well. */
+  ambiguous: boolean;
+  /** The best of those. */
+  rival: Pick<Former, 'path' | 'isFolder'> | undefined;
+  removal: Change;
+  /** A folder that lost its files a few at a time, as a queue does, and may fill again. */
+  wasDrained: boolean;
+  heldOnlyNotes: boolean;
+  held: Held;
+}
+
+const MOST_CANDIDATES = 12;
+const HELD_RANK: Record<Held, number> = { line: 2, reference: 1, nothing: 0 };
+
+export async function findFormer(snapshot: Snapshot, past: Past, missing: Missing): Promise<Former | undefined> {
+  const { document, reference, readings, tail, namesakes } = missing;
+  const wantsFolder = reference.path.endsWith('/');
+  const isGone = (path: string): boolean =>
+    (wantsFolder ? past.gone.hasFolder(path) : past.gone.has(path)) && !locate(snapshot, path);
+
+  const anchored = readings.filter(({ path }) => isGone(path));
+  const isLoose = anchored.length === 0 && !reference.parent && !reference.path.startsWith('/');
+  const loose = isLoose && (namesakes.length === 0 || reference.form === 'link') ? past.gone.endingWith(tail) : [];
+  const isNear = (path: string): number => Number(document.homes.some((home) => isInside(path, home)));
+  const candidates = [
+    ...anchored,
+    ...loose
+      .filter((path) => isGone(path) && !isForeign(path) && isInside(document.path, templateAround(path) ?? ''))
+      .sort((a, b) => isNear(b) - isNear(a))
+      .map((path) => ({ path, base: path.slice(0, Math.max(path.length - tail.length - 1, 0)) })),
+  ].slice(0, MOST_CANDIDATES);
+
+  const found = await Promise.all(
+    candidates.map(async (reading) => {
+      const isFolder = wantsFolder || !past.gone.hasFile(reading.path);
+      const removals = await past.removalsOf(isFolder ? past.gone.filesUnder(reading.path) : [reading.path]);
+      // A folder goes when its last file does.
+      const changes = unique(removals.values()).sort((a, b) => a.age - b.age);
+      const [removal] = changes;
+      if (!removal) return [];
+      const held = await heldBefore(past, removal, document, reference);
+      const heldOnlyNotes = [...removals.keys()].every((path) => isMarkdown(path) || nameOf(path).startsWith('.'));
+      return [
+        {
+          ...reading,
+          isFolder,
+          anchored: anchored.length > 0,
+          removal,
+          held,
+          heldOnlyNotes,
+          wasDrained: changes.length >= 4 && removals.size <= changes.length * (heldOnlyNotes ? 4 : 2),
+        },
+      ];
+    }),
+  );
+  const merit = ({ held, path }: { held: Held; path: string }): number => HELD_RANK[held] * 2 + isNear(path);
+  const [best, second] = found.flat().sort((a, b) => merit(b) - merit(a) || a.removal.age - b.removal.age);
+  if (!best) return undefined;
+  const rival = second && merit(second) === merit(best) && !best.anchored ? second : undefined;
+  return { ...best, ambiguous: rival !== undefined, rival };
+}

@@ -1,0 +1,102 @@
+import type { CheckContext } from '../../core/check.ts';
+import { addTo } from '../../core/collections.ts';
+import type { Evidence } from '../../core/finding.ts';
+import type { Change } from '../../core/history.ts';
+import { memo } from '../../core/memo.ts';
+import { nameOf, parentOf } from '../../core/paths.ts';
+import { isIgnored } from '../../core/snapshot/ignore-rules.ts';
+import { discover } from '../../documents/discover.ts';
+import { changeEvidence } from '../../documents/evidence.ts';
+import { isForeign, isShelved, templateAround } from '../../documents/provenance.ts';
+import { Reader } from '../../documents/reader.ts';
+import { type AgentFileKind, classify } from '../../formats/hosts/agent-files.ts';
+import { fateOf } from '../paths/fate.ts';
+
+/** A skill, slash command or subagent that the project once had. */
+export interface FormerAgent {
+  name: string;
+  kind: AgentFileKind;
+  path: string;
+}
+
+const CALLABLE = /(?:^|\/)(?:skills?|commands?|agents?|prompts|workflows)\//;
+/** Commands and skills that hosts bring themselves. */
+const BUILT_IN =
+  `agents batch bug clear commit compact config context cost debug doctor explore export feedback help hooks
+  init login loop mcp memory model permissions plan plugin pr-comments release-notes resume review run schedule
+  security-review simplify skills status tasks todos verify code-review claude-api skill-creator general-purpose`.split(
+    /\s+/,
+  );
+const MOVED_OUT =
+  /duplicat|redundant|\b(?:plugins?|marketplace|global(?:ly)?|user[- ](?:level|scope)|upstream|personal|dotfiles|untrack\w*|gitignore\w*|(?:separate|own|shared) repo\w*)\b|~\//i;
+
+/** The name by which an agent file is called. A command in a folder also goes by `folder:name`. */
+function namesOf(path: string): string[] {
+  if (nameOf(path).toUpperCase() === 'SKILL.MD') return [nameOf(parentOf(path))];
+  const name = nameOf(path).replace(/(?:\.(?:prompt|agent))?\.\w+$/, '');
+  const folder = /\/commands\/(.+)$/.exec(parentOf(path))?.[1];
+  return folder === undefined ? [name] : [`${folder.replaceAll('/', ':')}:${name}`, name];
+}
+
+/** Generous, since a name that anything here answers to is not gone. */
+export const presentAgentsOf = memo(async (context: CheckContext): Promise<Set<string>> => {
+  const { snapshot, userFiles } = context;
+  const names = new Set(BUILT_IN);
+  for (const path of [...snapshot.paths.files, ...userFiles.files]) {
+    const isLink = (): boolean => !nameOf(path).includes('.');
+    if (!CALLABLE.test(path) && nameOf(path) !== 'SKILL.md') continue;
+    const isSupport = /\/skills\/.+\//.test(path) && nameOf(path).toUpperCase() !== 'SKILL.MD';
+    if (!isSupport && !isShelved(parentOf(path)) && (/\.(?:md|toml)$/.test(path) || isLink()))
+      for (const name of namesOf(path)) names.add(name);
+  }
+  for (const { kind, name, path } of (await discover(context)).agentFiles) {
+    if (kind === 'instructions' || kind === 'rule' || isShelved(parentOf(name))) continue;
+    const head = (await new Reader(context).text(path))?.text.slice(0, 2000) ?? '';
+    for (const one of [...namesOf(name), /^name:\s*["']?([\w:.-]+)/m.exec(head)?.[1] ?? '']) names.add(one);
+  }
+  return names;
+});
+
+/** By name, where nothing answers to that name now. */
+export const formerAgentsOf = memo(async (context: CheckContext): Promise<Map<string, FormerAgent[]>> => {
+  const [{ gone }, present] = await Promise.all([context.history.past(), presentAgentsOf(context)]);
+  const former = new Map<string, FormerAgent[]>();
+  for (const path of gone.files) {
+    const kind = /\.(?:md|toml)$/.test(path) && CALLABLE.test(path) ? classify(path)?.kind : undefined;
+    if (!kind || kind === 'instructions' || kind === 'rule' || isForeign(path) || templateAround(path)) continue;
+    for (const name of namesOf(path)) if (!present.has(name)) addTo(former, name, { name, kind, path });
+  }
+  return former;
+});
+
+interface AgentFate extends FormerAgent {
+  removal: Change;
+  evidence: Evidence[];
+  heir: string | undefined;
+  isSure: boolean;
+  /** It seems to have left the repository for a plugin or for people's home folders. */
+  mayLiveOn: boolean;
+}
+
+/** What became of the last of the files that had one name. */
+export async function heirOfAgent(context: CheckContext, files: FormerAgent[]): Promise<AgentFate | undefined> {
+  const fates = await Promise.all(files.map(async (former) => ({ former, fate: await fateOf(context, former.path) })));
+  const [{ former, fate } = {}] = fates
+    .filter((one) => one.fate)
+    .sort((a, b) => (a.fate?.removal.age ?? 0) - (b.fate?.removal.age ?? 0));
+  if (!former || !fate) return undefined;
+  const { removal, successor } = fate;
+  const isCallable =
+    successor?.how === 'moved' &&
+    CALLABLE.test(successor.path) &&
+    classify(successor.path) &&
+    !isShelved(parentOf(successor.path));
+  const [heir] = isCallable ? namesOf(successor.path) : [];
+  const mayLiveOn =
+    heir === undefined &&
+    (MOVED_OUT.test(removal.commit?.subject ?? '') || (await isIgnored(context.snapshot, former.path, false)));
+  const evidence = [changeEvidence(`${former.path} ${heir ? 'renamed' : 'removed'}`, removal)];
+  // Skills are all called SKILL.md, so git's pairing is sure only when the text hardly changed.
+  const similarity = (await removal.renames()).get(former.path)?.similarity ?? 0;
+  return { ...former, removal, evidence, heir, isSure: successor?.verified === true && similarity >= 90, mayLiveOn };
+}

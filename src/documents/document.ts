@@ -1,0 +1,41 @@
+import type { AgentFileKind } from '../formats/hosts/agent-files.ts';
+import type { Markdown } from '../formats/markdown/markdown.ts';
+
+/** How far a document's references can be taken as claims about this project. */
+export type Standing =
+  /** Written for this project: every reference is judged. */
+  | { is: 'own' }
+  /** Only what history proves. */
+  | { is: 'secondary' }
+  /** Made to be used in other projects: only references into its own folder. */
+  | { is: 'portable'; folder: string }
+  /** An account of its time, such as a changelog: only its links. */
+  | { is: 'record' };
+
+export interface Document {
+  /** The real file, behind any link. */
+  path: string;
+  /** Every path under which it is loaded, the real one first. */
+  names: string[];
+  /** An `import` is loaded with an agent file; a `reading` is a document that one points to. */
+  kind: AgentFileKind | 'import' | 'reading' | 'memory' | 'other';
+  /** The folders that it is about. */
+  homes: string[];
+  standing: Standing;
+  markdown: Markdown;
+}
+
+/** Skills, commands and subagents are often copied in, with another project's paths and commands. */
+export function isCopyable({ kind }: Document): boolean {
+  return kind === 'skill' || kind === 'command' || kind === 'subagent';
+}
+
+/** One that no host loads here, so it runs in the projects of this one's users. A skill's pages go with it. */
+export function isShipped(document: Document): boolean {
+  const isOfSkill = document.kind === 'reading' && /(?:^|\/)skills\//.test(document.path);
+  return (isCopyable(document) || isOfSkill) && !document.names.some((name) => /(?:^|\/)\./.test(name));
+}
+
+export function isMarkdown(path: string): boolean {
+  return /\.(?:md|mdc|mdx|markdown)$/i.test(path);
+}

@@ -1,0 +1,25 @@
+// The GitHub Action. `action.yml` hands it its inputs as variables.
+
+import { messageOf, UserError } from '../../core/errors.ts';
+import { annotation } from '../../report/github.ts';
+import { EXIT, exitCodeOf } from '../cli/exit-codes.ts';
+import { deliver } from '../cli/output.ts';
+import { gate } from './gate.ts';
+import { Job } from './job.ts';
+import { runRules } from './run-rules.ts';
+
+async function main(): Promise<number> {
+  try {
+    const job = new Job(process.env);
+    return EXIT[await (job.choice('command', ['run', 'check']) === 'run' ? runRules(job) : gate(job))];
+  } catch (error) {
+    const sentences = [messageOf(error), ...(error instanceof UserError ? [error.hint] : [])];
+    await deliver(`${annotation('error', { title: 'harness-gc' }, sentences)}\n`);
+    return exitCodeOf(error);
+  }
+}
+
+// This is built into a script, which has no top-level await.
+void main().then((code) => {
+  process.exitCode = code;
+});

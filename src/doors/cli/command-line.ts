@@ -1,0 +1,30 @@
+import { shellWord } from '../../core/text/shell-word.ts';
+import type { CollectFlags } from './collect.ts';
+import type { Invocation } from './command.ts';
+import type { ScopeFlags } from './scope-flags.ts';
+
+/** A command that can be pasted into the shell that started this one. */
+export function commandLine(cwd: string, ...words: string[]): string {
+  return ['harness-gc', ...(cwd === process.cwd() ? [] : ['-C', cwd]), ...words].map(shellWord).join(' ');
+}
+
+/** Parsed flags as the words that would repeat them, without those that choose between preview and execution. */
+export function flagWords({ execute, dryRun, savePlan, ...flags }: CollectFlags & Record<string, unknown>): string[] {
+  return Object.entries(flags).flatMap(([key, value]) => {
+    const flag = `--${key.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`)}`;
+    if (value === undefined || value === false) return [];
+    return value === true ? [flag] : [flag, value instanceof Date ? value.toISOString() : String(value)];
+  });
+}
+
+/** The `fix` command that sees the findings of this run. */
+export function fixCommandFor({ cwd }: Invocation, flags: ScopeFlags, ...more: string[]): string {
+  const { command = ['fix'], paths = [], only, skip, since, all, docs, user, trust } = flags;
+  return commandLine(
+    cwd,
+    ...command,
+    ...paths.map((path) => (path.startsWith('-') ? `./${path}` : path)),
+    ...flagWords({ only, skip, since, all, docs, user, trust }),
+    ...more,
+  );
+}

@@ -1,0 +1,48 @@
+import { resolve } from 'node:path';
+import { fixJson } from '../../../report/fix.ts';
+import { printJson } from '../../../report/json.ts';
+import { paragraphs } from '../../../report/text.ts';
+import { type CollectFlags, mayAsk } from '../collect.ts';
+import type { Invocation, Outcome } from '../command.ts';
+import { startFix } from '../fix-steps.ts';
+import { FixView } from '../fix-view.ts';
+import { deliver, painterFor } from '../output.ts';
+import { checkOptionsOf, type ScopeFlags } from '../scope-flags.ts';
+
+export interface FixFlags extends ScopeFlags, CollectFlags {
+  finding?: string[];
+}
+
+export async function fix(invocation: Invocation, flags: FixFlags): Promise<Outcome> {
+  invocation.progress.update('Checking');
+  const steps = await startFix({
+    ...checkOptionsOf(invocation, flags),
+    findingIds: flags.finding,
+    execute: flags.execute,
+    command: flags.command?.join(' '),
+  });
+  const view = new FixView(steps.snapshot, invocation, flags, painterFor(invocation.output));
+  let run = await steps.plan();
+  const status = run.report.checks.some((check) => check.status === 'failed') ? 'failed' : 'done';
+  // Made before anything is written, since the snapshot reads the working tree.
+  const preview = invocation.format === 'text' ? await view.preview(run) : [];
+
+  if (mayAsk(invocation, flags) && view.offered(run).length > 0) {
+    invocation.progress.stop();
+    await deliver(`${paragraphs(preview)}\n`);
+    const { pickFixes } = await import('../fix-prompt.ts');
+    run = await steps.execute(await pickFixes(run, view, steps.plan));
+    return { status, render: () => `\n${paragraphs([view.notes(run), view.verdict(run)])}` };
+  }
+
+  if (flags.execute) run = await steps.execute(run);
+  if (flags.savePlan !== undefined) {
+    await steps.save(run, resolve(invocation.cwd, flags.savePlan));
+    run = { ...run, savedPlan: flags.savePlan };
+  }
+  return {
+    status,
+    render: (format) =>
+      format === 'json' ? printJson(fixJson(run)) : paragraphs([...preview, view.notes(run), view.nextSteps(run)]),
+  };
+}

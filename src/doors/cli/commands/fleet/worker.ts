@@ -1,0 +1,41 @@
+import { Crew } from '../../../../features/fleet/crew.ts';
+import { repositoriesCounted } from '../../../../features/fleet/report/text.ts';
+import { serverAt } from '../../../../features/fleet/workers/connection.ts';
+import { joinQueue } from '../../../../features/fleet/workers/queue-worker.ts';
+import { printable } from '../../../../report/printable.ts';
+import type { Invocation, Outcome } from '../../command.ts';
+import { warn } from '../../output.ts';
+import { plainOutcome } from '../../plain-outcome.ts';
+import { crewOptionsOf } from './crew-options.ts';
+
+export async function worker(invocation: Invocation, flags: { queue: string; workers?: number }): Promise<Outcome> {
+  const options = crewOptionsOf(invocation, flags.workers);
+  const log = (text: string): void => void warn(`${printable(text)}\n`);
+  const server = await serverAt(flags.queue);
+  const crew = new Crew(options);
+  let jobs = 0;
+  const leave = await joinQueue(server, options.workers, async (job) => {
+    log(`${job.location}: started`);
+    const answer = await crew.answerTo(job);
+    jobs++;
+    log(`${job.location}: ${answer.status === 'failed' ? `failed: ${answer.reason}` : answer.status}`);
+    return answer;
+  });
+  const stopped = firstSignal();
+  log(`Joined ${server.name}, for ${repositoriesCounted(options.workers)} at a time.`);
+  await stopped;
+  log('Finishing the running jobs. A second signal stops at once.');
+  await leave('gently');
+  crew.close();
+  return plainOutcome({ json: { result: { jobs } }, lines: [`Stopped after ${repositoriesCounted(jobs)}.`] });
+}
+
+function firstSignal(): Promise<void> {
+  return new Promise((resolve) => {
+    const stop = (): void => {
+      process.off('SIGINT', stop).off('SIGTERM', stop);
+      resolve();
+    };
+    process.on('SIGINT', stop).on('SIGTERM', stop);
+  });
+}

@@ -1,0 +1,26 @@
+import { fieldsOf } from '../../../../features/memory/format/entry-fields.ts';
+import { type Entry, idOf, said, taskOf } from '../../../../features/memory/reflections/log.ts';
+
+/** Enough to find an entry again. */
+export function entryRef(entry: Entry): { id: string; date: string | null; file: string; line: number; task: string } {
+  const { file, start } = entry.main;
+  return {
+    id: idOf(entry),
+    date: entry.date ?? null,
+    file: file.path,
+    line: file.position(start).line,
+    task: taskOf(entry),
+  };
+}
+
+export function entryJson(entry: Entry): object {
+  const { main, isArchived } = entry;
+  const fields = Object.fromEntries(fieldsOf(main).map(({ name, value }) => [name, value]));
+  return {
+    ...entryRef(entry),
+    surprise: said(entry, 'surprise'),
+    archived: isArchived,
+    fields,
+    text: main.file.slice(main),
+  };
+}

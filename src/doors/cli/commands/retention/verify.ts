@@ -1,0 +1,32 @@
+import { resolve } from 'node:path';
+import { amount } from '../../../../core/text/phrases.ts';
+import { ANCHOR, describeBreak, verdictOf } from '../../../../features/crewhaus/format/audit.ts';
+import { AuditLog } from '../../../../features/crewhaus/retention/attest.ts';
+import { harnessAround, noHarness, openSite } from '../../../../features/crewhaus/retention/harness.ts';
+import type { Invocation, Outcome } from '../../command.ts';
+import { plainOutcome } from '../../plain-outcome.ts';
+
+export async function verify({ cwd, env, progress }: Invocation, { dir = '.' }: { dir?: string }): Promise<Outcome> {
+  const site = await openSite({ cwd: resolve(cwd, dir), env });
+  const harness = harnessAround(site);
+  if (harness === undefined) throw noHarness(resolve(cwd, dir));
+  progress.update('Verifying');
+  const log = new AuditLog(site.root, harness);
+  const chain = await log.read();
+  const { tip, anchor, broken } = chain;
+  const records = amount(tip.count, 'record');
+  const notes =
+    broken || anchor || tip.count === 0
+      ? []
+      : [`There is no ${ANCHOR}: tail not checked, so records may have been cut from the end.`];
+  const verdict = broken
+    ? `${describeBreak(log.folder, broken)} Intact before that: ${records}.`
+    : tip.count > 0
+      ? `The audit chain is intact: ${records}.`
+      : `${log.folder} has no records.`;
+  const outcome = plainOutcome({
+    json: { notes, result: verdictOf(chain) },
+    lines: [...notes.map((note) => `note: ${note}`), verdict],
+  });
+  return { ...outcome, status: broken ? 'findings' : 'done' };
+}

@@ -1,0 +1,82 @@
+import { nameOf } from '../../../../core/paths.ts';
+import type { Plan } from '../../../../core/plan/plan.ts';
+import { listed } from '../../../../core/text/phrases.ts';
+import { mutePlan, unmutePlan } from '../../../../features/skills/mute.ts';
+import { listPlan, restorePlan, startAnew } from '../../../../features/skills/plans.ts';
+import { findSkill, named, type Trial } from '../../../../features/skills/trial.ts';
+import type { SkillFacts } from '../../../../features/skills/usage/facts.ts';
+import { shelvedSkills } from '../../../../features/skills/usage/inventory.ts';
+import { planJson } from '../../../../report/json.ts';
+import { applyNow } from '../../apply-now.ts';
+import type { Invocation, Outcome } from '../../command.ts';
+import { mentionNotes } from './archive.ts';
+import { trialFor } from './list.ts';
+
+type Act = (invocation: Invocation, names: string[]) => Promise<Outcome>;
+
+function act(command: string, done: string, planFor: (trial: Trial, skills: SkillFacts[]) => Promise<Plan>): Act {
+  return async (invocation, names) => {
+    const trial = await trialFor(invocation, { writes: true });
+    const judged = named(trial, names);
+    const skills = judged.map(({ skill }) => skill);
+    const plan = await planFor(trial, skills);
+    const which = listed(skills.map(({ name }) => name));
+    const notes = [...trial.notes, ...(command === 'mute' ? judged.flatMap((one) => mentionNotes(trial, one)) : [])];
+    return applyNow(
+      invocation,
+      { root: trial.project.root, notes },
+      {
+        command: `skills ${command}`,
+        summary:
+          plan.operations.length > 0
+            ? `${done} ${which}, in ${listed([...new Set(planJson(plan).map(({ path }) => path))])}`
+            : `${which}: already ${done.toLowerCase()}`,
+        plan,
+        result: { skills: skills.map(({ name, layer, mentions }) => ({ name, layer, mentions })) },
+      },
+    );
+  };
+}
+
+export const mute = act('mute', 'Muted', mutePlan);
+export const unmute = act('unmute', 'Unmuted', unmutePlan);
+export const adopt = act('adopt', 'Adopted', (trial, skills) =>
+  listPlan(
+    trial,
+    skills.filter(({ isManaged }) => !isManaged),
+    'adopted',
+    true,
+  ),
+);
+export const pin = act('pin', 'Pinned', (trial, skills) => listPlan(trial, skills, 'pinned', true));
+export const unpin = act('unpin', 'Unpinned', (trial, skills) => listPlan(trial, skills, 'pinned', false));
+
+export const restore: Act = async (invocation, names) => {
+  const trial = await trialFor(invocation, { writes: true });
+  const all = shelvedSkills(trial.project.context);
+  const shelved = [
+    ...new Set(
+      names.map((name) =>
+        findSkill(all, name, (one) => [one.name, ...one.parts.map(({ path }) => path)], 'archived skill'),
+      ),
+    ),
+  ];
+  const origins = shelved.flatMap(({ parts }) => parts.map(({ origin }) => origin));
+  const restored = [...new Set(origins.map(nameOf))];
+  const outcome = await applyNow(
+    invocation,
+    { root: trial.project.root, notes: trial.notes },
+    {
+      command: 'skills restore',
+      summary: `Restored ${listed(restored)}, with a new probation`,
+      plan: await restorePlan(trial, shelved),
+      result: { skills: restored.map((name) => ({ name })) },
+    },
+  );
+  const after = await trialFor(invocation);
+  startAnew(
+    after,
+    after.judged.filter(({ skill }) => skill.aliases.some(({ place }) => origins.includes(place))),
+  );
+  return outcome;
+};

@@ -1,0 +1,77 @@
+import { amount } from '../../../../core/text/phrases.ts';
+import { archivePlan, archiveSummary, forgiveArchived } from '../../../../features/skills/plans.ts';
+import { named, type Trial } from '../../../../features/skills/trial.ts';
+import { hasLost, isArchivable, isShared, type Judged } from '../../../../features/skills/usage/review.ts';
+import { planJson } from '../../../../report/json.ts';
+import { printable } from '../../../../report/printable.ts';
+import { protectionLines } from '../../../../report/protections.ts';
+import { noteLines } from '../../../../report/text.ts';
+import { type CollectFlags, collectPlan } from '../../collect.ts';
+import { collectedOutcome } from '../../collected-outcome.ts';
+import type { Invocation, Outcome } from '../../command.ts';
+import { painterFor } from '../../output.ts';
+import { judgedBy, skillJson, trialFor } from './list.ts';
+
+export async function archive(
+  invocation: Invocation,
+  names: string[],
+  { evidence, ...flags }: CollectFlags & { evidence?: string },
+): Promise<Outcome> {
+  const trial = await trialFor(invocation, { evidence, writes: flags.execute });
+  const going = names.length > 0 ? named(trial, names) : trial.judged.filter(isArchivable);
+  const staying = names.length > 0 ? [] : trial.judged.filter((one) => hasLost(one) && !isArchivable(one));
+  const plan = await archivePlan(
+    trial,
+    going.map(({ skill }) => skill),
+  );
+  const whyKept = ({ skill }: Judged): string =>
+    `${skill.isManaged ? skill.onlyByName : 'it was written by hand'}, so it is archived only by name`;
+  const paint = painterFor(invocation.output);
+  const doubts = (names.length > 0 ? [] : trial.judged).flatMap(({ skill: { name, doubt } }) =>
+    doubt ? `${name} was not judged: ${doubt}.` : [],
+  );
+  const notes = [...trial.notes, ...doubts, ...going.flatMap((one) => cautionsOn(trial, one))];
+  const preview = (): string[][] => [
+    going.map(({ skill, state, reason }) => printable(`${skill.name} (${skill.layer}, ${state}): ${reason}`)),
+    [
+      ...planJson(plan).flatMap(({ path, to }) => (to ? paint('dim', printable(`move ${path} to ${to}`)) : [])),
+      ...protectionLines(plan, paint),
+    ],
+    staying.map((one) => printable(`${one.skill.name} is ${one.state}, and stays: ${whyKept(one)}`)),
+    noteLines(notes, paint),
+  ];
+  const extent = amount(going.length, 'skill');
+  const run = await collectPlan(invocation, flags, {
+    ...{
+      root: trial.project.root,
+      plan,
+      preview,
+      question: `Archive ${extent}?`,
+      outlook: `Would archive ${extent}`,
+      nothing: 'No skill to archive.',
+    },
+    command: ['skills', 'archive', ...names, ...(evidence === undefined ? [] : ['--evidence', evidence])],
+    summary: `Archived ${extent}`,
+    record: archiveSummary(going),
+  });
+  if (run.runId !== undefined) forgiveArchived(trial, going);
+  const result = {
+    archived: going.map(skillJson),
+    kept: staying.map((one) => ({ name: one.skill.name, reason: whyKept(one) })),
+    people: trial.people,
+  };
+  return collectedOutcome(run, { plan, notes, preview, json: { result } });
+}
+
+export function mentionNotes({ facts }: Trial, { skill: { name, mentions, namedBy } }: Judged): string[] {
+  const skills = facts.skills
+    .filter(({ real }) => namedBy.includes(real))
+    .map(({ aliases }) => `${aliases[0]?.path}/SKILL.md`);
+  return mentions.length + skills.length > 0 ? [`${name} is mentioned in ${[...mentions, ...skills].join(', ')}.`] : [];
+}
+
+function cautionsOn(trial: Trial, judged: Judged): string[] {
+  const { name } = judged.skill;
+  const team = `${name} is committed, and was ${judgedBy(trial.people)}. --evidence adds the counts of teammates.`;
+  return [...mentionNotes(trial, judged), ...(isShared(judged) ? [team] : [])];
+}

@@ -1,0 +1,164 @@
+import { resolve } from 'node:path';
+import { amount, listed } from '../../../../core/text/phrases.ts';
+import { exportOf } from '../../../../features/skills/team.ts';
+import { openTrial, type Trial, type TrialOptions } from '../../../../features/skills/trial.ts';
+import type { Terms } from '../../../../features/skills/usage/facts.ts';
+import { type Shelved, shelvedSkills } from '../../../../features/skills/usage/inventory.ts';
+import { hasLost, isArchivable, isShared, type Judged } from '../../../../features/skills/usage/review.ts';
+import { indexLines } from '../../../../features/skills/usage/skill-index.ts';
+import { HOSTS } from '../../../../formats/hosts/hosts.ts';
+import { serialize } from '../../../../report/json.ts';
+import { tableLines } from '../../../../report/table.ts';
+import type { Invocation, Outcome } from '../../command.ts';
+import { commandLine } from '../../command-line.ts';
+import { plainOutcome } from '../../plain-outcome.ts';
+
+export function trialFor(
+  invocation: Invocation,
+  { evidence, writes }: Pick<TrialOptions, 'evidence' | 'writes'> = {},
+): Promise<Trial> {
+  invocation.progress.update('Reading transcripts');
+  return openTrial({
+    ...invocation,
+    writes,
+    evidence: evidence === undefined ? undefined : resolve(invocation.cwd, evidence),
+  });
+}
+
+export async function list(invocation: Invocation, flags: { evidence?: string }): Promise<Outcome> {
+  const trial = await trialFor(invocation, flags);
+  const { judged, requests, people, hosts, facts, notes } = trial;
+  const shelved = shelvedSkills(trial.project.context);
+  const others = trial.others.filter((other) => !shelved.some(({ name }) => name === other.name));
+  const skills = [...judged.map(skillJson), ...shelved.map(shelvedJson)];
+  const settings = { project: settingsJson(facts.terms.project), global: settingsJson(facts.terms.global) };
+  const rows = [
+    ...judged.map(({ skill, state, opportunity, maturity, uses, views, tally, reason }) => [
+      ...[skill.name, skill.layer, state, opportunity < maturity ? `${opportunity}/${maturity}` : String(opportunity)],
+      ...[String(uses), String(views), tally.lastUse?.slice(0, 10) ?? '', String(skill.tokens), reason],
+    ]),
+    ...shelved.map(({ name, layer, parts }) => [name, layer, 'archived', '', '', '', '', '', `in ${parts[0]?.path}`]),
+  ];
+  const table =
+    rows.length > 0
+      ? [
+          ...tableLines([
+            ['Skill', 'Layer', 'State', 'Offered', 'Uses', 'Views', 'Last use', 'Tokens', 'Why'],
+            ...rows,
+          ]),
+          '',
+        ]
+      : ['No skills are installed here, or in your home folder.'];
+  return plainOutcome({
+    json: { notes, result: { skills, requests, people, hosts, settings, others } },
+    lines: [
+      ...table,
+      ...notes.map((note) => `note: ${note}`),
+      ...summaryOf({ ...trial, others }),
+      ...adviceOn(invocation, trial, flags.evidence),
+    ],
+  });
+}
+
+export async function index(invocation: Invocation): Promise<Outcome> {
+  const lines = indexLines((await trialFor(invocation)).facts);
+  return plainOutcome({
+    json: { result: { index: lines.join('\n') } },
+    lines: lines.length > 0 ? lines : ['No skill is managed, so the index is empty.'],
+  });
+}
+
+export async function exportCounts(invocation: Invocation): Promise<Outcome> {
+  const { judged, requests } = await trialFor(invocation);
+  const counts = exportOf(judged, requests, invocation.env);
+  return { status: 'done', render: (format) => serialize(format === 'json' ? { version: 1, result: counts } : counts) };
+}
+
+export function skillJson({ skill, state, reason, opportunity, maturity, uses, views, tally }: Judged): object {
+  const { name, layer, aliases, isManaged: managed, isCommitted: committed, tokens, mentions } = skill;
+  const { channels, lastUse = null, nameOnly } = tally;
+  return {
+    name,
+    layer,
+    state,
+    managed,
+    opportunity,
+    uses,
+    views,
+    maturity,
+    channels,
+    lastUse,
+    nameOnly,
+    tokens,
+    reason,
+    committed,
+    paths: aliases.map(({ path }) => path),
+    mentions,
+  };
+}
+
+function settingsJson({ maturity, capacity, isReviewSuspended }: Terms): object {
+  return { maturity, capacity, graduationSuspended: isReviewSuspended };
+}
+
+function shelvedJson({ name, layer, parts }: Shelved): object {
+  return {
+    name,
+    layer,
+    state: 'archived',
+    managed: false,
+    opportunity: 0,
+    uses: 0,
+    views: 0,
+    tokens: 0,
+    reason: 'no host loads it',
+    paths: parts.map(({ path }) => path),
+  };
+}
+
+function summaryOf({ judged, requests, people, hosts, others }: Trial): string[] {
+  const tokens = judged.reduce((sum, { skill }) => sum + skill.tokens, 0);
+  const unused = others.filter(({ uses }) => uses === 0).length;
+  const seen =
+    hosts.length > 0
+      ? `Observed${requests === 0 ? ', in other projects only' : ''}: ${listed(hosts.map((host) => HOSTS[host].name))}. Use in other hosts is unknown.`
+      : 'No transcripts of Claude Code or Codex were found for this project, so use is unknown.';
+  return [
+    `${amount(requests, 'request')} in this project${people > 1 ? `, by ${people} people` : ''}. The listing costs about ${amount(tokens, 'token')} a session.`,
+    seen,
+    ...(others.length > 0
+      ? [
+          `Sessions here also listed ${amount(others.length, 'skill')} from elsewhere, such as plugins and hosts, ${unused} of them never used here. --json has them.`,
+        ]
+      : []),
+  ];
+}
+
+export function judgedBy(people: number): string {
+  return people === 0
+    ? 'judged without a transcript of this project'
+    : `judged by the sessions of only ${amount(people, 'person', 'people')}`;
+}
+
+function adviceOn({ cwd }: Invocation, { judged, people }: Trial, evidence: string | undefined): string[] {
+  const [managed, lost] = [judged.filter(isArchivable), judged.filter(hasLost)];
+  const names = lost.filter((one) => !managed.includes(one)).map(({ skill }) => skill.name);
+  const shared = lost.filter(isShared).map(({ skill }) => skill.name);
+  return [
+    ...(shared.length > 0
+      ? [
+          `Committed, and ${judgedBy(people)}: ${listed(shared)}. --evidence adds the counts that teammates make with "skills export".`,
+        ]
+      : []),
+    ...(names.length > 0
+      ? [
+          `To stop paying for a skill, and still call it by name: ${commandLine(cwd, 'skills', 'mute', ...names.slice(0, 5))}`,
+        ]
+      : []),
+    ...(managed.length > 0
+      ? [
+          `${amount(managed.length, 'managed skill')} can be archived: ${commandLine(cwd, 'skills', 'archive', ...(evidence ? ['--evidence', evidence] : []))}`,
+        ]
+      : []),
+  ];
+}

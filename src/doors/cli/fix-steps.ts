@@ -1,0 +1,48 @@
+import type { Finding } from '../../core/finding.ts';
+import { planInRoots } from '../../core/snapshot/home.ts';
+import type { Snapshot } from '../../core/snapshot/snapshot.ts';
+import { executePlan, recoverRuns, savePlan } from '../../engine/apply.ts';
+import type { CheckOptions } from '../../engine/check.ts';
+import { proposeFixes } from '../../engine/fix.ts';
+import { findRoot } from '../../engine/root.ts';
+import { type FixRun, fixSummary } from '../../report/fix.ts';
+
+/** The steps of a fix, which the command and the library take in their own order. */
+export interface FixSteps {
+  snapshot: Snapshot;
+  /** Without an argument, plans the safe fixes or those picked by id. */
+  plan(findings?: Finding[]): Promise<FixRun>;
+  execute(run: FixRun): Promise<FixRun>;
+  save(run: FixRun, file: string): Promise<void>;
+}
+
+export async function startFix(
+  options: CheckOptions & { findingIds?: string[]; execute?: boolean; command?: string; signal?: AbortSignal },
+): Promise<FixSteps> {
+  const { cwd, paths, user, now, env } = options;
+  // Files that a crash left half written would give half a plan. A preview must not touch even those.
+  const notes = options.execute ? (await recoverRuns({ root: (await findRoot(cwd, paths, env)).root, env })).notes : [];
+  const proposal = await proposeFixes(options);
+  const { root, userRoots, snapshot, report } = proposal;
+  return {
+    snapshot,
+    plan: async (chosen = proposal.chosen) => ({ report, chosen, plan: await proposal.planFor(chosen), notes }),
+    async execute(run) {
+      if (run.plan.operations.length === 0) return run;
+      options.onProgress?.('Applying');
+      const done = await executePlan({
+        root,
+        user,
+        plan: planInRoots(userRoots, run.plan),
+        command: options.command ?? 'fix',
+        summary: fixSummary(run),
+        now,
+        env,
+        signal: options.signal,
+      });
+      return { ...run, runId: done.runId, notes: [...run.notes, ...done.notes] };
+    },
+    save: (run, file) =>
+      savePlan({ root, plan: planInRoots(userRoots, run.plan), file, summary: fixSummary(run), now, env }),
+  };
+}

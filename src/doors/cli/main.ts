@@ -1,0 +1,39 @@
+import { stopCleanlyOnSignals } from '../../core/apply/signals.ts';
+import { printable } from '../../report/printable.ts';
+import { EXIT, exitCodeOf } from './exit-codes.ts';
+import { invocationOf } from './invocation.ts';
+import { deliver, painterFor, warn } from './output.ts';
+import { CommandLine } from './program.ts';
+import { Progress } from './progress.ts';
+
+async function main(args: string[]): Promise<number> {
+  const commandLine = new CommandLine();
+  const progress = new Progress();
+  stopCleanlyOnSignals((message) => {
+    progress.stop();
+    void warn(`${printable(message)}\n`);
+  });
+  try {
+    const command = commandLine.parse(args);
+    if (typeof command === 'string') {
+      await deliver(command);
+      return EXIT.done;
+    }
+    const invocation = invocationOf(commandLine.commonFlags, command.formats, progress);
+    const outcome = await command.run(invocation);
+    const output = await outcome.render(invocation.format, painterFor(invocation.output));
+    progress.stop();
+    await deliver(output, invocation.output);
+    return EXIT[outcome.status];
+  } catch (error) {
+    progress.stop();
+    const { reportFailure } = await import('./failure.ts');
+    await reportFailure(error, commandLine.commonFlags, commandLine.commandName);
+    return exitCodeOf(error);
+  }
+}
+
+// This is built into a script, which has no top-level await.
+void main(process.argv.slice(2)).then((code) => {
+  process.exitCode = code;
+});

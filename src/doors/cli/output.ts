@@ -1,0 +1,50 @@
+import { errnoOf, messageOf, UserError } from '../../core/errors.ts';
+import { coloured, type Paint, plain } from '../../report/paint.ts';
+import { writeReport } from './report-file.ts';
+
+/** Writes a result to the file, or else to stdout. */
+export async function deliver(text: string, file?: string): Promise<void> {
+  try {
+    if (file === undefined) await write(process.stdout, text);
+    else writeReport(file, text);
+  } catch (error) {
+    if (error instanceof UserError) throw error;
+    // A reader such as `head` has seen enough, which changes nothing about the result.
+    if (errnoOf(error) !== 'EPIPE') throw unwritable(file ?? 'stdout', messageOf(error));
+  }
+}
+
+/** Writes to stderr. If that fails, there is nowhere left to say so. */
+export async function warn(text: string): Promise<void> {
+  await write(process.stderr, text).catch(() => undefined);
+}
+
+function write(stream: NodeJS.WriteStream, text: string): Promise<void> {
+  return new Promise((resolve, reject) => {
+    stream.once('error', reject);
+    stream.write(text, (error) => {
+      // After a failure the stream still emits its error, which needs the listener.
+      if (error) return reject(error);
+      stream.off('error', reject);
+      resolve();
+    });
+  });
+}
+
+export function unwritable(
+  path: string,
+  reason: string,
+  hint = 'Name a file that can be written with --output.',
+): UserError {
+  return new UserError(`Cannot write to ${path}: ${reason}.`, {
+    code: 'output-unwritable',
+    hint,
+  });
+}
+
+export function painterFor(file: string | undefined, stream: NodeJS.WriteStream = process.stdout): Paint {
+  const { FORCE_COLOR, NO_COLOR, TERM } = process.env;
+  if (file !== undefined) return plain;
+  if (FORCE_COLOR !== undefined) return ['0', 'false'].includes(FORCE_COLOR) ? plain : coloured;
+  return stream.isTTY && !NO_COLOR && TERM !== 'dumb' ? coloured : plain;
+}

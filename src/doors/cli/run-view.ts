@@ -1,0 +1,126 @@
+import type { Finding } from '../../core/finding.ts';
+import { overlay } from '../../core/snapshot/overlay.ts';
+import { listed } from '../../core/text/phrases.ts';
+import type { RuleRun } from '../../features/rules/examine-rules.ts';
+import { isWrite, totalsSentence } from '../../features/rules/report/run.ts';
+import { errorLines, issueLines, ruleHeading, ruleLines } from '../../features/rules/report/run-text.ts';
+import { diffLines } from '../../report/diff.ts';
+import { extentOf, fixSummary } from '../../report/fix.ts';
+import type { Paint } from '../../report/paint.ts';
+import { printable } from '../../report/printable.ts';
+import { findingLines, noteLines } from '../../report/text.ts';
+import { doneLine, previewLine } from './closing.ts';
+import type { CollectFlags } from './collect.ts';
+import type { Invocation } from './command.ts';
+import { commandLine, flagWords } from './command-line.ts';
+import type { FailOn } from './exit-codes.ts';
+
+export interface RunFlags extends CollectFlags {
+  due?: boolean;
+  commit: boolean;
+  issues?: boolean;
+  agent?: string;
+  unconfined?: boolean;
+  budget?: number;
+  timeout?: number;
+  trust?: boolean;
+  finding?: string[];
+  all?: boolean;
+  failOn: FailOn;
+}
+
+/** The text of `run`, in the pieces that a prompt can come between. */
+export class RunView {
+  constructor(
+    private readonly invocation: Invocation,
+    private readonly names: string[],
+    private readonly flags: RunFlags,
+    private readonly paint: Paint,
+  ) {}
+
+  offered({ report, chosen }: RuleRun): Finding[] {
+    return this.flags.finding ? chosen : report.findings.filter(({ fix }) => fix);
+  }
+
+  async change(run: RuleRun): Promise<string[][]> {
+    return [findingLines(run.chosen, { paint: this.paint, now: run.report.now }), await this.diff(run)];
+  }
+
+  async diff({ plan, project: { context } }: RuleRun): Promise<string[]> {
+    return diffLines(plan, context.snapshot, await overlay(context.snapshot, plan.operations), this.paint);
+  }
+
+  report(run: RuleRun, diff: string[]): string[][] {
+    const { paint } = this;
+    const { cwd } = this.invocation;
+    if (run.rules.length === 0) return [errorLines(run, paint), noteLines(run.notes, paint)];
+    const { trust, all } = this.flags;
+    const commands = {
+      run: ({ name }: { name: string }): string =>
+        commandLine(cwd, 'run', name.replace(/^-+/, ''), ...flagWords({ trust, all })),
+      fix: (flags: string[]): string => commandLine(cwd, 'fix', ...flags, ...flagWords({ trust })),
+    };
+    return [
+      ruleLines(run, paint, commands),
+      run.chosen.length > 0 ? diff : [],
+      ...issueLines(run, paint),
+      [...errorLines(run, paint), ...noteLines([...run.report.notes, ...run.notes], paint)],
+      [paint('bold', totalsSentence(run))],
+    ];
+  }
+
+  /** After the user has had a say. */
+  verdict(run: RuleRun): string[][] {
+    const { paint } = this;
+    if (!run.executed) return [['Nothing was fixed, filed or recorded.']];
+    return [
+      run.rules.filter(({ commit }) => commit).map((rule) => ruleHeading(run, rule, paint)),
+      ...issueLines(run, paint),
+      [...errorLines(run, paint), ...noteLines(run.notes, paint)],
+      [paint('bold', totalsSentence(run)), ...this.nextSteps(run)],
+    ];
+  }
+
+  nextSteps(run: RuleRun): string[] {
+    const { cwd } = this.invocation;
+    const { due, issues, trust, all, agent, unconfined, budget, timeout, commit, finding } = this.flags;
+    const command = (...words: string[]): string => this.paint('cyan', printable(commandLine(cwd, ...words)));
+    if (run.rules.length === 0) {
+      const hasRules = run.rulebook.rules.some(({ isEnabled }) => isEnabled);
+      if (due && hasRules) return ['No rule is due.'];
+      return [
+        run.rulebook.isImplied
+          ? 'No rule fits this project yet.'
+          : `There are no rules to run. To add those that fit: ${command('init')}`,
+      ];
+    }
+    if (run.executed)
+      return run.runId === undefined ? [] : [doneLine(cwd, { summary: fixSummary(run), runId: run.runId }, this.paint)];
+    const hasSideEffects = run.rules.some(({ changedFiles }) => changedFiles?.length);
+    if (run.savedPlan !== undefined) {
+      const next = commandLine(cwd, 'apply', run.savedPlan);
+      return [
+        previewLine({ outlook: `Would fix ${extentOf(run)}, without a commit`, next, hasSideEffects }, this.paint),
+      ];
+    }
+    const acts = [
+      ...(run.chosen.length > 0 ? [`fix ${extentOf(run)}`] : []),
+      ...(run.issues?.some(isWrite) ? ['change the issues'] : []),
+      'record this run',
+    ];
+    const words = flagWords({
+      due,
+      issues,
+      trust,
+      all,
+      agent,
+      unconfined,
+      budget,
+      timeout,
+      noCommit: !commit,
+      finding,
+    });
+    const next = commandLine(cwd, 'run', ...this.names, ...words, '--execute');
+    return [previewLine({ outlook: `Would ${listed(acts)}`, next, hasSideEffects }, this.paint)];
+  }
+}

@@ -1,0 +1,83 @@
+// Claude Code and Codex share one protocol. Cursor and Copilot run the same hooks, with payloads of their own.
+
+import fs from 'node:fs';
+import { isatty } from 'node:tty';
+import { isFolder } from '../../core/stats.ts';
+import { listOf, textAt, valueAt } from '../../formats/data.ts';
+import { printable } from '../../report/printable.ts';
+import type { Answer, Session } from './session/session.ts';
+
+const STDIN_WAIT_MS = 400;
+const MOST_STDIN_BYTES = 1024 * 1024;
+/** Claude Code cuts at 10,000 characters, and Codex at about 2,500 tokens. */
+const MOST_CHARACTERS = 8000;
+const LONGEST_LINE = 600;
+
+export async function readSession(
+  env: NodeJS.ProcessEnv,
+): Promise<Pick<Session, 'cwd' | 'isStartup'> & { isClaude: boolean }> {
+  const payload = parsed(isatty(0) ? '' : await readStdin());
+  const folders = [textAt(payload, 'cwd'), listOf(valueAt(payload, 'workspace_roots'))[0], env.CLAUDE_PROJECT_DIR];
+  const isCodex =
+    (payload instanceof Object && 'transcript_path' in payload && payload.transcript_path === null) ||
+    valueAt(payload, 'turn_id') !== undefined ||
+    /[/\\]rollout-[^/\\]*$/.test(textAt(payload, 'transcript_path'));
+  return {
+    cwd: fs.realpathSync.native(folders.filter((one) => typeof one === 'string').find(isFolder) ?? '.'),
+    isStartup: textAt(payload, 'source') === 'startup',
+    isClaude: !isCodex && valueAt(payload, 'cursor_version') === undefined,
+  };
+}
+
+/** Empty when there is nothing to say. Codex rejects keys that it does not know. */
+export function answerText({ context, messages, hasMovedSkills }: Answer, isClaude: boolean): string {
+  const specific = {
+    ...(context.length > 0 && { additionalContext: fitted(context) }),
+    ...(hasMovedSkills && isClaude && { reloadSkills: true }),
+  };
+  const output = {
+    ...(messages.length > 0 && { systemMessage: fitted(messages.map((message) => `harness-gc: ${message}`)) }),
+    ...(Object.keys(specific).length > 0 && { hookSpecificOutput: { hookEventName: 'SessionStart', ...specific } }),
+  };
+  return Object.keys(output).length > 0 ? `${JSON.stringify(output)}\n` : '';
+}
+
+function fitted(lines: string[]): string {
+  const kept: string[] = [];
+  let room = MOST_CHARACTERS;
+  for (const line of lines) {
+    const shown = printable(line).slice(0, LONGEST_LINE);
+    room -= shown.length + 1;
+    if (room < 0) return [...kept, `(${lines.length - kept.length} more lines were left out.)`].join('\n');
+    kept.push(shown);
+  }
+  return kept.join('\n');
+}
+
+/** A host may never close it. */
+function readStdin(): Promise<string> {
+  return new Promise((resolve) => {
+    const chunks: Buffer[] = [];
+    let size = 0;
+    const finish = (): void => {
+      clearTimeout(timer);
+      process.stdin.destroy();
+      resolve(Buffer.concat(chunks).toString());
+    };
+    // On a busy machine the timer can come due before input that is already waiting has been read.
+    const timer = setTimeout(() => setImmediate(finish), STDIN_WAIT_MS);
+    process.stdin.on('end', finish).on('error', finish);
+    process.stdin.on('data', (chunk: Buffer) => {
+      size += chunk.length;
+      if (size <= MOST_STDIN_BYTES) chunks.push(chunk);
+    });
+  });
+}
+
+function parsed(text: string): unknown {
+  try {
+    return JSON.parse(text.trim());
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,91 @@
+// The slow side of the hooks: whatever reads the project, or changes it.
+
+import { reachesHome } from '../../../core/snapshot/home.ts';
+import { listed } from '../../../core/text/phrases.ts';
+import { executePlan } from '../../../engine/apply.ts';
+import { recordLook } from '../../../features/skills/look.ts';
+import { ThisUser } from '../../../features/skills/personal.ts';
+import { archivePlan, archiveSummary, forgiveArchived } from '../../../features/skills/plans.ts';
+import { openTrial, type Trial } from '../../../features/skills/trial.ts';
+import { watchedIn } from '../../../features/skills/usage/facts.ts';
+import { homeOf } from '../../../formats/hosts/user-files.ts';
+import { below } from '../../../system/machine.ts';
+import { keepBriefing, keptBriefing } from './briefing.ts';
+import { briefingOf, sourcesBeside } from './compile.ts';
+import { consolidateSession } from './end.ts';
+import { inTurn } from './in-turn.ts';
+import { HookMemory } from './memory.ts';
+import { type Answer, complaintOf, type Session, SILENCE } from './session.ts';
+import { Watcher } from './stamps.ts';
+import { dueForArchive, greet } from './start.ts';
+
+/** The host has listed its skills by the time that a late hook could move one. */
+const TIME_TO_ARCHIVE_MS = 1000;
+
+export async function attend(session: Session, env: NodeJS.ProcessEnv): Promise<Answer> {
+  if (below(session.cwd, homeOf(env)) !== undefined) {
+    // The home folder is no project, and far too large to be walked like one.
+    new ThisUser(session.cwd, env).usage([]);
+    return SILENCE;
+  }
+  if (session.event === 'session-start') return start(session, env);
+  const answer = await consolidateSession(session, env).catch(complaintOf);
+  await prepareNext(session, env).catch(() => undefined);
+  return answer;
+}
+
+/** Takes in this session's counts. The next one most likely starts on the files as they are now. */
+async function prepareNext(session: Session, env: NodeJS.ProcessEnv): Promise<void> {
+  const kept = keptBriefing(session.cwd, env);
+  if (kept) {
+    const user = new ThisUser(kept.root, env);
+    recordLook(kept.facts, user.usage(watchedIn(kept.facts)), user);
+  } else await compile(session, ...(await watchedTrial(session, env)));
+}
+
+async function start(session: Session, env: NodeJS.ProcessEnv): Promise<Answer> {
+  let [trial, watcher] = await watchedTrial(session, env);
+  const { root, context } = trial.project;
+  const mayArchive = context.policy.unattended.includes('skills') && Date.now() < session.deadline - TIME_TO_ARCHIVE_MS;
+  const due = mayArchive ? dueForArchive(session, trial.user, root, trial.judged) : [];
+  const memory = new HookMemory(env, root);
+  if (due.length > 0) {
+    const told = await inTurn({ root, env, writes: true }, async (isRepeat) => {
+      const current = isRepeat ? (await watchedTrial(session, env))[0] : trial;
+      return archive(current, isRepeat ? dueForArchive(session, current.user, root, current.judged) : due, env);
+    }).catch((error: unknown) => {
+      const names = listed(due.map(({ skill }) => skill.name));
+      return complaintOf(error).messages.map((message) => `${names} could not be archived. ${message}`);
+    });
+    memory.keepForLater(told ?? []);
+    [trial, watcher] = await watchedTrial(session, env);
+  }
+  const briefing = await compile(session, trial, watcher);
+  // What nobody would hear must not count as said.
+  if (Date.now() >= session.deadline) return SILENCE;
+  return { ...greet(session, trial.user, briefing, trial.judged), hasMovedSkills: due.length > 0 };
+}
+
+async function watchedTrial({ cwd, now }: Session, env: NodeJS.ProcessEnv): Promise<[Trial, Watcher]> {
+  const watcher = new Watcher();
+  return [await openTrial({ cwd, env, now: now ? new Date(now) : undefined, watch: watcher.watch }), watcher];
+}
+
+async function compile({ cwd }: Session, trial: Trial, watcher: Watcher): ReturnType<typeof briefingOf> {
+  const briefing = await briefingOf(trial);
+  const stamps = watcher.stamps((path) => trial.user.absolute(path), sourcesBeside(trial));
+  if (stamps) keepBriefing(cwd, trial.user.env, briefing, stamps);
+  return briefing;
+}
+
+/** Returns what to tell the person. */
+async function archive(trial: Trial, due: Trial['judged'], env: NodeJS.ProcessEnv): Promise<string[]> {
+  const skills = due.map(({ skill }) => skill);
+  if (skills[0] === undefined) return [];
+  const plan = await archivePlan(trial, skills);
+  const summary = archiveSummary(due);
+  const label = { command: 'hook session-start', summary, byHook: true };
+  await executePlan({ root: trial.project.root, env, plan, user: reachesHome(plan), ...label });
+  forgiveArchived(trial, due);
+  return [`${summary}. To bring one back: harness-gc skills restore ${skills[0].name}`];
+}

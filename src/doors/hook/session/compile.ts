@@ -1,0 +1,70 @@
+import fs from 'node:fs';
+import { join, resolve } from 'node:path';
+import type { CheckContext } from '../../../core/check.ts';
+import type { Finding } from '../../../core/finding.ts';
+import { harnessOf } from '../../../documents/harness.ts';
+import { Reader } from '../../../documents/reader.ts';
+import { mainCheckoutOf } from '../../../engine/checkouts.ts';
+import { examine } from '../../../engine/examine.ts';
+import type { Trial } from '../../../features/skills/trial.ts';
+import { rulesIn } from '../../../formats/harness-md/rules.ts';
+import { USER_PLACES } from '../../../formats/hosts/user-files.ts';
+import type { Briefing } from './briefing.ts';
+
+export async function briefingOf({ project, facts }: Trial): Promise<Briefing> {
+  const { root, context } = project;
+  const { findings } = await examine(project, { only: ['documentation', 'broken-import'] });
+  // What stands near the top is loaded by every session.
+  const depth = ({ file }: Finding): number => file.split('/').length;
+  const proven = findings.filter(({ severity }) => severity === 'error').sort((a, b) => depth(a) - depth(b));
+  return {
+    root,
+    facts,
+    mayArchive: context.policy.unattended.includes('skills'),
+    warnings: proven.map(({ file, line, message }) => `${file}:${line}: ${message}`),
+    rules: await unscheduledRules(context),
+  };
+}
+
+/** Where a workflow runs the rules, this machine does not know when they last ran. */
+async function unscheduledRules(context: CheckContext): Promise<Briefing['rules']> {
+  const reader = new Reader(context);
+  const harness = await harnessOf(context, reader);
+  if (!harness) return [];
+  for (const path of context.snapshot.paths.filesUnder('.github/workflows')) {
+    const text = (await reader.text(path))?.text ?? '';
+    if (/^\s*schedule:/m.test(text) && text.includes('harness-gc')) return [];
+  }
+  return rulesIn(harness).map(({ name, key, isEnabled, frequency, enforcement }) => ({
+    name,
+    key,
+    isEnabled,
+    frequency,
+    enforcement,
+  }));
+}
+
+/** What was read without the snapshot: git's idea of HEAD, and the folders that the user's files were listed from. */
+export function sourcesBeside({ project: { root, context }, user }: Trial): string[] {
+  const own = resolve(root, /^gitdir: (.*)/.exec(textOf(join(root, '.git')))?.[1] ?? '.git');
+  const common = own === join(root, '.git') || mainCheckoutOf(root) === root ? own : join(mainCheckoutOf(root), '.git');
+  const branch = /^ref: (.*)/.exec(textOf(join(own, 'HEAD')))?.[1] ?? 'HEAD';
+  // Hosts write to their top folders, and to `~/.claude.json`, all the time.
+  const places = USER_PLACES.filter((place) => place !== '~/.claude.json');
+  const folders = context.userFiles.folders.filter(
+    (folder) => /\/memory(?:\/|$)/.test(folder) || places.some((place) => folder.startsWith(`${place}/`)),
+  );
+  return [
+    join(own, 'HEAD'),
+    ...[branch, 'packed-refs', 'reftable'].map((name) => join(common, name)),
+    ...[...places, ...folders].map((path) => user.absolute(path)),
+  ];
+}
+
+function textOf(file: string): string {
+  try {
+    return fs.readFileSync(file, 'utf8');
+  } catch {
+    return '';
+  }
+}

@@ -1,0 +1,81 @@
+import { amount } from '../../../core/text/phrases.ts';
+import { executePlan } from '../../../engine/apply.ts';
+import { examine } from '../../../engine/examine.ts';
+import { proposeFor } from '../../../engine/fix.ts';
+import { openProject } from '../../../engine/project.ts';
+import { openSite } from '../../../features/crewhaus/retention/harness.ts';
+import { consolidationChecks } from '../../../features/memory/consolidate.ts';
+import { inTurn } from './in-turn.ts';
+import { HookMemory } from './memory.ts';
+import { type Answer, complaintOf, type Session, SILENCE } from './session.ts';
+
+const COMMAND = 'harness-gc reflections consolidate --session';
+
+interface Options {
+  cwd: string;
+  env: NodeJS.ProcessEnv;
+  now?: Date;
+}
+
+/** Hosts show nothing of a session that has ended, so the message also waits for the next start. */
+export async function consolidateSession({ cwd, now }: Session, env: NodeJS.ProcessEnv): Promise<Answer> {
+  const options = { cwd, env, now: now ? new Date(now) : undefined };
+  // Only the policy comes from the user's home: their own notes are not this project's to tidy.
+  const { root, files } = await openSite({ ...options, user: true });
+  const { unattended } = files.policy;
+  const memory = new HookMemory(env, root);
+  const failed =
+    (what: string) =>
+    (error: unknown): string[] => {
+      const messages = complaintOf(error).messages.map((message) => `${what} ${message}`);
+      memory.keepForLater(messages);
+      return messages;
+    };
+  const swept = unattended.includes('sessions')
+    ? await inTurn({ root, env, writes: true }, () => sweep(options)).catch(failed('The sweep of old sessions failed.'))
+    : [];
+  memory.keepForLater(swept ?? []);
+  const mayFix = unattended.includes('reflections');
+  const merging = inTurn({ root, env, writes: mayFix }, () => consolidate(options, memory, mayFix));
+  const merged = await (mayFix ? merging.catch(failed('The reflections were not consolidated.')) : merging);
+  return { ...SILENCE, messages: [...(swept ?? []), ...(merged ?? [])] };
+}
+
+async function consolidate(options: Options, memory: HookMemory, mayFix: boolean): Promise<string[]> {
+  const project = await openProject(options);
+  const { report, chosen, planFor } = await proposeFor(await examine(project, { checks: consolidationChecks(true) }));
+  const messages: string[] = [];
+
+  const done = mayFix ? chosen : [];
+  if (done.length > 0) {
+    const summary = `Consolidated the reflections: ${amount(done.length, 'fix', 'fixes')}`;
+    const plan = await planFor(done);
+    const label = { command: 'hook session-end', summary, byHook: true };
+    const { runId } = await executePlan({ root: project.root, env: options.env, plan, ...label });
+    messages.push(`${summary}. To take it back: harness-gc undo ${runId}`);
+    memory.keepForLater(messages);
+  }
+
+  const left = report.findings.filter(({ id }) => !done.some((fixed) => fixed.id === id));
+  const [first] = left;
+  if (first) {
+    const more = left.length > 1 ? `, and ${left.length - 1} more` : '';
+    const reminder = `${first.file}:${first.line}: ${first.message}${more}. See \`${COMMAND}\`.`;
+    messages.push(reminder);
+    const told = new Set(memory.read().toldReflections.split(' '));
+    if (left.some(({ id }) => !told.has(id))) memory.keepForLater([reminder]);
+  }
+  memory.update({ toldReflections: left.map(({ id }) => id).join(' ') });
+  return messages;
+}
+
+/** The plan of `retention sweep --user`. A sweep that deletes nothing would only fill the audit chain. */
+async function sweep(options: Options): Promise<string[]> {
+  const { planSweep } = await import('../../../features/crewhaus/retention/sweep.ts');
+  const { judged, execute } = await planSweep({ ...options, action: 'sweep', user: true, writes: true });
+  const count = judged.filter(({ fate }) => fate === 'deleted').length;
+  if (count === 0) return [];
+  const summary = `Deleted ${amount(count, 'expired session')}`;
+  const { runId } = await execute({ command: 'hook session-end', summary, byHook: true });
+  return [`${summary}. To take it back: harness-gc undo ${runId}`];
+}

@@ -1,0 +1,95 @@
+// What a session is told at its start. Nothing here may load the checks: most starts need only this file.
+
+import { deadRunNotes } from '../../../core/journal/unfinished.ts';
+import { lazy } from '../../../core/memo.ts';
+import { StateStore } from '../../../core/state.ts';
+import { amount } from '../../../core/text/phrases.ts';
+import { RuleMemory } from '../../../features/rules/rule-memory.ts';
+import { isRuleDue } from '../../../features/rules/running/due.ts';
+import { lossNotes } from '../../../features/skills/intake.ts';
+import { ThisUser } from '../../../features/skills/personal.ts';
+import { mayBeHeldUnseen } from '../../../features/skills/usage/elsewhere.ts';
+import { watchedIn } from '../../../features/skills/usage/facts.ts';
+import { hasLost, isArchivable, isShared, type Judged, review } from '../../../features/skills/usage/review.ts';
+import { indexLines } from '../../../features/skills/usage/skill-index.ts';
+import { type Briefing, keptBriefing } from './briefing.ts';
+import { HookMemory } from './memory.ts';
+import type { Answer, Session } from './session.ts';
+
+const MOST_QUICK_BYTES = 32 * 1024 * 1024;
+const MOST_NAMED = 5;
+
+/** Undefined if there is more to do than fits in a moment. */
+export function quickStart(session: Session, env: NodeJS.ProcessEnv): Answer | undefined {
+  const briefing = keptBriefing(session.cwd, env);
+  if (!briefing) return undefined;
+  const user = new ThisUser(briefing.root, env);
+  if (user.backlog().bytes > MOST_QUICK_BYTES) return undefined;
+  const { judged } = review(briefing.facts, user.usage(watchedIn(briefing.facts)), user);
+  if (briefing.mayArchive && dueForArchive(session, user, briefing.root, judged).length > 0) return undefined;
+  return greet(session, user, briefing, judged);
+}
+
+/** One laptop cannot judge a committed skill, and a first run only reports. */
+export function dueForArchive({ isStartup }: Session, user: ThisUser, root: string, judged: Judged[]): Judged[] {
+  const due = judged.filter((one) => isArchivable(one) && !one.skill.isCommitted);
+  if (!isStartup || due.length === 0 || !new HookMemory(user.env, root).read().hasStarted) return [];
+  const usage = lazy(() => user.usage([]));
+  return due.filter(({ skill }) => skill.layer === 'project' || !mayBeHeldUnseen(skill, usage(), user));
+}
+
+export function greet(session: Session, { env, intake }: ThisUser, briefing: Briefing, judged: Judged[]): Answer {
+  const { root, facts, warnings } = briefing;
+  const index = facts.hasRival ? [] : indexLines(facts);
+  const context = [
+    ...section('harness-gc proved these instructions stale. Do not rely on them, and tell the user:', warnings),
+    ...section(
+      'These rules of HARNESS.md are overdue. `harness-gc run --due` runs them, if the user wishes:',
+      overdueRules(session, env, briefing),
+    ),
+    ...(index.length > 0 ? ['Learned skills, by category:', ...index] : []),
+  ];
+  return {
+    context,
+    messages: session.isStartup
+      ? [...messagesFor(new HookMemory(env, root), judged), ...lossNotes(intake), ...deadRunNotes(root, env)]
+      : [],
+  };
+}
+
+function messagesFor(memory: HookMemory, judged: Judged[]): string[] {
+  const { news, toldSkills } = memory.read();
+  const lost = judged.filter(hasLost);
+  const namesOf = (some: Judged[]): string[] => some.map(({ skill }) => skill.name);
+  const isNew = namesOf(lost).some((name) => !toldSkills.split('\n').includes(name));
+  const isKept = memory.update({ hasStarted: true, news: [], toldSkills: namesOf(lost).join('\n') });
+  // What cannot be remembered as said would be said at every start.
+  if (!isNew || !isKept) return news;
+  const report = (some: Judged[], what: string): string[] => {
+    const names = `${namesOf(some).slice(0, MOST_NAMED).join(', ')}${some.length > MOST_NAMED ? ', …' : ''}`;
+    return some.length > 0 ? [`${amount(some.length, 'skill')} ${what}: ${names}. See \`harness-gc skills\`.`] : [];
+  };
+  return [
+    ...news,
+    ...report(
+      lost.filter((one) => !isShared(one)),
+      'had a fair trial, and went unused or nearly so',
+    ),
+    ...report(lost.filter(isShared), 'that teammates may use went unused or nearly so on this machine'),
+  ];
+}
+
+function overdueRules({ now }: Session, env: NodeJS.ProcessEnv, { root, rules }: Briefing): string[] {
+  const memory = new RuleMemory(StateStore.open(env), root);
+  return rules.flatMap((rule) => {
+    const last = memory.lastRunOf(rule.key);
+    // To run a rule again that cannot run here would change nothing.
+    if (last?.status === 'skipped' || !isRuleDue(rule, last, new Date(now ?? Date.now()), false)) return [];
+    return `${rule.name} (${rule.frequency}, ${last?.time ? `last run on ${last.time.slice(0, 10)}` : 'never run here'})`;
+  });
+}
+
+function section(heading: string, items: string[]): string[] {
+  const rest = items.length > MOST_NAMED ? [`and ${items.length - MOST_NAMED} more`] : [];
+  return items.length > 0 ? [heading, ...[...items.slice(0, MOST_NAMED), ...rest].map((item) => `- ${item}`)] : [];
+}

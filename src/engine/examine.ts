@@ -1,0 +1,122 @@
+import type { Category, Check, CheckContext, CheckOutcome, CheckStatus } from '../core/check.ts';
+import { unique } from '../core/collections.ts';
+import { UserError } from '../core/errors.ts';
+import type { Finding } from '../core/finding.ts';
+import type { CheckReport } from '../core/report.ts';
+import { passedOver } from '../documents/passed-over.ts';
+import { CHECKS } from '../doors/checks.ts';
+import type { CheckOptions } from './check.ts';
+import { byPlace, newSince, onePerPlace, toFindings } from './findings.ts';
+import { asOffered } from './offers.ts';
+import type { Project } from './project.ts';
+import { selectChecks } from './select-checks.ts';
+
+export const CHECK_IDS = CHECKS.map(({ id }) => id);
+
+const OF_AGENT_FILES: Category[] = ['documentation', 'harness'];
+const OF_CODE: Category[] = ['convention', 'dead-code', 'dependency', 'fitness'];
+
+export interface Examination {
+  project: Project;
+  checks: Check[];
+  report: CheckReport;
+  /** `info` ones too. */
+  findings: Finding[];
+  /** What each check found, before any finding gave way to another or to the earlier state. */
+  results: Result[];
+}
+
+interface Result extends CheckOutcome {
+  check: Check;
+  findings: Finding[];
+  failure?: string;
+}
+
+export async function examine(project: Project, options: Omit<CheckOptions, 'cwd'>): Promise<Examination> {
+  const { only, skip, all, onProgress } = options;
+  const { context, baseline } = project;
+  const checks = options.checks ?? selectChecks(only, skip);
+  onProgress?.('Reading instructions and their history');
+  const results = await runChecks(context, checks, project.isWorkingTree);
+  let findings = results.flatMap((result) => result.findings).sort(byPlace);
+  if (baseline && findings.length > 0) {
+    onProgress?.('Comparing with the earlier state');
+    const concerned = checks.filter(({ id }) => findings.some(({ check }) => check === id));
+    const earlier = (await runChecks(baseline, concerned, false)).flatMap((result) => result.findings);
+    findings = newSince(findings, earlier, (file) => context.snapshot.paths.hasFile(file));
+  }
+  findings = onePerPlace(findings, checks);
+  if (project.isWorkingTree) findings = findings.map((finding) => asOffered(project, finding));
+
+  const shown = findings.filter(({ severity }) => all || severity !== 'info');
+  const problems = new Map(
+    results.flatMap((result) => result.problems ?? []).map((problem) => [problem.file, problem]),
+  );
+  const files = new Set(results.flatMap((result) => result.files));
+  const readsReferences = results.some((result) => result.files.length > 0 && !OF_CODE.includes(result.check.category));
+  const gap = readsReferences ? await context.history.gap() : undefined;
+  const readsAgentFiles = results.some(({ check, failure }) => OF_AGENT_FILES.includes(check.category) && !failure);
+  const unread = readsAgentFiles ? await passedOver(context) : [];
+  const report: CheckReport = {
+    checks: results.map((result) => statusOf(result, shown)),
+    findings: shown,
+    problems: [...problems.values()],
+    notes: unique([
+      ...(gap === undefined ? [] : [withoutHistory(gap)]),
+      ...unread,
+      ...results.flatMap(({ notes = [] }) => notes),
+    ]),
+    filesChecked: files.size,
+    referencesChecked: results.reduce((sum, { references = 0 }) => sum + references, 0),
+    hidden: findings.length - shown.length,
+    figures: Object.assign({}, ...results.map(({ result }) => result)),
+    now: context.now,
+  };
+  return { project, checks, report, findings, results };
+}
+
+/** One check's failure never stops another. */
+export function runChecks(context: CheckContext, checks: Check[], isWorkingTree: boolean): Promise<Result[]> {
+  return Promise.all(
+    checks.map(async (check): Promise<Result> => {
+      const nothing = { check, observations: [], findings: [], files: [] };
+      try {
+        const skipped = await reasonToSkip(context, check, isWorkingTree);
+        if (skipped !== undefined) return { ...nothing, skipped };
+        const outcome = await check.find(context);
+        const problems = outcome.problems?.filter(({ file }) => !context.policy.ignoresFile(file, check.id));
+        return { ...outcome, check, problems, findings: await toFindings(context, check, outcome.observations) };
+      } catch (error) {
+        return { ...nothing, failure: reasonOf(error) };
+      }
+    }),
+  );
+}
+
+export function reasonOf(error: unknown): string {
+  return error instanceof UserError ? `${error.message} ${error.hint}` : `internal error: ${String(error)}`;
+}
+
+async function reasonToSkip(
+  { policy, history }: CheckContext,
+  { id, needs }: Check,
+  isWorkingTree: boolean,
+): Promise<string | undefined> {
+  if (policy.severity[id] === 'off') return 'switched off in harness-gc.json';
+  if (needs.includes('working-tree') && !isWorkingTree) return 'it needs the working tree';
+  return needs.includes('history') ? history.absence : undefined;
+}
+
+function statusOf({ check: { id }, failure, problems = [], skipped }: Result, shown: Finding[]): CheckStatus {
+  const reason = failure ?? problems.map(({ message, hint }) => `${message} ${hint}`).join(' ');
+  if (reason) return { id, status: 'failed', reason };
+  if (skipped !== undefined) return { id, status: 'skipped', reason: skipped };
+  return { id, status: shown.some(({ check }) => check === id) ? 'findings' : 'passed' };
+}
+
+function withoutHistory(gap: string): string {
+  const remedy = gap.includes('shallow')
+    ? ' Run `git fetch --unshallow`, or check out with `fetch-depth: 0` in CI.'
+    : '';
+  return `History is missing: ${gap}. Without it, some stale references go unnoticed, and the rest cannot be proven or fixed safely.${remedy}`;
+}

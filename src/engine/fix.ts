@@ -1,0 +1,125 @@
+import { unique } from '../core/collections.ts';
+import { UserError } from '../core/errors.ts';
+import type { Finding } from '../core/finding.ts';
+import { Claims } from '../core/plan/overlaps.ts';
+import type { Plan, Premise, Roots } from '../core/plan/plan.ts';
+import type { CheckReport } from '../core/report.ts';
+import type { Snapshot } from '../core/snapshot/snapshot.ts';
+import { forReview } from '../documents/edit.ts';
+import { type CheckOptions, openAndExamine } from './check.ts';
+import type { Examination } from './examine.ts';
+import { planOf } from './files.ts';
+import { keepPrivateIn } from './privacy/keep-private.ts';
+import { type Fixable, proveFixes, tryFixes } from './prove-fixes.ts';
+
+export interface FixProposal {
+  root: string;
+  userRoots: Roots;
+  snapshot: Snapshot;
+  report: CheckReport;
+  /** The safe fixes, or those that were picked by id. */
+  chosen: Finding[];
+  planFor(findings: Finding[]): Promise<Plan>;
+}
+
+export async function proposeFixes(options: CheckOptions & { findingIds?: string[] }): Promise<FixProposal> {
+  return proposeFor(await openAndExamine(options), options);
+}
+
+/** Offers only the fixes that clear their findings. The safe ones were tried as one set, and add no finding. */
+export async function proposeFor(
+  examination: Examination,
+  options: Pick<CheckOptions, 'onProgress' | 'env'> & { findingIds?: string[] } = {},
+): Promise<FixProposal> {
+  const { project, report } = examination;
+  const { snapshot } = project.context;
+  const picked = unique(options.findingIds ?? []).map((id) => pick(examination.findings, id, 'fix'));
+  const offered = unique([...report.findings.filter(isFixable), ...picked]);
+
+  options.onProgress?.('Trying the fixes');
+  const isFirstChoice = (finding: Fixable): boolean =>
+    picked.length > 0 ? picked.includes(finding) : finding.fix.safety === 'safe';
+  const candidates = withoutOverlaps([
+    ...offered.filter(isFirstChoice),
+    ...offered.filter((one) => !isFirstChoice(one)),
+  ]);
+  const clash = picked.find((finding) => !candidates.includes(finding));
+  if (clash) throw ineffective(clash);
+  await assertEffective(examination, picked);
+  const { proven, harmful } =
+    picked.length > 0
+      ? { proven: picked, harmful: new Map<Finding, Finding>() }
+      : await proveFixes(examination, candidates.filter(isFirstChoice));
+  const others = candidates.filter((one) => !isFirstChoice(one));
+  const useless = new Set((await tryFixes(examination, others, true)).ineffective);
+  const working = new Set<Finding>([...proven, ...others.filter((one) => !useless.has(one))]);
+
+  const asTried = (finding: Finding): Finding => {
+    const added = harmful.get(finding);
+    if (added) return forReview(finding, `${added.file}:${added.line} would be reported after it: ${added.message}`);
+    return working.has(finding) ? finding : { ...finding, fix: undefined };
+  };
+  return {
+    root: project.root,
+    userRoots: project.userRoots,
+    snapshot,
+    report: { ...report, findings: unique([...report.findings, ...picked]).map(asTried) },
+    chosen: offered.filter((finding) => isFirstChoice(finding) && working.has(finding)),
+    async planFor(findings) {
+      const fixes = findings.filter(isFixable);
+      const isProven = fixes.length === proven.length && fixes.every((one) => isFirstChoice(one) && working.has(one));
+      if (!isProven) await assertEffective(examination, fixes);
+      return keepPrivateIn(project, await planFixes(snapshot, fixes), options.env);
+    },
+  };
+}
+
+/** For fixes that a person chose, who may well accept a new finding. */
+async function assertEffective(examination: Examination, fixes: Fixable[]): Promise<void> {
+  const [failed] = (await tryFixes(examination, fixes, true)).ineffective;
+  if (failed) throw ineffective(failed);
+}
+
+function ineffective({ id, file, line }: Finding): UserError {
+  return new UserError(
+    `The fix for ${id} (${file}:${line}) would not clear it, or overlaps another. No files were modified.`,
+    {
+      code: 'fix-ineffective',
+      hint: 'Pick it alone, or edit the line yourself.',
+    },
+  );
+}
+
+export function isFixable(finding: Finding): finding is Fixable {
+  return finding.fix !== undefined;
+}
+
+export function pick(findings: Finding[], id: string, command: string): Fixable {
+  const finding = findings.find((one) => one.id === id);
+  if (!finding) {
+    throw new UserError(`There is no finding with the id ${id}. No files were modified.`, {
+      code: 'unknown-finding',
+      hint: `It may be mended already. \`harness-gc ${command}\` shows the current ids.`,
+    });
+  }
+  if (isFixable(finding)) return finding;
+  throw new UserError(`${finding.file}:${finding.line} has no fix: ${finding.message}. No files were modified.`, {
+    code: 'no-fix',
+    hint: 'Edit the line yourself, or its source if the text is generated.',
+  });
+}
+
+/** `premises` are what the choice of these fixes rests on. */
+export function planFixes(snapshot: Snapshot, findings: Fixable[], premises: Premise[] = []): Promise<Plan> {
+  return planOf({ snapshot }, [...findings.map(({ fix }) => fix), { operations: [], premises }]);
+}
+
+/** Of two fixes for the same bytes the first stays. The next run offers the other, if it is still needed. */
+export function withoutOverlaps(findings: Fixable[]): Fixable[] {
+  const claims = new Claims();
+  return findings.filter(({ fix: { operations } }) => {
+    if (operations.some((operation) => claims.clashes(operation))) return false;
+    for (const operation of operations) claims.add(operation);
+    return true;
+  });
+}

@@ -1,0 +1,187 @@
+import { resolve } from 'node:path';
+import { Cache } from '../core/cache.ts';
+import type { CheckContext } from '../core/check.ts';
+import { UserError } from '../core/errors.ts';
+import type { Commit } from '../core/finding.ts';
+import type { History } from '../core/history.ts';
+import { unfinishedNotes } from '../core/journal/unfinished.ts';
+import { lazy } from '../core/memo.ts';
+import { HOME } from '../core/paths.ts';
+import type { Roots } from '../core/plan/plan.ts';
+import { loadPolicy } from '../core/policy/load.ts';
+import { withHome } from '../core/snapshot/home.ts';
+import { locate } from '../core/snapshot/locate.ts';
+import type { Snapshot } from '../core/snapshot/snapshot.ts';
+import { walkWorkingTree, workingTree } from '../core/snapshot/working-tree.ts';
+import { StateStore } from '../core/state.ts';
+import { INSTRUCTION_FILES } from '../formats/hosts/agent-files.ts';
+import { gitHistory, noHistory } from '../system/git/history.ts';
+import { readLog } from '../system/git/log-cache.ts';
+import { mergeBase, type Repository, resolveCommit } from '../system/git/repository.ts';
+import { commitSnapshot, stagedSnapshot } from '../system/git/stored-snapshot.ts';
+import { listWorkingFiles } from '../system/git/working-files.ts';
+import { thisMachine } from '../system/machine.ts';
+import { outsideWorld } from './outside.ts';
+import { findRoot } from './root.ts';
+import { listUserFiles, userRoots } from './user-files.ts';
+
+export interface ProjectOptions {
+  cwd: string;
+  paths?: string[];
+  only?: string[];
+  docs?: boolean;
+  user?: boolean;
+  since?: string;
+  at?: string;
+  staged?: boolean;
+  /** Instructions that git ignores are checked too, since the findings stay with the user. */
+  withIgnored?: boolean;
+  /** The project's own tools may run, this once. */
+  trust?: boolean;
+  /** No program of the project runs, even a trusted one, and the network is not used. */
+  isConfined?: boolean;
+  /** Confines only the programs. */
+  keepsNetwork?: boolean;
+  /** Hears of each host before it is contacted. */
+  onNotice?: (text: string) => void;
+  /** Wraps the snapshot, to see what is read. */
+  watch?: (snapshot: Snapshot) => Snapshot;
+  now?: Date;
+  env?: NodeJS.ProcessEnv;
+}
+
+/** Files, and how they came to be. */
+interface View {
+  snapshot: Snapshot;
+  history: History;
+}
+
+interface Views {
+  current: View;
+  baseline?: View;
+  /** The instruction files that git ignores. */
+  ignored?: string[] | undefined;
+}
+
+export interface Project {
+  root: string;
+  /** Empty without `--user`. */
+  userRoots: Roots;
+  context: CheckContext;
+  isWorkingTree: boolean;
+  /** The project as it was at the merge base or the last commit, when only what is new since then counts. */
+  baseline: CheckContext | undefined;
+  /** The project at one of its earlier commits, under today's policy. Going from older to newer costs least. */
+  at(commit: Commit): Promise<CheckContext>;
+}
+
+/** Files that a crash left half written would give half a plan, so an interrupted run is rolled back first. */
+export async function openToWrite(options: ProjectOptions): Promise<{ project: Project; notes: string[] }> {
+  const { cwd, env } = options;
+  const { notes } = await (await import('./apply.ts')).recoverRuns({ root: (await findRoot(cwd, [], env)).root, env });
+  return { project: await openProject(options), notes };
+}
+
+export async function openToRead(options: ProjectOptions): Promise<{ project: Project; notes: string[] }> {
+  const project = await openProject(options);
+  return { project, notes: unfinishedNotes(project.root, options.env) };
+}
+
+export async function openProject(options: ProjectOptions): Promise<Project> {
+  const { cwd, at, staged, env } = options;
+  const { root, paths, repository } = await findRoot(cwd, options.paths, env, at === undefined);
+  const views =
+    typeof repository === 'string' ? plainFolder(root, repository, options) : await inRepository(repository, options);
+  const absent = paths.find((path) => !locate(views.current.snapshot, path));
+  if (absent !== undefined) {
+    throw new UserError(`${absent} is not in ${at ?? (staged ? 'the index' : root)}.`, {
+      code: 'no-such-path',
+      hint: 'Check its spelling and letter case, or leave it out to check the whole project.',
+    });
+  }
+  const roots = options.user ? userRoots(env) : {};
+  const { watch = (snapshot: Snapshot): Snapshot => snapshot } = options;
+  const mounted = ({ snapshot, history }: View): View => ({
+    snapshot: watch(options.user ? withHome(snapshot, roots) : snapshot),
+    history,
+  });
+  const current = mounted(views.current);
+  const policy = await loadPolicy(
+    current.snapshot,
+    async () => (await import('./examine.ts')).CHECK_IDS,
+    Object.hasOwn(roots, HOME),
+  );
+  const isWorkingTree = at === undefined && !staged;
+  const shared = {
+    policy,
+    ...outsideWorld(root, isWorkingTree ? current.snapshot : undefined, policy, options),
+    machine: thisMachine(root, env ?? process.env),
+    personal: options.user
+      ? lazy(async () => new (await import('../features/skills/personal.ts')).ThisUser(root, env ?? process.env))
+      : undefined,
+    ignored: { instructions: views.ignored ?? [], areChecked: options.withIgnored === true && !views.baseline },
+    userFiles: listUserFiles(roots, root, env),
+    scope: { paths, docs: options.docs === true, named: options.only ?? [] },
+    now: options.now ?? new Date(),
+  };
+  return {
+    root,
+    userRoots: roots,
+    context: { ...current, ...shared },
+    isWorkingTree,
+    baseline: views.baseline && { ...mounted(views.baseline), ...shared },
+    async at({ id, time }) {
+      if (typeof repository === 'string') throw new Error(repository);
+      const then = await inRepository(repository, { cwd, env, at: id });
+      return { ...mounted(then.current), ...shared, now: new Date(time * 1000) };
+    },
+  };
+}
+
+function plainFolder(root: string, reason: string, { at, since, staged }: ProjectOptions): Views {
+  const flag = at !== undefined ? '--at' : since !== undefined ? '--since' : staged ? '--staged' : undefined;
+  if (flag) {
+    throw new UserError(`${flag} needs git history, but ${reason}.`, {
+      code: 'no-repository',
+      hint: `Run it in a clone (in CI, with \`fetch-depth: 0\`), or leave out ${flag}.`,
+    });
+  }
+  return { current: { snapshot: walkWorkingTree(root), history: noHistory(reason) } };
+}
+
+async function inRepository(repository: Repository, options: ProjectOptions): Promise<Views> {
+  const { git, head, bare } = repository;
+  const { at, since, staged, env = process.env } = options;
+  if (bare && at === undefined) {
+    throw new UserError(`${git.folder} is a bare repository, which has no working tree.`, {
+      code: 'bare-repository',
+      hint: 'Check one of its commits: `harness-gc check --at HEAD`.',
+    });
+  }
+  const tip = at === undefined ? head : await resolveCommit(repository, at);
+  const base = since !== undefined ? await mergeBase(repository, since, tip) : staged ? head : undefined;
+  const cache = new Cache(StateStore.open(env));
+  // The log takes longest, so it starts first. The base's log fills the cache that the tip's extends.
+  const earlier = base === undefined ? undefined : { git, tip: base, log: readLog(repository, base, cache) };
+  const logOf = async (commit: string): ReturnType<typeof readLog> => {
+    if (earlier) await earlier.log;
+    return earlier && commit === base ? earlier.log : readLog(repository, commit, cache);
+  };
+  const ancestry = tip === undefined ? undefined : { git, tip, log: logOf(tip) };
+
+  const indexFile = env.GIT_INDEX_FILE && resolve(git.folder, env.GIT_INDEX_FILE);
+  const listing = at === undefined && !staged ? await listWorkingFiles(git, INSTRUCTION_FILES) : undefined;
+  const snapshot =
+    at !== undefined && tip !== undefined
+      ? await commitSnapshot(git, tip)
+      : listing
+        ? workingTree(git.folder, listing)
+        : await stagedSnapshot(git, indexFile);
+  const current = {
+    snapshot,
+    history: ancestry ? gitHistory(ancestry, snapshot) : noHistory('this repository has no commit yet'),
+  };
+  if (!earlier) return { current, ignored: listing?.ignored };
+  const before = await commitSnapshot(git, earlier.tip);
+  return { current, baseline: { snapshot: before, history: gitHistory(earlier, before) }, ignored: listing?.ignored };
+}

@@ -1,0 +1,142 @@
+import type { Category, Check } from '../core/check.ts';
+import { groupBy } from '../core/collections.ts';
+import type { Finding, Fix } from '../core/finding.ts';
+import { memo } from '../core/memo.ts';
+import { placesOf } from '../core/plan/plan.ts';
+import { overlay } from '../core/snapshot/overlay.ts';
+import { Reader } from '../documents/reader.ts';
+import { isGenerated } from '../formats/markdown/generated.ts';
+import { type Examination, runChecks } from './examine.ts';
+import { planOf } from './files.ts';
+import { newSince } from './findings.ts';
+
+export type Fixable = Finding & { fix: Fix };
+
+/** What the checks say of the project as some fixes would leave it. */
+export interface Trial {
+  /** Their findings are still there, or their new text is reported in turn. */
+  ineffective: Fixable[];
+  added: Finding[];
+}
+
+/** A fix of one of these changes nothing that another check of them reads, and they are slow or use the network. */
+const NOT_RERUN: Category[] = ['convention', 'dead-code', 'dependency', 'fitness'];
+const MOST_ROUNDS = 8;
+
+const trialsOf = memo((_: Examination) => new Map<string, Promise<Trial>>());
+
+/** Tries exactly these fixes, together, on an overlay. With `ownChecksOnly`, `added` is not complete. */
+export function tryFixes(examination: Examination, fixes: Fixable[], ownChecksOnly = false): Promise<Trial> {
+  const checks = examination.checks.filter(
+    ({ id, category }) => fixes.some(({ check }) => check === id) || !(ownChecksOnly || NOT_RERUN.includes(category)),
+  );
+  const key = [...checks, ...fixes]
+    .map(({ id }) => id)
+    .sort()
+    .join();
+  const trial = trialsOf(examination).get(key) ?? runTrial(examination, fixes, checks);
+  trialsOf(examination).set(key, trial);
+  return trial;
+}
+
+async function runTrial(
+  { project: { context }, results }: Examination,
+  fixes: Fixable[],
+  checks: Check[],
+): Promise<Trial> {
+  if (fixes.length === 0 || checks.length === 0) return { ineffective: [], added: [] };
+  const { operations } = await planOf(
+    context,
+    fixes.map(({ fix }) => fix),
+  );
+  const snapshot = await overlay(context.snapshot, operations);
+  const rerun = await runChecks({ ...context, snapshot }, checks, true);
+  const before = results.filter(({ check }) => checks.includes(check)).flatMap(({ findings }) => findings);
+  const after = rerun.flatMap(({ findings }) => findings);
+
+  // Twins on equal lines pass their ids on when one is mended, so what is reported of a text is counted too.
+  const fixed = new Set(fixes.map(({ id }) => id));
+  const rest = before.filter(({ id }) => !fixed.has(id));
+  const [expected, left] = [rest, after].map((all) => groupBy(all, (one) => keyOf(one, one.subject)));
+  const isLeft = (key: string): boolean => (left?.get(key)?.length ?? 0) > (expected?.get(key)?.length ?? 0);
+  const failed = rerun.filter(({ failure }) => failure !== undefined).map(({ check }) => check.id);
+  const ineffective = fixes.filter(
+    (one) => failed.includes(one.check) || [one.subject, one.suggestion].some((text) => isLeft(keyOf(one, text))),
+  );
+
+  // A mended import brings in a file that nobody read before. Its faults were there already.
+  const known = new Set([
+    ...results.flatMap(({ files }) => files),
+    ...operations.flatMap(placesOf).map(({ path }) => path),
+  ]);
+  const added = newSince(
+    after.filter(({ severity, file }) => severity !== 'info' && known.has(file)),
+    before,
+    (file) => snapshot.paths.hasFile(file),
+  );
+  // A generated copy falls behind when its source is mended, until its generator runs again.
+  const old = new Set(before.map(({ id }) => id));
+  const reader = new Reader({ ...context, snapshot });
+  const isOfCopy = await Promise.all(
+    added.map(async ({ file, line }) => {
+      const text = await reader.text(file);
+      return text !== undefined && isGenerated(text, text.lineSpan(line).start);
+    }),
+  );
+  return { ineffective, added: added.filter(({ id }, at) => !old.has(id) && !isOfCopy[at]) };
+}
+
+function keyOf({ check, file }: Finding, text: string | undefined): string {
+  return [check, file, text].join('\0');
+}
+
+export interface Proof {
+  /** Tried together, these clear their findings and add none. */
+  proven: Fixable[];
+  /** These were left out for the finding that each would add. */
+  harmful: Map<Finding, Finding>;
+}
+
+/** Leaves fixes out until a trial of all that remain is clean. */
+export async function proveFixes(examination: Examination, fixes: Fixable[]): Promise<Proof> {
+  const harmful = new Map<Finding, Finding>();
+  let remaining = fixes;
+  for (let round = 1; ; round++) {
+    const { ineffective, added } = await tryFixes(examination, remaining);
+    const [first] = added;
+    if (ineffective.length > 0) {
+      const dropped = new Set(ineffective);
+      remaining = remaining.filter((one) => !dropped.has(one));
+    } else if (first) {
+      const isBeside = ({ file, line }: Finding): boolean =>
+        added.some((one) => one.file === file && one.line === line);
+      const suspects =
+        round < MOST_ROUNDS ? [await causeOf(examination, remaining, first)] : remaining.filter(isBeside);
+      for (const one of suspects.length > 0 ? suspects : remaining) if (one) harmful.set(one, first);
+      remaining = remaining.filter((one) => !harmful.has(one));
+    } else {
+      return { proven: remaining, harmful };
+    }
+  }
+}
+
+/** The fixes that hold in each of several examinations of one project, such as one for each rule. */
+export async function provenInAll(examinations: Examination[], fixes: Fixable[]): Promise<Fixable[]> {
+  for (const examination of examinations) {
+    const { proven } = await proveFixes(examination, fixes);
+    if (proven.length < fixes.length) return provenInAll(examinations, proven);
+  }
+  return fixes;
+}
+
+/** The first fix that, with those before it, adds this finding. */
+async function causeOf(examination: Examination, fixes: Fixable[], finding: Finding): Promise<Fixable | undefined> {
+  let [low, high] = [0, fixes.length - 1];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    const { added } = await tryFixes(examination, fixes.slice(0, middle + 1));
+    if (added.some(({ id }) => id === finding.id)) high = middle;
+    else low = middle + 1;
+  }
+  return fixes[low];
+}

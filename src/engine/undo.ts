@@ -1,0 +1,127 @@
+import { resolve } from 'node:path';
+import { rootsToday, rootsWritten } from '../core/apply/reachable.ts';
+import { describeRecovery, recover, reporting } from '../core/apply/recover.ts';
+import type { Recovery } from '../core/apply/rollback.ts';
+import { Territory } from '../core/apply/territory.ts';
+import { type Undoing, undoingOf } from '../core/apply/undo.ts';
+import { Refusal } from '../core/errors.ts';
+import {
+  assertHasOriginals,
+  assertSameBranch,
+  assertUndoable,
+  lastRun,
+  namedRun,
+  standingRuns,
+} from '../core/journal/choose-run.ts';
+import { extractOriginals } from '../core/journal/extract.ts';
+import type { Journal } from '../core/journal/journal.ts';
+import type { Run } from '../core/journal/run.ts';
+import { isKindFolder, restartNotes } from '../features/twining/store-records.ts';
+import { currentBranch } from '../system/git/repository.ts';
+import { type JournalOptions, openJournal } from './project-journal.ts';
+
+export interface UndoOptions extends JournalOptions {
+  /** By default, the last run that still stands. */
+  runId?: string;
+  /** Extracts the originals into this folder, and leaves the project as it is. */
+  to?: string;
+  /** Only a run that stayed in this project may be taken back. */
+  isConfined?: boolean;
+}
+
+export interface UndoResult {
+  /** The undo's own run. There is none after an extraction or a mere recovery, or if no file had to change. */
+  runId?: string;
+  /** The run that was taken back, or whose originals were extracted. */
+  target?: { id: string; summary: string };
+  extractedTo?: string;
+  files: string[];
+  recovered: Recovery[];
+  /** Sentences that the user should see, those recoveries among them. */
+  notes: string[];
+}
+
+export async function undoRun(options: UndoOptions): Promise<UndoResult> {
+  if (options.to !== undefined) return extract(options, resolve(options.to));
+  const { runId } = options;
+  const { journal, territory } = openJournal(options);
+  const { project } = territory;
+  const named = runId === undefined ? undefined : namedRun(runsToChooseFrom(journal, project, runId), runId, project);
+  if (named && options.isConfined) assertWithin(named, project);
+  const byHooks = new Set(journal.runs(project).flatMap(({ id, byHook }) => (byHook ? id : [])));
+  const recovered = await recover(journal, territory, named);
+  const told = { recovered, notes: recovered.map(describeRecovery) };
+  // If the run that the user means is the one that crashed, going on would also take back the run before it.
+  const isMeant = ({ runId: id }: Recovery): boolean => (named ? id === named.id : !byHooks.has(id));
+  if (recovered.some(isMeant)) return { ...told, files: [] };
+
+  return reporting(recovered, async () => {
+    const { apply, attests, ...planned } = await planUndo(options);
+    const notes = [...told.notes, ...restartNotes(project, planned.files)];
+    const runId = await apply(options.signal);
+    if (runId === undefined) notes.push(...stillStands(journal.ownRuns(project), planned.target?.id));
+    else if (attests !== undefined)
+      notes.push(
+        ...(await (
+          await import('../features/crewhaus/retention/attest.ts')
+        ).attestUndo({ ...options, root: project }, attests)),
+      );
+    return { runId, ...planned, recovered, notes };
+  });
+}
+
+export async function planUndo(
+  options: UndoOptions,
+): Promise<Undoing & Pick<UndoResult, 'target'> & Pick<Run, 'attests'>> {
+  const { runId, isConfined } = options;
+  const { journal, territory } = openJournal(options);
+  const { project } = territory;
+  const branch = await currentBranch(project, options.env);
+  const runs = runsToChooseFrom(journal, project, runId);
+  const run = runId === undefined ? lastRun(runs, project, ['applied']) : namedRun(runs, runId, project);
+  if (runId === undefined) assertSameBranch(run, branch);
+  if (isConfined) assertWithin(run, project);
+  assertUndoable(runs, run);
+  const { present, gone } = rootsToday(run, project);
+  const its = new Territory({ ...present, ...rootsWritten(gone, journal.effectOf(run)) }, journal.state.folder);
+  const undoing = await undoingOf(journal, its, run, { branch, keepsFolder: (path) => isKindFolder(project, path) });
+  return { ...undoing, attests: run.attests, target: { id: run.id, summary: run.summary } };
+}
+
+/** Only a named run can be of a project that has moved. */
+function runsToChooseFrom(journal: Journal, project: string, runId: string | undefined): Run[] {
+  // Read in any case, since a damaged record of this project must be named.
+  const here = journal.runs(project);
+  return runId === undefined ? here : journal.runs();
+}
+
+/** Someone who has discarded a run's changes for good needs a way past it. */
+function stillStands(runs: Run[], id: string | undefined): string[] {
+  const standing = standingRuns(runs, ['applied']);
+  const at = standing.findIndex((run) => run.id === id);
+  const earlier = at < 0 ? undefined : standing[at + 1];
+  return [
+    `The files of run ${id} are already as they were before it, so nothing was undone. If its changes are stashed or on another branch, bring them back first.`,
+    ...(earlier ? [`To take back the run before it: harness-gc undo ${earlier.id}`] : []),
+  ];
+}
+
+function assertWithin({ id, roots }: Run, project: string): void {
+  if (Object.values(roots).every((folder) => folder === project)) return;
+  throw new Refusal(`Run ${id} reached beyond this project. No files were modified.`, {
+    code: 'outside-project',
+    hint: `Take it back on the command line: harness-gc undo ${id}`,
+  });
+}
+
+async function extract(options: UndoOptions, folder: string): Promise<UndoResult> {
+  const { journal, territory } = openJournal(options);
+  const runs = runsToChooseFrom(journal, territory.project, options.runId);
+  const run =
+    options.runId === undefined
+      ? lastRun(runs, territory.project, ['applied', 'applying', 'conflicted'])
+      : namedRun(runs, options.runId, territory.project);
+  assertHasOriginals(run);
+  const files = await extractOriginals(journal, run, folder);
+  return { target: { id: run.id, summary: run.summary }, extractedTo: folder, files, recovered: [], notes: [] };
+}

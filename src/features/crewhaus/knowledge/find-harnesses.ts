@@ -1,0 +1,36 @@
+import { realpathSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { childOf } from '../../../core/paths.ts';
+import { unlistedTree } from '../../../core/snapshot/working-tree.ts';
+import { harnessesUnder } from '../format/layout.ts';
+import type { Site } from '../retention/harness.ts';
+
+/** A note names each harness that the search does not reach, since it lies behind a link or just too deep. */
+export function findHarnesses({ root, folder, files }: Site): { harnesses: string[]; notes: string[] } {
+  const { harnesses, links, unsearched } = harnessesUnder(files.snapshot, folder);
+  const known = new Set(harnesses.map((harness) => join(root, harness)));
+  const missedIn = (place: string): string[] => {
+    const real = realFolderAt(join(root, place));
+    const behind = real === undefined ? [] : harnessesUnder(unlistedTree(real), '').harnesses;
+    return behind.filter((it) => !known.has(join(real ?? '', it))).map((it) => (it ? childOf(place, it) : place));
+  };
+  const remedy = (place: string): string => `Sync it with --root ${place} and --shared.`;
+  const notes = [
+    ...links.flatMap((link) =>
+      missedIn(link).map(
+        (it) =>
+          `${link} is a link to ${it === link ? 'a harness' : `a folder with the harness ${it}`}, and links are not followed. ${remedy(it)}`,
+      ),
+    ),
+    ...unsearched.flatMap(missedIn).map((it) => `The harness ${it} lies deeper than the search goes. ${remedy(it)}`),
+  ];
+  return { harnesses, notes };
+}
+
+function realFolderAt(path: string): string | undefined {
+  try {
+    return statSync(path).isDirectory() ? realpathSync.native(path) : undefined;
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,33 @@
+import type { Check } from '../../../core/check.ts';
+import { discover } from '../../../documents/discover.ts';
+import { outcomeInScope } from '../../../documents/scope.ts';
+import { misreadInstructions } from '../context/misread.ts';
+import { instructionGaps } from '../gaps/instruction-gaps.ts';
+import { serverGaps } from '../gaps/server-gaps.ts';
+import { skillGaps } from '../gaps/skill-gaps.ts';
+
+export const hostGap: Check = {
+  id: 'host-gap',
+  category: 'harness',
+  summary: 'One host loads instructions, skills or MCP servers that another does not.',
+  explanation: `Compares the hosts that the project is set up for, which their own files show: \`CLAUDE.md\`, \`.codex/config.toml\`, \`.cursor/rules\` and the like. Each gap is one finding, however many files fall into it.
+
+- **warning**: a host misses the project's main instruction file, nested \`AGENTS.md\` files, skills or servers. A \`CLAUDE.md\` keeps Claude Code from reading any \`AGENTS.md\`. Claude Code, Codex and Gemini CLI cannot read a file that is in UTF-16.
+- **info**: the host is told in prose to read the file, or it misses only what lies in another host's folder, and has skills of its own or nothing but an instruction file. So is a server that only one editor's or tool's own file has, unless the instructions name it.
+
+An import, a link, a copy and a generated file all close a gap. So does a path that git ignores, which a script is taken to make.
+
+The fix, for review, adds the import or the link.`,
+  needs: [],
+
+  async find(context) {
+    const found = await Promise.all([
+      instructionGaps(context),
+      skillGaps(context),
+      serverGaps(context),
+      misreadInstructions(context),
+    ]);
+    const files = (await discover(context)).agentFiles.map(({ path }) => path);
+    return outcomeInScope(context, { observations: found.flat(), files, problems: [] }, 'no instruction files');
+  },
+};

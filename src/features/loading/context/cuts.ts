@@ -1,0 +1,135 @@
+import type { CheckContext } from '../../../core/check.ts';
+import { unique } from '../../../core/collections.ts';
+import type { Evidence, Observation } from '../../../core/finding.ts';
+import { foldersUpFrom, HOME, nameOf, parentOf } from '../../../core/paths.ts';
+import { amount, listed } from '../../../core/text/phrases.ts';
+import type { TextFile } from '../../../core/text/text-file.ts';
+import { discover } from '../../../documents/discover.ts';
+import { wholeFile } from '../../../documents/edit.ts';
+import { templateAround } from '../../../documents/provenance.ts';
+import type { Reader } from '../../../documents/reader.ts';
+import { LIMITS } from '../../../formats/hosts/hosts.ts';
+import { ruleFormatOf } from '../../../formats/hosts/rules.ts';
+import { parseMarkdown } from '../../../formats/markdown/markdown.ts';
+import { loadSettingsOf, setupsOf } from './setup.ts';
+import { codexFileIn } from './start.ts';
+
+const WINDSURF_GLOBAL = '~/.codeium/windsurf/memories/global_rules.md';
+
+/** Codex joins one file from each folder between the root and where it starts, and stops at its budget. */
+export async function codexCuts(context: CheckContext, reader: Reader): Promise<Observation[]> {
+  const [{ agentFiles }, settings] = await Promise.all([discover(context), loadSettingsOf(context)]);
+  const { codexBytes, codexNames } = settings;
+  // The file that could raise the budget is unreadable, so no cut is proven.
+  if (settings.reader.problems.some(({ file }) => file.includes('.codex/'))) return [];
+  // Nobody starts a session inside a skill.
+  const skills = new Set(
+    agentFiles
+      .filter(({ kind }) => kind === 'skill')
+      .map(({ name }) => parentOf(name))
+      .filter(Boolean),
+  );
+  const own = agentFiles.filter(
+    ({ name, home }) =>
+      codexNames.includes(nameOf(name)) && home !== HOME && !templateAround(name) && !skills.has(parentOf(name)),
+  );
+  const byFolder = new Map<string, { file: TextFile; bytes: Uint8Array }>();
+  for (const folder of unique(own.map(({ name }) => parentOf(name)))) {
+    const path = codexFileIn(context, settings, folder);
+    const file = path === undefined ? undefined : await reader.text(path);
+    if (file)
+      byFolder.set(folder, { file, bytes: await context.snapshot.read(file.path, context.policy.limits.maxFileBytes) });
+  }
+
+  const found: Observation[] = [];
+  for (const [folder, { file, bytes }] of byFolder) {
+    const above = foldersUpFrom(folder)
+      .slice(1)
+      .reverse()
+      .flatMap((one) => byFolder.get(one) ?? []);
+    const room = above.reduce((rest, one) => rest - one.bytes.length, codexBytes);
+    // Where a file above has used it all up, the finding on that file speaks for this one.
+    if (
+      room < 0 ||
+      above.some((one) => one.file === file) ||
+      codexBytes === 0 ||
+      bytes.length <= room ||
+      Buffer.from(bytes.subarray(room)).toString().trim() === ''
+    )
+      continue;
+    const line = bytes.subarray(0, room).reduce((count, byte) => count + Number(byte === 10), 1);
+    const below = [...byFolder].filter(([other]) => other !== folder && foldersUpFrom(other).includes(folder));
+    const proof = codexProof(context, byFolder.get('')?.file);
+    const start = folder === '' ? '' : ` when it starts in ${folder}/`;
+    const chain = [...above, { file, bytes }].map((one) => `${one.file.path} has ${amount(one.bytes.length, 'byte')}`);
+    found.push({
+      severity: proof ? 'error' : 'warning',
+      ...wholeFile(file.path),
+      line,
+      message: `Codex cuts this file off here${start}: it is ${amount(bytes.length - room, 'byte')} over the budget of ${amount(codexBytes, 'byte')}`,
+      evidence: [
+        { text: listed(chain) },
+        lostFrom(file, line),
+        ...(below.length > 0 ? [{ text: `no room is left for ${listed(below.map(([, one]) => one.file.path))}` }] : []),
+        {
+          text: `shorten it, or raise project_doc_max_bytes in .codex/config.toml${proof ? ` (${proof})` : ', if Codex is used here'}`,
+        },
+      ],
+    });
+  }
+  return firstSpeaksForAll(found);
+}
+
+/** Without a sign of Codex, one warning is enough: the files above are the cause of them all. */
+function firstSpeaksForAll(cuts: Observation[]): Observation[] {
+  const [first, ...rest] = cuts;
+  if (first?.severity !== 'warning' || rest.length === 0) return cuts;
+  const others = { text: `the same happens to ${listed(rest.map(({ file }) => file))}` };
+  return [
+    { ...first, evidence: [...first.evidence, others] },
+    ...rest.map((cut): Observation => ({ ...cut, severity: 'info' })),
+  ];
+}
+
+/** Why the project counts as set up for Codex. Other hosts read `AGENTS.md` too. */
+function codexProof(context: CheckContext, root: TextFile | undefined): string | undefined {
+  const setups = setupsOf(context);
+  const codex = setups.find(({ host }) => host.id === 'codex');
+  if (codex?.isClear) return `${codex.marker} shows that Codex is used here`;
+  if (root && /\bCodex\b/.test(root.text)) return `${root.path} speaks of Codex`;
+  return codex && setups.length === 1 ? 'the project is set up for no other host' : undefined;
+}
+
+export async function windsurfCuts(context: CheckContext, reader: Reader): Promise<Observation[]> {
+  const { agentFiles } = await discover(context);
+  const rules = agentFiles.filter(
+    ({ kind, name }) => kind === 'rule' && ruleFormatOf(name)?.host === 'Windsurf' && !templateAround(name),
+  );
+  const found: Observation[] = [];
+  for (const path of unique([...rules.map(({ path }) => path), WINDSURF_GLOBAL])) {
+    const most = path === WINDSURF_GLOBAL ? LIMITS.windsurfGlobalCharacters : LIMITS.windsurfRuleCharacters;
+    const file = await reader.text(path);
+    const over = (file?.text.trimEnd().length ?? 0) - most;
+    if (!file || over <= 0) continue;
+    const { line } = file.position(most);
+    const message = `Windsurf cuts this rule off here: it is ${amount(over, 'character')} over the limit of ${amount(most, 'character')}`;
+    found.push({ severity: 'error', ...wholeFile(file.path), line, message, evidence: [lostFrom(file, line)] });
+  }
+  return found;
+}
+
+function lostFrom(file: TextFile, line: number): Evidence {
+  const last = file.position(file.text.trimEnd().length).line;
+  const { start } = file.lineSpan(line);
+  const headings = parseMarkdown(file)
+    .blocks.filter((block) => block.kind === 'heading' && block.start >= start)
+    .map(
+      (block) =>
+        `"${file
+          .slice(block)
+          .replace(/^#+\s*/, '')
+          .trim()}"`,
+    );
+  const lines = last > line ? `lines ${line} to ${last} are lost` : `the end of line ${line} is lost`;
+  return { text: headings.length > 0 ? `${lines}, with ${listed(headings)}` : lines };
+}

@@ -1,0 +1,81 @@
+import type { CheckContext } from '../../../core/check.ts';
+import { memo } from '../../../core/memo.ts';
+import { Reader } from '../../../documents/reader.ts';
+import { stringsOf, valueAt } from '../../../formats/data.ts';
+import { HOSTS, type Host, LIMITS } from '../../../formats/hosts/hosts.ts';
+
+/** A host that the project is set up for. */
+export interface Setup {
+  host: Host;
+  /** The file or folder that shows it. */
+  marker: string;
+  /** False when all that shows it is a file that many hosts read. */
+  isClear: boolean;
+}
+
+export const setupsOf = memo(({ snapshot }: CheckContext): Setup[] =>
+  Object.values(HOSTS).flatMap((host): Setup[] => {
+    const marker = host.markers.find((path) => snapshot.paths.has(path));
+    if (marker !== undefined) return [{ host, marker, isClear: true }];
+    const shared =
+      host.id === 'codex' ? ['AGENTS.md', '.agents/skills'].find((path) => snapshot.paths.has(path)) : undefined;
+    return shared === undefined ? [] : [{ host, marker: shared, isClear: false }];
+  }),
+);
+
+export function isSetUpFor(context: CheckContext, { id }: Host): boolean {
+  return setupsOf(context).some(({ host, isClear }) => isClear && host.id === id);
+}
+
+/** All that the project keeps for the host is an instruction file, which is often a mere courtesy. */
+export function hasOnlyInstructions({ snapshot }: CheckContext, { markers }: Host): boolean {
+  return markers.every((path) => path.endsWith('.md') || !snapshot.paths.has(path));
+}
+
+/** The settings that change what a host loads. The project's own win over the user's. */
+export interface LoadSettings {
+  codexBytes: number;
+  codexNames: string[];
+  geminiNames: string[];
+  openCodeGlobs: string[];
+  claudeExcludes: string[];
+  claudeListingCharacters: number;
+  /** The user has told Claude Code to read `AGENTS.md` beside `CLAUDE.md`. */
+  claudeReadsBoth: boolean;
+  reader: Reader;
+}
+
+export const loadSettingsOf = memo(async (context: CheckContext): Promise<LoadSettings> => {
+  const reader = new Reader(context);
+  const read = (...files: string[]): Promise<unknown[]> => Promise.all(files.map((file) => reader.data(file)));
+  const [codex, gemini, openCode, claude] = await Promise.all([
+    read('.codex/config.toml', '~/.codex/config.toml'),
+    read('.gemini/settings.json', '~/.gemini/settings.json'),
+    read('opencode.json', 'opencode.jsonc'),
+    read('.claude/settings.local.json', '.claude/settings.json', '~/.claude/settings.json'),
+  ]);
+  const all = (files: unknown[], ...keys: string[]): unknown[] =>
+    files.map((file) => valueAt(file, ...keys)).filter((value) => value !== undefined);
+  const numberIn = (files: unknown[], key: string): number | undefined =>
+    all(files, key).find((value) => typeof value === 'number');
+  const geminiNames = stringsOf([...all(gemini, 'context', 'fileName'), ...all(gemini, 'contextFileName')][0]);
+  const [claudeMode] = all(claude, 'pluginConfigs', 'cc-plugin-agents-md@builtin', 'options', 'instructionFiles');
+  return {
+    codexBytes: numberIn(codex, 'project_doc_max_bytes') ?? LIMITS.codexInstructionBytes,
+    codexNames: ['AGENTS.override.md', 'AGENTS.md', ...stringsOf(all(codex, 'project_doc_fallback_filenames')[0])],
+    geminiNames: geminiNames.length > 0 ? geminiNames : ['GEMINI.md'],
+    openCodeGlobs: all(openCode, 'instructions').flatMap(stringsOf),
+    claudeExcludes: all(claude, 'claudeMdExcludes').flatMap(stringsOf),
+    claudeListingCharacters: numberIn(claude, 'skillListingMaxDescChars') ?? LIMITS.claudeListingCharacters,
+    claudeReadsBoth: claudeMode === 'claude-md-and-agents-md',
+    reader,
+  };
+});
+
+/** By default one `CLAUDE.md` at or above a folder keeps Claude Code from reading any `AGENTS.md` there. */
+export function claudeFileIn({ snapshot }: CheckContext, folder: string): string | undefined {
+  const prefix = folder ? `${folder}/` : '';
+  return ['CLAUDE.md', '.claude/CLAUDE.md', 'CLAUDE.local.md']
+    .map((name) => prefix + name)
+    .find((path) => snapshot.entry(path));
+}

@@ -1,0 +1,84 @@
+import type { CheckContext } from '../../../core/check.ts';
+import type { Fix, Observation } from '../../../core/finding.ts';
+import { nameOf } from '../../../core/paths.ts';
+import { PROJECT } from '../../../core/plan/plan.ts';
+import { placeOf, textFix, wholeFile } from '../../../documents/edit.ts';
+import { GLOB_KEYS, globsOf, isAlwaysOn, isReadAs, WINDSURF_TRIGGERS } from '../../../formats/hosts/rules.ts';
+import { fieldOf, textOf } from '../../../formats/markdown/front-matter-fields.ts';
+import type { Rule } from './rules.ts';
+
+/** A file in a folder of rules that its host does not load, whatever files the agent touches. */
+export function judgeIgnoredRule(context: CheckContext, rule: Rule, all: Rule[]): Observation | undefined {
+  if (/^(?:readme|index|changelog|license|_)/i.test(nameOf(rule.name)) && !rule.frontMatter) return undefined;
+  return isReadAs(rule.name, rule.format) ? judgeTrigger(rule, all) : judgeName(context, rule, all);
+}
+
+function judgeName(
+  { snapshot }: CheckContext,
+  { name, format, file, frontMatter }: Rule,
+  all: Rule[],
+): Observation | undefined {
+  const [ending = ''] = format.endings;
+  const meant = name.replace(/(?:[._-]instructions?)?\.\w+$/i, '') + ending;
+  const isLoadedElsewhere = all.some((other) => other.file === file && isReadAs(other.name, other.format));
+  if (snapshot.entry(meant) || (isLoadedElsewhere && snapshot.entry(name)?.kind !== 'link')) return undefined;
+  const looksLikeRule = [...GLOB_KEYS, 'alwaysApply'].some((key) => fieldOf(frontMatter, key));
+  const isPointedTo = all.some(
+    (other) => other.file !== file && isReadAs(other.name, other.format) && other.file.text.includes(nameOf(name)),
+  );
+  const move: Fix = {
+    safety: 'review',
+    operations: [{ op: 'move', root: PROJECT, path: name, to: { root: PROJECT, path: meant } }],
+    premises: [{ path: meant, state: 'absent' }],
+  };
+  return {
+    severity: looksLikeRule ? 'error' : isPointedTo ? 'info' : 'warning',
+    ...wholeFile(snapshot.entry(name) ? name : file.path),
+    message: `${format.host} ignores this file: the name of a rule must end in ${ending}`,
+    evidence: isPointedTo ? [{ text: 'another rule names it, so the agent may still open it' }] : [],
+    suggestion: nameOf(meant),
+    fix: name === file.path ? move : undefined,
+  };
+}
+
+function judgeTrigger({ format, file, frontMatter }: Rule, all: Rule[]): Observation | undefined {
+  const { host, key } = format;
+  const trigger = host === 'Windsurf' ? fieldOf(frontMatter, 'trigger') : undefined;
+  const hasGlobs = globsOf(file, frontMatter, key).length > 0;
+  if (trigger) {
+    const mode = textOf(frontMatter, 'trigger');
+    const fault = !WINDSURF_TRIGGERS.includes(mode)
+      ? `its trigger is none of ${WINDSURF_TRIGGERS.join(', ')}`
+      : mode === 'glob' && !hasGlobs
+        ? 'it has no globs'
+        : undefined;
+    return fault
+      ? {
+          severity: 'warning',
+          ...placeOf(file, trigger.value),
+          message: `Windsurf never loads this rule by itself: ${fault}`,
+          evidence: [],
+        }
+      : undefined;
+  }
+  if (hasGlobs) return undefined;
+
+  const foreign = GLOB_KEYS.map((other) =>
+    globsOf(file, frontMatter, other).length > 0 ? fieldOf(frontMatter, other) : undefined,
+  ).find(Boolean);
+  const isAlways = isAlwaysOn(file, frontMatter, format);
+  const isShared = all.some((other) => other.file === file && other.format !== format);
+  if (foreign && !isShared && !(isAlways && format.unscoped === 'on-request')) {
+    return {
+      severity: isAlways ? 'info' : 'warning',
+      ...placeOf(file, foreign.keySpan),
+      message: `${host} reads "${key}", not "${foreign.key}", so ${isAlways ? 'this rule always loads' : 'no file brings this rule in'}`,
+      evidence: [],
+      suggestion: key,
+      fix: fieldOf(frontMatter, key) ? undefined : textFix(file, [{ span: foreign.keySpan, text: key }], false, []),
+    };
+  }
+  if (isAlways || textOf(frontMatter, 'description') !== '') return undefined;
+  const message = `${host} loads this rule only when someone attaches it: it has no ${key} and no description`;
+  return { severity: 'info', ...wholeFile(file.path), message, evidence: [] };
+}

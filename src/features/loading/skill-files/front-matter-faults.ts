@@ -1,0 +1,102 @@
+import type { Observation, Severity } from '../../../core/finding.ts';
+import { amount } from '../../../core/text/phrases.ts';
+import type { TextFile } from '../../../core/text/text-file.ts';
+import { placeOf, textFix, wholeFile } from '../../../documents/edit.ts';
+import { LIMITS } from '../../../formats/hosts/hosts.ts';
+import { type FrontMatter, fieldOf, textOf } from '../../../formats/markdown/front-matter-fields.ts';
+import type { Skill } from './skills.ts';
+
+const ONLY_STRICT =
+  'Claude Code still reads it; installers and hosts with a strict YAML parser skip it without a message';
+
+/** `isLenient` is for a file that was written for Claude Code. */
+export function yamlFaults(file: TextFile, frontMatter: FrontMatter | undefined, isLenient: boolean): Observation[] {
+  return (frontMatter?.faults ?? []).map(({ kind, offset, reason, field }): Observation => {
+    if (kind !== 'unquoted' || field?.value.kind !== 'scalar') {
+      const place = placeOf(file, field?.keySpan ?? file.lineAround(offset));
+      const severity: Severity = kind === 'syntax' && field?.key !== 'argument-hint' ? 'error' : 'warning';
+      return {
+        severity,
+        ...place,
+        ...file.position(offset),
+        message: `the front matter is not valid YAML: ${reason}`,
+        evidence: [],
+      };
+    }
+    const { key, keySpan, value } = field;
+    const span = { start: value.start - value.quote.length, end: value.end + value.quote.length };
+    const text = JSON.stringify(value.text);
+    // Claude Code's own documentation writes hints as `[file] [format]`.
+    const isCustomary = isLenient && key === 'argument-hint';
+    // Where the text has quotes or escapes of its own, or runs over lines, the author may have meant something else.
+    const isPlain = !/^["']|[\n\\]|\s#/.test(file.slice(span));
+    return {
+      severity: isCustomary ? 'info' : 'warning',
+      ...placeOf(file, keySpan),
+      message: `the front matter is not valid YAML: the ${key} needs quotes`,
+      evidence: [{ text: ONLY_STRICT }],
+      fix: textFix(file, [{ span, text }], isPlain && !isCustomary, []),
+    };
+  });
+}
+
+/** What the hosts besides Claude Code demand of a skill. `reader` is one of them that finds it. */
+export function keyFaults({ id, root, file, frontMatter }: Skill, reader: string | undefined): Observation[] {
+  if (!frontMatter) {
+    const misplaced = /^---\n(?:name|description):/m.exec(file.text.slice(0, 2000));
+    if (misplaced) {
+      const problem =
+        misplaced.index === 0 ? 'is never closed with ---' : 'is not read, because it does not start the file';
+      return [
+        {
+          severity: 'error',
+          ...placeOf(file, { start: misplaced.index, end: misplaced.index + 3 }),
+          message: `the front matter ${problem}`,
+          evidence: [],
+        },
+      ];
+    }
+  }
+  if (reader === undefined) return [];
+  const missing = ['name', 'description'].filter((key) => textOf(frontMatter, key) === '');
+  const isOwnFolder = root !== undefined && !root.includes('.claude/');
+  if (missing.length > 0) {
+    const lack = frontMatter ? `it has no ${missing.join(' and no ')}` : 'it has no front matter';
+    const evidence = [{ text: 'only Claude Code does without a name and a description' }];
+    return [
+      {
+        severity: isOwnFolder ? 'error' : 'warning',
+        ...wholeFile(file.path),
+        message: `${reader} skips this skill: ${lack}`,
+        evidence,
+      },
+    ];
+  }
+  const limits = { name: LIMITS.skillNameCharacters, description: LIMITS.skillDescriptionCharacters };
+  const found = Object.entries(limits).flatMap(([key, most]): Observation[] => {
+    const [field, { length }] = [fieldOf(frontMatter, key), [...textOf(frontMatter, key)]];
+    if (!field || length <= most) return [];
+    const message = `the ${key} has ${amount(length, 'character')}, and the skill format allows ${most}`;
+    return [
+      {
+        severity: isOwnFolder ? 'warning' : 'info',
+        ...placeOf(file, field.keySpan),
+        message,
+        evidence: [{ text: `${reader} may cut it or skip the skill` }],
+      },
+    ];
+  });
+  const name = fieldOf(frontMatter, 'name')?.value;
+  if (name && textOf(frontMatter, 'name') !== id && /^\.(?:github|cursor|opencode|cline)/.test(root ?? '')) {
+    const message = `${reader} wants a skill's name to be that of its folder, ${id}`;
+    found.push({
+      severity: 'warning',
+      ...placeOf(file, name),
+      message,
+      evidence: [],
+      suggestion: id,
+      fix: /^[\w-]+$/.test(id) ? textFix(file, [{ span: name, text: id }], false, []) : undefined,
+    });
+  }
+  return found;
+}

@@ -1,0 +1,123 @@
+import { neverThere } from '../../../claims/paths/fate.ts';
+import { formerAgentsOf, heirOfAgent, presentAgentsOf } from '../../../claims/symbols/agent-names.ts';
+import type { CheckContext } from '../../../core/check.ts';
+import { groupBy } from '../../../core/collections.ts';
+import type { Observation } from '../../../core/finding.ts';
+import { HOME, nameOf, parentOf, stemOf } from '../../../core/paths.ts';
+import { listed } from '../../../core/text/phrases.ts';
+import type { TextFile } from '../../../core/text/text-file.ts';
+import { discover } from '../../../documents/discover.ts';
+import type { Document } from '../../../documents/document.ts';
+import { placeOf, textFix, wholeFile } from '../../../documents/edit.ts';
+import { isShelved, templateAround } from '../../../documents/provenance.ts';
+import { Reader } from '../../../documents/reader.ts';
+import { valueAt } from '../../../formats/data.ts';
+import {
+  type FrontMatter,
+  fieldOf,
+  itemsOf,
+  readFrontMatter,
+  type Scalar,
+  textOf,
+} from '../../../formats/markdown/front-matter-fields.ts';
+
+export interface Subagent {
+  name: string;
+  home: string;
+  file: TextFile;
+  frontMatter: FrontMatter | undefined;
+}
+
+/** Those of Claude Code, whose rules are documented. */
+export async function subagentsOf(context: CheckContext): Promise<Subagent[]> {
+  const subagents = new Map<string, Subagent>();
+  for (const { kind, name, path, home } of (await discover(context)).agentFiles) {
+    const isClaudes = kind === 'subagent' && (/(?:^|\/)\.claude\/agents\//.test(name) || !/(?:^|\/)\./.test(name));
+    const file =
+      isClaudes && !templateAround(name) && !isShelved(home) ? await new Reader(context).text(path) : undefined;
+    if (file && !subagents.has(path))
+      subagents.set(path, { name, home, file, frontMatter: await readFrontMatter(file) });
+  }
+  return [...subagents.values()];
+}
+
+export async function judgeSubagents(context: CheckContext, subagents: Subagent[]): Promise<Observation[]> {
+  const preloads = subagents.flatMap((agent) =>
+    itemsOf(agent.file, fieldOf(agent.frontMatter, 'skills')?.value).map((skill) =>
+      judgePreload(context, agent, skill),
+    ),
+  );
+  const { documents } = await discover(context);
+  // In a plugin the file's name serves as the subagent's.
+  const own = subagents.filter(({ name }) => name.includes('.claude/agents/'));
+  return [
+    ...own.flatMap((agent) => missingKeys(agent, documents)),
+    ...duplicates(own),
+    ...(await Promise.all(preloads)).filter((one) => one !== undefined),
+  ];
+}
+
+function missingKeys({ name, file, frontMatter }: Subagent, documents: Document[]): Observation[] {
+  const missing = ['name', 'description'].filter((key) => !fieldOf(frontMatter, key));
+  const isGuide = /^[A-Z_]/.test(nameOf(name)) || /^(?:readme|index)$/.test(stemOf(name));
+  if (missing.length === 0 || (missing.length === 2 && isGuide)) return [];
+  // Without either key it may be a prompt or a note that merely lives here.
+  const severity = missing.length === 1 || frontMatter ? 'error' : 'warning';
+  const isReadByPath = (): boolean =>
+    documents.some(({ path, markdown }) => path !== file.path && markdown.file.text.includes(name));
+  const isAside = missing.length === 2 && (!parentOf(name).endsWith('.claude/agents') || isReadByPath());
+  const message = `Claude Code does not load this subagent: it has no ${frontMatter ? missing.join(' and no ') : 'front matter'}`;
+  const evidence = [{ text: 'a subagent must start with front matter that gives its name and description' }];
+  return [{ severity: isAside ? 'info' : severity, ...wholeFile(file.path), message, evidence }];
+}
+
+function duplicates(subagents: Subagent[]): Observation[] {
+  const named = subagents.filter(
+    ({ frontMatter }) => textOf(frontMatter, 'name') !== '' && fieldOf(frontMatter, 'description'),
+  );
+  return [...groupBy(named, ({ home, frontMatter }) => `${home}\0${textOf(frontMatter, 'name')}`).values()].flatMap(
+    ([first, ...others]) => {
+      const value = fieldOf(first?.frontMatter, 'name')?.value;
+      const rivals = others.filter(({ file }) => file.text !== first?.file.text).map(({ file }) => file.path);
+      if (!first || !value || rivals.length === 0) return [];
+      const message = `${rivals.length + 1} subagents are named ${first.file.slice(value)}, and only one of them loads`;
+      return [
+        {
+          severity: 'warning' as const,
+          ...placeOf(first.file, value),
+          message,
+          evidence: [{ text: `the name is also in ${listed(rivals)}` }],
+        },
+      ];
+    },
+  );
+}
+
+async function judgePreload(
+  context: CheckContext,
+  { file, home }: Subagent,
+  skill: Scalar,
+): Promise<Observation | undefined> {
+  const name = skill.text;
+  if (!/^[\w-]+$/.test(name) || (await presentAgentsOf(context)).has(name)) return undefined;
+  const former = home === HOME ? undefined : (await formerAgentsOf(context)).get(name);
+  const fate = former && (await heirOfAgent(context, former));
+  const place = placeOf(file, skill);
+  if (fate) {
+    const { heir, evidence, isSure } = fate;
+    const fix = heir && /^[\w-]+$/.test(heir) ? textFix(file, [{ span: skill, text: heir }], isSure, []) : undefined;
+    const message = `this subagent preloads the skill ${name}, which ${heir ? `is now ${heir}` : 'is gone'}`;
+    return { severity: fate.mayLiveOn ? 'info' : 'error', ...place, message, evidence, suggestion: heir, fix };
+  }
+  const hasPlugins = valueAt(await new Reader(context).data('.claude/settings.json'), 'enabledPlugins') !== undefined;
+  const evidence = [
+    await neverThere(context),
+    { text: 'it loads only for people who have it from a plugin or in their home folder' },
+  ];
+  return {
+    severity: hasPlugins ? 'info' : 'warning',
+    ...place,
+    message: `this subagent preloads the skill ${name}, which the project does not have`,
+    evidence,
+  };
+}

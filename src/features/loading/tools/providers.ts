@@ -1,0 +1,103 @@
+import type { CheckContext } from '../../../core/check.ts';
+import type { Change } from '../../../core/history.ts';
+import { memo } from '../../../core/memo.ts';
+import { nameOf, parentOf, stemOf } from '../../../core/paths.ts';
+import { decode } from '../../../core/text/encoding.ts';
+import { literal } from '../../../core/text/pattern.ts';
+import { isForeign } from '../../../documents/provenance.ts';
+import { Reader } from '../../../documents/reader.ts';
+
+const DECLARES_TOOLS =
+  /^(?:package\.json|pyproject\.toml|setup\.(?:py|cfg)|requirements[\w.-]*\.(?:txt|in)|Pipfile|tox\.ini|environment\.ya?ml|pixi\.toml|Cargo\.toml|go\.mod|tools\.go|Gemfile|composer\.json|dotnet-tools\.json|\.?mise\.toml|\.tool-versions|aqua\.ya?ml|Brewfile|(?:flake|shell|devenv)\.nix|devbox\.json|\.pre-commit-config\.ya?ml|\.?lefthook\.ya?ml|devcontainer\.json|Dockerfile[\w.-]*|action\.ya?ml|\.gitlab-ci\.yml|Jenkinsfile|[Mm]akefile|[Jj]ustfile|Taskfile\.ya?ml)$/;
+const WORKFLOWS = /^\.(?:github\/workflows|circleci|buildkite|forgejo\/workflows)$/;
+const BATCH = 100;
+
+/** Programs that come with a language's toolchain, by the file that shows the language is used. */
+const TOOLCHAINS: [RegExp, RegExp][] = [
+  [/^(?:node|npm|npx|corepack)$/, /^package\.json$/],
+  [/^pnpm$/, /^pnpm-(?:lock|workspace)\.yaml$/],
+  [/^yarn$/, /^yarn\.lock$/],
+  [/^bunx?$/, /^bun\.lockb?$/],
+  [/^(?:python[\d.]*|pip3?|py)$/, /\.py$|^pyproject\.toml$/],
+  [/^uvx?$/, /^uv\.lock$/],
+  [/^(?:cargo|rustc|rustfmt)$/, /^Cargo\.toml$/],
+  [/^(?:go|gofmt)$/, /^go\.mod$/],
+  [/^(?:ruby|bundle|rake)$/, /^Gemfile$/],
+  [/^(?:php|composer)$/, /^composer\.json$/],
+  [/^dotnet$/, /\.(?:cs|fs)proj$/],
+  [/^(?:java|mvn|gradle)$/, /^pom\.xml$|\.gradle(?:\.kts)?$/],
+  [/^(?:dart|flutter)$/, /^pubspec\.yaml$/],
+  [/^(?:mix|elixir)$/, /^mix\.exs$/],
+  [/^(?:swift|xcodebuild|xcrun)$/, /\.swift$/],
+  [/^deno$/, /^deno\.jsonc?$/],
+  [/^make$/, /^(?:GNUm|[Mm])akefile$/],
+  [/^just$/, /^\.?justfile$/i],
+  [/^task$/, /^Taskfile/],
+  [/^terraform$/, /\.tf$/],
+];
+/** Programs whose package has another name. */
+const PACKAGES = new Map(
+  Object.entries({
+    tsc: 'typescript',
+    rg: 'ripgrep',
+    depcruise: 'dependency-cruiser',
+    'lint-imports': 'import-linter',
+  }),
+);
+
+const declarationsOf = memo(({ snapshot }: CheckContext): string[] =>
+  snapshot.paths.files.filter(
+    (path) => (DECLARES_TOOLS.test(nameOf(path)) || WORKFLOWS.test(parentOf(path))) && !isForeign(path),
+  ),
+);
+
+function mentionOf(program: string): RegExp {
+  const names = [program, PACKAGES.get(program) ?? program].map(literal);
+  return new RegExp(`(?<![A-Za-z\\d])(?:${names.join('|')})(?![A-Za-z\\d])`, 'i');
+}
+
+/** The file of the tree, the manifest or the workflow that brings a program. */
+export async function providerOf(context: CheckContext, program: string): Promise<string | undefined> {
+  const { paths } = context.snapshot;
+  const sign = TOOLCHAINS.find(([programs]) => programs.test(program))?.[1];
+  const own = paths.files.find((path) =>
+    sign ? sign.test(nameOf(path)) : stemOf(path) === program && /(?:^|\/)(?:bin|scripts?|tools)$/.test(parentOf(path)),
+  );
+  if (own !== undefined || paths.hasFolder(`cmd/${program}`)) return own ?? `cmd/${program}`;
+  return firstMention(context, declarationsOf(context), program);
+}
+
+/** A page that tells people about the program, and so probably to install it. */
+export function guideFor(context: CheckContext, program: string): Promise<string | undefined> {
+  const isGuide = (path: string): boolean =>
+    /^(?:README|CONTRIBUTING|INSTALL|DEVELOP\w*|SETUP|AGENTS|CLAUDE)\.md$/i.test(path);
+  return firstMention(context, context.snapshot.paths.children('').filter(isGuide), program);
+}
+
+async function firstMention(context: CheckContext, paths: string[], program: string): Promise<string | undefined> {
+  const mention = mentionOf(program);
+  const files = await Promise.all(paths.map((path) => new Reader(context).text(path)));
+  return files.find((file) => file && mention.test(file.text))?.path;
+}
+
+/** The change that took a program out of one of the manifests at the root. */
+export async function findDrop(
+  context: CheckContext,
+  program: string,
+): Promise<{ path: string; change: Change } | undefined> {
+  const past = await context.history.past();
+  const mention = mentionOf(program);
+  const manifests = declarationsOf(context).filter(
+    (path) => /^(?:package\.json|requirements.*|\.tool-versions|Gemfile|.*\.toml)$/.test(path) && !path.includes('/'),
+  );
+  const changes = manifests
+    .flatMap((path) => [past.uncommitted, ...past.changesTo(path)].map((change) => ({ path, change })))
+    .sort((a, b) => a.change.age - b.change.age);
+  for (let from = 0; from < changes.length; from += BATCH) {
+    const batch = changes.slice(from, from + BATCH);
+    const versions = await Promise.all(batch.map(({ path, change }) => change.readBefore(path)));
+    const drop = batch.find((_, at) => mention.test(decode(versions[at] ?? new Uint8Array())?.text ?? ''));
+    if (drop) return drop;
+  }
+  return undefined;
+}

@@ -1,0 +1,29 @@
+import type { Check } from '../../../core/check.ts';
+import { duplicateNotes } from '../notes/duplicate-notes.ts';
+import { graphDuplicates, graphsOf } from '../notes/graphs.ts';
+import { memoryOutcome } from '../notes/outcome.ts';
+import { duplicateReflections } from '../reflections/duplicates.ts';
+
+export const duplicateMemory: Check = {
+  id: 'duplicate-memory',
+  category: 'memory',
+  summary: 'An agent is told the same thing twice.',
+  explanation: `Reads instruction files, rules, Claude Code's memory folders, the reflection log and the graph of the MCP memory server. Two files are compared only if one host loads both at the start.
+
+- **warning**: a bullet or paragraph repeats another, word for word or nearly; a reflection repeats the task and the lesson of another; or an entity, observation or relation is there twice.
+- **info**: a summary or a checklist says again what its file says elsewhere.
+
+Copies for different hosts, steps of procedures, and sections side by side that each need the sentence are fine. The same surprise in another task is a recurrence, not a duplicate.
+
+It is safe to remove a bullet that directly follows its twin outside a procedure, to merge an exact duplicate of a reflection into the archive, and to merge graph records that differ only in their observations. Any other removal is for review.`,
+  needs: [],
+
+  async find(context) {
+    const [notes, reflections, { graphs }] = await Promise.all([
+      duplicateNotes(context),
+      duplicateReflections(context),
+      graphsOf(context),
+    ]);
+    return memoryOutcome(context, [...notes, ...reflections, ...graphs.flatMap(graphDuplicates)]);
+  },
+};

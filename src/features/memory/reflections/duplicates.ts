@@ -1,0 +1,117 @@
+import type { Files } from '../../../core/check.ts';
+import type { Observation } from '../../../core/finding.ts';
+import { memo } from '../../../core/memo.ts';
+import { quoted } from '../../../core/text/phrases.ts';
+import { nearDuplicates } from '../../../documents/similarity/near-duplicates.ts';
+import { agreeInDetail, bareWords } from '../../../documents/similarity/sameness.ts';
+import { fieldsOf, isEmpty } from '../format/entry-fields.ts';
+import { type Entry, everyEntry, lessonOf, logOf, nameOfEntry, promotedLine, said, taskOf } from './log.ts';
+import { archivalOf, removalOfCopy } from './moves.ts';
+import { placeOfEntry, whereIs } from './outcome.ts';
+import { newestFirst } from './select.ts';
+
+interface Duplicate {
+  entry: Entry;
+  /** The one to keep. */
+  original: Entry;
+  isExact: boolean;
+}
+
+const NEARLY = 0.75;
+
+/** One lesson from one task, written down twice. The same surprise in another task is a recurrence, and is kept. */
+const duplicateEntries = memo((entries: Entry[]): Duplicate[] => {
+  const isSettled = ({ main, isArchived }: Entry): boolean => isArchived || promotedLine(main) !== undefined;
+  const oldestFirst = newestFirst(entries.filter((entry) => lessonOf(entry) !== '')).reverse();
+  const ordered = [...oldestFirst.filter(isSettled), ...oldestFirst.filter((entry) => !isSettled(entry))];
+  const textOf = (entry: Entry): string => `${taskOf(entry) || entry.date}\n${lessonOf(entry)}`;
+  const firsts = new Map<string, Entry>();
+  const byOccasion = new Map<string, Entry>();
+  const found: Duplicate[] = [];
+  for (const entry of ordered) {
+    const text = bareWords(textOf(entry));
+    const original = firsts.get(text);
+    const occasion = bareWords(`${entry.date} ${taskOf(entry)} ${said(entry, 'surprise')}`);
+    const earlier = original ?? (said(entry, 'surprise') === '' ? undefined : byOccasion.get(occasion));
+    if (earlier) found.push({ entry, original: earlier, isExact: original !== undefined && !addsTo(entry, original) });
+    else {
+      firsts.set(text, entry);
+      byOccasion.set(occasion, entry);
+    }
+  }
+  const repeats = new Set<Entry>();
+  for (const { item, earlier } of nearDuplicates([...firsts.values()], textOf, NEARLY)) {
+    const isOneTask = item.date === earlier.date || bareWords(taskOf(item)) === bareWords(taskOf(earlier));
+    if (!isOneTask || repeats.has(earlier) || !agreeInDetail(textOf(item), textOf(earlier))) continue;
+    found.push({ entry: item, original: earlier, isExact: false });
+    repeats.add(item);
+  }
+  return found;
+});
+
+/** The entries, active or archived, that repeat another. */
+export const repeatsOf = memo(
+  async (context: Files): Promise<Set<Entry>> =>
+    new Set(duplicateEntries(await everyEntry(context)).map(({ entry }) => entry)),
+);
+
+const OF_OCCASION = /^(?:date|agent|session|duration|model|pipeline)/;
+
+/** It has a field that the original lacks, such as a correction. */
+function addsTo(entry: Entry, original: Entry): boolean {
+  const known = bareWords(original.main.file.slice(original.main));
+  return fieldsOf(entry.main).some(
+    ({ key, value }) => !OF_OCCASION.test(key) && !isEmpty(value) && !known.includes(bareWords(value)),
+  );
+}
+
+/** A merged entry goes to the archive, so that its date and its agent are not lost. */
+export async function duplicateReflections(context: Files & { now: Date }): Promise<Observation[]> {
+  const log = await logOf(context);
+  const mergeable = duplicateEntries(await everyEntry(context)).filter(
+    ({ entry }) => !entry.isArchived && !promotedLine(entry.main),
+  );
+  const merged = new Set(mergeable.map(({ entry }) => entry));
+  const merges = mergeable.map(async ({ entry, original, isExact }): Promise<Observation> => {
+    const reason = `${isExact ? 'auto' : 'curator-confirmed'}, duplicate of ${original.date ?? 'an undated entry'}`;
+    return {
+      severity: 'warning',
+      ...placeOfEntry(entry),
+      message: `${nameOfEntry(entry)} ${isExact ? 'repeats' : 'nearly repeats'} ${nameOfEntry(original)}`,
+      evidence: [{ text: `${whereIs(original)} has ${quoted(lessonOf(original))}` }],
+      // The same lesson on a later day may mean that an archived one is needed again.
+      fix: await archivalOf(
+        context,
+        entry,
+        reason,
+        isExact && (!original.isArchived || original.date === entry.date) ? 'safe' : 'review',
+      ),
+    };
+  });
+  const copies = log.active
+    .filter((entry) => !merged.has(entry))
+    .flatMap((entry) => {
+      const [inLog, inFragments] = [true, false].map((wanted) =>
+        entry.copies.filter(({ file }) => (file === log.file) === wanted),
+      );
+      return [inLog ?? [], inFragments ?? []].flatMap((same) => {
+        const kept = same.find((copy) => promotedLine(copy)) ?? same[0];
+        return same
+          .filter((copy) => copy !== kept)
+          .map(
+            async (copy): Promise<Observation> => ({
+              severity: 'warning',
+              ...placeOfEntry({ ...entry, main: copy }),
+              message: `${nameOfEntry(entry)} is written down twice`,
+              evidence: [{ text: `the same text is at ${whereIs({ ...entry, main: kept ?? copy })}` }],
+              fix: {
+                safety: 'safe',
+                operations: [await removalOfCopy(context, copy)],
+                premises: kept && kept.file !== copy.file ? [{ path: kept.file.path, state: 'content' }] : [],
+              },
+            }),
+          );
+      });
+    });
+  return Promise.all([...merges, ...copies]);
+}

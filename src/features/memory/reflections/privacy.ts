@@ -1,0 +1,16 @@
+import type { Files } from '../../../core/check.ts';
+import type { Entry } from './log.ts';
+
+/** Of a file that exists. The snapshot must be one that lists the project's files. */
+export function isUnshared({ snapshot }: Files, path: string): boolean {
+  return !snapshot.paths.hasFile(path);
+}
+
+/** The file whose privacy an entry's text has. One copy that git sees makes it public. */
+export function sourceOf(context: Files, { copies, main }: Entry): string {
+  return (copies.find(({ file }) => !isUnshared(context, file.path)) ?? main).file.path;
+}
+
+export function isPrivate(context: Files, entry: Entry): boolean {
+  return isUnshared(context, sourceOf(context, entry));
+}

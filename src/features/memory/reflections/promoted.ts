@@ -1,0 +1,24 @@
+import type { Files } from '../../../core/check.ts';
+import type { Fix } from '../../../core/finding.ts';
+import { type Entry, logOf } from './log.ts';
+import { archivalOf, BY_PROMOTION } from './moves.ts';
+import { verifyPromotion } from './verify.ts';
+
+/** An active entry with a Promoted line. It has a `fix` if it can be archived, and `reason` says why or why not. */
+export interface Promoted {
+  entry: Entry;
+  fix: Fix | undefined;
+  reason: string;
+}
+
+export async function promotedEntries(context: Files & { now: Date }): Promise<Promoted[]> {
+  const found: Promoted[] = [];
+  for (const entry of (await logOf(context)).active) {
+    const verdict = await verifyPromotion(context, entry);
+    if (!verdict) continue;
+    const fix = verdict.holds ? await archivalOf(context, entry, BY_PROMOTION, 'safe', verdict.premises) : undefined;
+    const obstacle = entry.date ? 'a file of the log cannot be read' : 'it has no date, so it belongs to no year';
+    found.push({ entry, fix, reason: !verdict.holds ? verdict.reason : fix ? verdict.proof : obstacle });
+  }
+  return found;
+}

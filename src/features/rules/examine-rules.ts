@@ -1,0 +1,214 @@
+import type { CheckContext } from '../../core/check.ts';
+import { unique } from '../../core/collections.ts';
+import { UserError } from '../../core/errors.ts';
+import type { Finding } from '../../core/finding.ts';
+import type { Plan } from '../../core/plan/plan.ts';
+import type { CheckReport } from '../../core/report.ts';
+import { StateStore } from '../../core/state.ts';
+import { amount } from '../../core/text/phrases.ts';
+import { CHECK_IDS, type Examination, reasonOf } from '../../engine/examine.ts';
+import { byPlace } from '../../engine/findings.ts';
+import { isFixable, pick, planFixes, withoutOverlaps } from '../../engine/fix.ts';
+import { keepPrivateIn } from '../../engine/privacy/keep-private.ts';
+import { openProject, openToRead, openToWrite, type Project } from '../../engine/project.ts';
+import { provenInAll } from '../../engine/prove-fixes.ts';
+import type { Rule } from '../../formats/harness-md/rules.ts';
+import { withAbsolutePaths } from './agent-command.ts';
+import { type Bound, type BuiltIns, bind } from './bind.ts';
+import { RuleExaminer } from './examine-rule.ts';
+import { RuleMemory } from './rule-memory.ts';
+import type { RuleResult, RunReport } from './rule-report.ts';
+import { findRules, type Rulebook, refuseStrayRules, rulebookOf } from './rulebook.ts';
+import { isRuleDue } from './running/due.ts';
+
+const DEFAULT_BUDGET_USD = 1;
+
+export interface RunOptions {
+  cwd: string;
+  env: NodeJS.ProcessEnv;
+  now?: Date;
+  /** Empty means all. */
+  names: string[];
+  due?: boolean;
+  /** The keys of rules that run whether or not they are named or due. */
+  also?: string[];
+  agent?: string;
+  /** Only the command line sets this, so no repository can. */
+  unconfined?: boolean;
+  budgetUsd?: number;
+  seconds?: number;
+  trust?: boolean;
+  all?: boolean;
+  findingIds?: string[];
+  /** The run is going to write, so an interrupted one is rolled back first, and commands may run in place. */
+  writes?: boolean;
+  onProgress?: (text: string) => void;
+  onNotice?: (text: string) => void;
+}
+
+/** Rules that have been carried out, with nothing fixed, filed or recorded yet. */
+export interface RuleRun extends RunReport {
+  project: Project;
+  rulebook: Rulebook;
+  memory: RuleMemory;
+  options: RunOptions;
+  examinations: Examination[];
+  /** Fixes that were chosen, and overlap another or do not work together with it. The next run offers them again. */
+  deferred: Finding[];
+}
+
+export async function examineRules(options: RunOptions): Promise<RuleRun> {
+  const { cwd, env, now, trust, agent, onProgress } = options;
+  // A run may use the network, as checks that are asked for by name may.
+  const where = { cwd, env, now, trust, only: [], onNotice: options.onNotice };
+  let { project, notes } = await (options.writes ? openToWrite : openToRead)(where);
+  const { root, context } = project;
+  const rulebook = await rulebookOf(context);
+  if (rulebook.isImplied) refuseStrayRules(root, options.cwd);
+  const memory = new RuleMemory(StateStore.open(env), root);
+  const { commandSeconds, commandOutputBytes } = context.policy.limits;
+  const setting = {
+    ...options,
+    agent: agent && withAbsolutePaths(agent, options.cwd),
+    stage: { root, env, seconds: options.seconds ?? commandSeconds, mostBytes: commandOutputBytes },
+    file: rulebook.harness.file,
+    memory,
+    budgetUsd: options.budgetUsd ?? DEFAULT_BUDGET_USD,
+  };
+  const rules = select(rulebook.rules, options, (rule) =>
+    isRuleDue(rule, memory.lastRunOf(rule.key), context.now, agent !== undefined),
+  );
+  const examiners = await Promise.all(
+    rules.map(async (rule) => new RuleExaminer(await bindOrFail(context, rule), setting)),
+  );
+
+  // Commands that may run in place go first, so that all the others see the files as those leave them.
+  for (const examiner of examiners.filter(({ bound }) => bound.command && !bound.rule.autoFix)) {
+    onProgress?.(examiner.bound.rule.name);
+    await examiner.runCommand(project);
+    if (examiner.result.changedFiles?.length) project = await openProject(where);
+  }
+  const contextFor = contextsOf(project.context);
+  for (const examiner of examiners) {
+    onProgress?.(examiner.bound.rule.name);
+    if (examiner.bound.rule.autoFix) await examiner.runCommand(project);
+    await examiner.runChecks(project, contextFor);
+    await examiner.runAgent(project);
+  }
+
+  const results = examiners.map(({ result }) => result);
+  const report = merged(
+    results,
+    examiners.flatMap((examiner) => examiner.report ?? []),
+    context.now,
+  );
+  const plan = { operations: [], inputs: [], locks: [] };
+  const run = {
+    project,
+    rulebook,
+    memory,
+    options,
+    examinations: examiners.flatMap(({ examination }) => examination ?? []),
+    rules: results,
+    report,
+    chosen: [],
+    deferred: [],
+    plan,
+    errors: [],
+    notes,
+    executed: false,
+  };
+  const planned = await choose(run, firstChoice(results, report, options.findingIds));
+  if (planned.deferred.length > 0)
+    notes.push(
+      `${amount(planned.deferred.length, 'safe fix overlaps or spoils', 'safe fixes overlap or spoil')} another, and must wait for the next run.`,
+    );
+  return planned;
+}
+
+export async function choose(run: RuleRun, findings: Finding[]): Promise<RuleRun> {
+  const apart = withoutOverlaps(findings.filter(isFixable));
+  // Each rule has tried its own fixes only. Whoever picks one for review may well accept a new finding.
+  const chosen = apart.every(({ fix }) => fix.safety === 'safe') ? await provenInAll(run.examinations, apart) : apart;
+  const kept = new Set<Finding>(chosen);
+  return {
+    ...run,
+    chosen,
+    deferred: findings.filter((finding) => !kept.has(finding)),
+    plan: await planOf(run, chosen),
+  };
+}
+
+/** The rules are an input too: taking back a rule's permission must stop its plan. */
+export async function planOf({ project, rulebook, options }: RuleRun, findings: Finding[]): Promise<Plan> {
+  const plan = await planFixes(project.context.snapshot, findings.filter(isFixable), [
+    { path: rulebook.harness.file.path, state: 'content' },
+  ]);
+  return keepPrivateIn(project, plan, options.env);
+}
+
+function select(rules: Rule[], { names, due, also = [] }: RunOptions, isDueNow: (rule: Rule) => boolean): Rule[] {
+  const named = names.flatMap((name) => findRules(rules, name));
+  const isWanted = (rule: Rule): boolean => (names.length === 0 || named.includes(rule)) && (!due || isDueNow(rule));
+  return rules.filter((rule) => rule.isEnabled && (isWanted(rule) || also.includes(rule.key)));
+}
+
+function bindOrFail(context: CheckContext, rule: Rule): Promise<Bound> {
+  return bind(context, rule).catch((error: unknown) => ({
+    rule,
+    binding: 'none',
+    wantsAgent: false,
+    obstacle: { status: 'failed', reason: reasonOf(error) },
+  }));
+}
+
+/** What checks compute is kept for each context, so rules that look at the project in one way share one. */
+function contextsOf(base: CheckContext): (builtIns: BuiltIns) => CheckContext {
+  const contexts = new Map<string, CheckContext>();
+  return ({ scope: own, thresholds, checks }) => {
+    const scope = { ...own, named: checks.every(({ id }) => own.named.includes(id)) ? CHECK_IDS : own.named };
+    const key = JSON.stringify([scope, thresholds]);
+    const context = contexts.get(key) ?? {
+      ...base,
+      scope,
+      policy: { ...base.policy, thresholds: { ...base.policy.thresholds, ...thresholds } },
+    };
+    contexts.set(key, context);
+    return context;
+  };
+}
+
+/** `Auto-fix: true` is permission, and no proof: the fix has to be safe as well. */
+function firstChoice(results: RuleResult[], report: CheckReport, findingIds: string[] | undefined): Finding[] {
+  if (!findingIds) {
+    const permitted = results.flatMap(({ autoFix, findings }) => (autoFix ? findings : []));
+    return [
+      ...new Map(
+        permitted.filter(({ fix }) => fix?.safety === 'safe').map((finding) => [finding.id, finding]),
+      ).values(),
+    ];
+  }
+  const picked = unique(findingIds).map((id) => pick(report.findings, id, 'run'));
+  if (withoutOverlaps(picked).length === picked.length) return picked;
+  throw new UserError('Two of these fixes overlap. No files were modified.', {
+    code: 'fix-ineffective',
+    hint: 'Pick them one at a time.',
+  });
+}
+
+function merged(results: RuleResult[], reports: CheckReport[], now: Date): CheckReport {
+  const findings = new Map(results.flatMap((result) => result.findings).map((finding) => [finding.id, finding]));
+  const problems = new Map(reports.flatMap((report) => report.problems).map((problem) => [problem.file, problem]));
+  const most = (count: (report: CheckReport) => number): number => Math.max(0, ...reports.map(count));
+  return {
+    checks: results.flatMap(({ checks }) => checks),
+    findings: [...findings.values()].sort(byPlace),
+    problems: [...problems.values()],
+    notes: unique(reports.flatMap(({ notes }) => notes)),
+    filesChecked: most(({ filesChecked }) => filesChecked),
+    referencesChecked: most(({ referencesChecked }) => referencesChecked),
+    hidden: reports.reduce((sum, { hidden }) => sum + hidden, 0),
+    figures: Object.assign({}, ...reports.map(({ figures }) => figures)),
+    now,
+  };
+}

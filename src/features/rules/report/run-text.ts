@@ -1,0 +1,75 @@
+import type { CheckStatus } from '../../../core/check.ts';
+import type { Paint, Style } from '../../../report/paint.ts';
+import { printable, printableLines } from '../../../report/printable.ts';
+import { findingLines } from '../../../report/text.ts';
+import type { IssueStep, RuleResult, RunReport } from '../rule-report.ts';
+import { ISSUE_VERBS, isWrite, ruleNotes, ruleSentence } from './run.ts';
+
+const STATUS_STYLES: Record<CheckStatus['status'], Style> = {
+  passed: 'green',
+  findings: 'yellow',
+  skipped: 'dim',
+  failed: 'red',
+};
+const INDENT = ' '.repeat('findings'.length + 2);
+
+export interface Commands {
+  /** Runs this rule alone. */
+  run(rule: RuleResult): string;
+  fix(flags: string[]): string;
+}
+
+export function ruleLines(run: RunReport, paint: Paint, commands: Commands): string[] {
+  const chosen = new Set(run.chosen.map(({ id }) => id));
+  return run.rules.flatMap((rule) => {
+    // A fix that has been picked needs no offer.
+    const findings = rule.findings.map((finding) =>
+      chosen.has(finding.id) ? { ...finding, fix: undefined } : finding,
+    );
+    const safe = findings.filter(({ fix }) => fix?.safety === 'safe');
+    const remedy = rule.fixFlags ? commands.fix(rule.fixFlags) : `${commands.run(rule)} --finding ${safe[0]?.id}`;
+    const details = [
+      ...findingLines(findings, { paint, now: run.report.now, fixCommand: commands.run(rule) }),
+      ...(safe.length > 0 ? [`${safe.length} can be fixed safely: ${paint('cyan', printable(remedy))}`] : []),
+      ...(rule.output ?? []).map((line) => paint('dim', `| ${printable(line)}`)),
+      ...ruleNotes(rule).map((note) => paint('dim', printable(note))),
+    ];
+    return [ruleHeading(run, rule, paint), ...details.map((line) => INDENT + line)];
+  });
+}
+
+export function ruleHeading(run: RunReport, rule: RuleResult, paint: Paint): string {
+  const sentence = printable(ruleSentence(run, rule));
+  return `${paint(STATUS_STYLES[rule.status], rule.status.padEnd(INDENT.length))}${paint('bold', printable(rule.name))}${sentence && `: ${sentence}`}`;
+}
+
+/** A preview has the whole text of each issue that would be written. */
+export function issueLines({ issues = [], executed }: RunReport, paint: Paint): string[][] {
+  const heading = (step: IssueStep): string => {
+    const verb =
+      executed && isWrite(step) && !step.isDone
+        ? `could not ${step.action}`
+        : ISSUE_VERBS[step.action][Number(executed)];
+    return printable(
+      `${verb}${step.number === undefined ? '' : ` #${step.number}`}: ${step.title}${step.url ? `  ${step.url}` : ''}`,
+    );
+  };
+  if (executed) return [issues.map(heading)];
+  const hasText = (step: IssueStep): boolean => isWrite(step) && step.action !== 'close';
+  return [
+    ...issues
+      .filter(hasText)
+      .map((step) => [
+        paint('bold', heading(step)),
+        ...printableLines(step.body).flatMap((line) => (line.startsWith('<!--') ? [] : `  ${line}`.trimEnd())),
+      ]),
+    issues.filter((step) => !hasText(step)).map(heading),
+  ];
+}
+
+export function errorLines({ errors }: RunReport, paint: Paint): string[] {
+  return errors.flatMap(({ message, hint }) => [
+    `${paint('red', 'error:')} ${printable(message)}`,
+    `  ${printable(hint)}`,
+  ]);
+}

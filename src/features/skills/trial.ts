@@ -1,0 +1,96 @@
+import { UserError } from '../../core/errors.ts';
+import { nearestWord } from '../../core/policy/spelling.ts';
+import { amount } from '../../core/text/phrases.ts';
+import { openToRead, openToWrite, type Project, type ProjectOptions } from '../../engine/project.ts';
+import { lossNotes } from './intake.ts';
+import { recordLook } from './look.ts';
+import { ThisUser } from './personal.ts';
+import { witnessesIn } from './team.ts';
+import { type Facts, watchedIn } from './usage/facts.ts';
+import { gatherFacts } from './usage/gather.ts';
+import { type Judged, type Review, review } from './usage/review.ts';
+
+export interface TrialOptions extends Pick<ProjectOptions, 'watch'> {
+  cwd: string;
+  env: NodeJS.ProcessEnv;
+  now?: Date;
+  /** A folder of teammates' exports. */
+  evidence?: string;
+  writes?: boolean;
+}
+
+export interface Trial extends Review {
+  project: Project;
+  user: ThisUser;
+  facts: Facts;
+  /** How many people's requests in this project are known. */
+  people: number;
+  notes: string[];
+}
+
+/** Takes in the new evidence, and judges every skill. */
+export async function openTrial({ cwd, env, now, watch, evidence, writes }: TrialOptions): Promise<Trial> {
+  const options = { cwd, env, now, watch, user: true };
+  const { project, notes } = await (writes ? openToWrite : openToRead)(options);
+  const user = new ThisUser(project.root, env);
+  const facts = await gatherFacts(project.context, user);
+  const usage = user.usage(watchedIn(facts));
+  // A skill that an unfinished run has moved would pass for gone, and for new once it is back.
+  if (writes || notes.length === 0) recordLook(facts, usage, user);
+  const witnesses = evidence === undefined ? [] : await witnessesIn(evidence, env);
+  const found = review(
+    facts,
+    usage,
+    user,
+    witnesses.map(({ counts }) => counts),
+  );
+  const [unread] = usage.unread;
+  return {
+    ...{ project, user, facts, ...found },
+    requests: witnesses.reduce((sum, { requests }) => sum + requests, found.requests),
+    people: [found, ...witnesses].filter(({ requests }) => requests > 0).length,
+    notes: [
+      ...notes,
+      ...facts.notes,
+      ...(unread
+        ? [
+            `${amount(usage.unread.length, 'transcript')} could not be read, such as ${unread}.${unread.endsWith('.zst') ? ' Compressed ones need Node 22.15 or later.' : ''}`,
+          ]
+        : []),
+      ...lossNotes(user.intake),
+    ],
+  };
+}
+
+/** By its name, or by its path where two have one name. */
+export function findSkill<Item>(items: Item[], typed: string, namesOf: (item: Item) => string[], noun = 'skill'): Item {
+  const wanted = typed.replace(/^\.\/|\/(?:SKILL\.md)?$/g, '');
+  const [first, ...others] = items.filter((item) => namesOf(item).includes(wanted));
+  if (first && others.length === 0) return first;
+  if (first)
+    throw new UserError(`"${typed}" names ${others.length + 1} skills. No files were modified.`, {
+      code: 'ambiguous-skill',
+      hint: `Give one of: ${[first, ...others].map((item) => namesOf(item)[1]).join(', ')}`,
+    });
+  const nearest = nearestWord(
+    wanted,
+    items.flatMap((item) => namesOf(item).slice(0, 1)),
+  );
+  throw new UserError(`There is no ${noun} named "${typed}". No files were modified.`, {
+    code: 'unknown-skill',
+    hint: nearest ? `Did you mean "${nearest}"?` : '`harness-gc skills` lists them.',
+  });
+}
+
+export function named({ judged }: Trial, names: string[]): Judged[] {
+  return [
+    ...new Set(
+      names.map((name) =>
+        findSkill(judged, name, ({ skill }) => [
+          skill.name,
+          ...skill.aliases.flatMap(({ path, absolute }) => [path, absolute]),
+        ]),
+      ),
+    ),
+  ];
+}

@@ -1,0 +1,14 @@
+import type { Entry } from '../../format/records.ts';
+import type { Row } from '../../format/shelves.ts';
+import type { Draft } from '../draft.ts';
+import { type Aged, aged, isResolved, namedIn } from '../pass.ts';
+
+/** From the oldest. */
+export async function warningsOf(draft: Draft): Promise<{ row: Row<Entry>; item: Aged & { resolved: boolean } }[]> {
+  const { rows } = await draft.entries();
+  const named = namedIn(rows);
+  return rows
+    .filter(({ value }) => value.entry_type === 'warning')
+    .map((row) => ({ row, item: { ...aged(row.value, draft.now), resolved: isResolved(row.value, named) } }))
+    .sort((a, b) => b.item.age_days - a.item.age_days);
+}

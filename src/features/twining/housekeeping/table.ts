@@ -1,0 +1,52 @@
+import type { Part } from '../../../core/plan/plan.ts';
+import type { Row, Shelf } from '../format/shelves.ts';
+
+/** The records of one kind, as the passes so far have left them. */
+export class Table<Value extends object> {
+  isChanged = false;
+  /** By the row as it was read. */
+  private current: Map<Row<Value>, Row<Value>> | undefined;
+
+  constructor(readonly shelf: Shelf<Value>) {}
+
+  /** Unreadable is not empty, so this throws for a shelf that could not be read. */
+  get rows(): Row<Value>[] {
+    if (this.shelf.failure && !this.isChanged) throw this.shelf.failure;
+    return this.current ? [...this.current.values()] : this.shelf.rows;
+  }
+
+  remove(row: Row<Value>): void {
+    this.change().delete(row.former ?? row);
+  }
+
+  /** A key that is set to undefined goes. */
+  update(row: Row<Value>, changes: Partial<Value>): Row<Value> {
+    const former = row.former ?? row;
+    const updated = { ...row, former, value: { ...(this.current?.get(former) ?? row).value, ...changes } };
+    this.change().set(former, updated);
+    return updated;
+  }
+
+  add(value: Value): Row<Value> {
+    const row = { value, path: this.shelf.path };
+    this.change().set(row, row);
+    return row;
+  }
+
+  sort(compare: (a: Value, b: Value) => number): void {
+    this.current = new Map([...this.change()].sort(([, a], [, b]) => compare(a.value, b.value)));
+  }
+
+  write(): Promise<Part> {
+    return this.shelf.write(this.rows);
+  }
+
+  private change(): Map<Row<Value>, Row<Value>> {
+    this.isChanged = true;
+    if (!this.current) {
+      this.current = new Map();
+      for (const row of this.shelf.rows) this.current.set(row, row);
+    }
+    return this.current;
+  }
+}

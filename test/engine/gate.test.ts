@@ -1,0 +1,67 @@
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { repository, source } from '../support/project.ts';
+import { cloneOf } from '../system/clones.ts';
+
+const NEW = ['CLAUDE.md:2 error stale-path src/b.ts -> lib/b.ts (safe)'];
+
+/** One finding is old. The branch has yet to cause another. */
+function onBranch() {
+  const project = repository({
+    'CLAUDE.md': '`src/a.ts`\n`src/b.ts`\n',
+    'src/a.ts': source('a'),
+    'src/b.ts': source('b'),
+  });
+  project.move('src/a.ts', 'lib/a.ts');
+  project.git('switch', '-qc', 'topic');
+  return project;
+}
+
+test('--since reports and mends only what the branch made stale', () => {
+  const project = onBranch();
+  expect(project.run('check', '--since', 'main').status).toBe(0);
+  project.move('src/b.ts', 'lib/b.ts');
+  project.git('switch', '-q', 'main');
+  project.commit('Main goes on', { 'other.txt': 'x' });
+  project.git('switch', '-q', 'topic');
+
+  expect(project.findings('--since', 'main')).toEqual(NEW);
+  expect(project.run('check', '--since', 'main').status).toBe(1);
+  project.run('fix', '--since', 'main', '--execute');
+  expect(project.read('CLAUDE.md')).toBe('`src/a.ts`\n`lib/b.ts`\n');
+});
+
+test('an old finding stays old when its line is reworded or its file renamed, and a second mention is new', () => {
+  const project = onBranch();
+  project.commit('Reword', { 'CLAUDE.md': null, 'AGENTS.md': '# Map\n\nStart at `src/a.ts`\n' });
+  expect(project.findings('--since', 'main')).toEqual([]);
+  project.commit('Again', { 'AGENTS.md': '# Map\n\nStart at `src/a.ts`\nand end at `src/a.ts`\n' });
+  expect(project.findings('--since', 'main')).toEqual(['AGENTS.md:4 warning stale-path src/a.ts -> lib/a.ts (review)']);
+});
+
+test('--staged judges the index that the commit would use', () => {
+  const project = onBranch().write({ 'src/b.ts': null, 'lib/b.ts': source('b') });
+  expect(project.findings('--staged')).toEqual([]);
+  project.env.GIT_INDEX_FILE = join(project.sandbox, 'index');
+  project.git('add', '-A');
+  project.write({ 'CLAUDE.md': 'Mended, but not staged.\n' });
+  expect(project.findings('--staged')).toEqual(NEW);
+});
+
+test('without a merge base the gate fails, and names the remedy', () => {
+  const origin = onBranch();
+  origin.move('src/b.ts', 'lib/b.ts');
+  const clone = cloneOf(origin, '--depth', '1', '--no-single-branch');
+  for (const revision of ['origin/main', 'origin/unfetched']) {
+    const { status, stderr } = clone.run('check', '--since', revision);
+    expect({ status, stderr }).toEqual({ status: 2, stderr: expect.stringContaining('fetch-depth: 0') });
+  }
+});
+
+test('an id survives edits elsewhere, on its own line too', () => {
+  const project = onBranch().write({ 'CLAUDE.md': 'Use `src/a.ts` with `src/b.ts`\n' });
+  const ids = () => project.json('check').findings.map(({ id }) => id);
+  const [id] = ids();
+  project.write({ 'CLAUDE.md': 'First `src/a.ts`\n\nUse `src/a.ts` with `lib/a.ts`\n' });
+  expect(ids()).toEqual([expect.not.stringMatching(id), id]);
+});
