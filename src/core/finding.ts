@@ -14,9 +14,24 @@ export interface Commit {
   subject: string;
 }
 
+/** Lines and columns count from 1, and the end is the first place after the text. */
+export interface Range {
+  line: number;
+  column: number;
+  endLine: number;
+  endColumn: number;
+}
+
+export interface TextEdit extends Range {
+  file: string;
+  text: string;
+}
+
 /** Planned against the snapshot that was checked, so the fixes of one run can be merged. */
 export interface Fix extends Part {
   safety: 'safe' | 'review';
+  /** The same change for an editor. Undefined if the fix does more than replace text. */
+  edits?: TextEdit[];
 }
 
 /** What a check reports. The workflow adds the identity and applies the policy. */
@@ -25,6 +40,9 @@ export interface Observation {
   file: string;
   line: number;
   column: number;
+  /** Undefined in a finding about a whole file. */
+  endLine?: number;
+  endColumn?: number;
   /** The text as it stands in the file. */
   subject: string;
   message: string;

@@ -19,6 +19,9 @@ export interface Change {
   /** A file as it stood just before this change. */
   readBefore(path: string): Promise<Uint8Array | undefined>;
   readAfter(path: string): Promise<Uint8Array | undefined>;
+  /** The names in a folder just before this change, those of folders with a final `/`. */
+  listBefore(folder: string): Promise<readonly string[]>;
+  listAfter(folder: string): Promise<readonly string[]>;
 }
 
 export interface Rename {
@@ -33,7 +36,7 @@ export interface Past {
   gone: PathIndex;
   /** The change that last removed each of these `gone` files. One that a merge dropped may be left out. */
   removalsOf(files: string[]): Promise<Map<string, Change>>;
-  /** The commits that changed a file, newest first. */
+  /** The commits that changed a file, newest first. With a final `/`, any file in that folder. */
   changesTo(path: string): Change[];
   /** For each file that was ever modified or deleted: how often, and the age of the last such change. */
   lastChanges(): ReadonlyMap<string, { age: number; count: number }>;

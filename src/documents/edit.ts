@@ -1,5 +1,5 @@
 import { isUtf8 } from 'node:buffer';
-import type { Fix, Observation } from '../core/finding.ts';
+import type { Fix, Observation, Range } from '../core/finding.ts';
 import { nameOf } from '../core/paths.ts';
 import type { Premise } from '../core/plan/plan.ts';
 import type { Span, TextFile } from '../core/text/text-file.ts';
@@ -10,8 +10,13 @@ export interface Replacement {
   text: string;
 }
 
-export function placeOf(file: TextFile, span: Span): Pick<Observation, 'file' | 'line' | 'column' | 'subject'> {
-  return { file: file.path, ...file.position(span.start), subject: file.slice(span) };
+export function placeOf(file: TextFile, span: Span): Range & Pick<Observation, 'file' | 'subject'> {
+  return { file: file.path, ...rangeOf(file, span), subject: file.slice(span) };
+}
+
+function rangeOf(file: TextFile, { start, end }: Span): Range {
+  const { line, column } = file.position(end);
+  return { ...file.position(start), endLine: line, endColumn: column };
 }
 
 /** Undefined in generated text, where the next run of its generator would take the fix back, and if the file cannot hold it. */
@@ -24,7 +29,8 @@ export function textFix(
   if (replacements.some(({ span }) => isGenerated(file, span.start))) return undefined;
   if (!replacements.every((one) => fitsEncoding(file, one))) return undefined;
   const operations = replacements.map(({ span, text }) => file.replace(span, text));
-  return { safety: safe ? 'safe' : 'review', operations, premises };
+  const edits = replacements.map(({ span, text }) => ({ file: file.path, ...rangeOf(file, span), text }));
+  return { safety: safe ? 'safe' : 'review', operations, premises, edits };
 }
 
 /** A file that is neither UTF-8 nor UTF-16 does not say what it is. Only ASCII and its own bytes are sure to fit. */

@@ -1,6 +1,7 @@
 import type { Check } from '../../core/check.ts';
-import { documentOutcome } from '../../documents/outcome.ts';
-import { staleAnchors } from '../paths/stale-anchors.ts';
+import { judgeKind } from '../engine/judge.ts';
+import { outcomeOfKinds } from '../engine/outcome.ts';
+import { anchor } from '../kinds/anchor.ts';
 import { staleReferencesOf } from '../paths/stale-references.ts';
 
 export const staleLink: Check = {
@@ -16,9 +17,5 @@ export const staleLink: Check = {
 The fix is safe when the file's content can be followed to exactly one present name, or a heading was reworded and its section kept its text. Link text that repeats the old path changes with it.`,
   needs: [],
 
-  async find(context) {
-    const [targets, anchors] = await Promise.all([staleReferencesOf(context, 'link'), staleAnchors(context)]);
-    const observations = [...targets.observations, ...anchors.observations];
-    return documentOutcome(context, { observations, references: targets.references, problems: anchors.problems });
-  },
+  find: (context) => outcomeOfKinds(context, [staleReferencesOf(context, 'link'), judgeKind(context, anchor)]),
 };

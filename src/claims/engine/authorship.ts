@@ -1,10 +1,11 @@
 import { unique } from '../../core/collections.ts';
 import type { Change, Past } from '../../core/history.ts';
-import { memo, memoByName } from '../../core/memo.ts';
+import { lazy, memo, memoByName } from '../../core/memo.ts';
 import { childOf, nameOf, parentOf } from '../../core/paths.ts';
 import { decode } from '../../core/text/encoding.ts';
 import type { Span, TextFile } from '../../core/text/text-file.ts';
 import type { Document } from '../../documents/document.ts';
+import { changesToAny, findTurn, type Test } from './search.ts';
 
 /**
  * What a document already held when a change took something away. If it held the very `line`, that was written
@@ -12,13 +13,27 @@ import type { Document } from '../../documents/document.ts';
  */
 export type Held = 'line' | 'reference' | 'nothing';
 
+interface Version {
+  text: string;
+  lines(): Set<string>;
+}
+
 export async function heldBefore(past: Past, change: Change, document: Document, span: Span): Promise<Held> {
   const { file } = document.markdown;
-  const versions = await versionsBefore(past)(document)(change);
+  const versions = await versionsOf(past, document, change.readBefore);
   const line = squeezedLine(file)(file.position(span.start).line);
-  if (versions.some(({ lines }) => lines.has(line))) return 'line';
+  if (versions.some(({ lines }) => lines().has(line))) return 'line';
   const reference = file.slice(span);
   return versions.some(({ text }) => holdsWord(text, reference)) ? 'reference' : 'nothing';
+}
+
+/** The change that brought the words of a span into a document. Undefined when history does not reach back so far. */
+export function writtenIn(past: Past, document: Document, span: Span): Promise<Change | undefined> {
+  const words = document.markdown.file.slice(span);
+  const lacks = async (read: Change['readBefore']): Promise<boolean> =>
+    !(await versionsOf(past, document, read)).some(({ text }) => holdsWord(text, words));
+  const test: Test = { before: ({ readBefore }) => lacks(readBefore), after: ({ readAfter }) => lacks(readAfter) };
+  return findTurn(changesToAny(past, formerNames(past)(document)), test, false);
 }
 
 function holdsWord(text: string, word: string): boolean {
@@ -36,20 +51,20 @@ function squeeze(line: string): string {
 /** One line may hold thousands of references. */
 const squeezedLine = memo((file: TextFile) => memoByName((line: number) => squeeze(file.slice(file.lineSpan(line)))));
 
-const versionsBefore = memo((past: Past) =>
-  memo((document: Document) =>
-    memo(async (change: Change) => {
-      const versions = await Promise.all(formerNames(past, document).map((name) => change.readBefore(name)));
-      return versions.flatMap((bytes) => {
-        const text = bytes && decode(bytes)?.text;
-        return text ? [{ text, lines: new Set(text.split(/\r\n?|\n/).map(squeeze)) }] : [];
-      });
-    }),
-  ),
-);
+async function versionsOf(past: Past, document: Document, read: Change['readBefore']): Promise<Version[]> {
+  const contents = await Promise.all(formerNames(past)(document).map(read));
+  return contents.flatMap((bytes) => (bytes ? versionIn(bytes) : []));
+}
+
+const versionIn = memo((bytes: Uint8Array): Version => {
+  const text = decode(bytes)?.text ?? '';
+  return { text, lines: lazy(() => new Set(text.split(/\r\n?|\n/).map(squeeze))) };
+});
 
 /** Text moves between `CLAUDE.md` and `AGENTS.md`, and files move between folders. */
-function formerNames({ gone }: Past, { names, path, kind, homes }: Document): string[] {
+const formerNames = memo((past: Past) => memo((document: Document) => namesOf(past, document)));
+
+function namesOf({ gone }: Past, { names, path, kind, homes }: Document): string[] {
   const isInstructions = kind === 'instructions' || kind === 'import' || kind === 'rule';
   const twins = isInstructions
     ? homes.flatMap((home) => ['CLAUDE.md', 'AGENTS.md'].map((name) => childOf(home, name)))

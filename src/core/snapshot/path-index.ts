@@ -60,6 +60,11 @@ export class PathIndex {
     return this.childrenByFolder.get(folder) ?? [];
   }
 
+  /** The names directly in a folder, those of folders with a final `/`. */
+  namesIn(folder: string): string[] {
+    return this.children(folder).map((path) => nameOf(path) + (this.hasFolder(path) ? '/' : ''));
+  }
+
   /** The files of a folder that have this name once their extension is left out. */
   withStem(folder: string, stem: string): string[] {
     return this.byStem(folder).get(stem) ?? [];

@@ -5,7 +5,7 @@ import type { Block, Markdown } from './markdown.ts';
 const EXPLICIT = /<[a-z][^<>]*?\s(?:id|name)\s*=\s*["']?([^"'\s<>]+)|\{[:\s]*#([\w:.-]+)[^{}\n]*\}/gi;
 const ENTITIES: Record<string, string> = { amp: '&', lt: '<', gt: '>', quot: '"', nbsp: '\u00a0' };
 
-export interface Anchors {
+interface Anchors {
   /** GitHub's anchor for each heading, in order. */
   headings: string[];
   /** Those, and the ids that are given in HTML or as `{#id}`. In lower case. */
@@ -45,4 +45,16 @@ function withoutMarkup(text: string): string {
     .replace(/!\[[^[\]]*\]\($|<\/?[a-z][^<>]*>|(?<=\])\[[^[\]]*\]/gi, '')
     .replace(/(?<![\w\\])(_{1,3})(?=\S)([^_]+)(?<=\S)\1(?!\w)/g, '$2')
     .replace(/&(#?\w+);/g, (_, name: string) => ENTITIES[name] ?? '');
+}
+
+/** Site generators differ from GitHub in punctuation, and a reader finds the heading all the same. */
+export function hasAnchor(markdown: Markdown, anchor: string): boolean {
+  const anchors = anchorsOf(markdown);
+  return anchors.all.has(anchor) || lettersIn(anchors).has(letters(anchor));
+}
+
+const lettersIn = memo(({ all }: Anchors) => new Set([...all].map(letters)));
+
+function letters(anchor: string): string {
+  return anchor.replace(/^user-content-|[^\p{L}\d]/gu, '');
 }

@@ -1,4 +1,4 @@
-import { addTo } from '../../core/collections.ts';
+import { addTo, unique } from '../../core/collections.ts';
 import type { Commit } from '../../core/finding.ts';
 import { type Git, type GitResult, PLAIN_DIFF } from './git.ts';
 
@@ -92,17 +92,18 @@ export class CommitLog {
   }
 
   touching(path: string): number[] {
-    if (++this.searches > MOST_SEARCHES) {
+    const isFolder = path.endsWith('/');
+    if (!isFolder && ++this.searches > MOST_SEARCHES) {
       this.commitsByPath ??= this.indexPaths();
       return this.commitsByPath.get(path) ?? [];
     }
     // A search stops at each byte that equals the needle's first, and the log is full of zeros.
-    const needle = Buffer.from(`${path}\0`);
+    const needle = Buffer.from(isFolder ? path : `${path}\0`);
     const commits: number[] = [];
     for (let at = this.bytes.indexOf(needle); at !== -1; at = this.bytes.indexOf(needle, at + 1)) {
       if (this.bytes[at - 1] === 0) commits.push(this.commitAt(at));
     }
-    return commits;
+    return unique(commits);
   }
 
   private indexPaths(): Map<string, number[]> {

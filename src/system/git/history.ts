@@ -6,7 +6,7 @@ import type { Snapshot } from '../../core/snapshot/snapshot.ts';
 import { CommitLog, parseCommit } from './commit-log.ts';
 import { type Git, PLAIN_DIFF, records } from './git.ts';
 import type { Log } from './log-cache.ts';
-import { blobReader } from './objects.ts';
+import { blobReader, treeReader } from './objects.ts';
 import { renameReader } from './renames.ts';
 import { commitSnapshot } from './stored-snapshot.ts';
 import { uncommittedChange } from './uncommitted.ts';
@@ -57,6 +57,8 @@ export function noHistory(reason: string): History {
     renames: async () => new Map(),
     readBefore: async () => undefined,
     readAfter: async () => undefined,
+    listBefore: async () => [],
+    listAfter: async () => [],
   };
   const past: Past = {
     gone: new PathIndex([]),
@@ -80,11 +82,12 @@ export function noHistory(reason: string): History {
 
 function pastOf({ git, tip }: Ancestry, log: CommitLog, snapshot: Snapshot, committed: Set<string>): Past {
   const readBlob = blobReader(git);
+  const readTree = treeReader(git);
   const readRenames = renameReader(git);
   const isGone = (path: string): boolean => !snapshot.paths.hasFile(path);
   const removed = [...committed].filter(isGone);
   const added = snapshot.paths.files.filter((path) => !committed.has(path));
-  const uncommitted = uncommittedChange(snapshot, tip, readBlob, { committed, removed, added });
+  const uncommitted = uncommittedChange(snapshot, git, tip, { committed, removed, added });
 
   const changes = new Map<number, Change>();
   const changeAt = (index: number): Change => {
@@ -115,6 +118,8 @@ function pastOf({ git, tip }: Ancestry, log: CommitLog, snapshot: Snapshot, comm
       },
       readBefore: (path) => readBlob(`${parent}:${path}`),
       readAfter: (path) => readBlob(`${commit.id}:${path}`),
+      listBefore: (folder) => readTree(`${mergeParent ?? `${commit.id}^`}:${folder}`),
+      listAfter: (folder) => readTree(`${commit.id}:${folder}`),
     };
   }
 

@@ -3,7 +3,8 @@ import type { Change, Rename } from '../../core/history.ts';
 import { lazy } from '../../core/memo.ts';
 import { extensionOf, isInside, nameOf } from '../../core/paths.ts';
 import type { Snapshot } from '../../core/snapshot/snapshot.ts';
-import type { BlobReader } from './objects.ts';
+import type { Git } from './git.ts';
+import { blobReader, treeReader } from './objects.ts';
 
 const MAX_BYTES = 1024 * 1024;
 const MAX_PAIRS = 10_000;
@@ -18,12 +19,11 @@ interface Difference {
 /** Git pairs only what is staged, and staging would write. So a plain `mv` is recognised here. */
 export function uncommittedChange(
   snapshot: Snapshot,
-  head: string | undefined,
-  readBlob: BlobReader,
+  git: Git,
+  head: string,
   { committed, removed, added }: Difference,
 ): Change {
-  const readBefore = async (path: string): Promise<Buffer | undefined> =>
-    head === undefined ? undefined : readBlob(`${head}:${path}`);
+  const readBefore = (path: string): Promise<Buffer | undefined> => blobReader(git)(`${head}:${path}`);
   const readAfter = async (path: string): Promise<Uint8Array | undefined> =>
     snapshot.entry(path)?.kind === 'file' ? snapshot.read(path, MAX_BYTES).catch(() => undefined) : undefined;
 
@@ -53,6 +53,8 @@ export function uncommittedChange(
     renames,
     readBefore,
     readAfter,
+    listBefore: (folder) => treeReader(git)(`${head}:${folder}`),
+    listAfter: async (folder) => snapshot.paths.namesIn(folder),
   };
 }
 

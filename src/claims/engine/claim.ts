@@ -1,0 +1,101 @@
+import type { CheckContext } from '../../core/check.ts';
+import type { Evidence } from '../../core/finding.ts';
+import type { Change } from '../../core/history.ts';
+import type { Premise } from '../../core/plan/plan.ts';
+import type { Span } from '../../core/text/text-file.ts';
+import type { Cue } from '../../documents/cues.ts';
+import type { Document } from '../../documents/document.ts';
+import type { Replacement } from '../../documents/edit.ts';
+import type { Block } from '../../formats/markdown/markdown.ts';
+import type { World } from './world.ts';
+
+/** Something that a document says about the project. The span covers the words that a finding marks. */
+export interface Claim extends Span {
+  document: Document;
+  block: Block;
+  /** The inline code around it. */
+  code?: Span | undefined;
+  /** The text of the link whose target it is. */
+  label?: Span | undefined;
+}
+
+type Awaitable<Value> = Value | Promise<Value>;
+
+/** A kind finds its claims and tests them. It neither walks through history, nor reads the wording, nor grades. */
+export interface ClaimKind<Own extends Claim> {
+  extract(document: Document, context: CheckContext): Awaitable<Own[]>;
+  /** The same test for today's files and for old ones. Undefined when the files do not tell. */
+  holds(claim: Own, world: World): Promise<boolean | undefined>;
+  /** For a claim that is false today: where its truth was kept. */
+  sources(claim: Own, context: CheckContext): Awaitable<Sources>;
+  /** Undefined when a closer look shows that nothing is wrong. `broke` is undefined if the claim never held. */
+  describe(claim: Own, broke: Break | undefined, context: CheckContext): Awaitable<Fault | undefined>;
+  /** Only a claim that held while the document made it counts, so older history is not read. */
+  needsProof?: boolean;
+  /** The truth can move to such a file, as a function does. The search follows it there. */
+  mayMoveTo?(path: string): boolean;
+}
+
+export type Sources =
+  | {
+      /** The files whose change could alter the answer. With a final `/`, everything in that folder. */
+      paths: string[];
+      /** A change just before which the claim is known to have held. */
+      heldBefore?: Change;
+    }
+  /** The log itself names the change, as it does for a deleted file. */
+  | { brokenBy: Change };
+
+/**
+ * What the document had to do with the break.
+ * - `untouched`: the very line stood there while the claim held, and nobody has edited it since.
+ * - `edited`: the claim stood there while it held, and its line was edited later.
+ * - `late`: it was written after the break.
+ */
+export type Story = 'untouched' | 'edited' | 'late';
+
+/** The last change that made a claim false. */
+export interface Break {
+  change: Change;
+  before: World;
+  after: World;
+  story: Story;
+}
+
+/** What is wrong with a claim. */
+export interface Fault {
+  message: string;
+  /** What the breaking change did, as in "removed from a.ts". The engine adds the commit. */
+  verb?: string;
+  /** More evidence, after that of the break. */
+  evidence?: Evidence[];
+  /** What the finding marks, if that is not the claim. */
+  span?: Span;
+  repair?: Repair | undefined;
+  /** The grade of a claim that history does not show to have held when it was written. By default, silence. */
+  withoutProof?: 'warning' | 'info' | undefined;
+  /** It is never an error, since something outside the project may make it true, or the text is only incomplete. */
+  isNeverError?: boolean;
+  /** A reason in the files why it is only a possibility. It completes "not certain: …". */
+  doubt?: string | undefined;
+  /** Cues that the structure gives, such as a command that creates the file. They join those of the wording. */
+  cues?: Cue[];
+  /** Cues of the wording that cannot be about this claim. */
+  ignoredCues?: Cue[] | 'all';
+  /** A sentence that all findings with one cause share. */
+  cause?: string | undefined;
+}
+
+export interface Repair {
+  /** What should stand in place of the marked words. */
+  text: string;
+  /**
+   * - `verified`: the content was followed to exactly one present name. The fix can be safe.
+   * - `likely`: history or a manifest points to it. The fix is for review.
+   * - `guess`: only the names are alike. It is a suggestion, and no fix.
+   */
+  basis: 'verified' | 'likely' | 'guess';
+  /** The edits, if they are not just `text` in place of the marked words. With none, there is no fix. */
+  edits?: Replacement[];
+  premises?: Premise[];
+}

@@ -1,0 +1,82 @@
+import type { CheckContext, Problem } from '../../core/check.ts';
+import type { Evidence, Fix, Observation } from '../../core/finding.ts';
+import { cuesAround } from '../../documents/cues.ts';
+import { discover } from '../../documents/discover.ts';
+import { placeOf, textFix, unlessInDoubt } from '../../documents/edit.ts';
+import { changeEvidence } from '../../documents/evidence.ts';
+import { Reader } from '../../documents/reader.ts';
+import type { Break, Claim, ClaimKind, Fault } from './claim.ts';
+import { grade, type Verdict } from './grade.ts';
+import { whyElsewhere } from './other-place.ts';
+import { traceBreak } from './trace.ts';
+import { today } from './world.ts';
+
+/** What became of all claims of one kind. */
+export interface Judged {
+  observations: Observation[];
+  /** How many claims the files could answer. */
+  references: number;
+  problems?: Problem[];
+  /** What weakens the result, such as a search that reached its limit. */
+  notes?: string[];
+}
+
+/** Extracts a kind's claims from every document, and reports those that are false today. */
+export async function judgeKind<Own extends Claim>(context: CheckContext, kind: ClaimKind<Own>): Promise<Judged> {
+  const { documents } = await discover(context);
+  const reader = new Reader(context);
+  const world = today(context, reader);
+  const claims = (await Promise.all(documents.map((document) => kind.extract(document, context)))).flat();
+  const truths = await Promise.all(claims.map((claim) => kind.holds(claim, world)));
+  const found = await Promise.all(
+    claims.filter((_, at) => truths[at] === false).map((claim) => judgeFalseClaim(context, kind, claim)),
+  );
+  return {
+    observations: found.filter((observation) => observation !== undefined),
+    references: truths.filter((truth) => truth !== undefined).length,
+    problems: reader.problems,
+  };
+}
+
+/** Undefined when the claim is not worth a word. */
+async function judgeFalseClaim<Own extends Claim>(
+  context: CheckContext,
+  kind: ClaimKind<Own>,
+  claim: Own,
+): Promise<Observation | undefined> {
+  const broke = await traceBreak(context, kind, claim);
+  if (kind.needsProof && (!broke || broke.story === 'late')) return undefined;
+  const fault = await kind.describe(claim, broke, context);
+  if (!fault) return undefined;
+
+  const { markdown } = claim.document;
+  const { cues = [], ignoredCues = [] } = fault;
+  const worded = ignoredCues === 'all' ? [] : cuesAround(markdown, claim).filter((cue) => !ignoredCues.includes(cue));
+  const verdict = grade(broke?.story, [...worded, ...cues], fault);
+  if (!verdict) return undefined;
+  const observation: Observation = {
+    severity: verdict.severity,
+    ...placeOf(markdown.file, fault.span ?? claim),
+    message: fault.message,
+    evidence: evidenceOf(broke, fault, verdict),
+    suggestion: fault.repair?.text,
+    fix: fixOf(claim, fault, verdict),
+    cause: fault.cause,
+  };
+  return unlessInDoubt(observation, () => whyElsewhere(context, markdown, claim));
+}
+
+function evidenceOf(broke: Break | undefined, { verb, evidence = [] }: Fault, { doubt }: Verdict): Evidence[] {
+  return [
+    ...(broke && verb !== undefined ? [changeEvidence(verb, broke.change)] : []),
+    ...evidence,
+    ...(doubt === undefined ? [] : [{ text: `not certain: ${doubt}` }]),
+  ];
+}
+
+function fixOf(claim: Claim, { repair, span = claim }: Fault, { severity }: Verdict): Fix | undefined {
+  if (!repair || repair.basis === 'guess') return undefined;
+  const { edits = [{ span, text: repair.text }], premises = [] } = repair;
+  const isSafe = repair.basis === 'verified' && severity === 'error';
+  return edits.length === 0 ? undefined : textFix(claim.document.markdown.file, edits, isSafe, premises);
+}

@@ -1,0 +1,73 @@
+import type { CheckContext } from '../../core/check.ts';
+import type { Change } from '../../core/history.ts';
+import { heldBefore, writtenIn } from './authorship.ts';
+import type { Break, Claim, ClaimKind, Story } from './claim.ts';
+import { changesToAny, findTurn } from './search.ts';
+import { after, before } from './world.ts';
+
+/** A change, and the files in which it made the claim false. */
+interface Turn {
+  change: Change;
+  paths: string[];
+}
+
+/** Which change broke a claim that is false today, and whether the document made the claim by then. */
+export async function traceBreak<Own extends Claim>(
+  context: CheckContext,
+  kind: ClaimKind<Own>,
+  claim: Own,
+): Promise<Break | undefined> {
+  const [past, sources] = await Promise.all([context.history.past(), kind.sources(claim, context)]);
+  const holdsAfter = async (change: Change, paths: string[]): Promise<boolean> =>
+    (await kind.holds(claim, after(context, change, paths))) === true;
+
+  async function search(paths: string[], oldestAge: number, thorough: boolean): Promise<Turn | undefined> {
+    const changes = changesToAny(past, paths).filter(({ age }) => age <= oldestAge);
+    const test = {
+      before: async (change: Change) => (await kind.holds(claim, before(context, change, paths))) === true,
+      after: (change: Change) => holdsAfter(change, paths),
+    };
+    const change = await findTurn(changes, test, thorough);
+    const heirs = change ? await newHomes(change, paths) : [];
+    return change && heirs.length > 0 ? search(heirs, change.age - 1, false) : change && { change, paths };
+  }
+
+  /** The other files in which a change kept the claim true. A renamed file is tried first, and is usually enough. */
+  async function newHomes(change: Change, paths: string[]): Promise<string[]> {
+    const others = kind.mayMoveTo ? change.touched().filter(kind.mayMoveTo) : [];
+    if (others.every((path) => paths.includes(path))) return [];
+    const wasDeleted = change.removed().some((path) => paths.includes(path));
+    const renames = wasDeleted ? await change.renames() : undefined;
+    for (const candidates of [paths.flatMap((path) => renames?.get(path)?.to ?? []), others]) {
+      const results = await Promise.all(candidates.map((path) => holdsAfter(change, [path])));
+      if (results.includes(true)) return candidates.filter((_, at) => results[at]);
+    }
+    return [];
+  }
+
+  async function storyOf({ change, paths }: Turn): Promise<Story> {
+    const held = await heldBefore(past, change, claim.document, claim);
+    if (held !== 'nothing') return held === 'line' ? 'untouched' : 'edited';
+    // The break may have been made on one branch while the claim was written, truly, on another.
+    const written = paths.length > 0 ? await writtenIn(past, claim.document, claim) : undefined;
+    return written && written !== change && (await holdsAfter(written, paths)) ? 'edited' : 'late';
+  }
+
+  let turn: Turn | undefined;
+  if ('brokenBy' in sources) turn = { change: sources.brokenBy, paths: [] };
+  else if (sources.paths.length === 0) return undefined;
+  else if (sources.heldBefore) turn = await search(sources.paths, sources.heldBefore.age, false);
+  else if (kind.needsProof) {
+    const written = await writtenIn(past, claim.document, claim);
+    turn = await search(sources.paths, (written?.age ?? Number.POSITIVE_INFINITY) - 1, false);
+  } else turn = await search(sources.paths, Number.POSITIVE_INFINITY, true);
+  if (!turn) return undefined;
+
+  const { change, paths } = turn;
+  return {
+    change,
+    before: before(context, change, paths),
+    after: after(context, change, paths),
+    story: await storyOf(turn),
+  };
+}
