@@ -23,7 +23,10 @@ const NEARLY = 0.75;
 const duplicateEntries = memo((entries: Entry[]): Duplicate[] => {
   const isSettled = ({ main, isArchived }: Entry): boolean => isArchived || promotedLine(main) !== undefined;
   const oldestFirst = newestFirst(entries.filter((entry) => lessonOf(entry) !== '')).reverse();
-  const ordered = [...oldestFirst.filter(isSettled), ...oldestFirst.filter((entry) => !isSettled(entry))];
+  // An entry that was merged into another must not become the original of the one that stayed.
+  const rankOf = (entry: Entry): number =>
+    said(entry, 'archived').includes('duplicate of') ? 2 : Number(!isSettled(entry));
+  const ordered = oldestFirst.toSorted((a, b) => rankOf(a) - rankOf(b));
   const textOf = (entry: Entry): string => `${taskOf(entry) || entry.date}\n${lessonOf(entry)}`;
   const firsts = new Map<string, Entry>();
   const byOccasion = new Map<string, Entry>();
