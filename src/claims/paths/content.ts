@@ -2,9 +2,9 @@ import type { Change } from '../../core/history.ts';
 import { lazy, memo, memoByName } from '../../core/memo.ts';
 import { decode } from '../../core/text/encoding.ts';
 
-/** What a file says, as lines without their layout. A binary file is one line. */
+/** What a file says, as lines without their layout. A binary file has none, and is only like its exact copy. */
 export interface Content {
-  text: string;
+  bytes: Uint8Array;
   isEmpty: boolean;
   lines(): Set<string>;
   /** Without comments, since unrelated files share a licence header. */
@@ -12,6 +12,7 @@ export interface Content {
 }
 
 const TELLING = /[\p{L}\d]/u;
+const LONGEST_EMPTY = 1024;
 const COMMENTS =
   /^[ \t]*(?:\/\*[\s\S]*?(?:\*\/|(?![\s\S]))|<!--[\s\S]*?(?:-->|(?![\s\S]))|("""|''')[\s\S]*?\1|(?:\/\/|#(?![a-z[])|--|;|%).*)/gm;
 
@@ -26,10 +27,15 @@ export function linesOf(text: string): Set<string> {
 
 function contentOf(bytes: Uint8Array | undefined): Content | undefined {
   if (!bytes) return undefined;
-  const text = decode(bytes)?.text ?? Buffer.from(bytes).toString('hex');
-  const lines = lazy(() => linesOf(text));
-  const code = lazy(() => linesOf(text.replace(COMMENTS, '')));
-  return { text, isEmpty: !TELLING.test(text), lines, code };
+  const text = lazy(() => decode(bytes)?.text);
+  return {
+    bytes,
+    get isEmpty() {
+      return bytes.length < LONGEST_EMPTY && text() !== undefined && !TELLING.test(text() ?? '');
+    },
+    lines: lazy(() => linesOf(text() ?? '')),
+    code: lazy(() => linesOf(text()?.replace(COMMENTS, '') ?? '')),
+  };
 }
 
 /** Undefined if the file was not there, or this clone lacks it. */
@@ -49,7 +55,7 @@ export function compareLines(a: Set<string>, b: Set<string>): { alike: number; k
 
 export function compare(a: Content | undefined, b: Content | undefined): { alike: number; kept: number } {
   if (!a || !b) return { alike: 0, kept: 0 };
-  if (a.text === b.text && !a.isEmpty) return { alike: 1, kept: 1 };
+  if (Buffer.compare(a.bytes, b.bytes) === 0 && !a.isEmpty) return { alike: 1, kept: 1 };
   const hasCode = a.code().size > 0 && b.code().size > 0;
   return hasCode ? compareLines(a.code(), b.code()) : compareLines(a.lines(), b.lines());
 }

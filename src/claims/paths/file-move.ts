@@ -1,6 +1,6 @@
 import { groupBy } from '../../core/collections.ts';
 import type { Change, Rename } from '../../core/history.ts';
-import { memo } from '../../core/memo.ts';
+import { memo, memoByName } from '../../core/memo.ts';
 import { childOf, extensionOf, isInside, nameOf, parentOf, stemOf } from '../../core/paths.ts';
 import type { PathIndex } from '../../core/snapshot/path-index.ts';
 import { isCommonName, isTest, wordsOfName } from '../../documents/names.ts';
@@ -114,13 +114,29 @@ function companyOf(
   let [from, into] = [parentOf(path), parentOf(to)];
   if (from === into) return undefined;
   while (from !== '' && into !== '' && nameOf(from) === nameOf(into)) [from, into] = [parentOf(from), parentOf(into)];
-  const others = change.removed().filter((other) => other !== path && isInside(other, from));
-  const followers = others.filter((other) => renames.has(other) && isInside(renames.get(other)?.to ?? '', into));
-  const hasDropped = others.some((other) => !renames.has(other));
-  if (hasDropped ? followers.filter((other) => !isStock(other)).length > 1 : followers.length > 0) return 'along';
-  const hasNew = change.added().some((added) => isInside(added, into) && !sourcesIn(renames).has(added));
-  return hasDropped && hasNew && from !== '' && !paths.hasFolder(from) ? 'replaced' : undefined;
+  const { dropped, followers, ownFollowers, hasNew } = moveBetween(renames)(change)(from)(into);
+  // The file itself is among the followers.
+  if (dropped > 0 ? ownFollowers - Number(!isStock(path)) > 1 : followers > 1) return 'along';
+  return dropped > 0 && hasNew && from !== '' && !paths.hasFolder(from) ? 'replaced' : undefined;
 }
+
+/** One change may move thousands of files between two folders. */
+const moveBetween = memo((renames: ReadonlyMap<string, Rename>) =>
+  memo((change: Change) =>
+    memoByName((from) =>
+      memoByName((into) => {
+        const removed = change.removed().filter((path) => isInside(path, from));
+        const followers = removed.filter((path) => renames.has(path) && isInside(renames.get(path)?.to ?? '', into));
+        return {
+          dropped: removed.filter((path) => !renames.has(path)).length,
+          followers: followers.length,
+          ownFollowers: followers.filter((path) => !isStock(path)).length,
+          hasNew: change.added().some((added) => isInside(added, into) && !sourcesIn(renames).has(added)),
+        };
+      }),
+    ),
+  ),
+);
 
 /** Another new file has the content too, and no name tells which of the two is the heir. */
 async function hasSecondHeir(

@@ -1,6 +1,6 @@
-import { batched } from '../../core/batch.ts';
 import type { Change, History, Past } from '../../core/history.ts';
 import { lazy, memoByName } from '../../core/memo.ts';
+import { childOf } from '../../core/paths.ts';
 import { PathIndex } from '../../core/snapshot/path-index.ts';
 import type { Snapshot } from '../../core/snapshot/snapshot.ts';
 import { CommitLog, parseCommit } from './commit-log.ts';
@@ -96,21 +96,22 @@ function pastOf({ git, tip }: Ancestry, log: CommitLog, snapshot: Snapshot, comm
     return change;
   };
 
+  async function filesIn(revision: string, folder: string): Promise<string[]> {
+    const paths = (await readTree(`${revision}:${folder}`)).map((name) => childOf(folder, name));
+    const files = paths.map((path) => (path.endsWith('/') ? filesIn(revision, path.slice(0, -1)) : path));
+    return (await Promise.all(files)).flat();
+  }
+
   function committedChange(index: number, mergeParent?: string): Change {
     const commit = log.commit(index);
     const addedFiles = lazy(() => log.addedIn(index));
     const parent = mergeParent ?? `${commit.id}^`;
-    const listBefore = batched(async (folders) => {
-      const { stdout } = await git.run(['ls-tree', '-r', '-z', '--name-only', parent, '--', ...folders]);
-      const files = new PathIndex(records(stdout));
-      return new Map(folders.map((folder) => [folder, files.filesUnder(folder)]));
-    });
     return {
       commit,
       age: index + 1,
       added: addedFiles,
       removed: lazy(() => log.removedIn(index)),
-      filesBefore: async (folder) => (await listBefore(folder)) ?? [],
+      filesBefore: memoByName((folder) => filesIn(parent, folder)),
       touched: lazy(() => log.touchedIn(index)),
       async renames() {
         if (mergeParent === undefined && addedFiles().length === 0) return new Map();
@@ -118,7 +119,7 @@ function pastOf({ git, tip }: Ancestry, log: CommitLog, snapshot: Snapshot, comm
       },
       readBefore: (path) => readBlob(`${parent}:${path}`),
       readAfter: (path) => readBlob(`${commit.id}:${path}`),
-      listBefore: (folder) => readTree(`${mergeParent ?? `${commit.id}^`}:${folder}`),
+      listBefore: (folder) => readTree(`${parent}:${folder}`),
       listAfter: (folder) => readTree(`${commit.id}:${folder}`),
     };
   }

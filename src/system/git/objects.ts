@@ -13,7 +13,7 @@ interface GitObject {
 
 const BATCH = ['cat-file', '--batch'];
 /** A longer batch gets a process of its own, whose output does not wait for us to read it. */
-const MOST_IN_DIALOGUE = 32;
+const MOST_IN_DIALOGUE = 256;
 
 export function blobReader(git: Git): BlobReader {
   return async (name) => {

@@ -148,10 +148,7 @@ test('an anchor follows the text of its section', () => {
   project.commit('Two', {
     'ops.md': page('Reset the database\n\nDrop it.', 'Read the live logs\n\nTail them.', 'Read all logs\n\nDownload.'),
   });
-  expect(fixes(project)).toEqual([
-    '#reset-the-cache #reset-the-database review',
-    '#read-the-logs #read-the-live-logs safe',
-  ]);
+  expect(fixes(project)).toEqual(['#reset-the-cache #reset-the-database', '#read-the-logs #read-the-live-logs safe']);
 });
 
 test('a name that the encoding may not hold is suggested, and never written', () => {
