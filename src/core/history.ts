@@ -45,6 +45,10 @@ export interface Past {
   commits(): Iterable<Change>;
   /** Stands for the working tree against the last commit, whether or not they differ. */
   uncommitted: Change;
+  /** Which of these files differ from the last commit. `uncommitted` itself lists only those that came or went. */
+  edited(paths: string[]): Promise<string[]>;
+  /** The commits that `--since` asks about, newest first. */
+  sinceBase(): Promise<Change[]>;
 }
 
 /** The ancestors of the snapshot. Questions that are asked in the same tick share one git process. */

@@ -167,7 +167,7 @@ async function inRepository(repository: Repository, options: ProjectOptions): Pr
     if (earlier) await earlier.log;
     return earlier && commit === base ? earlier.log : readLog(repository, commit, cache);
   };
-  const ancestry = tip === undefined ? undefined : { git, tip, log: logOf(tip) };
+  const ancestry = tip === undefined ? undefined : { git, tip, base, log: logOf(tip) };
 
   const indexFile = env.GIT_INDEX_FILE && resolve(git.folder, env.GIT_INDEX_FILE);
   const listing = at === undefined && !staged ? await listWorkingFiles(git, INSTRUCTION_FILES) : undefined;

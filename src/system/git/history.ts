@@ -4,6 +4,7 @@ import { childOf } from '../../core/paths.ts';
 import { PathIndex } from '../../core/snapshot/path-index.ts';
 import type { Snapshot } from '../../core/snapshot/snapshot.ts';
 import { CommitLog, parseCommit } from './commit-log.ts';
+import { editedFiles } from './edited-files.ts';
 import { type Git, PLAIN_DIFF, records } from './git.ts';
 import type { Log } from './log-cache.ts';
 import { blobReader, treeReader } from './objects.ts';
@@ -16,6 +17,8 @@ export interface Ancestry {
   /** The commit that the snapshot shows, or starts from. */
   tip: string;
   log: Promise<Log>;
+  /** The commit since which only what is new counts. */
+  base?: string | undefined;
 }
 
 /** The past of a snapshot, which may differ from its tip commit. */
@@ -68,6 +71,8 @@ export function noHistory(reason: string): History {
     changeAt: () => uncommitted,
     commits: () => [],
     uncommitted,
+    edited: async () => [],
+    sinceBase: async () => [],
   };
   return {
     absence: reason,
@@ -80,7 +85,7 @@ export function noHistory(reason: string): History {
   };
 }
 
-function pastOf({ git, tip }: Ancestry, log: CommitLog, snapshot: Snapshot, committed: Set<string>): Past {
+function pastOf({ git, tip, base }: Ancestry, log: CommitLog, snapshot: Snapshot, committed: Set<string>): Past {
   const readBlob = blobReader(git);
   const readTree = treeReader(git);
   const readRenames = renameReader(git);
@@ -138,6 +143,15 @@ function pastOf({ git, tip }: Ancestry, log: CommitLog, snapshot: Snapshot, comm
   return {
     gone: new PathIndex([...removed, ...[...log.lastDeletion.keys()].filter(isGone)]),
     uncommitted,
+    edited: (paths) => editedFiles(git, tip, snapshot, paths),
+    async sinceBase() {
+      if (base === undefined || base === tip) return [];
+      const ids = new Set(records((await git.run(['log', '-z', '--format=%H', `${base}..${tip}`, '--'])).stdout));
+      const found: Change[] = [];
+      for (let index = 0; index < log.length && found.length < ids.size; index++)
+        if (ids.has(log.commit(index).id)) found.push(changeAt(index));
+      return found;
+    },
     changesTo: memoByName((path) => log.touching(path).map(changeAt)),
     lastChanges: lazy(() => log.lastChanges()),
     changeAt: (age) => (age === 0 ? uncommitted : changeAt(age - 1)),

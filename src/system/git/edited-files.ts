@@ -1,0 +1,32 @@
+import { createHash } from 'node:crypto';
+import type { Snapshot } from '../../core/snapshot/snapshot.ts';
+import { type Git, records } from './git.ts';
+
+const MAX_BYTES = 8 * 1024 * 1024;
+
+/**
+ * Which of `paths` a commit has with other content than the snapshot. Asking git to compare the working tree would run
+ * the repository's filters, so the ids are worked out here.
+ */
+export async function editedFiles(git: Git, commit: string, snapshot: Snapshot, paths: string[]): Promise<string[]> {
+  const wanted = new Set(paths);
+  const { stdout } = await git.run(['ls-tree', '-r', '-z', '--full-tree', commit]);
+  return records(stdout).flatMap((record) => {
+    const tab = record.indexOf('\t');
+    const [path, id] = [record.slice(tab + 1), record.slice(record.lastIndexOf(' ', tab) + 1, tab)];
+    return wanted.has(path) && !hasId(snapshot, path, id) ? path : [];
+  });
+}
+
+function hasId(snapshot: Snapshot, path: string, id: string): boolean {
+  if (snapshot.idOf) return snapshot.idOf(path) === id;
+  const bytes = snapshot.peek?.(path, MAX_BYTES);
+  if (!bytes) return false;
+  const fits = (content: Uint8Array): boolean =>
+    createHash(id.length === 64 ? 'sha256' : 'sha1')
+      .update(`blob ${content.length}\0`)
+      .update(content)
+      .digest('hex') === id;
+  // A checkout on Windows has other line ends than the commit.
+  return fits(bytes) || fits(Buffer.from(Buffer.from(bytes).toString('latin1').replaceAll('\r\n', '\n'), 'latin1'));
+}
