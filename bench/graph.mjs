@@ -3,8 +3,7 @@
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import { join } from 'node:path';
-import { buildSync } from 'esbuild';
-import { ES_MODULE } from '../scripts/bundling.mjs';
+import { bundledScript } from '../scripts/bundling.mjs';
 import { BIN, checkoutsIn, inScratchFolder, median, milliseconds, printRow, race } from './timing.mjs';
 
 const TARGET = { ratio: 3, agreement: 0.99 };
@@ -58,12 +57,13 @@ function agreementIn(root, scratch, cruiser) {
   };
 }
 
-export function benchGraph(folder, peer, runs) {
+export async function benchGraph(folder, peer, runs) {
+  const edges = await bundledScript('bench/edges.ts');
   const names = checkoutsIn(folder);
   const width = Math.max(...names.map((name) => name.length));
   printRow(width, '', 'depcruise', 'ours', 'ratio', 'edges', 'agreement');
   const rows = inScratchFolder((scratch) => {
-    buildSync({ ...ES_MODULE, entryPoints: ['bench/edges.ts'], outfile: join(scratch, 'edges.mjs') });
+    fs.writeFileSync(join(scratch, 'edges.mjs'), edges);
     return names.map((name) => {
       const [root, config] = [join(folder, name), join(scratch, 'cruiser.json')];
       fs.writeFileSync(config, JSON.stringify(cruiserConfig(root)));

@@ -1,1 +1,1 @@
-require('../dist/launch.cjs').launch('action');
+require('../dist/action.cjs');

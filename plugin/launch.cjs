@@ -27,11 +27,11 @@ function findLauncher() {
   return [join(ROOT, 'dist'), OWN_BUILD].map((folder) => join(folder, 'launch.cjs')).find(fs.existsSync);
 }
 
-if (!findLauncher() && fs.existsSync(join(ROOT, 'node_modules/esbuild'))) build();
+if (!findLauncher() && fs.existsSync(join(ROOT, 'node_modules/rolldown'))) build();
 const launcher = findLauncher();
 const complaint = `harness-gc: the plugin is not built. Run \`npm ci\` in ${ROOT}`;
 if (launcher) {
-  require(launcher).launch();
+  require(launcher);
 } else if (process.argv[2] === 'hook') {
   console.log(JSON.stringify({ systemMessage: complaint }));
 } else {

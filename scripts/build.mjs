@@ -1,10 +1,8 @@
 // Bundles the command line and the library, each with every dependency inside.
 
 import fs from 'node:fs';
-import { createRequire } from 'node:module';
 import { join, resolve } from 'node:path';
-import { build, transform } from 'esbuild';
-import { BUNDLING, CHECKOUT, ES_MODULE } from './bundling.mjs';
+import { bundle, CHECKOUT } from './bundling.mjs';
 import { emitDeclarations } from './declarations.mjs';
 import { thirdPartyLicences } from './licences.mjs';
 
@@ -12,47 +10,31 @@ import { thirdPartyLicences } from './licences.mjs';
 const scratch = process.env.HARNESS_GC_DIST;
 const outdir = scratch ? resolve(scratch) : join(CHECKOUT, 'dist');
 
-/** A chunk is loaded only on use. Each becomes a script, since Node 20 can save no bytecode for an ES module. */
-async function buildCommand() {
-  const chunks = join(outdir, 'command');
-  const { metafile, outputFiles } = await build({
-    ...BUNDLING,
-    entryPoints: { main: 'src/doors/cli/main.ts', action: 'src/doors/action/main.ts', hook: 'src/doors/hook/main.ts' },
-    outdir: chunks,
-    format: 'esm',
-    splitting: true,
-    write: false,
-  });
-  fs.mkdirSync(chunks, { recursive: true });
-  await Promise.all(outputFiles.map(async ({ path, text }) => fs.writeFileSync(path, await asScript(text))));
-  fs.copyFileSync(join(CHECKOUT, 'src/doors/cli/launch.cjs'), join(outdir, 'launch.cjs'));
-  createRequire(import.meta.url)(join(outdir, 'launch.cjs')).saveBytecode();
-  return metafile;
-}
-
-/** Left to itself, esbuild would give each chunk its own helpers, and each export a getter that slows every call. */
-async function asScript(chunk) {
-  const plain = chunk
-    .replace(/^import (\w+) from ("node:[\w/]+");$/gm, 'const $1 = require($2);')
-    .replace(
-      /^export \{([^}]*)\};$/m,
-      (_, names) => `module.exports = { __esModule: true, ${names.replace(/(\S+) as (\w+)/g, '$2: $1')} };`,
-    );
-  const { code } = await transform(plain, {
-    format: 'cjs',
-    target: BUNDLING.target,
-    minifyWhitespace: true,
-    // A script that is run from bytecode has neither `import()` nor `import.meta`.
-    supported: { 'dynamic-import': false },
-    logOverride: { 'empty-import-meta': 'error' },
-  });
-  return code;
+/** CommonJS, which Node loads faster than ES modules. What `import()` names is a chunk that loads only on use. */
+function buildCommand() {
+  return bundle(
+    { launch: 'src/doors/launch.ts', action: 'src/doors/action/main.ts' },
+    {
+      dir: outdir,
+      format: 'cjs',
+      strict: true,
+      entryFileNames: '[name].cjs',
+      chunkFileNames: 'command/[name]-[hash].cjs',
+      dynamicImportInCjs: false,
+      // Names stay, so that a stack trace can be read.
+      minify: { compress: false, mangle: false },
+    },
+  );
 }
 
 async function buildLibrary() {
-  const { metafile } = await build({ ...ES_MODULE, entryPoints: ['src/doors/index.ts'], outdir, splitting: true });
+  const inputs = await bundle('src/doors/index.ts', {
+    dir: outdir,
+    format: 'esm',
+    chunkFileNames: 'library/[name]-[hash].js',
+  });
   emitDeclarations(join(outdir, 'types'));
-  return metafile;
+  return inputs;
 }
 
 const existing = fs.existsSync(outdir) ? fs.readdirSync(outdir) : [];
@@ -64,9 +46,9 @@ fs.rmSync(outdir, { recursive: true, force: true });
 if (scratch) {
   await buildCommand();
   fs.writeFileSync(join(outdir, 'package.json'), '{ "type": "commonjs" }\n');
-  fs.writeFileSync(join(outdir, 'cli.js'), "require('./launch.cjs').launch();\n");
-  fs.writeFileSync(join(outdir, 'action.js'), "require('./launch.cjs').launch('action');\n");
+  fs.writeFileSync(join(outdir, 'cli.js'), "require('./launch.cjs');\n");
+  fs.writeFileSync(join(outdir, 'action.js'), "require('./action.cjs');\n");
 } else {
-  const licences = thirdPartyLicences([await buildCommand(), await buildLibrary()]);
+  const licences = thirdPartyLicences([...(await buildCommand()), ...(await buildLibrary())]);
   fs.writeFileSync(join(outdir, 'THIRD-PARTY-LICENSES.txt'), licences);
 }

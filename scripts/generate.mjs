@@ -1,16 +1,15 @@
-// Rewrites the references and the JSON Schema. Node 20 cannot import TypeScript, so it is bundled first.
+// Rewrites the references and the JSON Schema.
 
 import fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { build } from 'esbuild';
-import { CHECKOUT, ES_MODULE } from './bundling.mjs';
+import { bundledScript, CHECKOUT } from './bundling.mjs';
 
 const scratch = fs.mkdtempSync(join(tmpdir(), 'harness-gc-generate-'));
 try {
   const outfile = join(scratch, 'generated-files.mjs');
-  await build({ ...ES_MODULE, entryPoints: ['scripts/generated-files.ts'], outfile });
+  fs.writeFileSync(outfile, await bundledScript('scripts/generated-files.ts'));
   const { generatedFiles } = await import(pathToFileURL(outfile).href);
   for (const [file, content] of Object.entries(generatedFiles())) {
     fs.mkdirSync(dirname(join(CHECKOUT, file)), { recursive: true });

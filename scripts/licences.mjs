@@ -6,12 +6,10 @@ const PACKAGE_FOLDER = /^.*node_modules\/(?:@[^/]+\/)?[^/]+/;
 
 /**
  * The licence of every package that has code in the bundles.
- * @param {import('esbuild').Metafile[]} metafiles
+ * @param {string[]} inputs The files that were bundled.
  */
-export function thirdPartyLicences(metafiles) {
-  const outputs = metafiles.flatMap((metafile) => Object.values(metafile.outputs));
-  const inputs = outputs.flatMap((output) => Object.keys(output.inputs));
-  const folders = new Set(inputs.flatMap((input) => PACKAGE_FOLDER.exec(input) ?? []));
+export function thirdPartyLicences(inputs) {
+  const folders = new Set(inputs.flatMap((input) => PACKAGE_FOLDER.exec(input.replaceAll('\\', '/')) ?? []));
   const notices = [...folders].map((folder) => noticeOf(resolve(CHECKOUT, folder))).sort();
   return ['harness-gc includes the following packages.\n', ...notices].join(`\n${'-'.repeat(80)}\n\n`);
 }

@@ -4,12 +4,12 @@ import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import { join, resolve } from 'node:path';
 
-// The build's own modules need esbuild, which may not be installed yet.
+// The build's own modules need rolldown, which may not be installed yet.
 const CHECKOUT = resolve(import.meta.dirname, '..');
 const { env } = process;
 
 // For a global install from git, npm prepares the clone in global mode too, which installs no dependencies.
-if (!fs.existsSync(join(CHECKOUT, 'node_modules/esbuild'))) {
+if (!fs.existsSync(join(CHECKOUT, 'node_modules/rolldown'))) {
   const local = ['--global=false', '--location=project', '--prefix', CHECKOUT];
   const npm = [env.npm_execpath, 'ci', ...local, '--include=dev', '--ignore-scripts'];
   execFileSync(process.execPath, npm, { cwd: CHECKOUT, stdio: ['ignore', 2, 2] });

@@ -19,7 +19,7 @@ async function main(): Promise<number> {
   }
 }
 
-// This is built into a script, which has no top-level await.
+// This is built into CommonJS, which has no top-level await.
 void main().then((code) => {
   process.exitCode = code;
 });

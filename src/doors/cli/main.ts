@@ -33,7 +33,7 @@ async function main(args: string[]): Promise<number> {
   }
 }
 
-// This is built into a script, which has no top-level await.
+// This is built into CommonJS, which has no top-level await.
 void main(process.argv.slice(2)).then((code) => {
   process.exitCode = code;
 });
