@@ -40,6 +40,8 @@ export type Sources =
   | {
       /** The files whose change could alter the answer. With a final `/`, everything in that folder. */
       paths: string[];
+      /** Any one of the files can make the claim hold, so each is searched by itself. That keeps many files cheap. */
+      isOneEnough?: boolean;
       /** A change just before which the claim is known to have held. */
       heldBefore?: Change;
     }

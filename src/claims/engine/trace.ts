@@ -1,15 +1,17 @@
 import type { CheckContext } from '../../core/check.ts';
 import type { Change } from '../../core/history.ts';
 import { heldBefore, writtenIn } from './authorship.ts';
-import type { Break, Claim, ClaimKind, Story } from './claim.ts';
+import type { Break, Claim, ClaimKind, Sources, Story } from './claim.ts';
 import { changesToAny, findTurn } from './search.ts';
-import { after, before } from './world.ts';
+import { after, before, type World } from './world.ts';
 
 /** A change, and the files in which it made the claim false. */
 interface Turn {
   change: Change;
   paths: string[];
 }
+
+type Files = Extract<Sources, { paths: string[] }>;
 
 /** Which change broke a claim that is false today, and whether the document made the claim by then. */
 export async function traceBreak<Own extends Claim>(
@@ -53,14 +55,23 @@ export async function traceBreak<Own extends Claim>(
     return written && written !== change && (await holdsAfter(written, paths)) ? 'edited' : 'late';
   }
 
+  async function searchIn(
+    { paths, isOneEnough }: Files,
+    oldestAge: number,
+    thorough: boolean,
+  ): Promise<Turn | undefined> {
+    const groups = isOneEnough ? paths.map((path) => [path]) : [paths];
+    return newest(await Promise.all(groups.map((group) => search(group, oldestAge, thorough))));
+  }
+
   let turn: Turn | undefined;
   if ('brokenBy' in sources) turn = { change: sources.brokenBy, paths: [] };
   else if (sources.paths.length === 0) return undefined;
-  else if (sources.heldBefore) turn = await search(sources.paths, sources.heldBefore.age, false);
+  else if (sources.heldBefore) turn = await searchIn(sources, sources.heldBefore.age, false);
   else if (kind.needsProof) {
     const written = await writtenIn(past, claim.document, claim);
-    turn = await search(sources.paths, (written?.age ?? Number.POSITIVE_INFINITY) - 1, false);
-  } else turn = await search(sources.paths, Number.POSITIVE_INFINITY, true);
+    turn = await searchIn(sources, (written?.age ?? Number.POSITIVE_INFINITY) - 1, false);
+  } else turn = await searchIn(sources, Number.POSITIVE_INFINITY, true);
   if (!turn) return undefined;
 
   const { change, paths } = turn;
@@ -70,4 +81,26 @@ export async function traceBreak<Own extends Claim>(
     after: after(context, change, paths),
     story: await storyOf(turn),
   };
+}
+
+/** For what no document says, such as a hook's command: the last change after which one of these files failed a test. */
+export async function traceInFiles(
+  context: CheckContext,
+  paths: string[],
+  holds: (world: World, path: string) => Promise<boolean | undefined>,
+): Promise<{ change: Change; path: string } | undefined> {
+  const past = await context.history.past();
+  const turns = paths.map(async (path) => {
+    const test = {
+      before: async (change: Change) => (await holds(before(context, change, [path]), path)) === true,
+      after: async (change: Change) => (await holds(after(context, change, [path]), path)) === true,
+    };
+    const change = await findTurn(changesToAny(past, [path]), test, true);
+    return change && { change, path };
+  });
+  return newest(await Promise.all(turns));
+}
+
+function newest<One extends { change: Change }>(turns: (One | undefined)[]): One | undefined {
+  return turns.filter((turn) => turn !== undefined).sort((a, b) => a.change.age - b.change.age)[0];
 }

@@ -1,8 +1,8 @@
+import { traceInFiles } from '../../../claims/engine/trace.ts';
 import type { CheckContext } from '../../../core/check.ts';
 import type { Change } from '../../../core/history.ts';
 import { memo } from '../../../core/memo.ts';
 import { nameOf, parentOf, stemOf } from '../../../core/paths.ts';
-import { decode } from '../../../core/text/encoding.ts';
 import { literal } from '../../../core/text/pattern.ts';
 import { isForeign } from '../../../documents/provenance.ts';
 import { Reader } from '../../../documents/reader.ts';
@@ -10,7 +10,6 @@ import { Reader } from '../../../documents/reader.ts';
 const DECLARES_TOOLS =
   /^(?:package\.json|pyproject\.toml|setup\.(?:py|cfg)|requirements[\w.-]*\.(?:txt|in)|Pipfile|tox\.ini|environment\.ya?ml|pixi\.toml|Cargo\.toml|go\.mod|tools\.go|Gemfile|composer\.json|dotnet-tools\.json|\.?mise\.toml|\.tool-versions|aqua\.ya?ml|Brewfile|(?:flake|shell|devenv)\.nix|devbox\.json|\.pre-commit-config\.ya?ml|\.?lefthook\.ya?ml|devcontainer\.json|Dockerfile[\w.-]*|action\.ya?ml|\.gitlab-ci\.yml|Jenkinsfile|[Mm]akefile|[Jj]ustfile|Taskfile\.ya?ml)$/;
 const WORKFLOWS = /^\.(?:github\/workflows|circleci|buildkite|forgejo\/workflows)$/;
-const BATCH = 100;
 
 /** Programs that come with a language's toolchain, by the file that shows the language is used. */
 const TOOLCHAINS: [RegExp, RegExp][] = [
@@ -81,23 +80,13 @@ async function firstMention(context: CheckContext, paths: string[], program: str
 }
 
 /** The change that took a program out of one of the manifests at the root. */
-export async function findDrop(
+export function findDrop(
   context: CheckContext,
   program: string,
 ): Promise<{ path: string; change: Change } | undefined> {
-  const past = await context.history.past();
   const mention = mentionOf(program);
   const manifests = declarationsOf(context).filter(
     (path) => /^(?:package\.json|requirements.*|\.tool-versions|Gemfile|.*\.toml)$/.test(path) && !path.includes('/'),
   );
-  const changes = manifests
-    .flatMap((path) => [past.uncommitted, ...past.changesTo(path)].map((change) => ({ path, change })))
-    .sort((a, b) => a.change.age - b.change.age);
-  for (let from = 0; from < changes.length; from += BATCH) {
-    const batch = changes.slice(from, from + BATCH);
-    const versions = await Promise.all(batch.map(({ path, change }) => change.readBefore(path)));
-    const drop = batch.find((_, at) => mention.test(decode(versions[at] ?? new Uint8Array())?.text ?? ''));
-    if (drop) return drop;
-  }
-  return undefined;
+  return traceInFiles(context, manifests, (world, path) => world.read(path, ({ text }) => mention.test(text)));
 }
