@@ -23,7 +23,7 @@ export interface FoundAgentFile extends AgentFile {
   isIgnored?: boolean;
 }
 
-/** Folders that all link to each other would multiply their names without end. */
+/** Folders that all link to each other would multiply their names without end, so past this many links each gets one more. */
 const MOST_LINKS = 4;
 
 /** Every instruction file, rule, skill, command and subagent of the project, once for each of its names. */
@@ -35,11 +35,16 @@ export async function findAgentFiles(context: CheckContext, reader: Reader): Pro
     if (file && real?.kind === 'file') found.set(name, { ...file, name, path: real.path });
   };
 
+  const distant = new Set<string>();
   /** `entered` holds the linked folders on the way here, so that a loop ends. */
   function visit(name: string, path: string, entered: string[]): void {
     const target = snapshot.entry(path)?.kind === 'link' ? locate(snapshot, path) : undefined;
     if (target?.kind !== 'folder') add(name, classify(name));
-    else if (!isInside(path, target.path) && !entered.includes(target.path) && entered.length < MOST_LINKS) {
+    else if (!isInside(path, target.path) && !entered.includes(target.path)) {
+      if (entered.length >= MOST_LINKS) {
+        if (distant.has(target.path)) return;
+        distant.add(target.path);
+      }
       for (const inner of snapshot.paths.filesUnder(target.path)) {
         visit(name + inner.slice(target.path.length), inner, [...entered, target.path]);
       }

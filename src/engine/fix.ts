@@ -117,9 +117,5 @@ export function planFixes(snapshot: Snapshot, findings: Fixable[], premises: Pre
 /** Of two fixes for the same bytes the first stays. The next run offers the other, if it is still needed. */
 export function withoutOverlaps(findings: Fixable[]): Fixable[] {
   const claims = new Claims();
-  return findings.filter(({ fix: { operations } }) => {
-    if (operations.some((operation) => claims.clashes(operation))) return false;
-    for (const operation of operations) claims.add(operation);
-    return true;
-  });
+  return findings.filter(({ fix }) => claims.tryAdd(fix.operations));
 }

@@ -1,10 +1,12 @@
-import type { Category, Check } from '../core/check.ts';
+import type { Category, Check, CheckContext } from '../core/check.ts';
 import { groupBy } from '../core/collections.ts';
 import type { Finding, Fix } from '../core/finding.ts';
 import { memo } from '../core/memo.ts';
+import { Claims } from '../core/plan/overlaps.ts';
 import { placesOf } from '../core/plan/plan.ts';
 import { overlay } from '../core/snapshot/overlay.ts';
 import { Reader } from '../documents/reader.ts';
+import { scopeTest } from '../documents/scope.ts';
 import { isGenerated } from '../formats/markdown/generated.ts';
 import { type Examination, runChecks } from './examine.ts';
 import { planOf } from './files.ts';
@@ -83,7 +85,38 @@ async function runTrial(
       return text !== undefined && isGenerated(text, text.lineSpan(line).start);
     }),
   );
-  return { ineffective, added: added.filter(({ id }, at) => !old.has(id) && !isOfCopy[at]) };
+  const fresh = added.filter(({ id }, at) => !old.has(id) && !isOfCopy[at]);
+  return { ineffective, added: await despiteTwins({ ...context, snapshot }, checks, fixes, fresh) };
+}
+
+/**
+ * Of two equal files, the user may have only one mended, and then they differ. A finding is not the fault of the fixes if
+ * the same fixes in the files that the user left out would clear it.
+ */
+async function despiteTwins(
+  context: CheckContext,
+  checks: Check[],
+  fixes: Fixable[],
+  added: Finding[],
+): Promise<Finding[]> {
+  if (added.length === 0) return added;
+  const { scope, policy } = context;
+  const findingsIn = async (where: CheckContext, like: Finding[]): Promise<Finding[]> => {
+    const concerned = checks.filter(({ id }) => like.some(({ check }) => check === id));
+    return (await runChecks(where, concerned, true)).flatMap(({ findings }) => findings);
+  };
+  const changeOf = ({ check, subject, suggestion }: Finding): string => [check, subject, suggestion].join('\0');
+  const [changes, isInScope] = [new Set(fixes.map(changeOf)), scopeTest(context)];
+  const whole = { ...context, scope: { ...scope, paths: [] }, policy: { ...policy, ignoresFile: () => false } };
+  const twins = (await findingsIn(whole, fixes))
+    .filter((one) => changes.has(changeOf(one)) && (!isInScope(one.file) || policy.ignoresFile(one.file, one.check)))
+    .flatMap(({ fix }) => fix ?? []);
+  const claims = new Claims();
+  const apart = twins.filter(({ operations }) => claims.tryAdd(operations));
+  if (apart.length === 0) return added;
+  const snapshot = await overlay(context.snapshot, (await planOf(context, apart)).operations);
+  const left = new Set((await findingsIn({ ...context, snapshot }, added)).map(({ id }) => id));
+  return added.filter(({ id }) => left.has(id));
 }
 
 function keyOf({ check, file }: Finding, text: string | undefined): string {

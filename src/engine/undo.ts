@@ -4,7 +4,7 @@ import { describeRecovery, recover, reporting } from '../core/apply/recover.ts';
 import type { Recovery } from '../core/apply/rollback.ts';
 import { Territory } from '../core/apply/territory.ts';
 import { type Undoing, undoingOf } from '../core/apply/undo.ts';
-import { Refusal } from '../core/errors.ts';
+import { Refusal, UserError } from '../core/errors.ts';
 import {
   assertHasOriginals,
   assertSameBranch,
@@ -15,7 +15,7 @@ import {
 } from '../core/journal/choose-run.ts';
 import { extractOriginals } from '../core/journal/extract.ts';
 import type { Journal } from '../core/journal/journal.ts';
-import type { Run } from '../core/journal/run.ts';
+import { projectOf, type Run } from '../core/journal/run.ts';
 import { isKindFolder, restartNotes } from '../features/twining/store-records.ts';
 import { currentBranch } from '../system/git/repository.ts';
 import { type JournalOptions, openJournal } from './project-journal.ts';
@@ -77,15 +77,33 @@ export async function planUndo(
   const { journal, territory } = openJournal(options);
   const { project } = territory;
   const branch = await currentBranch(project, options.env);
-  const runs = runsToChooseFrom(journal, project, runId);
+  const runs = await withoutSpentUndos(journal, runsToChooseFrom(journal, project, runId), project);
   const run = runId === undefined ? lastRun(runs, project, ['applied']) : namedRun(runs, runId, project);
   if (runId === undefined) assertSameBranch(run, branch);
   if (isConfined) assertWithin(run, project);
   assertUndoable(runs, run);
+  const undoing = await undoingHere(journal, run, project, branch);
+  return { ...undoing, attests: run.attests, target: { id: run.id, summary: run.summary } };
+}
+
+async function undoingHere(journal: Journal, run: Run, project: string, branch?: string): Promise<Undoing> {
   const { present, gone } = rootsToday(run, project);
   const its = new Territory({ ...present, ...rootsWritten(gone, journal.effectOf(run)) }, journal.state.folder);
-  const undoing = await undoingOf(journal, its, run, { branch, keepsFolder: (path) => isKindFolder(project, path) });
-  return { ...undoing, attests: run.attests, target: { id: run.id, summary: run.summary } };
+  return undoingOf(journal, its, run, { branch, keepsFolder: (path) => isKindFolder(project, path) });
+}
+
+/** An undo may have found some of a run's files stashed. Once those are back, the run stands again. */
+async function withoutSpentUndos(journal: Journal, runs: Run[], project: string): Promise<Run[]> {
+  const spent = new Set<string>();
+  for (const { undoes, fileCount, status } of runs) {
+    const run = status === 'applied' ? runs.find(({ id }) => id === undoes) : undefined;
+    if (!run || run.isErased || fileCount >= run.fileCount || projectOf(run) !== project) continue;
+    const rest = await undoingHere(journal, run, project).catch((error: unknown) => {
+      if (!(error instanceof UserError)) throw error;
+    });
+    if (rest && rest.files.length > 0) spent.add(run.id);
+  }
+  return runs.filter(({ undoes }) => undoes === undefined || !spent.has(undoes));
 }
 
 /** Only a named run can be of a project that has moved. */

@@ -64,3 +64,19 @@ test('a source is mended though its generated copy then differs from it', () => 
   expect(project.read('AGENTS.md')).toBe(text('lib/b.py'));
   expect(project.findings('--only', 'drifted-copy')).toHaveLength(1);
 });
+
+test.each([
+  ['is not named', {}, ['AGENTS.md']],
+  ['is ignored', { 'harness-gc.json': '{"ignore": ["CLAUDE.md"]}' }, []],
+])('a fix stays safe when the twin of its file %s', (_, more, paths) => {
+  const text = (path: string) => `Rates are set in \`${path}\`.\n`;
+  const project = repository({
+    ...more,
+    'AGENTS.md': text('lib/a.py'),
+    'CLAUDE.md': text('lib/a.py'),
+    'lib/a.py': source('a'),
+  });
+  project.move('lib/a.py', 'lib/b.py');
+  project.run('fix', ...paths, '--execute');
+  expect([project.read('AGENTS.md'), project.read('CLAUDE.md')]).toEqual([text('lib/b.py'), text('lib/a.py')]);
+});

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { join, sep } from 'node:path';
 import { expect, test, vi } from 'vitest';
-import { pypiAddress } from '../../src/features/code/registries/addresses.ts';
+import { ownIndexes } from '../../src/features/code/registries/python-addresses.ts';
 import { runProgram } from '../../src/system/programs/run.ts';
 import { batchLine } from '../../src/system/programs/windows.ts';
 import { CHECKOUT, Project, repository } from '../support/project.ts';
@@ -45,12 +45,12 @@ test("on Windows, the hosts' files are in the profile, wherever HOME points", ()
 test.each([
   ['win32', 'pip/pip.ini'],
   ['darwin', 'Library/Application Support/pip/pip.conf'],
-])("pip's settings are found on %s", (platform, file) => {
+])("pip's settings are found on %s", async (platform, file) => {
   const { root } = new Project({ [file]: '[global]\nindex-url = http://127.0.0.1/simple\n' });
   vi.stubGlobal('process', { ...process, platform });
-  const { url } = pypiAddress({ HOME: root, APPDATA: root }, 'left');
+  const indexes = ownIndexes({ HOME: root, APPDATA: root });
   vi.unstubAllGlobals();
-  expect(url.href).toBe('http://127.0.0.1/pypi/left/json');
+  expect((await indexes).main[0]?.url).toBe('http://127.0.0.1/simple');
 });
 
 test('a path of another commit may be named through a linked folder, as /tmp is on macOS', () => {

@@ -45,6 +45,13 @@ export class Claims {
     }
   }
 
+  /** Adds them all, or none if one clashes. */
+  tryAdd(operations: Operation[]): boolean {
+    if (operations.some((operation) => this.clashes(operation))) return false;
+    for (const operation of operations) this.add(operation);
+    return true;
+  }
+
   private neighboursOf(operation: Operation): Operation[] {
     const neighbours: Operation[] = [];
     for (const place of placesOf(operation)) {

@@ -1,3 +1,4 @@
+import { groupBy } from '../collections.ts';
 import type { Span } from '../text/text-file.ts';
 
 /** Letters of the scripts that part their words by spaces and do not join particles to them. */
@@ -16,7 +17,7 @@ export function wordFinder<Kind extends string>(
   );
   const byStem = new Map(words.map((word) => [bare(word.stem), word]));
   const longestFirst = words.map(({ stem }) => stem).sort((a, b) => b.length - a.length);
-  const pattern = new RegExp(longestFirst.map((stem) => stem.replaceAll(' ', '[-_ ]?')).join('|'), 'gi');
+  const pattern = new RegExp(anyOf(longestFirst), 'gi');
   return (text) => {
     const found = [];
     pattern.lastIndex = 0;
@@ -32,6 +33,14 @@ export function wordFinder<Kind extends string>(
     }
     return found;
   };
+}
+
+/** Stems that start alike share a branch, so that most places in a text are given up after a letter or two. */
+function anyOf(stems: string[]): string {
+  if (stems.length === 1 || stems.some((stem) => /^$|^ /.test(stem)))
+    return stems.map((stem) => stem.replaceAll(' ', '[-_ ]?')).join('|');
+  const branches = [...groupBy(stems, (stem) => stem.charAt(0))];
+  return branches.map(([first, alike]) => `${first}(?:${anyOf(alike.map((stem) => stem.slice(1)))})`).join('|');
 }
 
 function isInWord(text: string, at: number): boolean {

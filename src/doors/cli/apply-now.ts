@@ -1,6 +1,7 @@
 import type { Plan } from '../../core/plan/plan.ts';
 import { reachesHome } from '../../core/snapshot/home.ts';
 import { executePlan } from '../../engine/apply.ts';
+import { despiteRaces } from '../../engine/races.ts';
 import { planJson } from '../../report/json.ts';
 import { doneLine } from './closing.ts';
 import type { Invocation, Outcome } from './command.ts';
@@ -14,6 +15,16 @@ interface Act {
   result: object;
   /** What to show before the summary. */
   lines?: string[];
+}
+
+/** Agents act at the same moment. Each try that is lost lets another one in, so this many can. */
+const MOST_TRIES = 100;
+
+/** Makes a command that ends in `applyNow` plan afresh when another writer got in first. */
+export function inTurn<Input extends unknown[]>(
+  command: (...input: Input) => Promise<Outcome>,
+): (...input: Input) => Promise<Outcome> {
+  return (...input) => despiteRaces(MOST_TRIES, () => command(...input));
 }
 
 /** For a command that names one act, and so does it at once. */

@@ -1,10 +1,9 @@
 import fs from 'node:fs';
-import { join } from 'node:path';
+import { join, sep } from 'node:path';
 import { errnoOf } from '../../core/errors.ts';
 import type { ObservedHost } from '../../core/usage.ts';
 import { hostFolderOf } from '../hosts/user-files.ts';
 
-const MOST_DEPTH = 6;
 const FOLDERS = [
   ['claude', 'projects'],
   ['codex', 'sessions'],
@@ -25,8 +24,11 @@ export interface Transcript {
 /** `unreadable` gets the folders that cannot be listed. */
 export function listTranscripts(env: NodeJS.ProcessEnv, unreadable: string[] = []): Transcript[] {
   const found: Transcript[] = [];
-  function visit(host: ObservedHost, top: string, folder: string, depth: number): void {
+  /** `above` holds the real folders on the way here, so that a loop of links ends. */
+  function visit(host: ObservedHost, top: string, folder: string, above: string[]): void {
     try {
+      const real = fs.realpathSync.native(join(top, folder));
+      if (above.some((one) => join(one, sep).startsWith(join(real, sep)))) return;
       for (const entry of fs.readdirSync(join(top, folder), { withFileTypes: true })) {
         const path = `${folder}/${entry.name}`;
         if (/\.jsonl(?:\.zst)?$/.test(entry.name)) {
@@ -36,16 +38,15 @@ export function listTranscripts(env: NodeJS.ProcessEnv, unreadable: string[] = [
           if (stats?.isFile()) found.push({ host, key, file, path, size: stats.size, mtimeMs: stats.mtimeMs });
         } else if (
           (entry.isDirectory() || entry.isSymbolicLink()) &&
-          depth < MOST_DEPTH &&
           !['memory', 'tool-results'].includes(entry.name)
         ) {
-          visit(host, top, path, depth + 1);
+          visit(host, top, path, [...above, real]);
         }
       }
     } catch (error) {
       if (!['ENOENT', 'ENOTDIR'].includes(errnoOf(error) ?? '')) unreadable.push(join(top, folder));
     }
   }
-  for (const [host, folder] of FOLDERS) visit(host, hostFolderOf(`~/.${host}`, env), folder, 0);
+  for (const [host, folder] of FOLDERS) visit(host, hostFolderOf(`~/.${host}`, env), folder, []);
   return found;
 }

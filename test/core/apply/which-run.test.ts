@@ -31,6 +31,21 @@ test('an undo that finds the changes stashed records nothing, and says how to go
   expect([project.read('a'), project.read('b')]).toEqual(['A', 'b']);
 });
 
+test.each([
+  ['come back', 'pop', ['A', 'b', 'c']],
+  ['are dropped', 'drop', ['a', 'b', 'c']],
+])('an undo finds some changes stashed, and they %s', async (_, verb, texts) => {
+  const project = repository({ a: 'a', b: 'b', c: 'c' });
+  await execute(project, edit('a', 0, 'a', 'A'));
+  project.commit('Keep the first');
+  await execute(project, edit('b', 0, 'b', 'B'), edit('c', 0, 'c', 'C'));
+  project.git('stash', 'push', '-q', 'c');
+  await undoRun(project);
+  project.git('stash', verb, '-q');
+  await undoRun(project);
+  expect(['a', 'b', 'c'].map((file) => project.read(file))).toEqual(texts);
+});
+
 test('naming a run on a branch that lacks its changes leaves it standing', async () => {
   const { project, second } = await afterTwoRuns();
   project.commit('Keep the second');

@@ -143,7 +143,7 @@ test.each([
   [['amend', 'd'], 'invalid-input'],
   [['amend', 'd', '--add-affected-files', ' '], 'invalid-input'],
   [['amend', 'other', '--add-affected-files', 'a'], 'unknown-decision'],
-  [['archive-stale', '', '--execute'], 'invalid-input'],
+  [['archive-stale', '', '--execute'], 'usage'],
   [['unarchive', 'none'], 'unknown-decision'],
   [['archive-stale', 'none', '--execute'], 'unknown-decision'],
   [['unarchive', 'a/b'], 'invalid-input'],

@@ -3,6 +3,7 @@ import { resolve } from 'node:path';
 import { reasonOf } from '../../../core/apply/refusals.ts';
 import { UserError } from '../../../core/errors.ts';
 import { amount } from '../../../core/text/phrases.ts';
+import { rehearsePlan } from '../../../engine/apply.ts';
 import { despiteRaces } from '../../../engine/races.ts';
 import { Series } from '../../../engine/series.ts';
 import { findHarnesses } from '../../../features/crewhaus/knowledge/find-harnesses.ts';
@@ -62,6 +63,8 @@ async function syncOnce(invocation: Invocation, flags: SyncFlags, pushes: string
   const [sent, got] = [count('pushed', 'withdrawn'), count('pulled', 'retracted')];
   const isPushing = found.harnesses.some(({ pushed, withdrawn }) => pushed.length + withdrawn.length > 0);
   const plan = { ...pull, operations: [...push.operations, ...pull.operations] };
+  // Also before a run, since a pull that is refused would leave the push standing.
+  rehearsePlan({ root: site.root, roots: found.roots, env, plan });
   const isOnlyRecording =
     plan.operations.length > 0 &&
     !isPushing &&

@@ -1,5 +1,5 @@
 import { amount } from '../../../core/text/phrases.ts';
-import { executePlan } from '../../../engine/apply.ts';
+import { executePlan, rehearsePlan } from '../../../engine/apply.ts';
 import { planRestore } from '../../../features/crewhaus/retire/restore.ts';
 import { type Passage, planRetirement } from '../../../features/crewhaus/retire/retire.ts';
 import type { RetireOptions } from '../../../features/crewhaus/retire/subject.ts';
@@ -92,6 +92,7 @@ async function restore(
   const { cwd, now, env, progress } = invocation;
   progress.update('Verifying the archive');
   const { root, roots, specName, verified, plan, notes } = await planRestore(options);
+  if (!flags.execute) rehearsePlan({ root, roots, env, plan });
   const paint = painterFor(invocation.output);
   const preview = (): string[][] => [
     verified > 0 ? [`The archive's seal lists ${amount(verified, 'file')}, and each was checked.`] : [],

@@ -25,6 +25,7 @@ export function isHarness(snapshot: Snapshot, folder: string): boolean {
 export function harnessesUnder(
   snapshot: Snapshot,
   top: string,
+  mostDepth = MOST_DEPTH,
 ): Record<'harnesses' | 'links' | 'unsearched', string[]> {
   const [harnesses, links, unsearched]: [string[], string[], string[]] = [[], [], []];
   const visit = (folder: string, depth: number): void => {
@@ -33,7 +34,7 @@ export function harnessesUnder(
     for (const path of inner.sort(compareText)) {
       const kind = snapshot.entry(path)?.kind;
       if (kind === 'link') links.push(path);
-      else if (kind === 'folder' && depth < MOST_DEPTH) visit(path, depth + 1);
+      else if (kind === 'folder' && depth < mostDepth) visit(path, depth + 1);
       else if (kind === 'folder') unsearched.push(path);
     }
   };

@@ -5,15 +5,18 @@ import { unlistedTree } from '../../../core/snapshot/working-tree.ts';
 import { harnessesUnder } from '../format/layout.ts';
 import type { Site } from '../retention/harness.ts';
 
-/** A note names each harness that the search does not reach, since it lies behind a link or just too deep. */
+/** A note names each harness that the search does not reach, since it lies behind a link or too deep. */
 export function findHarnesses({ root, folder, files }: Site): { harnesses: string[]; notes: string[] } {
   const { harnesses, links, unsearched } = harnessesUnder(files.snapshot, folder);
   const known = new Set(harnesses.map((harness) => join(root, harness)));
   const missedIn = (place: string): string[] => {
     const real = realFolderAt(join(root, place));
-    const behind = real === undefined ? [] : harnessesUnder(unlistedTree(real), '').harnesses;
-    return behind.filter((it) => !known.has(join(real ?? '', it))).map((it) => (it ? childOf(place, it) : place));
+    const behind = real === undefined ? [] : harnessesUnder(unlistedTree(real), '', Infinity).harnesses;
+    const missed = behind.filter((it) => !known.has(join(real ?? '', it)));
+    for (const it of missed) known.add(join(real ?? '', it));
+    return missed.map((it) => (it ? childOf(place, it) : place));
   };
+  const deep = unsearched.flatMap(missedIn);
   const remedy = (place: string): string => `Sync it with --root ${place} and --shared.`;
   const notes = [
     ...links.flatMap((link) =>
@@ -22,7 +25,7 @@ export function findHarnesses({ root, folder, files }: Site): { harnesses: strin
           `${link} is a link to ${it === link ? 'a harness' : `a folder with the harness ${it}`}, and links are not followed. ${remedy(it)}`,
       ),
     ),
-    ...unsearched.flatMap(missedIn).map((it) => `The harness ${it} lies deeper than the search goes. ${remedy(it)}`),
+    ...deep.map((it) => `The harness ${it} lies deeper than the search goes. ${remedy(it)}`),
   ];
   return { harnesses, notes };
 }

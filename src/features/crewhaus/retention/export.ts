@@ -6,6 +6,7 @@ import { type Operation, type Plan, PROJECT } from '../../../core/plan/plan.ts';
 import { planInRoots } from '../../../core/snapshot/home.ts';
 import { locate } from '../../../core/snapshot/locate.ts';
 import { DAY_MS } from '../../../core/time.ts';
+import { rehearsePlan } from '../../../engine/apply.ts';
 import { keepPrivate } from '../../../engine/privacy/keep-private.ts';
 import { Reach } from '../../../engine/reach.ts';
 import { Series } from '../../../engine/series.ts';
@@ -117,6 +118,7 @@ export async function planExport(options: SiteOptions & { out: string; since?: D
   const { env, user } = options;
   const copying = planInRoots(site.userRoots, { operations, inputs: [], locks: [] });
   const { plan } = await keepPrivate({ root, env, user, roots: out.roots }, copying);
+  if (!options.writes) rehearsePlan({ root, env, user, roots: out.roots, plan });
 
   async function execute(summary: string): Promise<Series> {
     const series = new Series({ root, env, user, roots: out.roots, command: 'retention export', summary });

@@ -4,6 +4,7 @@ import { listedPaths, reasonOf } from '../../../core/apply/refusals.ts';
 import { UserError } from '../../../core/errors.ts';
 import type { Operation } from '../../../core/plan/plan.ts';
 import { walk } from '../../../core/snapshot/walk.ts';
+import { rehearsePlan } from '../../../engine/apply.ts';
 import { despiteRaces } from '../../../engine/races.ts';
 import { Series } from '../../../engine/series.ts';
 import { Visibility } from '../../../system/git/visibility.ts';
@@ -89,9 +90,11 @@ export async function planRetirement(
   const operations = isEmpty
     ? []
     : [...['.gitignore', LOG].map(listing), ...[...planned.values()].flatMap(({ plan }) => plan.operations), ...ending];
+  const roots = { ...archive.roots, ...registry.outer?.roots };
+  const everyRoot = { ...roots, ...planned.get('pushKnowledge')?.roots };
+  rehearsePlan({ root, roots: everyRoot, env: options.env, plan: only(operations) });
 
   async function execute(summary: string): ReturnType<Retirement['execute']> {
-    const roots = { ...archive.roots, ...registry.outer?.roots };
     const series = new Series({ root, roots, env: options.env, now: options.now, command: 'retire', summary });
     const diary = new LogFile(subject, options, series);
     await diary.begin();

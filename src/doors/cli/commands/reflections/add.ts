@@ -1,29 +1,23 @@
 import { UserError } from '../../../../core/errors.ts';
 import { overlay } from '../../../../core/snapshot/overlay.ts';
 import { planOf } from '../../../../engine/files.ts';
-import { despiteRaces } from '../../../../engine/races.ts';
 import type { NewEntry } from '../../../../features/memory/format/write.ts';
 import { openLog } from '../../../../features/memory/reflection-log.ts';
 import { additionOf } from '../../../../features/memory/reflections/add.ts';
 import { logOf } from '../../../../features/memory/reflections/log.ts';
 import { leadingDay, today } from '../../../../formats/dates.ts';
-import { applyNow } from '../../apply-now.ts';
+import { applyNow, inTurn } from '../../apply-now.ts';
 import type { Invocation, Outcome } from '../../command.ts';
 import { usageError } from '../../invocation.ts';
 import { entryRef } from './entry-json.ts';
 
 type AddFlags = Omit<NewEntry, 'date'> & { date?: string };
 
-/** Agents add at the same moment. Each try that is lost lets another one in, so this many can. */
-const MOST_TRIES = 100;
-
-export async function add(invocation: Invocation, flags: AddFlags): Promise<Outcome> {
-  const blank = Object.entries(flags).find(([, value]) => value.trim() === '')?.[0];
-  if (blank) throw usageError(`--${blank} is empty.`, 'Give it some text, or "none".');
-  return despiteRaces(MOST_TRIES, () => addOnce(invocation, flags));
-}
+export const add = inTurn(addOnce);
 
 async function addOnce(invocation: Invocation, flags: AddFlags): Promise<Outcome> {
+  const blank = Object.entries(flags).find(([, value]) => value.trim() === '')?.[0];
+  if (blank) throw usageError(`--${blank} is empty.`, 'Give it some text, or "none".');
   const log = await openLog({ ...invocation, writes: true });
   const { context } = log;
   const date = flags.date === undefined ? today(context.now) : leadingDay(flags.date);

@@ -10,7 +10,7 @@ import {
   refusePrivateProposal,
 } from '../../../../features/memory/reflections/promote.ts';
 import { verifyPromotion } from '../../../../features/memory/reflections/verify.ts';
-import { applyNow } from '../../apply-now.ts';
+import { applyNow, inTurn } from '../../apply-now.ts';
 import type { Invocation, Outcome } from '../../command.ts';
 import { usageError } from '../../invocation.ts';
 import { entryRef } from './entry-json.ts';
@@ -23,7 +23,9 @@ export interface PromoteFlags {
   supersededBy?: string;
 }
 
-export async function promote(invocation: Invocation, name: string, flags: PromoteFlags): Promise<Outcome> {
+export const promote = inTurn(promoteOnce);
+
+async function promoteOnce(invocation: Invocation, name: string, flags: PromoteFlags): Promise<Outcome> {
   const log = await openLog({ ...invocation, writes: true, isListed: true });
   const { context } = log;
   const entry = findEntry((await logOf(context)).active, name);

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { reachesHome } from '../../../../core/snapshot/home.ts';
 import { amount } from '../../../../core/text/phrases.ts';
-import { savePlan } from '../../../../engine/apply.ts';
+import { rehearsePlan, savePlan } from '../../../../engine/apply.ts';
 import { noHarness } from '../../../../features/crewhaus/retention/harness.ts';
 import { planSweep, type Sweep } from '../../../../features/crewhaus/retention/sweep.ts';
 import { FATES, idsOf } from '../../../../features/crewhaus/retention/verdict.ts';
@@ -41,6 +41,8 @@ export async function sweep(invocation: Invocation, action: 'sweep' | 'purge', f
   const { root, judged, skipped, plan, attestation } = found;
   if (found.harness === undefined && !user)
     throw noHarness(cwd, 'Name a harness with --dir, or pass --user for the transcripts of Codex and Claude Code.');
+
+  if (!flags.execute) rehearsePlan({ root, user: reachesHome(plan), env, plan });
 
   const extent = amount(idsOf(judged, 'deleted').length, 'session');
   const isDeleting = plan.operations.length > 0;

@@ -1,7 +1,7 @@
 import { openToWrite } from '../../../../engine/project.ts';
 import { planRule } from '../../../../features/rules/write.ts';
 import type { NewRule } from '../../../../formats/harness-md/write-rules.ts';
-import { applyNow } from '../../apply-now.ts';
+import { applyNow, inTurn } from '../../apply-now.ts';
 import { mayAsk } from '../../collect.ts';
 import type { Invocation, Outcome } from '../../command.ts';
 import { commandLine } from '../../command-line.ts';
@@ -25,12 +25,13 @@ export async function add(
   if (/[\n\r]/.test(asked.tool ?? ''))
     throw usageError('--tool has several lines.', 'Join them with &&, or put them in a script.');
 
+  const rule = { ...asked, name: asked.name, tool: asked.tool && asCode(asked.tool.trim()) };
+  return inTurn(addRule)(invocation, rule);
+}
+
+async function addRule(invocation: Invocation, asked: Parameters<typeof planRule>[1]): Promise<Outcome> {
   const { project, notes } = await openToWrite(invocation);
-  const { file, rules, plan, isNewFile } = await planRule(project, {
-    ...asked,
-    name: asked.name,
-    tool: asked.tool && asCode(asked.tool.trim()),
-  });
+  const { file, rules, plan, isNewFile } = await planRule(project, asked);
   if (isNewFile)
     notes.push(
       `From now on only the rules of ${file} run. To add the others that fit: ${commandLine(invocation.cwd, 'init')}`,

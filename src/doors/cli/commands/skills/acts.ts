@@ -7,7 +7,7 @@ import { findSkill, named, type Trial } from '../../../../features/skills/trial.
 import type { SkillFacts } from '../../../../features/skills/usage/facts.ts';
 import { shelvedSkills } from '../../../../features/skills/usage/inventory.ts';
 import { planJson } from '../../../../report/json.ts';
-import { applyNow } from '../../apply-now.ts';
+import { applyNow, inTurn } from '../../apply-now.ts';
 import type { Invocation, Outcome } from '../../command.ts';
 import { mentionNotes } from './archive.ts';
 import { trialFor } from './list.ts';
@@ -15,7 +15,7 @@ import { trialFor } from './list.ts';
 type Act = (invocation: Invocation, names: string[]) => Promise<Outcome>;
 
 function act(command: string, done: string, planFor: (trial: Trial, skills: SkillFacts[]) => Promise<Plan>): Act {
-  return async (invocation, names) => {
+  return inTurn(async (invocation, names) => {
     const trial = await trialFor(invocation, { writes: true });
     const judged = named(trial, names);
     const skills = judged.map(({ skill }) => skill);
@@ -35,7 +35,7 @@ function act(command: string, done: string, planFor: (trial: Trial, skills: Skil
         result: { skills: skills.map(({ name, layer, mentions }) => ({ name, layer, mentions })) },
       },
     );
-  };
+  });
 }
 
 export const mute = act('mute', 'Muted', mutePlan);
@@ -51,7 +51,7 @@ export const adopt = act('adopt', 'Adopted', (trial, skills) =>
 export const pin = act('pin', 'Pinned', (trial, skills) => listPlan(trial, skills, 'pinned', true));
 export const unpin = act('unpin', 'Unpinned', (trial, skills) => listPlan(trial, skills, 'pinned', false));
 
-export const restore: Act = async (invocation, names) => {
+export const restore: Act = inTurn(async (invocation, names) => {
   const trial = await trialFor(invocation, { writes: true });
   const all = shelvedSkills(trial.project.context);
   const shelved = [
@@ -79,4 +79,4 @@ export const restore: Act = async (invocation, names) => {
     after.judged.filter(({ skill }) => skill.aliases.some(({ place }) => origins.includes(place))),
   );
   return outcome;
-};
+});
