@@ -1,4 +1,4 @@
-import type { Severity } from '../core/finding.ts';
+import type { Finding, Severity } from '../core/finding.ts';
 import type { CheckReport } from '../core/report.ts';
 import { printable } from './printable.ts';
 import { detailSentences, failureSentences, summarySentence } from './wording.ts';
@@ -8,8 +8,8 @@ const LEVELS: Record<Severity, string> = { error: 'error', warning: 'warning', i
 /** Workflow commands, which GitHub Actions shows as annotations on the lines of a pull request. */
 export function renderGithub(report: CheckReport, summary = summarySentence(report)): string {
   const findings = report.findings.map((finding) => {
-    const { severity, file, line, column, check, message } = finding;
-    const properties = { file, line, col: column, title: check };
+    const { severity, file, check, message } = finding;
+    const properties = { file, ...rangeOf(finding), title: check };
     return annotation(LEVELS[severity], properties, [message, ...detailSentences(finding, report.now)]);
   });
   const lines = [
@@ -22,6 +22,12 @@ export function renderGithub(report: CheckReport, summary = summarySentence(repo
     summary,
   ];
   return `${lines.join('\n')}\n`;
+}
+
+/** GitHub takes columns only within one line. */
+function rangeOf({ line, column, endLine, endColumn }: Finding): Record<string, number> {
+  if (endLine === undefined || endColumn === undefined) return { line, col: column };
+  return endLine === line ? { line, endLine, col: column, endColumn } : { line, endLine };
 }
 
 export function annotation(level: string, properties: Record<string, string | number>, sentences: string[]): string {

@@ -1,9 +1,10 @@
 import { shown } from '../core/apply/step.ts';
 import type { CheckStatus, Problem } from '../core/check.ts';
-import type { Evidence, Finding, Severity } from '../core/finding.ts';
+import type { Evidence, Finding, Severity, TextEdit } from '../core/finding.ts';
 import type { Operation, Plan } from '../core/plan/plan.ts';
 import type { CheckReport } from '../core/report.ts';
 import { redact } from '../core/secrets/redact.ts';
+import { hasUnknownSecret } from '../core/secrets/unknown.ts';
 import { UNPRINTABLE, unicodeEscape } from './printable.ts';
 import { dayOf } from './wording.ts';
 
@@ -26,6 +27,9 @@ export interface FindingJson {
   file: string;
   line: number;
   column: number;
+  /** The first place after the marked text. A finding about a whole file or line has none. */
+  endLine?: number;
+  endColumn?: number;
   /** The text as it stands in the file. */
   subject: string;
   message: string;
@@ -33,6 +37,8 @@ export interface FindingJson {
   /** What should stand in the subject's place. */
   suggestion?: string;
   fix?: 'safe' | 'review';
+  /** The whole fix, if it only replaces text. */
+  edits?: TextEdit[];
   /** Shared by all findings with one cause, such as a moved folder. */
   cause?: string;
 }
@@ -65,10 +71,17 @@ export function reportJson(report: CheckReport): ReportJson {
 }
 
 export function findingJson(finding: Finding): FindingJson {
-  const { id, check, severity, file, line, column, subject, message, suggestion, cause } = finding;
+  const { id, check, severity, file, line, column, endLine, endColumn, subject, message, suggestion, cause } = finding;
   const evidence = finding.evidence.map(evidenceJson);
   const fix = finding.fix?.safety;
-  return { id, check, severity, file, line, column, subject, message, evidence, suggestion, fix, cause };
+  const place = { file, line, column, endLine, endColumn };
+  return { id, check, severity, ...place, subject, message, evidence, suggestion, fix, edits: editsOf(finding), cause };
+}
+
+/** All or none: a masked edit would write its mask into the file, and half a fix is worse than none. */
+function editsOf({ fix }: Finding): TextEdit[] | undefined {
+  const isSecret = (text: string): boolean => redact(text) !== text || hasUnknownSecret(text);
+  return fix?.edits?.some(({ file, text }) => isSecret(file) || isSecret(text)) ? undefined : fix?.edits;
 }
 
 function evidenceJson({ text, commit }: Evidence): EvidenceJson {

@@ -54,9 +54,8 @@ function notificationsOf(report: CheckReport): Sarif.Notification[] {
 }
 
 function resultOf(finding: Finding, now: Date): Sarif.Result {
-  const { id, check, severity, file, line, column, subject, message } = finding;
-  const endColumn = subject === '' || subject.includes('\n') ? undefined : column + subject.length;
-  const region = { startLine: line, startColumn: column, endColumn };
+  const { id, check, severity, file, line, column, endLine, endColumn, message } = finding;
+  const region = { startLine: line, startColumn: column, endLine, endColumn };
   return {
     ruleId: check,
     level: LEVELS[severity],

@@ -1,6 +1,7 @@
 import { groupBy } from '../core/collections.ts';
 import type { Finding, Severity } from '../core/finding.ts';
 import type { CheckReport } from '../core/report.ts';
+import { type Fold, foldSentence, foldsOf } from './folds.ts';
 import type { Paint, Style } from './paint.ts';
 import { printable } from './printable.ts';
 import { evidenceSentence, failureSentences, fixesOf, suggestionSentences, summarySentence } from './wording.ts';
@@ -15,12 +16,14 @@ interface Setting {
   now: Date;
   /** The command that fixes these findings, when there is one. */
   fixCommand?: string;
+  /** Findings of which only the first few are shown. */
+  folds?: Fold[];
 }
 
-export function renderText(report: CheckReport, paint: Paint, fixCommand: string | undefined): string {
+export function renderText(report: CheckReport, paint: Paint, fixCommand: string | undefined, all = false): string {
   const safe = fixesOf(report.findings, 'safe').length;
   return paragraphs([
-    findingLines(report.findings, { paint, now: report.now, fixCommand }),
+    findingLines(report.findings, { paint, now: report.now, fixCommand, folds: all ? [] : foldsOf(report.findings) }),
     caveatLines(report, paint),
     [
       paint('bold', summarySentence(report)),
@@ -34,13 +37,17 @@ export function paragraphs(groups: string[][]): string {
   return filled.map((lines) => `${lines.join('\n')}\n`).join('\n');
 }
 
-export function findingLines(findings: Finding[], { paint, now, fixCommand }: Setting): string[] {
-  const detailsOf = detailTeller(findings, now);
-  const rows = findings.map((finding) => ({
-    finding,
-    place: `${finding.line}:${finding.column}`,
-    message: printable(finding.message),
-  }));
+export function findingLines(findings: Finding[], { paint, now, fixCommand, folds = [] }: Setting): string[] {
+  const detailsOf = detailTeller(findings, folds, now);
+  const leftOut = new Set(folds.flatMap(({ rest }) => rest));
+  const foldAt = new Map(folds.map((fold) => [fold.shown[0], fold]));
+  const rows = findings
+    .filter((finding) => !leftOut.has(finding))
+    .map((finding) => ({
+      finding,
+      place: `${finding.line}:${finding.column}`,
+      message: printable(finding.message),
+    }));
   const placeWidth = widest(rows.map(({ place }) => place));
   const messageWidth = widest(
     rows.map(({ message }) => message).filter(({ length }) => length <= WIDEST_ALIGNED_MESSAGE),
@@ -53,7 +60,9 @@ export function findingLines(findings: Finding[], { paint, now, fixCommand }: Se
       const severity = paint(SEVERITY_STYLES[finding.severity], finding.severity.padEnd(SEVERITY_WIDTH));
       const columns = [place.padEnd(placeWidth), severity, message.padEnd(messageWidth), paint('dim', finding.check)];
       const pick = fixCommand && finding.fix?.safety === 'review' && `${fixCommand} --finding ${finding.id}`;
+      const fold = foldAt.get(finding);
       return [
+        ...(fold ? [`  ${paint('yellow', printable(foldSentence(fold)))}`] : []),
         `  ${columns.join('  ')}`,
         ...detailsOf(finding).map((detail) => indent + paint('dim', printable(detail))),
         ...(pick ? [`${indent}to review its fix: ${paint('cyan', printable(pick))}`] : []),
@@ -78,16 +87,17 @@ export function noteLines(notes: string[], paint: Paint): string[] {
   return notes.map((note) => `${paint('yellow', 'note:')} ${printable(note)}`);
 }
 
-/** Tells a shared cause and its evidence once, under the first finding that has it. */
-function detailTeller(findings: Finding[], now: Date): (finding: Finding) => string[] {
+/** Tells a shared cause and its evidence once, under the first finding that has it. A fold has told its cause already. */
+function detailTeller(findings: Finding[], folds: Fold[], now: Date): (finding: Finding) => string[] {
   const byCause = groupBy(findings, ({ cause }) => cause);
   const told = new Set<string>();
+  const folded = new Set(folds.flatMap(({ shown }) => shown));
   return (finding) => {
     const { cause } = finding;
     const evidence = finding.evidence.map((item) => evidenceSentence(item, now));
     const sharing = cause === undefined ? 0 : (byCause.get(cause)?.length ?? 0);
     if (sharing < 2) return [...evidence, ...suggestionSentences(finding)];
-    const news = [`${cause} (the cause of ${sharing} findings)`, ...evidence].filter(
+    const news = [...(folded.has(finding) ? [] : [`${cause} (the cause of ${sharing} findings)`]), ...evidence].filter(
       (sentence) => !told.has(cause + sentence),
     );
     for (const sentence of news) told.add(cause + sentence);

@@ -23,7 +23,11 @@ test('SARIF is valid, and carries the fingerprint and the fix', () => {
       message: {
         text: `src/old/a.ts was moved to src/new/a.ts\nrenamed in ${commit.slice(0, 7)} "Split auth", 30 days ago`,
       },
-      locations: [{ physicalLocation: { artifactLocation, region: { startLine: 3, startColumn: 15, endColumn: 27 } } }],
+      locations: [
+        {
+          physicalLocation: { artifactLocation, region: { startLine: 3, startColumn: 15, endLine: 3, endColumn: 27 } },
+        },
+      ],
       partialFingerprints: { 'findingId/v1': project.json('check').findings[0].id },
       fixes: [
         {

@@ -46,5 +46,5 @@ export function findingOption(): Option {
 }
 
 export function allOption(): Option {
-  return new Option('--all', 'include findings of severity info');
+  return new Option('--all', 'include findings of severity info, and shorten no list of findings');
 }

@@ -10,15 +10,16 @@ interface Setting extends HealthOptions {
   fixCommand?: string;
   /** In place of the usual one. */
   summary?: string;
+  all?: boolean;
 }
 
 /** Loads only the format that was asked for. */
 export async function loadReporter(format: Format, setting: Setting): Promise<Reporter> {
-  const { fixCommand, summary } = setting;
+  const { fixCommand, summary, all } = setting;
   switch (format) {
     case 'text': {
       const { renderText } = await import('../../report/text.ts');
-      return ({ report }, paint) => renderText(report, paint, fixCommand);
+      return ({ report }, paint) => renderText(report, paint, fixCommand, all);
     }
     case 'json': {
       const { printJson, reportJson } = await import('../../report/json.ts');

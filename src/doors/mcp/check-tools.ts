@@ -41,6 +41,8 @@ const found = z.object({
         file: z.string(),
         line: z.int(),
         column: z.int(),
+        endLine: z.int().optional(),
+        endColumn: z.int().optional(),
       },
       ...{ subject: z.string(), message: z.string(), evidence: z.array(z.looseObject({ text: z.string() })) },
       ...{ suggestion: z.string().optional(), fix: z.enum(['safe', 'review']).optional() },
@@ -174,7 +176,7 @@ function listing(report: CheckReport, limit = 50, bounds: Bounds): z.input<typeo
     notes: bounds.take(report.notes, 'notes', NARROW, 10),
     findings: bounds
       .take(
-        gravestFirst.map((finding) => ({ ...findingJson(withheldIfUnsafe(finding)) })),
+        gravestFirst.map((finding) => ({ ...findingJson(withheldIfUnsafe(finding)), edits: undefined })),
         'findings',
         NARROW,
         limit,

@@ -5,6 +5,7 @@ import { findSecrets, maskFor, type Secret } from '../../core/secrets/find.ts';
 import { isRandom, looksOf } from '../../core/secrets/values.ts';
 import type { TextFile } from '../../core/text/text-file.ts';
 import { discover } from '../../documents/discover.ts';
+import { placeOf } from '../../documents/edit.ts';
 import { isTest } from '../../documents/names.ts';
 import { isForeign } from '../../documents/provenance.ts';
 import { Reader } from '../../documents/reader.ts';
@@ -62,8 +63,7 @@ function describe({ snapshot }: CheckContext, file: TextFile, secret: Secret, is
   const exposure = isShared ? 'everyone with a clone can read it' : 'it is sent to the model with the file';
   return {
     severity: doubt ? 'info' : secret.confidence === 'certain' && isShared ? 'error' : 'warning',
-    file: file.path,
-    ...file.position(secret.start),
+    ...placeOf(file, secret),
     subject: maskFor(secret.family),
     message: `${secret.confidence === 'certain' ? 'this is' : 'this looks like'} a credential (${secret.family})`,
     evidence: [

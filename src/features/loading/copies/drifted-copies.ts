@@ -7,7 +7,7 @@ import { amount, listed, quoted } from '../../../core/text/phrases.ts';
 import { TextFile } from '../../../core/text/text-file.ts';
 import type { FoundAgentFile } from '../../../documents/agent-files.ts';
 import { discover } from '../../../documents/discover.ts';
-import { placeOf } from '../../../documents/edit.ts';
+import { placeOf, wholeFile } from '../../../documents/edit.ts';
 import { changeEvidence } from '../../../documents/evidence.ts';
 import { isShelved, templateAround } from '../../../documents/provenance.ts';
 import { Reader } from '../../../documents/reader.ts';
@@ -131,7 +131,7 @@ function describe(
 ): Observation {
   const { file } = copy;
   const [first] = differences;
-  const start = (first?.own[0][0] ?? first?.passages[0]?.heading)?.start ?? 0;
+  const span = first?.own[0][0] ?? first?.passages[0]?.heading;
   const rest = differences.length - MOST_SHOWN;
   const relative = parentOf(source.file.path) === parentOf(file.path) ? nameOf(source.file.path) : source.file.path;
   const evidence: Evidence[] = [
@@ -149,7 +149,7 @@ function describe(
   ];
   return {
     severity: 'warning',
-    ...placeOf(file, { start, end: start }),
+    ...(span ? placeOf(file, span) : wholeFile(file.path)),
     subject: source.file.path,
     message: `this file repeats ${source.file.path}, and differs from it in ${amount(differences.length, 'passage')}`,
     evidence,

@@ -13,12 +13,12 @@ const ONLY_STRICT =
 export function yamlFaults(file: TextFile, frontMatter: FrontMatter | undefined, isLenient: boolean): Observation[] {
   return (frontMatter?.faults ?? []).map(({ kind, offset, reason, field }): Observation => {
     if (kind !== 'unquoted' || field?.value.kind !== 'scalar') {
-      const place = placeOf(file, field?.keySpan ?? file.lineAround(offset));
+      const line = file.lineAround(offset);
       const severity: Severity = kind === 'syntax' && field?.key !== 'argument-hint' ? 'error' : 'warning';
       return {
         severity,
-        ...place,
-        ...file.position(offset),
+        ...placeOf(file, { start: offset, end: line.end }),
+        subject: file.slice(field?.keySpan ?? line),
         message: `the front matter is not valid YAML: ${reason}`,
         evidence: [],
       };

@@ -3,7 +3,8 @@ import { addTo } from '../../../core/collections.ts';
 import type { Observation } from '../../../core/finding.ts';
 import { memo } from '../../../core/memo.ts';
 import { quoted } from '../../../core/text/phrases.ts';
-import type { TextFile } from '../../../core/text/text-file.ts';
+import type { Span, TextFile } from '../../../core/text/text-file.ts';
+import { placeOf } from '../../../documents/edit.ts';
 import type { Block, Markdown } from '../../../formats/markdown/markdown.ts';
 import { fieldsOf, isEmpty } from '../format/entry-fields.ts';
 import type { Graph } from '../format/memory-graph.ts';
@@ -58,8 +59,7 @@ export async function contradictions(context: CheckContext, onlyOfLog: boolean):
     if (found.has(key)) continue;
     found.set(key, {
       severity: isSure ? 'warning' : 'info',
-      file: later.file.path,
-      ...later.file.position(later.offset),
+      ...placeOf(later.file, spanOf(later)),
       subject: later.sentence,
       message: `this contradicts ${there}`,
       evidence: [
@@ -70,6 +70,13 @@ export async function contradictions(context: CheckContext, onlyOfLog: boolean):
     });
   }
   return [...found.values()];
+}
+
+/** The sentence, or the rest of the line where it is not written as it was read. */
+function spanOf({ file, offset, sentence }: Statement): Span {
+  const { end } = file.lineAround(offset);
+  const at = file.text.slice(offset, end + sentence.length).indexOf(sentence);
+  return at === -1 ? { start: offset, end } : { start: offset + at, end: offset + at + sentence.length };
 }
 
 function isAbsolute({ claim }: Statement): boolean {

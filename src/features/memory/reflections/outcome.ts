@@ -1,6 +1,7 @@
 import type { CheckContext, CheckOutcome } from '../../../core/check.ts';
 import type { Observation } from '../../../core/finding.ts';
 import type { Span } from '../../../core/text/text-file.ts';
+import { placeOf } from '../../../documents/edit.ts';
 import { outcomeInScope } from '../../../documents/scope.ts';
 import { archiveOf, type Entry, hasLog, logOf } from './log.ts';
 
@@ -17,12 +18,10 @@ export async function logOutcome(context: CheckContext, find: () => Promise<Obse
 }
 
 /** The first line of an entry, or of one of its fields. */
-export function placeOfEntry(
-  { main }: Entry,
-  part: Span = main,
-): Pick<Observation, 'file' | 'line' | 'column' | 'subject'> {
+export function placeOfEntry({ main }: Entry, part: Span = main): ReturnType<typeof placeOf> {
   const { file } = main;
-  return { file: file.path, ...file.position(part.start), subject: file.slice(file.lineAround(part.start)) };
+  const line = file.lineAround(part.start);
+  return { ...placeOf(file, { start: part.start, end: line.end }), subject: file.slice(line) };
 }
 
 export function whereIs({ main: { file, start } }: Entry): string {
