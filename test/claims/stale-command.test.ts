@@ -90,7 +90,7 @@ test('make, just and Task, through their includes', () => {
     'Taskfile.yml': 'version: 3\nincludes:\n  db: ./db\n',
     'db/Taskfile.yml': taskfile('migrate'),
   });
-  const typo = 'CLAUDE.md:8 warning stale-command biuld -> build (review)';
+  const typo = 'CLAUDE.md:8 warning stale-command biuld -> build';
   expect(project.findings(...ONLY)).toEqual([typo]);
   project.commit('Rename', {
     'mk/checks.mk': 'typecheck:\n\tmypy .\n',

@@ -34,7 +34,7 @@ import { commandsIn } from '../../src/formats/shell.ts';
 import { definedNames, definitionTest, signaturesOf } from '../../src/formats/source/definitions.ts';
 import { subcommandsIn } from '../../src/formats/source/subcommands.ts';
 import { invocationsIn } from '../../src/formats/tasks/invocation.ts';
-import { readTasks } from '../../src/formats/tasks/read-tasks.ts';
+import { RUNNERS } from '../../src/formats/tasks/runners.ts';
 import { fileOf } from './fuzz.ts';
 
 interface Parser {
@@ -156,18 +156,18 @@ export const PARSERS: Parser[] = [
   {
     name: 'Makefile',
     scraps: split('a:¦a¦:¦::¦=¦:=¦\n\t¦\\\n¦$(¦)¦%¦include ¦.PHONY: ¦define ¦endef¦#¦;¦.¦*¦[¦('),
-    read: (text) => readTasks('make', fileOf(text, 'Makefile')),
+    read: (text) => RUNNERS.make.read(fileOf(text, 'Makefile')),
   },
   {
     name: 'justfile',
     scraps: split('a:¦@a ¦:¦:=¦=¦\n  ¦alias ¦import ¦mod ¦set ¦[¦]¦(¦)¦#¦*¦+'),
-    read: (text) => readTasks('just', fileOf(text, 'justfile')),
+    read: (text) => RUNNERS.just.read(fileOf(text, 'justfile')),
   },
   {
     name: 'Taskfile',
     scraps: [...YAML, 'aliases: ', '\nincludes:\n  ', 'taskfile: ', '*'],
     frames: [['tasks:\n  a:', '']],
-    read: (text) => readTasks('task', fileOf(text, 'Taskfile.yml')),
+    read: (text) => RUNNERS.task.read(fileOf(text, 'Taskfile.yml')),
   },
   {
     name: 'JavaScript',

@@ -1,67 +1,66 @@
 import type { CheckContext } from '../../core/check.ts';
 import { unique } from '../../core/collections.ts';
-import { lazy, memoByName } from '../../core/memo.ts';
+import { lazy, memo, memoByName } from '../../core/memo.ts';
 import { childOf, foldersUpFrom, joinPath, nameOf, parentOf } from '../../core/paths.ts';
 import { locate } from '../../core/snapshot/locate.ts';
+import type { PathIndex } from '../../core/snapshot/path-index.ts';
 import { literal } from '../../core/text/pattern.ts';
 import { isForeign } from '../../documents/provenance.ts';
 import { Reader } from '../../documents/reader.ts';
 import { entriesOf, valueAt } from '../../formats/data.ts';
-import { readTasks } from '../../formats/tasks/read-tasks.ts';
-import { MANIFEST_NAMES, namePattern, type Runner, type TaskFile } from '../../formats/tasks/task-file.ts';
+import { RUNNERS, type Runner } from '../../formats/tasks/runners.ts';
+import { namePattern, type TaskFile, taskFileOf } from '../../formats/tasks/task-file.ts';
+import { type Source, tasksOf } from './declared.ts';
 
 /** A manifest with all that it includes. */
 export interface Manifest extends Omit<TaskFile, 'includes'> {
   path: string;
-  /** It and its includes, each with the prefix of its tasks' names. */
-  files: { path: string; prefix: string }[];
+  /** It and its includes. */
+  files: Source[];
 }
 
 const MOST_INCLUDES = 100;
-
-export function blankManifest(path: string): Manifest {
-  return { path, files: [{ path, prefix: '' }], tasks: new Map(), patterns: [], open: false };
-}
 
 export function offers(manifest: Manifest, name: string): boolean {
   return manifest.tasks.has(name) || manifest.patterns.some((pattern) => pattern.test(name));
 }
 
-/** The project's `package.json` files, makefiles, justfiles and Taskfiles, read as they are asked for. */
-export class Manifests {
-  readonly reader: Reader;
+export function filesOf(runner: Runner, { files }: PathIndex): string[] {
+  return files.filter((path) => runner.files.test(path) && !isForeign(path));
+}
+
+export const manifestsOf = memo((context: CheckContext) => new Manifests(context));
+
+/** Today's manifests, read as they are asked for. A broken one is passed over: it matters only if a command names it. */
+class Manifests {
   private readonly context: CheckContext;
-  /** For manifests that no command names: it is not our business if one of those is broken. */
-  private readonly quietReader: Reader;
-  private readonly loaded = new Map<string, Promise<Manifest>>();
+  private readonly reader: Reader;
 
   constructor(context: CheckContext) {
     this.context = context;
     this.reader = new Reader(context);
-    this.quietReader = new Reader(context);
   }
 
   /** The manifest that a runner finds from a folder. Make alone does not look further up. */
   nearest(runner: Runner, folder: string): string | undefined {
-    for (const current of runner === 'make' ? [folder] : foldersUpFrom(folder)) {
+    for (const current of runner === RUNNERS.make ? [folder] : foldersUpFrom(folder)) {
       const path = this.inFolder(runner, current);
       if (path !== undefined) return path;
     }
     return undefined;
   }
 
-  all(runner: Runner): string[] {
-    return MANIFEST_NAMES[runner]
-      .flatMap((name) => this.context.snapshot.paths.named(name))
-      .filter((path) => !isForeign(path));
-  }
+  /** The files that can declare a runner's tasks. */
+  readonly all = memo((runner: Runner) => filesOf(runner, this.context.snapshot.paths));
 
-  load(runner: Runner, path: string, quietly = false): Promise<Manifest> {
-    const key = `${runner} ${quietly} ${path}`;
-    const manifest = this.loaded.get(key) ?? this.read(runner, path, quietly ? this.quietReader : this.reader);
-    this.loaded.set(key, manifest);
-    return manifest;
-  }
+  readonly load = memo((runner: Runner) => memoByName((path) => this.read(runner, path)));
+
+  /** The manifests, in any folder, that have a task. */
+  readonly offering = memo((runner: Runner) =>
+    memoByName(async (name) => (await this.loadAll(runner)).filter((manifest) => offers(manifest, name))),
+  );
+
+  private readonly loadAll = memo((runner: Runner) => Promise.all(this.all(runner).map(this.load(runner))));
 
   /** The `package.json` files that a `--filter` or `--workspace` value selects. */
   readonly inWorkspace = memoByName(async (selector): Promise<string[]> => {
@@ -82,8 +81,8 @@ export class Manifests {
 
   private readonly packages = lazy(() =>
     Promise.all(
-      this.all('package').map(async (path) => {
-        const data = await this.quietReader.data(path);
+      this.all(RUNNERS.package).map(async (path) => {
+        const data = await this.reader.data(path);
         const lists = ['dependencies', 'devDependencies', 'bin'].flatMap((key) => entriesOf(valueAt(data, key)));
         return {
           path,
@@ -95,15 +94,13 @@ export class Manifests {
   );
 
   private inFolder(runner: Runner, folder: string): string | undefined {
-    return MANIFEST_NAMES[runner]
-      .map((name) => childOf(folder, name))
-      .find((path) => locate(this.context.snapshot, path));
+    return runner.manifests?.map((name) => childOf(folder, name)).find((path) => locate(this.context.snapshot, path));
   }
 
-  private async read(runner: Runner, path: string, reader: Reader): Promise<Manifest> {
-    const manifest = blankManifest(path);
+  private async read(runner: Runner, path: string): Promise<Manifest> {
+    const manifest: Manifest = { ...taskFileOf(), path, files: [{ path, prefix: '' }] };
     for (const { path: current, prefix } of manifest.files) {
-      const found = await reader.parse(current, (file) => readTasks(runner, file));
+      const found = await this.reader.parse(current, tasksOf(runner));
       manifest.open ||= !found || found.open || manifest.files.length > MOST_INCLUDES;
       if (!found || manifest.files.length > MOST_INCLUDES) continue;
       for (const [name, body] of found.tasks) manifest.tasks.set(prefix + name, body);
@@ -112,7 +109,7 @@ export class Manifests {
       );
       for (const { path: written, namespace } of found.includes) {
         const included = this.resolveInclude(runner, unique([parentOf(current), parentOf(path)]), written);
-        const inner = namespace === undefined ? prefix : `${prefix}${namespace}${runner === 'just' ? '::' : ':'}`;
+        const inner = namespace === undefined ? prefix : `${prefix}${namespace}${runner === RUNNERS.just ? '::' : ':'}`;
         // Settings such as `.env` and dependency lists hold no tasks.
         if (included === undefined) manifest.open ||= namespace === undefined && !/\.(?:env|d)\b/.test(written);
         else if (!manifest.files.some((file) => file.path === included && file.prefix === inner))

@@ -1,6 +1,7 @@
 import { unwrap } from '../programs.ts';
 import type { Word } from '../shell.ts';
-import type { Runner } from './task-file.ts';
+import { OTHER_PROGRAMS, otherInvocationsIn } from './other-invocations.ts';
+import { RUNNERS, type Runner } from './runners.ts';
 
 /** A command line's request to run one task. */
 export interface Invocation {
@@ -36,7 +37,7 @@ const COMMON =
 
 const SYNTAX: Record<string, Syntax> = {
   npm: {
-    runner: 'package',
+    runner: RUNNERS.package,
     folder: /^(?:--prefix|-C)$/,
     workspace: /^(?:--workspace|-w)$/,
     everyWorkspace: /^(?:--workspaces|--?ws)$/,
@@ -44,7 +45,7 @@ const SYNTAX: Record<string, Syntax> = {
     passive: /^(?:--if-present|--help|-g)$/,
   },
   pnpm: {
-    runner: 'package',
+    runner: RUNNERS.package,
     folder: /^(?:--dir|-C|--prefix)$/,
     workspace: /^(?:--filter(?:-prod)?|-F)$/,
     everyWorkspace: /^(?:--recursive|-r|--parallel)$/,
@@ -55,7 +56,7 @@ const SYNTAX: Record<string, Syntax> = {
     ),
   },
   yarn: {
-    runner: 'package',
+    runner: RUNNERS.package,
     folder: /^--cwd$/,
     valued: /^--(?:mutex|network-timeout)$/,
     passive: /^(?:--help|--version)$/,
@@ -64,7 +65,7 @@ const SYNTAX: Record<string, Syntax> = {
     ),
   },
   bun: {
-    runner: 'package',
+    runner: RUNNERS.package,
     folder: /^--cwd$/,
     workspace: /^(?:--filter|-F)$/,
     everyWorkspace: /^--workspaces$/,
@@ -73,21 +74,21 @@ const SYNTAX: Record<string, Syntax> = {
     builtIns: words(`${COMMON} a build c ci completions pm repl test`),
   },
   make: {
-    runner: 'make',
+    runner: RUNNERS.make,
     folder: /^(?:-C|--directory)$/,
     file: /^(?:-f|--file|--makefile)$/,
     valued: /^-[IoW]$/,
     passive: /^(?:--help|--version)$/,
   },
   just: {
-    runner: 'just',
+    runner: RUNNERS.just,
     folder: /^$/,
     file: /^(?:-f|--justfile)$/,
     valued: /^(?:-d|--working-directory|--shell|--dotenv-\w+|--color)$/,
     passive: /^(?:--help|-l|--list|--summary|--evaluate|--fmt|--set|-g|--global-justfile|-c|--command|--completions)$/,
   },
   task: {
-    runner: 'task',
+    runner: RUNNERS.task,
     folder: /^(?:-d|--dir)$/,
     file: /^(?:-t|--taskfile)$/,
     valued: /^(?:-o|--output|-C|--concurrency|-I|--interval)$/,
@@ -95,15 +96,26 @@ const SYNTAX: Record<string, Syntax> = {
   },
 };
 
-export const MENTIONS_RUNNER = /(?<![\w./-])(?:(?:p?npm|yarn|bun) |(?<![a-z] )(?:make|just|task) )/;
+export const MENTIONS_RUNNER = new RegExp(
+  String.raw`(?<![\w./-])(?:(?:p?npm|yarn|bun) |(?<![a-z] )(?:make|just|task) )|\b(?:${OTHER_PROGRAMS.join('|')}) `,
+);
 const TASK_NAME = /^[\w][\w:.@/+-]*(?<![:.-])$/;
+
+/** Scripts that any package may have, and that are hardly ever a dependency's binary. */
+export const CONVENTIONAL_TASK =
+  /^(?:dev|start|serve|build|test|lint|format|check|typecheck|preview|watch|clean|install|deploy)$/;
 
 /** Whether a package manager would not take this word for a script, unless `run` stands before it. */
 export function isOwnCommand(program: string, word: string): boolean {
   return program === 'npm' ? word !== 'test' && word !== 'start' : SYNTAX[program]?.builtIns?.has(word) === true;
 }
 
-export function invocationsIn(allWords: Word[]): Invocation[] {
+export function invocationsIn(words: Word[]): Invocation[] {
+  const others = otherInvocationsIn(words).map((one) => ({ ...one, workspaces: [], mayBeBinary: false }));
+  return [...mainInvocationsIn(words), ...others.filter(({ name }) => TASK_NAME.test(name.value))];
+}
+
+function mainInvocationsIn(allWords: Word[]): Invocation[] {
   const [first, ...args] = unwrap(allWords);
   const program = first?.value ?? '';
   const syntax = Object.hasOwn(SYNTAX, program) ? SYNTAX[program] : undefined;
@@ -116,7 +128,8 @@ export function invocationsIn(allWords: Word[]): Invocation[] {
       : [];
 
   if (program === 'just') return invoke(operands[0]);
-  if (syntax.runner !== 'package') return operands.flatMap((name) => (/^\d+$/.test(name.value) ? [] : invoke(name)));
+  if (syntax.runner !== RUNNERS.package)
+    return operands.flatMap((name) => (/^\d+$/.test(name.value) ? [] : invoke(name)));
   if (program === 'yarn' && operands[0]?.value === 'workspace')
     place.workspaces = operands
       .splice(0, 2)

@@ -1,5 +1,3 @@
-export type Runner = 'package' | 'make' | 'just' | 'task';
-
 /** What one manifest offers to run. */
 export interface TaskFile {
   /** What each task does, as text. A rename keeps it. */
@@ -12,17 +10,9 @@ export interface TaskFile {
   open: boolean;
 }
 
-export function emptyTaskFile(): TaskFile {
-  return { tasks: new Map(), patterns: [], includes: [], open: false };
+export function taskFileOf(tasks: Iterable<readonly [string, string]> = []): TaskFile {
+  return { tasks: new Map(tasks), patterns: [], includes: [], open: false };
 }
-
-/** The names under which each runner looks for its manifest, in its own order. */
-export const MANIFEST_NAMES: Record<Runner, string[]> = {
-  package: ['package.json'],
-  make: ['GNUmakefile', 'makefile', 'Makefile'],
-  just: ['justfile', 'Justfile', 'JUSTFILE', '.justfile'],
-  task: ['Taskfile', 'taskfile', 'Taskfile.dist', 'taskfile.dist'].flatMap((stem) => [`${stem}.yml`, `${stem}.yaml`]),
-};
 
 /** A pattern in which each match of `wildcard` stands for any text. */
 export function namePattern(name: string, wildcard: RegExp): RegExp {

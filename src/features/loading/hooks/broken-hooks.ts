@@ -1,4 +1,3 @@
-import { Manifests } from '../../../claims/tasks/manifests.ts';
 import type { CheckContext } from '../../../core/check.ts';
 import type { Fix, Observation } from '../../../core/finding.ts';
 import { nameOf } from '../../../core/paths.ts';
@@ -22,13 +21,12 @@ interface Faulty {
 
 export async function brokenHooks(context: CheckContext): Promise<Examined> {
   const { hookFiles, problems } = await hookFilesOf(context);
-  const manifests = new Manifests(context);
   const cline = [
     ...context.snapshot.paths.children('.clinerules/hooks'),
     ...context.userFiles.children('~/Documents/Cline/Hooks'),
   ];
   const found = await Promise.all(
-    hookFiles.flatMap((hookFile) => [deadGroups(hookFile), brokenCommands(context, manifests, hookFile)]),
+    hookFiles.flatMap((hookFile) => [deadGroups(hookFile), brokenCommands(context, hookFile)]),
   );
   return {
     observations: [...found.flat(), ...cline.flatMap((path) => judgeClineHook(context, path) ?? [])],
@@ -37,7 +35,7 @@ export async function brokenHooks(context: CheckContext): Promise<Examined> {
   };
 }
 
-async function brokenCommands(context: CheckContext, manifests: Manifests, hookFile: HookFile): Promise<Observation[]> {
+async function brokenCommands(context: CheckContext, hookFile: HookFile): Promise<Observation[]> {
   const { file, origin, isShared, groups } = hookFile;
   const launches = groups.flatMap((group) =>
     group.handlers.flatMap((handler) => launchesOfHandler(handler).map((launch) => ({ group, handler, launch }))),
@@ -61,7 +59,7 @@ async function brokenCommands(context: CheckContext, manifests: Manifests, hookF
     };
   });
   const tasks = launches.map(({ group, handler, launch }) =>
-    missingTaskOf(context, manifests, hookFile, group.event, handler, launch),
+    missingTaskOf(context, hookFile, group.event, handler, launch),
   );
   return (await Promise.all([...scripts, ...tasks])).filter((one) => one !== undefined);
 }

@@ -1,0 +1,71 @@
+import type { CheckContext } from '../../core/check.ts';
+import { childOf, foldersUpFrom, parentOf } from '../../core/paths.ts';
+import { isCopyable } from '../../documents/document.ts';
+import { neverEvidence } from '../../documents/evidence.ts';
+import { isPlaceholder } from '../../documents/wording.ts';
+import { CONVENTIONAL_TASK } from '../../formats/tasks/invocation.ts';
+import type { ClaimKind, Fault } from '../engine/claim.ts';
+import { declares, type Source, tasksOf } from '../tasks/declared.ts';
+import { faultOf, type Task } from '../tasks/fault.ts';
+import { manifestsOf } from '../tasks/manifests.ts';
+import { type PlacedTask, placedTasksOf } from '../tasks/place.ts';
+
+/** The `lint` of `npm run lint` or `make lint`, in the manifest that the runner would find. */
+export const task: ClaimKind<Task> = {
+  async extract(document, context) {
+    const tasks = (await placedTasksOf(context)(document)).filter(({ runner }) => runner.manifests);
+    return Promise.all(tasks.map(async (one) => ({ ...one, files: await filesFor(context, one) })));
+  },
+
+  async holds({ runner, files, name, canRun }, world) {
+    if (world.sources) return declares(world, runner, files, name.value);
+    // Reading them here names the broken ones, which must not be taken for empty.
+    const found = await Promise.all(files.map(({ path }) => world.read(path, tasksOf(runner))));
+    return files.length === 0 || (!found[0] && world.context.snapshot.entry(files[0]?.path ?? '')) ? undefined : canRun;
+  },
+
+  sources: ({ files }) => ({ paths: files.map(({ path }) => path), isOneEnough: true }),
+
+  async describe(claim, broke, context) {
+    const { document, runner, name, isPlaced } = claim;
+    const [other] = isPlaced ? [] : await manifestsOf(context).offering(runner)(name.value);
+    // Instructions often leave out the `cd`, so a task that some folder has is stale only if it moved there since.
+    const isMoved =
+      broke?.story === 'untouched' && !document.markdown.file.text.includes(`${parentOf(other?.path ?? '')}/`);
+    const fault = other && !isMoved ? undefined : await faultOf(context, claim, broke);
+    if (!fault) return undefined;
+    const evidence = [
+      ...(broke ? [] : [neverEvidence((await context.history.gap()) === undefined)]),
+      ...(fault.evidence ?? []),
+      ...(other ? [{ text: `${other.path} has a ${runner.noun} of that name` }] : []),
+    ];
+    const ifWrittenLate = document.standing.is === 'own' ? 'warning' : 'info';
+    const withoutProof = broke ? ifWrittenLate : gradeIfNeverThere(claim, fault);
+    return { ...fault, evidence, withoutProof, isNeverError: other !== undefined };
+  },
+};
+
+/** Without a manifest, those that the runner used to find. */
+async function filesFor(
+  { history }: CheckContext,
+  { document, runner, meant, isPlaced }: PlacedTask,
+): Promise<Source[]> {
+  if (meant.length > 0 || isPlaced) return meant.flatMap(({ files }) => files);
+  const { gone } = await history.past();
+  return foldersUpFrom(document.homes[0] ?? '')
+    .flatMap((folder) => runner.manifests?.map((name) => childOf(folder, name)) ?? [])
+    .filter((path) => gone.hasFile(path))
+    .map((path) => ({ path, prefix: '' }));
+}
+
+function gradeIfNeverThere(claim: Task, { repair }: Fault): Fault['withoutProof'] {
+  const { document, meant, isCommand, isPlaced, mayBeBinary } = claim;
+  const name = claim.name.value;
+  if (!isCommand || meant.some(({ open }) => open) || document.standing.is !== 'own' || isPlaceholder(name))
+    return undefined;
+  if (repair) return 'warning';
+  const mayBeProgram = mayBeBinary && !name.includes(':') && !CONVENTIONAL_TASK.test(name);
+  // The instructions of a folder without a manifest, such as a template, tell how to work somewhere else.
+  const hasOwnManifest = isPlaced || meant.some(({ path }) => document.homes.includes(parentOf(path)));
+  return isCopyable(document) || mayBeProgram || !hasOwnManifest ? 'info' : 'warning';
+}

@@ -1,0 +1,79 @@
+import { expect, test } from 'vitest';
+import { staleCommand } from '../../../src/claims/checks/stale-command.ts';
+import { type Commit, findingsAfter, gradesOf } from '../../support/claims.ts';
+
+const scripts = (scripts: object, path = 'package.json') => ({ [path]: JSON.stringify({ scripts }) });
+const run = (...commands: string[]) => commands.map((command) => `Run \`${command}\`.`).join('\n\n');
+
+// `@` stands for the task's name, in the path or the content.
+// biome-ignore format: it is a table
+test.each([
+  ['cargo @ --all', '.cargo/config.toml', '[alias]\n@ = "@"', 'warning'],
+  ['cargo make @', 'Makefile.toml', '[tasks.@]\ncommand = "@"', 'warning'],
+  ['composer run-script @', 'composer.json', '{"scripts":{"@":["php @"]}}', 'error'],
+  ['ddev composer @', 'app/composer.json', '{"scripts":{"@":"php @"}}', 'error'],
+  ['ddev @ now', '.ddev/commands/web/tool', '#!/bin/sh\n## Usage: @ [when]\n', 'error'],
+  ['deno task -q @', 'deno.jsonc', '// Tasks\n{"tasks":{"@":{"command":"echo @"}}}', 'error'],
+  ['./gradlew clean :app:@', 'app/build.gradle.kts', 'tasks.register<Copy>("@") {}', 'warning'],
+  ['gradle @', 'build.gradle', 'task @(type: Zip) {}', 'warning'],
+  ['hatch run docs:@', 'pyproject.toml', '[tool.hatch.envs.docs.scripts]\n@ = "echo @"', 'warning'],
+  ['mise run @', 'mise.toml', '[tasks.@]\nrun = "echo @"', 'error'],
+  ['mise @', '.mise/tasks/@.sh', 'echo', 'error'],
+  ['mix @', 'mix.exs', '  defp aliases do\n    [\n      @: ["run @"]\n    ]\n  end\n', 'warning'],
+  ['moon run api:@', 'api/moon.yml', 'tasks:\n  @:\n    command: echo @\n', 'error'],
+  ['uv run nox -s @', 'noxfile.py', '@nox.session(python="3")\ndef @(session):\n    pass\n', 'error'],
+  ['pnpm nx run web:@', 'web/project.json', '{"targets":{"@":{"command":"echo @"}}}', 'warning'],
+  ['pdm run @', 'pyproject.toml', '[tool.pdm.scripts]\n@ = "echo @"', 'warning'],
+  ['pixi run -e dev @', 'pixi.toml', '[feature.dev.tasks]\n@ = "echo @"', 'warning'],
+  ['poetry run poe @', 'pyproject.toml', '[tool.poe.tasks]\n@.shell = "echo @"', 'warning'],
+  ['uv run @ --fast', 'pyproject.toml', '[project.scripts]\n@ = "app:@"', 'warning'],
+  ['bundle exec rake @', 'Rakefile', 'task :@ do\nend\n', 'warning'],
+  ['tox -e py312,@', 'tox.ini', '[testenv:@]\ncommands = echo\n', 'warning'],
+  ['npx turbo run @', 'turbo.json', '{"tasks":{"web#@":{}}}', 'error'],
+  ['zig build -Dfast @', 'build.zig', '_ = b.step("@", "Do it");', 'error'],
+  ['npm run @', 'site/package.json', '{"scripts":{"@":"echo @"}}', 'error'],
+])('`%s` is stale once its task has left %s', async (command, path, content, severity) => {
+  const named = (text: string, name: string) => text.replace(/@(?!nox)/g, name);
+  const files = (name: string) => ({ [named(path, name)]: named(content, name) });
+  const text = run(...['harvest', 'plough', 'stranger'].map((name) => named(command, name)));
+  const history = [files('harvest'), { [named(path, 'harvest')]: null, ...files('plough') }];
+  expect(await gradesOf(staleCommand, history, text)).toEqual([`${severity} harvest`]);
+});
+
+const SEED = scripts({ seed: 'node tools/seed.js' });
+const edits = Array.from({ length: 70 }, (_, at) => scripts({ seed: 'wipe', fill: 'load', n: `${at}` }));
+const rake = (space: string) => ({ 'lib/a.rake': `namespace :${space} do\n  task fill: :env do\n  end\nend\n` });
+
+// biome-ignore format: it is a table
+test.each<[string, string, Commit[], string[]]>([
+  ['a task was renamed', 'composer qa', [scripts({ qa: 'phpstan' }, 'composer.json'), scripts({ audit2: 'phpstan' }, 'composer.json')], ['error qa -> audit2 (safe)']],
+  ['a task changed its namespace', 'bin/rails db:fill', [rake('db'), rake('data')], ['warning db:fill']],
+  ['a task moved to another file', 'rake db:fill', [rake('db'), { 'lib/a.rake': null, Rakefile: rake('db')['lib/a.rake'] }], []],
+  ['a plugin took over', './gradlew detekt', [{ 'build.gradle': 'task detekt {}' }, { 'build.gradle': 'plugins { id "io.detekt" }' }], []],
+  ['its manifest is broken', 'composer qa', [scripts({ qa: 'phpstan' }, 'composer.json'), { 'composer.json': '{"scripts":{"qa" 1' }], []],
+  ['the name meant another command long ago', 'npm run seed', [scripts({ seed: 'load' }), ...edits, scripts({ reset: 'wipe', fill: 'load' })], ['error seed -> fill (review)']],
+  ['the last of many workspaces lost it', 'pnpm -r seed', [Object.assign({}, ...[...'abcdef'].map((name) => scripts(name === 'f' ? { seed: 'x' } : {}, `${name}/package.json`))), scripts({}, 'f/package.json')], ['error seed']],
+  ['it was spelt anew and changed', 'npm run type-check', [scripts({ 'type-check': 'tsc' }), scripts({ typecheck: 'tsgo' })], ['error type-check -> typecheck (review)']],
+  ['only a like name came', 'npm run push:all', [scripts({ 'push:all': 'ship all' }), scripts({ 'push:some': 'ship some' })], ['error push:all -> push:some']],
+  ['a usual script never was there', 'yarn dev', [scripts({})], ['warning dev']],
+  ['a binary may have the name', 'yarn knex', [scripts({})], ['info knex']],
+  ['its script is there', 'npm run seed', [{ ...SEED, 'tools/seed.js': '1' }], []],
+  ['its script is gone', 'npm run seed', [{ ...SEED, 'tools/seed.js': '1' }, { 'tools/seed.js': null }], ['error seed']],
+  ['its script is now built', 'npm run seed', [{ ...SEED, 'tools/seed.js': '1' }, { 'tools/seed.js': null, '.gitignore': 'tools/' }], []],
+  ['its script never was committed', 'npm run seed', [SEED], []],
+  ["a target's script is gone", 'make seed', [{ Makefile: 'seed: db\n\t@./seed.sh\n', 'seed.sh': '1' }, { 'seed.sh': null }], ['error seed']],
+  ['the submodules went', 'git submodule update --init', [{ '.gitmodules': '' }, { '.gitmodules': null }], ['warning git submodule update']],
+  ['there never were submodules', 'git submodule update --init', [{ 'a.txt': '' }], []],
+  ['the needed file moved', 'docker compose up', [{ 'docker-compose.yml': '' }, { 'docker-compose.yml': null, 'compose.yaml': '' }], []],
+  ['another package manager took over', 'yarn install', [{ 'yarn.lock': '' }, { 'yarn.lock': null, 'bun.lock': '' }], ['warning yarn install']],
+  ['only the lock file went', 'yarn install', [{ 'yarn.lock': '' }, { 'yarn.lock': null }], []],
+])('%s', async (_, command, history, expected) => {
+  expect(await gradesOf(staleCommand, history, run(command))).toEqual(expected);
+});
+
+test("a nested package's lost script names that manifest and the commit", async () => {
+  const first = { 'CLAUDE.md': run('npm run e2e'), ...scripts({}), ...scripts({ e2e: 'x' }, 'ui/package.json') };
+  expect(await findingsAfter(staleCommand, [first, scripts({}, 'ui/package.json')])).toMatchObject([
+    { message: 'ui/package.json has no script "e2e"', evidence: [{ commit: { subject: 'Change 1' } }] },
+  ]);
+});
