@@ -1,4 +1,4 @@
-import type { PythonIndex, PythonIndexes } from './python-indexes.ts';
+import type { PythonIndex, PythonIndexes } from '../features/code/registries/python-indexes.ts';
 import type { ProgramOutput } from './tools.ts';
 
 export type Ecosystem = 'npm' | 'PyPI';

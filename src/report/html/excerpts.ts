@@ -2,7 +2,6 @@
 
 import { UserError } from '../../core/errors.ts';
 import type { Finding } from '../../core/finding.ts';
-import type { Health } from '../../core/health.ts';
 import { memoByName } from '../../core/memo.ts';
 import { hasUnknownSecret, textOrWithheld } from '../../core/secrets/unknown.ts';
 import { overlay } from '../../core/snapshot/overlay.ts';
@@ -10,6 +9,7 @@ import { readText } from '../../core/text/text-file.ts';
 import { diffLines } from '../diff.ts';
 import { plain } from '../paint.ts';
 import { quotableLines } from '../printable.ts';
+import type { Health } from './health.ts';
 import { type Content, html, type Markup } from './markup.ts';
 
 const LINES_AROUND = 1;

@@ -1,9 +1,9 @@
 import { groupBy, unique } from '../../core/collections.ts';
 import type { Finding } from '../../core/finding.ts';
-import type { Health } from '../../core/health.ts';
 import { withheldIfUnsafe } from '../../core/secrets/unknown.ts';
 import { detailSentences, gravestFirst, summarySentence, talliesOf } from '../wording.ts';
 import { Excerpts } from './excerpts.ts';
+import type { Health } from './health.ts';
 import { absent, badge, type Facet, filterable } from './layout.ts';
 import { type Content, html, type Markup } from './markup.ts';
 

@@ -2,8 +2,8 @@
 
 import { compareText } from '../../core/collections.ts';
 import type { Hotspot, ModuleCoupling } from '../../core/figures.ts';
-import type { DecayPoint, Limit, Load, RuleStanding, SkillCost } from '../../core/health.ts';
 import { bar, bars, curves, legend, sparkline } from './charts.ts';
+import type { DecayPoint, Limit, Load, RuleStanding, SkillCost } from './health.ts';
 import { badge, table, tableBehind } from './layout.ts';
 import { type Content, figure, html } from './markup.ts';
 

@@ -1,8 +1,8 @@
-import type { Health } from '../../core/health.ts';
 import { amount } from '../../core/text/phrases.ts';
 import { countOf, fixesOf } from '../wording.ts';
 import { findingsBody } from './findings.ts';
 import { firstSteps } from './first-steps.ts';
+import type { Health } from './health.ts';
 import {
   couplingChart,
   dayText,

@@ -2,7 +2,7 @@
 
 import { createHash } from 'node:crypto';
 import type { Severity } from '../../core/finding.ts';
-import type { Section } from '../../core/health.ts';
+import type { Section } from './health.ts';
 import { type Content, figure, html, Markup } from './markup.ts';
 
 /** The build fills these in, from `browser/`. */

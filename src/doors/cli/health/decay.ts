@@ -1,9 +1,9 @@
 import type { Check, CheckContext } from '../../../core/check.ts';
 import type { Commit } from '../../../core/finding.ts';
-import type { DecayPoint, Section } from '../../../core/health.ts';
 import { runChecks } from '../../../engine/examine.ts';
 import type { Project } from '../../../engine/project.ts';
 import { milestonesOf } from '../../../features/code/fitness/milestones.ts';
+import type { DecayPoint, Section } from '../../../report/html/health.ts';
 
 /** Judges the references of earlier commits as `check --at` would, but all under today's policy. */
 export async function decayOf(

@@ -1,7 +1,6 @@
 import { basename } from 'node:path';
 import type { Check } from '../../../core/check.ts';
 import type { Figures } from '../../../core/figures.ts';
-import type { Health, RuleStanding, Section } from '../../../core/health.ts';
 import type { CheckReport } from '../../../core/report.ts';
 import { listed } from '../../../core/text/phrases.ts';
 import { reasonOf, runChecks } from '../../../engine/examine.ts';
@@ -9,6 +8,7 @@ import type { Project } from '../../../engine/project.ts';
 import { selectChecks } from '../../../engine/select-checks.ts';
 import { loadsOf } from '../../../features/loading/context/loads.ts';
 import { listRules } from '../../../features/rules/list.ts';
+import type { Health, RuleStanding, Section } from '../../../report/html/health.ts';
 import { decayOf } from './decay.ts';
 import { skillCostsOf } from './skill-costs.ts';
 

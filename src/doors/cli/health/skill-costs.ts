@@ -1,11 +1,11 @@
 import type { CheckContext } from '../../../core/check.ts';
-import type { Section, SkillCost } from '../../../core/health.ts';
 import type { Project } from '../../../engine/project.ts';
 import { listingBytesOf, tokensIn } from '../../../features/loading/context/loads.ts';
 import { setupsOf } from '../../../features/loading/context/setup.ts';
 import { skillsLoadedBy } from '../../../features/loading/skill-files/skills.ts';
 import { LIMITS } from '../../../formats/hosts/hosts.ts';
 import { isOn } from '../../../formats/hosts/rules.ts';
+import type { Section, SkillCost } from '../../../report/html/health.ts';
 
 const NO_SKILLS = 'No host finds a skill in this project.';
 

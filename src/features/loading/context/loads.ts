@@ -1,5 +1,4 @@
 import type { CheckContext } from '../../../core/check.ts';
-import type { Limit, Load } from '../../../core/health.ts';
 import { HOME, isInside } from '../../../core/paths.ts';
 import { listed } from '../../../core/text/phrases.ts';
 import type { TextFile } from '../../../core/text/text-file.ts';
@@ -8,6 +7,7 @@ import { type Host, LIMITS } from '../../../formats/hosts/hosts.ts';
 import { isOn, ruleFormatOf } from '../../../formats/hosts/rules.ts';
 import { textOf } from '../../../formats/markdown/front-matter-fields.ts';
 import { parseMarkdown } from '../../../formats/markdown/markdown.ts';
+import type { Limit, Load } from '../../../report/html/health.ts';
 import { type Skill, skillsLoadedBy } from '../skill-files/skills.ts';
 import { type LoadSettings, loadSettingsOf } from './setup.ts';
 import { type Start, startsOf } from './start.ts';

@@ -1,7 +1,7 @@
-import type { Hotspot, ModuleCoupling } from './figures.ts';
-import type { Commit } from './finding.ts';
-import type { CheckReport } from './report.ts';
-import type { Snapshot } from './snapshot/snapshot.ts';
+import type { Hotspot, ModuleCoupling } from '../../core/figures.ts';
+import type { Commit } from '../../core/finding.ts';
+import type { CheckReport } from '../../core/report.ts';
+import type { Snapshot } from '../../core/snapshot/snapshot.ts';
 
 /** Rows, or else the sentence that says why there are none. */
 export type Section<Row> = { rows: Row[]; note?: string } | { absence: string };

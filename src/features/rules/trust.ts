@@ -1,13 +1,13 @@
-import type { CheckContext } from '../core/check.ts';
-import { StateStore } from '../core/state.ts';
-import { commandOf, type ProjectTool, type Trust } from '../core/tools.ts';
-import { projectToolsOf } from '../features/code/project-tools/detect.ts';
-import { commandOfRule } from '../features/rules/bind.ts';
-import { ownHarness } from '../features/rules/rulebook.ts';
-import { rulesIn } from '../formats/harness-md/rules.ts';
-import { Approvals } from '../system/programs/approvals.ts';
-import { ProjectTools } from '../system/programs/project-tools.ts';
-import { openProject } from './project.ts';
+import type { CheckContext } from '../../core/check.ts';
+import { StateStore } from '../../core/state.ts';
+import { commandOf, type ProjectTool, type Trust } from '../../core/tools.ts';
+import { openProject } from '../../engine/project.ts';
+import { rulesIn } from '../../formats/harness-md/rules.ts';
+import { Approvals } from '../../system/programs/approvals.ts';
+import { ProjectTools } from '../../system/programs/project-tools.ts';
+import { projectToolsOf } from '../code/project-tools/detect.ts';
+import { commandOfRule } from './bind.ts';
+import { ownHarness } from './rulebook.ts';
 
 export interface TrustedCommand {
   command: string;
