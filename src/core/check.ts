@@ -102,6 +102,17 @@ export interface Check {
   find(context: CheckContext): Promise<CheckOutcome>;
 }
 
+/** A check that does not run by default. Its file loads only when it runs or is explained. */
+export interface LazyCheck extends Pick<Check, 'id' | 'category'> {
+  load(): Promise<Check>;
+}
+
+export type ListedCheck = Check | LazyCheck;
+
+export async function loadCheck(check: ListedCheck): Promise<Check> {
+  return 'load' in check ? check.load() : check;
+}
+
 export interface CheckStatus {
   id: string;
   status: 'passed' | 'findings' | 'skipped' | 'failed';

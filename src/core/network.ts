@@ -1,5 +1,18 @@
-import type { PythonIndex, PythonIndexes } from '../features/code/registries/python-indexes.ts';
 import type { ProgramOutput } from './tools.ts';
+
+export interface PythonIndex {
+  url: string;
+  /** uv finds its credentials by this. */
+  name?: string;
+}
+
+/** Where some settings say that Python packages come from. */
+export interface PythonIndexes {
+  /** Each takes the place of PyPI. */
+  main: PythonIndex[];
+  /** Asked before it. */
+  extra: PythonIndex[];
+}
 
 export type Ecosystem = 'npm' | 'PyPI';
 
@@ -11,6 +24,14 @@ export interface Releases {
 
 /** What the project says of a Python package's origin. `only` overrides the user's settings, and may be empty. */
 export type PythonSource = PythonIndexes | { only: PythonIndex[] };
+
+export interface NetworkOptions {
+  root: string;
+  env: NodeJS.ProcessEnv;
+  seconds: number;
+  isTrusted: boolean;
+  onNotice?: (text: string) => void;
+}
 
 /** Every method throws a `UserError` that names the cause. `npmrc` is the text of the project's own `.npmrc`. */
 export interface Network {

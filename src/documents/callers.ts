@@ -4,7 +4,6 @@ import { memo } from '../core/memo.ts';
 import { extensionOf, nameOf, parentOf } from '../core/paths.ts';
 import { literal } from '../core/text/pattern.ts';
 import type { TextFile } from '../core/text/text-file.ts';
-import type { Installed } from '../features/skills/usage/inventory.ts';
 import { Reader } from './reader.ts';
 
 /** Where projects keep what runs things: at the top, in a tool's own folder, in scripts, and in configuration. */
@@ -36,7 +35,7 @@ export async function callersOfFile(context: CheckContext, path: string): Promis
 }
 
 /** By a skill's name, the places where CI, a task or a script has a path into its folder. */
-export async function callersOf(context: CheckContext, skills: Installed[]): Promise<Map<string, string[]>> {
+export async function callersOf(context: CheckContext, skills: { name: string }[]): Promise<Map<string, string[]>> {
   const callers = new Map<string, string[]>();
   if (skills.length === 0) return callers;
   const names = unique(skills.map(({ name }) => literal(name)));

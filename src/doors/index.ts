@@ -9,6 +9,7 @@ import { undoRun } from '../engine/undo.ts';
 import { type FixJson, fixJson } from '../report/fix.ts';
 import { asJson, type ReportJson, reportJson } from '../report/json.ts';
 import { startFix } from './cli/fix-steps.ts';
+import { connectFeatures } from './extensions.ts';
 
 export type { CheckStatus, Problem } from '../core/check.ts';
 export { Refusal, UserError } from '../core/errors.ts';
@@ -113,6 +114,7 @@ async function answer<Body extends object>(
   options: CommonOptions,
   work: (cwd: string) => Promise<Body>,
 ): Promise<Body & { version: 1 }> {
+  connectFeatures();
   try {
     (await import('../engine/options.ts')).assertOptions(call, options);
     return asJson(await work(resolve(options.cwd ?? '.')));

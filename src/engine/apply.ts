@@ -7,8 +7,8 @@ import type { Recovery } from '../core/apply/rollback.ts';
 import type { RunLabel } from '../core/journal/run.ts';
 import type { Plan } from '../core/plan/plan.ts';
 import { type Attestation, readSavedPlan, writeSavedPlan } from '../core/plan/saved-plan.ts';
-import { restartNotes } from '../features/twining/store-records.ts';
 import { currentBranch } from '../system/git/repository.ts';
+import { extensions } from './extensions.ts';
 import { keepPrivate } from './privacy/keep-private.ts';
 import { refuseExposedPlan } from './privacy/plan-file.ts';
 import { type JournalOptions, openJournal } from './project-journal.ts';
@@ -84,8 +84,8 @@ export async function applySavedPlan(
   const { recovered, notes } = await recoverRuns(options);
   if (plan.operations.length === 0) return { plan, recovered, notes };
   if (saved.attestation) {
-    const { executeAttested } = await import('../features/crewhaus/retention/attest.ts');
-    const done = await executeAttested({ ...options, command: 'apply', summary }, plan, saved.attestation);
+    const hooks = await extensions().runHooks();
+    const done = await hooks.applyAttested({ ...options, command: 'apply', summary }, plan, saved.attestation);
     return { plan, recovered, runId: done.runId, notes: [...notes, ...done.notes] };
   }
   return {
@@ -98,6 +98,7 @@ async function run(options: ExecuteOptions, recovered: Recovery[]): Promise<Exec
   const { plan, notes: hidden } = await keepPrivate(options, options.plan);
   const { command, summary, byHook, id: given, partOf, attests, env = process.env } = options;
   const { journal, territory } = openJournal(options);
+  const hooks = await extensions().runHooks();
   const branch = await currentBranch(territory.project, env);
   const { id } = await applyPlan(
     journal,
@@ -116,7 +117,7 @@ async function run(options: ExecuteOptions, recovered: Recovery[]): Promise<Exec
   );
   const isCi = !['', '0', 'false'].includes(env.CI ?? '');
   const limits = isCi ? ['In CI, undo ends with the job: the originals are kept on this machine only.'] : [];
-  const unseen = restartNotes(
+  const unseen = hooks.afterApply(
     territory.project,
     plan.operations.map(({ path }) => path),
   );

@@ -1,24 +1,30 @@
 import type { Category, Check, CheckContext, CheckOutcome, CheckStatus } from '../core/check.ts';
+import { type ListedCheck, loadCheck } from '../core/check.ts';
 import { unique } from '../core/collections.ts';
 import { UserError } from '../core/errors.ts';
 import type { Finding } from '../core/finding.ts';
 import type { CheckReport } from '../core/report.ts';
 import { passedOver } from '../documents/passed-over.ts';
-import { CHECKS } from '../doors/checks.ts';
-import type { CheckOptions } from './check.ts';
 import { byPlace, newSince, onePerPlace, toFindings } from './findings.ts';
 import { asOffered } from './offers.ts';
 import type { Project } from './project.ts';
 import { selectChecks } from './select-checks.ts';
 
-export const CHECK_IDS = CHECKS.map(({ id }) => id);
-
 const OF_AGENT_FILES: Category[] = ['documentation', 'harness'];
 const OF_CODE: Category[] = ['convention', 'dead-code', 'dependency', 'fitness'];
 
+export interface ExamineOptions {
+  only?: string[];
+  skip?: string[];
+  all?: boolean;
+  /** In place of the usual ones. */
+  checks?: ListedCheck[];
+  onProgress?: (text: string) => void;
+}
+
 export interface Examination {
   project: Project;
-  checks: Check[];
+  checks: ListedCheck[];
   report: CheckReport;
   /** `info` ones too. */
   findings: Finding[];
@@ -27,15 +33,15 @@ export interface Examination {
 }
 
 interface Result extends CheckOutcome {
-  check: Check;
+  check: ListedCheck;
   findings: Finding[];
   failure?: string;
 }
 
-export async function examine(project: Project, options: Omit<CheckOptions, 'cwd'>): Promise<Examination> {
+export async function examine(project: Project, options: ExamineOptions): Promise<Examination> {
   const { only, skip, all, onProgress } = options;
   const { context, baseline } = project;
-  const checks = options.checks ?? selectChecks(only, skip);
+  const checks = options.checks ?? (await selectChecks(only, skip));
   onProgress?.('Reading instructions and their history');
   const results = await runChecks(context, checks, project.isWorkingTree);
   let findings = results.flatMap((result) => result.findings).sort(byPlace);
@@ -76,14 +82,15 @@ export async function examine(project: Project, options: Omit<CheckOptions, 'cwd
 }
 
 /** One check's failure never stops another. */
-export function runChecks(context: CheckContext, checks: Check[], isWorkingTree: boolean): Promise<Result[]> {
+export function runChecks(context: CheckContext, checks: ListedCheck[], isWorkingTree: boolean): Promise<Result[]> {
   return Promise.all(
     checks.map(async (check): Promise<Result> => {
       const nothing = { check, observations: [], findings: [], files: [] };
       try {
-        const skipped = await reasonToSkip(context, check, isWorkingTree);
+        const loaded = await loadCheck(check);
+        const skipped = await reasonToSkip(context, loaded, isWorkingTree);
         if (skipped !== undefined) return { ...nothing, skipped };
-        const outcome = await check.find(context);
+        const outcome = await loaded.find(context);
         const problems = outcome.problems?.filter(({ file }) => !context.policy.ignoresFile(file, check.id));
         return { ...outcome, check, problems, findings: await toFindings(context, check, outcome.observations) };
       } catch (error) {

@@ -7,6 +7,7 @@ import type { Part, Plan } from '../core/plan/plan.ts';
 import { loadPolicy } from '../core/policy/load.ts';
 import { POLICY_FILE } from '../core/policy/policy.ts';
 import { unlistedTree } from '../core/snapshot/working-tree.ts';
+import { checkIds } from './extensions.ts';
 
 /** With `writes`, an interrupted run is rolled back first, and else it is left. The notes say which. */
 export async function openFiles(
@@ -15,7 +16,7 @@ export async function openFiles(
 ): Promise<{ files: Files; notes: string[] }> {
   const recovery = writes ? await (await import('./apply.ts')).recoverRuns({ root, env }) : undefined;
   const snapshot = unlistedTree(root);
-  const policy = await loadPolicy(snapshot, async () => (await import('./examine.ts')).CHECK_IDS);
+  const policy = await loadPolicy(snapshot, checkIds);
   return { files: { snapshot, policy }, notes: recovery?.notes ?? unfinishedNotes(root, env) };
 }
 

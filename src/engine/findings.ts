@@ -1,4 +1,4 @@
-import type { Check, CheckContext } from '../core/check.ts';
+import type { Check, CheckContext, ListedCheck } from '../core/check.ts';
 import { compareText, groupBy } from '../core/collections.ts';
 import { sha256 } from '../core/digest.ts';
 import type { Finding, Observation } from '../core/finding.ts';
@@ -25,6 +25,7 @@ export async function toFindings(
   essenceOf = ({ subject }: Observation): string => subject,
 ): Promise<Finding[]> {
   const override = policy.severity[check.id];
+  const names = await checkNames();
   const occurrences = new Map<string, number>();
   const findings: Finding[] = [];
   for (const observation of observations.toSorted(byPlace)) {
@@ -35,7 +36,7 @@ export async function toFindings(
     const identity = [check.id, file, essenceOf(observation), text ? wordsOfLine(text, line) : ''].join('\0');
     const occurrence = occurrences.get(identity) ?? 0;
     occurrences.set(identity, occurrence + 1);
-    const silencing = text && silencingAt(text, line, [check.id, check.category ?? check.id], checkNames());
+    const silencing = text && silencingAt(text, line, [check.id, check.category ?? check.id], names);
     if (silencing?.isSilenced) continue;
     findings.push({
       ...(silencing?.slip ? despiteComment(observation, silencing.slip) : observation),
@@ -69,7 +70,7 @@ const WEIGHT = { error: 2, warning: 1, info: 0 };
  * A dead import is also a dead path. Where a check of the documentation and a more specific one report the same words,
  * the graver finding stays, then the one with a fix, then the more specific.
  */
-export function onePerPlace(findings: Finding[], checks: Check[]): Finding[] {
+export function onePerPlace(findings: Finding[], checks: ListedCheck[]): Finding[] {
   const general = new Set(checks.filter(({ category }) => category === 'documentation').map(({ id }) => id));
   const merit = ({ severity, fix, check }: Finding): number =>
     WEIGHT[severity] * 4 + (fix ? 2 : 0) + Number(!general.has(check));

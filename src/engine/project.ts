@@ -21,14 +21,14 @@ import { mergeBase, type Repository, resolveCommit } from '../system/git/reposit
 import { commitSnapshot, stagedSnapshot } from '../system/git/stored-snapshot.ts';
 import { listWorkingFiles } from '../system/git/working-files.ts';
 import { thisMachine } from '../system/machine.ts';
-import { outsideWorld } from './outside.ts';
+import { checkIds, extensions } from './extensions.ts';
+import { type OutsideOptions, outsideWorld } from './outside.ts';
 import { findRoot } from './root.ts';
 import { listUserFiles, userRoots } from './user-files.ts';
 
-export interface ProjectOptions {
+export interface ProjectOptions extends OutsideOptions {
   cwd: string;
   paths?: string[];
-  only?: string[];
   docs?: boolean;
   user?: boolean;
   since?: string;
@@ -36,18 +36,9 @@ export interface ProjectOptions {
   staged?: boolean;
   /** Instructions that git ignores are checked too, since the findings stay with the user. */
   withIgnored?: boolean;
-  /** The project's own tools may run, this once. */
-  trust?: boolean;
-  /** No program of the project runs, even a trusted one, and the network is not used. */
-  isConfined?: boolean;
-  /** Confines only the programs. */
-  keepsNetwork?: boolean;
-  /** Hears of each host before it is contacted. */
-  onNotice?: (text: string) => void;
   /** Wraps the snapshot, to see what is read. */
   watch?: (snapshot: Snapshot) => Snapshot;
   now?: Date;
-  env?: NodeJS.ProcessEnv;
 }
 
 /** Files, and how they came to be. */
@@ -106,19 +97,13 @@ export async function openProject(options: ProjectOptions): Promise<Project> {
     history,
   });
   const current = mounted(views.current);
-  const policy = await loadPolicy(
-    current.snapshot,
-    async () => (await import('./examine.ts')).CHECK_IDS,
-    Object.hasOwn(roots, HOME),
-  );
+  const policy = await loadPolicy(current.snapshot, checkIds, Object.hasOwn(roots, HOME));
   const isWorkingTree = at === undefined && !staged;
   const shared = {
     policy,
     ...outsideWorld(root, isWorkingTree ? current.snapshot : undefined, policy, options),
     machine: thisMachine(root, env ?? process.env),
-    personal: options.user
-      ? lazy(async () => new (await import('../features/skills/personal.ts')).ThisUser(root, env ?? process.env))
-      : undefined,
+    personal: options.user ? lazy(() => extensions().personal(root, env ?? process.env)) : undefined,
     ignored: { instructions: views.ignored ?? [], areChecked: options.withIgnored === true && !views.baseline },
     userFiles: listUserFiles(roots, root, env),
     scope: { paths, docs: options.docs === true, named: options.only ?? [] },

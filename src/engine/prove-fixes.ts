@@ -1,4 +1,4 @@
-import type { Category, Check, CheckContext } from '../core/check.ts';
+import type { Category, CheckContext, ListedCheck } from '../core/check.ts';
 import { groupBy } from '../core/collections.ts';
 import type { Finding, Fix } from '../core/finding.ts';
 import { memo } from '../core/memo.ts';
@@ -44,7 +44,7 @@ export function tryFixes(examination: Examination, fixes: Fixable[], ownChecksOn
 async function runTrial(
   { project: { context }, results }: Examination,
   fixes: Fixable[],
-  checks: Check[],
+  checks: ListedCheck[],
 ): Promise<Trial> {
   if (fixes.length === 0 || checks.length === 0) return { ineffective: [], added: [] };
   const { operations } = await planOf(
@@ -95,7 +95,7 @@ async function runTrial(
  */
 async function despiteTwins(
   context: CheckContext,
-  checks: Check[],
+  checks: ListedCheck[],
   fixes: Fixable[],
   added: Finding[],
 ): Promise<Finding[]> {

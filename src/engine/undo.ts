@@ -16,8 +16,8 @@ import {
 import { extractOriginals } from '../core/journal/extract.ts';
 import type { Journal } from '../core/journal/journal.ts';
 import { projectOf, type Run } from '../core/journal/run.ts';
-import { isKindFolder, restartNotes } from '../features/twining/store-records.ts';
 import { currentBranch } from '../system/git/repository.ts';
+import { extensions } from './extensions.ts';
 import { type JournalOptions, openJournal } from './project-journal.ts';
 
 export interface UndoOptions extends JournalOptions {
@@ -55,17 +55,13 @@ export async function undoRun(options: UndoOptions): Promise<UndoResult> {
   const isMeant = ({ runId: id }: Recovery): boolean => (named ? id === named.id : !byHooks.has(id));
   if (recovered.some(isMeant)) return { ...told, files: [] };
 
+  const hooks = await extensions().runHooks();
   return reporting(recovered, async () => {
     const { apply, attests, ...planned } = await planUndo(options);
-    const notes = [...told.notes, ...restartNotes(project, planned.files)];
+    const notes = [...told.notes, ...hooks.afterApply(project, planned.files)];
     const runId = await apply(options.signal);
     if (runId === undefined) notes.push(...stillStands(journal.ownRuns(project), planned.target?.id));
-    else if (attests !== undefined)
-      notes.push(
-        ...(await (
-          await import('../features/crewhaus/retention/attest.ts')
-        ).attestUndo({ ...options, root: project }, attests)),
-      );
+    else notes.push(...(await hooks.afterUndo({ ...options, root: project }, attests)));
     return { runId, ...planned, recovered, notes };
   });
 }
@@ -89,7 +85,8 @@ export async function planUndo(
 async function undoingHere(journal: Journal, run: Run, project: string, branch?: string): Promise<Undoing> {
   const { present, gone } = rootsToday(run, project);
   const its = new Territory({ ...present, ...rootsWritten(gone, journal.effectOf(run)) }, journal.state.folder);
-  return undoingOf(journal, its, run, { branch, keepsFolder: (path) => isKindFolder(project, path) });
+  const hooks = await extensions().runHooks();
+  return undoingOf(journal, its, run, { branch, keepsFolder: (path) => hooks.keepsFolder(project, path) });
 }
 
 /** An undo may have found some of a run's files stashed. Once those are back, the run stands again. */

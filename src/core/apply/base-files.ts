@@ -1,7 +1,7 @@
 import fs from 'node:fs';
+import { type Content, contentOf } from '../content.ts';
 import type { Shape } from '../journal/change.ts';
 import { memoByName } from '../memo.ts';
-import { type Content, contentOf } from './content.ts';
 import { fileContent, namesIfAny, shapeOf, statsOf } from './disk.ts';
 import { impossible } from './refusals.ts';
 import type { Territory } from './territory.ts';

@@ -1,9 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
+import { contentOf } from '../content.ts';
 import type { State } from '../journal/change.ts';
 import type { Place, Plan } from '../plan/plan.ts';
 import { noteAccessLists } from './access-lists.ts';
 import { filesOnDisk, type Item } from './base-files.ts';
-import { appended, contentOf } from './content.ts';
+import { appended } from './content.ts';
 import { breathe, digest, lineEndMissingAt, withFile } from './disk.ts';
 import { hashOfFile } from './file-hash.ts';
 import { perform } from './perform.ts';

@@ -1,14 +1,8 @@
+import type { Content } from '../content.ts';
 import type { ByteEdit } from '../plan/plan.ts';
 import { impossible, outdated } from './refusals.ts';
 
-/** Bytes that can be streamed any number of times. The preview and the applier transform them with the same code. */
-export type Content = () => Iterable<Uint8Array>;
-
 const NOTHING = new Uint8Array();
-
-export function contentOf(bytes: Uint8Array = NOTHING): Content {
-  return () => [bytes];
-}
 
 /** An insertion comes before a replacement that starts at the same byte. */
 export function inFileOrder(edits: readonly ByteEdit[]): ByteEdit[] {

@@ -3,9 +3,10 @@ import fs from 'node:fs';
 import { dirname } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { promisify } from 'node:util';
+import type { Content } from '../content.ts';
 import { errnoOf } from '../errors.ts';
 import type { Shape } from '../journal/change.ts';
-import { type Content, missingLineEnd } from './content.ts';
+import { missingLineEnd } from './content.ts';
 
 const CHUNK_BYTES = 1 << 20;
 const BATCH_SIZE = 64;

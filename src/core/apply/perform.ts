@@ -1,9 +1,10 @@
 import { basename, dirname, join } from 'node:path';
+import { contentOf } from '../content.ts';
 import type { Attributes } from '../journal/change.ts';
 import type { Operation, Place } from '../plan/plan.ts';
 import { copiedAttributes, newAttributes } from './attributes.ts';
 import type { Item } from './base-files.ts';
-import { appended, contentOf, edited, without } from './content.ts';
+import { appended, edited, without } from './content.ts';
 import type { PlannedTree, Slot } from './planned-tree.ts';
 import { impossible, outdated, wouldOverwrite } from './refusals.ts';
 import { shown } from './step.ts';

@@ -1,10 +1,11 @@
 import { dirname, join } from 'node:path';
+import { contentOf } from '../content.ts';
 import type { Append, Change, Effect, Shape, State } from '../journal/change.ts';
 import type { Originals } from '../journal/originals.ts';
 import { parentOf } from '../paths.ts';
 import { noteAccessLists, OWNER_ONLY } from './access-lists.ts';
 import { newAttributes } from './attributes.ts';
-import { contentOf, edited } from './content.ts';
+import { edited } from './content.ts';
 import { breathe, digest, fileContent, nearestExistingFolder, shapeOf, statsOf } from './disk.ts';
 import { withdrawal } from './logs.ts';
 import { isDirect, standingOf } from './standing.ts';

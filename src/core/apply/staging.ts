@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { dirname, join } from 'node:path';
+import { contentOf } from '../content.ts';
 import { setAttributes } from './attributes.ts';
-import { contentOf } from './content.ts';
 import { digest, inBatches, nearestExistingFolder, statsOf, sync, tryLink, withFile } from './disk.ts';
 import { outdated } from './refusals.ts';
 import { isDirect } from './standing.ts';

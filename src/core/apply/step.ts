@@ -1,6 +1,6 @@
+import type { Content } from '../content.ts';
 import type { Append, Change, Effect } from '../journal/change.ts';
 import { type Place, PROJECT } from '../plan/plan.ts';
-import type { Content } from './content.ts';
 
 /** A change with what it takes to carry it out. */
 export interface Step extends Change {

@@ -1,4 +1,4 @@
-import type { Content } from '../apply/content.ts';
+import type { Content } from '../content.ts';
 
 /** The root that holds the project. Plans name roots; only the caller knows where they are. */
 export const PROJECT = 'project';

@@ -1,9 +1,9 @@
-import { type Content, contentOf } from '../apply/content.ts';
 import { perform } from '../apply/perform.ts';
 import { PlannedTree, type Slot } from '../apply/planned-tree.ts';
 import { impossible, outdated } from '../apply/refusals.ts';
 import { checkTwins } from '../apply/twins.ts';
 import { groupBy } from '../collections.ts';
+import { type Content, contentOf } from '../content.ts';
 import { lazy } from '../memo.ts';
 import { parentOf } from '../paths.ts';
 import { type Operation, type Place, PROJECT, placesOf } from '../plan/plan.ts';

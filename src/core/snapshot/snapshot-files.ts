@@ -1,8 +1,8 @@
 import { resolve, sep } from 'node:path';
 import type { BaseFiles, Item } from '../apply/base-files.ts';
-import { type Content, contentOf } from '../apply/content.ts';
 import { Territory } from '../apply/territory.ts';
 import { twinFinder } from '../apply/twins.ts';
+import { type Content, contentOf } from '../content.ts';
 import type { Shape } from '../journal/change.ts';
 import { nameOf } from '../paths.ts';
 import { PROJECT } from '../plan/plan.ts';

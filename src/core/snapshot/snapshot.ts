@@ -1,4 +1,4 @@
-import { type Content, contentOf } from '../apply/content.ts';
+import { type Content, contentOf } from '../content.ts';
 import { UserError } from '../errors.ts';
 import type { PathIndex } from './path-index.ts';
 

@@ -13,8 +13,8 @@ import {
   statSync,
 } from 'node:fs';
 import { join } from 'node:path';
-import type { Content } from '../apply/content.ts';
 import { fileContent } from '../apply/disk.ts';
+import type { Content } from '../content.ts';
 import { errnoOf, messageOf, UserError } from '../errors.ts';
 import { memoByName } from '../memo.ts';
 import { childOf, nameOf, parentOf } from '../paths.ts';

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import type { Content } from '../apply/content.ts';
+import type { Content } from '../content.ts';
 import { UserError } from '../errors.ts';
 import { type Input, type Operation, PROJECT } from '../plan/plan.ts';
 

@@ -4,11 +4,13 @@ import { messageOf, UserError } from '../../core/errors.ts';
 import { annotation } from '../../report/github.ts';
 import { EXIT, exitCodeOf } from '../cli/exit-codes.ts';
 import { deliver } from '../cli/output.ts';
+import { connectFeatures } from '../extensions.ts';
 import { gate } from './gate.ts';
 import { Job } from './job.ts';
 import { runRules } from './run-rules.ts';
 
 async function main(): Promise<number> {
+  connectFeatures();
   try {
     const job = new Job(process.env);
     return EXIT[await (job.choice('command', ['run', 'check']) === 'run' ? runRules(job) : gate(job))];

@@ -5,15 +5,8 @@ import { executePlan, rehearsePlan, savePlan } from '../../engine/apply.ts';
 import { paragraphs } from '../../report/text.ts';
 import { applyCommand, doneLine, previewLine } from './closing.ts';
 import type { Invocation } from './command.ts';
-import { commandLine } from './command-line.ts';
+import { type CollectFlags, commandLine } from './command-line.ts';
 import { deliver } from './output.ts';
-
-/** The flags of a command that collects: it previews, and on a terminal asks. */
-export interface CollectFlags {
-  execute?: boolean;
-  dryRun?: boolean;
-  savePlan?: string;
-}
 
 export interface Collection {
   root: string;

@@ -1,7 +1,13 @@
 import { shellWord } from '../../core/text/shell-word.ts';
-import type { CollectFlags } from './collect.ts';
 import type { Invocation } from './command.ts';
 import type { ScopeFlags } from './scope-flags.ts';
+
+/** The flags of a command that collects: it previews, and on a terminal asks. */
+export interface CollectFlags {
+  execute?: boolean;
+  dryRun?: boolean;
+  savePlan?: string;
+}
 
 /** A command that can be pasted into the shell that started this one. */
 export function commandLine(cwd: string, ...words: string[]): string {

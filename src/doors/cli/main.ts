@@ -1,5 +1,6 @@
 import { stopCleanlyOnSignals } from '../../core/apply/signals.ts';
 import { printable } from '../../report/printable.ts';
+import { connectFeatures } from '../extensions.ts';
 import { EXIT, exitCodeOf } from './exit-codes.ts';
 import { invocationOf } from './invocation.ts';
 import { deliver, painterFor, warn } from './output.ts';
@@ -7,6 +8,7 @@ import { CommandLine } from './program.ts';
 import { Progress } from './progress.ts';
 
 async function main(args: string[]): Promise<number> {
+  connectFeatures();
   const commandLine = new CommandLine();
   const progress = new Progress();
   stopCleanlyOnSignals((message) => {

@@ -10,8 +10,8 @@ import type { Paint } from '../../report/paint.ts';
 import { printable } from '../../report/printable.ts';
 import { findingLines, noteLines } from '../../report/text.ts';
 import { doneLine, previewLine } from './closing.ts';
-import type { CollectFlags } from './collect.ts';
 import type { Invocation } from './command.ts';
+import type { CollectFlags } from './command-line.ts';
 import { commandLine, flagWords } from './command-line.ts';
 import type { FailOn } from './exit-codes.ts';
 

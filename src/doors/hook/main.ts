@@ -3,6 +3,7 @@
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { messageOf } from '../../core/errors.ts';
+import { connectFeatures } from '../extensions.ts';
 import { answerText, readSession } from './protocol.ts';
 import { type Answer, complaintOf, type Session } from './session/session.ts';
 import { quickStart } from './session/start.ts';
@@ -12,6 +13,7 @@ import { askWorker, serveAsWorker, WORKER_FLAG } from './worker.ts';
 const DEADLINE_MS = { 'session-start': 5000, 'session-end': 1200 };
 
 async function main(args: string[]): Promise<void> {
+  connectFeatures();
   if (args.includes(WORKER_FLAG)) return serveAsWorker();
   const options = { C: { type: 'string', short: 'C' }, now: { type: 'string' }, format: { type: 'string' } } as const;
   const { values, positionals } = parseArgs({ args, options, strict: false, allowPositionals: true });

@@ -1,5 +1,5 @@
 import { Cache } from '../../core/cache.ts';
-import type { Check } from '../../core/check.ts';
+import { type Check, loadCheck } from '../../core/check.ts';
 import { unique } from '../../core/collections.ts';
 import { UserError } from '../../core/errors.ts';
 import { StateStore } from '../../core/state.ts';
@@ -35,7 +35,7 @@ export async function checkFleet(options: FleetOptions): Promise<FleetReport> {
   const members = sources.map(
     (source) => new Member(source, order, cache, (result) => options.onSettled(result, ++done, sources.length)),
   );
-  const checks = selectChecks(selection.only, selection.skip);
+  const checks = await Promise.all((await selectChecks(selection.only, selection.skip)).map(loadCheck));
   const crew = new Crew(options, sources);
   try {
     await runHere(queue === undefined ? members : await runThrough(queue, members, crew, options), crew, options);

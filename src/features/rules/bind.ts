@@ -1,4 +1,5 @@
 import type { Check, CheckContext } from '../../core/check.ts';
+import { type ListedCheck, loadCheck } from '../../core/check.ts';
 import { UserError } from '../../core/errors.ts';
 import { joinPath } from '../../core/paths.ts';
 import type { Policy } from '../../core/policy/policy.ts';
@@ -13,7 +14,7 @@ import { absentIn, commandTool } from './running/command-tool.ts';
 import { type OwnCommand, ownCommandIn } from './running/own-command.ts';
 
 export interface BuiltIns {
-  checks: Check[];
+  checks: ListedCheck[];
   scope: CheckContext['scope'];
   thresholds: Partial<Policy['thresholds']>;
   /** Present if they do only part of the rule. */
@@ -36,10 +37,10 @@ export interface Bound {
 /** A Tool that can run wins. Otherwise the name chooses built-in checks, and failing that an agent has to do it. */
 export async function bind(context: CheckContext, rule: Rule): Promise<Bound> {
   const wantsAgent = rule.enforcement === 'agent';
-  const entry = entryFor(rule.name);
+  const entry = await entryFor(rule.name);
   const own = ownCommandIn(rule.tool);
   try {
-    if (own) return { rule, binding: 'check', wantsAgent, builtIns: fromTool(context, rule, own, entry) };
+    if (own) return { rule, binding: 'check', wantsAgent, builtIns: await fromTool(context, rule, own, entry) };
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
     return {
@@ -51,7 +52,7 @@ export async function bind(context: CheckContext, rule: Rule): Promise<Bound> {
   }
   const { command, obstacle } = await commandOfRule(context, rule);
   if (command && !obstacle) return { rule, binding: 'command', wantsAgent, command };
-  if (entry) return { rule, binding: 'check', wantsAgent, builtIns: fromEntry(rule, entry), obstacle };
+  if (entry) return { rule, binding: 'check', wantsAgent, builtIns: await fromEntry(rule, entry), obstacle };
   const retirement = retirementOf(rule.name);
   if (retirement)
     return { rule, binding: 'none', wantsAgent: false, obstacle: { status: 'skipped', reason: retirement } };
@@ -87,22 +88,28 @@ export async function commandOfRule(
   return { command, obstacle: trust === 'trusted' ? undefined : { status: 'skipped', reason: `its command ${need}` } };
 }
 
-function fromEntry(rule: Rule, { checks, parts, docs = false, covers, limit }: Entry): BuiltIns {
+async function fromEntry(rule: Rule, { checks, parts, docs = false, covers, limit }: Entry): Promise<BuiltIns> {
   const most = limit && countOf(rule, limit[1]);
   return {
-    checks: selectChecks(checks).map((check) => ({ ...check, find: parts?.[check.id] ?? check.find })),
+    checks: (await selectChecks(checks)).map((check) => narrowed(check, parts?.[check.id])),
     scope: { paths: [], docs, named: checks },
     thresholds: limit && most !== undefined ? { [limit[0]]: most } : {},
     covers,
   };
 }
 
-function fromTool(
+/** The check, with `find` in the place of its own. */
+function narrowed(check: ListedCheck, find: Check['find'] | undefined): ListedCheck {
+  const { id, category } = check;
+  return find ? { id, category, load: async () => ({ ...(await loadCheck(check)), find }) } : check;
+}
+
+async function fromTool(
   { snapshot }: CheckContext,
   rule: Rule,
   { only, skip, paths: written, docs }: OwnCommand,
   entry: Entry | undefined,
-): BuiltIns {
+): Promise<BuiltIns> {
   const paths = written.map((one) => {
     const path = joinPath('', one);
     if (path !== undefined && locate(snapshot, path)) return path;
@@ -112,13 +119,13 @@ function fromTool(
     });
   });
   const scope = { paths, docs, named: only ?? [] };
-  const checks = selectChecks(only, skip);
+  const checks = await selectChecks(only, skip);
   if (checks.length === 0)
     throw new UserError('Its Tool selects no check.', { code: 'unknown-check', hint: 'Mend its --skip.' });
   // A Tool that spells out its name's checks means the same subject and limit as the name.
   const isUsual = entry && skip.length === 0 && only?.toSorted().join() === entry.checks.toSorted().join();
   const covers = rule.enforcement === 'agent' ? entry?.covers : undefined;
-  return isUsual ? { ...fromEntry(rule, entry), scope, covers } : { checks, scope, thresholds: {} };
+  return isUsual ? { ...(await fromEntry(rule, entry)), scope, covers } : { checks, scope, thresholds: {} };
 }
 
 /** What a reader must know to weigh the rule's status. */

@@ -9,13 +9,13 @@ import { byPlace, toFindings } from '../../engine/findings.ts';
 import { proposeFor } from '../../engine/fix.ts';
 import { asOffered } from '../../engine/offers.ts';
 import type { Project } from '../../engine/project.ts';
+import type { Stage } from '../../system/programs/run-limits.ts';
 import { type Bound, type BuiltIns, caveatsOf } from './bind.ts';
 import type { RuleMemory } from './rule-memory.ts';
 import type { RuleResult } from './rule-report.ts';
 import { runCommand } from './run-command.ts';
 import { verifyAnswer } from './running/agent-answer.ts';
 import { ANSWER_SCHEMA, briefOf } from './running/agent-brief.ts';
-import type { Stage } from './running/rule-commands.ts';
 
 const NEEDS_AGENT = 'it needs an agent: pass --agent claude, --agent codex, or --agent with a command of your own';
 

@@ -6,7 +6,8 @@ import type { Plan } from '../../core/plan/plan.ts';
 import type { CheckReport } from '../../core/report.ts';
 import { StateStore } from '../../core/state.ts';
 import { amount } from '../../core/text/phrases.ts';
-import { CHECK_IDS, type Examination, reasonOf } from '../../engine/examine.ts';
+import { type Examination, reasonOf } from '../../engine/examine.ts';
+import { checkIds } from '../../engine/extensions.ts';
 import { byPlace } from '../../engine/findings.ts';
 import { isFixable, pick, planFixes, withoutOverlaps } from '../../engine/fix.ts';
 import { keepPrivateIn } from '../../engine/privacy/keep-private.ts';
@@ -88,7 +89,7 @@ export async function examineRules(options: RunOptions): Promise<RuleRun> {
     await examiner.runCommand(project);
     if (examiner.result.changedFiles?.length) project = await openProject(where);
   }
-  const contextFor = contextsOf(project.context);
+  const contextFor = contextsOf(project.context, await checkIds());
   for (const examiner of examiners) {
     onProgress?.(examiner.bound.rule.name);
     if (examiner.bound.rule.autoFix) await examiner.runCommand(project);
@@ -163,10 +164,10 @@ function bindOrFail(context: CheckContext, rule: Rule): Promise<Bound> {
 }
 
 /** What checks compute is kept for each context, so rules that look at the project in one way share one. */
-function contextsOf(base: CheckContext): (builtIns: BuiltIns) => CheckContext {
+function contextsOf(base: CheckContext, allIds: string[]): (builtIns: BuiltIns) => CheckContext {
   const contexts = new Map<string, CheckContext>();
   return ({ scope: own, thresholds, checks }) => {
-    const scope = { ...own, named: checks.every(({ id }) => own.named.includes(id)) ? CHECK_IDS : own.named };
+    const scope = { ...own, named: checks.every(({ id }) => own.named.includes(id)) ? allIds : own.named };
     const key = JSON.stringify([scope, thresholds]);
     const context = contexts.get(key) ?? {
       ...base,

@@ -3,6 +3,7 @@ import type { UserError } from '../../core/errors.ts';
 import type { Finding } from '../../core/finding.ts';
 import type { Plan } from '../../core/plan/plan.ts';
 import type { CheckReport } from '../../core/report.ts';
+import type { IssueText } from '../../system/github/issue.ts';
 
 /** What carries a rule out. */
 export type Binding = 'check' | 'command' | 'agent' | 'none';
@@ -29,18 +30,6 @@ export interface RuleResult {
   /** The arguments of `fix` that reach its built-in findings. */
   fixFlags?: string[];
   commit?: string;
-}
-
-export interface IssueText {
-  title: string;
-  body: string;
-}
-
-export interface Issue extends IssueText {
-  number: number;
-  url: string;
-  /** `declined` is closed as not planned, or as a duplicate. */
-  state: 'open' | 'closed' | 'declined';
 }
 
 export interface IssueStep extends IssueText {

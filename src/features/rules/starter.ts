@@ -117,7 +117,7 @@ const starters = (): Starter[] => [
 
 export async function starterRules(context: CheckContext): Promise<NewRule[]> {
   const rules = starters().map(async ([name, applies, text, more]): Promise<NewRule[]> => {
-    const entry = entryFor(name);
+    const entry = await entryFor(name);
     if (!entry || !(await applies(context))) return [];
     return [
       { name, text, frequency: 'weekly', enforcement: 'deterministic', tool: toolOf(entry), autoFix: false, ...more },

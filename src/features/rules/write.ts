@@ -5,6 +5,7 @@ import type { CheckContext } from '../../core/check.ts';
 import { Refusal, UserError } from '../../core/errors.ts';
 import type { Plan } from '../../core/plan/plan.ts';
 import { overlay } from '../../core/snapshot/overlay.ts';
+import { extensions } from '../../engine/extensions.ts';
 import { planOf } from '../../engine/files.ts';
 import type { Project } from '../../engine/project.ts';
 import { selectChecks } from '../../engine/select-checks.ts';
@@ -30,22 +31,25 @@ export async function planInit(project: Project): Promise<Addition> {
   const { context } = project;
   const harness = await ownHarness(context);
   const bound = await Promise.all((harness ? rulesIn(harness) : []).map((rule) => bind(context, rule)));
+  const whole = await extensions().checks();
+  // A rule that is about one subject of a check leaves the others undone.
   const done = new Set(
     bound
       .flatMap(({ rule, builtIns }) => (rule.isEnabled ? (builtIns?.checks ?? []) : []))
-      .flatMap((check) => (isWhole(check) ? check.id : [])),
+      .flatMap((check) => (whole.includes(check) ? check.id : [])),
   );
-  const isNew = ({ name }: NewRule): boolean => {
-    const entry = entryFor(name);
+  const isNew = async ({ name }: NewRule): Promise<boolean> => {
+    const entry = await entryFor(name);
     const isNamed = bound.some(({ rule }) => entry?.names.some((one) => plainName(one) === plainName(rule.name)));
-    return !isNamed && !selectChecks(entry?.checks).every(({ id }) => done.has(id));
+    return !isNamed && !(await selectChecks(entry?.checks)).every(({ id }) => done.has(id));
   };
-  return additionOf(project, harness, (await starterRules(context)).filter(isNew));
-}
-
-/** A rule that is about one subject of a check leaves the others undone. */
-function isWhole({ id, find }: ReturnType<typeof selectChecks>[number]): boolean {
-  return selectChecks([id])[0]?.find === find;
+  const starters = await starterRules(context);
+  const areNew = await Promise.all(starters.map(isNew));
+  return additionOf(
+    project,
+    harness,
+    starters.filter((_, at) => areNew[at]),
+  );
 }
 
 export async function planRule(project: Project, asked: Pick<NewRule, 'name'> & Partial<NewRule>): Promise<Addition> {
@@ -60,7 +64,7 @@ export async function planRule(project: Project, asked: Pick<NewRule, 'name'> & 
       },
     );
   }
-  const entry = entryFor(asked.name);
+  const entry = await entryFor(asked.name);
   const { name, text = name, frequency = 'weekly', autoFix = false } = asked;
   const written = asked.tool ?? (entry && asked.enforcement !== 'agent' ? toolOf(entry) : undefined);
   const enforcement =

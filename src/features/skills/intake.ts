@@ -1,7 +1,7 @@
 import zlib from 'node:zlib';
-import { type Content, contentOf } from '../../core/apply/content.ts';
 import { fileContent } from '../../core/apply/disk.ts';
 import { groupBy } from '../../core/collections.ts';
+import { type Content, contentOf } from '../../core/content.ts';
 import { errnoOf, UserError } from '../../core/errors.ts';
 import { eachLine } from '../../core/text/log-lines.ts';
 import type { Contact, Listed } from '../../core/usage.ts';

@@ -2,24 +2,12 @@ import { memo } from '../../core/memo.ts';
 import { slipFor } from '../../core/policy/spelling.ts';
 import type { Span, TextFile } from '../../core/text/text-file.ts';
 import { type Field, labelOf, readFields } from './fields.ts';
+import type { Item } from './item.ts';
 import { headingOf, type Line, linesOf } from './lines.ts';
 import { tableItems } from './tables.ts';
 
 /** The root's wins. */
 export const HARNESS_FILES = ['HARNESS.md', '.claude/HARNESS.md'];
-
-/** A constraint or a GC rule. Its span is its heading or its row. */
-export interface Item extends Span {
-  kind: 'constraint' | 'rule';
-  /** Such as `C3`. */
-  id: string | undefined;
-  name: string;
-  /** What it demands or checks. */
-  text: string;
-  fields: Field[];
-  /** False when it is commented out. */
-  isLive: boolean;
-}
 
 /** A `##` heading and all that stands under it. */
 interface Section extends Span {

@@ -1,7 +1,8 @@
 import { memo } from '../../core/memo.ts';
 import { daysIn } from '../dates.ts';
 import { type Field, fieldIn, valueIn } from './fields.ts';
-import { fieldMeantBy, type Harness, type Item } from './harness.ts';
+import { fieldMeantBy, type Harness } from './harness.ts';
+import type { Item } from './item.ts';
 
 export const FREQUENCIES = ['daily', 'weekly', 'fortnightly', 'monthly', 'quarterly', 'manual'] as const;
 export const ENFORCEMENTS = ['deterministic', 'agent', 'none'] as const;

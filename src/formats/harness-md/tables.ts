@@ -1,5 +1,5 @@
 import type { Field } from './fields.ts';
-import type { Item } from './harness.ts';
+import type { Item } from './item.ts';
 import type { Line } from './lines.ts';
 
 const RULER = /^(?=.*\|)(?=.*-)[\s|:-]+$/;

@@ -1,5 +1,5 @@
 import type { Span } from '../../core/text/text-file.ts';
-import type { Block } from './markdown.ts';
+import type { Block } from './blocks.ts';
 
 export type Inline = Span &
   (

@@ -1,6 +1,6 @@
 import { lazy } from '../../core/memo.ts';
-import type { Issue, IssueText } from '../../features/rules/rule-report.ts';
 import { type Client, createOnce, explained, statusOf } from './client.ts';
+import type { Issue, IssueText } from './issue.ts';
 import type { Target } from './target.ts';
 
 const LABEL = 'harness-gc';

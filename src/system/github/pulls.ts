@@ -1,6 +1,6 @@
 import { messageOf } from '../../core/errors.ts';
-import type { IssueText } from '../../features/rules/rule-report.ts';
 import { type Client, createOnce, explained, statusOf } from './client.ts';
+import type { IssueText } from './issue.ts';
 import type { Target } from './target.ts';
 
 export interface Pull extends IssueText {

@@ -1,7 +1,8 @@
 import fs from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { contentOf, edited, without } from '../../../src/core/apply/content.ts';
+import { edited, without } from '../../../src/core/apply/content.ts';
+import { contentOf } from '../../../src/core/content.ts';
 import { eachLine } from '../../../src/core/text/log-lines.ts';
 import { TextFile } from '../../../src/core/text/text-file.ts';
 import { executePlan } from '../../../src/engine/apply.ts';

@@ -13,10 +13,10 @@ import { noHarness, openSite } from '../../../features/crewhaus/retention/harnes
 import { printable } from '../../../report/printable.ts';
 import { noteLines } from '../../../report/text.ts';
 import { doneLine } from '../closing.ts';
-import { type CollectFlags, seekConsent } from '../collect.ts';
+import { seekConsent } from '../collect.ts';
 import { collectedOutcome } from '../collected-outcome.ts';
 import type { Invocation, Outcome } from '../command.ts';
-import { flagWords } from '../command-line.ts';
+import { type CollectFlags, flagWords } from '../command-line.ts';
 import { painterFor } from '../output.ts';
 import { syncLines } from './knowledge-text.ts';
 

@@ -7,10 +7,10 @@ import { printable } from '../../../report/printable.ts';
 import { tableLines } from '../../../report/table.ts';
 import { noteLines } from '../../../report/text.ts';
 import { doneLine } from '../closing.ts';
-import { type CollectFlags, seekConsent } from '../collect.ts';
+import { seekConsent } from '../collect.ts';
 import { collectedOutcome } from '../collected-outcome.ts';
 import type { Invocation, Outcome } from '../command.ts';
-import { commandLine, flagWords } from '../command-line.ts';
+import { type CollectFlags, commandLine, flagWords } from '../command-line.ts';
 import { painterFor } from '../output.ts';
 import { syncLines } from './knowledge-text.ts';
 

@@ -3,6 +3,7 @@ import { amount } from '../../../core/text/phrases.ts';
 import { savePlan } from '../../../engine/apply.ts';
 import { choose, examineRules, type RuleRun } from '../../../features/rules/examine-rules.ts';
 import { executeRun } from '../../../features/rules/execute.ts';
+import { loadIssues } from '../../../features/rules/index.ts';
 import type { Filing } from '../../../features/rules/issues.ts';
 import { asCheckReport, isWrite, runJson, totalsSentence } from '../../../features/rules/report/run.ts';
 import { renderRunMarkdown } from '../../../features/rules/report/run-markdown.ts';
@@ -29,10 +30,7 @@ export async function run(invocation: Invocation, names: string[], flags: RunFla
     onProgress: progress.update,
     onNotice: progress.notice,
   });
-  const filing =
-    flags.issues && result.rules.length > 0
-      ? await (await import('../../../features/rules/issues.ts')).openFiling(result)
-      : undefined;
+  const filing = flags.issues && result.rules.length > 0 ? await (await loadIssues()).openFiling(result) : undefined;
   if (filing?.failure && !writes)
     result.notes.push(
       `The issues are shown as if there were none yet. ${filing.failure.message} ${filing.failure.hint}`,

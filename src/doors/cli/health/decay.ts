@@ -1,4 +1,4 @@
-import type { Check, CheckContext } from '../../../core/check.ts';
+import type { CheckContext, ListedCheck } from '../../../core/check.ts';
 import type { Commit } from '../../../core/finding.ts';
 import { runChecks } from '../../../engine/examine.ts';
 import type { Project } from '../../../engine/project.ts';
@@ -8,7 +8,7 @@ import type { DecayPoint, Section } from '../../../report/html/health.ts';
 /** Judges the references of earlier commits as `check --at` would, but all under today's policy. */
 export async function decayOf(
   project: Project,
-  checks: Check[],
+  checks: ListedCheck[],
   /** The commit that was checked, if it was one. */
   last: Commit | undefined,
   onProgress?: (text: string) => void,
@@ -41,7 +41,7 @@ export async function decayOf(
 /** Undefined if a check could not finish: its low count would look like health. */
 async function pointAt(
   context: CheckContext,
-  checks: Check[],
+  checks: ListedCheck[],
   commit: Commit | undefined,
   isWorkingTree = false,
 ): Promise<DecayPoint | undefined> {

@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import type { Check } from '../../../core/check.ts';
+import type { ListedCheck } from '../../../core/check.ts';
 import type { Figures } from '../../../core/figures.ts';
 import type { CheckReport } from '../../../core/report.ts';
 import { listed } from '../../../core/text/phrases.ts';
@@ -30,8 +30,11 @@ export async function healthOf(
   { only, skip, at, env = process.env, onProgress }: HealthOptions,
 ): Promise<Health> {
   const { root, context } = project;
-  const using = <Row>(ids: string[], gather: (checks: Check[]) => Promise<Section<Row>>): Promise<Section<Row>> => {
-    const checks = selectChecks(ids, skip);
+  const using = async <Row>(
+    ids: string[],
+    gather: (checks: ListedCheck[]) => Promise<Section<Row>>,
+  ): Promise<Section<Row>> => {
+    const checks = await selectChecks(ids, skip);
     return section(async () => (checks.length > 0 ? gather(checks) : { absence: 'It was left out with --skip.' }));
   };
   const figuresOf = <Row>(

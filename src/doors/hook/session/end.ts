@@ -3,6 +3,7 @@ import { executePlan } from '../../../engine/apply.ts';
 import { examine } from '../../../engine/examine.ts';
 import { proposeFor } from '../../../engine/fix.ts';
 import { openProject } from '../../../engine/project.ts';
+import { loadSweep } from '../../../features/crewhaus/index.ts';
 import { openSite } from '../../../features/crewhaus/retention/harness.ts';
 import { consolidationChecks } from '../../../features/memory/consolidate.ts';
 import { inTurn } from './in-turn.ts';
@@ -71,7 +72,7 @@ async function consolidate(options: Options, memory: HookMemory, mayFix: boolean
 
 /** The plan of `retention sweep --user`. A sweep that deletes nothing would only fill the audit chain. */
 async function sweep(options: Options): Promise<string[]> {
-  const { planSweep } = await import('../../../features/crewhaus/retention/sweep.ts');
+  const { planSweep } = await loadSweep();
   const { judged, execute } = await planSweep({ ...options, action: 'sweep', user: true, writes: true });
   const count = judged.filter(({ fate }) => fate === 'deleted').length;
   if (count === 0) return [];

@@ -1,10 +1,10 @@
 import type { Files } from '../../../core/check.ts';
 import { memo } from '../../../core/memo.ts';
-import type { PythonSource } from '../../../core/network.ts';
+import type { PythonIndex, PythonIndexes, PythonSource } from '../../../core/network.ts';
 import { childOf, foldersUpFrom, parentOf } from '../../../core/paths.ts';
 import type { Reader } from '../../../documents/reader.ts';
 import { entriesOf, listOf, textAt, valueAt } from '../../../formats/data.ts';
-import { joinIndexes, type PythonIndex, type PythonIndexes, uvIndexes } from '../registries/python-indexes.ts';
+import { joinIndexes, uvIndexes } from '../registries/python-indexes.ts';
 import { type Dependency, normalized } from './direct.ts';
 import { includesOf, requirementFilesOf } from './requirement-files.ts';
 

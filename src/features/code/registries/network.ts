@@ -1,6 +1,6 @@
 import { UserError } from '../../../core/errors.ts';
 import { lazy, memoByName } from '../../../core/memo.ts';
-import type { Network, Releases } from '../../../core/network.ts';
+import type { Network, NetworkOptions, Releases } from '../../../core/network.ts';
 import type { ProgramOutput } from '../../../core/tools.ts';
 import { below, findProgram, foldersOnPath } from '../../../system/machine.ts';
 import { runProgram } from '../../../system/programs/run.ts';
@@ -13,15 +13,7 @@ import { npmReleases, pypiReleases } from './releases.ts';
 /** A scanner makes many requests. */
 const WAITS_PER_SCAN = 10;
 
-interface Setting {
-  root: string;
-  env: NodeJS.ProcessEnv;
-  seconds: number;
-  isTrusted: boolean;
-  onNotice?: (text: string) => void;
-}
-
-export function theNetwork({ root, env, seconds, isTrusted, onNotice }: Setting): Network {
+export function theNetwork({ root, env, seconds, isTrusted, onNotice }: NetworkOptions): Network {
   const client = new RegistryClient(seconds);
   // Under `npm run`, the repository's own programs are on PATH.
   const folders = foldersOnPath(env).filter((folder) => below(root, folder) === undefined);

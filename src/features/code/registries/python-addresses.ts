@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { UserError } from '../../../core/errors.ts';
-import type { PythonSource } from '../../../core/network.ts';
+import type { PythonIndex, PythonIndexes, PythonSource } from '../../../core/network.ts';
 import { type Address, addressOf, readIfThere, withVariables } from './addresses.ts';
-import { joinIndexes, type PythonIndex, type PythonIndexes, uvIndexes } from './python-indexes.ts';
+import { joinIndexes, uvIndexes } from './python-indexes.ts';
 
 const PYPI = { url: 'https://pypi.org/simple' };
 /** A value goes on over indented lines. */

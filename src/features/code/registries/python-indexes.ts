@@ -1,16 +1,4 @@
-export interface PythonIndex {
-  url: string;
-  /** uv finds its credentials by this. */
-  name?: string;
-}
-
-/** Where some settings say that Python packages come from. */
-export interface PythonIndexes {
-  /** Each takes the place of PyPI. */
-  main: PythonIndex[];
-  /** Asked before it. */
-  extra: PythonIndex[];
-}
+import type { PythonIndex, PythonIndexes } from '../../../core/network.ts';
 
 export function joinIndexes(all: PythonIndexes[]): PythonIndexes {
   return { main: all.flatMap(({ main }) => main), extra: all.flatMap(({ extra }) => extra) };

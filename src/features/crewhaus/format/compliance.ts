@@ -1,7 +1,7 @@
 // Evidence bundles: for each control, the records of the whole audit chain that speak to it.
 
 import { createHash } from 'node:crypto';
-import type { Content } from '../../../core/apply/content.ts';
+import type { Content } from '../../../core/content.ts';
 import { UserError } from '../../../core/errors.ts';
 import { locate } from '../../../core/snapshot/locate.ts';
 import { type Snapshot, streamOf } from '../../../core/snapshot/snapshot.ts';

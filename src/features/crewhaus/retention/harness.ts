@@ -8,6 +8,7 @@ import { loadPolicy } from '../../../core/policy/load.ts';
 import { withHome } from '../../../core/snapshot/home.ts';
 import { unlistedTree } from '../../../core/snapshot/working-tree.ts';
 import { recoverRuns } from '../../../engine/apply.ts';
+import { checkIds } from '../../../engine/extensions.ts';
 import { findRoot } from '../../../engine/root.ts';
 import { userRoots } from '../../../engine/user-files.ts';
 import { strictJson, valueAt } from '../../../formats/data.ts';
@@ -40,7 +41,6 @@ export async function openSite({ cwd, env, now, user, writes }: SiteOptions): Pr
   const notes = writes ? (await recoverRuns({ root, env })).notes : unfinishedNotes(root, env);
   const roots = user ? userRoots(env) : {};
   const snapshot = user ? withHome(unlistedTree(root), roots) : unlistedTree(root);
-  const checkIds = async (): Promise<string[]> => (await import('../../../engine/examine.ts')).CHECK_IDS;
   const policy = await orRefuse(() => loadPolicy(snapshot, checkIds, Object.hasOwn(roots, HOME)));
   const folder = below(root, realpathSync.native(cwd)) ?? '';
   return { root, folder, files: { snapshot, policy }, userRoots: roots, now: now?.getTime() ?? Date.now(), notes };

@@ -11,6 +11,7 @@ import { amount } from '../../../core/text/phrases.ts';
 import { planOf } from '../../../engine/files.ts';
 import { Series } from '../../../engine/series.ts';
 import { HOSTS } from '../../../formats/hosts/hosts.ts';
+import { loadPersonal } from '../../skills/index.ts';
 import { movedSessions, newest, type Skipped } from '../format/sessions.ts';
 import { type Attested, AuditLog, executeAttested } from './attest.ts';
 import { harnessAround, openSite, runningDaemon, type Site, type SiteOptions } from './harness.ts';
@@ -102,7 +103,7 @@ async function sweepTranscripts(
     notes.push(`The pin "${pin}" in ${USER_POLICY_FILE} matches none of these transcripts.`);
   if (!all.some(({ fate }) => fate === 'deleted')) return { judged: all, skipped: [], notes };
 
-  const user = new (await import('../../skills/personal.ts')).ThisUser(root, env);
+  const user = new (await loadPersonal()).ThisUser(root, env);
   const unread = new Set(user.usage([]).unread.map((file) => user.realPathOf(file)));
   if (user.intake?.unsaved) throw user.intake.unsaved;
   const isUncounted = (path: string): boolean =>

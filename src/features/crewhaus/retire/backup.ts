@@ -1,6 +1,6 @@
 import manifest from '../../../../package.json' with { type: 'json' };
-import { type Content, contentOf } from '../../../core/apply/content.ts';
 import { groupBy } from '../../../core/collections.ts';
+import { type Content, contentOf } from '../../../core/content.ts';
 import { type Snapshot, streamOf } from '../../../core/snapshot/snapshot.ts';
 import { walk } from '../../../core/snapshot/walk.ts';
 import { prettyJson } from '../format/layout.ts';

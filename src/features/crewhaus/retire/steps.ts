@@ -1,7 +1,7 @@
 // The steps of a retirement. Each only plans, so a preview and a run share them.
 
 import { join } from 'node:path';
-import type { Content } from '../../../core/apply/content.ts';
+import type { Content } from '../../../core/content.ts';
 import { UserError } from '../../../core/errors.ts';
 import { childOf, stemOf } from '../../../core/paths.ts';
 import { type Operation, type Plan, PROJECT, type Roots } from '../../../core/plan/plan.ts';

@@ -4,8 +4,8 @@
 import { constants, crc32, deflateRawSync } from 'node:zlib';
 import { Header } from 'tar/header';
 import { Pax } from 'tar/pax';
-import type { Content } from '../../../core/apply/content.ts';
 import { outdated } from '../../../core/apply/refusals.ts';
+import type { Content } from '../../../core/content.ts';
 
 const BLOCK = 512;
 const BATCH_BYTES = 1 << 20;

@@ -10,7 +10,8 @@ import { shellWord } from '../../../core/text/shell-word.ts';
 import { code, fenced, prose } from '../../../report/markdown-text.ts';
 import { printable } from '../../../report/printable.ts';
 import { evidenceSentence } from '../../../report/wording.ts';
-import type { IssueText, RuleResult } from '../rule-report.ts';
+import type { IssueText } from '../../../system/github/issue.ts';
+import type { RuleResult } from '../rule-report.ts';
 
 const TITLE = '[Harness GC] ';
 const LONGEST_TITLE = 200;

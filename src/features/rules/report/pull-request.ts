@@ -3,7 +3,7 @@ import { withheldIfUnsafe } from '../../../core/secrets/unknown.ts';
 import { amount } from '../../../core/text/phrases.ts';
 import { code, prose } from '../../../report/markdown-text.ts';
 import { printable } from '../../../report/printable.ts';
-import type { IssueText } from '../rule-report.ts';
+import type { IssueText } from '../../../system/github/issue.ts';
 
 /** GitHub takes 65,536 characters. */
 const LONGEST_LIST = 60_000;

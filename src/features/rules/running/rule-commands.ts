@@ -10,22 +10,15 @@ import { listWorkingFiles } from '../../../system/git/working-files.ts';
 import { foldersOnPath } from '../../../system/machine.ts';
 import { redirected } from '../../../system/programs/copy-tree.ts';
 import { ProjectCopy } from '../../../system/programs/project-copy.ts';
-import { type Launch, runInShell } from '../../../system/programs/run.ts';
+import { runInShell } from '../../../system/programs/run.ts';
+import { LIMIT_HINT, type Stage } from '../../../system/programs/run-limits.ts';
 import { envInCopy, inScratchFolder, withoutFolder, withoutGitPlaces } from '../../../system/programs/scratch.ts';
 import type { Unlisted } from '../../../system/programs/unlisted-files.ts';
-
-/** The project, and the limits of what runs for its rules. */
-export interface Stage extends Required<Pick<Launch, 'env' | 'seconds' | 'mostBytes'>> {
-  root: string;
-}
 
 export interface Pass {
   output: ProgramOutput;
   changes: FileChange[];
 }
-
-export const LIMIT_HINT =
-  'Raise the limit with --timeout, or with "limits.commandSeconds" or "limits.commandOutputBytes" in harness-gc.json.';
 
 /** `changed` gets the project's own files that the work touched, even if it then goes over a limit. */
 export async function watching<Value>(stage: Stage, changed: string[], work: () => Promise<Value>): Promise<Value> {

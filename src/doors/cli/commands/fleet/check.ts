@@ -1,4 +1,5 @@
 import { checkFleet } from '../../../../features/fleet/fleet.ts';
+import { loadFleetPage } from '../../../../features/fleet/index.ts';
 import { fleetJson, renderFleet, standingOf } from '../../../../features/fleet/report/text.ts';
 import type { Job } from '../../../../features/fleet/result.ts';
 import { printJson } from '../../../../report/json.ts';
@@ -37,7 +38,7 @@ export async function check(invocation: Invocation, sources: string[], flags: Fl
   return {
     status: repositories.some(({ status }) => status === 'failed') ? 'failed' : hasFindings ? 'findings' : 'done',
     async render(format, paint) {
-      if (format === 'html') return (await import('../../../../features/fleet/report/page.ts')).renderFleetPage(fleet);
+      if (format === 'html') return (await loadFleetPage()).renderFleetPage(fleet);
       return format === 'json' ? printJson(fleetJson(fleet)) : renderFleet(fleet, paint);
     },
   };

@@ -8,10 +8,10 @@ import { FATES, idsOf } from '../../../../features/crewhaus/retention/verdict.ts
 import { tableLines } from '../../../../report/table.ts';
 import { noteLines } from '../../../../report/text.ts';
 import { doneLine } from '../../closing.ts';
-import { type CollectFlags, seekConsent } from '../../collect.ts';
+import { seekConsent } from '../../collect.ts';
 import { collectedOutcome } from '../../collected-outcome.ts';
 import type { Invocation, Outcome } from '../../command.ts';
-import { flagWords } from '../../command-line.ts';
+import { type CollectFlags, flagWords } from '../../command-line.ts';
 import { usageError } from '../../invocation.ts';
 import { painterFor } from '../../output.ts';
 

@@ -6,9 +6,10 @@ import { planJson } from '../../../../report/json.ts';
 import { printable } from '../../../../report/printable.ts';
 import { protectionLines } from '../../../../report/protections.ts';
 import { noteLines } from '../../../../report/text.ts';
-import { type CollectFlags, collectPlan } from '../../collect.ts';
+import { collectPlan } from '../../collect.ts';
 import { collectedOutcome } from '../../collected-outcome.ts';
 import type { Invocation, Outcome } from '../../command.ts';
+import type { CollectFlags } from '../../command-line.ts';
 import { painterFor } from '../../output.ts';
 import { judgedBy, skillJson, trialFor } from './list.ts';
 

@@ -3,8 +3,8 @@ import { archiveStale, unknownDecision } from '../../../../features/twining/hous
 import { staleRecords } from '../../../../features/twining/housekeeping/passes/staleness.ts';
 import { planInStore, replanning } from '../../../../features/twining/store.ts';
 import { printable } from '../../../../report/printable.ts';
-import type { CollectFlags } from '../../collect.ts';
 import type { Invocation, Outcome } from '../../command.ts';
+import type { CollectFlags } from '../../command-line.ts';
 import { staleLine } from './housekeeping-text.ts';
 import { collectInStore } from './in-store.ts';
 

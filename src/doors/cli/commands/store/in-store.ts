@@ -5,8 +5,9 @@ import { planJson, printJson } from '../../../../report/json.ts';
 import { printable } from '../../../../report/printable.ts';
 import { noteLines, paragraphs } from '../../../../report/text.ts';
 import { below } from '../../../../system/machine.ts';
-import { type CollectFlags, type Collection, collectPlan } from '../../collect.ts';
+import { type Collection, collectPlan } from '../../collect.ts';
 import type { Invocation, Outcome } from '../../command.ts';
+import type { CollectFlags } from '../../command-line.ts';
 import { painterFor } from '../../output.ts';
 
 const MOST_PROBLEMS = 10;

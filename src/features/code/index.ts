@@ -1,0 +1,1 @@
+export const loadNetwork = () => import('./registries/network.ts');

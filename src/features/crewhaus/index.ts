@@ -1,0 +1,2 @@
+export const loadAttestation = () => import('./retention/attest.ts');
+export const loadSweep = () => import('./retention/sweep.ts');

@@ -1,0 +1,1 @@
+export const loadFleetPage = () => import('./report/page.ts');

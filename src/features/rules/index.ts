@@ -1,0 +1,1 @@
+export const loadIssues = () => import('./issues.ts');

@@ -1,0 +1,2 @@
+export const loadTrial = () => import('./trial.ts');
+export const loadPersonal = () => import('./personal.ts');
