@@ -24,6 +24,9 @@ export interface Change {
   listAfter(folder: string): Promise<readonly string[]>;
 }
 
+/** Where a change removes and adds more files than this, git finds only the renames that change nothing. */
+export const RENAME_LIMIT = 1000;
+
 export interface Rename {
   to: string;
   /** In percent. */

@@ -1,5 +1,6 @@
 import { sole } from '../core/collections.ts';
 import { nameOf, parentOf, stemOf } from '../core/paths.ts';
+import { PLACEHOLDER } from './word-lists.ts';
 
 const MOST_NAMESAKES = 6;
 
@@ -82,4 +83,12 @@ const HOST_PLACE =
 
 export function isHostPlace(tail: string): boolean {
   return HOST_PLACE.test(tail);
+}
+
+/** A name that stands for any, such as `path/to/file` or `MyService`. */
+export function isPlaceholder(path: string): boolean {
+  return (
+    PLACEHOLDER.test(path.toLowerCase()) ||
+    /(?:^|\/)(?:[Mm]y|[Yy]our|Foo|Some|New|Example)[A-Z]|Name\b|XX|NN|[a-z]_[XYN]\.|(?:^|\/)[A-Z][A-Z_]+\//.test(path)
+  );
 }

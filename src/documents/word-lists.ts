@@ -6,8 +6,8 @@ const cue = (...alternatives: (RegExp | string)[]): RegExp =>
 
 const TAKEN =
   '(?:removed|deleted|dropped|retired|renamed|moved|replaced|superseded|merged|split|folded|migrated|consolidated|eliminated|relocated)';
-/** Other references of the same list, and a noun or two. */
-const THEN = /^(?:[\s,/)]|§|\band\b|\bor\b|\([^()]*\))*(?:[\w-]+ ){0,3}?/.source;
+/** Other references of the same list, and a noun. After more words, the verb has another subject. */
+const THEN = /^(?:[\s,/)]|§|\band\b|\bor\b|\([^()]*\))*(?:[\w-]+ )??/.source;
 const RIGHT_BEFORE =
   /(?:[\s,:(/]|§|\b(?:and|or|the|an?|old|legacy|files?|folder|directory|script|module|command|target)\b)*$/.source;
 
@@ -16,12 +16,12 @@ export const GONE_AFTER = cue(
   `${THEN}(?:is|are) (?:now |long )?(?:gone|removed|deleted|retired|no more)(?! (?:by|when|after|on|at|automatically))`,
   `${THEN}(?:no longer (?:exists?|there|present|available|in)|(?:does|do)(?: not|n['’]t) exist|never existed)`,
   `${THEN}(?:is|are) (?:intentionally|deliberately) (?:empty|absent|missing)`,
-  /^[\s|:(—–-]+(?:now |since )?(?:removed|deleted|gone|retired)\b(?! [a-z]+s\b)/,
+  /^[\s|:(—–-]+(?:now |since )?(?:removed|deleted|gone|retired)\b(?! [a-z]{3})/,
   /^ ?\| ?(?:(?:moved|renamed) to|replaced (?:by|with)) §/,
 );
 export const GONE_BEFORE = cue(
   `\\b(?:former(?:ly)?(?: [a-z]+)?|previously(?: [a-z]+){0,2}|used to (?:be|live|have|sit|use|run)(?: [a-z]+)?)${RIGHT_BEFORE}`,
-  `\\b(?:there (?:is|are) no|no more|no longer (?:have|has|uses?|ships?)|removed|deleted)${RIGHT_BEFORE}`,
+  `\\b(?:there (?:is|are) no|no more|no longer (?:have|has|uses?|ships?)|(?<!\\b(?:are|is|be|gets?) )(?:removed|deleted))${RIGHT_BEFORE}`,
   `\\b(?:${TAKEN} (?:from|out of)|replace[sd]|supersede[sd]|absorb(?:s|ed)|was(?: in| at| called| named)?)${RIGHT_BEFORE}`,
   `\\b(?:replace|supersede)[sd] (?:the|an?) (?:(?:old|legacy|former) [a-z]+|[a-z]+-[a-z]+)${RIGHT_BEFORE}`,
   /^#+ (?:\w+: )?no $/,

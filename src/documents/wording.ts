@@ -21,7 +21,6 @@ import {
   PAST_SECTION,
   PAST_TENSE,
   PAST_TOPIC,
-  PLACEHOLDER,
   SUCCESSOR,
 } from './word-lists.ts';
 
@@ -87,9 +86,4 @@ export function readWording({ isDated, ...words }: Sentence): Wording {
   };
 }
 
-export function isPlaceholder(path: string): boolean {
-  return (
-    PLACEHOLDER.test(path.toLowerCase()) ||
-    /(?:^|\/)(?:[Mm]y|[Yy]our|Foo|Some|New|Example)[A-Z]|Name\b|XX|NN|[a-z]_[XYN]\.|(?:^|\/)[A-Z][A-Z_]+\//.test(path)
-  );
-}
+export { isPlaceholder } from './names.ts';

@@ -62,7 +62,7 @@ describe('written forms', () => {
     project.move('lib/ledger.ts', 'lib/journal.ts');
     project.commit('Drop the queue', { 'lib/queue': null });
     expect(project.findings(...ONLY)).toEqual([
-      'AGENTS.md:4 error stale-path ledger.ts -> journal.ts (review)',
+      'AGENTS.md:4 error stale-path ledger.ts -> journal.ts (safe)',
       'AGENTS.md:6 warning stale-path queue/',
     ]);
   });
@@ -204,8 +204,8 @@ test('a path that never existed is a warning beside a twin, or in a folder that 
   });
   expect(project.findings(...ONLY, '--all')).toEqual([
     'CLAUDE.md:1 warning stale-path docs/setup.md -> docs/SETUP.md (review)',
-    'CLAUDE.md:2 warning stale-path pkg/queue/ -> pkg/queue.go (review)',
-    'CLAUDE.md:3 warning stale-path src/commands/run.go -> src/infra/commands/run.go (review)',
+    'CLAUDE.md:2 warning stale-path pkg/queue/ -> pkg/queue.go',
+    'CLAUDE.md:3 warning stale-path src/commands/run.go -> src/infra/commands/run.go',
     'CLAUDE.md:4 warning stale-path pkg/ledger.go',
     'CLAUDE.md:5 info stale-path elsewhere/thing.go',
   ]);

@@ -249,13 +249,13 @@ test('a short path that fits two old folders has no safe fix, unless both led to
 });
 
 test.each([
-  [12, '(review)'],
-  [0, '(safe)'],
+  [12, /screens\/$/],
+  [0, /\(safe\)$/],
 ])('a folder whose one file joins %i others', (count, fix) => {
   const crowd = Array.from({ length: count }, (_, at) => `app/screens/s${at}.kt`);
   const project = repository({ 'CLAUDE.md': 'See `ui/feed/`.\n', ...files('ui/feed/Header.kt', ...crowd) });
   project.move('ui/feed/Header.kt', 'app/screens/Header.kt');
-  expect(project.findings()).toEqual([expect.stringContaining(fix)]);
+  expect(project.findings()).toEqual([expect.stringMatching(fix)]);
 });
 
 test('a script is no guess for a deleted workflow', () => {

@@ -84,6 +84,8 @@ export interface Fault {
   cues?: Cue[];
   /** Cues of the wording that cannot be about this claim. */
   ignoredCues?: Cue[] | 'all';
+  /** Cues that explain even an untouched claim, as "create" does for a folder and not for one source file. */
+  decisiveCues?: Cue[];
   /** A sentence that all findings with one cause share. */
   cause?: string | undefined;
 }
@@ -100,4 +102,6 @@ export interface Repair {
   /** The edits, if they are not just `text` in place of the marked words. With none, there is no fix. */
   edits?: Replacement[];
   premises?: Premise[];
+  /** The claim leads into this tree, as a link does, even if the words around it name another place. */
+  leadsHere?: boolean;
 }

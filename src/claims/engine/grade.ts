@@ -38,7 +38,10 @@ export function grade(story: Story | undefined, cues: Iterable<Cue>, fault: Faul
     story === 'late' ? 'the line was written after it was gone' : 'history does not show that it ever held';
   const limits: [Grade, string | undefined][] = [
     [fault.doubt === undefined ? TABLE.none[column] : 'info', fault.doubt],
-    ...[...cues].map((cue): [Grade, string] => [TABLE[cue][column], CUE_MEANINGS[cue]]),
+    ...[...cues].map((cue): [Grade, string] => [
+      TABLE[cue][fault.decisiveCues?.includes(cue) ? 'unproven' : column],
+      CUE_MEANINGS[cue],
+    ]),
     [column === 'unproven' ? (fault.withoutProof ?? 'silent') : 'error', noProof],
     [fault.isNeverError ? 'warning' : 'error', undefined],
   ];

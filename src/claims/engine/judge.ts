@@ -23,17 +23,32 @@ export interface Judged {
 
 /** Extracts a kind's claims from every document, and reports those that are false today. */
 export async function judgeKind<Own extends Claim>(context: CheckContext, kind: ClaimKind<Own>): Promise<Judged> {
+  const { found, references, problems } = await judgeClaims(context, kind);
+  return { observations: found.map(({ observation }) => observation), references, problems };
+}
+
+/** The same with the claims themselves, for a check that goes on to sort or join the findings. */
+export async function judgeClaims<Own extends Claim>(
+  context: CheckContext,
+  kind: ClaimKind<Own>,
+): Promise<{
+  held: Own[];
+  found: { claim: Own; observation: Observation }[];
+  references: number;
+  problems: Problem[];
+}> {
   const { documents } = await discover(context);
   const reader = new Reader(context);
   const world = today(context, reader);
   const claims = (await Promise.all(documents.map((document) => kind.extract(document, context)))).flat();
   const truths = await Promise.all(claims.map((claim) => kind.holds(claim, world)));
-  const found = await Promise.all(
-    claims.filter((_, at) => truths[at] === false).map((claim) => judgeFalseClaim(context, kind, claim)),
-  );
+  const untrue = claims.filter((_, at) => truths[at] === false);
+  const observations = await Promise.all(untrue.map((claim) => judgeFalseClaim(context, kind, claim)));
+  const held = claims.filter((_, at) => truths[at]);
   return {
-    observations: found.filter((observation) => observation !== undefined),
-    references: truths.filter((truth) => truth !== undefined).length,
+    held,
+    found: untrue.flatMap((claim, at) => (observations[at] ? { claim, observation: observations[at] } : [])),
+    references: held.length + untrue.length,
     problems: reader.problems,
   };
 }
@@ -63,6 +78,7 @@ async function judgeFalseClaim<Own extends Claim>(
     fix: fixOf(claim, fault, verdict),
     cause: fault.cause,
   };
+  if (fault.repair?.leadsHere) return observation;
   return unlessInDoubt(observation, () => whyElsewhere(context, markdown, claim));
 }
 

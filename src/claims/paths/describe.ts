@@ -1,41 +1,38 @@
-import type { Evidence, Fix, Observation } from '../../core/finding.ts';
+import type { CheckContext } from '../../core/check.ts';
+import type { Evidence } from '../../core/finding.ts';
 import { isInside, nameOf, parentOf } from '../../core/paths.ts';
 import type { PathIndex } from '../../core/snapshot/path-index.ts';
-import { placeOf, textFix } from '../../documents/edit.ts';
 import { changeEvidence, neverEvidence } from '../../documents/evidence.ts';
 import { startsWithDomain } from '../../documents/names.ts';
-import type { Facts } from './facts.ts';
+import type { Fault } from '../engine/claim.ts';
+import { type Facts, isNamedBeside } from './facts.ts';
 import type { Former } from './former.ts';
-import { relabel, rewrite, type Target } from './rewrite.ts';
+import { repairOf } from './repair.ts';
+import { rewrite, type Target } from './rewrite.ts';
 import type { Successor } from './successor.ts';
 import { isNear } from './twin.ts';
-import type { Verdict } from './verdict.ts';
 
-/** Characters that mean the same in prose, a shell, YAML and a table, so a path of them can stand anywhere. */
-const PLAIN_PATH = /^[\p{L}\p{M}\d_.+@/\\-]+$/u;
-
-export function describe(paths: PathIndex, facts: Facts, verdict: Verdict, hasHistory: boolean): Observation {
-  const { document, reference, former, successor, twin } = facts;
-  const { file } = document.markdown;
+/** What to tell of a missing path, and what should stand in its place. */
+export async function describe(context: CheckContext, facts: Facts): Promise<Fault> {
+  const { paths } = context.snapshot;
+  const { document, former, successor, twin } = facts;
   const best = successor && (successor.how !== 'guess' || !isNear(twin)) ? successor : twin;
   const isByName = best === twin || successor?.how === 'guess';
-  const answer =
-    best && isByName && (best.path === document.path || isInOtherPackage(facts, best.path)) ? undefined : best;
+  const isAnother = (path: string): boolean =>
+    path === document.path ||
+    isInOtherPackage(facts, path) ||
+    (!(best === twin && isNear(twin)) && isNamedBeside(facts, path));
+  const answer = best && isByName && isAnother(best.path) ? undefined : best;
   const target = answer && {
     path: answer.path,
     isFolder: paths.hasFolder(answer.path),
     base: answer === twin ? (twin.base ?? former?.base) : former?.base,
   };
   const suggestion = target && rewrite(facts, target);
-  const evidence = evidenceFor(facts, hasHistory);
-  if (verdict.doubt) evidence.push({ text: `not certain: ${verdict.doubt}` });
   return {
-    severity: verdict.severity,
-    ...placeOf(file, reference),
     message: messageFor(facts, target, suggestion),
-    evidence,
-    suggestion,
-    fix: target && suggestion !== undefined ? fixFor(facts, verdict, target, suggestion) : undefined,
+    evidence: evidenceFor(facts, (await context.history.gap()) === undefined),
+    repair: target && suggestion !== undefined ? await repairOf(context, facts, target, suggestion) : undefined,
     cause: former && successor?.how === 'moved' ? folderMoveOf(paths, former, successor) : undefined,
   };
 }
@@ -96,45 +93,4 @@ function folderMoveOf(paths: PathIndex, former: Former, successor: Successor): s
   }
   const folder = from.join('/');
   return former.isFolder || folder !== former.path ? `${folder}/ was moved to ${to.join('/')}/` : undefined;
-}
-
-function fixFor(facts: Facts, verdict: Verdict, target: Target, suggestion: string): Fix | undefined {
-  const { document, reference, former, successor, readings, tail, usage } = facts;
-  const { file } = document.markdown;
-  const isLink = reference.form === 'link';
-  // An entry that left its branch has to be moved in the diagram, not rewritten.
-  if (reference.parent && !`/${target.path}`.startsWith(`/${target.base ? `${target.base}/` : ''}`)) return undefined;
-  const isQuoted =
-    reference.hasSpaces || (reference.code && !usage && file.slice(reference.code) === file.slice(reference));
-  const fitsHere =
-    PLAIN_PATH.test(suggestion) ||
-    (isLink ? !/[|"'`\n]/.test(suggestion) : isQuoted && !/[|"'`$\n]/.test(suggestion)) ||
-    addsNoSyntax(file.slice(reference), suggestion);
-  if (!fitsHere) return undefined;
-
-  const line = file.lineAround(reference.start);
-  const rest = file.text.slice(line.start, reference.start) + file.text.slice(reference.end, line.end);
-  const isPlaceSure =
-    isLink ||
-    (former?.anchored === true && (tail.includes('/') || reference.path.startsWith('./') || reference.form === 'code'));
-  const safe =
-    verdict.severity === 'error' &&
-    former?.held === 'line' &&
-    successor?.verified === true &&
-    (isPlaceSure || tail.includes('/')) &&
-    !reference.isPrefix &&
-    !['listing', 'source', 'tree'].includes(usage?.role === 'runs' ? 'shell' : reference.form) &&
-    !rest.includes(suggestion.replace(/^\.\//, ''));
-
-  const old = former?.path ?? readings[0]?.path ?? tail;
-  const label = relabel(facts, old, target, suggestion);
-  return textFix(file, [...(label ? [label] : []), { span: reference, text: suggestion }], safe, [
-    { path: old, state: 'absent' },
-    { path: target.path, state: 'present' },
-  ]);
-}
-
-/** The old text already had each special character of the new, as in `app/(shop)/[id]`. */
-function addsNoSyntax(written: string, suggestion: string): boolean {
-  return [...suggestion].every((character) => PLAIN_PATH.test(character) || written.includes(character));
 }

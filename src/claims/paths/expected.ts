@@ -1,4 +1,5 @@
 import { isInside } from '../../core/paths.ts';
+import { type Cue, cuesAround } from '../../documents/cues.ts';
 import type { Facts } from './facts.ts';
 
 function livesOn(successor: Facts['successor']): boolean {
@@ -10,15 +11,17 @@ function livesOn(successor: Facts['successor']): boolean {
  * references, this picks those that the document knows to be absent, and those that went together with them.
  */
 export function expectedAbsences(all: Facts[]): (facts: Facts) => boolean {
-  const foreseen = all.filter(
-    ({ document, wording, usage, successor }) =>
-      document.kind !== 'instructions' &&
-      document.kind !== 'rule' &&
-      !livesOn(successor) &&
-      (wording.optional || wording.made || usage?.role === 'makes' || usage?.role === 'probes'),
+  const inProcedures = all.filter(
+    ({ document, successor }) => document.kind !== 'instructions' && document.kind !== 'rule' && !livesOn(successor),
+  );
+  const worded = ({ document, reference }: Facts): Cue[] => cuesAround(document.markdown, reference);
+  const foreseen = inProcedures.filter((facts) =>
+    [...facts.cues, ...worded(facts)].some((cue) => cue === 'optional' || cue === 'made'),
   );
   const paths = foreseen.map(({ former, tail }) => former?.path ?? tail);
-  const removals = new Set(foreseen.filter(({ wording }) => wording.optional).map(({ former }) => former?.removal));
+  const removals = new Set(
+    foreseen.filter((one) => worded(one).includes('optional')).map(({ former }) => former?.removal),
+  );
   return ({ former, tail, successor, reference, document }) =>
     reference.form !== 'link' &&
     !livesOn(successor) &&

@@ -4,11 +4,12 @@ import { memo } from '../../core/memo.ts';
 import { extensionOf, HOME, isInside, parentOf } from '../../core/paths.ts';
 import { isIgnored } from '../../core/snapshot/ignore-rules.ts';
 import type { Snapshot } from '../../core/snapshot/snapshot.ts';
+import type { Cue } from '../../documents/cues.ts';
 import { Reader } from '../../documents/reader.ts';
+import { tailOf } from '../../documents/references/bases.ts';
+import { referencesByBlock } from '../../documents/references/extract.ts';
 import type { Reference } from '../../documents/references/reference.ts';
 import { isMadeByCommand } from '../../documents/references/usage.ts';
-import { sentenceAround } from '../../documents/sentence.ts';
-import { readWording, type Wording } from '../../documents/wording.ts';
 import { entriesOf, valueAt } from '../../formats/data.ts';
 import { heldBefore } from '../engine/authorship.ts';
 import { type Former, findFormer } from './former.ts';
@@ -26,9 +27,12 @@ export interface Facts extends Missing {
   hasHome: boolean;
   /** Git would ignore it, so it is made on each machine. `by-type`, as with `*.csv`, says less about this one file. */
   ignored: 'by-name' | 'by-type' | undefined;
-  wording: Wording;
+  /** The `namesakes` that came only after the path went. */
+  laterNamesakes: string[];
+  /** What commands, trees and front matter say about it. */
+  cues: Cue[];
   /** Most of its list or tree never existed here. */
-  isAmongStrangers: boolean;
+  isAmongStrangers(): boolean;
 }
 
 /** Undefined when nothing suggests that the words were ever meant as a path of this project. */
@@ -71,7 +75,15 @@ export async function gatherFacts(context: CheckContext, past: Past, missing: Mi
   const homes = readings.filter(({ path }) => snapshot.paths.hasFolder(parentOf(path)));
   const hasHome =
     homes.length > 0 && (tail.includes('/') || reference.parent !== undefined || reference.path.startsWith('./'));
-  if (!former && !isLink && !twin && !hasHome && !(tail.includes('/') && extensionOf(tail) !== '')) return undefined;
+  if (
+    !former &&
+    !isLink &&
+    !twin &&
+    !hasHome &&
+    missing.usage?.role !== 'loads' &&
+    !(tail.includes('/') && extensionOf(tail) !== '')
+  )
+    return undefined;
 
   const isFolder = former?.isFolder ?? (reference.path.endsWith('/') || extensionOf(tail) === '');
   const places = former ? [former] : readings;
@@ -81,11 +93,6 @@ export async function gatherFacts(context: CheckContext, past: Past, missing: Mi
   const ignored =
     (await howIgnored(snapshot, paths, isFolder)) ??
     (mayBeFolder ? await howIgnored(snapshot, paths, true) : undefined);
-  const wording = readWording(sentenceAround(document.markdown, reference));
-  const inCode = document.markdown.file.text.slice(reference.code?.start ?? reference.start, reference.start);
-  wording.example ||= standsInSampleTree(reference) || /\be\.g\b/.test(inCode);
-  wording.made ||= isMadeByCommand(document.markdown, reference);
-  wording.elsewhere ||= isNamedAsSource(missing);
   return {
     ...missing,
     former,
@@ -93,9 +100,36 @@ export async function gatherFacts(context: CheckContext, past: Past, missing: Mi
     twin,
     hasHome,
     ignored,
-    wording,
-    isAmongStrangers: isAmongStrangers([snapshot.paths, past.gone], missing),
+    laterNamesakes: former
+      ? namesakes.filter((path) => (past.changesTo(path).at(-1)?.age ?? 0) < former.removal.age)
+      : [],
+    cues: cuesOfStructure(missing),
+    isAmongStrangers: () => isAmongStrangers([snapshot.paths, past.gone], missing),
   };
+}
+
+/** The same paragraph or code block names this path too. */
+export function isNamedBeside({ document, reference }: Missing, path: string): boolean {
+  const tails = tailsIn(referencesByBlock(document.markdown).get(reference.block) ?? []);
+  const segments = path.split('/');
+  return segments.some((_, at) => {
+    const tail = segments.slice(at).join('/');
+    return tails.has(tail) && tail !== tailOf(reference.path);
+  });
+}
+
+const tailsIn = memo((references: Reference[]) => new Set(references.map(({ path }) => tailOf(path))));
+
+function cuesOfStructure(missing: Missing): Cue[] {
+  const { document, reference, usage } = missing;
+  const inCode = document.markdown.file.text.slice(reference.code?.start ?? reference.start, reference.start);
+  const cues: [Cue, boolean][] = [
+    ['example', standsInSampleTree(reference) || /\be\.g\b/.test(inCode)],
+    ['optional', usage?.role === 'probes'],
+    ['made', usage?.role === 'makes' || isMadeByCommand(document.markdown, reference)],
+    ['elsewhere', isNamedAsSource(missing) || usage?.command.isOutside === true],
+  ];
+  return cues.filter(([, isThere]) => isThere).map(([cue]) => cue);
 }
 
 /** An installer notes in the front matter which of its own files a copy was made from. */

@@ -25,7 +25,6 @@ export interface Former extends Reading {
   held: Held;
 }
 
-const MOST_CANDIDATES = 12;
 const HELD_RANK: Record<Held, number> = { line: 2, reference: 1, nothing: 0 };
 
 export async function findFormer(snapshot: Snapshot, past: Past, missing: Missing): Promise<Former | undefined> {
@@ -42,11 +41,10 @@ export async function findFormer(snapshot: Snapshot, past: Past, missing: Missin
     ...anchored,
     ...loose
       .filter((path) => isGone(path) && !isForeign(path) && isInside(document.path, templateAround(path) ?? ''))
-      .sort((a, b) => isNear(b) - isNear(a))
       .map((path) => ({ path, base: path.slice(0, Math.max(path.length - tail.length - 1, 0)) })),
-  ].slice(0, MOST_CANDIDATES);
+  ];
 
-  const found = await Promise.all(
+  const removed = await Promise.all(
     candidates.map(async (reading) => {
       const isFolder = wantsFolder || !past.gone.hasFile(reading.path);
       const removals = await past.removalsOf(isFolder ? past.gone.filesUnder(reading.path) : [reading.path]);
@@ -54,7 +52,6 @@ export async function findFormer(snapshot: Snapshot, past: Past, missing: Missin
       const changes = unique(removals.values()).sort((a, b) => a.age - b.age);
       const [removal] = changes;
       if (!removal) return [];
-      const held = await heldBefore(past, removal, document, reference);
       const heldOnlyNotes = [...removals.keys()].every((path) => isMarkdown(path) || nameOf(path).startsWith('.'));
       return [
         {
@@ -62,15 +59,23 @@ export async function findFormer(snapshot: Snapshot, past: Past, missing: Missin
           isFolder,
           anchored: anchored.length > 0,
           removal,
-          held,
           heldOnlyNotes,
           wasDrained: changes.length >= 4 && removals.size <= changes.length * (heldOnlyNotes ? 4 : 2),
         },
       ];
     }),
   );
+  // The later a path went, the likelier the line was there by then. So of many, the last two of each sort decide.
+  const newest = removed.flat().sort((a, b) => a.removal.age - b.removal.age);
+  const finalists =
+    anchored.length > 0
+      ? newest
+      : [0, 1].flatMap((near) => newest.filter(({ path }) => isNear(path) === near).slice(0, 2));
+  const found = await Promise.all(
+    finalists.map(async (one) => ({ ...one, held: await heldBefore(past, one.removal, document, reference) })),
+  );
   const merit = ({ held, path }: { held: Held; path: string }): number => HELD_RANK[held] * 2 + isNear(path);
-  const [best, second] = found.flat().sort((a, b) => merit(b) - merit(a) || a.removal.age - b.removal.age);
+  const [best, second] = found.sort((a, b) => merit(b) - merit(a) || a.removal.age - b.removal.age);
   if (!best) return undefined;
   const rival = second && merit(second) === merit(best) && !best.anchored ? second : undefined;
   return { ...best, ambiguous: rival !== undefined, rival };

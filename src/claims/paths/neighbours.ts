@@ -5,7 +5,7 @@ import type { PathIndex } from '../../core/snapshot/path-index.ts';
 import { isCopyable } from '../../documents/document.ts';
 import { essenceOf } from '../../documents/names.ts';
 import { tailOf } from '../../documents/references/bases.ts';
-import { referencesOf } from '../../documents/references/extract.ts';
+import { referencesByBlock } from '../../documents/references/extract.ts';
 import type { Reference } from '../../documents/references/reference.ts';
 import type { Missing } from './resolve.ts';
 
@@ -26,8 +26,8 @@ export function isAmongStrangers(indexes: PathIndex[], { document, reference }: 
     // A top line that is no folder here stands for the project's root.
     parent && (parent.parent || isKnown(tailOf(parent.path))) ? `${pathInTree(parent)}/${tailOf(path)}` : tailOf(path);
   const others = unique(
-    referencesOf(document.markdown)
-      .filter((other) => other.block === reference.block && other !== reference && (isTree || isFileName(other)))
+    (referencesByBlock(document.markdown).get(reference.block) ?? [])
+      .filter((other) => other !== reference && (isTree || isFileName(other)))
       .map(pathInTree),
   );
   // A tree that spells its files in another style is still about them.

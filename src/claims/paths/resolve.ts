@@ -59,6 +59,8 @@ export function findMissing(
   const usage = form === 'link' ? undefined : usageOf(document.markdown, reference);
   const bases = form === 'link' ? linkBases(document, reference) : surroundings.basesFor(reference, usage);
   const readings = readingsFrom(bases, written);
+  if (readings.length === 0 && form === 'link' && climbsTooFar(snapshot, written, tail))
+    return { document, reference, readings, tail, namesakes: [tail], usage };
   if (readings.length === 0 || readings.some(({ path }) => isThere(snapshot, path, reference))) return undefined;
 
   if (form === 'link' && written.startsWith('/') && isServed(snapshot, document, tail)) return undefined;
@@ -75,6 +77,11 @@ export function findMissing(
     .endingWith(tail)
     .filter((path) => !reference.parent || bases.some((base) => isInside(path, base)));
   return { document, reference, readings, tail, namesakes, usage };
+}
+
+/** It leaves the project, while the file that it ends with is inside. Any project may have one of a common name. */
+function climbsTooFar({ paths }: Snapshot, written: string, tail: string): boolean {
+  return tail.includes('/') && paths.hasFile(tail) && !isRepositoryPage(written);
 }
 
 /** `package.json/tsconfig.json` is one or the other. */
@@ -106,14 +113,15 @@ function isPageAddress({ paths }: Snapshot, { path }: Document, written: string)
   return page !== undefined && paths.hasFile(`${page}.md`);
 }
 
-/** Seen from outside, a path starts with the project's name, which the text then also uses as a word. */
+/** Seen from outside, a path starts with the project's name, which is no folder in it. */
 function startsWithOwnName({ paths }: Snapshot, { gone }: Past, { markdown }: Document, tail: string): boolean {
   const [, name = '', rest = ''] = /^([\w-]+)\/(.+)/.exec(tail) ?? [];
   if (!name || !paths.has(rest)) return false;
   // A project may have a folder of its own name, so then only the document's title vouches for it.
   const isFolderName = paths.named(name).length > 0 || gone.named(name).length > 0;
-  if (isFolderName && (paths.has(name) || gone.has(name))) return false;
-  const words = isFolderName ? (/^# .*/m.exec(markdown.file.text)?.[0] ?? '') : markdown.file.text;
+  if (!isFolderName) return true;
+  if (paths.has(name) || gone.has(name)) return false;
+  const words = /^# .*/m.exec(markdown.file.text)?.[0] ?? '';
   return new RegExp(`(?<![a-z])${name.replace(/[-_]/g, '[-_ ]?')}(?![a-z/])`, 'i').test(words);
 }
 

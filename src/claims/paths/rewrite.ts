@@ -14,7 +14,7 @@ export function rewrite({ document, reference, readings, usage }: Missing, targe
   const { file } = document.markdown;
   const written = file.slice(reference);
   const isLink = reference.form === 'link';
-  const firstBase = readings[0]?.base ?? '';
+  const firstBase = readings[0]?.base ?? parentOf(document.path);
   const isRead = readings.some(({ base }) => base === target.base);
   const isEntered = Boolean(usage?.command.folder) && isRead;
   const isRunFromHere = usage?.role === 'runs' && reference.path.startsWith('./') && isRead;

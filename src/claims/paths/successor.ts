@@ -8,9 +8,11 @@ import { isMarkdown } from '../../documents/document.ts';
 import { clearBest, closestTo, essenceOf, isCommonName, isTest, wordOverlap } from '../../documents/names.ts';
 import { isForeign } from '../../documents/provenance.ts';
 import { isSettings } from '../../formats/source/definitions.ts';
+import { compare, contentAfter, contentBefore } from './content.ts';
 import { type Departure, departuresOf } from './departures.ts';
 import { fileMove, keepsRole } from './file-move.ts';
 import { type Emptying, emptyingBy, folderMove, nextEmptying } from './folder-move.ts';
+import { heirInLargeChange } from './large-change.ts';
 
 /** Where something went. The path exists now. */
 export interface Successor {
@@ -32,7 +34,6 @@ export interface Step extends Omit<Successor, 'steps'> {
 /** Whether the text that names a path already did so before a change. */
 export type WasNamed = (change: Change) => Promise<boolean>;
 
-const MOST_STEPS = 20;
 const MOST_FOLDER_CHANGES = 3;
 const MOST_WITNESSES = 8;
 
@@ -104,9 +105,18 @@ class Successors {
     return [...byChange].map(([change, files]) => ({ change, files })).sort((a, b) => a.change.age - b.change.age);
   }
 
-  private async fromLastRemoval(path: string, isFolder: boolean, depth: number): Promise<Successor | undefined> {
+  private async fromLastRemoval(
+    path: string,
+    isFolder: boolean,
+    depth: number,
+    since?: Change,
+  ): Promise<Successor | undefined> {
     // A folder's last files are often leftovers, and the move came a little earlier.
-    const recent = (await this.removalsUnder(path, isFolder)).slice(0, MOST_FOLDER_CHANGES);
+    const all = (await this.removalsUnder(path, isFolder)).filter(
+      ({ change }) => change.age < (since?.age ?? Infinity),
+    );
+    const total = all.reduce((sum, { files }) => sum + files.length, 0);
+    const recent = all.filter(({ files }, at) => at < MOST_FOLDER_CHANGES || files.length * 2 > total);
     const last = recent[0]?.change;
     if (!last) return undefined;
     let found: Successor | undefined;
@@ -127,8 +137,18 @@ class Successors {
   private async fromDeparture(path: string, { change, to }: Departure, depth: number): Promise<Successor | undefined> {
     if (to !== undefined) return this.onward(path, { path: to, how: 'moved', verified: false }, change, depth);
     const move = await fileMove(this.paths, path, change);
-    const step = move && 'path' in move ? move : this.byName(path, false, change, move?.unrelated);
+    const step = move && 'path' in move ? move : await this.withoutRename(path, change, move?.unrelated);
     return this.onward(path, step, change, depth);
+  }
+
+  private async withoutRename(path: string, change: Change, unrelated: string | undefined): Promise<Step | undefined> {
+    const heir = await heirInLargeChange(path, change);
+    if (heir !== undefined) return { path: heir, how: 'moved', verified: false };
+    const step = this.byName(path, false, change, unrelated);
+    if (step?.how !== 'moved') return step;
+    // A new file that has only the name of the old one is another file.
+    const [before, after] = await Promise.all([contentBefore(change)(path), contentAfter(change)(step.path)]);
+    return before && after && compare(before, after).kept === 0 ? { ...step, how: 'guess' } : step;
   }
 
   private async fromEmptying(folder: string, emptying: Emptying, depth: number): Promise<Successor | undefined> {
@@ -142,7 +162,7 @@ class Successors {
     change: Change,
     depth: number,
   ): Promise<Successor | undefined> {
-    if (!step || depth > MOST_STEPS) return undefined;
+    if (!step) return undefined;
     const { path, files } = step;
     const emptying = files && (await nextEmptying(this.past, path, files, change));
     const departures = files || step.how !== 'moved' ? [] : await departuresOf(this.past, path, change);
@@ -155,9 +175,10 @@ class Successors {
     else if (typeof emptying === 'object') rest = await this.fromEmptying(path, emptying, depth + 1);
     else if (this.paths.has(path)) return { path, how: step.how, verified, steps: [change] };
     if (!rest && !departure && !this.paths.has(path)) {
-      const byLastRemoval = await this.fromLastRemoval(path, !this.past.gone.hasFile(path), depth + 1);
-      const isLater = (byLastRemoval?.steps[0]?.age ?? Infinity) < change.age;
-      rest = byLastRemoval && isLater ? { ...byLastRemoval, verified: false } : undefined;
+      const isFolder = !this.past.gone.hasFile(path);
+      // Each step is later than the one before, so the search ends.
+      const byLastRemoval = await this.fromLastRemoval(path, isFolder, depth + 1, change);
+      rest = byLastRemoval && { ...byLastRemoval, verified: false };
     }
     if (!rest) return undefined;
     const how = step.how === 'guess' || rest.how === 'moved' ? step.how : rest.how;

@@ -1,16 +1,17 @@
-import { groupBy, unique } from '../../core/collections.ts';
+import { unique } from '../../core/collections.ts';
 import type { Past } from '../../core/history.ts';
-import { lazy, memo } from '../../core/memo.ts';
+import { memo } from '../../core/memo.ts';
 import { isInside, joinPath, parentOf } from '../../core/paths.ts';
 import { locate } from '../../core/snapshot/locate.ts';
 import type { Snapshot } from '../../core/snapshot/snapshot.ts';
 import type { Document } from '../../documents/document.ts';
 import { basesOf, readingsFrom, tailOf } from '../../documents/references/bases.ts';
-import { referencesOf } from '../../documents/references/extract.ts';
+import { referencesByBlock } from '../../documents/references/extract.ts';
 import type { Reference } from '../../documents/references/reference.ts';
 import type { Usage } from '../../documents/references/usage.ts';
 import type { Block } from '../../formats/markdown/markdown.ts';
 
+/** A paragraph sets the scene with its first few paths. A path from a later one still passes, by its ending. */
 const MOST_FOLDERS = 8;
 
 /** The folders that a document's own text makes current: a tree's branch, a `cd`, a folder named just before. */
@@ -18,7 +19,6 @@ export class Surroundings {
   private readonly snapshot: Snapshot;
   private readonly past: Past;
   private readonly document: Document;
-  private readonly referencesByBlock = lazy(() => groupBy(referencesOf(this.document.markdown), ({ block }) => block));
 
   constructor(snapshot: Snapshot, past: Past, document: Document) {
     this.snapshot = snapshot;
@@ -43,7 +43,7 @@ export class Surroundings {
   private readonly basesBelow = memo((entry: Reference): string[] => {
     const bases = this.basesFor(entry, undefined);
     const folders = this.foldersNamed(entry.path, bases, entry.parent ? bases : ['']);
-    const isTopLine = !entry.parent && this.referencesByBlock().get(entry.block)?.[0] === entry;
+    const isTopLine = !entry.parent && referencesByBlock(this.document.markdown).get(entry.block)?.[0] === entry;
     if (!isTopLine) return folders;
     const isOutside = entry.path.startsWith('/') || (folders.length === 0 && entry.path.startsWith('.'));
     if (isOutside) return folders;
@@ -54,7 +54,7 @@ export class Surroundings {
 
   /** The folders that a block names, and those of the files that it names. */
   private readonly foldersIn = memo((block: Block): string[] => {
-    const references = block.kind === 'code' ? [] : (this.referencesByBlock().get(block) ?? []);
+    const references = block.kind === 'code' ? [] : (referencesByBlock(this.document.markdown).get(block) ?? []);
     const plain = basesOf(this.document);
     const folders = references
       .filter(({ path }) => path.includes('/'))
@@ -77,17 +77,12 @@ export class Surroundings {
     });
     if (present.length > 0) return unique(present);
     const tail = joinPath('', written) ?? '';
-    const anywhere = [snapshot.paths, past.gone].map((index) => {
-      const found: string[] = [];
-      for (const path of index.endingWith(tail)) {
-        if (index.hasFolder(path) && within.some((folder) => isInside(path, folder))) found.push(path);
-        if (found.length === MOST_FOLDERS) break;
-      }
-      return found;
-    });
+    const anywhere = [snapshot.paths, past.gone].map((index) =>
+      index.endingWith(tail).filter((path) => index.hasFolder(path) && within.some((folder) => isInside(path, folder))),
+    );
     const former = paths.filter((path) => past.gone.hasFolder(path));
     const [presentAnywhere = [], formerAnywhere = []] = anywhere;
     const likeliest = presentAnywhere.length + former.length > 0 ? [...presentAnywhere, ...former] : formerAnywhere;
-    return unique(likeliest).slice(0, MOST_FOLDERS);
+    return unique(likeliest);
   }
 }

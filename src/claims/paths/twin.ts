@@ -4,6 +4,7 @@ import { extensionOf, nameOf, parentOf, stemOf } from '../../core/paths.ts';
 import type { PathIndex } from '../../core/snapshot/path-index.ts';
 import { clearBest, closestTo, essenceOf, isCommonName, isTest, isTypo, wordOverlap } from '../../documents/names.ts';
 import { isForeign } from '../../documents/provenance.ts';
+import { isSettings } from '../../formats/source/definitions.ts';
 import type { Missing } from './resolve.ts';
 
 /** What a path that never existed was probably meant to be. */
@@ -40,9 +41,22 @@ export function findTwin(paths: PathIndex, { reference, readings, tail, namesake
   const named = paths.named(name).filter((path) => !isForeign(path));
   const hasFolder = segments.length > 1;
   const wanted = readings.map(({ path }) => path);
+  // With no folder to vouch for it, `config.toml` is no slip for `config.rs`.
+  const isSameSort = (other: string): boolean => {
+    if (paths.hasFolder(other)) return isFolder || !isSettings(tail);
+    if (isFolder) return extensionOf(tail) === extensionOf(other) || !isSettings(other);
+    return (
+      areKin(other, tail) ||
+      ((hasFolder || reference.form === 'link' || reference.parent !== undefined) &&
+        isSettings(other) === isSettings(tail))
+    );
+  };
   return (
     inFolders((_, path) => inOtherCase(paths, path), 'case') ??
-    inFolders((_, path) => sole(spellingsIn(paths)(parentOf(path)).byEssence.get(essence) ?? []), 'spelling') ??
+    inFolders(
+      (_, path) => sole((spellingsIn(paths)(parentOf(path)).byEssence.get(essence) ?? []).filter(isSameSort)),
+      'spelling',
+    ) ??
     anywhere(reference.form === 'link' ? closestTo(readings[0]?.path ?? tail, namesakes) : undefined, 'folder') ??
     anywhere(hasFolder ? sole(named.filter((path) => differsByFolders(path, wanted))) : undefined, 'folder') ??
     anywhere(
@@ -55,13 +69,22 @@ export function findTwin(paths: PathIndex, { reference, readings, tail, namesake
     inFolders((siblings) => {
       const alike = (hasFolder || reference.form === 'link' || reference.parent ? siblings : []).filter(
         (other) =>
-          paths.hasFolder(other) === isFolder &&
+          !isFolder &&
+          !paths.hasFolder(other) &&
           isTest(other) === isTest(tail) &&
           extensionOf(other) === extensionOf(name),
       );
       return clearBest(alike, (other) => wordOverlap(stemOf(other), stemOf(name)), 0.6);
     }, 'guess')
   );
+}
+
+const KIN = [/^[cm]?[jt]sx?$/, /^ya?ml$/, /^jsonc?$/];
+
+/** Their extensions are the same, or those of one language. */
+export function areKin(a: string, b: string): boolean {
+  const [left, right] = [extensionOf(a), extensionOf(b)];
+  return left === right || KIN.some((kin) => kin.test(left) && kin.test(right));
 }
 
 const spellingsIn = memo((paths: PathIndex) =>

@@ -13,6 +13,8 @@ interface Whereabouts {
   folder: string | undefined;
   /** By the last `cd` alone: the lines of a block are as often a menu as a script. */
   lastFolder: string | undefined;
+  /** The last `cd` is to a temporary folder. */
+  isOutside: boolean;
 }
 
 export interface PlacedCommand extends SimpleCommand, Whereabouts {
@@ -43,7 +45,7 @@ export function commandLinesOf(markdown: Markdown, span: Span): CommandLine[] {
 /** Line by line, because one stray quote in an explanation would otherwise swallow the rest of the block. */
 function splitLines(source: string, offset: number): CommandLine[] {
   const lines: CommandLine[] = [];
-  let here: Whereabouts = { folder: '', lastFolder: '' };
+  let here: Whereabouts = { folder: '', lastFolder: '', isOutside: false };
   let hereDocEnd: string | undefined;
   let end = offset - 1;
   for (const text of source.replaceAll('\\\n', '  ').split('\n')) {
@@ -72,18 +74,19 @@ function splitLines(source: string, offset: number): CommandLine[] {
 }
 
 function place(line: string, offset: number, from: Whereabouts): { commands: PlacedCommand[]; after: Whereabouts } {
-  let { folder, lastFolder } = from;
+  let { folder, lastFolder, isOutside } = from;
   let folderIsCertain = false;
   const commands = commandsIn(asShell(line), offset).map(({ words, outputs, guarded }) => {
-    const placed = { words, outputs, guarded, folder, lastFolder, folderIsCertain };
+    const placed = { words, outputs, guarded, folder, lastFolder, isOutside, folderIsCertain };
     const [program, target] = words;
     if (program?.value !== 'cd' && program?.value !== 'pushd') return placed;
     lastFolder = target && !/^[~/-]|[${}*]/.test(target.value) ? target.value : undefined;
     folder = folder === undefined || lastFolder === undefined ? undefined : `${folder || '.'}/${lastFolder}`;
+    isOutside = /^\/tmp\b|mktemp|^\$\{?TMP/.test(target?.value ?? '');
     folderIsCertain = true;
     return placed;
   });
-  return { commands, after: { folder, lastFolder } };
+  return { commands, after: { folder, lastFolder, isOutside } };
 }
 
 /** Blanks what is no shell syntax, and keeps every offset. */

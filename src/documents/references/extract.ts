@@ -1,3 +1,4 @@
+import { groupBy } from '../../core/collections.ts';
 import { memo } from '../../core/memo.ts';
 import type { Span } from '../../core/text/text-file.ts';
 import type { Inline } from '../../formats/markdown/inline.ts';
@@ -27,6 +28,8 @@ export const referencesOf = memo(({ file, blocks, inlinesOf }: Markdown): Refere
   }
   return references;
 });
+
+export const referencesByBlock = memo((markdown: Markdown) => groupBy(referencesOf(markdown), ({ block }) => block));
 
 function inFrontMatter(text: string, block: Block): Reference[] {
   const unjudged = [...text.slice(block.start, block.end).matchAll(UNJUDGED_KEYS)];

@@ -7,7 +7,8 @@ import type { Reference } from './reference.ts';
 
 /** What a command line does with a path. */
 export interface Usage {
-  role: 'runs' | 'makes' | 'probes' | 'quotes' | 'reads';
+  /** A tool `loads` the file that says what it is to do, as in `docker compose -f FILE`. */
+  role: 'runs' | 'loads' | 'makes' | 'probes' | 'quotes' | 'reads';
   command: PlacedCommand;
 }
 
@@ -15,6 +16,7 @@ const MAKERS = new Set(['mkdir', 'touch', 'tee', 'New-Item']);
 const COPIERS = new Set(['cp', 'mv', 'ln', 'rsync', 'scp']);
 const PROBERS = new Set(['[', 'test', 'rm', 'rmdir', 'Test-Path']);
 const PRINTERS = new Set(['echo', 'printf']);
+const LOADING = /^(?:(?:docker|podman)[ -](?:compose|build|buildx)\b.*|make) (?:-f|--file)$|\bpip3? install\b.* -r$/;
 const OUTPUT_FLAG = /^(?:-[oO]|--?(?:out|output|outfile|out-?dir|output-\w+|dest\w*|save\w*|report\w*|log\w*))$/i;
 
 /** Undefined when the reference is not part of a command. */
@@ -46,6 +48,8 @@ export function usageOf(markdown: Markdown, reference: Reference): Usage | undef
   if (scriptOf(words) === word && (at > 0 || looksRun(reference, words.length)))
     return { role: command.guarded ? 'probes' : 'runs', command };
   if (PROBERS.has(program) || command.guarded) return { role: 'probes', command };
+  const leading = words.slice(0, at).map(({ value }) => value);
+  if (LOADING.test(leading.join(' '))) return { role: 'loads', command };
   if (PRINTERS.has(program) || (/\s/.test(word.value) && !reference.hasSpaces)) return { role: 'quotes', command };
   // In a block with no language, a line that starts with a capital or a path is as likely a listing or a sentence.
   const isCommand = reference.form === 'shell' || (at > 0 && /^[a-z][\w.-]*$/.test(program));

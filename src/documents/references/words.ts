@@ -57,9 +57,26 @@ export function pathWords(text: string, span: Span, needsSlash: boolean): PathWo
     // `"$DIR"/a.sh` and `call(x).name` go on from something that is no path, and `a.b(` is a call.
     const isContinuation = start === signAt && /[)\]]$|[\w}]["']/.test(source.slice(Math.max(start - 2, 0), start));
     const isLinkName = source[start - 1] === '[' && source[done] === ']';
-    const word = isContinuation || isLinkName ? undefined : toPathWord(source.slice(start, done), span.start + start);
+    const word =
+      isContinuation || isLinkName
+        ? undefined
+        : toPathWord(withoutEmphasisEnd(text, span.start + start, span.start + done), span.start + start);
     if (word && (source[done] !== '(' || word.path.includes('/'))) words.push(word);
   }
+}
+
+/** In `*See docs/a.md*` the star closes an emphasis, and is no wildcard. */
+function withoutEmphasisEnd(text: string, start: number, end: number): string {
+  const word = text.slice(start, end);
+  const [closing, mark] = /(?<=\.[A-Za-z\d]+)[.:]?([*_])[.:!?]*$/.exec(word) ?? [];
+  if (!closing || !mark) return word;
+  const before = text.slice(Math.max(start - LONGEST_PATH, 0), start);
+  const opening = before.lastIndexOf(mark);
+  const isOpen =
+    opening > before.lastIndexOf('\n') &&
+    /^\s?$/.test(before.charAt(opening - 1)) &&
+    /\p{L}/u.test(before.charAt(opening + 1));
+  return isOpen ? word.slice(0, -closing.length) : word;
 }
 
 function endOfWord(source: string, from: number): number {

@@ -1,5 +1,5 @@
 import { batched } from '../../core/batch.ts';
-import type { Rename } from '../../core/history.ts';
+import { RENAME_LIMIT, type Rename } from '../../core/history.ts';
 import { type Git, PLAIN_DIFF, records } from './git.ts';
 
 type Renames = Map<string, Rename>;
@@ -21,7 +21,16 @@ export function renameReader(git: Git): (commit: string) => Promise<Renames | un
 
 /** Returns how many of the commits were finished. */
 async function detect(git: Git, commits: string[], threshold: string, found: Map<string, Renames>): Promise<number> {
-  const args = ['diff-tree', '--stdin', '--always', '-r', threshold, '-l1000', '--name-status', '--diff-filter=AR'];
+  const args = [
+    'diff-tree',
+    '--stdin',
+    '--always',
+    '-r',
+    threshold,
+    `-l${RENAME_LIMIT}`,
+    '--name-status',
+    '--diff-filter=AR',
+  ];
   const { status, stdout } = await git.run([...args, ...PLAIN_DIFF], { input: `${commits.join('\n')}\n` });
   const fields = records(stdout);
   let renames: Renames = new Map();

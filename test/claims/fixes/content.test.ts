@@ -85,7 +85,7 @@ test('files that git pairs for their boilerplate are no renames, unless their fo
   });
   project.move('tools/old', 'tools/paint');
   expect(fixes(project)).toEqual([
-    'libs/sms/ruff.toml libs/maps/ruff.toml review',
+    'libs/sms/ruff.toml libs/maps/ruff.toml',
     'core/queue.c',
     'tools/old/blank.rb tools/paint/blank.rb safe',
   ]);

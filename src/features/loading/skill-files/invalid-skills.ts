@@ -1,13 +1,13 @@
-import { doubtFromWording } from '../../../claims/paths/doubts.ts';
 import { missingReferencesOf } from '../../../claims/paths/stale-references.ts';
 import type { CheckContext } from '../../../core/check.ts';
 import { groupBy } from '../../../core/collections.ts';
 import type { Observation } from '../../../core/finding.ts';
 import { childOf, foldersUpFrom, isInside, nameOf, parentOf } from '../../../core/paths.ts';
+import { cuesAround } from '../../../documents/cues.ts';
 import { discover } from '../../../documents/discover.ts';
+import { isPlaceholder } from '../../../documents/names.ts';
 import { isShelved } from '../../../documents/provenance.ts';
 import type { Examined } from '../../../documents/scope.ts';
-import { isPlaceholder } from '../../../documents/wording.ts';
 import { HOSTS } from '../../../formats/hosts/hosts.ts';
 import { PLUGIN_MANIFEST } from '../../../formats/hosts/settings-files.ts';
 import { isSetUpFor } from '../context/setup.ts';
@@ -67,7 +67,7 @@ function strictReaderOf(context: CheckContext, skill: Skill): string | undefined
 async function missingSupportFiles(context: CheckContext): Promise<Observation[]> {
   const { paths } = context.snapshot;
   return (await missingReferencesOf(context)).flatMap(({ facts, observation }) => {
-    const { document, reference, former, tail, twin, wording, ignored } = facts;
+    const { document, reference, former, tail, twin, cues, ignored } = facts;
     const folder = parentOf(document.path);
     const [first = ''] = tail.split('/');
     if (document.kind !== 'skill' || ignored || reference.path.startsWith('../') || !/\.\w+$/.test(tail)) return [];
@@ -82,7 +82,7 @@ async function missingSupportFiles(context: CheckContext): Promise<Observation[]
     const isClaim =
       observation.severity !== 'info' ||
       (['code', 'shell', 'prose'].includes(reference.form) &&
-        !doubtFromWording(wording) &&
+        cues.length + cuesAround(document.markdown, reference).length === 0 &&
         !isPlaceholder(tail) &&
         !former);
     if (!(isOwn || isNamedSo || isLink) || !isClaim) return [];

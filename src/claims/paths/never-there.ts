@@ -1,59 +1,67 @@
 import { extensionOf, joinPath, parentOf, stemOf } from '../../core/paths.ts';
 import type { PathIndex } from '../../core/snapshot/path-index.ts';
 import { isCopyable } from '../../documents/document.ts';
-import { isCommonName, isHostPlace, startsWithDomain } from '../../documents/names.ts';
-import { referencesOf } from '../../documents/references/extract.ts';
-import { isPlaceholder } from '../../documents/wording.ts';
-import { DOUBTS, doubtFromWording } from './doubts.ts';
+import { isCommonName, isHostPlace, isPlaceholder, startsWithDomain } from '../../documents/names.ts';
+import { referencesByBlock } from '../../documents/references/extract.ts';
 import type { Facts } from './facts.ts';
-import { isNear } from './twin.ts';
-import { doubt, foreignDoubt, isBare, mayBeRunTimeFile, type Tally, type Verdict } from './verdict.ts';
+import { ANY_FILE, firstOf, isBare, isSample, mayBeRunTimeFile, RUN_TIME, type Signs } from './shape.ts';
+import { isMostlyUnknown, type Tally } from './tally.ts';
+import { areKin, isNear } from './twin.ts';
 
 /** A tool fills its own dot-folder as people use it. The folders of hosts and forges are written by hand. */
 const TOOL_FOLDER =
   /^\.(?!git|claude(?:-plugin)?\/|cursor|agent|codex|gemini|windsurf|opencode|kiro|roo|cline|husky|vscode|devcontainer|config)[\w-]+\//;
 
 /** For a path that no commit ever had. Most are examples, so it takes a twin or a firm setting to be shown. */
-export function judgeUnknown(paths: PathIndex, facts: Facts, tally: Tally): Verdict | undefined {
-  const { reference, tail, twin, ignored, wording, usage } = facts;
+export function signsOfUnknown(paths: PathIndex, facts: Facts, tally: Tally): Signs | undefined {
+  const { document, reference, tail, twin, ignored, usage } = facts;
   if (ignored || usage?.role === 'makes' || usage?.role === 'quotes' || isPlaceholder(reference.path)) return undefined;
   // A tree whose top line is some machine's path is read from the root.
   if (startsWithDomain(tail) || (reference.parent && paths.has(tail) && !isCommonName(tail))) return undefined;
-  const hasShape =
-    reference.path.endsWith('/') ||
-    (usage?.role === 'runs' && tail.includes('/')) ||
-    isKnownType(paths, tail, twin?.path);
-  if (!hasShape && twin?.differs !== 'case') return undefined;
-  if (isBare(facts) && !isNear(twin)) return undefined;
-  if (twin && mayBeRunTimeFile(tail) && paths.hasFolder(twin.path) && !reference.path.endsWith('/'))
-    return doubt(DOUBTS.runTime);
+  const isFolder = reference.path.endsWith('/');
+  const isLoaded = usage?.role === 'loads';
+  const isProgram = usage?.role === 'runs' && (reference.path.startsWith('./') || usage.command.words.length > 1);
+  const hasShape = isFolder || isLoaded || (isProgram && tail.includes('/')) || isKnownType(paths, tail, twin?.path);
+  const isMiscased = twin?.differs === 'case';
+  const bare = isBare(facts) && !isLoaded;
+  if ((!hasShape && !isMiscased) || (bare && !isNear(twin))) return undefined;
+  if (isMiscased && listsSpellings(facts, twin.path)) return undefined;
 
-  const reason = usage?.role === 'probes' ? DOUBTS.optional : doubtFromWording(wording);
-  if (reason) return doubt(reason);
-  if (isHostPlace(tail) && twin?.differs !== 'case') return doubt(DOUBTS.commonName);
-  if (isBare(facts) && reference.path.endsWith('/') && isCopyable(facts.document)) return doubt(DOUBTS.commonName);
   // Scripts are installed, and do not pile up with use.
   const isMisplacedScript = /\.(?:sh|ps1|py)$/.test(tail) && isNear(twin);
-  if (TOOL_FOLDER.test(tail) && twin?.differs !== 'case' && !isMisplacedScript) return doubt(DOUBTS.runTime);
-  if (reference.form === 'tree' && isCopyable(facts.document) && isCommonName(tail)) return doubt(DOUBTS.commonName);
-  if (wording.instance && !isNear(twin)) return doubt(DOUBTS.example);
-  if (reference.form === 'listing' ? usage?.role !== 'runs' : reference.form === 'shell' && !usage)
-    return doubt(DOUBTS.sample);
-  if (twin?.differs === 'case' && hasShape)
-    return listsSpellings(facts, twin.path) ? undefined : { severity: 'warning' };
-  if (isBare(facts))
-    return isFolderNow(paths, facts) || hasKinExtension(facts) ? { severity: 'warning' } : doubt(DOUBTS.commonName);
+  const isUnrun = reference.form === 'listing' ? usage?.role !== 'runs' : reference.form === 'shell' && !usage;
+  const doubt = firstOf(
+    [twin && mayBeRunTimeFile(tail) && paths.hasFolder(twin.path) && !isFolder, RUN_TIME],
+    [TOOL_FOLDER.test(tail) && !isMiscased && !isMisplacedScript, RUN_TIME],
+    [isHostPlace(tail) && !isMiscased, ANY_FILE],
+    [isCopyable(document) && ((bare && isFolder) || (reference.form === 'tree' && isCommonName(tail))), ANY_FILE],
+    [twin && isAbridged(facts, twin.path), `it may be short for ${twin?.path}/`],
+  );
+  const isShown = (): boolean => {
+    if (isMiscased && hasShape) return true;
+    if (bare) return isFolderNow(paths, facts) || hasKinExtension(facts);
+    if (!hasShape || isShorthand(facts)) return false;
+    if (isLoaded) return !isCopyable(document) && !isMostlyUnknown(tally);
+    // A common name in a tree fits some file or folder by chance.
+    if (isNear(twin) && !(reference.parent && paths.hasFolder(twin?.path ?? '') !== isFolder)) return true;
+    if (isMostlyUnknown(tally)) return false;
+    if (twin?.differs === 'name' && (!isFolder || facts.hasHome)) return true;
+    return !mayBeRunTimeFile(tail) && isFirmlyPlaced(paths, facts, tally);
+  };
+  return {
+    doubt,
+    cues: isUnrun || isSample(facts) || isCaption(facts) ? [...facts.cues, 'sample'] : facts.cues,
+    withoutProof: isShown() ? 'warning' : 'info',
+  };
+}
 
-  if (twin && isAbridged(facts, twin.path)) return doubt(`it may be short for ${twin.path}/`);
-
-  const isFile = !reference.path.endsWith('/');
-  const hasTwin =
-    hasShape && !isShorthand(facts) && (isNear(twin) || (twin?.differs === 'name' && (isFile || facts.hasHome)));
-  if (hasTwin && (isNear(twin) || !foreignDoubt(tally))) return { severity: 'warning' };
-  const weakness = foreignDoubt(tally) ?? (mayBeRunTimeFile(tail) ? DOUBTS.runTime : undefined);
-  return weakness === undefined && hasShape && isFirmlyPlaced(paths, facts, tally)
-    ? { severity: 'warning' }
-    : doubt(weakness ?? DOUBTS.unproven);
+/** It is the whole title of a code block, which shows a file that the reader is about to write. */
+function isCaption({ document: { markdown }, reference }: Facts): boolean {
+  const { block, start, end } = reference;
+  if (block.kind !== 'paragraph') return false;
+  const { text } = markdown.file;
+  const isAlone = /^[*`]*$/.test(text.slice(block.start, start)) && /^[*`:\s]*$/.test(text.slice(end, block.end));
+  return isAlone && /^\s*(?:```|~~~)/.test(text.slice(block.end, block.end + 20));
 }
 
 /** `README.md` or `readme.md`. */
@@ -97,8 +105,6 @@ function isFolderNow(paths: PathIndex, { twin, document, tail }: Facts): boolean
   );
 }
 
-const KIN = [/^[cm]?[jt]sx?$/, /^ya?ml$/, /^jsonc?$/];
-
 /** `vite.config.js` for `vite.config.ts`. */
 function hasKinExtension({ twin, document, tail, reference }: Facts): boolean {
   if (
@@ -110,7 +116,7 @@ function hasKinExtension({ twin, document, tail, reference }: Facts): boolean {
   )
     return false;
   const isCompiled = extensionOf(tail) === 'js' && !stemOf(tail).includes('.');
-  return !isCompiled && KIN.some((kin) => kin.test(extensionOf(tail)) && kin.test(extensionOf(twin.path)));
+  return !isCompiled && extensionOf(tail) !== extensionOf(twin.path) && areKin(tail, twin.path);
 }
 
 /** Its folder exists, and it stands where the text speaks of real files. */
@@ -119,14 +125,17 @@ function isFirmlyPlaced(
   { reference, document, usage, hasHome, readings, tail }: Facts,
   { known, unknown }: Tally,
 ): boolean {
-  if (!hasHome) return false;
+  // A command's argument is often a stand-in for any such file.
+  if (!hasHome || usage?.role === 'reads') return false;
   const isMain = !isCopyable(document);
   if (reference.parent) {
-    const siblings = referencesOf(document.markdown).filter(({ parent }) => parent === reference.parent);
+    const siblings = (referencesByBlock(document.markdown).get(reference.block) ?? []).filter(
+      ({ parent }) => parent === reference.parent,
+    );
     const present = siblings.filter(({ path }) => readings.some(({ base }) => paths.has(joinPath(base, path) ?? '')));
     return isMain && present.length >= 2 && present.length * 2 >= siblings.length;
   }
   if (usage?.role === 'runs') return tail.includes('/') || known + unknown < 3;
   const isReliable = known >= 3 * unknown && tail.split('/').length > 2;
-  return reference.path.endsWith('/') ? isMain && (isReliable || known + unknown < 3) : isMain || isReliable;
+  return reference.path.endsWith('/') ? isMain && (isReliable || known + unknown < 3) : isMain;
 }

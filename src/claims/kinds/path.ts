@@ -1,0 +1,59 @@
+import { nameOf, parentOf } from '../../core/paths.ts';
+import type { Reference } from '../../documents/references/reference.ts';
+import type { Claim, ClaimKind } from '../engine/claim.ts';
+import { describe } from '../paths/describe.ts';
+import type { Facts } from '../paths/facts.ts';
+import { signsOfLink } from '../paths/links.ts';
+import { signsOfUnknown } from '../paths/never-there.ts';
+import { signsOfFormer } from '../paths/once-there.ts';
+import { firstOf } from '../paths/shape.ts';
+import { surveyOf } from '../paths/survey.ts';
+import { isMostlyUnknown } from '../paths/tally.ts';
+
+/** A file or folder that a document names, links to or runs. */
+export interface PathClaim extends Claim {
+  reference: Reference;
+  /** What the resolver found out about it. Undefined if it is there. */
+  facts: Facts | undefined;
+}
+
+export const path: ClaimKind<PathClaim> = {
+  async extract(document, context) {
+    const { present, missing } = await surveyOf(context)(document);
+    const claim = (reference: Reference, facts?: Facts): PathClaim => {
+      const { start, end, block, code, label } = reference;
+      return { start, end, document, block, code, label, reference, facts };
+    };
+    return [...present.map((reference) => claim(reference)), ...missing.map((facts) => claim(facts.reference, facts))];
+  },
+
+  async holds({ facts }, world) {
+    if (!facts?.former || !world.sources) return !facts;
+    const { path, isFolder } = facts.former;
+    return (await world.list(parentOf(path))).includes(nameOf(path) + (isFolder ? '/' : ''));
+  },
+
+  sources: ({ facts }) => (facts?.former ? { brokenBy: facts.former.removal } : { paths: [] }),
+
+  async describe({ facts, document, reference }, broke, context) {
+    if (!facts) return undefined;
+    const { tally, isExpected } = await surveyOf(context)(document);
+    const isLink = reference.form === 'link';
+    const signs = isLink
+      ? signsOfLink(facts, tally)
+      : facts.former
+        ? signsOfFormer(facts, facts.former)
+        : signsOfUnknown(context.snapshot.paths, facts, tally);
+    if (!signs) return undefined;
+    const isUntouched = broke?.story === 'untouched';
+    const doubt = firstOf(
+      [isExpected(facts), 'another step of this file makes it, or allows for its absence'],
+      [!isLink && broke && !isUntouched && isMostlyUnknown(tally), 'most paths in this file never existed here'],
+      [
+        !isLink && (!isUntouched || signs.isNeverError) && facts.isAmongStrangers(),
+        'most of the names beside it never existed here',
+      ],
+    );
+    return { ...(await describe(context, facts)), ...signs, doubt: signs.doubt ?? doubt };
+  },
+};

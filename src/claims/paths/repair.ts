@@ -1,0 +1,106 @@
+import type { CheckContext } from '../../core/check.ts';
+import { fileMatcher } from '../../core/policy/ignores.ts';
+import { decode } from '../../core/text/encoding.ts';
+import { isCopyable } from '../../documents/document.ts';
+import type { Replacement } from '../../documents/edit.ts';
+import { referencesByBlock } from '../../documents/references/extract.ts';
+import type { Repair } from '../engine/claim.ts';
+import type { Facts } from './facts.ts';
+import { relabel, type Target } from './rewrite.ts';
+
+/** Characters that mean the same in prose, a shell, YAML and a table, so a path of them can stand anywhere. */
+const PLAIN_PATH = /^[\p{L}\p{M}\d_.+@/\\-]+$/u;
+
+export async function repairOf(context: CheckContext, facts: Facts, target: Target, text: string): Promise<Repair> {
+  const { reference, former, readings, tail } = facts;
+  if (isGuess(facts, target) || !fits(facts, target, text) || !globStillMatches(context, facts, target))
+    return { text, basis: 'guess' };
+  const old = former?.path ?? readings[0]?.path;
+  const label = relabel(facts, old ?? tail, target, text);
+  const isVerified = isSure(facts, text) && (await hasCitedLine(context, facts, target));
+  return {
+    text,
+    basis: isVerified ? 'verified' : 'likely',
+    edits: [...(label ? [label] : []), keepingColumns(facts, text)],
+    premises: [
+      ...(old === undefined ? [] : [{ path: old, state: 'absent' as const }]),
+      { path: target.path, state: 'present' },
+    ],
+    leadsHere: reference.form === 'link' || reference.form === 'import',
+  };
+}
+
+/** Only the names are alike. Other letter case, or a link from the wrong folder, is the same name. */
+function isGuess({ former, successor, twin, reference, namesakes }: Facts, { path }: Target): boolean {
+  if (successor?.path === path && successor.how !== 'guess')
+    return successor.how === 'ported' && !successor.steps.some((step) => step.touched().includes(path));
+  const isSoleNamesake =
+    reference.form === 'link' && !former?.anchored && namesakes.length === 1 && namesakes[0] === path;
+  return !(twin?.path === path && (twin.differs === 'case' || isSoleNamesake));
+}
+
+/** The new path can stand in the old one's place without changing what the text around it means. */
+function fits({ document: { markdown }, reference, usage }: Facts, target: Target, text: string): boolean {
+  const { file } = markdown;
+  if (reference.form === 'tree') {
+    const entries = referencesByBlock(markdown).get(reference.block) ?? [];
+    const isListed = entries.some(({ parent, path }) => parent === reference.parent && path === text);
+    // An entry that left its branch has to be moved in the diagram, not rewritten.
+    const hasLeft = reference.parent && !`/${target.path}`.startsWith(`/${target.base ? `${target.base}/` : ''}`);
+    return !isListed && !hasLeft && !/[\s`]/.test(text);
+  }
+  const written = file.slice(reference);
+  // The old text already had each special character of the new, as in `app/(shop)/[id]`.
+  if ([...text].every((character) => PLAIN_PATH.test(character) || written.includes(character))) return true;
+  if (reference.form === 'link') return !/[|"'`\n]/.test(text);
+  const isQuoted = reference.hasSpaces || (reference.code && !usage && file.slice(reference.code) === written);
+  return Boolean(isQuoted) && !/[|"'`$\n]/.test(text);
+}
+
+/** The rest of `src/app/*.ts` has to match something in the new folder. */
+function globStillMatches({ snapshot }: CheckContext, { document, reference }: Facts, target: Target): boolean {
+  const { text } = document.markdown.file;
+  const [rest] =
+    (reference.isPrefix &&
+      /^[\w*/.-]*\*[\w*/.-]*?(?=\.?(?:[\s`"')]|$))/.exec(text.slice(reference.end, reference.end + 200))) ||
+    [];
+  if (!rest) return true;
+  const matches = fileMatcher(`x/${rest}`);
+  return snapshot.paths.filesUnder(target.path).some((file) => matches(`x${file.slice(target.path.length)}`));
+}
+
+/** The content was followed to the target, and the text can only mean that very file. */
+function isSure({ document, reference, former, successor, tail, usage }: Facts, text: string): boolean {
+  const { file } = document.markdown;
+  const { form, path, start, end } = reference;
+  if (!former || !successor?.verified || reference.isPrefix) return false;
+  const line = file.lineAround(start);
+  if ((file.text.slice(line.start, start) + file.text.slice(end, line.end)).includes(text.replace(/^\.\//, '')))
+    return false;
+  if (form === 'tree') {
+    const isInPlace = text.split('/').length === path.split('/').length;
+    return former.anchored && isInPlace && !isCopyable(document) && document.standing.is === 'own';
+  }
+  if (usage?.role !== 'runs' && (form === 'listing' || form === 'source')) return false;
+  return form === 'link' || tail.includes('/') || (former.anchored && (path.startsWith('./') || form === 'code'));
+}
+
+/** A new path would make `a.ts:80` look right, though the file has no such line. */
+async function hasCitedLine(
+  { snapshot, policy }: CheckContext,
+  { document, reference }: Facts,
+  target: Target,
+): Promise<boolean> {
+  const [, line] = /^(?::|#L)(\d+)/.exec(document.markdown.file.text.slice(reference.end, reference.end + 12)) ?? [];
+  if (line === undefined || target.isFolder) return true;
+  const bytes = await snapshot.read(target.path, policy.limits.maxFileBytes).catch(() => undefined);
+  return ((bytes && decode(bytes)?.text.trimEnd().split('\n').length) ?? 0) >= Number(line);
+}
+
+/** The remarks beside a tree stay in their column. */
+function keepingColumns({ document, reference }: Facts, text: string): Replacement {
+  const { start, end, form } = reference;
+  const [gap] = (form === 'tree' && /^ {2,}(?=\S)/.exec(document.markdown.file.text.slice(end, end + 200))) || [];
+  if (!gap) return { span: reference, text };
+  return { span: { start, end: end + gap.length }, text: `${text}  `.padEnd(end + gap.length - start) };
+}
