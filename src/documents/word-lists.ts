@@ -96,3 +96,10 @@ export const PLACEHOLDER = cue(
   String.raw`path/to|(?:^|[/_.-])(?:foo|bar|baz|qux|xxx+|yyy+|xyz|abc|nnn+|example|sample|something|some|whatever|your|my(?:app|command|module|package|project|service|feature|file|script|tool|test|lib)?|\w*name|path|module|file\d?|new|other|todo)(?=$|[/_.-])`,
   String.raw`(?:^|/)[a-z](?:\.\w+)?$|\[|yyyy|x\.y`,
 );
+
+/** In the heading or the lead of a list that picks some members. */
+export const SELECTION = cue(/\b(?:key|important|notable|related|common|examples?|such as|start here)\b/);
+
+/** Stands beside the title of a section that the text points to. History decides whether a title is there. */
+export const SECTION_WORD =
+  /§+|(?<!\p{Script=Latin})(?:[Ss]e[ck](?:tion|ción|ção)|[Ss]eção|[Ss]ezione|Abschnitt|above|below|[Рр]аздел\p{L}*)(?!\p{Script=Latin})|一?[节節]|章[节節]?|セクション|섹션/gu;

@@ -1,3 +1,4 @@
+import { incompleteList } from '../claims/checks/incomplete-list.ts';
 import { staleCommand } from '../claims/checks/stale-command.ts';
 import { staleLink } from '../claims/checks/stale-link.ts';
 import { stalePath } from '../claims/checks/stale-path.ts';
@@ -47,6 +48,7 @@ export const CHECKS: Check[] = [
   staleLink,
   staleSymbol,
   staleVersion,
+  incompleteList,
   brokenImport,
   brokenHook,
   brokenMcpServer,

@@ -14,6 +14,7 @@ export const FIXLESS = [
   'fan-out',
   'hotspot',
   'import-cycle',
+  'incomplete-list',
   'invalid-rule',
   'lagging-dependency',
   'large-file',

@@ -1,5 +1,7 @@
 import type { Check } from '../../core/check.ts';
-import { documentOutcome } from '../../documents/outcome.ts';
+import { judgeKind } from '../engine/judge.ts';
+import { outcomeOfKinds } from '../engine/outcome.ts';
+import { listedMember } from '../kinds/listed-member.ts';
 import { staleReferencesOf } from '../paths/stale-references.ts';
 
 export const stalePath: Check = {
@@ -12,12 +14,12 @@ export const stalePath: Check = {
 - **warning**: it once existed and the line was edited later; or it never existed, and a near twin or its folder does.
 - **info**: the text gives it as an example, as optional, as something to create, or as part of another project.
 
+In a table or list of one folder's members, a bare name that the folder lacks is a warning, even without its extension if history shows that it went.
+
 A path that git ignores is not reported, nor is one that its sentence calls gone.
 
 The fix is safe when the finding is an error and the content can be followed to exactly one present path. It is for review where the text may speak of another time, branch, machine or project.`,
   needs: [],
 
-  async find(context) {
-    return documentOutcome(context, await staleReferencesOf(context, 'path'));
-  },
+  find: (context) => outcomeOfKinds(context, [staleReferencesOf(context, 'path'), judgeKind(context, listedMember)]),
 };

@@ -1,3 +1,4 @@
+import type { CheckContext } from '../../core/check.ts';
 import { unique } from '../../core/collections.ts';
 import type { Change, Past } from '../../core/history.ts';
 import { lazy, memo, memoByName } from '../../core/memo.ts';
@@ -5,7 +6,9 @@ import { childOf, nameOf, parentOf } from '../../core/paths.ts';
 import { decode } from '../../core/text/encoding.ts';
 import type { Span, TextFile } from '../../core/text/text-file.ts';
 import type { Document } from '../../documents/document.ts';
+import { type Markdown, parseMarkdown } from '../../formats/markdown/markdown.ts';
 import { changesToAny, findTurn, type Test } from './search.ts';
+import { before } from './world.ts';
 
 /**
  * What a document already held when a change took something away. If it held the very `line`, that was written
@@ -34,6 +37,13 @@ export function writtenIn(past: Past, document: Document, span: Span): Promise<C
     !(await versionsOf(past, document, read)).some(({ text }) => holdsWord(text, words));
   const test: Test = { before: ({ readBefore }) => lacks(readBefore), after: ({ readAfter }) => lacks(readAfter) };
   return findTurn(changesToAny(past, formerNames(past)(document)), test, false);
+}
+
+/** A document as it stood just before a change, under each name that it may have had. */
+export async function formerPages(context: CheckContext, document: Document, change: Change): Promise<Markdown[]> {
+  const names = formerNames(await context.history.past())(document);
+  const pages = await Promise.all(names.map((name) => before(context, change, names).read(name, parseMarkdown)));
+  return pages.filter((page) => page !== undefined);
 }
 
 function holdsWord(text: string, word: string): boolean {

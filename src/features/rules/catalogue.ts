@@ -58,9 +58,9 @@ const driftedConventions: Check['find'] = async (context) => {
 const entries = (): Entry[] => [
   {
     names: ['Documentation freshness', 'Stale documentation check', 'Stale documentation', 'Stale references'],
-    checks: ['stale-path', 'stale-command', 'stale-link', 'stale-symbol'],
+    checks: ['stale-path', 'stale-command', 'stale-link', 'stale-symbol', 'incomplete-list'],
     docs: true,
-    covers: 'the paths, commands, links and symbols in Markdown',
+    covers: 'the paths, commands, links, symbols and lists in Markdown',
   },
   { names: ['Outdated version numbers'], checks: ['stale-version'], docs: true },
   { names: ['Dependency currency'], checks: ['vulnerable-dependency', 'lagging-dependency'] },

@@ -184,7 +184,7 @@ test('the text names each status, the diff and the next step', () => {
           CLAUDE.md
             1:7  error    src/old.ts was moved to src/new.ts  stale-path
                           renamed in ID "Move src/old.ts", 2 days ago
-          built-in checks cover only the paths, commands, links and symbols in Markdown
+          built-in checks cover only the paths, commands, links, symbols and lists in Markdown
 skipped   Snapshot staleness: no snapshots in observability/snapshots
 
 --- a/CLAUDE.md

@@ -1,0 +1,66 @@
+import { childOf, extensionOf, stemOf } from '../../core/paths.ts';
+import { isIgnored } from '../../core/snapshot/ignore-rules.ts';
+import { exists } from '../../core/snapshot/locate.ts';
+import type { Document } from '../../documents/document.ts';
+import { neverEvidence } from '../../documents/evidence.ts';
+import { isPlaceholder } from '../../documents/wording.ts';
+import type { Claim, ClaimKind } from '../engine/claim.ts';
+import { type FolderListing, folderListingsOf, foldersWith } from '../lists/folders.ts';
+import type { Item } from '../lists/listings.ts';
+
+/** A bare name in a table or list of one folder's members. The other items tell where it should be. */
+interface ListedMember extends Claim {
+  name: string;
+  listing: FolderListing;
+}
+
+export const listedMember: ClaimKind<ListedMember> = {
+  extract(document, { snapshot }) {
+    // The entries of a tree, links and longer paths say where they are, so they are judged as paths.
+    const listings = folderListingsOf(snapshot.paths)(document).filter(({ form }) => form !== 'tree');
+    return listings.flatMap((listing) =>
+      listing.entries
+        .filter(({ item, prefix }) => prefix === '' && isSetOff(document, item))
+        // One that is elsewhere in the project may be listed here for what it does.
+        .filter(({ name }) => foldersWith(snapshot.paths)(name).length === 0)
+        .filter(({ name }) => !exists(snapshot, childOf(listing.folder, name)))
+        .map(({ item: { start, end, block, code }, name }) => ({ start, end, block, code, document, name, listing })),
+    );
+  },
+
+  async holds({ name, listing }, world) {
+    return (await world.list(listing.folder)).some((one) => one === name || one === `${name}/` || stemOf(one) === name);
+  },
+
+  async sources({ name, listing: { folder } }, { history }) {
+    const past = await history.past();
+    const path = childOf(folder, name);
+    const files = [...past.gone.filesUnder(path), ...past.gone.withStem(folder, name)];
+    const removals = await past.removalsOf(past.gone.hasFile(path) ? [path] : files);
+    const [brokenBy] = [...removals.values()].sort((a, b) => a.age - b.age);
+    return brokenBy ? { brokenBy } : { paths: [] };
+  },
+
+  async describe({ name, listing, document }, broke, { snapshot, history }) {
+    const { folder, members, entries, isIntroduced } = listing;
+    if (await isIgnored(snapshot, childOf(folder, name), false)) return undefined;
+    const extension = extensionOf(name);
+    const isLikeTheRest = extension !== '' && members.filter((path) => extensionOf(path) === extension).length >= 2;
+    const isOwn = document.standing.is === 'own' && !isPlaceholder(name);
+    return {
+      message: `${name} is listed with the members of ${folder}/, which has none of that name`,
+      verb: 'removed',
+      evidence: broke ? [] : [neverEvidence(history.absence === undefined)],
+      withoutProof:
+        isOwn && isIntroduced && isLikeTheRest && members.length >= 0.75 * entries.length ? 'warning' : undefined,
+      // What it was named for may live on in another file.
+      isNeverError: true,
+    };
+  },
+};
+
+/** A plain word in a table may mean something else than the file that shares its name. */
+function isSetOff({ markdown }: Document, { start, text }: Item): boolean {
+  const mark = markdown.file.text.charAt(start - 1);
+  return mark === '`' || mark === '*' || (mark !== '(' && /[./]/.test(text));
+}

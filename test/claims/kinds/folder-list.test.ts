@@ -1,0 +1,101 @@
+import { expect, test } from 'vitest';
+import { incompleteList } from '../../../src/claims/checks/incomplete-list.ts';
+import { type Commit, findingsAfter, gradesOf } from '../../support/claims.ts';
+
+const files = (...paths: string[]): Commit => Object.fromEntries(paths.map((path) => [path, `// all about ${path}\n`]));
+const table = (lead: string, ...cells: string[]) =>
+  `${lead}\n\n| Name | Does |\n|---|---|\n${cells.map((cell) => `| ${cell} | its part |`).join('\n')}`;
+const bullets = (lead: string, ...items: string[]) =>
+  `${lead}\n\n${items.map((item) => `- ${item}: its part`).join('\n')}`;
+const tree = (...lines: string[]) => ['```', ...lines, '```'].join('\n');
+
+const JOBS = files('app/jobs/mail.py', 'app/jobs/bill.py', 'app/jobs/sweep.py', 'app/jobs/__init__.py');
+const NEW = files('app/jobs/export.py');
+const NAMES = ['`mail.py`', '`bill.py`', '`sweep.py`'];
+const TABLE = table('## Aufgaben in `app/jobs/`', ...NAMES);
+const BRANCH = ['app/', '└── jobs/', '    ├── mail.py', '    ├── bill.py', '    ├── sweep.py'];
+
+test.each([
+  ['a table that is complete', TABLE, [JOBS], []],
+  ['a table', TABLE, [JOBS, NEW], ['warning mail.py']],
+  ['a table with CRLF', TABLE.replaceAll('\n', '\r\n'), [JOBS, NEW], ['warning mail.py']],
+  ['a tree', tree(...BRANCH), [JOBS, NEW], ['warning jobs/']],
+  ['modules in bold', bullets('The jobs:', '**mail**', '**bill**', '**sweep**'), [JOBS, NEW], ['warning mail']],
+  [
+    'links',
+    bullets('## Jobs', ...['mail', 'bill', 'sweep'].map((name) => `[${name}](app/jobs/${name}.py)`)),
+    [JOBS, NEW],
+    ['warning app/jobs/mail.py'],
+  ],
+  ['a tree that is open', tree(...BRANCH, '    └── …'), [JOBS, NEW], []],
+  ['a tree with a pattern', tree(...BRANCH, '    └── ex*.py'), [JOBS, NEW], []],
+  ['a tree that is open on another level', tree(...BRANCH, '└── ...'), [JOBS, NEW], ['warning jobs/']],
+  ['a table that is open', table('## Jobs', ...NAMES, '...'), [JOBS, NEW], []],
+  ['a table that never was complete', TABLE, [{ ...JOBS, ...NEW }, files('app/jobs/purge.py')], []],
+  ['a table that was written last', 'Hello.', [JOBS, NEW, { 'CLAUDE.md': TABLE }], []],
+  ['a newcomer that is named elsewhere', `${TABLE}\n\nRun export.py by hand.`, [JOBS, NEW], []],
+  ['a newcomer whose name is a word of the text', `${TABLE}\n\nWe export daily.`, [JOBS, NEW], ['warning mail.py']],
+  ['newcomers of other sorts', TABLE, [JOBS, files('app/jobs/test_mail.py', 'app/jobs/_x.py', 'app/jobs/a.sql')], []],
+  ['a selection', table('## Key files in `app/jobs/`', ...NAMES), [JOBS, NEW], ['info mail.py']],
+  ['three names with no folder', table('## Parts', ...NAMES), [JOBS, NEW], []],
+  [
+    'a member that was only renamed',
+    table('## Jobs', ...NAMES, '`old.py`'),
+    [
+      { ...JOBS, 'app/jobs/old.py': 'print(1)\n' },
+      { 'app/jobs/old.py': null, 'app/jobs/young.py': 'print(1)\n' },
+    ],
+    [],
+  ],
+  [
+    'a table that was reworded, and moved to another file',
+    TABLE,
+    [JOBS, NEW, { 'CLAUDE.md': null, 'AGENTS.md': TABLE.replaceAll('its part', 'a job') }],
+    ['warning mail.py'],
+  ],
+])('%s', async (_, text, history, expected) => {
+  expect(await gradesOf(incompleteList, history, text)).toEqual(expected);
+});
+
+test('skills are known by their commands, and one finding names all newcomers and the first commit', async () => {
+  const skills = (...names: string[]) => files(...names.map((name) => `.claude/skills/${name}/SKILL.md`));
+  const text = table('## Skills', '`/ship <stage>`', '`/triage`', '`/bisect`');
+  const history = [
+    { 'CLAUDE.md': text, ...skills('ship', 'triage', 'bisect') },
+    files('.claude/skills/shared/notes.md'),
+    skills('translate'),
+    skills('profile'),
+  ];
+  expect(await findingsAfter(incompleteList, history)).toMatchObject([
+    {
+      line: 5,
+      message: 'the table of .claude/skills/ lacks translate/ and profile/',
+      evidence: [{ commit: { subject: 'Change 2' } }, { text: 'not named in this file: translate/, profile/' }],
+    },
+  ]);
+});
+
+const cli = (...names: string[]) => ({
+  'package.json': '{ "name": "loom", "bin": { "loom": "src/cli.js" } }',
+  'src/cli.js': names.map((name) => `program.command('${name}');\n`).join(''),
+});
+const COMMANDS = table('## Usage', '`loom warp <file>`', '`loom weave`', '`loom cut --all`');
+
+test.each([
+  ['all', COMMANDS, [cli('warp', 'weave', 'cut')], []],
+  [
+    'all but a new one',
+    COMMANDS,
+    [cli('warp', 'weave', 'cut'), cli('warp', 'weave', 'cut', 'dye')],
+    ['warning loom warp <file>'],
+  ],
+  ['some', COMMANDS, [cli('warp', 'weave', 'cut', 'spin'), cli('warp', 'weave', 'cut', 'spin', 'dye')], []],
+  [
+    'all but one in the text',
+    `${COMMANDS}\n\nThen \`loom dye\`.`,
+    [cli('warp', 'weave', 'cut'), cli('warp', 'weave', 'cut', 'dye')],
+    [],
+  ],
+])('a table of subcommands that has %s', async (_, text, history, expected) => {
+  expect(await gradesOf(incompleteList, history, text)).toEqual(expected);
+});
