@@ -31,7 +31,8 @@ import { importsOf } from '../../src/formats/markdown/imports.ts';
 import { parseMarkdown } from '../../src/formats/markdown/markdown.ts';
 import { scriptOf } from '../../src/formats/programs.ts';
 import { commandsIn } from '../../src/formats/shell.ts';
-import { definedNames, definitionTest, signaturesOf } from '../../src/formats/source/definitions.ts';
+import { roleOf, signaturesOf } from '../../src/formats/source/definitions.ts';
+import { occurrencesOf } from '../../src/formats/source/occurrences.ts';
 import { subcommandsIn } from '../../src/formats/source/subcommands.ts';
 import { invocationsIn } from '../../src/formats/tasks/invocation.ts';
 import { RUNNERS } from '../../src/formats/tasks/runners.ts';
@@ -191,7 +192,11 @@ export const PARSERS: Parser[] = [
   {
     name: 'definitions',
     scraps: [...JAVASCRIPT, 'def ', 'func ', 'name', 'add_parser('],
-    read: (text) => [definedNames(text), definitionTest('name')(text), signaturesOf(text, 'name'), subcommandsIn(text)],
+    read: (text) => [
+      [...occurrencesOf('a.py', Buffer.from(text), 'name')].map(roleOf),
+      signaturesOf(text, 'name'),
+      subcommandsIn(text),
+    ],
   },
   {
     name: 'versions',

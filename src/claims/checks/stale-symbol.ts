@@ -1,10 +1,19 @@
 import type { Check } from '../../core/check.ts';
 import { discover } from '../../documents/discover.ts';
-import { documentOutcome } from '../../documents/outcome.ts';
-import { symbolMentionsOf } from '../symbols/mentions.ts';
-import { argumentsAt, ownProgramsOf } from '../symbols/own-programs.ts';
-import { staleAgents } from '../symbols/stale-agents.ts';
-import { staleDefinitions } from '../symbols/stale-definitions.ts';
+import { judgeKind } from '../engine/judge.ts';
+import { outcomeOfKinds } from '../engine/outcome.ts';
+import { agent } from '../kinds/agent.ts';
+import { definition } from '../kinds/definition.ts';
+import { flag } from '../kinds/flag.ts';
+import { sampleImport } from '../kinds/import.ts';
+import { parameter } from '../kinds/parameter.ts';
+import { quoted } from '../kinds/quoted.ts';
+import { settingKey } from '../kinds/setting-key.ts';
+import { snippet } from '../kinds/snippet.ts';
+import { tool } from '../kinds/tool.ts';
+import { variable } from '../kinds/variable.ts';
+import { judgeNames } from '../symbols/judge-names.ts';
+import { ownProgramsOf } from '../symbols/own-programs.ts';
 import { staleSubcommands } from '../symbols/stale-subcommands.ts';
 
 export const staleSymbol: Check = {
@@ -25,19 +34,14 @@ Following a skill's rename is a safe fix. A symbol's likely new name is for revi
   async find(context) {
     const documents = (await discover(context)).documents.filter(({ standing }) => standing.is === 'own');
     const programs = documents.length > 0 ? await ownProgramsOf(context) : new Set<string>();
-    const isOwnCommand = (line: string): boolean =>
-      argumentsAt(line, programs) !== undefined ||
-      /^\s*(?:\S+ +){0,3}(?:\.\/|scripts\/|bin\/|tools\/)[\w./-]+ /.test(line);
-    const mentions = documents.flatMap((document) => symbolMentionsOf(document, isOwnCommand));
-    const [definitions, ...others] = await Promise.all([
-      staleDefinitions(context, mentions),
-      staleSubcommands(context, documents, programs),
-      documents.length > 0 ? staleAgents(context, documents) : [],
+    const subcommands = staleSubcommands(context, documents, programs);
+    return outcomeOfKinds(context, [
+      judgeKind(context, agent),
+      judgeKind(context, sampleImport),
+      judgeKind(context, settingKey),
+      judgeNames(context, [definition, variable, flag, tool, snippet, quoted]),
+      judgeKind(context, parameter),
+      subcommands.then((found) => ({ observations: found.filter((one) => one !== undefined), references: 0 })),
     ]);
-    return documentOutcome(context, {
-      observations: [...definitions.observations, ...others.flat()].filter((one) => one !== undefined),
-      notes: definitions.notes,
-      references: mentions.length,
-    });
   },
 };

@@ -30,12 +30,20 @@ const BUILT_IN =
 const MOVED_OUT =
   /duplicat|redundant|\b(?:plugins?|marketplace|global(?:ly)?|user[- ](?:level|scope)|upstream|personal|dotfiles|untrack\w*|gitignore\w*|(?:separate|own|shared) repo\w*)\b|~\//i;
 
+export function isBuiltInAgent(name: string): boolean {
+  return BUILT_IN.includes(name.toLowerCase());
+}
+
 /** The name by which an agent file is called. A command in a folder also goes by `folder:name`. */
 function namesOf(path: string): string[] {
   if (nameOf(path).toUpperCase() === 'SKILL.MD') return [nameOf(parentOf(path))];
   const name = nameOf(path).replace(/(?:\.(?:prompt|agent))?\.\w+$/, '');
   const folder = /\/commands\/(.+)$/.exec(parentOf(path))?.[1];
   return folder === undefined ? [name] : [`${folder.replaceAll('/', ':')}:${name}`, name];
+}
+
+function statedName(text: string): string | undefined {
+  return /^name:\s*["']?([\w:.-]+)/m.exec(text)?.[1];
 }
 
 /** Generous, since a name that anything here answers to is not gone. */
@@ -52,7 +60,7 @@ export const presentAgentsOf = memo(async (context: CheckContext): Promise<Set<s
   for (const { kind, name, path } of (await discover(context)).agentFiles) {
     if (kind === 'instructions' || kind === 'rule' || isShelved(parentOf(name))) continue;
     const head = (await new Reader(context).text(path))?.text.slice(0, 2000) ?? '';
-    for (const one of [...namesOf(name), /^name:\s*["']?([\w:.-]+)/m.exec(head)?.[1] ?? '']) names.add(one);
+    for (const one of [...namesOf(name), statedName(head) ?? '']) names.add(one);
   }
   return names;
 });
@@ -92,6 +100,16 @@ export async function heirOfAgent(context: CheckContext, files: FormerAgent[]): 
     classify(successor.path) &&
     !isShelved(parentOf(successor.path));
   const [heir] = isCallable ? namesOf(successor.path) : [];
+  // A skill that states its name keeps it wherever it moves, and its folder never was its name.
+  const stated = statedName(Buffer.from((await removal.readBefore(former.path)) ?? []).toString());
+  const isRenamed = stated !== undefined && stated !== former.name;
+  if (
+    former.kind === 'skill' &&
+    isRenamed &&
+    (await presentAgentsOf(context)).has(stated) &&
+    !/(?:^|\/)skills\//.test(former.path)
+  )
+    return undefined;
   const mayLiveOn =
     heir === undefined &&
     (MOVED_OUT.test(removal.commit?.subject ?? '') || (await isIgnored(context.snapshot, former.path, false)));

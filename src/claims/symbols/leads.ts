@@ -1,6 +1,6 @@
 // Searching all of history for a name takes minutes. These are the few old files in which it is likeliest to stand.
 
-import { addTo, unique } from '../../core/collections.ts';
+import { addTo, groupBy, unique } from '../../core/collections.ts';
 import type { Change, Past } from '../../core/history.ts';
 import { memo } from '../../core/memo.ts';
 import { extensionOf, nameOf, stemOf } from '../../core/paths.ts';
@@ -8,26 +8,42 @@ import type { Document } from '../../documents/document.ts';
 import { isTest, wordsOfName } from '../../documents/names.ts';
 import { isForeign } from '../../documents/provenance.ts';
 import { referencesOf } from '../../documents/references/extract.ts';
-import { isCode } from '../../formats/source/definitions.ts';
+import type { Block, Markdown } from '../../formats/markdown/markdown.ts';
+import { isCode, isSettings } from '../../formats/source/definitions.ts';
+import { changesToAny } from '../engine/search.ts';
 import type { Mention } from './mentions.ts';
 import { sourceBytes } from './presence.ts';
 
-/** A file as one change left it, or with `isBefore` as that change found it. */
+/** A file as a change found it. */
 export interface Version {
   path: string;
   change: Change;
-  isBefore: boolean;
 }
 
-const MOST_DOCUMENT_VERSIONS = 12;
-export const MOST_LEADS = 8;
-const MOST_PER_WORD = 40;
+/** For a block or a heading: the files that have the names which stand in it or under it, and are still there. */
+export type Homes = ReadonlyMap<Block | undefined, string[]>;
 
-/** Files that may have held a definition, with the age of their last change. A name leaves only by a change. */
+const DOCUMENT_SAMPLES = 12;
+const LEADS_PER_NAME = 12;
+/** A hint that points to more files than this points nowhere. */
+const MOST_PER_HINT = 200;
+const WORTH = {
+  sameName: 3,
+  sharedWord: 1,
+  inBlock: 4,
+  inSection: 1,
+  withLine: 3,
+  ofNeighbour: 2,
+  ofSection: 1,
+  deleted: 1,
+  sample: 1,
+};
+
+/** Files that may have held a name, with the age of their last change. A name leaves only by a change. */
 export const formerSourcesOf = memo((past: Past): Map<string, number> => {
   const sources = new Map<string, number>();
-  for (const [path, { age }] of past.lastChanges()) if (mayDefine(path)) sources.set(path, age);
-  for (const path of past.uncommitted.touched()) if (past.gone.hasFile(path) && mayDefine(path)) sources.set(path, 0);
+  for (const [path, { age }] of past.lastChanges()) if (mayHoldNames(path)) sources.set(path, age);
+  for (const path of past.uncommitted.removed()) if (mayHoldNames(path)) sources.set(path, 0);
   return sources;
 });
 
@@ -39,82 +55,121 @@ export function mayDefine(path: string): boolean {
   );
 }
 
-const sourcesByWord = memo((past: Past): Map<string, string[]> => {
-  const byWord = new Map<string, string[]>();
-  for (const path of formerSourcesOf(past).keys())
-    for (const word of unique(wordsOfName(stemOf(path)))) addTo(byWord, word, path);
-  return byWord;
-});
+/** The project's own code and settings. What an example defines was never the project's. */
+export function mayHoldNames(path: string): boolean {
+  const isOwnSettings =
+    /\.(?:ya?ml|toml)$|(?:config|settings)[^/]*\.json$|\.env\b/.test(path) &&
+    isSettings(path) &&
+    !isTest(path) &&
+    !isForeign(path);
+  return (isOwnSettings || mayDefine(path)) && !/(?:^|\/)(?:example|sample)s?\//i.test(path);
+}
+
+const sourcesBy = (keysOf: (path: string) => string[]): ((past: Past) => Map<string, string[]>) =>
+  memo((past) => {
+    const index = new Map<string, string[]>();
+    for (const path of formerSourcesOf(past).keys()) for (const key of keysOf(path)) addTo(index, key, path);
+    return index;
+  });
+const sourcesByWord = sourcesBy((path) => unique(wordsOfName(stemOf(path))));
+const sourcesByName = sourcesBy((path) => [nameOf(path)]);
 
 /** Some versions of a document, spread over its life, oldest first. */
-const versionsOf = memo((past: Past) =>
-  memo(async ({ path }: Document) => {
-    const changes = past.changesTo(path).toReversed();
-    const step = Math.max((changes.length - 1) / (MOST_DOCUMENT_VERSIONS - 1), 1);
-    const picked = unique(
-      Array.from(
-        { length: Math.min(changes.length, MOST_DOCUMENT_VERSIONS) },
-        (_, at) => changes[Math.round(at * step)],
-      ),
-    );
+const samplesOf = memo((past: Past) =>
+  memo((document: Document) => {
+    // Text moves between these two.
+    const names = unique([...document.names, document.path.replace(/AGENTS\.md$/, 'CLAUDE.md')]);
+    const changes = changesToAny(past, names).slice(1).reverse();
+    const step = Math.max((changes.length - 1) / (DOCUMENT_SAMPLES - 1), 1);
+    const picked = Array.from({ length: DOCUMENT_SAMPLES }, (_, at) => changes[Math.round(at * step)] ?? []).flat();
     return Promise.all(
-      picked
-        .filter((change) => change !== undefined)
-        .map(async (change) => ({ change, bytes: sourceBytes(await change.readAfter(path)) })),
+      picked.map(async (change) => ({
+        change,
+        texts: (await Promise.all(names.map(change.readAfter))).map(sourceBytes),
+      })),
     );
   }),
 );
 
 /** An early commit at which the document had the name, when the name probably still existed. */
 export async function originOf(past: Past, { document, name }: Mention): Promise<Change | undefined> {
-  return (await versionsOf(past)(document)).find(({ bytes }) => bytes?.includes(name))?.change;
+  return (await samplesOf(past)(document)).find(({ texts }) => texts.some((text) => text?.includes(name)))?.change;
 }
 
-/** The best first. */
-export function leadsFor(past: Past, mention: Mention, origin: Change | undefined): Version[] {
+/** The names of the files that each block and each section refers to. */
+const filesNamedIn = memo((markdown: Markdown) => {
+  const names = new Map<Block | undefined, string[]>();
+  for (const { block, path } of referencesOf(markdown))
+    for (const place of [block, block.heading]) addTo(names, place, nameOf(path));
+  return names;
+});
+
+const sourcesChangedBy = memo((change: Change) => change.touched().filter(mayHoldNames));
+
+/** The best first. A file that is a fair lead for many names comes before one that is a good lead for one. */
+export async function likeliestVersions(
+  past: Past,
+  names: { mentions: Mention[] }[],
+  homes: Homes,
+): Promise<Version[]> {
+  const mentions = names.flatMap((one) =>
+    [...groupBy(one.mentions, ({ document }) => document).values()].slice(0, 2).flatMap((all) => all.slice(0, 1)),
+  );
+  const origins = await Promise.all(mentions.map((mention) => originOf(past, mention)));
+  const versions = new Map<string, Version & { score: number }>();
+  for (const [at, mention] of mentions.entries()) {
+    const origin = origins[at];
+    for (const [path, score] of leadsFor(past, mention, origin, homes)) {
+      // The oldest change since the line was written found the file as the line's author knew it.
+      const change =
+        past.changesTo(path).findLast((one) => one.age < (origin?.age ?? 0) && !addedBy(one).has(path)) ??
+        past.changeAt(formerSourcesOf(past).get(path) ?? 0);
+      const key = `${change.age} ${path}`;
+      versions.set(key, { path, change, score: score + (versions.get(key)?.score ?? 0) });
+    }
+  }
+  return [...versions.values()].sort((a, b) => b.score - a.score);
+}
+
+const addedBy = memo((change: Change) => new Set(change.added()));
+
+function leadsFor(past: Past, mention: Mention, origin: Change | undefined, homes: Homes): [string, number][] {
+  const { name, block, document } = mention;
   const sources = formerSourcesOf(past);
   const scores = new Map<string, number>();
   const credit = (paths: readonly string[], worth: number): void => {
-    for (const path of paths) if (sources.has(path)) scores.set(path, (scores.get(path) ?? 0) + worth);
+    if (paths.length > MOST_PER_HINT) return;
+    for (const path of unique(paths)) scores.set(path, (scores.get(path) ?? 0) + worth / Math.sqrt(paths.length));
   };
-  const words = wordsOfName(mention.name);
+  const words = wordsOfName(name);
   for (const word of words) {
     const named = sourcesByWord(past).get(word) ?? [];
-    if (named.length > MOST_PER_WORD * 10) continue;
+    if (named.length > MOST_PER_HINT) continue;
+    credit(named, WORTH.sharedWord);
     // A file that is named for the symbol alone is its likeliest home.
-    for (const path of named)
-      credit(
-        [path],
-        (wordsOfName(stemOf(path)).every((one) => words.includes(one)) ? 3 : 1) /
-          Math.max(Math.log2(named.length) - 1, 1),
-      );
+    credit(
+      named.filter((path) => wordsOfName(stemOf(path)).every((one) => words.includes(one))),
+      WORTH.sameName,
+    );
   }
-  const { block, document } = mention;
-  for (const reference of referencesOf(document.markdown)) {
-    const isNear = reference.block === block || reference.block === block.lead || reference.block === block.heading;
-    if (isCode(reference.path))
-      credit(
-        sourcesByName(past).get(nameOf(reference.path))?.slice(0, 4) ?? [],
-        isNear ? 4 : reference.block.heading === block.heading ? 1 : 0.2,
-      );
-  }
-  const together = origin?.touched().filter((path) => sources.has(path)) ?? [];
-  if (together.length <= MOST_PER_WORD * 2) credit(together, 3 / Math.sqrt(together.length));
+  const namedIn = (place: Block | undefined): string[] =>
+    (filesNamedIn(document.markdown).get(place) ?? [])
+      .slice(0, MOST_PER_HINT)
+      .flatMap((file) => sourcesByName(past).get(file) ?? []);
+  credit(namedIn(block), WORTH.inBlock);
+  credit(namedIn(block.heading), WORTH.inSection);
+  credit(origin ? sourcesChangedBy(origin) : [], WORTH.withLine);
+  credit(homes.get(block) ?? [], WORTH.ofNeighbour);
+  credit(homes.get(block.heading) ?? [], WORTH.ofSection);
 
-  const hasChangedSince = (path: string): boolean => origin !== undefined && (sources.get(path) ?? 0) < origin.age;
+  const hasChangedSince = (path: string): boolean =>
+    (sources.get(path) ?? Number.POSITIVE_INFINITY) < (origin?.age ?? 0);
   return [...scores]
-    .filter(([path]) => hasChangedSince(path) || past.gone.hasFile(path))
+    .filter(([path]) => hasChangedSince(path))
+    .map(([path, score]): [string, number] => [
+      path,
+      score * (past.gone.hasFile(path) ? WORTH.deleted : 1) * (block.kind === 'code' ? WORTH.sample : 1),
+    ])
     .sort((a, b) => b[1] - a[1])
-    .slice(0, MOST_LEADS)
-    .flatMap(([path]): Version[] => {
-      if (origin && hasChangedSince(path)) return [{ path, change: origin, isBefore: false }];
-      const last = past.changeAt(sources.get(path) ?? 0);
-      return [{ path, change: last, isBefore: true }];
-    });
+    .slice(0, LEADS_PER_NAME);
 }
-
-const sourcesByName = memo((past: Past): Map<string, string[]> => {
-  const byName = new Map<string, string[]>();
-  for (const path of formerSourcesOf(past).keys()) addTo(byName, nameOf(path), path);
-  return byName;
-});

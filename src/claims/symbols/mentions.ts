@@ -1,30 +1,35 @@
+import type { CheckContext } from '../../core/check.ts';
 import { memo } from '../../core/memo.ts';
+import { parentOf } from '../../core/paths.ts';
 import type { Span } from '../../core/text/text-file.ts';
+import { discover } from '../../documents/discover.ts';
 import type { Document } from '../../documents/document.ts';
 import type { Block, Markdown } from '../../formats/markdown/markdown.ts';
+import { isLanguage } from '../../formats/source/definitions.ts';
+import type { Claim } from '../engine/claim.ts';
 
 /** A name in a document. */
-export interface Mention extends Span {
-  document: Document;
+export interface Mention extends Claim {
   name: string;
-  block: Block;
-  /** The inline code around it. */
-  code: Span | undefined;
 }
 
-export interface SymbolMention extends Mention {
-  /** What stands between its brackets, when that is a list of plain names. */
-  parameters: (Span & { name: string })[];
+export function mentionAt(document: Document, block: Block, name: string, start: number, code?: Span): Mention {
+  return { document, block, name, start, end: start + name.length, code };
 }
 
-/** `name`, `a.b.name`, `Type::name(…)`, `<Name />`, `NAME=value` and `$NAME`. */
-const SYMBOL =
-  /^(?:new |await |class |[$@<])?\{?((?:[A-Za-z_]\w*(?:\.|::|#|:|->))*)([A-Za-z_]\w*)(?:\}| ?\/?>|<.*>|=.*|\((.*)\))?;?$/;
-/** A word of one part could be anything. */
-const COMPOUND = /[A-Za-z\d]_[A-Za-z\d]|[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}/;
-const FILE_TYPE = /^(?:[cm]?[jt]sx?|py|go|rs|rb|md|json|ya?ml|toml|sh|java|kt|swift|cs|lua|vue|css|html|txt|sql)$/;
-const FLAG = /(?<![\w-])--[a-z][a-z\d]*(?:-[a-z\d]+)*(?![\w*-])/g;
-const ASSIGNED = /^(?:\s*\$ )?\s*(?:export )?([A-Z][A-Z\d]*_[A-Z\d_]+)=/gm;
+/** A name of several words. One of a single word could mean anything. */
+export function isCompound(name: string): boolean {
+  return /[A-Za-z\d]_[A-Za-z\d]|[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}/.test(name);
+}
+
+/** The documents whose names are this project's: its own, and the pages of its own skills. */
+export const speaksOfOwnCode = memo(async (context: CheckContext): Promise<(document: Document) => boolean> => {
+  const { documents } = await discover(context);
+  const skills = documents.filter(({ kind, standing }) => kind === 'skill' && standing.is === 'own');
+  const folders = new Set(skills.map(({ path }) => parentOf(path)));
+  const isInSkill = (path: string): boolean => path !== '' && (folders.has(path) || isInSkill(parentOf(path)));
+  return ({ standing, path }) => standing.is === 'own' || (standing.is === 'secondary' && isInSkill(path));
+});
 
 export const inlineCodeOf = memo(
   ({ file, blocks, inlinesOf }: Markdown): { block: Block; code: Span; text: string }[] =>
@@ -40,56 +45,14 @@ export const inlineCodeOf = memo(
     ),
 );
 
-/** `isOwnCommand` says whether a command line starts one of the project's programs, whose flags are the project's too. */
-export function symbolMentionsOf(document: Document, isOwnCommand: (line: string) => boolean): SymbolMention[] {
-  const { file, blocks } = document.markdown;
-  const mentions: SymbolMention[] = [];
-  const add = (
-    name: string,
-    start: number,
-    block: Block,
-    code?: Span,
-    parameters: SymbolMention['parameters'] = [],
-  ): void => {
-    mentions.push({ document, name, start, end: start + name.length, block, code, parameters });
-  };
-  const addFlags = (line: string, start: number, block: Block, code?: Span): void => {
-    if (!line.includes('--') || !((code && line.startsWith('--')) || isOwnCommand(line))) return;
-    for (const { 0: flag, index } of line.replace(/(?:[|;&#]| -- ).*/, '').matchAll(FLAG))
-      add(flag, start + index, block, code);
-  };
+const SHELL = /^(?:(?:ba|z)?sh|shell|console|env|dotenv|)$/;
 
-  for (const { block, code, text } of inlineCodeOf(document.markdown)) {
-    addFlags(text, code.start, block, code);
-    const [, owner = '', name, list] = (text.length < 200 && SYMBOL.exec(text)) || [];
-    if (name === undefined || (owner.endsWith('.') && list === undefined && FILE_TYPE.test(name))) continue;
-    const start = code.start + text.indexOf(owner + name);
-    const [type = ''] = /^[A-Z]\w*/.exec(owner) ?? [];
-    if (COMPOUND.test(type)) add(type, start, block, code);
-    const isTelling =
-      COMPOUND.test(name) || (owner === '' && name.length > 3 && (list !== undefined || /^[A-Z][a-z]+$/.test(name)));
-    if (isTelling)
-      add(name, start + owner.length, block, code, parametersIn(list ?? '', start + owner.length + name.length + 1));
-  }
-  for (const block of blocks) {
-    if (block.kind !== 'code' || !/^(?:(?:ba|z)?sh|shell|console|env|dotenv|)$/.test(block.language)) continue;
-    const source = file.slice(block);
-    for (const { 0: found, 1: name = '', index } of source.matchAll(ASSIGNED)) {
-      // A script that reads its own variable is not speaking of the project's.
-      if (!file.text.includes(`$${name}`) && !file.text.includes(`\${${name}`))
-        add(name, block.start + index + found.length - name.length - 1, block);
-    }
-    if (source.includes('--'))
-      for (const { 0: line, index } of source.matchAll(/.*--.*/g)) addFlags(line, block.start + index, block);
-  }
-  return mentions;
+/** Code blocks that hold commands or variables, or do not say what they hold. */
+export function shellBlocksOf({ blocks }: Markdown): Block[] {
+  return blocks.filter(({ kind, language }) => kind === 'code' && SHELL.test(language));
 }
 
-function parametersIn(list: string, offset: number): SymbolMention['parameters'] {
-  if (!/^\w+(?:=[^,()]*)?(?:, *\w+(?:=[^,()]*)?)+$|^\w+=[^,()]*$/.test(list)) return [];
-  return [...list.matchAll(/(?<=^|, *)[a-z]\w{2,}/g)].map(({ 0: name, index }) => ({
-    name,
-    start: offset + index,
-    end: offset + index + name.length,
-  }));
+/** Code blocks in a programming language. */
+export function sourceBlocksOf({ blocks }: Markdown): Block[] {
+  return blocks.filter(({ kind, language }) => kind === 'code' && !SHELL.test(language) && isLanguage(language));
 }

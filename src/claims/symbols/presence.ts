@@ -1,28 +1,23 @@
 import type { CheckContext } from '../../core/check.ts';
-import { addTo, unique } from '../../core/collections.ts';
-import { memo } from '../../core/memo.ts';
-import { stemOf } from '../../core/paths.ts';
+import { groupBy } from '../../core/collections.ts';
+import { lazy, memo } from '../../core/memo.ts';
 import { decode } from '../../core/text/encoding.ts';
 import { isTest } from '../../documents/names.ts';
 import { isForeign } from '../../documents/provenance.ts';
 import { isCode, isSettings } from '../../formats/source/definitions.ts';
-import { isInComment, WordSearch } from '../../formats/source/word-search.ts';
+import { keyWordOf, type Occurrence, occurrenceAt } from '../../formats/source/occurrences.ts';
+import { WordSearch } from '../../formats/source/word-search.ts';
 
 /** Far more than people write into one file. A larger one is searched for names, and not for their definitions. */
 const MOST_BYTES = 8 * 1024 * 1024;
 /** The most that can be decoded. */
 const MOST_SEARCHED_BYTES = 500 * 1024 * 1024;
 const BATCH = 256;
-const DEFINES = /\b(?:def|function|func|fn|fun) $/;
 
 /** Vendored code can be most of a repository, so like the tests it is read only for a name that is about to be reported. */
 function isAside(path: string): boolean {
   return isTest(path) || isForeign(path);
 }
-
-export const codeFilesOf = memo(({ snapshot }: CheckContext): string[] =>
-  snapshot.paths.files.filter((path) => isCode(path) && !isAside(path)),
-);
 
 export async function readSource(
   { snapshot }: Pick<CheckContext, 'snapshot'>,
@@ -52,92 +47,86 @@ function withPlainAscii(bytes: Uint8Array): Buffer {
   return isWide ? Buffer.from(decode(bytes)?.text ?? '') : Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
 }
 
-/** Libraries derive a flag from a parameter, and an environment variable from a prefix and a field. */
-function spellingsOf(name: string): string[] {
-  if (name.startsWith('--')) {
-    return unique([name.slice(2), name.replace(/^--(?:no-)?/, '')]).flatMap((bare) => {
-      const camel = bare.replace(/-(.)/g, (_, letter: string) => letter.toUpperCase());
-      return [bare, bare.replaceAll('-', '_'), camel, camel.replace(/^./, (letter) => letter.toUpperCase())];
-    });
-  }
-  const parts = /^[A-Z\d_]+$/.test(name) ? name.split('_') : [];
-  const tails = parts.slice(1, -1).map((_, at) => parts.slice(at + 1).join('_'));
-  return [
-    name,
-    ...(parts.length > 1 ? [name.toLowerCase()] : []),
-    ...tails.slice(0, 2).map((tail) => tail.toLowerCase()),
-  ];
+export const textOf = memo((bytes: Uint8Array): string => sourceBytes(bytes)?.toString('latin1') ?? '');
+
+type Counts = (occurrence: Occurrence) => boolean;
+
+/** The first file that has a text outside comments, in a place that `counts`. */
+export type Find = (text: string, counts?: Counts) => Promise<string | undefined>;
+
+interface Query {
+  text: string;
+  counts: Counts | undefined;
+  found?: string;
 }
 
-export interface Presence {
-  absent: string[];
-  /** For the names that were asked about: the files that have them after a keyword such as `def`. */
-  definers: Map<string, string[]>;
+/** Searches some of today's files. All that is asked in one turn of the event loop shares one pass over them. */
+class Search {
   /** Files that could not be read, in which an absent name may still stand. */
-  unread: string[];
-}
+  readonly unread = new Set<string>();
+  private readonly context: CheckContext;
+  private readonly files: () => string[];
+  private open: { queries: Query[]; done: Promise<void> } | undefined;
 
-/** Which names no line of code has, outside tests and vendored code. A comment does not keep a name alive. */
-export function absentFromCode(context: CheckContext, names: string[], toLocate: Set<string>): Promise<Presence> {
-  const stems = new Set(context.snapshot.paths.files.map(stemOf));
-  return search(
-    context,
-    codeFilesOf(context),
-    names.filter((name) => !stems.has(name) || toLocate.has(name)),
-    toLocate,
-    true,
-  );
-}
+  constructor(context: CheckContext, isSearched: (path: string) => boolean) {
+    this.context = context;
+    this.files = lazy(() => context.snapshot.paths.files.filter(isSearched));
+  }
 
-/** The second look, at tests, vendored code and settings too, for the few names that are about to be reported. */
-export async function absentFromTheRest(context: CheckContext, names: string[]): Promise<Presence> {
-  const { paths } = context.snapshot;
-  const unnamed = names.filter((name) => paths.named(name).length === 0);
-  const untested = await search(
-    context,
-    paths.files.filter((path) => isCode(path) && isAside(path)),
-    unnamed,
-    new Set(),
-    true,
-  );
-  const unset = await search(context, paths.files.filter(isSettings), untested.absent, new Set(), false);
-  return { ...unset, unread: [...untested.unread, ...unset.unread] };
-}
-
-async function search(
-  context: CheckContext,
-  files: string[],
-  names: string[],
-  toLocate: Set<string>,
-  skipsComments: boolean,
-): Promise<Presence> {
-  const namesBySpelling = new Map<string, string[]>();
-  for (const name of names) for (const spelling of spellingsOf(name)) addTo(namesBySpelling, spelling, name);
-  const words = new WordSearch(namesBySpelling.keys());
-  const absent = new Set(names);
-  const definers = new Map<string, string[]>();
-  const passedOver: string[] = [];
-  const scan = (path: string, bytes: Buffer | undefined): void => {
-    if (!bytes) return void passedOver.push(path);
-    words.scan(bytes, (word, offset) => {
-      if (skipsComments && isInComment(bytes, offset)) return;
-      for (const name of namesBySpelling.get(word) ?? []) absent.delete(name);
-      if (!toLocate.has(word)) words.forget(word);
-      else if (DEFINES.test(bytes.toString('latin1', Math.max(offset - 10, 0), offset))) addTo(definers, word, path);
-    });
+  readonly find: Find = async (text, counts) => {
+    const query: Query = { text, counts };
+    if (!this.open) {
+      const queries: Query[] = [];
+      const done = new Promise(setImmediate).then(() => {
+        this.open = undefined;
+        return this.pass(queries);
+      });
+      this.open = { queries, done };
+    }
+    this.open.queries.push(query);
+    await this.open.done;
+    return query.found;
   };
-  const { peek } = context.snapshot;
-  for (let from = 0; from < files.length && absent.size + toLocate.size > 0; from += BATCH) {
-    const batch = files.slice(from, from + BATCH);
-    const contents = peek ? [] : await Promise.all(batch.map((path) => readSource(context, path)));
-    for (const [at, path] of batch.entries()) scan(path, peek ? sourceBytes(peek(path, MOST_BYTES)) : contents[at]);
+
+  private async pass(queries: Query[]): Promise<void> {
+    const waiting = groupBy(queries, ({ text }) => keyWordOf(text));
+    const words = new WordSearch(waiting.keys());
+    const scan = (path: string, bytes: Buffer): void =>
+      words.scan(bytes, (word, offset) => {
+        const left = (waiting.get(word) ?? []).filter((query) => {
+          const occurrence = occurrenceAt(path, bytes, offset - query.text.indexOf(word), query.text);
+          if (occurrence && (query.counts?.(occurrence) ?? true)) query.found = path;
+          return query.found === undefined;
+        });
+        if (left.length > 0) waiting.set(word, left);
+        else if (waiting.delete(word)) words.forget(word);
+      });
+
+    const { context } = this;
+    const { peek } = context.snapshot;
+    const passedOver: string[] = [];
+    for (let from = 0; from < this.files().length && waiting.size > 0; from += BATCH) {
+      const batch = this.files().slice(from, from + BATCH);
+      const contents = peek ? [] : await Promise.all(batch.map((path) => readSource(context, path)));
+      for (const [at, path] of batch.entries()) {
+        const bytes = peek ? sourceBytes(peek(path, MOST_BYTES)) : contents[at];
+        if (bytes) scan(path, bytes);
+        else passedOver.push(path);
+      }
+    }
+    for (const path of passedOver) {
+      if (waiting.size === 0 || context.snapshot.entry(path)?.kind === 'link') continue;
+      const bytes = await readLargeSource(context, path);
+      if (bytes) scan(path, bytes);
+      else this.unread.add(path);
+    }
   }
-  const unread: string[] = [];
-  for (const path of passedOver) {
-    if (absent.size === 0 || context.snapshot.entry(path)?.kind === 'link') continue;
-    const bytes = await readLargeSource(context, path);
-    if (bytes) scan(path, bytes);
-    else unread.push(path);
-  }
-  return { absent: [...absent], definers, unread };
 }
+
+/** The project's own code, outside tests. */
+export const codeOf = memo((context: CheckContext) => new Search(context, (path) => isCode(path) && !isAside(path)));
+
+/** Tests, vendored code and settings, for a second look at the few names that are about to be reported. */
+export const restOf = memo(
+  (context: CheckContext) => new Search(context, (path) => (isCode(path) ? isAside(path) : isSettings(path))),
+);

@@ -12,8 +12,8 @@ import { type Subcommand, subcommandsIn } from '../../formats/source/subcommands
 import { formerSourcesOf, mayDefine, originOf } from './leads.ts';
 import { inlineCodeOf, type Mention } from './mentions.ts';
 import { argumentsAt } from './own-programs.ts';
-import { readSource } from './presence.ts';
-import { findRemoval, mayBeInLibrary, type Removal, textOf } from './removals.ts';
+import { readSource, textOf } from './presence.ts';
+import { findRemoval, mayBeInLibrary, type Removal } from './removals.ts';
 import { judgeMention } from './verdict.ts';
 
 /** The words after a program's name. */

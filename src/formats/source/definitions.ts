@@ -1,7 +1,9 @@
 // Patterns, not parsers: they have to work for any language, and only ever answer for one known name.
 
+import { lazy } from '../../core/memo.ts';
 import { extensionOf, nameOf } from '../../core/paths.ts';
 import { literal } from '../../core/text/pattern.ts';
+import { isInString, type Occurrence } from './occurrences.ts';
 
 const CODE = new Set(
   `astro bash c cc cjs clj cpp cs cts dart elm erl ex exs fs gd go gradle graphql groovy h hpp hs java jl js jsx kt kts lua m
@@ -17,85 +19,108 @@ export function isCode(path: string): boolean {
   return CODE.has(extensionOf(path)) && !path.includes('.min.');
 }
 
+const LANGUAGE_NAME =
+  /^(?:python3?|rust|golang|(?:java|type)script|ruby|kotlin|csharp|c#|c\+\+|elixir|solidity|haskell)$/;
+
+/** For the label of a code block. */
+export function isLanguage(label: string): boolean {
+  return CODE.has(label) || LANGUAGE_NAME.test(label);
+}
+
 /** Not code, but a name that stands here is in use. */
 export function isSettings(path: string): boolean {
   return SETTINGS.test(extensionOf(path)) && !MACHINE_WRITTEN.test(path) && nameOf(path) !== 'LICENSE';
 }
 
-export type Defined = 'function' | 'class' | 'name' | 'environment variable' | 'flag';
+/** What a file makes of a name. A `use` is any other place outside comments, so the name may be a library's. */
+export type Role =
+  | 'function'
+  | 'class'
+  | 'constant'
+  | 'environment variable'
+  | 'flag'
+  | 'tool'
+  | 'setting'
+  | 'member'
+  | 'string'
+  | 'use';
 
 const MODIFIER =
   '(?:export|default|public|private|protected|internal|static|async|abstract|final|override|readonly|virtual|suspend|inline)';
-const COMMENT = /^\s*(?:\/\/|\/?\*|#(?:\s|#|$)|--\s|;;)/;
+/** Stands for the name in a line, so that one set of patterns serves all names. */
+const IT = '\uE000';
 
-function patternsFor(name: string): [Defined, string][] {
-  const it = `${literal(name)}(?![\\w$-])`;
-  if (name.startsWith('--')) {
-    const bare = literal(name.slice(2));
-    return [
-      ['flag', String.raw`(?:add_argument|[Oo]ption|[Ff]lag|includes|has)\w*(?:<.*>)?\(.*["' ]${it}`],
-      ['flag', String.raw`^\s*(?:-\w\s*\|\s*)?["']?${it}["']?(?:=\*)?(?:\s*\|\s*-[\w-]+)*\)|(?:case|==)\s*["']${it}`],
-      ['flag', String.raw`(?:[Ff]lags(?:\(\))?|flag)\.\w+\((?:&[\w.]+,\s*)?"${bare}"|\blong(?:\s*=\s*|\()"${bare}"`],
-    ];
-  }
-  return [
-    [
-      'class',
-      String.raw`\b(?:class|struct|enum|interface|trait|protocol|record|contract|object|module|message|model)\s+${it}|^\s*(?:export |pub )?type\s+${it}\s*(?:[=<[]|struct|interface)`,
-    ],
-    [
-      'function',
-      String.raw`\b(?:function\*?|defp?|defn|fn|fun|func|sub|proc|macro_rules!)\s+(?:\([^()]*\)\s*|<[^<>]*>\s*)?(?:[\w.]+[.:])?${it}\s*(?:[(<[{]|do\b|$)`,
-    ],
-    [
-      'function',
-      String.raw`^\s*(?:${MODIFIER}\s+)*${it}\s*(?:<[^<>]*>)?\([^()]*\)\s*(?::[^;={]+)?\{\s*$|^\s*(?:${MODIFIER}\s+)+(?:[\w<>[\],.?]+\s+)?${it}\s*[(<]`,
-    ],
-    ['function', String.raw`^(?:[\w:<>*&]+ +){1,4}[*&]*(?:\w+::)?${it}\([^;]*$`],
-    [
-      'environment variable',
-      String.raw`(?:\benv\.|\benv\[|environ(?:\.get\(|\[)|[Gg]et_?[Ee]nv\w*\(|LookupEnv\(|env::var(?:_os)?\(|ENV(?:\.fetch\(|\[)|GetEnvironmentVariable\(|\benv\s*=\s*)["']?${it}|\$\{${it}:?[-?]`,
-    ],
-    [
-      'name',
-      String.raw`^(?:export\s+|pub(?:\(\w+\))?\s+|local\s+)?(?:const|let|var|val|static|#define)\s+${it}|\bstatic\s+(?:final|readonly)\s+\S+\s+${it}`,
-    ],
-    ...(/^_?[A-Z][A-Z\d_]+$/.test(name)
-      ? [['name', String.raw`^${it}\s*(?::[^=]+)?=[^=]`] satisfies [Defined, string]]
-      : []),
-  ];
-}
+const FLAG_PATTERNS: [Role, string][] = [
+  ['flag', String.raw`(?:add_argument|[Oo]ption|[Ff]lag|includes|has)\w*(?:<.*>)?\(.*["' ]--${IT}(?!-)`],
+  [
+    'flag',
+    String.raw`^\s*(?:-\w\s*\|\s*)?["']?--${IT}["']?(?:=\*)?(?:\s*\|\s*-[\w-]+)*\)|(?:case|==)\s*["']--${IT}(?!-)`,
+  ],
+  ['flag', String.raw`(?:[Ff]lags(?:\(\))?|flag)\.\w+\((?:&[\w.]+,\s*)?"${IT}"|\blong(?:\s*=\s*|\()"${IT}"`],
+];
 
-/** A test for one name: what a text defines it as, if anything. An import or a comment defines nothing. */
-export function definitionTest(name: string): (text: string) => Defined | undefined {
-  let patterns: [Defined, RegExp][] | undefined;
-  return (text) => {
-    for (const line of linesWith(text, name.replace(/^--/, ''))) {
-      patterns ??= patternsFor(name).map(([kind, source]) => [kind, new RegExp(source)]);
-      const isImport = /^\s*(?:import|from|use|return|await|new|else)\b|\brequire\(/.test(line);
-      const found = isImport || COMMENT.test(line) ? undefined : patterns.find(([, pattern]) => pattern.test(line));
-      if (found) return found[0];
-    }
-    return undefined;
-  };
-}
+/** The most telling first. */
+const NAME_PATTERNS: [Role, string][] = [
+  [
+    'class',
+    String.raw`\b(?:class|struct|enum|interface|trait|protocol|record|contract|object|module|message|model)\s+${IT}(?!-)|^\s*(?:export |pub )?type\s+${IT}\s*(?:[=<[]|struct|interface)`,
+  ],
+  [
+    'function',
+    String.raw`\b(?:function\*?|defp?|defn|fn|fun|func|sub|proc|macro_rules!)\s+(?:\([^()]*\)\s*|<[^<>]*>\s*)?(?:[\w.]+[.:])?${IT}\s*(?:[(<[{]|do\b|$)`,
+  ],
+  [
+    'function',
+    String.raw`^\s*(?:${MODIFIER}\s+)*${IT}\s*(?:<[^<>]*>)?\([^()]*\)\s*(?::[^;={]+)?\{\s*$|^\s*(?:${MODIFIER}\s+)+(?:[\w<>[\],.?]+\s+)?${IT}\s*[(<]`,
+  ],
+  ['function', String.raw`^(?:[\w:<>*&]+ +){1,4}[*&]*(?:\w+::)?${IT}\([^;]*$`],
+  [
+    'environment variable',
+    String.raw`(?:\benv\.|\benv\[|environ(?:\.get\(|\[)|[Gg]et_?[Ee]nv\w*\(|LookupEnv\(|env::var(?:_os)?\(|ENV(?:\.fetch\(|\[)|GetEnvironmentVariable\(|\benv(?:\s*=\s*|[(:]))["']?${IT}|\$\{${IT}:?[-?]`,
+  ],
+  [
+    'constant',
+    String.raw`^(?:export\s+|pub(?:\(\w+\))?\s+|local\s+)?(?:const|let|var|val|static|#define)\s+${IT}|\bstatic\s+(?:final|readonly)\s+\S+\s+${IT}|^${IT}\s*(?::[^=]+)?=[^=]`,
+  ],
+  ['tool', String.raw`[Tt]ool\w*(?:\(|\{\s*)(?:\w+, *)?(?:[Nn]ame\s*[:=]\s*)?["']${IT}["']`],
+  [
+    'setting',
+    String.raw`\b(?:json|yaml|toml|mapstructure|koanf):"${IT}[",]|(?:\b(?:rename|alias)\s*=\s*|(?:JsonProperty|Serial|Serialized)(?:Name)?\()["']${IT}["']`,
+  ],
+  [
+    'member',
+    String.raw`\b(?:self|this)\.${IT}\s*(?::[^=]+)?=[^=]|^\s+(?:(?:${MODIFIER}|pub(?:\(\w+\))?|va[lr])\s+)+${IT}\s*[?!]?\s*[:=]|^\s+${IT}\??: *(?:[A-Z]\w*|str(?:ing)?|int|float|number|bool(?:ean)?|list|dict)\b[^,(]*$|^\t${IT} +[*[\]]*[a-zA-Z][\w.[\]*]*(?: +\x60.*)?$`,
+  ],
+  ['string', `["']${IT}["']`],
+];
 
+const compile = (patterns: [Role, string][]): (() => [Role, RegExp][]) =>
+  lazy(() => patterns.map(([role, source]) => [role, new RegExp(source)]));
+const [flagPatterns, namePatterns] = [compile(FLAG_PATTERNS), compile(NAME_PATTERNS)];
 const LONGEST_LINE = 400;
 
-function* linesWith(text: string, word: string): Generator<string> {
-  for (let at = text.indexOf(word); at !== -1; ) {
-    const end = text.indexOf('\n', at);
-    const line = text.slice(text.lastIndexOf('\n', at) + 1, end === -1 ? undefined : end);
-    if (line.length <= LONGEST_LINE) yield line.trimEnd();
-    at = end === -1 ? -1 : text.indexOf(word, end);
-  }
+function firstRole(patterns: [Role, RegExp][], { before, after }: Occurrence): Role | undefined {
+  const line = `${before}${IT}${after}`.trimEnd();
+  return line.length > LONGEST_LINE ? undefined : patterns.find(([, pattern]) => pattern.test(line))?.[0];
 }
 
-/** The names that a text defines with a keyword. */
-export function definedNames(text: string): Set<string> {
-  const pattern =
-    /\b(?:class|struct|enum|interface|trait|type|function|def|fn|fun|func|const)\s+(?:\([^()\n]*\)\s*)?(?:[\w.]+[.:])?([A-Za-z_]\w*)/g;
-  return new Set([...text.matchAll(pattern)].map(({ 1: name = '' }) => name));
+export function roleOf(occurrence: Occurrence): Role {
+  const { path, before, after } = occurrence;
+  if (isSettings(path) && extensionOf(path) !== '')
+    return /^[\s-]*["']?$/.test(before) && /^["']?\s*[:=]/.test(after) ? 'setting' : 'use';
+  const role = firstRole(namePatterns(), occurrence) ?? 'use';
+  const isImport = /^\s*(?:import|from|use|return|await|new|else)\b|\brequire\(/.test(before + after);
+  // Code within a string is a sample or a template.
+  return isDefinition(role) && (isImport || isInString(occurrence)) ? 'use' : role;
+}
+
+/** The occurrence is that of a flag's name without its dashes. */
+export function declaresFlag(occurrence: Occurrence): boolean {
+  return firstRole(flagPatterns(), occurrence) !== undefined;
+}
+
+export function isDefinition(role: Role | undefined): boolean {
+  return role === 'function' || role === 'class' || role === 'constant';
 }
 
 /** The text between the brackets of each definition of a function. */

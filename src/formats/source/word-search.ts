@@ -80,11 +80,3 @@ function hashOf(word: string): number {
   for (let at = 0; at < word.length; at++) hash = (Math.imul(hash, 31) + word.charCodeAt(at)) | 0;
   return hash;
 }
-
-/** Whether an offset lies on a line that is all comment. */
-export function isInComment(bytes: Buffer, offset: number): boolean {
-  const start = Math.max(offset - 200, 0);
-  const before = bytes.toString('latin1', start, offset);
-  const lineStart = before.lastIndexOf('\n') + 1;
-  return (lineStart > 0 || start === 0) && /^\s*(?:\/\/|\/\*|\*\s|#\s|--\s)/.test(before.slice(lineStart));
-}

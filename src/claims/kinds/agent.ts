@@ -1,0 +1,89 @@
+import type { CheckContext } from '../../core/check.ts';
+import { memo, memoByName } from '../../core/memo.ts';
+import { isInside } from '../../core/paths.ts';
+import type { Document } from '../../documents/document.ts';
+import { classify } from '../../formats/hosts/agent-files.ts';
+import type { ClaimKind } from '../engine/claim.ts';
+import { formerAgentsOf, heirOfAgent } from '../symbols/agent-names.ts';
+import { type Mention, mentionAt, speaksOfOwnCode } from '../symbols/mentions.ts';
+
+const NAME = String.raw`[a-z][a-z\d]*(?:[-_:][a-z\d]+)*`;
+const KIND = '(?:skill|(?:sub-?)?agent)';
+/** `/name`, "the `name` skill", "skill `name`", `subagent_type: name`, `Skill(name)` and `$name`. */
+const CALLS = new RegExp(
+  [
+    String.raw`(?<=^|[\s\x60(*"])\/(${NAME})(?![\w/:-]|\.\w)`,
+    String.raw`(?<![\w/.:-])(${NAME})[\x60*]{0,3} ${KIND}\b`,
+    String.raw`(?:\b[Ss]kill|\b(?:[Ss]ub-?)?[Aa]gent):? [\x60*]{1,3}(${NAME})[\x60*]`,
+    String.raw`(?:subagent_type["']?\s*[:=]\s*|\bSkill\((?:skill[:=] ?)?)["']?(${NAME})(?![\w/:-])`,
+    String.raw`\x60[$@]?([a-z]+(?:-[a-z\d]+)+)\x60`,
+  ].join('|'),
+  'gm',
+);
+
+interface Call extends Mention {
+  /** It is in inline code, with nothing but its paragraph to say what it names. */
+  isBare: boolean;
+  around: string;
+}
+
+const fateOf = memo((context: CheckContext) =>
+  memoByName(async (name) => heirOfAgent(context, (await formerAgentsOf(context)).get(name) ?? [])),
+);
+
+/** A skill, slash command or subagent that the project once had. */
+export const agent: ClaimKind<Call> = {
+  async extract(document, context) {
+    const former = (await speaksOfOwnCode(context))(document) ? await formerAgentsOf(context) : undefined;
+    return former?.size ? callsIn(document, (name) => former.has(name)) : [];
+  },
+
+  // Any other name may be a plugin's, so only those that are gone are extracted.
+  holds: async () => false,
+
+  async sources({ name }, context) {
+    const fate = await fateOf(context)(name);
+    return fate ? { brokenBy: fate.removal } : { paths: [] };
+  },
+
+  async describe({ name, isBare, around, document }, _, context) {
+    const fate = await fateOf(context)(name);
+    if (!fate) return undefined;
+    const { kind, path, heir, isSure, mayLiveOn, evidence } = fate;
+    const isPlainWord = !/[-:_]/.test(name);
+    if (isBare && (kind === 'command' || context.snapshot.paths.named(name).length > 0)) return undefined;
+    if (isPlainWord && (!isInside(document.path, classify(path)?.home ?? '') || /\/commands\/.+\//.test(path)))
+      return undefined;
+    const isInstalled = mayLiveOn || /\b(?:installed|shared|plugins?|global|user-level)\b/i.test(around);
+    return {
+      message: `the ${kind} ${name} ${heir ? `is now ${heir}` : 'no longer exists'}`,
+      evidence,
+      repair: heir && /^[\w:.-]+$/.test(heir) ? { text: heir, basis: isSure ? 'verified' : 'likely' } : undefined,
+      // Only a rename proves that nobody has the old name from a plugin or their home folder.
+      isNeverError: !heir || isBare || isPlainWord,
+      withoutProof: heir && !isBare && !isPlainWord ? 'warning' : 'info',
+      doubt: !heir && isInstalled ? 'it may now be installed from elsewhere' : undefined,
+    };
+  },
+};
+
+function callsIn(document: Document, isFormer: (name: string) => boolean): Call[] {
+  const { file, blocks, inlinesOf } = document.markdown;
+  return blocks.flatMap((block) =>
+    (block.kind === 'comment' ? [] : [...file.slice(block).matchAll(CALLS)]).flatMap((found): Call[] => {
+      const name = found.slice(1).find(Boolean) ?? '';
+      if (!isFormer(name)) return [];
+      const start = block.start + found.index + found[0].lastIndexOf(name);
+      const inline = inlinesOf(block).find((one) => one.start <= start && start < one.end);
+      const code = inline?.kind === 'code' ? inline.content : undefined;
+      const around = [block, block.lead, block.heading].map((one) => (one ? file.slice(one) : '')).join(' ');
+      const isBare = found[5] !== undefined;
+      const isRoute =
+        found[1] !== undefined && /\b(?:GET|POST|PUT|DELETE|routes?|endpoints?|pages?|URL|https?)\b/.test(around);
+      const isEnglish = found[2] !== undefined && !/[-:_]/.test(name) && !code;
+      const isUnexplained = isBare && !/skill|agent/i.test(around.replace(/`[^`]*`/g, ''));
+      if (isRoute || isEnglish || isUnexplained || inline?.kind === 'link') return [];
+      return [{ ...mentionAt(document, block, name, start, code), isBare, around }];
+    }),
+  );
+}

@@ -1,0 +1,69 @@
+import type { Document } from '../../documents/document.ts';
+import { isTest } from '../../documents/names.ts';
+import { isCode, isDefinition, roleOf } from '../../formats/source/definitions.ts';
+import { isInString, type Occurrence } from '../../formats/source/occurrences.ts';
+import { isBuiltInAgent } from '../symbols/agent-names.ts';
+import { inlineCodeOf, isCompound, type Mention, mentionAt } from '../symbols/mentions.ts';
+import type { NameKind } from '../symbols/name-kind.ts';
+import { pathCalled } from '../symbols/spellings.ts';
+
+/** `name`, `a.b.name`, `Type::name(…)`, `<Name />`, `@name` and `name=value`. */
+const SYMBOL =
+  /^(?:new |await |class |[$@<])?\{?((?:[A-Za-z_]\w*(?:\.|::|#|:|->))*)([A-Za-z_]\w*)(?:\}| ?\/?>|<.*>|=.*|: .*|(\(.*\)))?;?$/;
+const FILE_TYPE = /^(?:md|json|ya?ml|toml|css|html|txt|log|lock|csv)$/;
+const BOLD = /\*\*([A-Za-z_]\w*)(?:\(\))?:?\*\*/g;
+
+/** A function, class, field or key, in inline code or in bold. */
+export const definition: NameKind = {
+  mentionsIn: (document) => [...inInlineCode(document), ...inBold(document)],
+
+  homeOf: async (name, find, context) => pathCalled(context, name) ?? find(name, isAlive),
+
+  roleOf(occurrence, name) {
+    const role = roleOf(occurrence);
+    return isCompound(name) || isDefinition(role) ? role : undefined;
+  },
+
+  limitsOf({ name, code }, role) {
+    // Bold type also sets off the names of products.
+    if (!code && !isDefinition(role)) return undefined;
+    return { isNeverError: !isCompound(name) || !(isDefinition(role) || role === 'tool') };
+  },
+};
+
+/** A test that runs a name proves that it exists. One that only quotes it may be checking that it is gone. */
+function isAlive(occurrence: Occurrence): boolean {
+  return !(isTest(occurrence.path) && isCode(occurrence.path) && isInString(occurrence));
+}
+
+/** Names in capitals are left to the kind for variables. */
+export function isTelling(name: string): boolean {
+  return isCompound(name) && /[a-z]/.test(name) && !name.startsWith('mcp__');
+}
+
+function inInlineCode(document: Document): Mention[] {
+  return inlineCodeOf(document.markdown).flatMap(({ block, code, text }) => {
+    const [, owner = '', name, list] = (text.length < 200 && SYMBOL.exec(text)) || [];
+    if (name === undefined) return [];
+    if (owner.endsWith('.') && list === undefined && (FILE_TYPE.test(name) || isCode(`a.${name}`))) return [];
+    const start = code.start + text.indexOf(owner + name);
+    const [type = ''] = /^[A-Z]\w*/.exec(owner) ?? [];
+    const isMarkedAsCode = list !== undefined || text.startsWith('@') || /^[A-Z][a-z]+$/.test(name);
+    const isPlainName = owner === '' && /^[A-Za-z][a-z]{3,}$/.test(name) && isMarkedAsCode && !isBuiltInAgent(name);
+    return [
+      ...(isTelling(type) ? [mentionAt(document, block, type, start, code)] : []),
+      ...(isTelling(name) || isPlainName ? [mentionAt(document, block, name, start + owner.length, code)] : []),
+    ];
+  });
+}
+
+function inBold(document: Document): Mention[] {
+  const { file, blocks } = document.markdown;
+  return blocks
+    .filter(({ kind }) => kind === 'paragraph' || kind === 'row' || kind === 'heading')
+    .flatMap((block) =>
+      [...file.slice(block).matchAll(BOLD)].flatMap(({ 1: name = '', index }) =>
+        isTelling(name) ? mentionAt(document, block, name, block.start + index + 2) : [],
+      ),
+    );
+}

@@ -1,0 +1,60 @@
+import type { CheckContext } from '../../core/check.ts';
+import { sole } from '../../core/collections.ts';
+import { memo, memoByName } from '../../core/memo.ts';
+import { signaturesOf } from '../../formats/source/definitions.ts';
+import type { ClaimKind } from '../engine/claim.ts';
+import { inlineCodeOf, type Mention, mentionAt, speaksOfOwnCode } from '../symbols/mentions.ts';
+import { codeOf, textOf } from '../symbols/presence.ts';
+
+/** The `page` of `show_note(title, page)`. */
+interface Parameter extends Mention {
+  callee: string;
+}
+
+/** A call whose arguments are plain names: two or more, or one that is passed by name. */
+const CALL = /^(?:await )?(?:\w+(?:\.|::))*(\w{4,})\((\w+(?:=[^,()]*)?(?:, *\w+(?:=[^,()]*)?)+|\w+=[^,()]*)\);?$/;
+
+export const parameter: ClaimKind<Parameter> = {
+  async extract(document, context) {
+    if (!(await speaksOfOwnCode(context))(document)) return [];
+    return inlineCodeOf(document.markdown).flatMap(({ block, code, text }) => {
+      const [, callee = '', list = ''] = (text.length < 200 && text.includes('(') && CALL.exec(text)) || [];
+      return [...list.matchAll(/(?<=^|, *)[a-z]\w{2,}/g)].map(({ 0: name, index }) => ({
+        ...mentionAt(document, block, name, code.start + text.indexOf('(') + 1 + index, code),
+        callee,
+      }));
+    });
+  },
+
+  async holds({ name, callee }, { context, sources, bytes }) {
+    const path = await definerOf(context)(callee);
+    const content = path === undefined ? undefined : await bytes(path);
+    const signature = content && sole(signaturesOf(textOf(content), callee));
+    if (signature === undefined) return undefined;
+    if (sources) return new RegExp(`(?:^|[,{])\\s*${name}\\s*(?:[,:=?}]|$)`).test(signature.trim());
+    return /\*\*\w|\.\.\./.test(signature) ? undefined : new RegExp(`\\b${name}\\b`).test(signature);
+  },
+
+  sources: async ({ callee }, context) => ({ paths: [(await definerOf(context)(callee)) ?? []].flat() }),
+
+  needsProof: true,
+
+  describe: ({ name, callee }, broke) => ({
+    message: `${callee} no longer has the parameter ${name}`,
+    verb: `removed from ${broke?.before.sources?.[0]}`,
+    // The text may give the caller's name for a value.
+    isNeverError: true,
+  }),
+};
+
+/** The one file that defines a function. */
+const definerOf = memo((context: CheckContext) =>
+  memoByName(async (name) => {
+    const paths = new Set<string>();
+    await codeOf(context).find(name, ({ path, before }) => {
+      if (/\b(?:def|function|func|fn|fun) $/.test(before)) paths.add(path);
+      return paths.size > 1;
+    });
+    return sole([...paths]);
+  }),
+);

@@ -1,0 +1,41 @@
+import { isDefinition, roleOf } from '../../formats/source/definitions.ts';
+import { mentionAt, sourceBlocksOf } from '../symbols/mentions.ts';
+import type { NameKind } from '../symbols/name-kind.ts';
+import { definition, isTelling } from './definition.ts';
+
+const COMMENT_OR_STRING = /"""[\s\S]*?"""|\/\*[\s\S]*?\*\/|(?:\/\/|#\s|--\s).*|"[^"\n]*"|'[^'\n]*'/g;
+/** A call, a member, a type or a component. */
+const USED = /(?<=\.|::|->)[A-Za-z_]\w*|\b[a-z_]\w*(?=!?\()|\b[A-Z]\w*/g;
+const DECLARED =
+  /\b(?:class|struct|enum|interface|trait|type|function|def|fn|fun|func|const|let|va[lr])\s+(?:\([^()\n]*\)\s*)?(\w+)|\b(\w+) *:?=[^=]/g;
+
+/** A name that sample code uses and does not itself declare. */
+export const snippet: NameKind = {
+  mentionsIn(document) {
+    const { markdown } = document;
+    const samples = sourceBlocksOf(markdown).map((block) => ({
+      block,
+      source: markdown.file.slice(block).replace(COMMENT_OR_STRING, (text) => ' '.repeat(text.length)),
+    }));
+    const declared = new Set(samples.flatMap(({ source }) => [...source.matchAll(DECLARED)].map(([, a, b]) => a ?? b)));
+    return samples.flatMap(({ block, source }) => {
+      // One finding for each name in a block is enough.
+      const seen = new Set<string>();
+      return [...source.matchAll(USED)].flatMap(({ 0: name, index }) =>
+        isTelling(name) && !declared.has(name) && seen.size < seen.add(name).size
+          ? mentionAt(document, block, name, block.start + index)
+          : [],
+      );
+    });
+  },
+
+  homeOf: definition.homeOf,
+
+  roleOf(occurrence) {
+    const role = roleOf(occurrence);
+    return isDefinition(role) || role === 'member' || role === 'use' ? role : undefined;
+  },
+
+  // Samples are full of made-up names and those of libraries, so only what the project declared counts.
+  limitsOf: (_, role) => (role === 'use' ? undefined : { isNeverError: true }),
+};

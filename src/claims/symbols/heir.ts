@@ -1,0 +1,21 @@
+import { sole, unique } from '../../core/collections.ts';
+
+const FOLLOWING = 2;
+
+/** The new name in a plain rename: a line differs in nothing else, and the lines after it are as they were. */
+export function heirOf(name: string, before: string, after: string): string | undefined {
+  const linesOf = (text: string): string[] => text.split('\n').flatMap((line) => line.trim() || []);
+  const [old, current] = [linesOf(before), linesOf(after)];
+  const at = old.findIndex((line) => line.includes(name));
+  const [head = '', ...tails] = old[at]?.split(name) ?? [];
+  const passage = (lines: string[], from: number): string => lines.slice(from, from + 1 + FOLLOWING).join('\n');
+  const heirs = current.flatMap((line, from) => {
+    const heir = line.startsWith(head) && /^[\w-]+/.exec(line.slice(head.length))?.[0];
+    const isRenamed =
+      heir &&
+      line === [head, ...tails].join(heir) &&
+      passage(old, at).replaceAll(name, heir) === passage(current, from);
+    return isRenamed && !new RegExp(`\\b${heir}\\b`).test(before) ? heir : [];
+  });
+  return sole(unique(heirs));
+}

@@ -1,0 +1,161 @@
+import { batched } from '../../core/batch.ts';
+import type { CheckContext } from '../../core/check.ts';
+import { addTo } from '../../core/collections.ts';
+import type { Change } from '../../core/history.ts';
+import { memoByName } from '../../core/memo.ts';
+import { listed, sizeOf } from '../../core/text/phrases.ts';
+import type { Role } from '../../formats/source/definitions.ts';
+import type { Break, ClaimKind, Fault } from '../engine/claim.ts';
+import { type Judged, judgeKind } from '../engine/judge.ts';
+import { heirOf } from './heir.ts';
+import { mayHoldNames } from './leads.ts';
+import { type Mention, speaksOfOwnCode } from './mentions.ts';
+import type { NameKind } from './name-kind.ts';
+import { roleIn, type Sighting, searchOldCode, strengthOf, type Wanted } from './old-code.ts';
+import { codeOf, readSource, restOf, textOf } from './presence.ts';
+
+/** All mentions of one name by one kind share what is found out about it. */
+interface Name extends Mention {
+  key: string;
+  wanted: Wanted;
+}
+
+/** Judges the names of all these kinds with one pass over today's code and one search of old code. */
+export async function judgeNames(context: CheckContext, kinds: NameKind[]): Promise<Judged> {
+  const isOwn = await speaksOfOwnCode(context);
+  const names = new Map<string, Wanted>();
+  const homes = new Map<Mention['block'] | undefined, string[]>();
+  const notes: string[] = [];
+
+  const homeIn = (search: typeof codeOf): ((key: string) => Promise<string | undefined>) =>
+    memoByName(async (key) => {
+      const wanted = names.get(key);
+      return wanted?.kind.homeOf(wanted.name, search(context).find, context);
+    });
+  const [homeInCode, homeInRest] = [homeIn(codeOf), homeIn(restOf)];
+
+  const sightingOf = batched(async (keys) => {
+    const { found, isCut } = await searchOldCode(
+      context,
+      keys.flatMap((key) => names.get(key) ?? []),
+      homes,
+    );
+    if (isCut) notes.push(searchWasCut(context));
+    const seen = keys.flatMap((key): [string, Sighting][] => {
+      const sighting = found.get(names.get(key) as Wanted);
+      return sighting ? [[key, sighting]] : [];
+    });
+    const elsewhere = await Promise.all(seen.map(([key]) => homeInRest(key)));
+    return new Map(seen.filter((_, at) => elsewhere[at] === undefined));
+  });
+
+  const kind: ClaimKind<Name> = {
+    async extract(document) {
+      if (!isOwn(document)) return [];
+      const found = await Promise.all(kinds.map((one) => one.mentionsIn(document, context)));
+      return kinds.flatMap((kind, at) =>
+        (found[at] ?? []).map((mention) => {
+          const key = `${at} ${mention.name}`;
+          const wanted = names.get(key) ?? { kind, name: mention.name, mentions: [] };
+          names.set(key, wanted);
+          wanted.mentions.push(mention);
+          return { ...mention, key, wanted };
+        }),
+      );
+    },
+
+    async holds({ key, wanted, block }, { sources, bytes }) {
+      if (!sources) {
+        const home = await homeInCode(key);
+        if (home !== undefined) for (const place of [block, block.heading]) addTo(homes, place, home);
+        return home !== undefined;
+      }
+      const least = strengthOf((await sightingOf(key))?.role);
+      const roles = await Promise.all(sources.map(async (path) => roleIn(wanted, path, await bytes(path))));
+      return roles.some((role) => strengthOf(role) >= least);
+    },
+
+    async sources({ key }) {
+      const sighting = await sightingOf(key);
+      return sighting ? { paths: [sighting.path], heldBefore: sighting.change } : { paths: [] };
+    },
+
+    mayMoveTo: mayHoldNames,
+
+    async describe(claim, broke) {
+      if (broke) return describeLoss(context, claim, broke);
+      const fault = await claim.wanted.kind.faultWithoutHistory?.(claim, context);
+      return fault && (await homeInRest(claim.key)) === undefined ? fault : undefined;
+    },
+  };
+  return { ...(await judgeKind(context, kind)), notes };
+}
+
+function searchWasCut({ policy }: CheckContext): string {
+  return `stale-symbol read the likeliest ${sizeOf(policy.limits.historyBytes)} of old code, not all ("limits.historyBytes").`;
+}
+
+const NAMELESS: Role[] = ['constant', 'member', 'string', 'use'];
+
+async function describeLoss(context: CheckContext, claim: Name, broke: Break): Promise<Fault | undefined> {
+  const { name, wanted, document } = claim;
+  const home = await formerHomeOf(wanted, broke);
+  const limits = home && wanted.kind.limitsOf(claim, home.role);
+  if (!home || !limits) return undefined;
+  const { path, role } = home;
+  const heir = await heirIn(context, name, path, broke);
+  const unread = [...codeOf(context).unread, ...restOf(context).unread];
+  const isInstalledByText =
+    document.kind === 'skill' && !context.snapshot.paths.has(path) && document.markdown.file.text.includes(path);
+  const isInSubmodule =
+    !context.snapshot.paths.hasFile(path) && document.markdown.file.slice(claim.block).includes('submodule');
+  const loss = role === 'string' || role === 'use' ? 'is no longer in the code' : 'no longer exists';
+  return {
+    message: `${NAMELESS.includes(role) ? '' : `the ${role} `}${name} ${loss}${heir ? `; it is now ${heir}` : ''}`,
+    verb: `${heir ? 'renamed in' : 'removed from'} ${path}`,
+    evidence: unread.length > 0 ? [{ text: `it may still be in ${listed(unread, 2)}, which could not be read` }] : [],
+    repair: heir ? { text: heir, basis: 'likely' } : undefined,
+    withoutProof: 'info',
+    isNeverError: limits.isNeverError === true || unread.length > 0 || changesDependencies(broke.change),
+    doubt:
+      limits.doubt ??
+      (role === 'use' ? 'the code only used the name, which may be a library’s' : undefined) ??
+      (isInstalledByText ? 'this file also names the file that defined it, and may be what installs it' : undefined) ??
+      (isInSubmodule ? 'the text speaks of a submodule, whose code is not read' : undefined),
+  };
+}
+
+/** The file that lost the name. A change that takes away a use often takes the definition too, in another file. */
+async function formerHomeOf(
+  wanted: Wanted,
+  { before, change }: Break,
+): Promise<{ path: string; role: Role } | undefined> {
+  const strongestIn = async (paths: readonly string[]): ReturnType<typeof formerHomeOf> => {
+    const homes = await Promise.all(
+      paths.map(async (path) => {
+        const role = roleIn(wanted, path, await before.bytes(path));
+        return role ? [{ path, role }] : [];
+      }),
+    );
+    return homes.flat().sort((a, b) => strengthOf(b.role) - strengthOf(a.role))[0];
+  };
+  const home = await strongestIn(before.sources ?? []);
+  return home?.role === 'use' ? strongestIn([home.path, ...change.touched().filter(mayHoldNames)]) : home;
+}
+
+async function heirIn(context: CheckContext, name: string, path: string, broke: Break): Promise<string | undefined> {
+  const [before, after, now] = await Promise.all([
+    broke.before.bytes(path),
+    broke.after.bytes(path),
+    readSource(context, path),
+  ]);
+  const heir = before && after && now && heirOf(name, textOf(before), textOf(after));
+  return heir && now?.includes(heir) ? heir : undefined;
+}
+
+/** Code that goes while a manifest changes may have become a dependency. */
+function changesDependencies(change: Change): boolean {
+  return change
+    .touched()
+    .some((path) => /^(?:package\.json|pyproject\.toml|go\.mod|Cargo\.toml|\.gitmodules)$/.test(path));
+}

@@ -1,0 +1,129 @@
+import type { CheckContext } from '../../core/check.ts';
+import { groupBy } from '../../core/collections.ts';
+import type { Past } from '../../core/history.ts';
+import type { Role } from '../../formats/source/definitions.ts';
+import { keyWordOf, occurrencesOf } from '../../formats/source/occurrences.ts';
+import { WordSearch } from '../../formats/source/word-search.ts';
+import { formerSourcesOf, type Homes, likeliestVersions, mayHoldNames, type Version } from './leads.ts';
+import type { Mention } from './mentions.ts';
+import type { NameKind } from './name-kind.ts';
+import { sourceBytes } from './presence.ts';
+
+/** A name that today's code lacks. */
+export interface Wanted {
+  kind: NameKind;
+  name: string;
+  mentions: Mention[];
+}
+
+/** An old file that had a name. */
+export interface Sighting extends Version {
+  role: Role;
+}
+
+const BATCH = 100;
+/** Asking git for a file takes as long as reading this much of one. */
+const BYTES_PER_READ = 1024;
+/** Without `--since`, so many of the newest commits are read whatever the limit. */
+const NEWEST = 3;
+const DECLARED = 3;
+
+/** How well a role shows that the name was the project's own. */
+export function strengthOf(role: Role | undefined): number {
+  if (role === undefined) return 0;
+  return role === 'use' ? 1 : role === 'string' || role === 'member' || role === 'setting' ? 2 : DECLARED;
+}
+
+function needleOf({ kind, name }: Wanted): string {
+  return kind.needleOf?.(name) ?? name;
+}
+
+/** The strongest role that a file gives a name. */
+export function roleIn(wanted: Wanted, path: string, content: Uint8Array | undefined): Role | undefined {
+  const bytes = sourceBytes(content);
+  let best: Role | undefined;
+  for (const occurrence of bytes ? occurrencesOf(path, bytes, needleOf(wanted)) : []) {
+    const role = wanted.kind.roleOf(occurrence, wanted.name);
+    if (strengthOf(role) > strengthOf(best)) best = role;
+    if (strengthOf(best) === DECLARED) break;
+  }
+  return best;
+}
+
+/** For each name, an old file that had it. `isCut` says that the limit was reached with names and versions left. */
+export async function searchOldCode(
+  context: CheckContext,
+  names: Wanted[],
+  homes: Homes,
+): Promise<{ found: Map<Wanted, Sighting>; isCut: boolean }> {
+  const past = await context.history.past();
+  const found = new Map<Wanted, Sighting>();
+  const waiting = groupBy(names, (wanted) => keyWordOf(needleOf(wanted)));
+  const words = new WordSearch(waiting.keys());
+  const searchIn = (version: Version, content: Uint8Array | undefined): void => {
+    const bytes = sourceBytes(content);
+    const seen = new Set<string>();
+    if (bytes) words.scan(bytes, (word) => seen.add(word));
+    for (const word of seen) {
+      const sharing = waiting.get(word) ?? [];
+      for (const wanted of sharing) {
+        const role = roleIn(wanted, version.path, bytes);
+        if (role && strengthOf(role) > strengthOf(found.get(wanted)?.role)) found.set(wanted, { ...version, role });
+      }
+      if (sharing.every((wanted) => strengthOf(found.get(wanted)?.role) === DECLARED) && waiting.delete(word))
+        words.forget(word);
+    }
+  };
+
+  const read = new Set<string>();
+  /** False if it stopped at the limit. */
+  const readUpTo = async (limit: number, versions: Iterator<Version>): Promise<boolean> => {
+    for (let spent = 0; waiting.size > 0; ) {
+      const batch: Version[] = [];
+      for (let next = versions.next(); !next.done; next = versions.next()) {
+        const isNew = read.size < read.add(`${next.value.change.age} ${next.value.path}`).size;
+        if (isNew && batch.push(next.value) === BATCH) break;
+      }
+      if (batch.length === 0) break;
+      if (spent >= limit) return false;
+      for (const [at, content] of (
+        await Promise.all(batch.map(({ path, change }) => change.readBefore(path)))
+      ).entries()) {
+        searchIn(batch[at] as Version, content);
+        spent += Math.max(content?.length ?? 0, BYTES_PER_READ);
+      }
+    }
+    return true;
+  };
+
+  await readUpTo(Number.POSITIVE_INFINITY, (await latestVersions(context, past)).values());
+  if (waiting.size === 0) return { found, isCut: false };
+  const likeliest = await likeliestVersions(past, [...waiting.values()].flat(), homes);
+  const isWhole = await readUpTo(context.policy.limits.historyBytes, everyVersion(past, likeliest));
+  return { found, isCut: !isWhole };
+}
+
+/** What the edits under review replaced. The gate depends on these, so no limit applies to them. */
+async function latestVersions({ snapshot }: CheckContext, past: Past): Promise<Version[]> {
+  const { uncommitted } = past;
+  const [edited, since] = await Promise.all([past.edited(snapshot.paths.files.filter(mayHoldNames)), past.sinceBase()]);
+  const newest = [];
+  for (const change of past.commits()) if (newest.push(change) === NEWEST) break;
+  return [
+    ...[...edited, ...uncommitted.removed().filter(mayHoldNames)].map((path) => ({ path, change: uncommitted })),
+    ...[...newest, ...since].flatMap((change) => [...replacedBy(change)]),
+  ];
+}
+
+function* replacedBy(change: Version['change']): Generator<Version> {
+  const added = new Set(change.added());
+  for (const path of change.touched()) if (!added.has(path) && mayHoldNames(path)) yield { path, change };
+}
+
+/** After the leads come deleted files, since all that they had went with them. Within each part, the newest come first. */
+function* everyVersion(past: Past, likeliest: Version[]): Generator<Version> {
+  yield* likeliest;
+  const deleted = [...formerSourcesOf(past)].filter(([path]) => past.gone.hasFile(path));
+  for (const [path, age] of deleted.sort((a, b) => a[1] - b[1])) yield { path, change: past.changeAt(age) };
+  for (const change of past.commits()) yield* replacedBy(change);
+}

@@ -1,0 +1,23 @@
+import type { CheckContext } from '../../core/check.ts';
+import { unique } from '../../core/collections.ts';
+import { memo } from '../../core/memo.ts';
+import { nameOf } from '../../core/paths.ts';
+import { isTest, wordsOfName } from '../../documents/names.ts';
+
+/** `dry-run`, `dry_run`, `dryRun`, `DryRun` and `DRY_RUN`. Libraries derive flags, keys and variables from one another. */
+export function spellingsOf(name: string): string[] {
+  const words = wordsOfName(name);
+  const pascal = words.map((word) => word.charAt(0).toUpperCase() + word.slice(1)).join('');
+  const camel = pascal.charAt(0).toLowerCase() + pascal.slice(1);
+  return unique([name, words.join('-'), words.join('_'), camel, pascal, words.join('_').toUpperCase()]);
+}
+
+/** A file or folder that is called so, whatever its extension. A test that is left over does not count. */
+export function pathCalled(context: CheckContext, name: string): string | undefined {
+  return pathsByStem(context).get(name) ?? context.snapshot.paths.named(name)[0];
+}
+
+const pathsByStem = memo(({ snapshot }: CheckContext): Map<string, string> => {
+  const stem = (path: string): string => nameOf(path).replace(/(?<=.)\..*/, '');
+  return new Map(snapshot.paths.files.filter((path) => !isTest(path)).map((path) => [stem(path), path]));
+});
