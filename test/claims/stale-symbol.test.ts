@@ -47,7 +47,7 @@ test('a name that moved, is imported, was never ours or is said to be gone is fi
       "import { readFile } from 'fs';\nfunction loadCart() {}\nfunction formatDate() {}\nfunction oldTotal() {}\n",
   });
   project.commit('Move', { 'a.ts': "import { formatDate } from 'dates';\n", 'b.ts': 'function loadCart() {}\n' });
-  expect(short(project, '--all')).toEqual([]);
+  expect(short(project, '--all')).toEqual(['1 info readFile']);
 });
 
 test('a rename is suggested, before it is committed too, and the gate sees it', () => {
@@ -156,6 +156,8 @@ test('names of deleted files are found without a lead, and a search that stops a
     'Close the depot',
     old(() => null),
   );
+  project.commit('Touch all', Object.fromEntries(Array.from({ length: 120 }, (_, at) => [`lib/m${at}.go`, '\n'])));
+  for (const at of [4, 5, 6]) project.commit('Go on', { 'notes.md': `${at}\n` });
   const outcome = () => {
     const { findings, notes } = project.json('check', '--only', 'stale-symbol');
     return [findings.map(({ subject }) => subject), notes];
