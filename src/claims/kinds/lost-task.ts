@@ -1,12 +1,14 @@
 import type { CheckContext } from '../../core/check.ts';
+import { unique } from '../../core/collections.ts';
 import { memo, memoByName } from '../../core/memo.ts';
-import { isInside } from '../../core/paths.ts';
+import { extensionOf, isInside } from '../../core/paths.ts';
 import { literal } from '../../core/text/pattern.ts';
 import { isCopyable } from '../../documents/document.ts';
 import { Reader } from '../../documents/reader.ts';
 import type { Runner } from '../../formats/tasks/runners.ts';
-import type { ClaimKind } from '../engine/claim.ts';
-import { declares, type Source } from '../tasks/declared.ts';
+import type { Break, ClaimKind } from '../engine/claim.ts';
+import type { World } from '../engine/world.ts';
+import { declares, type Source, tasksOf } from '../tasks/declared.ts';
 import { faultOf, type Task } from '../tasks/fault.ts';
 import { filesOf, manifestsOf } from '../tasks/manifests.ts';
 import { type PlacedTask, placedTasksOf } from '../tasks/place.ts';
@@ -33,14 +35,13 @@ export const lostTask: ClaimKind<Task> = {
   sources: ({ files }) => ({ paths: files.map(({ path }) => path), isOneEnough: true }),
 
   async describe(claim, broke, context) {
-    const { runner, files } = claim;
+    const { runner, name } = claim;
+    const [path] = broke?.before.sources ?? [];
+    if (!broke || path === undefined || (!runner.manifests && (await wentElsewhere(broke, path, name.value))))
+      return undefined;
     // A manifest that cannot be read is not an empty one.
     const reader = new Reader(context);
-    await Promise.all(
-      files
-        .filter(({ path }) => broke?.before.sources?.includes(path))
-        .map(({ path }) => reader.parse(path, runner.read)),
-    );
+    await reader.parse(path, tasksOf(runner));
     const fault = reader.problems.length > 0 ? undefined : await faultOf(context, claim, broke);
     return fault && { ...fault, isNeverError: runner.hasPlugins === true && fault.repair?.basis !== 'verified' };
   },
@@ -58,18 +59,32 @@ async function filesFor(context: CheckContext, { document, runner, meant, isPlac
 const everDeclaring = memo((context: CheckContext) =>
   memo(async (runner: Runner): Promise<Source[]> => {
     const { gone } = await context.history.past();
-    return [...manifestsOf(context).all(runner), ...filesOf(runner, gone)].map((path) => ({ path, prefix: '' }));
+    const present = (await manifestsOf(context).loadAll(runner)).flatMap(({ files }) => files);
+    const paths = [...present.filter(({ prefix }) => prefix === '').map(({ path }) => path), ...filesOf(runner, gone)];
+    return unique(paths).map((path) => ({ path, prefix: '' }));
   }),
 );
 
-/** A manifest still has the word, perhaps as a plugin or a dependency that now brings the task. */
+/** A manifest includes what we cannot read, or still has the word, perhaps as a plugin or a dependency that now brings the task. */
 const mayComeOtherwise = memo((context: CheckContext) =>
   memo((runner: Runner) =>
     memoByName(async (name) => {
-      const paths = runner.hasPlugins ? manifestsOf(context).all(runner) : [];
+      const manifests = await manifestsOf(context).loadAll(runner);
+      if (!runner.manifests && manifests.some(({ open }) => open)) return true;
+      const paths = runner.hasPlugins ? manifests.map(({ path }) => path) : [];
       const files = await Promise.all(paths.map((path) => new Reader(context).text(path)));
       const word = new RegExp(`^(?![ \\t]*(?:#|//)).*(?<![\\w-])${literal(name)}(?![\\w-])`, 'm');
       return files.some((file) => file?.text.includes(name) && word.test(file.text));
     }),
   ),
 );
+
+/** The change that took the name from one file put it into a like one, which the runner may load in a way that we do not know. */
+async function wentElsewhere({ change, before, after }: Break, from: string, name: string): Promise<boolean> {
+  const word = new RegExp(`(?<![\\w-])${literal(name)}(?![\\w-])`);
+  const has = (world: World, path: string): Promise<boolean | undefined> =>
+    world.read(path, ({ text }) => word.test(text));
+  const others = change.touched().filter((path) => path !== from && extensionOf(path) === extensionOf(from));
+  const gains = others.map(async (path) => (await has(after, path)) && !(await has(before, path)));
+  return (await Promise.all(gains)).includes(true);
+}

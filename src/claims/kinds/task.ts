@@ -28,10 +28,11 @@ export const task: ClaimKind<Task> = {
 
   async describe(claim, broke, context) {
     const { document, runner, name, isPlaced } = claim;
-    const [other] = isPlaced ? [] : await manifestsOf(context).offering(runner)(name.value);
+    const others = isPlaced ? [] : await manifestsOf(context).offering(runner)(name.value);
+    const [other] = others;
     // Instructions often leave out the `cd`, so a task that some folder has is stale only if it moved there since.
-    const isMoved =
-      broke?.story === 'untouched' && !document.markdown.file.text.includes(`${parentOf(other?.path ?? '')}/`);
+    const isNamed = others.some(({ path }) => document.markdown.file.text.includes(`${parentOf(path)}/`));
+    const isMoved = broke?.story === 'untouched' && !isNamed;
     const fault = other && !isMoved ? undefined : await faultOf(context, claim, broke);
     if (!fault) return undefined;
     const evidence = [

@@ -51,7 +51,7 @@ class Manifests {
   }
 
   /** The files that can declare a runner's tasks. */
-  readonly all = memo((runner: Runner) => filesOf(runner, this.context.snapshot.paths));
+  private readonly all = memo((runner: Runner) => filesOf(runner, this.context.snapshot.paths));
 
   readonly load = memo((runner: Runner) => memoByName((path) => this.read(runner, path)));
 
@@ -60,7 +60,7 @@ class Manifests {
     memoByName(async (name) => (await this.loadAll(runner)).filter((manifest) => offers(manifest, name))),
   );
 
-  private readonly loadAll = memo((runner: Runner) => Promise.all(this.all(runner).map(this.load(runner))));
+  readonly loadAll = memo((runner: Runner) => Promise.all(this.all(runner).map(this.load(runner))));
 
   /** The `package.json` files that a `--filter` or `--workspace` value selects. */
   readonly inWorkspace = memoByName(async (selector): Promise<string[]> => {
@@ -111,20 +111,25 @@ class Manifests {
         const included = this.resolveInclude(runner, unique([parentOf(current), parentOf(path)]), written);
         const inner = namespace === undefined ? prefix : `${prefix}${namespace}${runner === RUNNERS.just ? '::' : ':'}`;
         // Settings such as `.env` and dependency lists hold no tasks.
-        if (included === undefined) manifest.open ||= namespace === undefined && !/\.(?:env|d)\b/.test(written);
-        else if (!manifest.files.some((file) => file.path === included && file.prefix === inner))
-          manifest.files.push({ path: included, prefix: inner });
+        if (included.length === 0) manifest.open ||= namespace === undefined && !/\.(?:env|d)\b/.test(written);
+        for (const one of included) {
+          if (!manifest.files.some((file) => file.path === one && file.prefix === inner))
+            manifest.files.push({ path: one, prefix: inner });
+        }
       }
     }
     return manifest;
   }
 
-  private resolveInclude(runner: Runner, folders: string[], written: string): string | undefined {
-    for (const folder of folders) {
-      const path = joinPath(folder, written);
-      const found = path === undefined ? undefined : locate(this.context.snapshot, path);
-      if (found) return found.kind === 'folder' ? this.inFolder(runner, found.path) : found.path;
+  private resolveInclude(runner: Runner, folders: string[], written: string): string[] {
+    const { snapshot } = this.context;
+    for (const path of folders.flatMap((folder) => joinPath(folder, written) ?? [])) {
+      const found = locate(snapshot, path);
+      if (found) return [(found.kind === 'folder' ? this.inFolder(runner, found.path) : found.path) ?? []].flat();
+      const pattern = path.includes('*') ? namePattern(path, /\*/) : undefined;
+      const matches = pattern ? snapshot.paths.children(parentOf(path)).filter((one) => pattern.test(one)) : [];
+      if (matches.length > 0) return matches;
     }
-    return undefined;
+    return [];
   }
 }

@@ -1,21 +1,22 @@
 // Runners whose manifest is JSON, YAML or TOML.
 
-import { nameOf } from '../../core/paths.ts';
+import { extensionOf, nameOf } from '../../core/paths.ts';
 import type { TextFile } from '../../core/text/text-file.ts';
 import { entriesOf, parseData, stringsOf, valueAt } from '../data.ts';
 import { namePattern, type TaskFile, taskFileOf } from './task-file.ts';
 
 /** Reads the tables of tasks at these dotted keys, in which `*` stands for any key. The empty key is the whole file. */
 export function tasksAt(...places: string[]): (file: TextFile) => Promise<TaskFile> {
-  return async (file) => {
-    const data = await parseData(file);
-    const tasks = places.flatMap((place) => valuesAt([data], place === '' ? [] : place.split('.'))).flatMap(entriesOf);
-    return taskFileOf(
-      tasks.flatMap(([name, task]) =>
-        [name, ...stringsOf(valueAt(task, 'alias'))].map((one) => [one, commandOf(task)] as const),
-      ),
-    );
-  };
+  return async (file) => tasksIn(await parseData(file), places);
+}
+
+function tasksIn(data: unknown, places: string[]): TaskFile {
+  const tasks = places.flatMap((place) => valuesAt([data], place === '' ? [] : place.split('.'))).flatMap(entriesOf);
+  return taskFileOf(
+    tasks.flatMap(([name, task]) =>
+      [name, ...stringsOf(valueAt(task, 'alias'))].map((one) => [one, commandOf(task)] as const),
+    ),
+  );
 }
 
 function valuesAt(values: unknown[], [key, ...rest]: string[]): unknown[] {
@@ -47,12 +48,34 @@ export async function readTurbo(file: TextFile): Promise<TaskFile> {
   return taskFileOf([...tasks.keys()].map((name) => [name.replace(/.*#/, ''), '']));
 }
 
-/** A task is a table of `mise.toml`, a table of a file in a task folder, or a script there: `db/seed.sh` is `db:seed`. */
+/** A task is a table of `mise.toml`, a table of an included file, or a script: `mise-tasks/db/seed.sh` is `db:seed`. */
 export async function readMise(file: TextFile): Promise<TaskFile> {
-  const inFolder = /mise[-/]tasks\/(.+)/.exec(file.path)?.[1];
-  if (nameOf(file.path).endsWith('.toml')) return tasksAt(inFolder === undefined ? 'tasks' : '')(file);
-  const name = (inFolder ?? '').replace(/\.\w+$/, '').replace(/\/_default$/, '');
-  return taskFileOf([[name.replaceAll('/', ':'), '']]);
+  const script = /mise[-/]tasks\/(.+)/.exec(file.path)?.[1];
+  if (extensionOf(file.path) !== 'toml') {
+    const name = (script ?? nameOf(file.path)).replace(/\.\w+$/, '').replace(/\/_default$/, '');
+    return taskFileOf([[name.replaceAll('/', ':'), '']]);
+  }
+  const data = await parseData(file);
+  const isSettings = script === undefined && /mise(?:[\w.]*|\/config[\w.]*|\/conf\.d\/.+)\.toml$/.test(file.path);
+  const includes = stringsOf(valueAt(data, 'task_config', 'includes')).map((path) => ({ path }));
+  return { ...tasksIn(data, [isSettings ? 'tasks' : '']), includes };
+}
+
+export async function readPoe(file: TextFile): Promise<TaskFile> {
+  const data = await parseData(file);
+  const settings = valueAt(data, 'tool', 'poe') ?? data;
+  const includes = [valueAt(settings, 'include')].flat().flatMap((one) => stringsOf(valueAt(one, 'path') ?? one));
+  return {
+    ...tasksIn(settings, ['tasks', 'groups.*.tasks']),
+    includes: includes.map((path) => ({ path })),
+    open: valueAt(settings, 'include_script') !== undefined,
+  };
+}
+
+/** `extends` brings the tasks of other files, which may be on the web. */
+export async function readMoon(file: TextFile): Promise<TaskFile> {
+  const data = await parseData(file);
+  return { ...tasksIn(data, ['tasks']), includes: stringsOf(valueAt(data, 'extends')).map((path) => ({ path })) };
 }
 
 export async function readTaskfile(file: TextFile): Promise<TaskFile> {

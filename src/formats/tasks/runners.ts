@@ -1,6 +1,6 @@
 import type { TextFile } from '../../core/text/text-file.ts';
 import { readDdevCommand, readJustfile, readMix, readRakefile, tasksMatching } from './code-tasks.ts';
-import { readMise, readTaskfile, readTurbo, tasksAt } from './data-tasks.ts';
+import { readMise, readMoon, readPoe, readTaskfile, readTurbo, tasksAt } from './data-tasks.ts';
 import { readMakefile } from './makefile.ts';
 import type { TaskFile } from './task-file.ts';
 
@@ -74,7 +74,7 @@ export const RUNNERS = {
   moon: {
     noun: 'task',
     files: /(?:^|\/)(?:moon|\.moon\/tasks(?:\/.+)?)\.(?:ya?ml|jsonc?|toml)$/,
-    read: tasksAt('tasks'),
+    read: readMoon,
   },
   nox: {
     noun: 'session',
@@ -100,7 +100,7 @@ export const RUNNERS = {
   poe: {
     noun: 'task',
     files: /(?:^|\/)(?:pyproject\.toml|poe_tasks\.(?:toml|yaml|json))$/,
-    read: tasksAt('tool.poe.tasks', 'tasks'),
+    read: readPoe,
     hasPlugins: true,
   },
   python: {

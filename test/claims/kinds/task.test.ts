@@ -41,6 +41,9 @@ test.each([
 });
 
 const SEED = scripts({ seed: 'node tools/seed.js' });
+const MISE = { 'mise.toml': '[tasks]\nqa = "check"' };
+const INCLUDED = { 'mise.toml': '[task_config]\nincludes = ["jobs/*.toml"]', 'jobs/ci.toml': 'qa = "check"' };
+const NOX = '@nox.session\ndef qa(session):\n    pass\n';
 const edits = Array.from({ length: 70 }, (_, at) => scripts({ seed: 'wipe', fill: 'load', n: `${at}` }));
 const rake = (space: string) => ({ 'lib/a.rake': `namespace :${space} do\n  task fill: :env do\n  end\nend\n` });
 
@@ -49,6 +52,9 @@ test.each<[string, string, Commit[], string[]]>([
   ['a task was renamed', 'composer qa', [scripts({ qa: 'phpstan' }, 'composer.json'), scripts({ audit2: 'phpstan' }, 'composer.json')], ['error qa -> audit2 (safe)']],
   ['a task changed its namespace', 'bin/rails db:fill', [rake('db'), rake('data')], ['warning db:fill']],
   ['a task moved to another file', 'rake db:fill', [rake('db'), { 'lib/a.rake': null, Rakefile: rake('db')['lib/a.rake'] }], []],
+  ['a task moved to an included file', 'mise run qa', [MISE, INCLUDED], []],
+  ['an included file lost it', 'mise run qa', [INCLUDED, { 'jobs/ci.toml': '' }], ['error qa']],
+  ['a task moved to a file that we do not read', 'nox -s qa', [{ 'noxfile.py': NOX }, { 'noxfile.py': 'import ci', 'ci.py': NOX }], []],
   ['a plugin took over', './gradlew detekt', [{ 'build.gradle': 'task detekt {}' }, { 'build.gradle': 'plugins { id "io.detekt" }' }], []],
   ['its manifest is broken', 'composer qa', [scripts({ qa: 'phpstan' }, 'composer.json'), { 'composer.json': '{"scripts":{"qa" 1' }], []],
   ['the name meant another command long ago', 'npm run seed', [scripts({ seed: 'load' }), ...edits, scripts({ reset: 'wipe', fill: 'load' })], ['error seed -> fill (review)']],
