@@ -2,7 +2,7 @@ import { filesOnDisk } from '../core/apply/base-files.ts';
 import { cautionAbout } from '../core/apply/cautions.ts';
 import { reasonOf } from '../core/apply/refusals.ts';
 import { rehearse } from '../core/apply/rehearse.ts';
-import { Territory } from '../core/apply/territory.ts';
+import { Territory } from '../core/apply/write-scope.ts';
 import { errnoOf } from '../core/errors.ts';
 import type { Finding } from '../core/finding.ts';
 import { memo } from '../core/memo.ts';

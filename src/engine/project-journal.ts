@@ -1,4 +1,4 @@
-import { Territory } from '../core/apply/territory.ts';
+import { Territory } from '../core/apply/write-scope.ts';
 import { Journal } from '../core/journal/journal.ts';
 import { PROJECT, type Roots } from '../core/plan/plan.ts';
 import { StateStore } from '../core/state.ts';

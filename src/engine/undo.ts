@@ -2,8 +2,8 @@ import { resolve } from 'node:path';
 import { rootsToday, rootsWritten } from '../core/apply/reachable.ts';
 import { describeRecovery, recover, reporting } from '../core/apply/recover.ts';
 import type { Recovery } from '../core/apply/rollback.ts';
-import { Territory } from '../core/apply/territory.ts';
 import { type Undoing, undoingOf } from '../core/apply/undo.ts';
+import { Territory } from '../core/apply/write-scope.ts';
 import { Refusal, UserError } from '../core/errors.ts';
 import {
   assertHasOriginals,

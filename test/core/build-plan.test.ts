@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
 import { verifyInputs } from '../../src/core/apply/inputs.ts';
-import { Territory } from '../../src/core/apply/territory.ts';
+import { Territory } from '../../src/core/apply/write-scope.ts';
 import type { Premise } from '../../src/core/finding.ts';
 import { buildPlan } from '../../src/core/plan/build.ts';
 import type { Operation } from '../../src/core/plan/plan.ts';

@@ -12,7 +12,7 @@ import { planSync } from '../../src/features/crewhaus/knowledge/knowledge.ts';
 import { openSite } from '../../src/features/crewhaus/retention/harness.ts';
 import { planSweep } from '../../src/features/crewhaus/retention/sweep.ts';
 import { planRetirement } from '../../src/features/crewhaus/retire/retire.ts';
-import { planHousekeeping } from '../../src/features/twining/housekeeping.ts';
+import { planHousekeeping } from '../../src/features/twining/housekeeping/plan.ts';
 import { readClaude } from '../../src/formats/transcripts/claude.ts';
 import { readCodex } from '../../src/formats/transcripts/codex.ts';
 import { addSession, chainFiles, DAY, harness, INSTANT, idOf, lines, memory, sha256 } from '../support/crewhaus.ts';

@@ -6,8 +6,8 @@ import { compile } from './compile.ts';
 import { verifyInputs } from './inputs.ts';
 import { removedSince } from './refusals.ts';
 import type { Step } from './step.ts';
-import type { Territory } from './territory.ts';
 import { transact } from './transaction.ts';
+import type { Territory } from './write-scope.ts';
 
 const CLOCK_SLACK_MS = 60_000;
 

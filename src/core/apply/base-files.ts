@@ -4,8 +4,8 @@ import type { Shape } from '../journal/change.ts';
 import { memoByName } from '../memo.ts';
 import { fileContent, namesIfAny, shapeOf, statsOf } from './disk.ts';
 import { impossible } from './refusals.ts';
-import type { Territory } from './territory.ts';
 import { type TwinsOf, twinFinder } from './twins.ts';
+import type { Territory } from './write-scope.ts';
 
 export interface Item {
   shape: Shape;

@@ -10,7 +10,7 @@ import { hashOfFile } from './file-hash.ts';
 import { perform } from './perform.ts';
 import { PlannedTree, type Slot } from './planned-tree.ts';
 import type { Work } from './step.ts';
-import type { Territory } from './territory.ts';
+import type { Territory } from './write-scope.ts';
 
 /** A plan's net effect on the disk as it is now. Only reads, so whatever it refuses is refused before any write. */
 export async function compile(territory: Territory, plan: Plan): Promise<Work> {

@@ -9,8 +9,8 @@ import { completeAppend, restOf } from './logs.ts';
 import { type Staged, stagedFor } from './staging.ts';
 import { isDirect, standingOf } from './standing.ts';
 import { type Step, shown } from './step.ts';
-import type { Territory } from './territory.ts';
 import { Writer } from './write.ts';
+import type { Territory } from './write-scope.ts';
 
 export async function hasLogged(territory: Territory, { changes, appends }: Effect): Promise<boolean> {
   for (const append of appends) if ((await restOf(territory.fileOf(append), append))?.length === 0) return true;

@@ -11,7 +11,7 @@ import { breathe, statsOf } from './disk.ts';
 import { hashOfFile } from './file-hash.ts';
 import { outdated, removedSince } from './refusals.ts';
 import { type Step, shown } from './step.ts';
-import type { Territory } from './territory.ts';
+import type { Territory } from './write-scope.ts';
 
 /** Throws unless everything that the plan relied on still holds. Sizes and times prove nothing, so content is hashed. */
 export async function verifyInputs(territory: Territory, inputs: Input[], steps: Step[] = []): Promise<void> {

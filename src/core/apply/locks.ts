@@ -7,7 +7,7 @@ import type { Place } from '../plan/plan.ts';
 import { breathe, statsOf } from './disk.ts';
 import { STALE_MS } from './root-lock.ts';
 import { isDirect } from './standing.ts';
-import type { Territory } from './territory.ts';
+import type { Territory } from './write-scope.ts';
 
 const HEARTBEAT_MS = 2_000;
 /** Long enough to outwait a dead holder, whose last heartbeat may be dated up to a second ahead. */

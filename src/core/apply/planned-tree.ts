@@ -5,8 +5,8 @@ import { type Place, PROJECT } from '../plan/plan.ts';
 import type { BaseFiles, Item } from './base-files.ts';
 import { impossible } from './refusals.ts';
 import { shown } from './step.ts';
-import type { Territory } from './territory.ts';
 import { foldName } from './twins.ts';
+import type { Territory } from './write-scope.ts';
 
 const MAX_LINK_HOPS = 40;
 

@@ -7,7 +7,7 @@ import { effectIn, rootsToday, rootsWritten } from './reachable.ts';
 import { listedPaths, reasonOf } from './refusals.ts';
 import { type Recovery, rollBack } from './rollback.ts';
 import { holdingSignals } from './signals.ts';
-import { Territory } from './territory.ts';
+import { Territory } from './write-scope.ts';
 
 /**
  * The first thing that a writing command does: waits for a live run, rolls back dead ones, and expires old ones.

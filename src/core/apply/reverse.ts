@@ -10,7 +10,7 @@ import { breathe, digest, fileContent, nearestExistingFolder, shapeOf, statsOf }
 import { withdrawal } from './logs.ts';
 import { isDirect, standingOf } from './standing.ts';
 import { type Step, shown } from './step.ts';
-import type { Territory } from './territory.ts';
+import type { Territory } from './write-scope.ts';
 
 type Draft = Omit<Step, 'id'>;
 type Verdict = Draft | 'done' | 'conflict' | 'damaged';

@@ -7,8 +7,8 @@ import { type Guard, ownersLocks, withLocks } from './locks.ts';
 import { reverse } from './reverse.ts';
 import { stage, sweep } from './staging.ts';
 import { filesOf } from './step.ts';
-import type { Territory } from './territory.ts';
 import { Writer } from './write.ts';
+import type { Territory } from './write-scope.ts';
 
 /** What became of a run that did not finish. */
 export interface Recovery {

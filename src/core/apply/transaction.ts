@@ -12,9 +12,9 @@ import { holdingSignals } from './signals.ts';
 import { stage } from './staging.ts';
 import { assertUnchanged } from './standing.ts';
 import { effectOf, filesOf, type Work } from './step.ts';
-import type { Territory } from './territory.ts';
 import { checkTwins, twinFinder } from './twins.ts';
 import { Writer } from './write.ts';
+import type { Territory } from './write-scope.ts';
 
 interface Transaction {
   journal: Journal;

@@ -5,8 +5,8 @@ import type { Run } from '../journal/run.ts';
 import { listedPaths } from './refusals.ts';
 import { reverse } from './reverse.ts';
 import { filesOf, isFolderChange, shown } from './step.ts';
-import type { Territory } from './territory.ts';
 import { transact } from './transaction.ts';
+import type { Territory } from './write-scope.ts';
 
 export interface Undoing {
   files: string[];

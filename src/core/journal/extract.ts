@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import { listedPaths } from '../apply/refusals.ts';
 import { shown } from '../apply/step.ts';
-import { refuseInsideGit } from '../apply/territory.ts';
+import { refuseInsideGit } from '../apply/write-scope.ts';
 import { messageOf, Refusal, UserError } from '../errors.ts';
 import { PROJECT } from '../plan/plan.ts';
 import { hideFromGit } from '../privacy/checkout.ts';

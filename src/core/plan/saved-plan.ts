@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { fileContent, statsOf } from '../apply/disk.ts';
-import { refuseInsideGit } from '../apply/territory.ts';
+import { refuseInsideGit } from '../apply/write-scope.ts';
 import { messageOf, Refusal, UserError } from '../errors.ts';
 import { writeAtomically } from '../journal/durable.ts';
 import type { Plan } from './plan.ts';

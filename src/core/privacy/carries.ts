@@ -1,7 +1,7 @@
 import { filesOnDisk } from '../apply/base-files.ts';
 import { perform } from '../apply/perform.ts';
 import { PlannedTree, type Slot } from '../apply/planned-tree.ts';
-import type { Territory } from '../apply/territory.ts';
+import type { Territory } from '../apply/write-scope.ts';
 import { type Operation, type Place, PROJECT } from '../plan/plan.ts';
 import { inRoots } from '../snapshot/home.ts';
 

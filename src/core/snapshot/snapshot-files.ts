@@ -1,7 +1,7 @@
 import { resolve, sep } from 'node:path';
 import type { BaseFiles, Item } from '../apply/base-files.ts';
-import { Territory } from '../apply/territory.ts';
 import { twinFinder } from '../apply/twins.ts';
+import { Territory } from '../apply/write-scope.ts';
 import { type Content, contentOf } from '../content.ts';
 import type { Shape } from '../journal/change.ts';
 import { nameOf } from '../paths.ts';

@@ -1,8 +1,8 @@
 import { UserError } from '../../core/errors.ts';
 import { choose, examineRules } from '../../features/rules/examine-rules.ts';
 import { executeRun } from '../../features/rules/execute.ts';
-import { openFiling } from '../../features/rules/issues.ts';
-import { openProposal, type Proposal } from '../../features/rules/pull-request.ts';
+import { openFiling } from '../../features/rules/github/file-issues.ts';
+import { openProposal, type Proposal } from '../../features/rules/github/open-pull-request.ts';
 import { asCheckReport, findingsLeft, totalsSentence } from '../../features/rules/report/run.ts';
 import { renderRunMarkdown } from '../../features/rules/report/run-markdown.ts';
 import { issueLines, ruleHeading } from '../../features/rules/report/run-text.ts';

@@ -1,7 +1,7 @@
 // `--output` replaces an earlier report, and nothing else.
 
 import fs from 'node:fs';
-import { refuseInsideGit } from '../../core/apply/territory.ts';
+import { refuseInsideGit } from '../../core/apply/write-scope.ts';
 import { Cache } from '../../core/cache.ts';
 import { sha256 } from '../../core/digest.ts';
 import { Refusal } from '../../core/errors.ts';

@@ -7,9 +7,9 @@ import { executePlan } from '../../engine/apply.ts';
 import { amend } from '../../features/twining/housekeeping/amend.ts';
 import { archiveStale, unarchive } from '../../features/twining/housekeeping/archiving.ts';
 import type { Draft } from '../../features/twining/housekeeping/draft.ts';
-import type { Housekeeping } from '../../features/twining/housekeeping/housekeeping.ts';
-import { planHousekeeping } from '../../features/twining/housekeeping.ts';
-import { planInStore, replanning, type StoreChange } from '../../features/twining/store.ts';
+import { planHousekeeping } from '../../features/twining/housekeeping/plan.ts';
+import type { Housekeeping } from '../../features/twining/housekeeping/run-passes.ts';
+import { planInStore, replanning, type StoreChange } from '../../features/twining/open-store.ts';
 import { Bounds } from './bounds.ts';
 import { CHANGES, type Toolbox } from './toolbox.ts';
 

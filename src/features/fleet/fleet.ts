@@ -6,10 +6,10 @@ import { StateStore } from '../../core/state.ts';
 import { amount } from '../../core/text/phrases.ts';
 import { selectChecks } from '../../engine/select-checks.ts';
 import { driftedCopiesIn } from './copies.ts';
-import { Crew, type CrewOptions } from './crew.ts';
 import { Member } from './member.ts';
 import type { CheckTally, FleetReport, Job, RepositoryResult } from './result.ts';
 import { type Source, sourcesOf } from './sources.ts';
+import { Crew, type CrewOptions } from './workers/local-workers.ts';
 import type { Task } from './workers/queue.ts';
 
 export interface FleetOptions extends CrewOptions {

@@ -14,12 +14,12 @@ import { keepPrivateIn } from '../../engine/privacy/keep-private.ts';
 import { openProject, openToRead, openToWrite, type Project } from '../../engine/project.ts';
 import { provenInAll } from '../../engine/prove-fixes.ts';
 import type { Rule } from '../../formats/harness-md/rules.ts';
-import { withAbsolutePaths } from './agent-command.ts';
 import { type Bound, type BuiltIns, bind } from './bind.ts';
-import { RuleExaminer } from './examine-rule.ts';
+import { RuleExaminer } from './rule-examiner.ts';
 import { RuleMemory } from './rule-memory.ts';
 import type { RuleResult, RunReport } from './rule-report.ts';
 import { findRules, type Rulebook, refuseStrayRules, rulebookOf } from './rulebook.ts';
+import { withAbsolutePaths } from './running/absolute-paths.ts';
 import { isRuleDue } from './running/due.ts';
 
 const DEFAULT_BUDGET_USD = 1;

@@ -1,7 +1,7 @@
 import { Refusal, UserError } from '../../core/errors.ts';
 import { applyFixes } from './apply-fixes.ts';
 import type { RuleRun } from './examine-rules.ts';
-import type { Filing } from './issues.ts';
+import type { Filing } from './github/file-issues.ts';
 import type { RuleResult } from './rule-report.ts';
 
 export interface Acts {

@@ -1,1 +1,1 @@
-export const loadIssues = () => import('./issues.ts');
+export const loadIssues = () => import('./github/file-issues.ts');

@@ -6,7 +6,7 @@ import { changeJson, objectAt } from '../../documents/json-change.ts';
 import { Reader } from '../../documents/reader.ts';
 import { entriesOf, valueAt } from '../../formats/data.ts';
 import { planIn } from './plans.ts';
-import type { Trial } from './trial.ts';
+import type { Trial } from './skill-report.ts';
 import type { SkillFacts } from './usage/facts.ts';
 import { CLAUDE_SETTINGS } from './usage/terms.ts';
 

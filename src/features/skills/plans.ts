@@ -10,7 +10,7 @@ import { changeJson, objectAt } from '../../documents/json-change.ts';
 import { planOf } from '../../engine/files.ts';
 import { keepPrivateIn } from '../../engine/privacy/keep-private.ts';
 import { stringsOf, valueAt } from '../../formats/data.ts';
-import type { Trial } from './trial.ts';
+import type { Trial } from './skill-report.ts';
 import type { SkillFacts } from './usage/facts.ts';
 import { freeShelves, type Shelved } from './usage/inventory.ts';
 import { hasLost, type Judged } from './usage/review.ts';

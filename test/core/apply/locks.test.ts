@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { applyPlan } from '../../../src/core/apply/apply.ts';
-import { Territory } from '../../../src/core/apply/territory.ts';
+import { Territory } from '../../../src/core/apply/write-scope.ts';
 import { Journal } from '../../../src/core/journal/journal.ts';
 import { StateStore } from '../../../src/core/state.ts';
 import { undoRun } from '../../../src/engine/undo.ts';

@@ -7,7 +7,7 @@ import { eachLine } from '../../../src/core/text/log-lines.ts';
 import { TextFile } from '../../../src/core/text/text-file.ts';
 import { executePlan } from '../../../src/engine/apply.ts';
 import { undoRun } from '../../../src/engine/undo.ts';
-import { planHousekeeping } from '../../../src/features/twining/housekeeping.ts';
+import { planHousekeeping } from '../../../src/features/twining/housekeeping/plan.ts';
 import { jsonEdit } from '../../../src/formats/json-edit.ts';
 import { treeOf } from '../../support/plans.ts';
 import { Project } from '../../support/project.ts';

@@ -6,7 +6,7 @@ import type { Plan, Roots } from '../../../core/plan/plan.ts';
 import { inputAt } from '../../../core/plan/streamed-input.ts';
 import { listFolder } from '../../../core/snapshot/locate.ts';
 import { amount } from '../../../core/text/phrases.ts';
-import { Reach } from '../../../engine/reach.ts';
+import { Reach } from '../../../engine/named-folder.ts';
 import { inState, SPEC_FILE } from '../format/layout.ts';
 import { damagedLines } from '../format/memories.ts';
 import { RETRACTIONS, readSharedStore, SHARED_MEMORIES } from '../format/shared-store.ts';

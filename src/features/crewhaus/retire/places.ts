@@ -6,7 +6,7 @@ import { Refusal } from '../../../core/errors.ts';
 import { foldersUpFrom, isInside, nameOf } from '../../../core/paths.ts';
 import { locate } from '../../../core/snapshot/locate.ts';
 import { walk } from '../../../core/snapshot/walk.ts';
-import { Reach } from '../../../engine/reach.ts';
+import { Reach } from '../../../engine/named-folder.ts';
 import { below } from '../../../system/machine.ts';
 import { inState, STATE } from '../format/layout.ts';
 import type { Site } from '../retention/harness.ts';

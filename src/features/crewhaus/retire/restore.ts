@@ -8,8 +8,8 @@ import { type Input, type Operation, type Place, type Plan, PROJECT, type Roots 
 import { inputAt } from '../../../core/plan/streamed-input.ts';
 import type { Snapshot } from '../../../core/snapshot/snapshot.ts';
 import { walk } from '../../../core/snapshot/walk.ts';
+import { Reach } from '../../../engine/named-folder.ts';
 import { keepPrivate } from '../../../engine/privacy/keep-private.ts';
-import { Reach } from '../../../engine/reach.ts';
 import { listOf, strictJson, textAt, valueAt } from '../../../formats/data.ts';
 import { describeBreak, verifyChain } from '../format/audit.ts';
 import { orRefuse, SPEC_FILE, STATE, specNameIn, textIfAny } from '../format/layout.ts';

@@ -9,7 +9,7 @@ import { childOf, isInside } from '../../../core/paths.ts';
 import { PROJECT } from '../../../core/plan/plan.ts';
 import { amount } from '../../../core/text/phrases.ts';
 import { TextFile } from '../../../core/text/text-file.ts';
-import { Reach } from '../../../engine/reach.ts';
+import { Reach } from '../../../engine/named-folder.ts';
 import { dayOf, inState, orRefuse, SPEC_FILE, STATE, specNameIn, textIfAny } from '../format/layout.ts';
 import { type Pin, readRegistry, registryName } from '../format/registry.ts';
 import { loadRetention } from '../format/retention-file.ts';

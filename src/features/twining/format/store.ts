@@ -8,6 +8,7 @@ import { type Snapshot, streamOf } from '../../../core/snapshot/snapshot.ts';
 import { readText } from '../../../core/text/text-file.ts';
 import { parseData, valueAt } from '../../../formats/data.ts';
 import { placeText } from '../../../formats/data-places.ts';
+import { arrayShelf, attempt, emptyShelf, folderShelf, logShelf, type Shelf, storedJson } from './collections.ts';
 import {
   DECISION_KEYS,
   type Decision,
@@ -18,7 +19,6 @@ import {
   RELATION_KEYS,
   type Relation,
 } from './records.ts';
-import { arrayShelf, attempt, emptyShelf, folderShelf, logShelf, type Shelf, storedJson } from './shelves.ts';
 
 export const STORE_FOLDER = '.twining';
 const NEWEST_FORMAT = 2;

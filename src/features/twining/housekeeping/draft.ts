@@ -2,8 +2,8 @@ import type { UserError } from '../../../core/errors.ts';
 import { lazy } from '../../../core/memo.ts';
 import { type Operation, type Part, type Place, PROJECT } from '../../../core/plan/plan.ts';
 import { locate } from '../../../core/snapshot/locate.ts';
+import { type Damage, obstacleAt, type Row, type Shelf } from '../format/collections.ts';
 import { type Entry, newId } from '../format/records.ts';
-import { type Damage, obstacleAt, type Row, type Shelf } from '../format/shelves.ts';
 import type { Store } from '../format/store.ts';
 import { Table } from './table.ts';
 

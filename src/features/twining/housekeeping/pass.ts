@@ -3,8 +3,8 @@
 import type { CheckContext } from '../../../core/check.ts';
 import { DAY_MS } from '../../../core/time.ts';
 import { stringsOf } from '../../../formats/data.ts';
+import type { Row } from '../format/collections.ts';
 import type { Entry } from '../format/records.ts';
-import type { Row } from '../format/shelves.ts';
 
 export const STALE_DAYS = 7;
 export const METRICS_DAYS = 30;

@@ -1,7 +1,7 @@
 // The result of housekeeping, as Twining's own tool gives it.
 
 import { sizeOf } from '../../../core/text/phrases.ts';
-import type { Housekeeping } from './housekeeping.ts';
+import type { Housekeeping } from './run-passes.ts';
 
 interface Telling {
   isExecuted: boolean;

@@ -1,5 +1,5 @@
 import type { Part } from '../../../core/plan/plan.ts';
-import type { Row, Shelf } from '../format/shelves.ts';
+import type { Row, Shelf } from '../format/collections.ts';
 
 /** The records of one kind, as the passes so far have left them. */
 export class Table<Value extends object> {

@@ -7,7 +7,7 @@ import { printable } from '../../../../report/printable.ts';
 import type { Invocation, Outcome } from '../../command.ts';
 import { type FailOn, failsAt } from '../../exit-codes.ts';
 import { usageError } from '../../invocation.ts';
-import { crewOptionsOf } from './crew-options.ts';
+import { crewOptionsOf } from './worker-options.ts';
 
 type Flags = Job['selection'] & {
   githubOrg?: string[];

@@ -1,12 +1,12 @@
-import { Crew } from '../../../../features/fleet/crew.ts';
 import { repositoriesCounted } from '../../../../features/fleet/report/text.ts';
 import { serverAt } from '../../../../features/fleet/workers/connection.ts';
+import { Crew } from '../../../../features/fleet/workers/local-workers.ts';
 import { joinQueue } from '../../../../features/fleet/workers/queue-worker.ts';
 import { printable } from '../../../../report/printable.ts';
 import type { Invocation, Outcome } from '../../command.ts';
 import { warn } from '../../output.ts';
 import { plainOutcome } from '../../plain-outcome.ts';
-import { crewOptionsOf } from './crew-options.ts';
+import { crewOptionsOf } from './worker-options.ts';
 
 export async function worker(invocation: Invocation, flags: { queue: string; workers?: number }): Promise<Outcome> {
   const options = crewOptionsOf(invocation, flags.workers);

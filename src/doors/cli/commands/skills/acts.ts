@@ -3,7 +3,7 @@ import type { Plan } from '../../../../core/plan/plan.ts';
 import { listed } from '../../../../core/text/phrases.ts';
 import { mutePlan, unmutePlan } from '../../../../features/skills/mute.ts';
 import { listPlan, restorePlan, startAnew } from '../../../../features/skills/plans.ts';
-import { findSkill, named, type Trial } from '../../../../features/skills/trial.ts';
+import { findSkill, named, type Trial } from '../../../../features/skills/skill-report.ts';
 import type { SkillFacts } from '../../../../features/skills/usage/facts.ts';
 import { shelvedSkills } from '../../../../features/skills/usage/inventory.ts';
 import { planJson } from '../../../../report/json.ts';

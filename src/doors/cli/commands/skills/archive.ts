@@ -1,6 +1,6 @@
 import { amount } from '../../../../core/text/phrases.ts';
 import { archivePlan, archiveSummary, forgiveArchived } from '../../../../features/skills/plans.ts';
-import { named, type Trial } from '../../../../features/skills/trial.ts';
+import { named, type Trial } from '../../../../features/skills/skill-report.ts';
 import { hasLost, isArchivable, isShared, type Judged } from '../../../../features/skills/usage/review.ts';
 import { planJson } from '../../../../report/json.ts';
 import { printable } from '../../../../report/printable.ts';

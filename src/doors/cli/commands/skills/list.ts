@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { amount, listed } from '../../../../core/text/phrases.ts';
+import { openTrial, type Trial, type TrialOptions } from '../../../../features/skills/skill-report.ts';
 import { exportOf } from '../../../../features/skills/team.ts';
-import { openTrial, type Trial, type TrialOptions } from '../../../../features/skills/trial.ts';
 import type { Terms } from '../../../../features/skills/usage/facts.ts';
 import { type Shelved, shelvedSkills } from '../../../../features/skills/usage/inventory.ts';
 import { hasLost, isArchivable, isShared, type Judged } from '../../../../features/skills/usage/review.ts';

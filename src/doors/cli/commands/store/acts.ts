@@ -2,7 +2,7 @@ import { amount } from '../../../../core/text/phrases.ts';
 import { amend } from '../../../../features/twining/housekeeping/amend.ts';
 import { unarchive, unknownDecision } from '../../../../features/twining/housekeeping/archiving.ts';
 import type { Draft } from '../../../../features/twining/housekeeping/draft.ts';
-import { planInStore, replanning } from '../../../../features/twining/store.ts';
+import { planInStore, replanning } from '../../../../features/twining/open-store.ts';
 import { applyNow } from '../../apply-now.ts';
 import type { Invocation, Outcome } from '../../command.ts';
 import { atStore, problemNotes } from './in-store.ts';

@@ -1,7 +1,7 @@
 import { amount } from '../../../../core/text/phrases.ts';
 import { archiveStale, unknownDecision } from '../../../../features/twining/housekeeping/archiving.ts';
 import { staleRecords } from '../../../../features/twining/housekeeping/passes/staleness.ts';
-import { planInStore, replanning } from '../../../../features/twining/store.ts';
+import { planInStore, replanning } from '../../../../features/twining/open-store.ts';
 import { printable } from '../../../../report/printable.ts';
 import type { Invocation, Outcome } from '../../command.ts';
 import type { CollectFlags } from '../../command-line.ts';

@@ -1,6 +1,6 @@
 import { stemOf } from '../../../../core/paths.ts';
+import type { Row } from '../../format/collections.ts';
 import type { Decision } from '../../format/records.ts';
-import type { Row } from '../../format/shelves.ts';
 import { decisionsOf, type Visible } from '../decisions.ts';
 import type { Draft } from '../draft.ts';
 

@@ -3,8 +3,8 @@ import { listFolder } from '../../../../core/snapshot/locate.ts';
 import { streamOf } from '../../../../core/snapshot/snapshot.ts';
 import { Cuts, type LogLine, readLog, valueOfLine } from '../../../../core/text/log-lines.ts';
 import { sizeOf } from '../../../../core/text/phrases.ts';
+import { attempt } from '../../format/collections.ts';
 import { isRecordWith } from '../../format/records.ts';
-import { attempt } from '../../format/shelves.ts';
 import type { Draft } from '../draft.ts';
 
 export interface Compaction {

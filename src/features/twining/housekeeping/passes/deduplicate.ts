@@ -1,7 +1,7 @@
 import { groupBy } from '../../../../core/collections.ts';
 import { stringsOf } from '../../../../formats/data.ts';
+import type { Row } from '../../format/collections.ts';
 import type { Entry } from '../../format/records.ts';
-import type { Row } from '../../format/shelves.ts';
 import type { Draft } from '../draft.ts';
 import { namedIn } from '../pass.ts';
 

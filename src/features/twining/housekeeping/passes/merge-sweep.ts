@@ -2,7 +2,7 @@ import { unique } from '../../../../core/collections.ts';
 import { type Operation, PROJECT } from '../../../../core/plan/plan.ts';
 import { readText } from '../../../../core/text/text-file.ts';
 import { parseData, stringsOf, textAt, valueAt } from '../../../../formats/data.ts';
-import { attempt } from '../../format/shelves.ts';
+import { attempt } from '../../format/collections.ts';
 import { type Candidate, candidatesIn } from '../candidates.ts';
 import type { Draft } from '../draft.ts';
 import type { Surroundings } from '../pass.ts';

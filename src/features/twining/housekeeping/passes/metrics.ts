@@ -1,7 +1,7 @@
 import { streamOf } from '../../../../core/snapshot/snapshot.ts';
 import { Cuts, isBlank, readLog, valueOfLine } from '../../../../core/text/log-lines.ts';
 import { valueAt } from '../../../../formats/data.ts';
-import { attempt, noRecord } from '../../format/shelves.ts';
+import { attempt, noRecord } from '../../format/collections.ts';
 import type { Draft } from '../draft.ts';
 import { olderThan } from '../pass.ts';
 

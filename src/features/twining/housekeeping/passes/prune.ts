@@ -1,6 +1,6 @@
 import { UserError } from '../../../../core/errors.ts';
+import type { Row } from '../../format/collections.ts';
 import type { Entity } from '../../format/records.ts';
-import type { Row } from '../../format/shelves.ts';
 import type { Draft } from '../draft.ts';
 import { olderThan } from '../pass.ts';
 

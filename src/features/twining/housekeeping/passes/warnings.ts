@@ -1,5 +1,5 @@
+import type { Row } from '../../format/collections.ts';
 import type { Entry } from '../../format/records.ts';
-import type { Row } from '../../format/shelves.ts';
 import type { Draft } from '../draft.ts';
 import { type Aged, aged, isResolved, namedIn } from '../pass.ts';
 

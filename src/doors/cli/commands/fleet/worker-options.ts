@@ -1,5 +1,5 @@
 import { availableParallelism } from 'node:os';
-import type { CrewOptions } from '../../../../features/fleet/crew.ts';
+import type { CrewOptions } from '../../../../features/fleet/workers/local-workers.ts';
 import type { Invocation } from '../../command.ts';
 import { usageError } from '../../invocation.ts';
 

@@ -13,9 +13,9 @@ import type { Stage } from '../../system/programs/run-limits.ts';
 import { type Bound, type BuiltIns, caveatsOf } from './bind.ts';
 import type { RuleMemory } from './rule-memory.ts';
 import type { RuleResult } from './rule-report.ts';
-import { runCommand } from './run-command.ts';
 import { verifyAnswer } from './running/agent-answer.ts';
 import { ANSWER_SCHEMA, briefOf } from './running/agent-brief.ts';
+import { runCommand } from './running/command-rule.ts';
 
 const NEEDS_AGENT = 'it needs an agent: pass --agent claude, --agent codex, or --agent with a command of your own';
 

@@ -3,10 +3,10 @@
 import { reachesHome } from '../../../core/snapshot/home.ts';
 import { listed } from '../../../core/text/phrases.ts';
 import { executePlan } from '../../../engine/apply.ts';
-import { recordLook } from '../../../features/skills/look.ts';
 import { ThisUser } from '../../../features/skills/personal.ts';
 import { archivePlan, archiveSummary, forgiveArchived } from '../../../features/skills/plans.ts';
-import { openTrial, type Trial } from '../../../features/skills/trial.ts';
+import { recordLook } from '../../../features/skills/record-scan.ts';
+import { openTrial, type Trial } from '../../../features/skills/skill-report.ts';
 import { watchedIn } from '../../../features/skills/usage/facts.ts';
 import { homeOf } from '../../../formats/hosts/user-files.ts';
 import { below } from '../../../system/machine.ts';

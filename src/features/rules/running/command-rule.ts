@@ -1,14 +1,14 @@
-import type { CheckContext } from '../../core/check.ts';
-import { UserError } from '../../core/errors.ts';
-import type { Observation } from '../../core/finding.ts';
-import { amount, listed, quoted } from '../../core/text/phrases.ts';
-import type { TextFile } from '../../core/text/text-file.ts';
-import type { FileChange, ProgramOutput, ProjectTool } from '../../core/tools.ts';
-import { placeOf } from '../../documents/edit.ts';
-import type { Rule } from '../../formats/harness-md/rules.ts';
-import type { Stage } from '../../system/programs/run-limits.ts';
-import { lastLinesOf, operationsFor, placesIn } from './running/command-output.ts';
-import { type Pass, runInPlace, runOnCleanCopy, runOnFullCopy, watching } from './running/rule-commands.ts';
+import type { CheckContext } from '../../../core/check.ts';
+import { UserError } from '../../../core/errors.ts';
+import type { Observation } from '../../../core/finding.ts';
+import { amount, listed, quoted } from '../../../core/text/phrases.ts';
+import type { TextFile } from '../../../core/text/text-file.ts';
+import type { FileChange, ProgramOutput, ProjectTool } from '../../../core/tools.ts';
+import { placeOf } from '../../../documents/edit.ts';
+import type { Rule } from '../../../formats/harness-md/rules.ts';
+import type { Stage } from '../../../system/programs/run-limits.ts';
+import { lastLinesOf, operationsFor, placesIn } from './command-output.ts';
+import { type Pass, runInPlace, runOnCleanCopy, runOnFullCopy, watching } from './shell.ts';
 
 /** The shell's own statuses for a program that it could not start. */
 const NOT_STARTED = [126, 127];

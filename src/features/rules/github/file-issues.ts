@@ -1,14 +1,14 @@
-import { UserError } from '../../core/errors.ts';
-import { openRepository, whyPartial } from '../../system/git/repository.ts';
-import { connect } from '../../system/github/client.ts';
-import type { Issue } from '../../system/github/issue.ts';
-import { Tracker } from '../../system/github/issues.ts';
-import { findTarget, findToken, noTarget } from '../../system/github/target.ts';
-import type { RuleRun } from './examine-rules.ts';
+import { UserError } from '../../../core/errors.ts';
+import { openRepository, whyPartial } from '../../../system/git/repository.ts';
+import { connect } from '../../../system/github/client.ts';
+import type { Issue } from '../../../system/github/issue.ts';
+import { Tracker } from '../../../system/github/issues.ts';
+import { findTarget, findToken, noTarget } from '../../../system/github/target.ts';
+import type { RuleRun } from '../examine-rules.ts';
+import { markerIn } from '../report/issue.ts';
+import { isWrite } from '../report/run.ts';
+import type { IssueStep, RunReport } from '../rule-report.ts';
 import { issueSteps } from './issue-steps.ts';
-import { markerIn } from './report/issue.ts';
-import { isWrite } from './report/run.ts';
-import type { IssueStep, RunReport } from './rule-report.ts';
 
 export interface Filing {
   /** Why the tracker could not be read. The steps are then those for an empty one, and cannot be taken. */

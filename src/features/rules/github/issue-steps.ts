@@ -1,6 +1,6 @@
-import type { Issue } from '../../system/github/issue.ts';
-import { type IssueSource, issueText, markerIn, resolved, revised, subjectOf } from './report/issue.ts';
-import type { IssueStep, RunReport } from './rule-report.ts';
+import type { Issue } from '../../../system/github/issue.ts';
+import { type IssueSource, issueText, markerIn, resolved, revised, subjectOf } from '../report/issue.ts';
+import type { IssueStep, RunReport } from '../rule-report.ts';
 
 const MOST_NEW_ISSUES = 10;
 

@@ -1,14 +1,14 @@
-import { UserError } from '../../core/errors.ts';
-import { DEFAULT_POLICY } from '../../core/policy/policy.ts';
-import { FixBranch } from '../../system/git/fix-branch.ts';
-import { openRepository } from '../../system/git/repository.ts';
-import { connect } from '../../system/github/client.ts';
-import { Pulls } from '../../system/github/pulls.ts';
-import { findTarget, findToken, noTarget } from '../../system/github/target.ts';
-import { fixesByRule } from './apply-fixes.ts';
-import type { RuleRun } from './examine-rules.ts';
-import { RULE_TRAILER } from './report/commit-message.ts';
-import { pullRequestText } from './report/pull-request.ts';
+import { UserError } from '../../../core/errors.ts';
+import { DEFAULT_POLICY } from '../../../core/policy/policy.ts';
+import { FixBranch } from '../../../system/git/fix-branch.ts';
+import { openRepository } from '../../../system/git/repository.ts';
+import { connect } from '../../../system/github/client.ts';
+import { Pulls } from '../../../system/github/pulls.ts';
+import { findTarget, findToken, noTarget } from '../../../system/github/target.ts';
+import { fixesByRule } from '../apply-fixes.ts';
+import type { RuleRun } from '../examine-rules.ts';
+import { RULE_TRAILER } from '../report/commit-message.ts';
+import { pullRequestText } from '../report/pull-request.ts';
 
 const SETTING = 'Settings > Actions > General > "Allow GitHub Actions to create and approve pull requests"';
 

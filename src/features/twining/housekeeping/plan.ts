@@ -1,8 +1,8 @@
 import { join } from 'node:path';
-import { invalidInput } from './housekeeping/archiving.ts';
-import { type Housekeeping, type HousekeepingOptions, housekeeping } from './housekeeping/housekeeping.ts';
-import { resultOf } from './housekeeping/result.ts';
-import { planInStore, type StoreChange, type StoreOptions } from './store.ts';
+import { planInStore, type StoreChange, type StoreOptions } from '../open-store.ts';
+import { invalidInput } from './archiving.ts';
+import { resultOf } from './result.ts';
+import { type Housekeeping, type HousekeepingOptions, housekeeping } from './run-passes.ts';
 
 export interface PlannedHousekeeping extends StoreChange<Housekeeping> {
   /** The object of Twining's own tool. */

@@ -1,10 +1,10 @@
-import { lazy } from '../../core/memo.ts';
-import { StateStore } from '../../core/state.ts';
-import { removeUnusedClones } from '../../system/git/clones.ts';
-import { serverOf, tokenIfAny } from '../../system/github/target.ts';
-import type { Answer, Job } from './result.ts';
-import type { Source } from './sources.ts';
-import { Pool } from './workers/pool.ts';
+import { lazy } from '../../../core/memo.ts';
+import { StateStore } from '../../../core/state.ts';
+import { removeUnusedClones } from '../../../system/git/clones.ts';
+import { serverOf, tokenIfAny } from '../../../system/github/target.ts';
+import type { Answer, Job } from '../result.ts';
+import type { Source } from '../sources.ts';
+import { Pool } from './pool.ts';
 
 export interface CrewOptions {
   /** Hears of each registry that a check asks. */
