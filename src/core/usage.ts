@@ -36,7 +36,7 @@ export interface Counts {
 }
 
 /** What harness-gc saw the last time that it looked at a project, or at the user's own skills. */
-export interface Look {
+export interface SkillScan {
   /** By folder, each with its sidecar's anchor, or 0. */
   skills: Record<string, number>;
   /** Of a project: by the folder of each global skill, a place that names it, or ''. */
@@ -52,7 +52,7 @@ export interface Usage {
   /** By a skill's folder: what had been counted when its probation began anew. */
   anchors: Map<string, Counts>;
   /** By a project's root, or by `Personal.globalScope`. */
-  looks: Map<string, Look>;
+  scans: Map<string, SkillScan>;
   /** Transcripts that could not be read to their end. */
   unread: string[];
 }
@@ -71,5 +71,5 @@ export interface Personal {
   /** Takes in what is new. `watched` are folders of skills whose paths do not say so. */
   usage(watched: string[]): Usage;
   /** Of the requests that were known at that look. */
-  exposuresAt(look: Look): Exposure[];
+  exposuresAt(scan: SkillScan): Exposure[];
 }

@@ -31,14 +31,14 @@ export interface ExecuteOptions extends JournalOptions, Omit<RunLabel, 'branch' 
  * give it half a plan, or none.
  */
 export async function recoverRuns(options: JournalOptions): Promise<Omit<Execution, 'runId'>> {
-  const { journal, territory } = openJournal(options);
-  const recovered = await recover(journal, territory);
+  const { journal, writeScope } = openJournal(options);
+  const recovered = await recover(journal, writeScope);
   return { recovered, notes: recovered.map(describeRecovery) };
 }
 
 /** For a preview: throws what applying the plan would be refused for, so that it is not offered. */
 export function rehearsePlan(options: JournalOptions & { plan: Plan }): void {
-  rehearse(filesOnDisk(openJournal(options).territory), options.plan.operations);
+  rehearse(filesOnDisk(openJournal(options).writeScope), options.plan.operations);
 }
 
 /** Applies a plan that was just made, whole or not at all. */
@@ -62,7 +62,7 @@ export async function savePlan(options: {
   env?: NodeJS.ProcessEnv;
 }): Promise<void> {
   const { plan, file, summary, attestation, now, env } = options;
-  const { project } = openJournal(options).territory;
+  const { project } = openJournal(options).writeScope;
   await refuseExposedPlan({ project, file, env }, plan);
   writeSavedPlan(file, {
     project,
@@ -77,7 +77,7 @@ export async function savePlan(options: {
 export async function applySavedPlan(
   options: JournalOptions & { file: string; now?: Date },
 ): Promise<Omit<Execution, 'runId'> & { runId?: string; plan: Plan }> {
-  const saved = await readSavedPlan(options.file, openJournal(options).territory.project);
+  const saved = await readSavedPlan(options.file, openJournal(options).writeScope.project);
   const { plan, summary = 'Apply a saved plan' } = saved;
   refuseFutureDeletion(plan, options.now);
   if (saved.now !== undefined) refuseFutureDeletion(plan, new Date(saved.now));
@@ -97,12 +97,12 @@ export async function applySavedPlan(
 async function run(options: ExecuteOptions, recovered: Recovery[]): Promise<Execution> {
   const { plan, notes: hidden } = await keepPrivate(options, options.plan);
   const { command, summary, byHook, id: given, partOf, attests, env = process.env } = options;
-  const { journal, territory } = openJournal(options);
+  const { journal, writeScope } = openJournal(options);
   const hooks = await extensions().runHooks();
-  const branch = await currentBranch(territory.project, env);
+  const branch = await currentBranch(writeScope.project, env);
   const { id } = await applyPlan(
     journal,
-    territory,
+    writeScope,
     plan,
     {
       command,
@@ -118,7 +118,7 @@ async function run(options: ExecuteOptions, recovered: Recovery[]): Promise<Exec
   const isCi = !['', '0', 'false'].includes(env.CI ?? '');
   const limits = isCi ? ['In CI, undo ends with the job: the originals are kept on this machine only.'] : [];
   const unseen = hooks.afterApply(
-    territory.project,
+    writeScope.project,
     plan.operations.map(({ path }) => path),
   );
   return { runId: id, recovered, notes: [...recovered.map(describeRecovery), ...hidden, ...limits, ...unseen] };

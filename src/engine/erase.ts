@@ -19,8 +19,8 @@ interface EraseOptions extends JournalOptions {
 
 /** Erases the text that the journal holds of runs. Their records stay, so that `log` and `undo` can say what happened. */
 export async function eraseRuns(options: EraseOptions): Promise<{ runs: ErasedRun[]; notes: string[] }> {
-  const { journal, territory } = openJournal(options);
-  const { project } = territory;
+  const { journal, writeScope } = openJournal(options);
+  const { project } = writeScope;
   journal.state.assertKnownFormat();
   const chosen = (): Run[] =>
     (options.runId === undefined ? journal.runs(project) : runsAround(journal, options.runId, project)).filter(
@@ -37,8 +37,8 @@ export async function eraseRuns(options: EraseOptions): Promise<{ runs: ErasedRu
   }
   // An unfinished run needs its originals to be put right.
   const named = options.runId === undefined ? undefined : seen.find(isUnfinished);
-  const notes = (await recover(journal, territory, named)).map(describeRecovery);
-  return withLocks(territory.lockFolders, async () => {
+  const notes = (await recover(journal, writeScope, named)).map(describeRecovery);
+  return withLocks(writeScope.lockFolders, async () => {
     const [runs, unfinished] = [chosen().filter((run) => !isUnfinished(run)), chosen().filter(isUnfinished)];
     const erased = merged(runs.map(described));
     for (const run of runs) journal.eraseOriginals(run);

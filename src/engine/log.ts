@@ -14,9 +14,9 @@ export interface LoggedRun
 
 /** Newest first. Only reads, so it recovers nothing. */
 export async function listRuns(options: JournalOptions & { all?: boolean }): Promise<{ runs: LoggedRun[] }> {
-  const { journal, territory } = openJournal(options);
+  const { journal, writeScope } = openJournal(options);
   journal.state.assertKnownFormat();
-  const own = journal.ownRuns(territory.project);
+  const own = journal.ownRuns(writeScope.project);
   const listed = options.all ? journal.runs() : own;
   const undone = undoneIds(listed);
   // Of a run's plans, the one that can be undone stands for all, and else the last.

@@ -17,7 +17,7 @@ const NOTHING: Snapshot = {
 };
 
 /** A folder that the user has named, which need not exist and may lie outside the project. */
-export class Reach {
+export class NamedFolder {
   /** Absolute, behind its links. */
   readonly folder: string;
   /** What the applier must be given. */
@@ -39,7 +39,7 @@ export class Reach {
   }
 
   /** What the folder holds now. */
-  look(): Snapshot {
+  contents(): Snapshot {
     return fs.existsSync(this.folder) ? unlistedTree(this.folder) : NOTHING;
   }
 

@@ -2,7 +2,7 @@ import { filesOnDisk } from '../core/apply/base-files.ts';
 import { cautionAbout } from '../core/apply/cautions.ts';
 import { reasonOf } from '../core/apply/refusals.ts';
 import { rehearse } from '../core/apply/rehearse.ts';
-import { Territory } from '../core/apply/write-scope.ts';
+import { WriteScope } from '../core/apply/write-scope.ts';
 import { errnoOf } from '../core/errors.ts';
 import type { Finding } from '../core/finding.ts';
 import { memo } from '../core/memo.ts';
@@ -11,7 +11,7 @@ import { planInRoots } from '../core/snapshot/home.ts';
 import type { Project } from './project.ts';
 
 const diskOf = memo(({ root, userRoots }: Project) =>
-  filesOnDisk(new Territory({ ...userRoots, [PROJECT]: root }, undefined)),
+  filesOnDisk(new WriteScope({ ...userRoots, [PROJECT]: root }, undefined)),
 );
 
 /** A fix that the applier would refuse is not offered, and one that needs a person's approval is not safe. */

@@ -27,11 +27,11 @@ const place = {
   cwd: name.optional(),
   env: z.custom((env) => typeof env === 'object' && env !== null, 'it is no object').optional(),
 };
-const reach = { ...place, user: flag, trust: flag, now: z.date().optional() };
+const access = { ...place, user: flag, trust: flag, now: z.date().optional() };
 
 const LIBRARY = {
-  check: checkScope.extend({ ...reach, at: name.optional(), staged: flag }),
-  fix: fixScope.extend({ ...reach, findingIds }),
+  check: checkScope.extend({ ...access, at: name.optional(), staged: flag }),
+  fix: fixScope.extend({ ...access, findingIds }),
   undo: z.strictObject({ ...place, runId, to: name.optional() }),
 };
 

@@ -1,4 +1,4 @@
-import { Territory } from '../core/apply/write-scope.ts';
+import { WriteScope } from '../core/apply/write-scope.ts';
 import { Journal } from '../core/journal/journal.ts';
 import { PROJECT, type Roots } from '../core/plan/plan.ts';
 import { StateStore } from '../core/state.ts';
@@ -17,10 +17,10 @@ export interface JournalOptions {
 }
 
 /** Creates nothing. */
-export function openJournal({ root, user, roots, env }: JournalOptions): { journal: Journal; territory: Territory } {
+export function openJournal({ root, user, roots, env }: JournalOptions): { journal: Journal; writeScope: WriteScope } {
   const state = StateStore.open(env);
   return {
     journal: new Journal(state),
-    territory: new Territory({ ...(user && userRoots(env)), ...roots, [PROJECT]: root }, state.folder),
+    writeScope: new WriteScope({ ...(user && userRoots(env)), ...roots, [PROJECT]: root }, state.folder),
   };
 }

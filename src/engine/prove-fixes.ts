@@ -15,7 +15,7 @@ import { newSince } from './findings.ts';
 export type Fixable = Finding & { fix: Fix };
 
 /** What the checks say of the project as some fixes would leave it. */
-export interface Trial {
+export interface Recheck {
   /** Their findings are still there, or their new text is reported in turn. */
   ineffective: Fixable[];
   added: Finding[];
@@ -25,10 +25,10 @@ export interface Trial {
 const NOT_RERUN: Category[] = ['convention', 'dead-code', 'dependency', 'fitness'];
 const MOST_ROUNDS = 8;
 
-const trialsOf = memo((_: Examination) => new Map<string, Promise<Trial>>());
+const rechecksOf = memo((_: Examination) => new Map<string, Promise<Recheck>>());
 
 /** Tries exactly these fixes, together, on an overlay. With `ownChecksOnly`, `added` is not complete. */
-export function tryFixes(examination: Examination, fixes: Fixable[], ownChecksOnly = false): Promise<Trial> {
+export function tryFixes(examination: Examination, fixes: Fixable[], ownChecksOnly = false): Promise<Recheck> {
   const checks = examination.checks.filter(
     ({ id, category }) => fixes.some(({ check }) => check === id) || !(ownChecksOnly || NOT_RERUN.includes(category)),
   );
@@ -36,16 +36,16 @@ export function tryFixes(examination: Examination, fixes: Fixable[], ownChecksOn
     .map(({ id }) => id)
     .sort()
     .join();
-  const trial = trialsOf(examination).get(key) ?? runTrial(examination, fixes, checks);
-  trialsOf(examination).set(key, trial);
-  return trial;
+  const recheck = rechecksOf(examination).get(key) ?? runRecheck(examination, fixes, checks);
+  rechecksOf(examination).set(key, recheck);
+  return recheck;
 }
 
-async function runTrial(
+async function runRecheck(
   { project: { context }, results }: Examination,
   fixes: Fixable[],
   checks: ListedCheck[],
-): Promise<Trial> {
+): Promise<Recheck> {
   if (fixes.length === 0 || checks.length === 0) return { ineffective: [], added: [] };
   const { operations } = await planOf(
     context,

@@ -30,10 +30,10 @@ export class Series {
 
   /** Whether any process has added a record to it. One that is being written gets a moment, since its writer may be dead. */
   async hasRecord(): Promise<boolean> {
-    const { journal, territory } = openJournal(this.options);
+    const { journal, writeScope } = openJournal(this.options);
     for (let waits = 0; ; waits++) {
       const statuses = journal
-        .runs(territory.project)
+        .runs(writeScope.project)
         .flatMap(({ partOf, status }) => (partOf === this.id ? status : []));
       if (waits === MOST_WAITS || !statuses.includes('applying')) return statuses.includes('applied');
       await setTimeout(WAIT_MS);

@@ -3,7 +3,7 @@ import { rootsToday, rootsWritten } from '../core/apply/reachable.ts';
 import { describeRecovery, recover, reporting } from '../core/apply/recover.ts';
 import type { Recovery } from '../core/apply/rollback.ts';
 import { type Undoing, undoingOf } from '../core/apply/undo.ts';
-import { Territory } from '../core/apply/write-scope.ts';
+import { WriteScope } from '../core/apply/write-scope.ts';
 import { Refusal, UserError } from '../core/errors.ts';
 import {
   assertHasOriginals,
@@ -44,12 +44,12 @@ export interface UndoResult {
 export async function undoRun(options: UndoOptions): Promise<UndoResult> {
   if (options.to !== undefined) return extract(options, resolve(options.to));
   const { runId } = options;
-  const { journal, territory } = openJournal(options);
-  const { project } = territory;
+  const { journal, writeScope } = openJournal(options);
+  const { project } = writeScope;
   const named = runId === undefined ? undefined : namedRun(runsToChooseFrom(journal, project, runId), runId, project);
   if (named && options.isConfined) assertWithin(named, project);
   const byHooks = new Set(journal.runs(project).flatMap(({ id, byHook }) => (byHook ? id : [])));
-  const recovered = await recover(journal, territory, named);
+  const recovered = await recover(journal, writeScope, named);
   const told = { recovered, notes: recovered.map(describeRecovery) };
   // If the run that the user means is the one that crashed, going on would also take back the run before it.
   const isMeant = ({ runId: id }: Recovery): boolean => (named ? id === named.id : !byHooks.has(id));
@@ -70,8 +70,8 @@ export async function planUndo(
   options: UndoOptions,
 ): Promise<Undoing & Pick<UndoResult, 'target'> & Pick<Run, 'attests'>> {
   const { runId, isConfined } = options;
-  const { journal, territory } = openJournal(options);
-  const { project } = territory;
+  const { journal, writeScope } = openJournal(options);
+  const { project } = writeScope;
   const branch = await currentBranch(project, options.env);
   const runs = await withoutSpentUndos(journal, runsToChooseFrom(journal, project, runId), project);
   const run = runId === undefined ? lastRun(runs, project, ['applied']) : namedRun(runs, runId, project);
@@ -84,7 +84,7 @@ export async function planUndo(
 
 async function undoingHere(journal: Journal, run: Run, project: string, branch?: string): Promise<Undoing> {
   const { present, gone } = rootsToday(run, project);
-  const its = new Territory({ ...present, ...rootsWritten(gone, journal.effectOf(run)) }, journal.state.folder);
+  const its = new WriteScope({ ...present, ...rootsWritten(gone, journal.effectOf(run)) }, journal.state.folder);
   const hooks = await extensions().runHooks();
   return undoingOf(journal, its, run, { branch, keepsFolder: (path) => hooks.keepsFolder(project, path) });
 }
@@ -130,12 +130,12 @@ function assertWithin({ id, roots }: Run, project: string): void {
 }
 
 async function extract(options: UndoOptions, folder: string): Promise<UndoResult> {
-  const { journal, territory } = openJournal(options);
-  const runs = runsToChooseFrom(journal, territory.project, options.runId);
+  const { journal, writeScope } = openJournal(options);
+  const runs = runsToChooseFrom(journal, writeScope.project, options.runId);
   const run =
     options.runId === undefined
-      ? lastRun(runs, territory.project, ['applied', 'applying', 'conflicted'])
-      : namedRun(runs, options.runId, territory.project);
+      ? lastRun(runs, writeScope.project, ['applied', 'applying', 'conflicted'])
+      : namedRun(runs, options.runId, writeScope.project);
   assertHasOriginals(run);
   const files = await extractOriginals(journal, run, folder);
   return { target: { id: run.id, summary: run.summary }, extractedTo: folder, files, recovered: [], notes: [] };

@@ -4,7 +4,7 @@ import { type Operation, PROJECT } from '../core/plan/plan.ts';
 import { decode } from '../core/text/encoding.ts';
 import type { TextFile } from '../core/text/text-file.ts';
 
-interface Manner {
+interface EditOptions {
   /** A new key goes to its place in the alphabet, and not last. */
   sortsKeys?: boolean;
   /** For an item of an array that is a changed copy, the item that it was. */
@@ -21,12 +21,12 @@ interface Member {
 }
 
 /** Turns the value of a JSON file from `before` into `after`. Whatever is the same in both keeps its bytes. */
-export function jsonEdit(file: TextFile, before: unknown, after: unknown, manner: Manner = {}): Operation[] {
+export function jsonEdit(file: TextFile, before: unknown, after: unknown, editOptions: EditOptions = {}): Operation[] {
   const decoded = decode(file.bytes);
   const root = decoded && parseTree(decoded.text, [], { allowTrailingComma: true });
   if (!decoded || !root) throw new Error(`${file.path} was read as JSON, and is none.`);
   const old = decoded.text.slice(root.offset, root.offset + root.length);
-  const fresh = new Rewriter(decoded.text, file.lineEnd, manner).textOf(root, before, after);
+  const fresh = new Rewriter(decoded.text, file.lineEnd, editOptions).textOf(root, before, after);
   if (fresh === old) return [];
 
   let [head, tail] = [0, 0];
@@ -61,7 +61,7 @@ class Rewriter {
   constructor(
     private readonly source: string,
     private readonly lineEnd: string,
-    private readonly manner: Manner,
+    private readonly editOptions: EditOptions,
   ) {
     this.unit = /\n([ \t]+)\S/.exec(source)?.[1] ?? (source.trim().length > 2 ? '' : '  ');
   }
@@ -132,7 +132,7 @@ class Rewriter {
   ): Member[] {
     const places = new Map(before.map((item, at) => [item, at]));
     return after.map((item, position) => {
-      const former = this.manner.formerOf?.(item) ?? item;
+      const former = this.editOptions.formerOf?.(item) ?? item;
       const known = before[position] === former ? position : places.get(former);
       const at = known ?? (isDeepStrictEqual(before[position], item) ? position : undefined);
       const node = nodes[at ?? -1];
@@ -162,7 +162,7 @@ class Rewriter {
     });
     for (const [key, value] of Object.entries(after)) {
       if (value === undefined || Object.hasOwn(before, key)) continue;
-      const next = this.manner.sortsKeys ? members.findIndex((member) => (member.key ?? '') > key) : -1;
+      const next = this.editOptions.sortsKeys ? members.findIndex((member) => (member.key ?? '') > key) : -1;
       members.splice(next === -1 ? members.length : next, 0, added(key, value));
     }
     return members;
@@ -171,7 +171,7 @@ class Rewriter {
   /** On one line if there is no indent. */
   private printed(value: unknown, indent: string | undefined): string {
     const text = JSON.stringify(
-      this.manner.sortsKeys ? withSortedKeys(value) : value,
+      this.editOptions.sortsKeys ? withSortedKeys(value) : value,
       null,
       indent === undefined ? '' : this.unit,
     );

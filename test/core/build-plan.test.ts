@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
 import { verifyInputs } from '../../src/core/apply/inputs.ts';
-import { Territory } from '../../src/core/apply/write-scope.ts';
+import { WriteScope } from '../../src/core/apply/write-scope.ts';
 import type { Premise } from '../../src/core/finding.ts';
 import { buildPlan } from '../../src/core/plan/build.ts';
 import type { Operation } from '../../src/core/plan/plan.ts';
@@ -78,7 +78,7 @@ test('premises follow links, and are exact in letter case', async () => {
     { path: 'dangling', state: 'absent' },
   ];
   const { inputs } = await buildPlan(walkWorkingTree(project.root), [{ operations: [], premises }]);
-  const verify = () => verifyInputs(new Territory({ project: project.root }, project.state), inputs);
+  const verify = () => verifyInputs(new WriteScope({ project: project.root }, project.state), inputs);
   await verify();
   project.write({ nowhere: '' });
   await expect(verify()).rejects.toThrow('dangling appeared');

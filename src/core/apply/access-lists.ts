@@ -4,7 +4,7 @@
 import { spawnSync } from 'node:child_process';
 import { unique } from '../collections.ts';
 import type { State } from '../journal/change.ts';
-import { breathe, nearestExistingFolder } from './disk.ts';
+import { nearestExistingFolder, yieldToEventLoop } from './disk.ts';
 import type { Step } from './step.ts';
 
 /** Stands for a list that this machine has no program to read. */
@@ -26,7 +26,7 @@ export async function accessListsOf(files: string[]): Promise<Map<string, string
   const lists = new Map<string, string>();
   const all = process.platform === 'win32' ? [] : unique(files);
   for (let start = 0; start < all.length; start += FILES_PER_CALL) {
-    await breathe();
+    await yieldToEventLoop();
     const some = all.slice(start, start + FILES_PER_CALL);
     if (!hasAnyList(some)) continue;
     const { isDone, lines } = run('getfacl', [

@@ -7,22 +7,22 @@ import { verifyInputs } from './inputs.ts';
 import { removedSince } from './refusals.ts';
 import type { Step } from './step.ts';
 import { transact } from './transaction.ts';
-import type { Territory } from './write-scope.ts';
+import type { WriteScope } from './write-scope.ts';
 
 const CLOCK_SLACK_MS = 60_000;
 
 /** Applies a plan whole, or throws. Call `recover` first. */
 export async function applyPlan(
   journal: Journal,
-  territory: Territory,
+  writeScope: WriteScope,
   plan: Plan,
   label: RunLabel,
   signal?: AbortSignal,
 ): Promise<Run> {
-  const known = journal.runs(territory.project);
+  const known = journal.runs(writeScope.project);
   const verifyWith = (steps: Step[]): Promise<void> =>
-    verifyInputs(territory, plan.inputs, steps).catch(explainVanished);
-  const work = await compile(territory, plan).catch(async (error: unknown) => {
+    verifyInputs(writeScope, plan.inputs, steps).catch(explainVanished);
+  const work = await compile(writeScope, plan).catch(async (error: unknown) => {
     // If the plan is out of date, that is the better explanation.
     await verifyWith([]);
     return explainVanished(error);
@@ -30,7 +30,7 @@ export async function applyPlan(
   const verify = (): Promise<void> => verifyWith(work.steps);
   // Checked before the lock too, so that an outdated plan leaves no trace at all.
   await verify();
-  return transact({ journal, territory, label, work, known, verify, signal });
+  return transact({ journal, writeScope, label, work, known, verify, signal });
 }
 
 /** A file can go between a look at it and the reading of it. */

@@ -5,7 +5,7 @@ import { memoByName } from '../memo.ts';
 import { fileContent, namesIfAny, shapeOf, statsOf } from './disk.ts';
 import { impossible } from './refusals.ts';
 import { type TwinsOf, twinFinder } from './twins.ts';
-import type { Territory } from './write-scope.ts';
+import type { WriteScope } from './write-scope.ts';
 
 export interface Item {
   shape: Shape;
@@ -19,16 +19,16 @@ export interface Item {
 
 /** The files before a plan, by absolute path: those on disk for the applier, and those of a snapshot for a preview. */
 export interface BaseFiles {
-  territory: Territory;
+  writeScope: WriteScope;
   itemAt(file: string): Item | undefined;
   namesIn(folder: string): string[];
   twinsOf: TwinsOf;
 }
 
 /** It remembers what it has seen, so make a new one for a new look. */
-export function filesOnDisk(territory: Territory): BaseFiles {
+export function filesOnDisk(writeScope: WriteScope): BaseFiles {
   return {
-    territory,
+    writeScope,
     itemAt: memoByName(itemOnDisk),
     namesIn: (folder) => fs.readdirSync(folder),
     twinsOf: twinFinder(namesIfAny),

@@ -5,20 +5,20 @@ import type { Place, Plan } from '../plan/plan.ts';
 import { noteAccessLists } from './access-lists.ts';
 import { filesOnDisk, type Item } from './base-files.ts';
 import { appended } from './content.ts';
-import { breathe, digest, lineEndMissingAt, withFile } from './disk.ts';
+import { digest, lineEndMissingAt, withFile, yieldToEventLoop } from './disk.ts';
 import { hashOfFile } from './file-hash.ts';
 import { perform } from './perform.ts';
 import { PlannedTree, type Slot } from './planned-tree.ts';
 import type { Work } from './step.ts';
-import type { Territory } from './write-scope.ts';
+import type { WriteScope } from './write-scope.ts';
 
 /** A plan's net effect on the disk as it is now. Only reads, so whatever it refuses is refused before any write. */
-export async function compile(territory: Territory, plan: Plan): Promise<Work> {
-  const tree = new PlannedTree(filesOnDisk(territory));
-  const locks = plan.locks.map((place) => territory.placeOf(tree.resolve(place, 'itself').file, place));
+export async function compile(writeScope: WriteScope, plan: Plan): Promise<Work> {
+  const tree = new PlannedTree(filesOnDisk(writeScope));
+  const locks = plan.locks.map((place) => writeScope.placeOf(tree.resolve(place, 'itself').file, place));
   for (const operation of plan.operations) {
     perform(tree, operation);
-    await breathe();
+    await yieldToEventLoop();
   }
   const work: Work = { steps: [], appends: [], locks };
   for (const { root, path, slot } of tree.changes()) {

@@ -10,14 +10,14 @@ import { missingLineEnd } from './content.ts';
 
 const CHUNK_BYTES = 1 << 20;
 const BATCH_SIZE = 64;
-const BREATH_MS = 50;
-let lastBreath = 0;
+const YIELD_EVERY_MS = 50;
+let lastYield = 0;
 
 /** Small file operations are synchronous, which is much faster. This lets the locks' heartbeats run between them. */
-export async function breathe(): Promise<void> {
-  if (performance.now() - lastBreath < BREATH_MS) return;
+export async function yieldToEventLoop(): Promise<void> {
+  if (performance.now() - lastYield < YIELD_EVERY_MS) return;
   await setImmediate();
-  lastBreath = performance.now();
+  lastYield = performance.now();
 }
 
 /** Of a link itself. Undefined only when nothing is there. */
@@ -96,7 +96,7 @@ export async function digest(
     first ??= chunk;
     size += chunk.length;
     each?.(chunk);
-    if (size >= CHUNK_BYTES) await breathe();
+    if (size >= CHUNK_BYTES) await yieldToEventLoop();
   }
   return { sha256: running?.digest('hex') ?? hash('sha256', first ?? ''), size };
 }
@@ -122,7 +122,7 @@ export function sync(descriptor: number): Promise<void> {
 /** Syncs that wait together share one flush of the disk. None is still running when this throws. */
 export async function inBatches<Item>(items: Item[], each: (item: Item) => Promise<void>): Promise<void> {
   for (let start = 0; start < items.length; start += BATCH_SIZE) {
-    await breathe();
+    await yieldToEventLoop();
     for (const outcome of await Promise.allSettled(items.slice(start, start + BATCH_SIZE).map(each))) {
       if (outcome.status === 'rejected') throw outcome.reason;
     }

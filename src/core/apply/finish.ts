@@ -10,21 +10,21 @@ import { type Staged, stagedFor } from './staging.ts';
 import { isDirect, standingOf } from './standing.ts';
 import { type Step, shown } from './step.ts';
 import { Writer } from './write.ts';
-import type { Territory } from './write-scope.ts';
+import type { WriteScope } from './write-scope.ts';
 
-export async function hasLogged(territory: Territory, { changes, appends }: Effect): Promise<boolean> {
-  for (const append of appends) if ((await restOf(territory.fileOf(append), append))?.length === 0) return true;
+export async function hasLogged(writeScope: WriteScope, { changes, appends }: Effect): Promise<boolean> {
+  for (const append of appends) if ((await restOf(writeScope.fileOf(append), append))?.length === 0) return true;
   for (const change of changes.filter(({ isLog }) => isLog))
-    if ((await standingOf(territory.fileOf(change), change)) === 'after') return true;
+    if ((await standingOf(writeScope.fileOf(change), change)) === 'after') return true;
   return false;
 }
 
 /** Does what the plan had yet to do, wherever nobody else has been since. Returns the paths that still lack its work. */
-export async function finish(territory: Territory, run: Run, effect: Effect, guard: Guard): Promise<string[]> {
+export async function finish(writeScope: WriteScope, run: Run, effect: Effect, guard: Guard): Promise<string[]> {
   const lacking: string[] = [];
   for (const append of effect.appends) {
     await guard();
-    const file = territory.fileOf(append);
+    const file = writeScope.fileOf(append);
     const stats = isDirect(file) ? statsOf(file) : undefined;
     if (stats?.isFile() && stats.size >= append.offset) await completeAppend({ ...append, file });
     else lacking.push(shown(append));
@@ -32,7 +32,7 @@ export async function finish(territory: Territory, run: Run, effect: Effect, gua
   const staged: Staged = new Map();
   const open: Step[] = [];
   for (const change of effect.changes) {
-    const step = { ...change, file: territory.fileOf(change), onlyIfEmpty: true };
+    const step = { ...change, file: writeScope.fileOf(change), onlyIfEmpty: true };
     const standing = await standingOf(step.file, step);
     // A file such as a chain's anchor is for others to write again. A log that they have replaced lacks our lines.
     if (standing === 'other' && step.isLog) lacking.push(shown(step));

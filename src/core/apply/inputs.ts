@@ -7,14 +7,14 @@ import type { Input } from '../plan/plan.ts';
 import { locate } from '../snapshot/locate.ts';
 import { PathIndex } from '../snapshot/path-index.ts';
 import type { Entry, Snapshot } from '../snapshot/snapshot.ts';
-import { breathe, statsOf } from './disk.ts';
+import { statsOf, yieldToEventLoop } from './disk.ts';
 import { hashOfFile } from './file-hash.ts';
 import { outdated, removedSince } from './refusals.ts';
 import { type Step, shown } from './step.ts';
-import type { Territory } from './write-scope.ts';
+import type { WriteScope } from './write-scope.ts';
 
 /** Throws unless everything that the plan relied on still holds. Sizes and times prove nothing, so content is hashed. */
-export async function verifyInputs(territory: Territory, inputs: Input[], steps: Step[] = []): Promise<void> {
+export async function verifyInputs(writeScope: WriteScope, inputs: Input[], steps: Step[] = []): Promise<void> {
   const viewOf = memoByName(diskView);
   const losingTails = new Set(steps.filter(({ isLog }) => !isLog).map(({ file }) => file));
   const stepsByPlace = new Map(steps.map((step) => [shown(step), step]));
@@ -28,8 +28,8 @@ export async function verifyInputs(territory: Territory, inputs: Input[], steps:
       before.sha256 === input.sha256 &&
       !stepsByPlace.get(shown(input))?.isLog;
     if (isLookedAt) continue;
-    await breathe();
-    const folder = territory.folderOf(input);
+    await yieldToEventLoop();
+    const folder = writeScope.folderOf(input);
     const name = shown(input);
     if (input.state === 'link') {
       const entry = viewOf(folder).entry(input.path);

@@ -4,10 +4,10 @@ import { setTimeout } from 'node:timers/promises';
 import { compareText, unique } from '../collections.ts';
 import { errnoOf, messageOf, Refusal, UserError } from '../errors.ts';
 import type { Place } from '../plan/plan.ts';
-import { breathe, statsOf } from './disk.ts';
+import { statsOf, yieldToEventLoop } from './disk.ts';
 import { STALE_MS } from './root-lock.ts';
 import { isDirect } from './standing.ts';
-import type { Territory } from './write-scope.ts';
+import type { WriteScope } from './write-scope.ts';
 
 const HEARTBEAT_MS = 2_000;
 /** Long enough to outwait a dead holder, whose last heartbeat may be dated up to a second ahead. */
@@ -44,7 +44,7 @@ export async function withLocks<Result>(
   let lost: string | undefined;
   const isOverdue = (folder: string): boolean => Date.now() - (lastBeats.get(folder) ?? 0) > STALE_MS / 2;
   const guard: Guard = async () => {
-    await breathe();
+    await yieldToEventLoop();
     // After a suspension, only the next heartbeat can tell whether the lock is still ours.
     while (lost === undefined && folders.some(isOverdue)) await setTimeout(RETRY_MS);
     if (lost === undefined) return;
@@ -68,8 +68,8 @@ export async function withLocks<Result>(
 }
 
 /** The locks of other programs: `FILE.lock` beside each file. Nobody can hold one in a folder that does not exist. */
-export function ownersLocks(territory: Territory, places: Place[]): string[] {
-  const folders = unique(places.map((place) => `${territory.fileOf(place)}.lock`));
+export function ownersLocks(writeScope: WriteScope, places: Place[]): string[] {
+  const folders = unique(places.map((place) => `${writeScope.fileOf(place)}.lock`));
   return folders.filter((folder) => statsOf(dirname(folder)) && isDirect(folder)).sort(compareText);
 }
 

@@ -3,7 +3,7 @@
 import fs from 'node:fs';
 import type { Append } from '../journal/change.ts';
 import type { ByteEdit } from '../plan/plan.ts';
-import { breathe, chunksOf, fileContent, lineEndMissingAt, statsOf, sync, withFile } from './disk.ts';
+import { chunksOf, fileContent, lineEndMissingAt, statsOf, sync, withFile, yieldToEventLoop } from './disk.ts';
 import { outdated } from './refusals.ts';
 import { isDirect } from './standing.ts';
 import { shown } from './step.ts';
@@ -19,7 +19,7 @@ export async function carryOver(source: number, start: number, target: string): 
     if (startsLine) fs.writeFileSync(descriptor, lineEndMissingAt(descriptor, fs.fstatSync(descriptor).size));
     for (const chunk of chunksOf(source, start, end)) {
       fs.writeFileSync(descriptor, chunk);
-      await breathe();
+      await yieldToEventLoop();
     }
     await sync(descriptor);
   });
@@ -81,7 +81,7 @@ function findAtLineStart(file: string, start: number, end: number, wanted: Buffe
         const offset = position - window.length + index;
         if (lineEndMissingAt(descriptor, offset).length === 0) return offset;
       }
-      await breathe();
+      await yieldToEventLoop();
     }
     return undefined;
   });

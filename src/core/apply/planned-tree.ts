@@ -6,7 +6,7 @@ import type { BaseFiles, Item } from './base-files.ts';
 import { impossible } from './refusals.ts';
 import { shown } from './step.ts';
 import { foldName } from './twins.ts';
-import type { Territory } from './write-scope.ts';
+import type { WriteScope } from './write-scope.ts';
 
 const MAX_LINK_HOPS = 40;
 
@@ -28,20 +28,20 @@ interface PlannedChange extends Place {
 
 /** Files with a plan played over it in memory. Contents are recipes, so a file's size does not matter. */
 export class PlannedTree {
-  readonly territory: Territory;
+  readonly writeScope: WriteScope;
   private readonly base: BaseFiles;
   private readonly slots = new Map<string, Slot>();
   private readonly namesByFolder = new Map<string, string[]>();
 
   constructor(base: BaseFiles) {
     this.base = base;
-    this.territory = base.territory;
+    this.writeScope = base.writeScope;
   }
 
   /** Follows links in the folders, and the last one if asked. Throws unless the result may be written. */
   resolve(place: Place, last: 'follow' | 'itself'): Slot {
-    let current = this.territory.folderOf(place);
-    const pending = relative(current, this.territory.fileOf(place)).split(sep).reverse();
+    let current = this.writeScope.folderOf(place);
+    const pending = relative(current, this.writeScope.fileOf(place)).split(sep).reverse();
     let hops = 0;
     for (let segment = pending.pop(); segment !== undefined; segment = pending.pop()) {
       const next = join(current, segment);
@@ -53,7 +53,7 @@ export class PlannedTree {
         pending.push(...shape.target.slice(top.length).split(/[\\/]/).reverse());
       } else current = next;
     }
-    this.territory.placeOf(current, place);
+    this.writeScope.placeOf(current, place);
     return this.at(current);
   }
 
@@ -91,7 +91,7 @@ export class PlannedTree {
     const changed = [...this.slots.values()].filter(({ found, planned }) => planned !== found);
     return changed.map((slot) => {
       const { file } = slot;
-      const place = this.territory.placeOf(file, { root: PROJECT, path: file });
+      const place = this.writeScope.placeOf(file, { root: PROJECT, path: file });
       const [before, after] = [slot.found?.shape, slot.planned?.shape];
       if (before && after && (before.kind === 'folder') !== (after.kind === 'folder'))
         throw impossible(shown(place), 'cannot change between file and folder in one plan');

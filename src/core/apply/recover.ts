@@ -7,26 +7,26 @@ import { effectIn, rootsToday, rootsWritten } from './reachable.ts';
 import { listedPaths, reasonOf } from './refusals.ts';
 import { type Recovery, rollBack } from './rollback.ts';
 import { holdingSignals } from './signals.ts';
-import { Territory } from './write-scope.ts';
+import { WriteScope } from './write-scope.ts';
 
 /**
  * The first thing that a writing command does: waits for a live run, rolls back dead ones, and expires old ones.
  * `moved` is a run that was made while the project was somewhere else.
  */
-export async function recover(journal: Journal, territory: Territory, moved?: Run): Promise<Recovery[]> {
+export async function recover(journal: Journal, writeScope: WriteScope, moved?: Run): Promise<Recovery[]> {
   journal.state.assertKnownFormat();
-  const { project } = territory;
+  const { project } = writeScope;
   const unfinished = (): Run[] => {
     const own = journal.ownRuns(project);
     const isElsewhere = moved && !own.some(({ id }) => id === moved.id);
     const named = isElsewhere ? journal.runs(projectOf(moved)).filter(({ id }) => id === moved.id) : [];
     return [...own, ...named].filter(isUnfinished);
   };
-  if (territory.lockFolders.some(statsOf)) await withLocks(territory.lockFolders, async () => undefined);
+  if (writeScope.lockFolders.some(statsOf)) await withLocks(writeScope.lockFolders, async () => undefined);
   const recoveries: Recovery[] = [];
   for (const seen of unfinished()) {
     const roots = rootsToday(seen, project);
-    const its = new Territory(roots.present, journal.state.folder);
+    const its = new WriteScope(roots.present, journal.state.folder);
     await withLocks(its.lockFolders, async (guard) => {
       // Only the lock shows that the run is dead, and it may have finished while we waited.
       const run = unfinished().find(({ id }) => id === seen.id);
@@ -34,7 +34,7 @@ export async function recover(journal: Journal, territory: Territory, moved?: Ru
       const whole = journal.effectOf(run);
       const [effect, gone] = [effectIn(roots.present, whole), Object.values(rootsWritten(roots.gone, whole))];
       const close = (): Promise<Recovery> =>
-        rollBack({ journal, territory: its, run, effect, gone }, guard).catch(rethrowFor(run));
+        rollBack({ journal, writeScope: its, run, effect, gone }, guard).catch(rethrowFor(run));
       recoveries.push(await holdingSignals(close, describeRecovery));
     });
   }

@@ -1,19 +1,19 @@
 import { dirname, join } from 'node:path';
 import { contentOf } from '../content.ts';
-import type { Append, Change, Effect, Shape, State } from '../journal/change.ts';
+import type { Append, Effect, JournalChange, Shape, State } from '../journal/change.ts';
 import type { Originals } from '../journal/originals.ts';
 import { parentOf } from '../paths.ts';
 import { noteAccessLists, OWNER_ONLY } from './access-lists.ts';
 import { newAttributes } from './attributes.ts';
 import { edited } from './content.ts';
-import { breathe, digest, fileContent, nearestExistingFolder, shapeOf, statsOf } from './disk.ts';
+import { digest, fileContent, nearestExistingFolder, shapeOf, statsOf, yieldToEventLoop } from './disk.ts';
 import { withdrawal } from './logs.ts';
 import { isDirect, standingOf } from './standing.ts';
 import { type Step, shown } from './step.ts';
-import type { Territory } from './write-scope.ts';
+import type { WriteScope } from './write-scope.ts';
 
 type Draft = Omit<Step, 'id'>;
-type Verdict = Draft | 'done' | 'conflict' | 'damaged';
+type ChangeReversal = Draft | 'done' | 'conflict' | 'damaged';
 
 /** A rollback leaves no trace, not even in times. After an undo, an edited file is new to programs that watch it. */
 type Purpose = 'rollback' | 'undo';
@@ -28,7 +28,7 @@ export interface Reversal {
 
 /** The steps that take back as much of an effect as the disk still shows. Only reads. */
 export async function reverse(
-  territory: Territory,
+  writeScope: WriteScope,
   { changes, appends }: Effect,
   originals: Originals,
   purpose: Purpose,
@@ -36,8 +36,8 @@ export async function reverse(
   const drafts: Draft[] = [];
   const unfit = { conflict: [] as string[], damaged: [] as string[] };
   for (const item of [...changes, ...appends]) {
-    await breathe();
-    const file = territory.fileOf(item);
+    await yieldToEventLoop();
+    const file = writeScope.fileOf(item);
     const verdict = await ('id' in item
       ? reverseChange(file, item, originals, purpose)
       : reverseAppend(file, item, purpose));
@@ -49,7 +49,12 @@ export async function reverse(
   return { steps, conflicts: unfit.conflict.sort(), damaged: unfit.damaged.sort() };
 }
 
-async function reverseChange(file: string, change: Change, originals: Originals, purpose: Purpose): Promise<Verdict> {
+async function reverseChange(
+  file: string,
+  change: JournalChange,
+  originals: Originals,
+  purpose: Purpose,
+): Promise<ChangeReversal> {
   const { root, path, before, after, isLog, hadTwin, isRespelt } = change;
   const standing = await standingOf(file, change);
   if (standing === 'other') return 'conflict';
@@ -91,7 +96,7 @@ function restoredState(before: State, current: State | undefined, after: State |
   };
 }
 
-async function reverseAppend(file: string, append: Append, purpose: Purpose): Promise<Verdict> {
+async function reverseAppend(file: string, append: Append, purpose: Purpose): Promise<ChangeReversal> {
   const now = isDirect(file) ? shapeAt(file) : undefined;
   if (now?.kind !== 'file') return 'conflict';
   const edit = await withdrawal(file, now.size, append);
@@ -105,7 +110,7 @@ async function reverseAppend(file: string, append: Append, purpose: Purpose): Pr
 }
 
 /** A log that the run made stays if lines were added to it since, and then so does the rule that hides it from git. */
-function keepingIgnoreRules(drafts: Draft[], changes: Change[]): Draft[] {
+function keepingIgnoreRules(drafts: Draft[], changes: JournalChange[]): Draft[] {
   const made = new Set(changes.filter(({ before }) => !before).map(shown));
   const staying = drafts.filter((draft) => draft.after && made.has(shown(draft)));
   const rules = new Set(staying.map(({ file }) => join(dirname(file), '.gitignore')));

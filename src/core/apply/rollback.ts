@@ -8,7 +8,7 @@ import { reverse } from './reverse.ts';
 import { stage, sweep } from './staging.ts';
 import { filesOf } from './step.ts';
 import { Writer } from './write.ts';
-import type { Territory } from './write-scope.ts';
+import type { WriteScope } from './write-scope.ts';
 
 /** What became of a run that did not finish. */
 export interface Recovery {
@@ -25,7 +25,7 @@ export interface Recovery {
 
 interface Unfinished {
   journal: Journal;
-  territory: Territory;
+  writeScope: WriteScope;
   run: Run;
   effect: Effect;
   /** The files that the run reached. After a crash, nobody knows. */
@@ -36,12 +36,12 @@ interface Unfinished {
 
 /** Closes an unfinished run, under the locks of its roots. It can be interrupted and repeated any number of times. */
 export async function rollBack(
-  { journal, territory, run, effect, touched, gone = [] }: Unfinished,
+  { journal, writeScope, run, effect, touched, gone = [] }: Unfinished,
   guard: Guard,
 ): Promise<Recovery> {
   const outcome = { runId: run.id, command: run.command };
-  const files = [...effect.changes, ...effect.appends].map((place) => territory.fileOf(place));
-  const locks = ownersLocks(territory, effect.locks);
+  const files = [...effect.changes, ...effect.appends].map((place) => writeScope.fileOf(place));
+  const locks = ownersLocks(writeScope, effect.locks);
   const originals = new Originals(journal.originalsOf(run));
   const asConflicted = async (restored: string[], paths: string[]): Promise<Recovery> => {
     const conflicts = [...gone, ...paths];
@@ -50,8 +50,8 @@ export async function rollBack(
     return { ...outcome, status: 'conflicted', restored, conflicts, ...(gone.length > 0 && { gone }) };
   };
   await guard();
-  if (run.partOf !== undefined && run.status === 'applying' && (await hasLogged(territory, effect))) {
-    const lacking = await withLocks(locks, () => finish(territory, run, effect, guard));
+  if (run.partOf !== undefined && run.status === 'applying' && (await hasLogged(writeScope, effect))) {
+    const lacking = await withLocks(locks, () => finish(writeScope, run, effect, guard));
     sweep(run.id, files);
     if (lacking.length + gone.length > 0) return asConflicted([], lacking);
     journal.save({ ...run, status: 'applied' });
@@ -67,11 +67,11 @@ export async function rollBack(
 
   const reached = {
     ...effect,
-    changes: effect.changes.filter((change) => touched?.has(territory.fileOf(change)) ?? true),
-    appends: effect.appends.filter((append) => touched?.has(territory.fileOf(append)) ?? true),
+    changes: effect.changes.filter((change) => touched?.has(writeScope.fileOf(change)) ?? true),
+    appends: effect.appends.filter((append) => touched?.has(writeScope.fileOf(append)) ?? true),
   };
   const { writer, restored, conflicts } = await withLocks(locks, async (ownersGuard) => {
-    const { steps, conflicts, damaged } = await reverse(territory, reached, originals, 'rollback');
+    const { steps, conflicts, damaged } = await reverse(writeScope, reached, originals, 'rollback');
     const work = { steps, appends: [], locks: [] };
     // Without its original, the new copy of a moved file may be the only one. So nothing is touched.
     if (damaged.length > 0) return { restored: [], conflicts: [...conflicts, ...damaged, ...filesOf(work)].sort() };

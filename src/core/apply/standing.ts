@@ -1,13 +1,13 @@
 import fs from 'node:fs';
 import { basename, dirname, sep } from 'node:path';
-import type { Change, State } from '../journal/change.ts';
-import { breathe, namesIfAny, nearestExistingFolder, statsOf } from './disk.ts';
+import type { JournalChange, State } from '../journal/change.ts';
+import { namesIfAny, nearestExistingFolder, statsOf, yieldToEventLoop } from './disk.ts';
 import { hashOfFile } from './file-hash.ts';
 import { outdated, wouldOverwrite } from './refusals.ts';
 import { type Step, shown } from './step.ts';
 
 /** Which side of a change the disk shows. `other` means that someone else has been at the path. */
-export async function standingOf(file: string, change: Change): Promise<'before' | 'after' | 'other'> {
+export async function standingOf(file: string, change: JournalChange): Promise<'before' | 'after' | 'other'> {
   if (!isDirect(file)) return 'other';
   const { before, after, isLog, isRespelt } = change;
   // A mode that the run did not set is the user's to change.
@@ -19,7 +19,7 @@ export async function standingOf(file: string, change: Change): Promise<'before'
 }
 
 export async function assertUnchanged(step: Step): Promise<void> {
-  await breathe();
+  await yieldToEventLoop();
   const { file, before, isLog, isRespelt } = step;
   if (isDirect(file) && (await holds(file, before, { byMode: true, withTail: isLog, isRespelt }))) return;
   throw before ? outdated(shown(step)) : wouldOverwrite(shown(step));

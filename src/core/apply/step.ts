@@ -1,9 +1,9 @@
 import type { Content } from '../content.ts';
-import type { Append, Change, Effect } from '../journal/change.ts';
+import type { Append, Effect, JournalChange } from '../journal/change.ts';
 import { type Place, PROJECT } from '../plan/plan.ts';
 
 /** A change with what it takes to carry it out. */
-export interface Step extends Change {
+export interface Step extends JournalChange {
   /** Absolute. */
   file: string;
   /** The bytes of `after`. */
@@ -30,7 +30,7 @@ export function effectOf({ steps, appends, locks }: Work): Effect {
   };
 }
 
-export function isFolderChange({ before, after }: Change): boolean {
+export function isFolderChange({ before, after }: JournalChange): boolean {
   return (before ?? after)?.kind === 'folder';
 }
 

@@ -14,11 +14,11 @@ import { assertUnchanged } from './standing.ts';
 import { effectOf, filesOf, type Work } from './step.ts';
 import { checkTwins, twinFinder } from './twins.ts';
 import { Writer } from './write.ts';
-import type { Territory } from './write-scope.ts';
+import type { WriteScope } from './write-scope.ts';
 
 interface Transaction {
   journal: Journal;
-  territory: Territory;
+  writeScope: WriteScope;
   label: RunLabel;
   work: Work;
   /** The runs on record when the work was computed. */
@@ -34,10 +34,10 @@ interface Transaction {
  * the originals are durable before the record says `applying`. Saving it as `applied` is the commit.
  */
 export async function transact(transaction: Transaction): Promise<Run> {
-  const { journal, territory, work } = transaction;
+  const { journal, writeScope, work } = transaction;
   checkTwins(work.steps, twinFinder(namesIfAny));
   journal.state.prepare();
-  return withLocks(territory.lockFolders, (guard) =>
+  return withLocks(writeScope.lockFolders, (guard) =>
     holdingSignals(
       (assertWanted) => underLock(transaction, guard, assertWanted),
       ({ id, partOf, command }) => `Run ${partOf ?? id} (${command}) had been applied by then.`,
@@ -46,7 +46,7 @@ export async function transact(transaction: Transaction): Promise<Run> {
 }
 
 async function underLock(transaction: Transaction, guard: Guard, assertWanted: () => void): Promise<Run> {
-  const { journal, territory, label, work, verify } = transaction;
+  const { journal, writeScope, label, work, verify } = transaction;
   const effect = effectOf(work);
   const assertCurrent = async (): Promise<void> => {
     await verify?.();
@@ -54,7 +54,7 @@ async function underLock(transaction: Transaction, guard: Guard, assertWanted: (
   };
   const onward: Guard = () => guard().then(assertWanted);
   if (wasOvertaken(transaction)) await assertCurrent();
-  let run = journal.begin(label, territory.roots, effect, filesOf(work));
+  let run = journal.begin(label, writeScope.roots, effect, filesOf(work));
   let touched = new Set<string>();
   try {
     const writer = await prepare(journal, run, work).catch(async (error: unknown) => {
@@ -64,7 +64,7 @@ async function underLock(transaction: Transaction, guard: Guard, assertWanted: (
     });
     touched = writer.touched;
     await withLocks(
-      ownersLocks(territory, work.locks),
+      ownersLocks(writeScope, work.locks),
       async (ownersGuard) => {
         await assertCurrent();
         await stopIfCancelled(transaction.signal);
@@ -80,7 +80,7 @@ async function underLock(transaction: Transaction, guard: Guard, assertWanted: (
     journal.save({ ...run, status: 'applied' });
     return { ...run, status: 'applied' };
   } catch (error) {
-    const recovery = await rollBack({ journal, territory, run, effect, touched }, guard).catch(() => undefined);
+    const recovery = await rollBack({ journal, writeScope, run, effect, touched }, guard).catch(() => undefined);
     // Whoever took the lock over has dealt with this run, so what `failure` says would be untrue.
     await guard();
     if (recovery?.status === 'finished') return { ...run, status: 'applied' };
@@ -92,7 +92,7 @@ async function underLock(transaction: Transaction, guard: Guard, assertWanted: (
  * Whether another run has been at work since this one looked. Throws where no look at the files could tell if that
  * matters: what it has added to a log may be this very work, and it may have taken back the run that an undo is for.
  */
-function wasOvertaken({ journal, territory: { project }, label, work, known }: Transaction): boolean {
+function wasOvertaken({ journal, writeScope: { project }, label, work, known }: Transaction): boolean {
   const settled = new Set(known.filter((run) => !isUnfinished(run)).map(({ id }) => id));
   const others = journal.ownRuns(project).filter(({ id }) => !settled.has(id));
   const other = others.find(isUnfinished) ?? others[0];

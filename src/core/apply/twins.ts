@@ -2,7 +2,7 @@
 
 import { basename, dirname, join } from 'node:path';
 import { groupBy } from '../collections.ts';
-import type { Change, Shape } from '../journal/change.ts';
+import type { JournalChange, Shape } from '../journal/change.ts';
 import { memoByName } from '../memo.ts';
 import { childOf, parentOf } from '../paths.ts';
 import { wouldOverwrite } from './refusals.ts';
@@ -11,7 +11,7 @@ import { shown } from './step.ts';
 /** The other spellings of a file's name in its folder. */
 export type TwinsOf = (file: string) => string[];
 
-type Checked = Pick<Change, 'root' | 'path' | 'hadTwin' | 'isRespelt'> & {
+type Checked = Pick<JournalChange, 'root' | 'path' | 'hadTwin' | 'isRespelt'> & {
   file: string;
   before?: Shape;
   after?: Shape;

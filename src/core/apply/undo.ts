@@ -6,7 +6,7 @@ import { listedPaths } from './refusals.ts';
 import { reverse } from './reverse.ts';
 import { filesOf, isFolderChange, shown } from './step.ts';
 import { transact } from './transaction.ts';
-import type { Territory } from './write-scope.ts';
+import type { WriteScope } from './write-scope.ts';
 
 export interface Undoing {
   files: string[];
@@ -17,7 +17,7 @@ export interface Undoing {
   apply(signal?: AbortSignal): Promise<string | undefined>;
 }
 
-interface Manner {
+interface UndoSettings {
   branch: string | undefined;
   /** Whether a folder that the run made stays, even when empty. */
   keepsFolder(path: string): boolean;
@@ -26,14 +26,14 @@ interface Manner {
 /** What takes a run back whole. Only reads, and throws if that cannot be done. */
 export async function undoingOf(
   journal: Journal,
-  territory: Territory,
+  writeScope: WriteScope,
   run: Run,
-  { branch, keepsFolder }: Manner,
+  { branch, keepsFolder }: UndoSettings,
 ): Promise<Undoing> {
-  const known = journal.runs(territory.project);
+  const known = journal.runs(writeScope.project);
   const effect = journal.effectOf(run);
   const originals = new Originals(journal.originalsOf(run));
-  const { steps, conflicts, damaged } = await reverse(territory, effect, originals, 'undo');
+  const { steps, conflicts, damaged } = await reverse(writeScope, effect, originals, 'undo');
   const extract = `harness-gc undo ${run.id} --to DIR`;
   if (conflicts.length > 0) {
     throw new Refusal(`${listedPaths(conflicts)} changed after run ${run.id}. No files were modified.`, {
@@ -58,5 +58,5 @@ export async function undoingOf(
   };
   const files = filesOf(work);
   if (run.fileCount > 0 ? files.length === 0 : wanted.length === 0) return { files, apply: async () => undefined };
-  return { files, apply: async (signal) => (await transact({ journal, territory, label, work, known, signal })).id };
+  return { files, apply: async (signal) => (await transact({ journal, writeScope, label, work, known, signal })).id };
 }

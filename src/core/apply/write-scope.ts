@@ -13,7 +13,7 @@ const GIT_FOLDER = /^(?:\.git|git~1)[. ]*(?::.*)?$/i;
 const INVISIBLE = /[\u200c-\u200f\u202a-\u202e\u206a-\u206f\ufeff]/g;
 
 /** The caller's roots, and the rules for what may be written inside them. */
-export class Territory {
+export class WriteScope {
   /** With every link resolved. */
   readonly roots: Roots;
   readonly project: string;

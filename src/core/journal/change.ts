@@ -21,7 +21,7 @@ export type Shape = Attributes & ({ kind: 'file'; size: number } | LinkOrFolder)
 export type State = Attributes & ({ kind: 'file'; size: number; sha256: string } | LinkOrFolder);
 
 /** The path has no link in its folders. A missing side means that nothing is there. */
-export interface Change extends Place {
+export interface JournalChange extends Place {
   /** Names the saved original and the staged file. */
   id: number;
   before?: State;
@@ -45,7 +45,7 @@ export interface Append extends Place {
 }
 
 export interface Effect {
-  changes: Change[];
+  changes: JournalChange[];
   appends: Append[];
   locks: Place[];
 }

@@ -6,7 +6,7 @@ import { refuseInsideGit } from '../apply/write-scope.ts';
 import { messageOf, Refusal, UserError } from '../errors.ts';
 import { PROJECT } from '../plan/plan.ts';
 import { hideFromGit } from '../privacy/checkout.ts';
-import type { Change } from './change.ts';
+import type { JournalChange } from './change.ts';
 import type { Journal } from './journal.ts';
 import { Originals } from './originals.ts';
 import type { Run } from './run.ts';
@@ -51,7 +51,7 @@ function assertFit({ id, status }: Run, folder: string): void {
   });
 }
 
-async function copyOut({ before }: Change, original: string, folder: string, path: string): Promise<void> {
+async function copyOut({ before }: JournalChange, original: string, folder: string, path: string): Promise<void> {
   const target = join(folder, path);
   try {
     fs.mkdirSync(dirname(target), { recursive: true });

@@ -1,10 +1,10 @@
 import fs from 'node:fs';
 import { dirname, join } from 'node:path';
-import { breathe, digest, fileContent, inBatches, statsOf, tryLink } from '../apply/disk.ts';
+import { digest, fileContent, inBatches, statsOf, tryLink, yieldToEventLoop } from '../apply/disk.ts';
 import { outdated } from '../apply/refusals.ts';
 import type { Step } from '../apply/step.ts';
 import { Refusal } from '../errors.ts';
-import type { Change } from './change.ts';
+import type { JournalChange } from './change.ts';
 import { syncFolder } from './durable.ts';
 
 /** A copy of a larger log could fill the disk that its rewriting was meant to free. */
@@ -18,7 +18,7 @@ export class Originals {
     this.folder = folder;
   }
 
-  fileOf({ id }: Change): string {
+  fileOf({ id }: JournalChange): string {
     return join(this.folder, String(id));
   }
 
@@ -26,7 +26,7 @@ export class Originals {
     fs.mkdirSync(this.folder, { mode: 0o700 });
     const toCopy: Step[] = [];
     for (const step of steps.filter(({ before }) => before?.kind === 'file')) {
-      await breathe();
+      await yieldToEventLoop();
       // A hard link would change with the file, unless the file is about to lose its only other name.
       const isHugeLog = step.isLog && step.before?.kind === 'file' && step.before.size > MOST_COPIED_LOG_BYTES;
       const isLeaving = (!step.after || isHugeLog) && statsOf(step.file)?.nlink === 1n;
@@ -43,7 +43,7 @@ export class Originals {
   }
 
   /** An original may be longer than on record, if a program that held it open wrote more. */
-  async isIntact(change: Change): Promise<boolean> {
+  async isIntact(change: JournalChange): Promise<boolean> {
     const { before } = change;
     if (before?.kind !== 'file') return true;
     if (!statsOf(this.fileOf(change))?.isFile()) return false;
@@ -51,7 +51,7 @@ export class Originals {
   }
 
   /** For a run that stopped early: a file that was never removed must not stay linked to its original. */
-  async unshare(changes: Change[]): Promise<void> {
+  async unshare(changes: JournalChange[]): Promise<void> {
     for (const file of changes.map((change) => this.fileOf(change))) {
       if ((statsOf(file)?.nlink ?? 1n) === 1n) continue;
       await copyPrivately(file, `${file}.tmp`);

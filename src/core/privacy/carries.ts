@@ -1,7 +1,7 @@
 import { filesOnDisk } from '../apply/base-files.ts';
 import { perform } from '../apply/perform.ts';
 import { PlannedTree, type Slot } from '../apply/planned-tree.ts';
-import type { Territory } from '../apply/write-scope.ts';
+import type { WriteScope } from '../apply/write-scope.ts';
 import { type Operation, type Place, PROJECT } from '../plan/plan.ts';
 import { inRoots } from '../snapshot/home.ts';
 
@@ -20,8 +20,8 @@ export function isCarrying(operation: Operation): boolean {
 }
 
 /** Plays the operations, and throws what the applier would. `tree` then shows their result. */
-export function carriesOf(territory: Territory, operations: Operation[]): { tree: PlannedTree; carries: Carry[] } {
-  const tree = new PlannedTree(filesOnDisk(territory));
+export function carriesOf(writeScope: WriteScope, operations: Operation[]): { tree: PlannedTree; carries: Carry[] } {
+  const tree = new PlannedTree(filesOnDisk(writeScope));
   const carries: Carry[] = [];
   for (const operation of operations) {
     if ('to' in operation) {
@@ -31,13 +31,13 @@ export function carriesOf(territory: Territory, operations: Operation[]): { tree
     }
     perform(tree, operation);
     for (const path of ('from' in operation && operation.from) || []) {
-      const source = tree.resolve(inRoots(territory.roots, { root: PROJECT, path }), 'follow');
+      const source = tree.resolve(inRoots(writeScope.roots, { root: PROJECT, path }), 'follow');
       carries.push({ source, target: tree.resolve(operation, 'follow'), kind: 'text' });
     }
   }
   return { tree, carries: carries.filter(({ source, target }) => source.found && target.planned && source !== target) };
 }
 
-export function placeIn({ territory }: PlannedTree, file: string): Place {
-  return territory.placeOf(file, { root: PROJECT, path: file });
+export function placeIn({ writeScope }: PlannedTree, file: string): Place {
+  return writeScope.placeOf(file, { root: PROJECT, path: file });
 }

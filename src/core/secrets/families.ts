@@ -9,7 +9,7 @@ import { looksOf } from './values.ts';
  * `certain` has its issuer's own prefix or armour, and `likely` is clearly given to a credential's name. `possible` could be
  * a credential, going by its place or its looks. An `example` has the shape of a secret, and is not one.
  */
-export type Verdict = 'certain' | 'likely' | 'possible' | 'example';
+export type Certainty = 'certain' | 'likely' | 'possible' | 'example';
 
 export interface Family {
   name: string;
@@ -18,7 +18,7 @@ export interface Family {
   /** The value is the group that matched, which ends the match, or else the whole match. */
   pattern: RegExp;
   /** Undefined for text that is harmless. */
-  judge(value: string, match: RegExpExecArray): Verdict | undefined;
+  judge(value: string, match: RegExpExecArray): Certainty | undefined;
   /** For a value that goes on after the match. Undefined when none follows. */
   extend?(text: string, from: number): number | undefined;
 }
@@ -203,16 +203,16 @@ function compile(source: string): RegExp {
   return new RegExp(source.replace(/(\[[^[\]]+\])\{(\d+),\}/g, '$1{$2}$1*'), 'g');
 }
 
-function likely(value: string): Verdict {
+function likely(value: string): Certainty {
   return isExample(value) ? 'example' : 'likely';
 }
 
-function judgeToken(value: string, shortest: number): Verdict | undefined {
+function judgeToken(value: string, shortest: number): Certainty | undefined {
   return value.length < shortest || isPlaceOrTime(value) || isWords(value) ? undefined : likely(value);
 }
 
 /** People choose passwords, so a word with a digit in it is enough. */
-function judgePassword(value: string): Verdict | undefined {
+function judgePassword(value: string): Certainty | undefined {
   if (value.length < 6 || isReference(value) || isPlaceOrTime(value) || /^[*.…]+$/.test(value)) return undefined;
   const bare = value.replace(/^\(|[)\]}*?]{1,3}$/g, '');
   if (isWords(bare) && (!/\d/.test(bare) || /^[A-Z\d]+_[A-Z\d_]+$/.test(bare))) return undefined;

@@ -1,6 +1,6 @@
 import { lazy } from '../memo.ts';
 import { valuesNear } from './beside.ts';
-import { FAMILIES, type Family, type Verdict } from './families.ts';
+import { type Certainty, FAMILIES, type Family } from './families.ts';
 import { isExample } from './harmless.ts';
 import { namesIn } from './names.ts';
 import { jumbledWordsNear, valuesStated } from './stated.ts';
@@ -9,7 +9,7 @@ export interface Secret {
   start: number;
   end: number;
   family: string;
-  confidence: Verdict;
+  confidence: Certainty;
 }
 
 /** For the many short strings of a report, one test in place of one for each family. */

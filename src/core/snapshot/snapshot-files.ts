@@ -1,7 +1,7 @@
 import { resolve, sep } from 'node:path';
 import type { BaseFiles, Item } from '../apply/base-files.ts';
 import { twinFinder } from '../apply/twins.ts';
-import { Territory } from '../apply/write-scope.ts';
+import { WriteScope } from '../apply/write-scope.ts';
 import { type Content, contentOf } from '../content.ts';
 import type { Shape } from '../journal/change.ts';
 import { nameOf } from '../paths.ts';
@@ -17,7 +17,7 @@ export const OPAQUE: Shape = { kind: 'folder', ...UNKNOWN };
 export class SnapshotFiles implements BaseFiles {
   private readonly top = resolve('/\0');
   private readonly contents = new Map<string, Content>();
-  readonly territory = new Territory({ [PROJECT]: this.top }, undefined, (folder) => folder);
+  readonly writeScope = new WriteScope({ [PROJECT]: this.top }, undefined, (folder) => folder);
   readonly twinsOf = twinFinder((folder) => this.namesIn(folder));
 
   constructor(private readonly snapshot: Snapshot) {}

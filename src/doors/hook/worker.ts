@@ -34,7 +34,7 @@ export async function serveAsWorker(): Promise<void> {
   const session: Session = JSON.parse(process.argv.at(-1) ?? '');
   // Nobody is listening by the time that a signal comes, and the journal shows what became of the run.
   (await import('../../core/apply/signals.ts')).stopCleanlyOnSignals(() => undefined);
-  const { attend } = await import('./session/handle.ts');
-  const answer = await attend(session, process.env).catch(complaintOf);
+  const { handleSession } = await import('./session/handle.ts');
+  const answer = await handleSession(session, process.env).catch(complaintOf);
   if (Date.now() < session.deadline) process.stdout.write(`${JSON.stringify(answer)}\n`);
 }

@@ -19,7 +19,7 @@ export async function keepPrivate(options: JournalOptions, plan: Plan): Promise<
   const played = plan.operations.some(isCarrying) && play(options, plan);
   if (!played) return { plan, notes: [] };
   const { tree, carries } = played;
-  const { operations, hidden } = await stayIgnored(tree, carries, new Visibility(tree.territory.project, options.env));
+  const { operations, hidden } = await stayIgnored(tree, carries, new Visibility(tree.writeScope.project, options.env));
   const modes = process.platform === 'win32' ? [] : await narrowedModes(tree, carries);
   return {
     plan: { ...plan, operations: [...plan.operations, ...operations, ...modes] },
@@ -44,7 +44,7 @@ export async function keepPrivateIn(
 /** Undefined for a plan that cannot be carried out. The applier refuses it too, and explains it better. */
 function play(options: JournalOptions, { operations }: Plan): ReturnType<typeof carriesOf> | undefined {
   try {
-    return carriesOf(openJournal(options).territory, operations);
+    return carriesOf(openJournal(options).writeScope, operations);
   } catch (error) {
     if (error instanceof UserError || errnoOf(error) === 'ENOENT') return undefined;
     throw error;

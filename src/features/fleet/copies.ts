@@ -1,16 +1,18 @@
 import { compareText, groupBy, unique } from '../../core/collections.ts';
 import { familyOf, overlapOf } from './fingerprints.ts';
-import type { DriftedCopy, Print } from './result.ts';
+import type { DriftedCopy, Fingerprint } from './result.ts';
 
 /** Keeps the work in line with the fleet's size when a common name has thousands of unrelated texts. */
 const MOST_COMPARED = 200;
 
-type Placed = Print & { source: string };
+type Placed = Fingerprint & { source: string };
 /** The places that have one and the same text. */
-type Version = Print & { places: Placed[] };
+type Version = Fingerprint & { places: Placed[] };
 
-export function driftedCopiesIn(repositories: { source: string; prints: Print[] }[]): DriftedCopy[] {
-  const placed = repositories.flatMap(({ source, prints }) => prints.map((print) => ({ ...print, source })));
+export function driftedCopiesIn(repositories: { source: string; prints: Fingerprint[] }[]): DriftedCopy[] {
+  const placed = repositories.flatMap(({ source, prints }) =>
+    prints.map((fingerprint) => ({ ...fingerprint, source })),
+  );
   return [...groupBy(placed, familyOf).values()]
     .flatMap((namesakes) => lineagesOf(versionsOf(namesakes)))
     .flatMap((versions) => (versions.length > 1 ? described(versions) : []))

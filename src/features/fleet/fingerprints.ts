@@ -8,14 +8,14 @@ import { harnessOf } from '../../documents/harness.ts';
 import { isForeign, isShelved, templateAround } from '../../documents/provenance.ts';
 import { Reader } from '../../documents/reader.ts';
 import { rulesIn } from '../../formats/harness-md/rules.ts';
-import type { Print } from './result.ts';
+import type { Fingerprint } from './result.ts';
 
 const SKETCH_SIZE = 64;
 /** Shorter lines, such as fences and usual headings, are shared by texts that have nothing to do with each other. */
 const SHORTEST_LINE = 20;
 
 /** The skills, rules, commands and subagents of a project. Of several with one kind and name, the first. */
-export async function printsOf(context: CheckContext): Promise<Print[]> {
+export async function fingerprintsOf(context: CheckContext): Promise<Fingerprint[]> {
   const reader = new Reader(context);
   const files = (await findAgentFiles(context, reader)).filter(
     ({ kind, name, path, isIgnored }) =>
@@ -60,7 +60,7 @@ export async function printsOf(context: CheckContext): Promise<Print[]> {
 }
 
 /** Only namesakes are taken for copies: skills that one template made resemble each other too. */
-export function familyOf({ kind, name }: Pick<Print, 'kind' | 'name'>): string {
+export function familyOf({ kind, name }: Pick<Fingerprint, 'kind' | 'name'>): string {
   return `${kind} ${name.toLowerCase()}`;
 }
 

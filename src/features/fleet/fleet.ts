@@ -9,10 +9,10 @@ import { driftedCopiesIn } from './copies.ts';
 import { Member } from './member.ts';
 import type { CheckTally, FleetReport, Job, RepositoryResult } from './result.ts';
 import { type Source, sourcesOf } from './sources.ts';
-import { Crew, type CrewOptions } from './workers/local-workers.ts';
+import { LocalWorkers, type WorkerOptions } from './workers/local-workers.ts';
 import type { Task } from './workers/queue.ts';
 
-export interface FleetOptions extends CrewOptions {
+export interface FleetOptions extends WorkerOptions {
   cwd: string;
   sources: string[];
   organisations: string[];
@@ -36,11 +36,15 @@ export async function checkFleet(options: FleetOptions): Promise<FleetReport> {
     (source) => new Member(source, order, cache, (result) => options.onSettled(result, ++done, sources.length)),
   );
   const checks = await Promise.all((await selectChecks(selection.only, selection.skip)).map(loadCheck));
-  const crew = new Crew(options, sources);
+  const localWorkers = new LocalWorkers(options, sources);
   try {
-    await runHere(queue === undefined ? members : await runThrough(queue, members, crew, options), crew, options);
+    await runHere(
+      queue === undefined ? members : await runThrough(queue, members, localWorkers, options),
+      localWorkers,
+      options,
+    );
   } finally {
-    crew.close();
+    localWorkers.close();
   }
   const repositories = members.flatMap(({ result }) => result ?? []);
   const copies = driftedCopiesIn(members.map(({ result, prints }) => ({ source: result?.source ?? '', prints })));
@@ -80,12 +84,14 @@ async function gatherSources({
   return { sources, notes: [...notes, ...ofFolders] };
 }
 
-async function runHere(members: Member[], crew: Crew, { workers }: FleetOptions): Promise<void> {
+async function runHere(members: Member[], localWorkers: LocalWorkers, { workers }: FleetOptions): Promise<void> {
   const waiting = members.values();
   const work = async (): Promise<void> => {
     for (const member of waiting) {
-      const answer = await crew.answerTo(member.job());
-      member.settle(answer.status === 'failed' && answer.isPassing ? await crew.answerTo(member.job()) : answer);
+      const answer = await localWorkers.answerTo(member.job());
+      member.settle(
+        answer.status === 'failed' && answer.isPassing ? await localWorkers.answerTo(member.job()) : answer,
+      );
     }
   };
   await Promise.all(Array.from({ length: workers }, work));
@@ -95,7 +101,7 @@ async function runHere(members: Member[], crew: Crew, { workers }: FleetOptions)
 async function runThrough(
   queue: string,
   members: Member[],
-  crew: Crew,
+  localWorkers: LocalWorkers,
   { workers, onNotice }: FleetOptions,
 ): Promise<Member[]> {
   const [{ serverAt }, { sendThrough }, { joinQueue }] = await Promise.all([
@@ -104,7 +110,7 @@ async function runThrough(
     import('./workers/queue-worker.ts'),
   ]);
   const server = await serverAt(queue);
-  const leave = workers > 0 ? await joinQueue(server, workers, crew.answerTo) : undefined;
+  const leave = workers > 0 ? await joinQueue(server, workers, localWorkers.answerTo) : undefined;
   const tasks = members.map(
     (member): Task => ({
       job: () => member.job(),

@@ -83,7 +83,7 @@ async function checked(
   target: { folder: string; commit: string; stamp: string },
   setting: Setting,
 ): Promise<Answer> {
-  const [{ openAndExamine }, { printsOf }] = await Promise.all([
+  const [{ openAndExamine }, { fingerprintsOf }] = await Promise.all([
     import('../../engine/check.ts'),
     import('./fingerprints.ts'),
   ]);
@@ -106,7 +106,7 @@ async function checked(
     commit,
     stamp,
     report: { ...report, findings, figures: undefined, now: undefined },
-    prints: await printsOf(project.context),
+    prints: await fingerprintsOf(project.context),
   };
   const redacted = JSON.stringify(inspection, (_, value: unknown) =>
     typeof value === 'string' ? redact(value) : value,

@@ -1,7 +1,7 @@
 import manifest from '../../../package.json' with { type: 'json' };
 import type { Cache } from '../../core/cache.ts';
 import { digestOf } from '../../core/digest.ts';
-import type { Answer, Inspection, Job, Print, RepositoryResult } from './result.ts';
+import type { Answer, Fingerprint, Inspection, Job, RepositoryResult } from './result.ts';
 import type { Source } from './sources.ts';
 
 const NOTHING = { checks: [], findings: [], problems: [], notes: [], filesChecked: 0, referencesChecked: 0, hidden: 0 };
@@ -9,7 +9,7 @@ const NOTHING = { checks: [], findings: [], problems: [], notes: [], filesChecke
 /** One repository of a run. Its inspection is saved as it arrives, which is all that resuming needs. */
 export class Member {
   result: RepositoryResult | undefined;
-  prints: Print[] = [];
+  prints: Fingerprint[] = [];
   private known: Inspection | undefined;
   private readonly record: string;
   /** Besides the commit, which holds the repository's own policy, a result depends on these. */

@@ -26,11 +26,11 @@ export interface Inspection {
   stamp: string;
   /** Redacted, and its fixes have no operations. */
   report: Omit<CheckReport, 'now'>;
-  prints: Print[];
+  prints: Fingerprint[];
 }
 
 /** Enough of a skill or a rule to recognise its copies, without its text. */
-export interface Print {
+export interface Fingerprint {
   kind: string;
   name: string;
   file: string;

@@ -71,7 +71,7 @@ export async function examineRules(options: RunOptions): Promise<RuleRun> {
   const setting = {
     ...options,
     agent: agent && withAbsolutePaths(agent, options.cwd),
-    stage: { root, env, seconds: options.seconds ?? commandSeconds, mostBytes: commandOutputBytes },
+    runLimits: { root, env, seconds: options.seconds ?? commandSeconds, mostBytes: commandOutputBytes },
     file: rulebook.harness.file,
     memory,
     budgetUsd: options.budgetUsd ?? DEFAULT_BUDGET_USD,

@@ -9,7 +9,7 @@ import { byPlace, toFindings } from '../../engine/findings.ts';
 import { proposeFor } from '../../engine/fix.ts';
 import { asOffered } from '../../engine/offers.ts';
 import type { Project } from '../../engine/project.ts';
-import type { Stage } from '../../system/programs/run-limits.ts';
+import type { RunLimits } from '../../system/programs/run-limits.ts';
 import { type Bound, type BuiltIns, caveatsOf } from './bind.ts';
 import type { RuleMemory } from './rule-memory.ts';
 import type { RuleResult } from './rule-report.ts';
@@ -20,7 +20,7 @@ import { runCommand } from './running/command-rule.ts';
 const NEEDS_AGENT = 'it needs an agent: pass --agent claude, --agent codex, or --agent with a command of your own';
 
 export interface Setting {
-  stage: Stage;
+  runLimits: RunLimits;
   /** The file that has the rules. */
   file: TextFile;
   memory: RuleMemory;
@@ -81,7 +81,7 @@ export class RuleExaminer {
 
   async runAgent(project: Project): Promise<void> {
     const { rule, wantsAgent, builtIns } = this.bound;
-    const { agent, memory, stage, budgetUsd, unconfined } = this.setting;
+    const { agent, memory, runLimits, budgetUsd, unconfined } = this.setting;
     const kept = wantsAgent ? await this.pickedAnswer(project.context) : undefined;
     if (!wantsAgent || (kept === undefined && agent === undefined)) return;
     await this.part('agent', project, async (fail) => {
@@ -97,7 +97,7 @@ export class RuleExaminer {
           builtIns && ran.length > 0 ? (builtIns.covers ?? ran.join(', ')) : undefined,
         );
         const question = { agent, prompt, schema: ANSWER_SCHEMA, budgetUsd, unconfined };
-        const reply = await askAgent(stage, project.context.snapshot, question);
+        const reply = await askAgent(runLimits, project.context.snapshot, question);
         ({ answer, costUsd: this.seen.costUsd } = reply);
         if (!reply.isConfined) this.notes.push('the agent was not confined, and could read any file of yours');
         if (reply.obstacle) fail(reply.obstacle);

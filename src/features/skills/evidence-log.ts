@@ -5,7 +5,7 @@ import { groupBy } from '../../core/collections.ts';
 import { errnoOf, messageOf, Refusal, UserError } from '../../core/errors.ts';
 import type { StateStore } from '../../core/state.ts';
 import { eachLine, valueOfLine } from '../../core/text/log-lines.ts';
-import type { Contact, Counts, Exposure, Listed, Look, ObservedHost, Usage } from '../../core/usage.ts';
+import type { Contact, Counts, Exposure, Listed, ObservedHost, SkillScan, Usage } from '../../core/usage.ts';
 import type { State } from '../../formats/transcripts/reader.ts';
 
 const VERSION = 1;
@@ -28,7 +28,7 @@ export interface Requests {
 }
 
 /** One line of the log. */
-export interface Entry {
+export interface EvidenceLine {
   file?: string;
   cursor?: Cursor;
   listings?: Record<string, Listed[]>;
@@ -36,7 +36,7 @@ export interface Entry {
   contacts?: Contact[];
   anchor?: Counts & { folder: string };
   /** With only its scope, it saw what the one before it saw. */
-  look?: Partial<Omit<Look, 'requests'>> & { scope: string };
+  look?: Partial<Omit<SkillScan, 'requests'>> & { scope: string };
 }
 
 /**
@@ -49,10 +49,10 @@ export class EvidenceLog {
   private readonly requests = new Map<string, Requests>();
   private readonly contacts = new Map<string, Contact>();
   private readonly anchors = new Map<string, Counts>();
-  private readonly looks = new Map<string, Look>();
+  private readonly scans = new Map<string, SkillScan>();
   private readonly file: string;
   private offset = 0;
-  private unsaved: Entry[] = [];
+  private unsaved: EvidenceLine[] = [];
 
   constructor(private readonly state: StateStore) {
     this.file = join(state.folder, 'skill-evidence.jsonl');
@@ -72,7 +72,7 @@ export class EvidenceLog {
             code: 'state-too-new',
             hint: 'Upgrade harness-gc.',
           });
-        this.take(value as Entry);
+        this.take(value as EvidenceLine);
       });
     } catch (cause) {
       if (cause instanceof UserError) throw cause;
@@ -85,7 +85,7 @@ export class EvidenceLog {
     }
   }
 
-  add(entry: Entry): void {
+  add(entry: EvidenceLine): void {
     this.take(entry);
     this.unsaved.push(entry);
   }
@@ -99,8 +99,8 @@ export class EvidenceLog {
   }
 
   /** Adds a look, unless it tells nothing new. */
-  addLook(scope: string, seen: Omit<Look, 'requests'>): void {
-    const last = this.looks.get(scope);
+  addScan(scope: string, seen: Omit<SkillScan, 'requests'>): void {
+    const last = this.scans.get(scope);
     if (JSON.stringify([last?.skills, last?.holds]) !== JSON.stringify([seen.skills, seen.holds]))
       this.add({ look: { scope, ...seen } });
     else if (last?.requests !== this.requests.size) this.add({ look: { scope } });
@@ -124,12 +124,12 @@ export class EvidenceLog {
       exposures: this.exposures(),
       contacts: [...this.contacts.values()].filter(({ hasFailed }) => !hasFailed),
       anchors: this.anchors,
-      looks: this.looks,
+      scans: this.scans,
       unread,
     };
   }
 
-  private take({ file, cursor, listings = {}, requests = [], contacts = [], anchor, look }: Entry): void {
+  private take({ file, cursor, listings = {}, requests = [], contacts = [], anchor, look }: EvidenceLine): void {
     if (file !== undefined && cursor) this.cursors.set(file, cursor);
     for (const [id, entries] of Object.entries(listings)) this.listings.set(id, entries);
     for (const group of requests) {
@@ -147,8 +147,8 @@ export class EvidenceLog {
     }
     if (anchor) this.anchors.set(anchor.folder, anchor);
     if (look) {
-      const { skills = {}, holds } = look.skills ? look : (this.looks.get(look.scope) ?? look);
-      this.looks.set(look.scope, { skills, holds, requests: this.requests.size });
+      const { skills = {}, holds } = look.skills ? look : (this.scans.get(look.scope) ?? look);
+      this.scans.set(look.scope, { skills, holds, requests: this.requests.size });
     }
   }
 }

@@ -1,2 +1,2 @@
-export const loadTrial = () => import('./skill-report.ts');
+export const loadSkillReport = () => import('./skill-report.ts');
 export const loadPersonal = () => import('./personal.ts');

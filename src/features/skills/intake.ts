@@ -10,7 +10,7 @@ import { readClaude } from '../../formats/transcripts/claude.ts';
 import { readCodex } from '../../formats/transcripts/codex.ts';
 import { listTranscripts, type Transcript } from '../../formats/transcripts/files.ts';
 import { type Sink, type State, shortId } from '../../formats/transcripts/reader.ts';
-import type { Entry, EvidenceLog, Requests } from './evidence-log.ts';
+import type { EvidenceLine, EvidenceLog, Requests } from './evidence-log.ts';
 
 const SEAM_BYTES = 256;
 const SAVE_EVERY_BYTES = 64 * 1024 * 1024;
@@ -96,7 +96,7 @@ class Reading implements Sink {
   private readonly listings: Record<string, Listed[]> = {};
   private readonly requests = new Map<string, Omit<Requests, 'ids'>>();
   private readonly contacts = new Map<string, Contact>();
-  private cursor: Entry['cursor'];
+  private cursor: EvidenceLine['cursor'];
 
   constructor(
     private readonly log: EvidenceLog,
@@ -107,7 +107,7 @@ class Reading implements Sink {
     return this.cursor !== undefined || this.contacts.size > 0;
   }
 
-  get entry(): Entry {
+  get entry(): EvidenceLine {
     const groups = [...groupBy(this.requests, ([, { place, listing }]) => `${listing} ${place}`).values()];
     const requests = groups.flatMap((group) => (group[0] ? { ...group[0][1], ids: group.map(([id]) => id) } : []));
     // Of a file that was not read to its end, only the uses count: they can only speak for a skill.

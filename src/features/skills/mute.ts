@@ -6,22 +6,22 @@ import { changeJson, objectAt } from '../../documents/json-change.ts';
 import { Reader } from '../../documents/reader.ts';
 import { entriesOf, valueAt } from '../../formats/data.ts';
 import { planIn } from './plans.ts';
-import type { Trial } from './skill-report.ts';
+import type { SkillReport } from './skill-report.ts';
 import type { SkillFacts } from './usage/facts.ts';
 import { CLAUDE_SETTINGS } from './usage/terms.ts';
 
 const CODEX_POLICY = 'policy:\n  allow_implicit_invocation: false\n';
 
 /** Takes a skill out of the listing. A person can still call it by name. */
-export async function mutePlan(trial: Trial, skills: SkillFacts[]): Promise<Plan> {
-  const { context } = trial.project;
+export async function mutePlan(skillReport: SkillReport, skills: SkillFacts[]): Promise<Plan> {
+  const { context } = skillReport.project;
   const beyond = skills.find(({ aliases }) => aliases.every(({ host }) => host === undefined));
   if (beyond)
     throw new Refusal(`Neither Claude Code nor Codex loads ${beyond.name}. No files were modified.`, {
       code: 'cannot-mute',
       hint: 'Archive it instead.',
     });
-  refuseShadowed(trial, skills);
+  refuseShadowed(skillReport, skills);
   const ofClaude = skills.flatMap(({ layer, aliases }) =>
     aliases.flatMap(({ host, listedAs }) => (host === 'claude' ? { layer, listedAs } : [])),
   );
@@ -38,11 +38,11 @@ export async function mutePlan(trial: Trial, skills: SkillFacts[]): Promise<Plan
       return { ...settings, skillOverrides: { ...before, ...Object.fromEntries(muted) } };
     }),
   );
-  const policies = codexPoliciesOf(trial, skills).map((path) => codexMute(trial, path));
-  return planIn(trial, await Promise.all([...overrides, ...policies]));
+  const policies = codexPoliciesOf(skillReport, skills).map((path) => codexMute(skillReport, path));
+  return planIn(skillReport, await Promise.all([...overrides, ...policies]));
 }
 
-async function codexMute({ project: { context } }: Trial, path: string): Promise<Part> {
+async function codexMute({ project: { context } }: SkillReport, path: string): Promise<Part> {
   if (!context.snapshot.entry(path))
     return { operations: [{ op: 'create', root: PROJECT, path, content: Buffer.from(CODEX_POLICY) }], premises: [] };
   const reader = new Reader(context);
@@ -62,8 +62,8 @@ async function codexMute({ project: { context } }: Trial, path: string): Promise
 }
 
 /** Puts a skill back in the listing, whichever of Claude Code's settings took it out. */
-export async function unmutePlan(trial: Trial, skills: SkillFacts[]): Promise<Plan> {
-  const { context } = trial.project;
+export async function unmutePlan(skillReport: SkillReport, skills: SkillFacts[]): Promise<Plan> {
+  const { context } = skillReport.project;
   const names = skills.flatMap(claudeNamesOf);
   const overrides = CLAUDE_SETTINGS.map((path) =>
     changeJson(context, path, (settings) => {
@@ -72,17 +72,17 @@ export async function unmutePlan(trial: Trial, skills: SkillFacts[]): Promise<Pl
       return after.length === before.length ? settings : { ...settings, skillOverrides: Object.fromEntries(after) };
     }),
   );
-  const policies = codexPoliciesOf(trial, skills).map(async (path): Promise<Part> => {
+  const policies = codexPoliciesOf(skillReport, skills).map(async (path): Promise<Part> => {
     const file = await new Reader(context).text(path);
     const denied = file && /(?<=^\s+allow_implicit_invocation:\s*)false\b/m.exec(file.text);
     const operations = denied ? [file.replace({ start: denied.index, end: denied.index + 5 }, 'true')] : [];
     return { operations, premises: [] };
   });
-  return planIn(trial, await Promise.all([...overrides, ...policies]));
+  return planIn(skillReport, await Promise.all([...overrides, ...policies]));
 }
 
 /** Claude Code's overrides go by name, and under a shared name it lists the global skill. */
-function refuseShadowed({ facts }: Trial, skills: SkillFacts[]): void {
+function refuseShadowed({ facts }: SkillReport, skills: SkillFacts[]): void {
   const names = skills.filter(({ layer }) => layer === 'project').flatMap(claudeNamesOf);
   const twin = facts.skills.find(
     (other) =>
@@ -104,7 +104,7 @@ function claudeNamesOf({ aliases }: SkillFacts): string[] {
   return aliases.flatMap(({ host, listedAs }) => (host === 'claude' ? listedAs : []));
 }
 
-function codexPoliciesOf({ project: { context } }: Trial, skills: SkillFacts[]): string[] {
+function codexPoliciesOf({ project: { context } }: SkillReport, skills: SkillFacts[]): string[] {
   return skills
     .flatMap(({ aliases }) => aliases.find(({ host }) => host === 'codex') ?? [])
     .map(({ path }) => `${locate(context.snapshot, path)?.path ?? path}/agents/openai.yaml`);

@@ -4,7 +4,7 @@ import { unique } from '../../core/collections.ts';
 import { lazy, memoByName } from '../../core/memo.ts';
 import { HOME } from '../../core/paths.ts';
 import { StateStore } from '../../core/state.ts';
-import type { Exposure, Look, Personal, Usage } from '../../core/usage.ts';
+import type { Exposure, Personal, SkillScan, Usage } from '../../core/usage.ts';
 import { mainCheckoutOf } from '../../engine/checkouts.ts';
 import { homeOf, hostFolderOf, MOVED_FOLDERS } from '../../formats/hosts/user-files.ts';
 import { EvidenceLog } from './evidence-log.ts';
@@ -46,7 +46,7 @@ export class ThisUser implements Personal {
     return this.log().usage(this.intake.unread);
   }
 
-  exposuresAt({ requests }: Look): Exposure[] {
+  exposuresAt({ requests }: SkillScan): Exposure[] {
     return this.log().exposures(requests);
   }
 }

@@ -10,22 +10,22 @@ import { changeJson, objectAt } from '../../documents/json-change.ts';
 import { planOf } from '../../engine/files.ts';
 import { keepPrivateIn } from '../../engine/privacy/keep-private.ts';
 import { stringsOf, valueAt } from '../../formats/data.ts';
-import type { Trial } from './skill-report.ts';
+import type { SkillReport } from './skill-report.ts';
 import type { SkillFacts } from './usage/facts.ts';
-import { freeShelves, type Shelved } from './usage/inventory.ts';
+import { type ArchivedSkill, freeArchivePaths } from './usage/inventory.ts';
 import { hasLost, type Judged } from './usage/review.ts';
 
 function move(path: string, to: string): Operation {
   return { op: 'move', root: PROJECT, path, to: { root: PROJECT, path: to } };
 }
 
-export async function planIn({ project, user }: Trial, parts: Part[]): Promise<Plan> {
+export async function planIn({ project, user }: SkillReport, parts: Part[]): Promise<Plan> {
   return planInRoots(project.userRoots, await keepPrivateIn(project, await planOf(project.context, parts), user.env));
 }
 
 /** A skill goes with its links. Of one that lies outside every folder of skills, only the links go. */
-export function archivePlan(trial: Trial, skills: SkillFacts[]): Promise<Plan> {
-  const { snapshot } = trial.project.context;
+export function archivePlan(skillReport: SkillReport, skills: SkillFacts[]): Promise<Plan> {
+  const { snapshot } = skillReport.project.context;
   const taken = new Set<string>();
   const parts = skills.map(({ name, layer, aliases }): Part => {
     const places = [...new Map(aliases.map((alias) => [alias.place, alias])).values()];
@@ -37,16 +37,16 @@ export function archivePlan(trial: Trial, skills: SkillFacts[]): Promise<Plan> {
         `${clone.path} is a repository of its own, and nothing in .git is ever moved. No files were modified.`,
         { code: 'outside-project', hint: `Mute ${name}, or move it yourself.` },
       );
-    const shelves = freeShelves(snapshot, places, taken);
-    for (const shelf of shelves) taken.add(shelf);
+    const archivePaths = freeArchivePaths(snapshot, places, taken);
+    for (const shelf of archivePaths) taken.add(shelf);
     const sidecars = places.flatMap(({ place, isLink }) => (isLink ? [] : `${place}/.sidecar.json`));
     const premises = [...sidecars, ...(layer === 'global' ? [USER_POLICY_FILE] : [])].map((path) => ({
       path,
       state: 'content' as const,
     }));
-    return { operations: places.map(({ place }, at) => move(place, shelves[at] ?? '')), premises };
+    return { operations: places.map(({ place }, at) => move(place, archivePaths[at] ?? '')), premises };
   });
-  return planIn(trial, parts);
+  return planIn(skillReport, parts);
 }
 
 /** For the journal. */
@@ -54,19 +54,19 @@ export function archiveSummary(judged: Judged[]): string {
   return `Archived ${judged.map(({ skill, reason }) => `${skill.name} (${reason})`).join(', ')}`;
 }
 
-export function restorePlan(trial: Trial, shelved: Shelved[]): Promise<Plan> {
-  const moves = shelved.flatMap(({ parts }) => parts);
-  const live = moves.find(({ origin }) => trial.project.context.snapshot.entry(origin));
+export function restorePlan(skillReport: SkillReport, archived: ArchivedSkill[]): Promise<Plan> {
+  const moves = archived.flatMap(({ parts }) => parts);
+  const live = moves.find(({ origin }) => skillReport.project.context.snapshot.entry(origin));
   if (live)
     throw new Refusal(`${live.origin} exists, and is never written over. No files were modified.`, {
       code: 'target-exists',
       hint: `Rename it, or archive it first: harness-gc skills archive ${nameOf(live.origin)}`,
     });
-  return planIn(trial, [{ operations: moves.map(({ path, origin }) => move(path, origin)), premises: [] }]);
+  return planIn(skillReport, [{ operations: moves.map(({ path, origin }) => move(path, origin)), premises: [] }]);
 }
 
 /** An undone archive gives a skill back with its uses. One that had lost must not lose again at the next start. */
-export function forgiveArchived({ user }: Trial, judged: Judged[]): void {
+export function forgiveArchived({ user }: SkillReport, judged: Judged[]): void {
   for (const { skill, ever, own } of judged.filter(hasLost)) {
     const anchor = { opportunity: ever.opportunity, uses: ever.uses - own.uses, views: ever.views - own.views };
     user.log().add({ anchor: { folder: skill.real, ...anchor } });
@@ -75,20 +75,20 @@ export function forgiveArchived({ user }: Trial, judged: Judged[]): void {
 }
 
 /** A restored skill is judged only by what comes after. */
-export function startAnew({ user }: Trial, judged: Judged[]): void {
+export function startAnew({ user }: SkillReport, judged: Judged[]): void {
   for (const { skill, ever } of judged) user.log().add({ anchor: { folder: skill.real, ...ever } });
   user.log().save();
 }
 
 /** Each layer's policy file has the lists of its own skills. */
 export async function listPlan(
-  trial: Trial,
+  skillReport: SkillReport,
   skills: SkillFacts[],
   list: 'pinned' | 'adopted',
   isMember: boolean,
 ): Promise<Plan> {
   const parts = [...groupBy(skills, ({ layer }) => layer)].map(([layer, own]) =>
-    changeJson(trial.project.context, layer === 'global' ? USER_POLICY_FILE : POLICY_FILE, (settings) => {
+    changeJson(skillReport.project.context, layer === 'global' ? USER_POLICY_FILE : POLICY_FILE, (settings) => {
       const [before, names] = [stringsOf(valueAt(settings, 'skills', list)), own.map(({ name }) => name)];
       const after = isMember ? unique([...before, ...names]) : before.filter((name) => !names.includes(name));
       if (after.length === before.length) return settings;
@@ -99,5 +99,5 @@ export async function listPlan(
       };
     }),
   );
-  return planIn(trial, await Promise.all(parts));
+  return planIn(skillReport, await Promise.all(parts));
 }

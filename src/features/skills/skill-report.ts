@@ -4,13 +4,13 @@ import { amount } from '../../core/text/phrases.ts';
 import { openToRead, openToWrite, type Project, type ProjectOptions } from '../../engine/project.ts';
 import { lossNotes } from './intake.ts';
 import { ThisUser } from './personal.ts';
-import { recordLook } from './record-scan.ts';
+import { recordScan } from './record-scan.ts';
 import { witnessesIn } from './team.ts';
 import { type Facts, watchedIn } from './usage/facts.ts';
 import { gatherFacts } from './usage/gather.ts';
 import { type Judged, type Review, review } from './usage/review.ts';
 
-export interface TrialOptions extends Pick<ProjectOptions, 'watch'> {
+export interface SkillReportOptions extends Pick<ProjectOptions, 'watch'> {
   cwd: string;
   env: NodeJS.ProcessEnv;
   now?: Date;
@@ -19,7 +19,7 @@ export interface TrialOptions extends Pick<ProjectOptions, 'watch'> {
   writes?: boolean;
 }
 
-export interface Trial extends Review {
+export interface SkillReport extends Review {
   project: Project;
   user: ThisUser;
   facts: Facts;
@@ -29,14 +29,21 @@ export interface Trial extends Review {
 }
 
 /** Takes in the new evidence, and judges every skill. */
-export async function openTrial({ cwd, env, now, watch, evidence, writes }: TrialOptions): Promise<Trial> {
+export async function openSkillReport({
+  cwd,
+  env,
+  now,
+  watch,
+  evidence,
+  writes,
+}: SkillReportOptions): Promise<SkillReport> {
   const options = { cwd, env, now, watch, user: true };
   const { project, notes } = await (writes ? openToWrite : openToRead)(options);
   const user = new ThisUser(project.root, env);
   const facts = await gatherFacts(project.context, user);
   const usage = user.usage(watchedIn(facts));
   // A skill that an unfinished run has moved would pass for gone, and for new once it is back.
-  if (writes || notes.length === 0) recordLook(facts, usage, user);
+  if (writes || notes.length === 0) recordScan(facts, usage, user);
   const witnesses = evidence === undefined ? [] : await witnessesIn(evidence, env);
   const found = review(
     facts,
@@ -82,7 +89,7 @@ export function findSkill<Item>(items: Item[], typed: string, namesOf: (item: It
   });
 }
 
-export function named({ judged }: Trial, names: string[]): Judged[] {
+export function named({ judged }: SkillReport, names: string[]): Judged[] {
   return [
     ...new Set(
       names.map((name) =>

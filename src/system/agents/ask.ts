@@ -9,7 +9,7 @@ import { NO_TOKENS } from '../github/target.ts';
 import { below, findProgram, foldersOnPath } from '../machine.ts';
 import { ProjectCopy } from '../programs/project-copy.ts';
 import { runInShell, runProgram } from '../programs/run.ts';
-import { LIMIT_HINT, type Stage } from '../programs/run-limits.ts';
+import { LIMIT_HINT, type RunLimits } from '../programs/run-limits.ts';
 import { inScratchFolder, withoutGitPlaces } from '../programs/scratch.ts';
 import { AGENT_CLIENTS, OWN_AGENT } from './clients.ts';
 import { type Client, cannotConfine, fieldsOf, type Reply } from './session.ts';
@@ -39,35 +39,35 @@ export interface Answered extends Pick<Reply, 'answer' | 'costUsd'> {
  * may hold a `.env` that was once committed or stashed.
  */
 export function askAgent(
-  stage: Stage,
+  runLimits: RunLimits,
   snapshot: Snapshot,
   { agent, prompt, schema, budgetUsd, unconfined }: Question,
 ): Promise<Answered> {
   const client = Object.hasOwn(AGENT_CLIENTS, agent) ? AGENT_CLIENTS[agent] : undefined;
-  const program = client && programOf(stage, agent);
+  const program = client && programOf(runLimits, agent);
   const isConfined = client !== undefined && !unconfined;
   return inScratchFolder(async (scratch) => {
     const [cwd, schemaFile] = [join(scratch, 'project'), join(scratch, 'schema.json')];
     fs.mkdirSync(cwd);
     fs.writeFileSync(schemaFile, JSON.stringify(schema));
     // Agents take the nearest repository for the project, and Codex wants one.
-    await new Git(cwd, stage.env).run(['init', '--quiet', '--template=']);
+    await new Git(cwd, runLimits.env).run(['init', '--quiet', '--template=']);
     await ProjectCopy.make(cwd, snapshot, { mostBytes: MOST_COPIED_BYTES });
 
     const env = {
-      ...withoutGitPlaces(stage.env),
-      PATH: [...foldersOnPath(stage.env), dirname(process.execPath)].join(delimiter),
+      ...withoutGitPlaces(runLimits.env),
+      PATH: [...foldersOnPath(runLimits.env), dirname(process.execPath)].join(delimiter),
       PWD: cwd,
       OLDPWD: undefined,
       ...NO_TOKENS,
       HARNESS_GC_SCHEMA: schemaFile,
       HARNESS_GC_BUDGET_USD: String(budgetUsd),
     };
-    const launch = { ...stage, cwd, env, name: client ? agent : 'The agent', hint: LIMIT_HINT };
+    const launch = { ...runLimits, cwd, env, name: client ? agent : 'The agent', hint: LIMIT_HINT };
     let output: ProgramOutput;
     if (client && program) {
       const args = await client.args({
-        ...{ program, root: stage.root, cwd, scratch, env, schema, schemaFile, budgetUsd, isConfined },
+        ...{ program, root: runLimits.root, cwd, scratch, env, schema, schemaFile, budgetUsd, isConfined },
         run: (words, own) => runProgram(program, words, { ...launch, env: own }),
       });
       output = await runProgram(program, args, { ...launch, input: prompt });
@@ -85,7 +85,7 @@ export function askAgent(
 }
 
 /** Under `npm run`, the repository's own programs are on PATH. */
-function programOf({ root, env }: Stage, name: string): string {
+function programOf({ root, env }: RunLimits, name: string): string {
   const program = findProgram(
     name,
     foldersOnPath(env).filter((folder) => below(root, folder) === undefined),

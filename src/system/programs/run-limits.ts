@@ -1,7 +1,7 @@
 import type { Launch } from './run.ts';
 
 /** The project, and the limits of what runs for its rules. */
-export interface Stage extends Required<Pick<Launch, 'env' | 'seconds' | 'mostBytes'>> {
+export interface RunLimits extends Required<Pick<Launch, 'env' | 'seconds' | 'mostBytes'>> {
   root: string;
 }
 

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { applyPlan } from '../../../src/core/apply/apply.ts';
-import { Territory } from '../../../src/core/apply/write-scope.ts';
+import { WriteScope } from '../../../src/core/apply/write-scope.ts';
 import { Journal } from '../../../src/core/journal/journal.ts';
 import { StateStore } from '../../../src/core/state.ts';
 import { undoRun } from '../../../src/engine/undo.ts';
@@ -126,10 +126,10 @@ test('each root is locked, in sorted order, and undo reaches them all', async ()
   const project = new Project();
   const archive = join(project.sandbox, 'archive');
   fs.mkdirSync(archive);
-  const territory = new Territory({ project: project.root, archive }, project.state);
+  const writeScope = new WriteScope({ project: project.root, archive }, project.state);
   const plan = { operations: [create('a', ''), { ...create('b', ''), root: 'archive' }], inputs: [], locks: [] };
   const journal = new Journal(StateStore.open(project.env));
-  await applyPlan(journal, territory, plan, { command: 'test', summary: 'Test' });
+  await applyPlan(journal, writeScope, plan, { command: 'test', summary: 'Test' });
   const { calls, result } = await start(project, ['undo']).done;
   expect(calls.filter((call) => /^mkdir .*lock$/.test(call))).toEqual([
     `mkdir archive/${LOCK}`,

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { bareCode } from '../../../src/features/code/format/bare-code.ts';
-import { knotsIn, shortestLoop } from '../../../src/features/code/graph/cycle-groups.ts';
+import { cycleGroupsIn, shortestLoop } from '../../../src/features/code/graph/cycle-groups.ts';
 import { messagesOf, statusOf } from '../../support/code.ts';
 import { json, repository } from '../../support/project.ts';
 
@@ -122,12 +122,14 @@ test('two nodes share a knot exactly when each reaches the other', () => {
         for (const one of seen) for (const target of next.get(one) ?? []) seen.add(target);
         return seen;
       };
-      const knots = knotsIn(next);
+      const cycleGroups = cycleGroupsIn(next);
       for (const a of next.keys())
         for (const b of next.keys())
-          expect(knots.some((knot) => knot.includes(a) && knot.includes(b))).toBe(reach(a).has(b) && reach(b).has(a));
-      for (const knot of knots) {
-        const loop = shortestLoop(next, knot[0], new Set(knot));
+          expect(cycleGroups.some((cycleGroup) => cycleGroup.includes(a) && cycleGroup.includes(b))).toBe(
+            reach(a).has(b) && reach(b).has(a),
+          );
+      for (const cycleGroup of cycleGroups) {
+        const loop = shortestLoop(next, cycleGroup[0], new Set(cycleGroup));
         expect(loop.length > 1 && loop.every((one, at) => next.get(one)?.includes(loop[(at + 1) % loop.length]))).toBe(
           true,
         );

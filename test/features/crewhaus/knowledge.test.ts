@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { planSync } from '../../../src/features/crewhaus/knowledge/knowledge.ts';
-import { openSite } from '../../../src/features/crewhaus/retention/harness.ts';
+import { openLocation } from '../../../src/features/crewhaus/retention/harness.ts';
 import { harnessFiles, lines, linesOf, memory, NOW, sha256 } from '../../support/crewhaus.ts';
 import { start } from '../../support/faults.ts';
 import { fileOf, fleet, liveIn, STORE, storeOf, sync } from '../../support/knowledge.ts';
@@ -184,9 +184,9 @@ test('what masking or decoding would change is held back, and what a tag gives a
 
 test('the redactor is injected', async () => {
   const project = fleet({ a: [memory('m1', 'Project Kestrel ships'), memory('m2', 'Never')] });
-  const site = await openSite({ cwd: project.root, env: project.env });
+  const location = await openLocation({ cwd: project.root, env: project.env });
   const redactor = (text: string) => (text === 'Never' ? { reason: 'no' } : text.replace('Kestrel', 'X'));
-  const { push, harnesses } = await planSync(site, {
+  const { push, harnesses } = await planSync(location, {
     harnesses: ['a'],
     shared: project.path(STORE),
     pushes: true,

@@ -9,7 +9,7 @@ import { Series } from '../../../engine/series.ts';
 import { findHarnesses } from '../../../features/crewhaus/knowledge/find-harnesses.ts';
 import { planSync, SYNC_TRIES, type Sync } from '../../../features/crewhaus/knowledge/knowledge.ts';
 import { sharedStoreOf } from '../../../features/crewhaus/knowledge/shared-store.ts';
-import { noHarness, openSite } from '../../../features/crewhaus/retention/harness.ts';
+import { noHarness, openLocation } from '../../../features/crewhaus/retention/harness.ts';
 import { printable } from '../../../report/printable.ts';
 import { noteLines } from '../../../report/text.ts';
 import { doneLine } from '../closing.ts';
@@ -45,12 +45,12 @@ export async function sync(invocation: Invocation, flags: SyncFlags): Promise<Ou
 async function syncOnce(invocation: Invocation, flags: SyncFlags, pushes: string[]): Promise<Outcome> {
   const { now, env } = invocation;
   const cwd = resolve(invocation.cwd, flags.root ?? '.');
-  const site = await openSite({ cwd, env, now, writes: flags.execute });
-  const { harnesses, notes: unreached } = findHarnesses(site);
+  const location = await openLocation({ cwd, env, now, writes: flags.execute });
+  const { harnesses, notes: unreached } = findHarnesses(location);
   if (harnesses.length === 0)
     throw noHarness(cwd, unreached[0] ?? 'Run it in a harness or above some, or name the folder with --root.');
   const shared = sharedStoreOf({ ...invocation, shared: flags.shared }, cwd);
-  const found = await planSync(site, {
+  const found = await planSync(location, {
     harnesses,
     shared,
     pushes: !!flags.push || !flags.pull,
@@ -64,7 +64,7 @@ async function syncOnce(invocation: Invocation, flags: SyncFlags, pushes: string
   const isPushing = found.harnesses.some(({ pushed, withdrawn }) => pushed.length + withdrawn.length > 0);
   const plan = { ...pull, operations: [...push.operations, ...pull.operations] };
   // Also before a run, since a pull that is refused would leave the push standing.
-  rehearsePlan({ root: site.root, roots: found.roots, env, plan });
+  rehearsePlan({ root: location.root, roots: found.roots, env, plan });
   const isOnlyRecording =
     plan.operations.length > 0 &&
     !isPushing &&
@@ -93,7 +93,7 @@ async function syncOnce(invocation: Invocation, flags: SyncFlags, pushes: string
   const summary = `Pushed ${sent} and pulled ${got}`;
   const series =
     instead === undefined
-      ? new Series({ root: site.root, roots: found.roots, env, now, command: 'knowledge sync', summary })
+      ? new Series({ root: location.root, roots: found.roots, env, now, command: 'knowledge sync', summary })
       : undefined;
   await series?.record(push);
   if (series && isPushing) pushes.push(found.shared);

@@ -3,7 +3,7 @@ import type { Project } from '../../../engine/project.ts';
 import { listingBytesOf, tokensIn } from '../../../features/loading/context/loads.ts';
 import { setupsOf } from '../../../features/loading/context/setup.ts';
 import { skillsLoadedBy } from '../../../features/loading/skill-files/skills.ts';
-import { loadTrial } from '../../../features/skills/index.ts';
+import { loadSkillReport } from '../../../features/skills/index.ts';
 import { LIMITS } from '../../../formats/hosts/hosts.ts';
 import { isOn } from '../../../formats/hosts/rules.ts';
 import type { Section, SkillCost } from '../../../report/html/health.ts';
@@ -20,7 +20,7 @@ export async function skillCostsOf(
     const note = 'Their use is unknown. With --user, a check of the working tree counts it in your transcripts.';
     return rows.length > 0 ? { rows, note } : { absence: NO_SKILLS };
   }
-  const { judged, hosts } = await (await loadTrial()).openTrial({
+  const { judged, hosts } = await (await loadSkillReport()).openSkillReport({
     cwd: root,
     env,
     now: context.now,

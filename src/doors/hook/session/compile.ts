@@ -6,12 +6,12 @@ import { harnessOf } from '../../../documents/harness.ts';
 import { Reader } from '../../../documents/reader.ts';
 import { mainCheckoutOf } from '../../../engine/checkouts.ts';
 import { examine } from '../../../engine/examine.ts';
-import type { Trial } from '../../../features/skills/skill-report.ts';
+import type { SkillReport } from '../../../features/skills/skill-report.ts';
 import { rulesIn } from '../../../formats/harness-md/rules.ts';
 import { USER_PLACES } from '../../../formats/hosts/user-files.ts';
 import type { Briefing } from './briefing.ts';
 
-export async function briefingOf({ project, facts }: Trial): Promise<Briefing> {
+export async function briefingOf({ project, facts }: SkillReport): Promise<Briefing> {
   const { root, context } = project;
   const { findings } = await examine(project, { only: ['documentation', 'broken-import'] });
   // What stands near the top is loaded by every session.
@@ -45,7 +45,7 @@ async function unscheduledRules(context: CheckContext): Promise<Briefing['rules'
 }
 
 /** What was read without the snapshot: git's idea of HEAD, and the folders that the user's files were listed from. */
-export function sourcesBeside({ project: { root, context }, user }: Trial): string[] {
+export function sourcesBeside({ project: { root, context }, user }: SkillReport): string[] {
   const own = resolve(root, /^gitdir: (.*)/.exec(textOf(join(root, '.git')))?.[1] ?? '.git');
   const common = own === join(root, '.git') || mainCheckoutOf(root) === root ? own : join(mainCheckoutOf(root), '.git');
   const branch = /^ref: (.*)/.exec(textOf(join(own, 'HEAD')))?.[1] ?? 'HEAD';

@@ -4,7 +4,7 @@ import { examine } from '../../../engine/examine.ts';
 import { proposeFor } from '../../../engine/fix.ts';
 import { openProject } from '../../../engine/project.ts';
 import { loadSweep } from '../../../features/crewhaus/index.ts';
-import { openSite } from '../../../features/crewhaus/retention/harness.ts';
+import { openLocation } from '../../../features/crewhaus/retention/harness.ts';
 import { consolidationChecks } from '../../../features/memory/consolidate.ts';
 import { inTurn } from './in-turn.ts';
 import { HookMemory } from './memory.ts';
@@ -22,7 +22,7 @@ interface Options {
 export async function consolidateSession({ cwd, now }: Session, env: NodeJS.ProcessEnv): Promise<Answer> {
   const options = { cwd, env, now: now ? new Date(now) : undefined };
   // Only the policy comes from the user's home: their own notes are not this project's to tidy.
-  const { root, files } = await openSite({ ...options, user: true });
+  const { root, files } = await openLocation({ ...options, user: true });
   const { unattended } = files.policy;
   const memory = new HookMemory(env, root);
   const failed =

@@ -5,8 +5,8 @@ import { listed } from '../../../core/text/phrases.ts';
 import { executePlan } from '../../../engine/apply.ts';
 import { ThisUser } from '../../../features/skills/personal.ts';
 import { archivePlan, archiveSummary, forgiveArchived } from '../../../features/skills/plans.ts';
-import { recordLook } from '../../../features/skills/record-scan.ts';
-import { openTrial, type Trial } from '../../../features/skills/skill-report.ts';
+import { recordScan } from '../../../features/skills/record-scan.ts';
+import { openSkillReport, type SkillReport } from '../../../features/skills/skill-report.ts';
 import { watchedIn } from '../../../features/skills/usage/facts.ts';
 import { homeOf } from '../../../formats/hosts/user-files.ts';
 import { below } from '../../../system/machine.ts';
@@ -22,7 +22,7 @@ import { dueForArchive, greet } from './start.ts';
 /** The host has listed its skills by the time that a late hook could move one. */
 const TIME_TO_ARCHIVE_MS = 1000;
 
-export async function attend(session: Session, env: NodeJS.ProcessEnv): Promise<Answer> {
+export async function handleSession(session: Session, env: NodeJS.ProcessEnv): Promise<Answer> {
   if (below(session.cwd, homeOf(env)) !== undefined) {
     // The home folder is no project, and far too large to be walked like one.
     new ThisUser(session.cwd, env).usage([]);
@@ -39,53 +39,57 @@ async function prepareNext(session: Session, env: NodeJS.ProcessEnv): Promise<vo
   const kept = keptBriefing(session.cwd, env);
   if (kept) {
     const user = new ThisUser(kept.root, env);
-    recordLook(kept.facts, user.usage(watchedIn(kept.facts)), user);
-  } else await compile(session, ...(await watchedTrial(session, env)));
+    recordScan(kept.facts, user.usage(watchedIn(kept.facts)), user);
+  } else await compile(session, ...(await watchedSkillReport(session, env)));
 }
 
 async function start(session: Session, env: NodeJS.ProcessEnv): Promise<Answer> {
-  let [trial, watcher] = await watchedTrial(session, env);
-  const { root, context } = trial.project;
+  let [skillReport, watcher] = await watchedSkillReport(session, env);
+  const { root, context } = skillReport.project;
   const mayArchive = context.policy.unattended.includes('skills') && Date.now() < session.deadline - TIME_TO_ARCHIVE_MS;
-  const due = mayArchive ? dueForArchive(session, trial.user, root, trial.judged) : [];
+  const due = mayArchive ? dueForArchive(session, skillReport.user, root, skillReport.judged) : [];
   const memory = new HookMemory(env, root);
   if (due.length > 0) {
     const told = await inTurn({ root, env, writes: true }, async (isRepeat) => {
-      const current = isRepeat ? (await watchedTrial(session, env))[0] : trial;
+      const current = isRepeat ? (await watchedSkillReport(session, env))[0] : skillReport;
       return archive(current, isRepeat ? dueForArchive(session, current.user, root, current.judged) : due, env);
     }).catch((error: unknown) => {
       const names = listed(due.map(({ skill }) => skill.name));
       return complaintOf(error).messages.map((message) => `${names} could not be archived. ${message}`);
     });
     memory.keepForLater(told ?? []);
-    [trial, watcher] = await watchedTrial(session, env);
+    [skillReport, watcher] = await watchedSkillReport(session, env);
   }
-  const briefing = await compile(session, trial, watcher);
+  const briefing = await compile(session, skillReport, watcher);
   // What nobody would hear must not count as said.
   if (Date.now() >= session.deadline) return SILENCE;
-  return { ...greet(session, trial.user, briefing, trial.judged), hasMovedSkills: due.length > 0 };
+  return { ...greet(session, skillReport.user, briefing, skillReport.judged), hasMovedSkills: due.length > 0 };
 }
 
-async function watchedTrial({ cwd, now }: Session, env: NodeJS.ProcessEnv): Promise<[Trial, Watcher]> {
+async function watchedSkillReport({ cwd, now }: Session, env: NodeJS.ProcessEnv): Promise<[SkillReport, Watcher]> {
   const watcher = new Watcher();
-  return [await openTrial({ cwd, env, now: now ? new Date(now) : undefined, watch: watcher.watch }), watcher];
+  return [await openSkillReport({ cwd, env, now: now ? new Date(now) : undefined, watch: watcher.watch }), watcher];
 }
 
-async function compile({ cwd }: Session, trial: Trial, watcher: Watcher): ReturnType<typeof briefingOf> {
-  const briefing = await briefingOf(trial);
-  const stamps = watcher.stamps((path) => trial.user.absolute(path), sourcesBeside(trial));
-  if (stamps) keepBriefing(cwd, trial.user.env, briefing, stamps);
+async function compile({ cwd }: Session, skillReport: SkillReport, watcher: Watcher): ReturnType<typeof briefingOf> {
+  const briefing = await briefingOf(skillReport);
+  const stamps = watcher.stamps((path) => skillReport.user.absolute(path), sourcesBeside(skillReport));
+  if (stamps) keepBriefing(cwd, skillReport.user.env, briefing, stamps);
   return briefing;
 }
 
 /** Returns what to tell the person. */
-async function archive(trial: Trial, due: Trial['judged'], env: NodeJS.ProcessEnv): Promise<string[]> {
+async function archive(
+  skillReport: SkillReport,
+  due: SkillReport['judged'],
+  env: NodeJS.ProcessEnv,
+): Promise<string[]> {
   const skills = due.map(({ skill }) => skill);
   if (skills[0] === undefined) return [];
-  const plan = await archivePlan(trial, skills);
+  const plan = await archivePlan(skillReport, skills);
   const summary = archiveSummary(due);
   const label = { command: 'hook session-start', summary, byHook: true };
-  await executePlan({ root: trial.project.root, env, plan, user: reachesHome(plan), ...label });
-  forgiveArchived(trial, due);
+  await executePlan({ root: skillReport.project.root, env, plan, user: reachesHome(plan), ...label });
+  forgiveArchived(skillReport, due);
   return [`${summary}. To bring one back: harness-gc skills restore ${skills[0].name}`];
 }

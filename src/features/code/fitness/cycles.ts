@@ -3,7 +3,7 @@ import { groupBy, unique } from '../../../core/collections.ts';
 import type { Observation } from '../../../core/finding.ts';
 import { isInside, nameOf, parentOf } from '../../../core/paths.ts';
 import { amount, listed } from '../../../core/text/phrases.ts';
-import { knotsIn, shortestLoop } from '../graph/cycle-groups.ts';
+import { cycleGroupsIn, shortestLoop } from '../graph/cycle-groups.ts';
 import { erasedAmong } from '../graph/erased-imports.ts';
 import { type Edge, type Graph, placeOfEdge, unitOf } from '../graph/graph.ts';
 
@@ -18,15 +18,15 @@ export async function importCycles(context: CheckContext, graph: Graph): Promise
       own.has(from) && !from.endsWith('_test.go') && !graph.modules.get(from)?.isLeftOutOfBuild && unitOf(from) !== to,
   );
   const eager = edges.filter((edge) => edge.timing === 'eager' && !isOwnPackage(edge));
-  const suspects = new Set(knotsIn(nextOf(byUnitOf(eager))).flat());
+  const suspects = new Set(cycleGroupsIn(nextOf(byUnitOf(eager))).flat());
   const closing = eager.filter(({ from, to }) => suspects.has(unitOf(from)) && suspects.has(to));
   const erased = await erasedAmong(context, closing);
-  const atLoad = knotsOf(closing.filter((edge) => !erased.has(edge)));
+  const atLoad = cycleGroupsOf(closing.filter((edge) => !erased.has(edge)));
   const tangled = new Set(atLoad.flatMap(({ members }) => members));
-  const harmless = knotsOf(edges).filter(({ members }) => !members.some((member) => tangled.has(member)));
-  const found = [...atLoad, ...harmless].flatMap((knot) => {
-    const [first] = knot.loop;
-    return first ? [describe(context, knot, first, atLoad.includes(knot))] : [];
+  const harmless = cycleGroupsOf(edges).filter(({ members }) => !members.some((member) => tangled.has(member)));
+  const found = [...atLoad, ...harmless].flatMap((cycleGroup) => {
+    const [first] = cycleGroup.loop;
+    return first ? [describe(context, cycleGroup, first, atLoad.includes(cycleGroup))] : [];
   });
   return Promise.all(found);
 }
@@ -36,7 +36,7 @@ function isOwnPackage({ from, to, names }: Edge): boolean {
   return nameOf(to) === '__init__.py' && isInside(from, parentOf(to)) && names.includes('*');
 }
 
-interface Knot {
+interface CycleGroup {
   members: string[];
   loop: Edge[];
 }
@@ -49,10 +49,10 @@ function nextOf(byUnit: Map<string, Edge[]>): Map<string, string[]> {
   return new Map([...byUnit].map(([unit, out]) => [unit, unique(out.map(({ to }) => to))]));
 }
 
-function knotsOf(edges: Edge[]): Knot[] {
+function cycleGroupsOf(edges: Edge[]): CycleGroup[] {
   const byUnit = byUnitOf(edges);
   const next = nextOf(byUnit);
-  return knotsIn(next).map((members) => {
+  return cycleGroupsIn(next).map((members) => {
     const within = new Set(members);
     const starts = members.slice(0, members.length > MOST_STARTS * 10 ? 1 : MOST_STARTS);
     const [units = []] = starts.map((start) => shortestLoop(next, start, within)).sort((a, b) => a.length - b.length);
@@ -65,7 +65,7 @@ function knotsOf(edges: Edge[]): Knot[] {
 
 async function describe(
   context: CheckContext,
-  { members, loop }: Knot,
+  { members, loop }: CycleGroup,
   first: Edge,
   isAtLoad: boolean,
 ): Promise<Observation> {

@@ -1,8 +1,8 @@
 /** The groups of two or more nodes that all reach each other. Tarjan's method, without recursion. */
-export function knotsIn(next: ReadonlyMap<string, readonly string[]>): string[][] {
+export function cycleGroupsIn(next: ReadonlyMap<string, readonly string[]>): string[][] {
   const marks = new Map<string, { order: number; low: number; isOpen: boolean }>();
   const open: string[] = [];
-  const knots: string[][] = [];
+  const cycleGroups: string[][] = [];
   const enter = (node: string): { node: string; mark: { order: number; low: number }; base: number; at: number } => {
     const mark = { order: marks.size, low: marks.size, isOpen: true };
     marks.set(node, mark);
@@ -22,12 +22,12 @@ export function knotsIn(next: ReadonlyMap<string, readonly string[]>): string[][
       const caller = trail.at(-1);
       if (caller) caller.mark.low = Math.min(caller.mark.low, top.mark.low);
       if (top.mark.low < top.mark.order) continue;
-      const knot = open.splice(top.base);
-      for (const node of knot) marks.set(node, { order: 0, low: 0, isOpen: false });
-      if (knot.length > 1) knots.push(knot.sort());
+      const cycleGroup = open.splice(top.base);
+      for (const node of cycleGroup) marks.set(node, { order: 0, low: 0, isOpen: false });
+      if (cycleGroup.length > 1) cycleGroups.push(cycleGroup.sort());
     }
   }
-  return knots;
+  return cycleGroups;
 }
 
 /** The nodes of the shortest way from a node back to itself, starting with that node. */

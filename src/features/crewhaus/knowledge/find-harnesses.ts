@@ -3,10 +3,10 @@ import { join } from 'node:path';
 import { childOf } from '../../../core/paths.ts';
 import { unlistedTree } from '../../../core/snapshot/working-tree.ts';
 import { harnessesUnder } from '../format/layout.ts';
-import type { Site } from '../retention/harness.ts';
+import type { Location } from '../retention/harness.ts';
 
 /** A note names each harness that the search does not reach, since it lies behind a link or too deep. */
-export function findHarnesses({ root, folder, files }: Site): { harnesses: string[]; notes: string[] } {
+export function findHarnesses({ root, folder, files }: Location): { harnesses: string[]; notes: string[] } {
   const { harnesses, links, unsearched } = harnessesUnder(files.snapshot, folder);
   const known = new Set(harnesses.map((harness) => join(root, harness)));
   const missedIn = (place: string): string[] => {

@@ -6,11 +6,11 @@ import type { Plan, Roots } from '../../../core/plan/plan.ts';
 import { inputAt } from '../../../core/plan/streamed-input.ts';
 import { listFolder } from '../../../core/snapshot/locate.ts';
 import { amount } from '../../../core/text/phrases.ts';
-import { Reach } from '../../../engine/named-folder.ts';
+import { NamedFolder } from '../../../engine/named-folder.ts';
 import { inState, SPEC_FILE } from '../format/layout.ts';
 import { damagedLines } from '../format/memories.ts';
 import { RETRACTIONS, readSharedStore, SHARED_MEMORIES } from '../format/shared-store.ts';
-import type { Site } from '../retention/harness.ts';
+import type { Location } from '../retention/harness.ts';
 import { appending, type Exchange, type Item } from './exchange.ts';
 import { identityOf } from './harness-identity.ts';
 import { type Holdings, holdingsOf, isSharing } from './holdings.ts';
@@ -59,12 +59,12 @@ export interface Sync {
 }
 
 /** All push, and then all pull from the store as the pushes leave it. */
-export async function planSync(site: Site, options: SyncOptions): Promise<Sync> {
-  const { root, files, now } = site;
+export async function planSync(location: Location, options: SyncOptions): Promise<Sync> {
+  const { root, files, now } = location;
   const { pushes, pulls } = options;
   const redactor = memoByName(options.redactor ?? redactForSharing);
-  const shared = new Reach(root, options.shared);
-  const view = shared.look();
+  const shared = new NamedFolder(root, options.shared);
+  const view = shared.contents();
   const inputs = await Promise.all(
     [SHARED_MEMORIES, RETRACTIONS].map(async (path) => ({ ...(await inputAt(view, path)), ...shared.at(path) })),
   );
@@ -73,7 +73,7 @@ export async function planSync(site: Site, options: SyncOptions): Promise<Sync> 
     ...{ store, redactor, at: new Date(now).toISOString(), isAhead: now > Date.now() },
     placeOf: (path) => shared.at(path),
   };
-  const { all, doubts, ...rest } = await gather(site, options.harnesses, redactor);
+  const { all, doubts, ...rest } = await gather(location, options.harnesses, redactor);
 
   const sent = all.map((holdings) => (pushes ? push(holdings, exchange) : undefined));
   const pasts = pastsOf(all, exchange);
@@ -91,7 +91,7 @@ export async function planSync(site: Site, options: SyncOptions): Promise<Sync> 
     })),
     ...rest,
     notes: [
-      ...site.notes,
+      ...location.notes,
       ...doubts,
       ...store.warnings,
       ...all.flatMap((it, at) => warningsOn(it, pasts[at]?.byNameAlone)),
@@ -110,11 +110,11 @@ export async function planSync(site: Site, options: SyncOptions): Promise<Sync> 
 }
 
 async function gather(
-  site: Site,
+  location: Location,
   harnesses: string[],
   redactor: Redactor,
 ): Promise<Pick<Sync, 'others' | 'problems'> & { all: Holdings[]; doubts: string[] }> {
-  const { files, now } = site;
+  const { files, now } = location;
   const [all, others, problems]: [Holdings[], string[], Problem[]] = [[], [], []];
   const doubts: string[] = [];
   const broken = (error: unknown): boolean => {
@@ -126,7 +126,7 @@ async function gather(
       if (await isSharing(files, harness).catch(broken)) {
         doubts.push(...(await damageIn(files, harness)));
         const taken = all.map(({ identity }) => identity.id);
-        all.push(await holdingsOf(files, harness, await identityOf(site, harness, redactor, taken), now));
+        all.push(await holdingsOf(files, harness, await identityOf(location, harness, redactor, taken), now));
       } else others.push(harness || '.');
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
@@ -136,7 +136,7 @@ async function gather(
   return { all, others, problems, doubts };
 }
 
-async function damageIn({ snapshot }: Site['files'], harness: string): Promise<string[]> {
+async function damageIn({ snapshot }: Location['files'], harness: string): Promise<string[]> {
   const notes: string[] = [];
   for (const file of listFolder(snapshot, inState(harness, 'memories')).filter((it) => it.endsWith('.jsonl'))) {
     const [first, ...others] = await damagedLines(snapshot, file);

@@ -4,7 +4,7 @@ import { refuseFutureDeletion } from '../../../core/apply/apply.ts';
 import { reasonOf } from '../../../core/apply/refusals.ts';
 import { sha256 } from '../../../core/digest.ts';
 import { Refusal, UserError } from '../../../core/errors.ts';
-import type { Change } from '../../../core/journal/change.ts';
+import type { JournalChange } from '../../../core/journal/change.ts';
 import type { Run } from '../../../core/journal/run.ts';
 import { type Input, type Plan, PROJECT } from '../../../core/plan/plan.ts';
 import type { Attestation } from '../../../core/plan/saved-plan.ts';
@@ -129,7 +129,7 @@ export async function executeAttested(
   const now = options.now?.getTime() ?? Date.now();
   refuseFutureDeletion(plan, options.now);
   await log.whole();
-  await payDebts(options, harness, log, now);
+  await addMissingRecords(options, harness, log, now);
   const series = new Series({ ...options, attests: harness });
   await series.apply(plan);
   const evidence = await log.attest(series, payload, now, 'The next sweep adds a record that is missing.');
@@ -138,7 +138,7 @@ export async function executeAttested(
 
 /** No record is ever cut out, so an undo is answered by one more. Returns notes. */
 export function attestUndo(options: JournalOptions, harness: string): Promise<string[]> {
-  return payDebts(options, harness, new AuditLog(options.root, harness), Date.now()).then(
+  return addMissingRecords(options, harness, new AuditLog(options.root, harness), Date.now()).then(
     (paid) => (paid ? [`The audit chain keeps the sweep's record, and has this undo as record ${paid.seq}.`] : []),
     (error: unknown) => [
       `The audit chain was not told of this undo, which the next sweep makes up for. ${reasonOf(error)}.`,
@@ -147,14 +147,14 @@ export function attestUndo(options: JournalOptions, harness: string): Promise<st
 }
 
 /** Adds a record for each run that has none: an undo, or a sweep that died after its deletions. Returns the last. */
-async function payDebts(
+async function addMissingRecords(
   options: JournalOptions,
   harness: string,
   log: AuditLog,
   now: number,
 ): Promise<Evidence | undefined> {
-  const { journal, territory } = openJournal(options);
-  const runs = journal.ownRuns(territory.project).filter(({ status }) => status === 'applied');
+  const { journal, writeScope } = openJournal(options);
+  const runs = journal.ownRuns(writeScope.project).filter(({ status }) => status === 'applied');
   const settled = new Set(runs.map(({ partOf }) => partOf));
   const owing = runs.filter(({ id, partOf, attests }) => attests === harness && !partOf && !settled.has(id));
   let last: Evidence | undefined;
@@ -166,7 +166,7 @@ async function payDebts(
   return last;
 }
 
-function payloadOf({ undoes, time }: Run, changes: Change[]): object | undefined {
+function payloadOf({ undoes, time }: Run, changes: JournalChange[]): object | undefined {
   const ids = changes.flatMap(({ root, path }) => {
     const id = /(?:^|\/)(sess_[0-9a-f]{16})\.json$/.exec(path)?.[1];
     return id && root === PROJECT ? `session:${id}` : [];

@@ -7,7 +7,7 @@ import { planInRoots } from '../../../core/snapshot/home.ts';
 import { locate } from '../../../core/snapshot/locate.ts';
 import { DAY_MS } from '../../../core/time.ts';
 import { rehearsePlan } from '../../../engine/apply.ts';
-import { Reach } from '../../../engine/named-folder.ts';
+import { NamedFolder } from '../../../engine/named-folder.ts';
 import { keepPrivate } from '../../../engine/privacy/keep-private.ts';
 import { Series } from '../../../engine/series.ts';
 import { hostFolderOf } from '../../../formats/hosts/user-files.ts';
@@ -15,7 +15,7 @@ import { ANCHOR } from '../format/audit.ts';
 import { inState, prettyJson } from '../format/layout.ts';
 import { inventoryOf, type Skipped } from '../format/sessions.ts';
 import { AuditLog, type Evidence } from './attest.ts';
-import { harnessAround, noHarness, openSite, type Site, type SiteOptions } from './harness.ts';
+import { harnessAround, type Location, type LocationOptions, noHarness, openLocation } from './harness.ts';
 import { OBSERVED, transcriptsOf } from './transcripts.ts';
 
 const MANIFEST = 'manifest.json';
@@ -41,13 +41,13 @@ export interface Export {
 }
 
 /** It reads no policy, and works on a broken chain too: that is when a copy is wanted most. */
-export async function planExport(options: SiteOptions & { out: string; since?: Date }): Promise<Export> {
-  const site = await openSite(options);
-  const { root, files, now } = site;
-  const harness = harnessAround(site);
+export async function planExport(options: LocationOptions & { out: string; since?: Date }): Promise<Export> {
+  const location = await openLocation(options);
+  const { root, files, now } = location;
+  const harness = harnessAround(location);
   if (harness === undefined && !options.user) throw noHarness(options.cwd);
-  const out = new Reach(root, options.out, true);
-  refuseOverlap(site, harness, out, options);
+  const out = new NamedFolder(root, options.out, true);
+  refuseOverlap(location, harness, out, options);
 
   const since = options.since?.getTime() ?? Number.NEGATIVE_INFINITY;
   const all = harness === undefined ? undefined : inventoryOf(files.snapshot, harness);
@@ -77,7 +77,7 @@ export async function planExport(options: SiteOptions & { out: string; since?: D
       .map((path) => copy(path, path.replace(/^~\/\.?/, ''))),
   ];
 
-  const notes = [...site.notes, 'An export is a byte-exact copy. Nothing in it is redacted.'];
+  const notes = [...location.notes, 'An export is a byte-exact copy. Nothing in it is redacted.'];
   const log = harness === undefined ? undefined : new AuditLog(root, harness);
   const skipped = all?.skipped ?? [];
   const counts = { sessions: sessions.length, auditDays: days.length, skipped: skipped.length };
@@ -108,7 +108,7 @@ export async function planExport(options: SiteOptions & { out: string; since?: D
     evidence: foreseen ? { seq: foreseen.seq, hash: foreseen.hash } : undefined,
   };
   const content = prettyJson(manifest);
-  const isNew = out.look().list('').length === 0;
+  const isNew = out.contents().list('').length === 0;
   const operations: Operation[] = [
     ...(isNew ? [{ op: 'create' as const, ...out.at('.gitignore'), content: Buffer.from('*\n') }] : []),
     ...copies,
@@ -116,7 +116,7 @@ export async function planExport(options: SiteOptions & { out: string; since?: D
     ...(isNew ? out.lockingAway() : []),
   ];
   const { env, user } = options;
-  const copying = planInRoots(site.userRoots, { operations, inputs: [], locks: [] });
+  const copying = planInRoots(location.userRoots, { operations, inputs: [], locks: [] });
   const { plan } = await keepPrivate({ root, env, user, roots: out.roots }, copying);
   if (!options.writes) rehearsePlan({ root, env, user, roots: out.roots, plan });
 
@@ -136,17 +136,22 @@ export async function planExport(options: SiteOptions & { out: string; since?: D
   return { plan, manifest, notes, execute };
 }
 
-function refuseOverlap({ root }: Site, harness: string | undefined, out: Reach, { user, env }: SiteOptions): void {
+function refuseOverlap(
+  { root }: Location,
+  harness: string | undefined,
+  out: NamedFolder,
+  { user, env }: LocationOptions,
+): void {
   const own = harness === undefined ? [] : ['sessions', 'audit'].map((name) => join(root, inState(harness, name)));
   const hosts = user ? OBSERVED.map((host) => hostFolderOf(`~/.${host}`, env)) : [];
-  const targets = [out, ...['sessions', 'audit'].map((name) => new Reach(root, join(out.folder, name)))];
+  const targets = [out, ...['sessions', 'audit'].map((name) => new NamedFolder(root, join(out.folder, name)))];
   const live = [...own, ...hosts].find((folder) => targets.some((target) => target.overlaps(folder)));
   if (live !== undefined)
     throw new Refusal(`${out.folder} overlaps the live folder ${live}. No files were modified.`, {
       code: 'export-overlaps',
       hint: 'Export to a folder of its own.',
     });
-  if (out.look().entry(MANIFEST))
+  if (out.contents().entry(MANIFEST))
     throw new Refusal(
       `${out.folder} holds an export already, and nothing is ever overwritten. No files were modified.`,
       {

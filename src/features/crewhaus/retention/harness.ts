@@ -15,7 +15,7 @@ import { strictJson, valueAt } from '../../../formats/data.ts';
 import { below } from '../../../system/machine.ts';
 import { inState, isHarness, orRefuse, textIfAny } from '../format/layout.ts';
 
-export interface SiteOptions {
+export interface LocationOptions {
   /** The folder that the command is about. */
   cwd: string;
   env: NodeJS.ProcessEnv;
@@ -26,7 +26,7 @@ export interface SiteOptions {
 }
 
 /** A folder, and the project whose journal it belongs to. */
-export interface Site {
+export interface Location {
   root: string;
   /** From the root. */
   folder: string;
@@ -36,7 +36,7 @@ export interface Site {
   notes: string[];
 }
 
-export async function openSite({ cwd, env, now, user, writes }: SiteOptions): Promise<Site> {
+export async function openLocation({ cwd, env, now, user, writes }: LocationOptions): Promise<Location> {
   const { root } = await findRoot(cwd, [], env);
   const notes = writes ? (await recoverRuns({ root, env })).notes : unfinishedNotes(root, env);
   const roots = user ? userRoots(env) : {};
@@ -46,7 +46,7 @@ export async function openSite({ cwd, env, now, user, writes }: SiteOptions): Pr
   return { root, folder, files: { snapshot, policy }, userRoots: roots, now: now?.getTime() ?? Date.now(), notes };
 }
 
-export function harnessAround({ files, folder }: Site): string | undefined {
+export function harnessAround({ files, folder }: Location): string | undefined {
   return foldersUpFrom(folder).find((one) => isHarness(files.snapshot, one));
 }
 

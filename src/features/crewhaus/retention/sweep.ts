@@ -14,12 +14,12 @@ import { HOSTS } from '../../../formats/hosts/hosts.ts';
 import { loadPersonal } from '../../skills/index.ts';
 import { movedSessions, newest, type Skipped } from '../format/sessions.ts';
 import { type Attested, AuditLog, executeAttested } from './attest.ts';
-import { harnessAround, openSite, runningDaemon, type Site, type SiteOptions } from './harness.ts';
+import { harnessAround, type Location, type LocationOptions, openLocation, runningDaemon } from './harness.ts';
 import { caveatsOf, type HarnessReview, reviewHarness } from './harness-review.ts';
 import { isPinnedBy, OBSERVED, reviewTranscripts } from './transcripts.ts';
 import { FATES, idsOf, type Judged } from './verdict.ts';
 
-export interface SweepOptions extends SiteOptions {
+export interface SweepOptions extends LocationOptions {
   action: 'sweep' | 'purge';
   before?: Date;
   /** For transcripts, in place of the limits in the user's file. */
@@ -40,13 +40,13 @@ export interface Sweep {
 
 /** Whoever asks, a person or a hook, gets this one plan. */
 export async function planSweep(options: SweepOptions): Promise<Sweep> {
-  const site = await openSite(options);
-  const { root, files, now } = site;
-  const harness = harnessAround(site);
+  const location = await openLocation(options);
+  const { root, files, now } = location;
+  const harness = harnessAround(location);
   const review =
     harness === undefined ? undefined : await reviewHarness(files, harness, now, options.before?.getTime());
-  const notes = [...site.notes, ...(review ? await notesOn(site, review, options.env) : [])];
-  const transcripts = options.user ? await sweepTranscripts(site, options) : { judged: [], skipped: [], notes: [] };
+  const notes = [...location.notes, ...(review ? await notesOn(location, review, options.env) : [])];
+  const transcripts = options.user ? await sweepTranscripts(location, options) : { judged: [], skipped: [], notes: [] };
   const judged = [...(review?.judged ?? []), ...transcripts.judged];
 
   const log = harness === undefined ? undefined : new AuditLog(root, harness);
@@ -59,7 +59,7 @@ export async function planSweep(options: SweepOptions): Promise<Sweep> {
     ...(review ? [review.policy.path] : []),
     ...(transcripts.judged.length > 0 ? [USER_POLICY_FILE] : []),
   ];
-  const plan = await deletionOf(site, judged, policies);
+  const plan = await deletionOf(location, judged, policies);
   const { env } = options;
   return {
     ...{ root, harness, judged, plan, attestation },
@@ -75,7 +75,7 @@ export async function planSweep(options: SweepOptions): Promise<Sweep> {
   };
 }
 
-async function notesOn({ files, now }: Site, review: HarnessReview, env: NodeJS.ProcessEnv): Promise<string[]> {
+async function notesOn({ files, now }: Location, review: HarnessReview, env: NodeJS.ProcessEnv): Promise<string[]> {
   const [moved, daemon] = [await movedSessions(files, review.harness, env), await runningDaemon(files, review.harness)];
   return [
     ...(await caveatsOf(files.snapshot, review, now)),
@@ -86,7 +86,7 @@ async function notesOn({ files, now }: Site, review: HarnessReview, env: NodeJS.
 
 /** A transcript goes only when what it says of skills is safely kept. */
 async function sweepTranscripts(
-  { root, files, now }: Site,
+  { root, files, now }: Location,
   { env, before, maxAgeDays }: SweepOptions,
 ): Promise<Pick<Sweep, 'judged' | 'skipped' | 'notes'>> {
   const given = maxAgeDays === undefined ? {} : { claude: { maxAgeDays }, codex: { maxAgeDays } };
@@ -121,7 +121,7 @@ async function sweepTranscripts(
   };
 }
 
-async function deletionOf({ files, userRoots }: Site, judged: Judged[], policies: string[]): Promise<Plan> {
+async function deletionOf({ files, userRoots }: Location, judged: Judged[], policies: string[]): Promise<Plan> {
   const { snapshot } = files;
   const plan = await planOf(files, [
     { operations: [], premises: policies.map((path) => ({ path, state: 'content' })) },

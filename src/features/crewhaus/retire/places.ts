@@ -6,18 +6,18 @@ import { Refusal } from '../../../core/errors.ts';
 import { foldersUpFrom, isInside, nameOf } from '../../../core/paths.ts';
 import { locate } from '../../../core/snapshot/locate.ts';
 import { walk } from '../../../core/snapshot/walk.ts';
-import { Reach } from '../../../engine/named-folder.ts';
+import { NamedFolder } from '../../../engine/named-folder.ts';
 import { below } from '../../../system/machine.ts';
 import { inState, STATE } from '../format/layout.ts';
-import type { Site } from '../retention/harness.ts';
+import type { Location } from '../retention/harness.ts';
 
 /** Where a spec's versions lie: in the state, as a path from there, or in a folder outside it. */
-export type RegistryPlace = { inner: string; outer?: undefined } | { inner?: undefined; outer: Reach };
+export type RegistryPlace = { inner: string; outer?: undefined } | { inner?: undefined; outer: NamedFolder };
 
 export function refuseUnfit(
-  { root, files: { snapshot } }: Site,
+  { root, files: { snapshot } }: Location,
   state: string,
-  archive: Reach,
+  archive: NamedFolder,
   { outer }: RegistryPlace,
 ): void {
   const live = [join(root, state), ...(outer ? [outer.folder] : [])].find((folder) => archive.overlaps(folder));
@@ -27,7 +27,7 @@ export function refuseUnfit(
       'archive-overlaps',
       'Give --archive a folder of its own.',
     );
-  if (archive.look().list('').length > 0)
+  if (archive.contents().list('').length > 0)
     throw refusal(`The archive ${archive.folder} is not empty`, 'archive-not-empty', 'Give --archive a new folder.');
   const odd = walk(snapshot, state).find((path) => {
     const kind = snapshot.entry(path)?.kind;
@@ -43,13 +43,13 @@ export function refuseUnfit(
 
 /** A registry that is not where it was said to be has no pins, and a store inside the state would go with it. */
 export function refuseStrayFolders(
-  site: Site,
-  archive: Reach,
+  location: Location,
+  archive: NamedFolder,
   { inner }: RegistryPlace,
   entry: string,
   options: { rootDir?: string; shared?: string },
 ): void {
-  const { root, folder, files } = site;
+  const { root, folder, files } = location;
   const registry = inState(folder, inner ?? '').replace(/\/$/, '');
   const link = foldersUpFrom(`${registry}/${entry}`).find((path) => files.snapshot.entry(path)?.kind === 'link');
   if (inner !== undefined && link !== undefined)
@@ -60,7 +60,7 @@ export function refuseStrayFolders(
     );
   if (inner !== undefined && options.rootDir !== undefined && !files.snapshot.entry(registry))
     throw refusal(`There is no registry at ${registry}`, 'no-such-path', 'Check the value of --root-dir.');
-  const shared = options.shared === undefined ? undefined : new Reach(root, options.shared);
+  const shared = options.shared === undefined ? undefined : new NamedFolder(root, options.shared);
   const clash = [join(root, folder, STATE), archive.folder].find(
     (one) => shared && below(one, shared.folder) !== undefined,
   );
@@ -69,7 +69,7 @@ export function refuseStrayFolders(
 }
 
 /** The links in the state that lead to something outside it. */
-export function linksOutOf({ root, files: { snapshot } }: Site, state: string): string[] {
+export function linksOutOf({ root, files: { snapshot } }: Location, state: string): string[] {
   return walk(snapshot, state).filter((path) => {
     if (snapshot.entry(path)?.kind !== 'link' || !fs.existsSync(join(root, path))) return false;
     const found = locate(snapshot, path);

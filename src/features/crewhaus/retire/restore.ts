@@ -8,13 +8,13 @@ import { type Input, type Operation, type Place, type Plan, PROJECT, type Roots 
 import { inputAt } from '../../../core/plan/streamed-input.ts';
 import type { Snapshot } from '../../../core/snapshot/snapshot.ts';
 import { walk } from '../../../core/snapshot/walk.ts';
-import { Reach } from '../../../engine/named-folder.ts';
+import { NamedFolder } from '../../../engine/named-folder.ts';
 import { keepPrivate } from '../../../engine/privacy/keep-private.ts';
 import { listOf, strictJson, textAt, valueAt } from '../../../formats/data.ts';
 import { describeBreak, verifyChain } from '../format/audit.ts';
 import { orRefuse, SPEC_FILE, STATE, specNameIn, textIfAny } from '../format/layout.ts';
 import { registryName, SPEC_MANIFEST, TOMBSTONE } from '../format/registry.ts';
-import { openSite, type Site } from '../retention/harness.ts';
+import { type Location, openLocation } from '../retention/harness.ts';
 import { ARCHIVED_REGISTRY, ARCHIVED_STATE, breachesOf, LOG, markOf, readSeal, SEAL, type Seal } from './seal.ts';
 import { type RetireOptions, registryPlace } from './subject.ts';
 
@@ -37,18 +37,18 @@ interface Tree {
 
 /** The archive is only read. What is there already must be the same, so half a harness can be made whole. */
 export async function planRestore(options: RetireOptions & { restore: string }): Promise<Restoration> {
-  const site = await openSite(options);
-  const archive = new Reach(site.root, resolve(options.cwd, options.restore));
-  const stored = { ...site.files, snapshot: archive.look() };
+  const location = await openLocation(options);
+  const archive = new NamedFolder(location.root, resolve(options.cwd, options.restore));
+  const stored = { ...location.files, snapshot: archive.contents() };
   const { seal, notes } = await orRefuse(() => verified(stored, archive.folder, options.forceUnverified));
-  await refuseOtherHarness(site, seal.specName);
+  await refuseOtherHarness(location, seal.specName);
 
   const entry = registryName(seal.specName);
-  const { outer } = seal.registry === null ? registryPlace(site, options) : { outer: undefined };
-  const state = childOf(site.folder, STATE);
+  const { outer } = seal.registry === null ? registryPlace(location, options) : { outer: undefined };
+  const state = childOf(location.folder, STATE);
   const inArchive = (path: string): Tree => ({ snapshot: stored.snapshot, path, placeOf: (it) => archive.at(it) });
   const live = (path: string): Tree => ({
-    snapshot: site.files.snapshot,
+    snapshot: location.files.snapshot,
     path,
     placeOf: (it) => ({ root: PROJECT, path: it }),
   });
@@ -62,7 +62,7 @@ export async function planRestore(options: RetireOptions & { restore: string }):
   );
   if (stored.snapshot.entry(ARCHIVED_STATE)) await merge.bring(inArchive(ARCHIVED_STATE), live(state));
   if (hasVersions && outer)
-    await merge.bring(versions, { snapshot: outer.look(), path: entry, placeOf: (it) => outer.at(it) });
+    await merge.bring(versions, { snapshot: outer.contents(), path: entry, placeOf: (it) => outer.at(it) });
   else if (hasVersions && seal.registry === null)
     notes.push(`Its registry lay outside the harness. To put the versions back, run this again with --root-dir.`);
   if (merge.clashes.length > 0)
@@ -76,16 +76,16 @@ export async function planRestore(options: RetireOptions & { restore: string }):
     inputs.push({ ...(await inputAt(stored.snapshot, path)), ...archive.at(path) });
   const roots = { ...archive.roots, ...outer?.roots };
   const { plan } = await keepPrivate(
-    { root: site.root, roots, env: options.env },
+    { root: location.root, roots, env: options.env },
     { operations: merge.operations, inputs, locks: [] },
   );
   return {
-    root: site.root,
+    root: location.root,
     roots,
     specName: seal.specName,
     verified: Object.values(seal.files).filter((mark) => mark !== 'folder').length,
     plan,
-    notes: [...site.notes, ...notes],
+    notes: [...location.notes, ...notes],
   };
 }
 
@@ -125,7 +125,7 @@ async function verified(archive: Files, folder: string, isForced = false): Promi
   };
 }
 
-async function refuseOtherHarness({ files, folder }: Site, specName: string): Promise<void> {
+async function refuseOtherHarness({ files, folder }: Location, specName: string): Promise<void> {
   const spec = await textIfAny(files, childOf(folder, SPEC_FILE));
   const name = spec && (await specNameIn(spec));
   if (name === undefined || name === specName) return;

@@ -101,7 +101,7 @@ export async function planRetirement(
 
     async function finish(): Promise<void> {
       const ignored = await ignoredInState(subject, options.env);
-      const seal = await sealOf(archive.look(), { specName, registry: registry.inner ?? null, ignored });
+      const seal = await sealOf(archive.contents(), { specName, registry: registry.inner ?? null, ignored });
       // Read back from the disk, and compared with the very hashes that the removal is held to.
       const unlike = [...removal.copies].filter(([path, mark]) => seal.files[path] !== mark).map(([path]) => path);
       if (unlike.length > 0)

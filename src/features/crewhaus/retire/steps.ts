@@ -166,7 +166,7 @@ export async function removalOf(subject: Subject): Promise<{ plan: Plan; copies:
 }
 
 function entryIn({ files, state, registry: { inner, outer }, entry }: Subject): [Snapshot, string] {
-  return outer ? [outer.look(), entry] : [files.snapshot, `${state}/${childOf(inner, entry)}`];
+  return outer ? [outer.contents(), entry] : [files.snapshot, `${state}/${childOf(inner, entry)}`];
 }
 
 /** The versions and the manifest. The changelog and the tenants' files stay. */

@@ -9,18 +9,18 @@ import { childOf, isInside } from '../../../core/paths.ts';
 import { PROJECT } from '../../../core/plan/plan.ts';
 import { amount } from '../../../core/text/phrases.ts';
 import { TextFile } from '../../../core/text/text-file.ts';
-import { Reach } from '../../../engine/named-folder.ts';
+import { NamedFolder } from '../../../engine/named-folder.ts';
 import { dayOf, inState, orRefuse, SPEC_FILE, STATE, specNameIn, textIfAny } from '../format/layout.ts';
 import { type Pin, readRegistry, registryName } from '../format/registry.ts';
 import { loadRetention } from '../format/retention-file.ts';
 import { movedSessions } from '../format/sessions.ts';
 import { sharedStoreOf } from '../knowledge/shared-store.ts';
-import { openSite, runningDaemon, type Site, type SiteOptions } from '../retention/harness.ts';
+import { type Location, type LocationOptions, openLocation, runningDaemon } from '../retention/harness.ts';
 import { describeWindow } from '../retention/verdict.ts';
 
 import { linksOutOf, type RegistryPlace, refuseStrayFolders, refuseUnfit } from './places.ts';
 
-export interface RetireOptions extends SiteOptions {
+export interface RetireOptions extends LocationOptions {
   /** A name, or a spec file. */
   spec?: string;
   archive?: string;
@@ -34,7 +34,7 @@ export interface RetireOptions extends SiteOptions {
   shared?: string;
 }
 
-export interface Subject extends Site {
+export interface Subject extends Location {
   specName: string;
   /** Its folder in the registry. */
   entry: string;
@@ -42,15 +42,15 @@ export interface Subject extends Site {
   state: string;
   registry: RegistryPlace;
   versions: string[];
-  archive: Reach;
+  archive: NamedFolder;
   activePins: Pin[];
   /** With `--push-knowledge`, the store. */
   shared: string | undefined;
 }
 
 export async function openSubject(options: RetireOptions): Promise<Subject> {
-  const site = await openSite(options);
-  const { root, folder, files, now } = site;
+  const location = await openLocation(options);
+  const { root, folder, files, now } = location;
   const spec = await orRefuse(() => textIfAny(files, childOf(folder, SPEC_FILE)));
   if (!spec)
     throw new UserError(`${options.cwd} has no ${SPEC_FILE}.`, {
@@ -59,13 +59,13 @@ export async function openSubject(options: RetireOptions): Promise<Subject> {
     });
   const specName = await orRefuse(() => nameOfHarness(spec, options));
   const [state, entry] = [childOf(folder, STATE), registryName(specName)];
-  const registry = registryPlace(site, options);
-  const { pins, versions } = await orRefuse(() => pinsOf(site, registry, entry));
+  const registry = registryPlace(location, options);
+  const { pins, versions } = await orRefuse(() => pinsOf(location, registry, entry));
   const isActive = (pin: Pin): boolean => !pin.isDangling || (pin.spec === entry && pin.tenant === undefined);
   const activePins = pins.filter(isActive);
   const { windows } = await loadRetention(files, folder, now);
   const [daemon, moved] = [await runningDaemon(files, folder), await movedSessions(files, folder, options.env)];
-  const archive = new Reach(
+  const archive = new NamedFolder(
     root,
     resolve(options.cwd, options.archive ?? freeName(options.cwd, `retired-${entry}-${dayOf(now)}`)),
     true,
@@ -97,28 +97,28 @@ export async function openSubject(options: RetireOptions): Promise<Subject> {
       code: standing[0].code,
       hint: standing.map(({ way }) => way).join(' '),
     });
-  refuseUnfit(site, state, archive, registry);
+  refuseUnfit(location, state, archive, registry);
   const shared = options.pushKnowledge ? sharedStoreOf(options, dirname(options.cwd), options.cwd) : undefined;
-  refuseStrayFolders(site, archive, registry, entry, { rootDir: options.rootDir, shared });
+  refuseStrayFolders(location, archive, registry, entry, { rootDir: options.rootDir, shared });
 
   const notes = [
-    ...site.notes,
+    ...location.notes,
     ...obstacles.map(({ what }) => `Overridden: ${what}`),
-    ...linksOutOf(site, state).map(
+    ...linksOutOf(location, state).map(
       (path) => `${path} is archived as a link. What it leads to is neither archived nor removed.`,
     ),
     ...pins.filter((pin) => !isActive(pin)).map((pin) => `The pin ${describePin(pin, entry)} leads to no version.`),
     ...(moved ? [`CREWHAUS_SESSION_DIR moves the sessions to ${moved}, which is neither archived nor removed.`] : []),
   ];
-  return { ...site, notes, specName, entry, state, registry, versions, archive, activePins, shared };
+  return { ...location, notes, specName, entry, state, registry, versions, archive, activePins, shared };
 }
 
 export function registryPlace(
-  { root, folder }: Site,
+  { root, folder }: Location,
   { cwd, rootDir }: Pick<RetireOptions, 'cwd' | 'rootDir'>,
 ): RegistryPlace {
   if (rootDir === undefined) return { inner: 'specs' };
-  const outer = new Reach(root, resolve(cwd, rootDir));
+  const outer = new NamedFolder(root, resolve(cwd, rootDir));
   const [top, state] = [outer.at('.'), childOf(folder, STATE)];
   return top.root === PROJECT && isInside(top.path, state)
     ? { inner: top.path.slice(state.length + 1, -2) }
@@ -141,16 +141,16 @@ async function nameOfHarness(own: TextFile, { cwd, spec }: RetireOptions): Promi
 
 /** All that lies in the state moves with it, so there the pins of every spec count. */
 async function pinsOf(
-  { files, folder }: Site,
+  { files, folder }: Location,
   { inner, outer }: RegistryPlace,
   entry: string,
 ): Promise<{ pins: Pin[]; versions: string[] }> {
-  if (outer && !outer.look().entry(''))
+  if (outer && !outer.contents().entry(''))
     throw new UserError(`There is no registry at ${outer.folder}.`, {
       code: 'no-such-path',
       hint: 'Check the value of --root-dir.',
     });
-  const outside: Files | undefined = outer && { ...files, snapshot: outer.look() };
+  const outside: Files | undefined = outer && { ...files, snapshot: outer.contents() };
   const own = await (outside
     ? readRegistry(outside, '', entry)
     : readRegistry(files, inState(folder, inner ?? '').replace(/\/$/, '')));

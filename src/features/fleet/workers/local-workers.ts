@@ -6,7 +6,7 @@ import type { Answer, Job } from '../result.ts';
 import type { Source } from '../sources.ts';
 import { Pool } from './pool.ts';
 
-export interface CrewOptions {
+export interface WorkerOptions {
   /** Hears of each registry that a check asks. */
   onContact?: (text: string) => void;
   /** How many repositories this machine checks at a time. */
@@ -17,13 +17,13 @@ export interface CrewOptions {
 }
 
 /** The worker processes of this machine, and the credentials that only they get. */
-export class Crew {
+export class LocalWorkers {
   private readonly pool: Pool;
   private readonly env: NodeJS.ProcessEnv;
   private readonly logins: Map<string, string | undefined>;
   private readonly gitHubToken = lazy(() => tokenIfAny(serverOf(this.env), this.env));
 
-  constructor({ command, env, onContact }: CrewOptions, sources: Source[] = []) {
+  constructor({ command, env, onContact }: WorkerOptions, sources: Source[] = []) {
     this.pool = new Pool(command, env, onContact);
     this.env = env;
     this.logins = new Map(sources.map(({ location, login }) => [location, login]));

@@ -6,7 +6,7 @@ import type { TextFile } from '../../../core/text/text-file.ts';
 import type { FileChange, ProgramOutput, ProjectTool } from '../../../core/tools.ts';
 import { placeOf } from '../../../documents/edit.ts';
 import type { Rule } from '../../../formats/harness-md/rules.ts';
-import type { Stage } from '../../../system/programs/run-limits.ts';
+import type { RunLimits } from '../../../system/programs/run-limits.ts';
 import { lastLinesOf, operationsFor, placesIn } from './command-output.ts';
 import { type Pass, runInPlace, runOnCleanCopy, runOnFullCopy, watching } from './shell.ts';
 
@@ -14,7 +14,7 @@ import { type Pass, runInPlace, runOnCleanCopy, runOnFullCopy, watching } from '
 const NOT_STARTED = [126, 127];
 
 interface Job {
-  stage: Stage;
+  runLimits: RunLimits;
   /** The file that has the rule. */
   file: TextFile;
   rule: Rule;
@@ -31,7 +31,7 @@ interface Seen {
 
 /** Fills `seen` even if it then throws. */
 export async function runCommand(context: CheckContext, job: Job, seen: Seen): Promise<Observation[]> {
-  const { stage, rule, command, writes } = job;
+  const { runLimits, rule, command, writes } = job;
   // An earlier command may have rewritten its script.
   if ((await (await context.tools()).trustIn(context.snapshot, command)) !== 'trusted')
     throw new UserError('Its command changed during this run.', {
@@ -39,14 +39,14 @@ export async function runCommand(context: CheckContext, job: Job, seen: Seen): P
       hint: 'Run `harness-gc trust` again.',
     });
   seen.changedFiles = [];
-  return watching(stage, seen.changedFiles, async () => {
+  return watching(runLimits, seen.changedFiles, async () => {
     if (rule.autoFix) return findFix(context, job, seen);
-    return judge(context, job, writes ? await runInPlace(stage, command) : await preview(context, job), seen);
+    return judge(context, job, writes ? await runInPlace(runLimits, command) : await preview(context, job), seen);
   });
 }
 
-async function preview({ snapshot }: CheckContext, { stage, command, notes }: Job): Promise<ProgramOutput> {
-  const { output, changes, leftOut } = await runOnFullCopy(stage, snapshot, command);
+async function preview({ snapshot }: CheckContext, { runLimits, command, notes }: Job): Promise<ProgramOutput> {
+  const { output, changes, leftOut } = await runOnFullCopy(runLimits, snapshot, command);
   if (changes.length > 0)
     notes.push(`with --execute its command would change ${pathsOf(changes)}, which \`undo\` cannot take back`);
   if (output.status !== 0 || leftOut.length > 0) notes.push(`${copyNote(leftOut)}; --execute runs it in place`);
@@ -55,15 +55,15 @@ async function preview({ snapshot }: CheckContext, { stage, command, notes }: Jo
 
 /** The full copy shows what the command would really do. The clean one shows that nothing private went into that. */
 async function findFix(context: CheckContext, job: Job, seen: Seen): Promise<Observation[]> {
-  const { stage, command, notes } = job;
-  const full = await runOnFullCopy(stage, context.snapshot, command);
+  const { runLimits, command, notes } = job;
+  const full = await runOnFullCopy(runLimits, context.snapshot, command);
   if (full.changes.length === 0 || NOT_STARTED.includes(full.output.status)) {
     if (full.copied.length + full.leftOut.length > 0)
       notes.push(`${copyNote(full.leftOut)}, so the files that git ignores stay as they are`);
     return judge(context, job, full.output, seen);
   }
 
-  const { first, second, ignored } = await runOnCleanCopy(stage, context.snapshot, command);
+  const { first, second, ignored } = await runOnCleanCopy(runLimits, context.snapshot, command);
   if (!second || (second.changes.length === 0 && !isSame(full.changes, first.changes))) {
     const doubt =
       full.copied.length > 0

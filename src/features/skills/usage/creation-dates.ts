@@ -12,21 +12,21 @@ export function scopeOf(layer: Layer, { checkouts, globalScope }: Personal): str
  * Anchors for the skills that the last look did not see, or saw with another sidecar's anchor. File times play no part,
  * since a clone has new ones. Earlier uses stand: it may be the same skill, back with its branch.
  */
-export function birthAnchors({ skills }: Facts, usage: Usage, personal: Personal): Map<string, Counts> {
+export function creationAnchors({ skills }: Facts, usage: Usage, personal: Personal): Map<string, Counts> {
   const anchors = new Map<string, Counts>();
   for (const layer of ['project', 'global'] as const) {
-    const look = usage.looks.get(scopeOf(layer, personal));
-    if (!look) continue;
+    const scan = usage.scans.get(scopeOf(layer, personal));
+    if (!scan) continue;
     const newborn = skills.filter(({ real, sidecar, ...skill }) => {
-      const [seen, anchor = 0] = [look.skills[real], sidecar?.anchor];
+      const [seen, anchor = 0] = [scan.skills[real], sidecar?.anchor];
       return skill.layer === layer && (seen === undefined || (anchor > 0 && anchor !== seen));
     });
     if (newborn.length === 0) continue;
     const countsIn = (exposures: Exposure[]) => tally(skills, { ...usage, exposures, contacts: [] }, personal).of;
-    const [then, now] = [countsIn(personal.exposuresAt(look)), countsIn(usage.exposures)];
+    const [then, now] = [countsIn(personal.exposuresAt(scan)), countsIn(usage.exposures)];
     for (const skill of newborn) {
       // Its forerunner may have lived on after that look. Only the sidecar says how long.
-      const age = skill.real in look.skills ? (skill.sidecar?.opportunity ?? 0) : Number.POSITIVE_INFINITY;
+      const age = skill.real in scan.skills ? (skill.sidecar?.opportunity ?? 0) : Number.POSITIVE_INFINITY;
       const opportunity = Math.max(then.get(skill)?.opportunity ?? 0, (now.get(skill)?.opportunity ?? 0) - age);
       const last = usage.anchors.get(skill.real);
       if (opportunity > (last?.opportunity ?? 0))

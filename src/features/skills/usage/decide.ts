@@ -14,13 +14,13 @@ export interface Case extends Counts {
   doubt?: string;
 }
 
-export interface Verdict {
+export interface SkillDecision {
   state: Standing;
   reason: string;
 }
 
 /** Judges the skills of one layer. Time plays no part: only the requests in which a skill was offered. */
-export function decide(cases: Case[], terms: Terms): Verdict[] {
+export function decide(cases: Case[], terms: Terms): SkillDecision[] {
   const verdicts = cases.map((one) => judge(one, terms));
   const pool = cases.filter((one, at) => verdicts[at]?.state === 'kept' && one.isManaged && one.heldBy === undefined);
   // Rates are compared as products of whole numbers, so that equal ones tie.
@@ -42,7 +42,7 @@ export function decide(cases: Case[], terms: Terms): Verdict[] {
 function judge(
   { opportunity, uses, views, isPinned, heldBy, doubt }: Case,
   { maturity, isReviewSuspended }: Terms,
-): Verdict {
+): SkillDecision {
   const times = (count: number): string => (count === 1 ? 'once' : `${count} times`);
   const record = `${uses === 0 ? 'never used' : `used ${times(uses)}`} in ${opportunity} requests`;
   if (isPinned) return { state: 'pinned', reason: `pinned; ${record}` };

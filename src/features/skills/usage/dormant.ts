@@ -3,7 +3,7 @@ import type { Observation } from '../../../core/finding.ts';
 import { shellWord } from '../../../core/text/shell-word.ts';
 import type { Personal } from '../../../core/usage.ts';
 import { outcomeInScope } from '../../../documents/scope.ts';
-import { birthAnchors } from './creation-dates.ts';
+import { creationAnchors } from './creation-dates.ts';
 import { type Facts, type SkillFacts, watchedIn } from './facts.ts';
 import { gatherFacts } from './gather.ts';
 import { hasLost, type Judged, review } from './review.ts';
@@ -36,6 +36,6 @@ export async function dormantSkills(context: CheckContext, personal: Personal): 
 
 function judge(facts: Facts, personal: Personal): Judged[] {
   const usage = personal.usage(watchedIn(facts));
-  const anchors = new Map([...usage.anchors, ...birthAnchors(facts, usage, personal)]);
+  const anchors = new Map([...usage.anchors, ...creationAnchors(facts, usage, personal)]);
   return review(facts, { ...usage, anchors }, personal).judged;
 }

@@ -11,10 +11,10 @@ const MARKS = ['CLAUDE.md', 'CLAUDE.local.md', 'AGENTS.md', '.claude', '.agents'
 /** Where other projects named it when they were last seen. */
 export function mentionsElsewhere(
   { real }: SkillFacts,
-  { looks }: Usage,
+  { scans }: Usage,
   { checkouts, realPathOf }: Pick<Personal, 'checkouts' | 'realPathOf'>,
 ): string[] {
-  return [...looks].flatMap(([root, { holds }]) =>
+  return [...scans].flatMap(([root, { holds }]) =>
     holds?.[real] && root !== checkouts[0] && realPathOf(root) !== undefined ? join(root, holds[real]) : [],
   );
 }
@@ -25,7 +25,7 @@ export function mayBeHeldUnseen({ name, real }: SkillFacts, usage: Usage, person
   // A look at a folder does not reach into the repositories below it.
   const isSearched = (folder: string): boolean =>
     folder !== home &&
-    (usage.looks.get(folder)?.holds?.[real] !== undefined ||
+    (usage.scans.get(folder)?.holds?.[real] !== undefined ||
       (dirname(folder) !== folder && !personal.realPathOf(join(folder, '.git')) && isSearched(dirname(folder))));
   const hasAgentFiles = (folder: string): boolean =>
     folder !== home &&

@@ -25,7 +25,7 @@ export interface Installed {
   folder: string | undefined;
 }
 
-export interface Shelved {
+export interface ArchivedSkill {
   name: string;
   layer: Layer;
   /** Its folder and its links, each with the place that it came from. */
@@ -113,7 +113,7 @@ export function installedSkills(context: CheckContext, personal: Personal): Inst
 }
 
 /** Ours, and those that AutoHarness has put in `.archive`. */
-export function shelvedSkills(context: CheckContext): Shelved[] {
+export function archivedSkills(context: CheckContext): ArchivedSkill[] {
   const { snapshot } = context;
   // A link in the archive leads nowhere until its skill is back.
   const isSkill = (path: string): boolean =>
@@ -136,10 +136,10 @@ export function shelvedSkills(context: CheckContext): Shelved[] {
 }
 
 /** A place in the archive that is free, with one number for a skill and all its links. */
-export function freeShelves(snapshot: Snapshot, aliases: Alias[], taken: Set<string>): string[] {
+export function freeArchivePaths(snapshot: Snapshot, aliases: Alias[], taken: Set<string>): string[] {
   for (let number = 1; ; number++) {
-    const shelves = aliases.map(({ shelf }) => (number === 1 ? shelf : `${shelf}~${number}`));
-    if (!shelves.some((shelf) => snapshot.entry(shelf) || taken.has(shelf))) return shelves;
+    const archivePaths = aliases.map(({ shelf }) => (number === 1 ? shelf : `${shelf}~${number}`));
+    if (!archivePaths.some((shelf) => snapshot.entry(shelf) || taken.has(shelf))) return archivePaths;
   }
 }
 

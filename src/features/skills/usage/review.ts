@@ -1,5 +1,5 @@
 import type { Counts, Personal, Usage } from '../../../core/usage.ts';
-import { type Case, decide, type Verdict } from './decide.ts';
+import { type Case, decide, type SkillDecision } from './decide.ts';
 import { mentionsElsewhere } from './elsewhere.ts';
 import type { Facts, SkillFacts } from './facts.ts';
 import { type Tallies, type Tally, tally } from './tally.ts';
@@ -9,7 +9,7 @@ const NONE: Counts = { opportunity: 0, uses: 0, views: 0 };
 /** One teammate's counts for the project's skills, by name. */
 export type Witness = Map<string, Counts>;
 
-export interface Judged extends Verdict, Counts {
+export interface Judged extends SkillDecision, Counts {
   skill: SkillFacts;
   tally: Tally;
   /** All that this machine has counted, also before a restore, and the part of it that counts now. */
@@ -71,7 +71,7 @@ export function review(
   return { ...seen, judged };
 }
 
-export function hasLost({ state }: Verdict): boolean {
+export function hasLost({ state }: SkillDecision): boolean {
   return state === 'dormant' || state === 'outcompeted';
 }
 

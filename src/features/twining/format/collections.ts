@@ -31,7 +31,7 @@ export interface Damage extends Problem {
 }
 
 /** The records of one kind, as they were read. */
-export interface Shelf<Value> {
+export interface Collection<Value> {
   path: string;
   /** In the order of the store. */
   rows: Row<Value>[];
@@ -48,11 +48,11 @@ type Having<Key extends string> = AnyRecord & Record<Key, string>;
 
 const NOTHING: Part = { operations: [], premises: [] };
 
-export async function logShelf<Key extends string>(
+export async function logCollection<Key extends string>(
   files: Files,
   name: string,
   keys: Keys<Key>,
-): Promise<Shelf<Having<Key>>> {
+): Promise<Collection<Having<Key>>> {
   const rows: Row<Having<Key>>[] = [];
   const damage: Damage[] = [];
   const {
@@ -91,11 +91,11 @@ export async function logShelf<Key extends string>(
   return { path, rows, damage, write, ...state };
 }
 
-export async function arrayShelf<Key extends string>(
+export async function arrayCollection<Key extends string>(
   files: Files,
   name: string,
   keys: Keys<Key>,
-): Promise<Shelf<Having<Key>>> {
+): Promise<Collection<Having<Key>>> {
   let file: TextFile | undefined;
   const {
     path,
@@ -135,21 +135,21 @@ export async function arrayShelf<Key extends string>(
   return { path, rows, damage, write, ...state };
 }
 
-interface FolderManner<Value> {
+interface FolderLayout<Value> {
   /** In the sqlite backend's tree. Its keys are sorted, and a record is known by its id and not by its file's name. */
   isExport: boolean;
   /** Where a new record goes, below the folder. */
   nameOf?(value: Value): string;
 }
 
-export async function folderShelf<Key extends string>(
+export async function folderCollection<Key extends string>(
   files: Files,
   name: string,
   keys: Keys<Key>,
-  manner: FolderManner<Having<Key>>,
-): Promise<Shelf<Having<Key>>> {
+  layout: FolderLayout<Having<Key>>,
+): Promise<Collection<Having<Key>>> {
   const { snapshot, policy } = files;
-  const { isExport, nameOf: newName = ({ id }) => `${id}.json` } = manner;
+  const { isExport, nameOf: newName = ({ id }) => `${id}.json` } = layout;
   const found = locate(snapshot, name);
   const path = found?.path ?? name;
   const paths = listFolder(snapshot, path)
@@ -207,7 +207,7 @@ export async function folderShelf<Key extends string>(
   };
 }
 
-export function emptyShelf<Value>(path: string, failure?: UserError): Shelf<Value> {
+export function emptyCollection<Value>(path: string, failure?: UserError): Collection<Value> {
   return { path, rows: [], damage: [], failure, write: async () => NOTHING };
 }
 

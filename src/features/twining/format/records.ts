@@ -10,7 +10,7 @@ export const ENTITY_KEYS = ['id', 'name', 'type'] as const;
 export const RELATION_KEYS = ['id', 'source', 'target', 'type'] as const;
 
 export type AnyRecord = WithStrings<'id'>;
-export type Entry = WithStrings<(typeof ENTRY_KEYS)[number]>;
+export type BoardEntry = WithStrings<(typeof ENTRY_KEYS)[number]>;
 /** Also a row of the index. */
 export type Decision = WithStrings<(typeof DECISION_KEYS)[number]>;
 export type Entity = WithStrings<(typeof ENTITY_KEYS)[number]>;

@@ -8,14 +8,22 @@ import { type Snapshot, streamOf } from '../../../core/snapshot/snapshot.ts';
 import { readText } from '../../../core/text/text-file.ts';
 import { parseData, valueAt } from '../../../formats/data.ts';
 import { placeText } from '../../../formats/data-places.ts';
-import { arrayShelf, attempt, emptyShelf, folderShelf, logShelf, type Shelf, storedJson } from './collections.ts';
 import {
+  arrayCollection,
+  attempt,
+  type Collection,
+  emptyCollection,
+  folderCollection,
+  logCollection,
+  storedJson,
+} from './collections.ts';
+import {
+  type BoardEntry,
   DECISION_KEYS,
   type Decision,
   ENTITY_KEYS,
   ENTRY_KEYS,
   type Entity,
-  type Entry,
   RELATION_KEYS,
   type Relation,
 } from './records.ts';
@@ -37,13 +45,13 @@ export interface Store {
   notes: string[];
   /** What its backend and format were told from. */
   premises: Premise[];
-  shelves: {
-    entries(): Promise<Shelf<Entry>>;
-    decisions(): Promise<Shelf<Decision>>;
+  collections: {
+    entries(): Promise<Collection<BoardEntry>>;
+    decisions(): Promise<Collection<Decision>>;
     /** Empty on the sqlite backend. */
-    index(): Promise<Shelf<Decision>>;
-    entities(): Promise<Shelf<Entity>>;
-    relations(): Promise<Shelf<Relation>>;
+    index(): Promise<Collection<Decision>>;
+    entities(): Promise<Collection<Entity>>;
+    relations(): Promise<Collection<Relation>>;
   };
 }
 
@@ -108,42 +116,42 @@ export async function openStore(files: Files, base: string): Promise<Store> {
       ),
       ...(isFiles && !snapshot.entry(at('records')) ? [{ path: at('records'), state: 'absent' as const }] : []),
     ],
-    shelves: isFiles
-      ? legacyShelves(files, folder)
+    collections: isFiles
+      ? legacyCollections(files, folder)
       : isInReach
-        ? exportedShelves(files, at('records'))
-        : noShelves(folder),
+        ? exportedCollections(files, at('records'))
+        : noCollections(folder),
   };
 }
 
-function legacyShelves(files: Files, folder: string): Store['shelves'] {
+function legacyCollections(files: Files, folder: string): Store['collections'] {
   return {
-    entries: lazy(() => logShelf(files, `${folder}/blackboard.jsonl`, ENTRY_KEYS)),
-    decisions: lazy(() => folderShelf(files, `${folder}/decisions`, DECISION_KEYS, { isExport: false })),
-    index: lazy(() => arrayShelf(files, `${folder}/decisions/index.json`, DECISION_KEYS)),
-    entities: lazy(() => arrayShelf(files, `${folder}/graph/entities.json`, ENTITY_KEYS)),
-    relations: lazy(() => arrayShelf(files, `${folder}/graph/relations.json`, RELATION_KEYS)),
+    entries: lazy(() => logCollection(files, `${folder}/blackboard.jsonl`, ENTRY_KEYS)),
+    decisions: lazy(() => folderCollection(files, `${folder}/decisions`, DECISION_KEYS, { isExport: false })),
+    index: lazy(() => arrayCollection(files, `${folder}/decisions/index.json`, DECISION_KEYS)),
+    entities: lazy(() => arrayCollection(files, `${folder}/graph/entities.json`, ENTITY_KEYS)),
+    relations: lazy(() => arrayCollection(files, `${folder}/graph/relations.json`, RELATION_KEYS)),
   };
 }
 
-function exportedShelves(files: Files, folder: string): Store['shelves'] {
-  const manner = { isExport: true };
+function exportedCollections(files: Files, folder: string): Store['collections'] {
+  const layout = { isExport: true };
   return {
-    ...noShelves(folder),
+    ...noCollections(folder),
     entries: lazy(() =>
-      folderShelf(files, `${folder}/posts`, ENTRY_KEYS, {
-        ...manner,
+      folderCollection(files, `${folder}/posts`, ENTRY_KEYS, {
+        ...layout,
         nameOf: ({ id, timestamp }) => `${timestamp.slice(0, 7)}/${id}.json`,
       }),
     ),
-    decisions: lazy(() => folderShelf(files, `${folder}/decisions`, DECISION_KEYS, manner)),
-    entities: lazy(() => folderShelf(files, `${folder}/graph/entities`, ENTITY_KEYS, manner)),
-    relations: lazy(() => folderShelf(files, `${folder}/graph/relations`, RELATION_KEYS, manner)),
+    decisions: lazy(() => folderCollection(files, `${folder}/decisions`, DECISION_KEYS, layout)),
+    entities: lazy(() => folderCollection(files, `${folder}/graph/entities`, ENTITY_KEYS, layout)),
+    relations: lazy(() => folderCollection(files, `${folder}/graph/relations`, RELATION_KEYS, layout)),
   };
 }
 
-function noShelves(folder: string): Store['shelves'] {
-  const none = async <Value>(): Promise<Shelf<Value>> => emptyShelf(folder);
+function noCollections(folder: string): Store['collections'] {
+  const none = async <Value>(): Promise<Collection<Value>> => emptyCollection(folder);
   return { entries: none, decisions: none, index: none, entities: none, relations: none };
 }
 

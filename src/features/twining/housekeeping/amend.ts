@@ -96,9 +96,9 @@ async function linkInGraph(
   const [entities, relations] = await Promise.all([draft.entities(), draft.relations()]);
   // Either throws before anything has changed.
   const [knownEntities, knownRelations] = [entities.rows, relations.rows];
-  if (relations.shelf.isMissing && knownEntities.length > 0)
+  if (relations.collection.isMissing && knownEntities.length > 0)
     throw new UserError(
-      `${relations.shelf.path} is missing, and with a new one all older entities would look like orphans.`,
+      `${relations.collection.path} is missing, and with a new one all older entities would look like orphans.`,
       {
         code: 'unreadable-store',
         hint: 'Restore it from git.',

@@ -1,5 +1,5 @@
 import { textAt } from '../../../formats/data.ts';
-import type { Decision, Entry } from '../format/records.ts';
+import type { BoardEntry, Decision } from '../format/records.ts';
 import { decisionsOf } from './decisions.ts';
 import type { Draft } from './draft.ts';
 
@@ -14,11 +14,11 @@ export interface Candidate {
 }
 
 /** What a review can propose for the archive: the active decisions, and then all entries. */
-export async function candidatesIn(draft: Draft): Promise<{ candidate: Candidate; record: Decision | Entry }[]> {
+export async function candidatesIn(draft: Draft): Promise<{ candidate: Candidate; record: Decision | BoardEntry }[]> {
   const describe = (
     kind: Candidate['kind'],
-    record: Decision | Entry,
-  ): { candidate: Candidate; record: Decision | Entry } => {
+    record: Decision | BoardEntry,
+  ): { candidate: Candidate; record: Decision | BoardEntry } => {
     const { id, summary, scope } = record;
     const [branch, commit_sha, recorded_at] = ['branch', 'commit_sha', 'recorded_at'].map(
       (key) => textAt(record, 'provenance', key) || undefined,

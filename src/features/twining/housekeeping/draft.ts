@@ -2,8 +2,8 @@ import type { UserError } from '../../../core/errors.ts';
 import { lazy } from '../../../core/memo.ts';
 import { type Operation, type Part, type Place, PROJECT } from '../../../core/plan/plan.ts';
 import { locate } from '../../../core/snapshot/locate.ts';
-import { type Damage, obstacleAt, type Row, type Shelf } from '../format/collections.ts';
-import { type Entry, newId } from '../format/records.ts';
+import { type Collection, type Damage, obstacleAt, type Row } from '../format/collections.ts';
+import { type BoardEntry, newId } from '../format/records.ts';
 import type { Store } from '../format/store.ts';
 import { Table } from './table.ts';
 
@@ -23,11 +23,11 @@ export interface Post {
 
 /** What each pass sees and changes: the store as the passes before it have left it. Nothing is written. */
 export class Draft {
-  readonly entries = lazy(() => this.open(this.store.shelves.entries, 'blackboard.jsonl'));
-  readonly decisions = lazy(() => this.open(this.store.shelves.decisions, 'decisions/index.json'));
-  readonly index = lazy(() => this.open(this.store.shelves.index, 'decisions/index.json'));
-  readonly entities = lazy(() => this.open(this.store.shelves.entities, 'graph/entities.json'));
-  readonly relations = lazy(() => this.open(this.store.shelves.relations, 'graph/relations.json'));
+  readonly entries = lazy(() => this.open(this.store.collections.entries, 'blackboard.jsonl'));
+  readonly decisions = lazy(() => this.open(this.store.collections.decisions, 'decisions/index.json'));
+  readonly index = lazy(() => this.open(this.store.collections.index, 'decisions/index.json'));
+  readonly entities = lazy(() => this.open(this.store.collections.entities, 'graph/entities.json'));
+  readonly relations = lazy(() => this.open(this.store.collections.relations, 'graph/relations.json'));
   /** The lines for today's archive, without their ends. */
   archived: Uint8Array[][] = [];
   /** Changes to files that hold no records. */
@@ -55,7 +55,7 @@ export class Draft {
   }
 
   /** Moves entries from the board to the archive, as tombstones if someone has dismissed them. */
-  async archive(rows: Row<Entry>[], dismissal?: { dismissed_by: string; reason: string }): Promise<void> {
+  async archive(rows: Row<BoardEntry>[], dismissal?: { dismissed_by: string; reason: string }): Promise<void> {
     const obstacle = rows.length > 0 && this.archiveObstacle;
     if (obstacle) throw obstacle;
     const entries = await this.entries();
@@ -83,7 +83,7 @@ export class Draft {
     agent_id = 'main',
   }: Post): Promise<boolean> {
     const entries = await this.entries();
-    const { failure } = entries.shelf;
+    const { failure } = entries.collection;
     if (failure) this.notes.add(`The board gets no post about this: ${failure.message}`);
     if (!this.store.isInReach || failure) return false;
     const timestamp = this.now.toISOString();
@@ -103,7 +103,7 @@ export class Draft {
   }
 
   /** The decision relied on these records, which it does not change. */
-  relyOn({ path }: Shelf<object>, lock: string): void {
+  relyOn({ path }: Collection<object>, lock: string): void {
     const state = this.store.backend === 'files' ? 'content' : 'listing';
     this.others.push({ operations: [], premises: [{ path, state }], locks: this.locksOfRecords(lock) });
   }
@@ -148,10 +148,13 @@ export class Draft {
     return this.store.backend === 'files' ? [this.lockOf(name)] : [];
   }
 
-  private async open<Value extends object>(read: () => Promise<Shelf<Value>>, lock: string): Promise<Table<Value>> {
+  private async open<Value extends object>(
+    read: () => Promise<Collection<Value>>,
+    lock: string,
+  ): Promise<Table<Value>> {
     const table = new Table(await read());
     this.opened.push({ table, lock });
-    for (const damage of table.shelf.damage) this.damage.push(damage);
+    for (const damage of table.collection.damage) this.damage.push(damage);
     return table;
   }
 }

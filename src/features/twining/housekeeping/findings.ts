@@ -189,21 +189,21 @@ async function backlinks(draft: Draft): Promise<Observation[]> {
 
 /** What Twining cannot see, or sees wrongly. */
 async function index(draft: Draft, isInScope: ScopeTest): Promise<Observation[]> {
-  const { shelf } = await draft.index();
-  const unsound = shelf.failure ? [] : (await decisionsOf(draft)).filter(({ isSound }) => !isSound);
+  const { collection } = await draft.index();
+  const unsound = collection.failure ? [] : (await decisionsOf(draft)).filter(({ isSound }) => !isSound);
   const { repaired, orphan_ids: ids } =
     draft.store.backend === 'files' ? await repairIndex(draft) : { repaired: 0, orphan_ids: [] };
-  const evidence = [{ text: shelf.failure?.message ?? `they are ${listed(ids)}` }];
+  const evidence = [{ text: collection.failure?.message ?? `they are ${listed(ids)}` }];
   const message = `the index lacks ${amount(repaired, 'decision')}, which Twining therefore never shows`;
   const hidden: Observation[] =
     repaired > 0
       ? [
           {
             severity: 'error',
-            ...wholeFile(shelf.path),
+            ...wholeFile(collection.path),
             message,
             evidence,
-            fix: await fixOf(draft, shelf.failure ? 'review' : 'safe'),
+            fix: await fixOf(draft, collection.failure ? 'review' : 'safe'),
           },
         ]
       : [];
@@ -235,7 +235,7 @@ async function index(draft: Draft, isInScope: ScopeTest): Promise<Observation[]>
         severity: 'warning',
         ...at(path, value.id),
         message:
-          path === shelf.path
+          path === collection.path
             ? `the decision ${value.id} has no file`
             : `the index calls this decision ${value.status}, and its file does not`,
         evidence: [],

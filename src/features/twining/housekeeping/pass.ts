@@ -4,7 +4,7 @@ import type { CheckContext } from '../../../core/check.ts';
 import { DAY_MS } from '../../../core/time.ts';
 import { stringsOf } from '../../../formats/data.ts';
 import type { Row } from '../format/collections.ts';
-import type { Entry } from '../format/records.ts';
+import type { BoardEntry } from '../format/records.ts';
 
 export const STALE_DAYS = 7;
 export const METRICS_DAYS = 30;
@@ -30,19 +30,19 @@ export function olderThan(days: number, now: Date): (time: unknown) => boolean {
 }
 
 export function aged(
-  { id, summary, scope, timestamp }: Pick<Entry, 'id' | 'summary' | 'scope' | 'timestamp'>,
+  { id, summary, scope, timestamp }: Pick<BoardEntry, 'id' | 'summary' | 'scope' | 'timestamp'>,
   now: Date,
 ): Aged {
   return { id, summary, scope, age_days: Math.floor((now.getTime() - Date.parse(timestamp)) / DAY_MS) || 0 };
 }
 
 /** The ids that entries answer or refer to. */
-export function namedIn(rows: Row<Entry>[]): Set<string> {
+export function namedIn(rows: Row<BoardEntry>[]): Set<string> {
   const named = new Set<string>();
   for (const { value } of rows) if (value.relates_to) for (const id of stringsOf(value.relates_to)) named.add(id);
   return named;
 }
 
-export function isResolved({ id, status }: Entry, named: Set<string>): boolean {
+export function isResolved({ id, status }: BoardEntry, named: Set<string>): boolean {
   return status === 'resolved' || named.has(id);
 }

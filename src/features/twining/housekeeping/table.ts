@@ -1,5 +1,5 @@
 import type { Part } from '../../../core/plan/plan.ts';
-import type { Row, Shelf } from '../format/collections.ts';
+import type { Collection, Row } from '../format/collections.ts';
 
 /** The records of one kind, as the passes so far have left them. */
 export class Table<Value extends object> {
@@ -7,12 +7,12 @@ export class Table<Value extends object> {
   /** By the row as it was read. */
   private current: Map<Row<Value>, Row<Value>> | undefined;
 
-  constructor(readonly shelf: Shelf<Value>) {}
+  constructor(readonly collection: Collection<Value>) {}
 
   /** Unreadable is not empty, so this throws for a shelf that could not be read. */
   get rows(): Row<Value>[] {
-    if (this.shelf.failure && !this.isChanged) throw this.shelf.failure;
-    return this.current ? [...this.current.values()] : this.shelf.rows;
+    if (this.collection.failure && !this.isChanged) throw this.collection.failure;
+    return this.current ? [...this.current.values()] : this.collection.rows;
   }
 
   remove(row: Row<Value>): void {
@@ -28,7 +28,7 @@ export class Table<Value extends object> {
   }
 
   add(value: Value): Row<Value> {
-    const row = { value, path: this.shelf.path };
+    const row = { value, path: this.collection.path };
     this.change().set(row, row);
     return row;
   }
@@ -38,14 +38,14 @@ export class Table<Value extends object> {
   }
 
   write(): Promise<Part> {
-    return this.shelf.write(this.rows);
+    return this.collection.write(this.rows);
   }
 
   private change(): Map<Row<Value>, Row<Value>> {
     this.isChanged = true;
     if (!this.current) {
       this.current = new Map();
-      for (const row of this.shelf.rows) this.current.set(row, row);
+      for (const row of this.collection.rows) this.current.set(row, row);
     }
     return this.current;
   }

@@ -7,7 +7,7 @@ import { printable } from '../../../../report/printable.ts';
 import type { Invocation, Outcome } from '../../command.ts';
 import { type FailOn, failsAt } from '../../exit-codes.ts';
 import { usageError } from '../../invocation.ts';
-import { crewOptionsOf } from './worker-options.ts';
+import { workerOptionsOf } from './worker-options.ts';
 
 type Flags = Job['selection'] & {
   githubOrg?: string[];
@@ -26,7 +26,7 @@ export async function check(invocation: Invocation, sources: string[], flags: Fl
     throw usageError('A source is empty.', 'Leave it out, or write "." for this folder.');
   progress.update('Listing repositories');
   const fleet = await checkFleet({
-    ...crewOptionsOf(invocation, flags.workers, queue !== undefined),
+    ...workerOptionsOf(invocation, flags.workers, queue !== undefined),
     ...{ cwd, now, sources, organisations, queue, seconds },
     selection: { only, skip, all, docs },
     onSettled: (result, done, total) =>

@@ -1,13 +1,13 @@
 import { availableParallelism } from 'node:os';
-import type { CrewOptions } from '../../../../features/fleet/workers/local-workers.ts';
+import type { WorkerOptions } from '../../../../features/fleet/workers/local-workers.ts';
 import type { Invocation } from '../../command.ts';
 import { usageError } from '../../invocation.ts';
 
-export function crewOptionsOf(
+export function workerOptionsOf(
   { env, progress }: Invocation,
   workers = availableParallelism(),
   mayBeNone = false,
-): CrewOptions {
+): WorkerOptions {
   if (workers === 0 && !mayBeNone)
     throw usageError(
       'With --workers 0 nothing would be checked.',

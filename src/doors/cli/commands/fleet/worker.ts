@@ -1,22 +1,22 @@
 import { repositoriesCounted } from '../../../../features/fleet/report/text.ts';
 import { serverAt } from '../../../../features/fleet/workers/connection.ts';
-import { Crew } from '../../../../features/fleet/workers/local-workers.ts';
+import { LocalWorkers } from '../../../../features/fleet/workers/local-workers.ts';
 import { joinQueue } from '../../../../features/fleet/workers/queue-worker.ts';
 import { printable } from '../../../../report/printable.ts';
 import type { Invocation, Outcome } from '../../command.ts';
 import { warn } from '../../output.ts';
 import { plainOutcome } from '../../plain-outcome.ts';
-import { crewOptionsOf } from './worker-options.ts';
+import { workerOptionsOf } from './worker-options.ts';
 
 export async function worker(invocation: Invocation, flags: { queue: string; workers?: number }): Promise<Outcome> {
-  const options = crewOptionsOf(invocation, flags.workers);
+  const options = workerOptionsOf(invocation, flags.workers);
   const log = (text: string): void => void warn(`${printable(text)}\n`);
   const server = await serverAt(flags.queue);
-  const crew = new Crew(options);
+  const localWorkers = new LocalWorkers(options);
   let jobs = 0;
   const leave = await joinQueue(server, options.workers, async (job) => {
     log(`${job.location}: started`);
-    const answer = await crew.answerTo(job);
+    const answer = await localWorkers.answerTo(job);
     jobs++;
     log(`${job.location}: ${answer.status === 'failed' ? `failed: ${answer.reason}` : answer.status}`);
     return answer;
@@ -26,7 +26,7 @@ export async function worker(invocation: Invocation, flags: { queue: string; wor
   await stopped;
   log('Finishing the running jobs. A second signal stops at once.');
   await leave('gently');
-  crew.close();
+  localWorkers.close();
   return plainOutcome({ json: { result: { jobs } }, lines: [`Stopped after ${repositoriesCounted(jobs)}.`] });
 }
 

@@ -2,16 +2,16 @@ import { resolve } from 'node:path';
 import { amount } from '../../../../core/text/phrases.ts';
 import { ANCHOR, describeBreak, verdictOf } from '../../../../features/crewhaus/format/audit.ts';
 import { AuditLog } from '../../../../features/crewhaus/retention/attest.ts';
-import { harnessAround, noHarness, openSite } from '../../../../features/crewhaus/retention/harness.ts';
+import { harnessAround, noHarness, openLocation } from '../../../../features/crewhaus/retention/harness.ts';
 import type { Invocation, Outcome } from '../../command.ts';
 import { plainOutcome } from '../../plain-outcome.ts';
 
 export async function verify({ cwd, env, progress }: Invocation, { dir = '.' }: { dir?: string }): Promise<Outcome> {
-  const site = await openSite({ cwd: resolve(cwd, dir), env });
-  const harness = harnessAround(site);
+  const location = await openLocation({ cwd: resolve(cwd, dir), env });
+  const harness = harnessAround(location);
   if (harness === undefined) throw noHarness(resolve(cwd, dir));
   progress.update('Verifying');
-  const log = new AuditLog(site.root, harness);
+  const log = new AuditLog(location.root, harness);
   const chain = await log.read();
   const { tip, anchor, broken } = chain;
   const records = amount(tip.count, 'record');

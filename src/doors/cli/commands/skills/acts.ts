@@ -3,28 +3,35 @@ import type { Plan } from '../../../../core/plan/plan.ts';
 import { listed } from '../../../../core/text/phrases.ts';
 import { mutePlan, unmutePlan } from '../../../../features/skills/mute.ts';
 import { listPlan, restorePlan, startAnew } from '../../../../features/skills/plans.ts';
-import { findSkill, named, type Trial } from '../../../../features/skills/skill-report.ts';
+import { findSkill, named, type SkillReport } from '../../../../features/skills/skill-report.ts';
 import type { SkillFacts } from '../../../../features/skills/usage/facts.ts';
-import { shelvedSkills } from '../../../../features/skills/usage/inventory.ts';
+import { archivedSkills } from '../../../../features/skills/usage/inventory.ts';
 import { planJson } from '../../../../report/json.ts';
 import { applyNow, inTurn } from '../../apply-now.ts';
 import type { Invocation, Outcome } from '../../command.ts';
 import { mentionNotes } from './archive.ts';
-import { trialFor } from './list.ts';
+import { skillReportFor } from './list.ts';
 
 type Act = (invocation: Invocation, names: string[]) => Promise<Outcome>;
 
-function act(command: string, done: string, planFor: (trial: Trial, skills: SkillFacts[]) => Promise<Plan>): Act {
+function act(
+  command: string,
+  done: string,
+  planFor: (skillReport: SkillReport, skills: SkillFacts[]) => Promise<Plan>,
+): Act {
   return inTurn(async (invocation, names) => {
-    const trial = await trialFor(invocation, { writes: true });
-    const judged = named(trial, names);
+    const skillReport = await skillReportFor(invocation, { writes: true });
+    const judged = named(skillReport, names);
     const skills = judged.map(({ skill }) => skill);
-    const plan = await planFor(trial, skills);
+    const plan = await planFor(skillReport, skills);
     const which = listed(skills.map(({ name }) => name));
-    const notes = [...trial.notes, ...(command === 'mute' ? judged.flatMap((one) => mentionNotes(trial, one)) : [])];
+    const notes = [
+      ...skillReport.notes,
+      ...(command === 'mute' ? judged.flatMap((one) => mentionNotes(skillReport, one)) : []),
+    ];
     return applyNow(
       invocation,
-      { root: trial.project.root, notes },
+      { root: skillReport.project.root, notes },
       {
         command: `skills ${command}`,
         summary:
@@ -40,40 +47,40 @@ function act(command: string, done: string, planFor: (trial: Trial, skills: Skil
 
 export const mute = act('mute', 'Muted', mutePlan);
 export const unmute = act('unmute', 'Unmuted', unmutePlan);
-export const adopt = act('adopt', 'Adopted', (trial, skills) =>
+export const adopt = act('adopt', 'Adopted', (skillReport, skills) =>
   listPlan(
-    trial,
+    skillReport,
     skills.filter(({ isManaged }) => !isManaged),
     'adopted',
     true,
   ),
 );
-export const pin = act('pin', 'Pinned', (trial, skills) => listPlan(trial, skills, 'pinned', true));
-export const unpin = act('unpin', 'Unpinned', (trial, skills) => listPlan(trial, skills, 'pinned', false));
+export const pin = act('pin', 'Pinned', (skillReport, skills) => listPlan(skillReport, skills, 'pinned', true));
+export const unpin = act('unpin', 'Unpinned', (skillReport, skills) => listPlan(skillReport, skills, 'pinned', false));
 
 export const restore: Act = inTurn(async (invocation, names) => {
-  const trial = await trialFor(invocation, { writes: true });
-  const all = shelvedSkills(trial.project.context);
-  const shelved = [
+  const skillReport = await skillReportFor(invocation, { writes: true });
+  const all = archivedSkills(skillReport.project.context);
+  const archived = [
     ...new Set(
       names.map((name) =>
         findSkill(all, name, (one) => [one.name, ...one.parts.map(({ path }) => path)], 'archived skill'),
       ),
     ),
   ];
-  const origins = shelved.flatMap(({ parts }) => parts.map(({ origin }) => origin));
+  const origins = archived.flatMap(({ parts }) => parts.map(({ origin }) => origin));
   const restored = [...new Set(origins.map(nameOf))];
   const outcome = await applyNow(
     invocation,
-    { root: trial.project.root, notes: trial.notes },
+    { root: skillReport.project.root, notes: skillReport.notes },
     {
       command: 'skills restore',
       summary: `Restored ${listed(restored)}, with a new probation`,
-      plan: await restorePlan(trial, shelved),
+      plan: await restorePlan(skillReport, archived),
       result: { skills: restored.map((name) => ({ name })) },
     },
   );
-  const after = await trialFor(invocation);
+  const after = await skillReportFor(invocation);
   startAnew(
     after,
     after.judged.filter(({ skill }) => skill.aliases.some(({ place }) => origins.includes(place))),

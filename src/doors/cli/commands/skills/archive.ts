@@ -1,6 +1,6 @@
 import { amount } from '../../../../core/text/phrases.ts';
 import { archivePlan, archiveSummary, forgiveArchived } from '../../../../features/skills/plans.ts';
-import { named, type Trial } from '../../../../features/skills/skill-report.ts';
+import { named, type SkillReport } from '../../../../features/skills/skill-report.ts';
 import { hasLost, isArchivable, isShared, type Judged } from '../../../../features/skills/usage/review.ts';
 import { planJson } from '../../../../report/json.ts';
 import { printable } from '../../../../report/printable.ts';
@@ -11,27 +11,27 @@ import { collectedOutcome } from '../../collected-outcome.ts';
 import type { Invocation, Outcome } from '../../command.ts';
 import type { CollectFlags } from '../../command-line.ts';
 import { painterFor } from '../../output.ts';
-import { judgedBy, skillJson, trialFor } from './list.ts';
+import { judgedBy, skillJson, skillReportFor } from './list.ts';
 
 export async function archive(
   invocation: Invocation,
   names: string[],
   { evidence, ...flags }: CollectFlags & { evidence?: string },
 ): Promise<Outcome> {
-  const trial = await trialFor(invocation, { evidence, writes: flags.execute });
-  const going = names.length > 0 ? named(trial, names) : trial.judged.filter(isArchivable);
-  const staying = names.length > 0 ? [] : trial.judged.filter((one) => hasLost(one) && !isArchivable(one));
+  const skillReport = await skillReportFor(invocation, { evidence, writes: flags.execute });
+  const going = names.length > 0 ? named(skillReport, names) : skillReport.judged.filter(isArchivable);
+  const staying = names.length > 0 ? [] : skillReport.judged.filter((one) => hasLost(one) && !isArchivable(one));
   const plan = await archivePlan(
-    trial,
+    skillReport,
     going.map(({ skill }) => skill),
   );
   const whyKept = ({ skill }: Judged): string =>
     `${skill.isManaged ? skill.onlyByName : 'it was written by hand'}, so it is archived only by name`;
   const paint = painterFor(invocation.output);
-  const doubts = (names.length > 0 ? [] : trial.judged).flatMap(({ skill: { name, doubt } }) =>
+  const doubts = (names.length > 0 ? [] : skillReport.judged).flatMap(({ skill: { name, doubt } }) =>
     doubt ? `${name} was not judged: ${doubt}.` : [],
   );
-  const notes = [...trial.notes, ...doubts, ...going.flatMap((one) => cautionsOn(trial, one))];
+  const notes = [...skillReport.notes, ...doubts, ...going.flatMap((one) => cautionsOn(skillReport, one))];
   const preview = (): string[][] => [
     going.map(({ skill, state, reason }) => printable(`${skill.name} (${skill.layer}, ${state}): ${reason}`)),
     [
@@ -44,7 +44,7 @@ export async function archive(
   const extent = amount(going.length, 'skill');
   const run = await collectPlan(invocation, flags, {
     ...{
-      root: trial.project.root,
+      root: skillReport.project.root,
       plan,
       preview,
       question: `Archive ${extent}?`,
@@ -55,24 +55,24 @@ export async function archive(
     summary: `Archived ${extent}`,
     record: archiveSummary(going),
   });
-  if (run.runId !== undefined) forgiveArchived(trial, going);
+  if (run.runId !== undefined) forgiveArchived(skillReport, going);
   const result = {
     archived: going.map(skillJson),
     kept: staying.map((one) => ({ name: one.skill.name, reason: whyKept(one) })),
-    people: trial.people,
+    people: skillReport.people,
   };
   return collectedOutcome(run, { plan, notes, preview, json: { result } });
 }
 
-export function mentionNotes({ facts }: Trial, { skill: { name, mentions, namedBy } }: Judged): string[] {
+export function mentionNotes({ facts }: SkillReport, { skill: { name, mentions, namedBy } }: Judged): string[] {
   const skills = facts.skills
     .filter(({ real }) => namedBy.includes(real))
     .map(({ aliases }) => `${aliases[0]?.path}/SKILL.md`);
   return mentions.length + skills.length > 0 ? [`${name} is mentioned in ${[...mentions, ...skills].join(', ')}.`] : [];
 }
 
-function cautionsOn(trial: Trial, judged: Judged): string[] {
+function cautionsOn(skillReport: SkillReport, judged: Judged): string[] {
   const { name } = judged.skill;
-  const team = `${name} is committed, and was ${judgedBy(trial.people)}. --evidence adds the counts of teammates.`;
-  return [...mentionNotes(trial, judged), ...(isShared(judged) ? [team] : [])];
+  const team = `${name} is committed, and was ${judgedBy(skillReport.people)}. --evidence adds the counts of teammates.`;
+  return [...mentionNotes(skillReport, judged), ...(isShared(judged) ? [team] : [])];
 }

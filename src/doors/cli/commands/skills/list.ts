@@ -1,9 +1,13 @@
 import { resolve } from 'node:path';
 import { amount, listed } from '../../../../core/text/phrases.ts';
-import { openTrial, type Trial, type TrialOptions } from '../../../../features/skills/skill-report.ts';
+import {
+  openSkillReport,
+  type SkillReport,
+  type SkillReportOptions,
+} from '../../../../features/skills/skill-report.ts';
 import { exportOf } from '../../../../features/skills/team.ts';
 import type { Terms } from '../../../../features/skills/usage/facts.ts';
-import { type Shelved, shelvedSkills } from '../../../../features/skills/usage/inventory.ts';
+import { type ArchivedSkill, archivedSkills } from '../../../../features/skills/usage/inventory.ts';
 import { hasLost, isArchivable, isShared, type Judged } from '../../../../features/skills/usage/review.ts';
 import { indexLines } from '../../../../features/skills/usage/skill-index.ts';
 import { HOSTS } from '../../../../formats/hosts/hosts.ts';
@@ -13,12 +17,12 @@ import type { Invocation, Outcome } from '../../command.ts';
 import { commandLine } from '../../command-line.ts';
 import { plainOutcome } from '../../plain-outcome.ts';
 
-export function trialFor(
+export function skillReportFor(
   invocation: Invocation,
-  { evidence, writes }: Pick<TrialOptions, 'evidence' | 'writes'> = {},
-): Promise<Trial> {
+  { evidence, writes }: Pick<SkillReportOptions, 'evidence' | 'writes'> = {},
+): Promise<SkillReport> {
   invocation.progress.update('Reading transcripts');
-  return openTrial({
+  return openSkillReport({
     ...invocation,
     writes,
     evidence: evidence === undefined ? undefined : resolve(invocation.cwd, evidence),
@@ -26,18 +30,18 @@ export function trialFor(
 }
 
 export async function list(invocation: Invocation, flags: { evidence?: string }): Promise<Outcome> {
-  const trial = await trialFor(invocation, flags);
-  const { judged, requests, people, hosts, facts, notes } = trial;
-  const shelved = shelvedSkills(trial.project.context);
-  const others = trial.others.filter((other) => !shelved.some(({ name }) => name === other.name));
-  const skills = [...judged.map(skillJson), ...shelved.map(shelvedJson)];
+  const skillReport = await skillReportFor(invocation, flags);
+  const { judged, requests, people, hosts, facts, notes } = skillReport;
+  const archived = archivedSkills(skillReport.project.context);
+  const others = skillReport.others.filter((other) => !archived.some(({ name }) => name === other.name));
+  const skills = [...judged.map(skillJson), ...archived.map(archivedJson)];
   const settings = { project: settingsJson(facts.terms.project), global: settingsJson(facts.terms.global) };
   const rows = [
     ...judged.map(({ skill, state, opportunity, maturity, uses, views, tally, reason }) => [
       ...[skill.name, skill.layer, state, opportunity < maturity ? `${opportunity}/${maturity}` : String(opportunity)],
       ...[String(uses), String(views), tally.lastUse?.slice(0, 10) ?? '', String(skill.tokens), reason],
     ]),
-    ...shelved.map(({ name, layer, parts }) => [name, layer, 'archived', '', '', '', '', '', `in ${parts[0]?.path}`]),
+    ...archived.map(({ name, layer, parts }) => [name, layer, 'archived', '', '', '', '', '', `in ${parts[0]?.path}`]),
   ];
   const table =
     rows.length > 0
@@ -54,14 +58,14 @@ export async function list(invocation: Invocation, flags: { evidence?: string })
     lines: [
       ...table,
       ...notes.map((note) => `note: ${note}`),
-      ...summaryOf({ ...trial, others }),
-      ...adviceOn(invocation, trial, flags.evidence),
+      ...summaryOf({ ...skillReport, others }),
+      ...adviceOn(invocation, skillReport, flags.evidence),
     ],
   });
 }
 
 export async function index(invocation: Invocation): Promise<Outcome> {
-  const lines = indexLines((await trialFor(invocation)).facts);
+  const lines = indexLines((await skillReportFor(invocation)).facts);
   return plainOutcome({
     json: { result: { index: lines.join('\n') } },
     lines: lines.length > 0 ? lines : ['No skill is managed, so the index is empty.'],
@@ -69,7 +73,7 @@ export async function index(invocation: Invocation): Promise<Outcome> {
 }
 
 export async function exportCounts(invocation: Invocation): Promise<Outcome> {
-  const { judged, requests } = await trialFor(invocation);
+  const { judged, requests } = await skillReportFor(invocation);
   const counts = exportOf(judged, requests, invocation.env);
   return { status: 'done', render: (format) => serialize(format === 'json' ? { version: 1, result: counts } : counts) };
 }
@@ -101,7 +105,7 @@ function settingsJson({ maturity, capacity, isReviewSuspended }: Terms): object 
   return { maturity, capacity, graduationSuspended: isReviewSuspended };
 }
 
-function shelvedJson({ name, layer, parts }: Shelved): object {
+function archivedJson({ name, layer, parts }: ArchivedSkill): object {
   return {
     name,
     layer,
@@ -116,7 +120,7 @@ function shelvedJson({ name, layer, parts }: Shelved): object {
   };
 }
 
-function summaryOf({ judged, requests, people, hosts, others }: Trial): string[] {
+function summaryOf({ judged, requests, people, hosts, others }: SkillReport): string[] {
   const tokens = judged.reduce((sum, { skill }) => sum + skill.tokens, 0);
   const unused = others.filter(({ uses }) => uses === 0).length;
   const seen =
@@ -140,7 +144,7 @@ export function judgedBy(people: number): string {
     : `judged by the sessions of only ${amount(people, 'person', 'people')}`;
 }
 
-function adviceOn({ cwd }: Invocation, { judged, people }: Trial, evidence: string | undefined): string[] {
+function adviceOn({ cwd }: Invocation, { judged, people }: SkillReport, evidence: string | undefined): string[] {
   const [managed, lost] = [judged.filter(isArchivable), judged.filter(hasLost)];
   const names = lost.filter((one) => !managed.includes(one)).map(({ skill }) => skill.name);
   const shared = lost.filter(isShared).map(({ skill }) => skill.name);

@@ -11,10 +11,10 @@ export interface Backlink {
 
 /** Superseded decisions that do not name their successor, and decisions that supersede one which does not exist. */
 export async function missingBacklinks(draft: Draft): Promise<{ links: Backlink[]; dangling: Visible[] }> {
-  const [visible, { rows, shelf }] = await Promise.all([decisionsOf(draft), draft.decisions()]);
+  const [visible, { rows, collection }] = await Promise.all([decisionsOf(draft), draft.decisions()]);
   // An id is looked up, and never made into the name of a file.
   const byId = new Map(rows.map((row) => [row.value.id, row]));
-  const damaged = new Set(shelf.damage.map(({ file }) => stemOf(file)));
+  const damaged = new Set(collection.damage.map(({ file }) => stemOf(file)));
   const links = new Map<string, Backlink>();
   const dangling: Visible[] = [];
   for (const successor of visible) {

@@ -1,7 +1,7 @@
 import { groupBy } from '../../../../core/collections.ts';
 import { stringsOf } from '../../../../formats/data.ts';
 import type { Row } from '../../format/collections.ts';
-import type { Entry } from '../../format/records.ts';
+import type { BoardEntry } from '../../format/records.ts';
 import type { Draft } from '../draft.ts';
 import { namedIn } from '../pass.ts';
 
@@ -9,9 +9,9 @@ import { namedIn } from '../pass.ts';
 const IMPERSONAL = ['finding', 'warning', 'constraint', 'decision', 'artifact'];
 
 export interface Duplicates {
-  removed: Row<Entry>[];
+  removed: Row<BoardEntry>[];
   /** Entries of one type, summary and scope that differ in something else. They all stay. */
-  near: Row<Entry>[][];
+  near: Row<BoardEntry>[][];
 }
 
 export async function deduplicate(draft: Draft): Promise<Duplicates> {
@@ -20,7 +20,7 @@ export async function deduplicate(draft: Draft): Promise<Duplicates> {
   return duplicates;
 }
 
-export function dismiss(draft: Draft, duplicates: Row<Entry>[]): Promise<void> {
+export function dismiss(draft: Draft, duplicates: Row<BoardEntry>[]): Promise<void> {
   return draft.archive(duplicates, {
     dismissed_by: 'housekeeping-dedup',
     reason: 'duplicate of a newer same-text entry',
@@ -32,8 +32,8 @@ export async function duplicatesIn(draft: Draft): Promise<Duplicates> {
   const { rows } = await draft.entries();
   const named = namedIn(rows);
   const open = rows.filter(({ value }) => value.status !== 'resolved' && !named.has(value.id));
-  const removed: { row: Row<Entry>; time: number }[] = [];
-  const near: Row<Entry>[][] = [];
+  const removed: { row: Row<BoardEntry>; time: number }[] = [];
+  const near: Row<BoardEntry>[][] = [];
   for (const alike of groupBy(open, ({ value }) => value.summary).values()) {
     if (alike.length === 1) continue;
     const survivors = sameAmong(alike).flatMap((same) => {
@@ -53,10 +53,10 @@ export async function duplicatesIn(draft: Draft): Promise<Duplicates> {
   return { removed: newestFirst, near };
 }
 
-function sameAmong(rows: Row<Entry>[]): Row<Entry>[][] {
+function sameAmong(rows: Row<BoardEntry>[]): Row<BoardEntry>[][] {
   const first = rows[0]?.value;
   // Most groups are plain repeats, which is much quicker to see than to build each entry's key.
-  const isRepeat = ({ value }: Row<Entry>): boolean =>
+  const isRepeat = ({ value }: Row<BoardEntry>): boolean =>
     value.detail === first?.detail &&
     value.scope === first?.scope &&
     value.entry_type === first.entry_type &&
@@ -79,7 +79,7 @@ function sameAmong(rows: Row<Entry>[]): Row<Entry>[][] {
   ];
 }
 
-function subjectOf({ entry_type, agent_id }: Entry): unknown {
+function subjectOf({ entry_type, agent_id }: BoardEntry): unknown {
   return IMPERSONAL.includes(entry_type) ? undefined : agent_id;
 }
 

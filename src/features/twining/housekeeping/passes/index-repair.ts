@@ -12,7 +12,7 @@ export interface IndexRepair {
 
 /** The repair of an index that is no JSON. Undefined for any other. */
 export async function rebuildIndex(draft: Draft): Promise<IndexRepair | undefined> {
-  const { failure } = (await draft.index()).shelf;
+  const { failure } = (await draft.index()).collection;
   if (failure?.code !== 'malformed-file') return undefined;
   const repair = await repairIndex(draft);
   if (repair.repaired > 0) draft.notes.add(`${failure.message} The repair builds it anew from the decision files.`);
@@ -22,11 +22,11 @@ export async function rebuildIndex(draft: Draft): Promise<IndexRepair | undefine
 /** Adds a row for each decision that has only a file. An index that is no JSON is built anew from the files. */
 export async function repairIndex(draft: Draft): Promise<IndexRepair> {
   const [files, index] = await Promise.all([draft.decisions(), draft.index()]);
-  const rows = index.shelf.failure?.code === 'malformed-file' ? [] : index.rows;
+  const rows = index.collection.failure?.code === 'malformed-file' ? [] : index.rows;
   // A row that lacks a field is still a row, and must not get a twin.
-  const listed = new Set([...rows.map(({ value }) => value.id), ...index.shelf.damage.map(({ item }) => item)]);
+  const listed = new Set([...rows.map(({ value }) => value.id), ...index.collection.damage.map(({ item }) => item)]);
   const valid = files.rows.map(({ value }) => value).filter(({ id }) => !listed.has(id));
-  const invalid = files.shelf.damage.map(({ file }) => stemOf(file)).filter((id) => !listed.has(id));
+  const invalid = files.collection.damage.map(({ file }) => stemOf(file)).filter((id) => !listed.has(id));
   for (const decision of valid) index.add(indexRowOf(decision));
   if (valid.length > 0) index.sort((a, b) => compareText(a.id, b.id));
   const ids = [...valid.map(({ id }) => id), ...invalid].sort();

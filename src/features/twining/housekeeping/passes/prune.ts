@@ -10,16 +10,16 @@ const GRACE_DAYS = 1;
 /** Entities that no relation has, and that nobody has touched for a day. Relations that cannot be read may have any of them. */
 export async function pruneEntities(draft: Draft, isInScope = (_path: string) => true): Promise<Row<Entity>[]> {
   const entities = await draft.entities();
-  const { rows, shelf } = await draft.relations();
+  const { rows, collection } = await draft.relations();
   if (entities.rows.length === 0) return [];
   // Git keeps no empty folder, so this may be a store without relations as well as one that has lost them.
-  if (shelf.isMissing && draft.store.backend === 'sqlite') {
+  if (collection.isMissing && draft.store.backend === 'sqlite') {
     draft.notes.add(
-      `No entity is pruned while ${shelf.path} is missing. If the store had relations, restore them from git.`,
+      `No entity is pruned while ${collection.path} is missing. If the store had relations, restore them from git.`,
     );
     return [];
   }
-  const fault = shelf.isMissing ? `${shelf.path} is missing.` : shelf.damage[0]?.message;
+  const fault = collection.isMissing ? `${collection.path} is missing.` : collection.damage[0]?.message;
   if (fault)
     throw new UserError(fault, {
       code: 'unreadable-store',
@@ -33,6 +33,6 @@ export async function pruneEntities(draft: Draft, isInScope = (_path: string) =>
     ({ value, path }) => !related.has(value.id) && isSettled(value) && isInScope(path),
   );
   for (const orphan of orphans) entities.remove(orphan);
-  if (orphans.length > 0) draft.relyOn(shelf, 'graph/relations.json');
+  if (orphans.length > 0) draft.relyOn(collection, 'graph/relations.json');
   return orphans;
 }

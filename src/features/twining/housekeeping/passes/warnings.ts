@@ -1,10 +1,12 @@
 import type { Row } from '../../format/collections.ts';
-import type { Entry } from '../../format/records.ts';
+import type { BoardEntry } from '../../format/records.ts';
 import type { Draft } from '../draft.ts';
 import { type Aged, aged, isResolved, namedIn } from '../pass.ts';
 
 /** From the oldest. */
-export async function warningsOf(draft: Draft): Promise<{ row: Row<Entry>; item: Aged & { resolved: boolean } }[]> {
+export async function warningsOf(
+  draft: Draft,
+): Promise<{ row: Row<BoardEntry>; item: Aged & { resolved: boolean } }[]> {
   const { rows } = await draft.entries();
   const named = namedIn(rows);
   return rows
