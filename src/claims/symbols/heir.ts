@@ -1,4 +1,5 @@
 import { sole, unique } from '../../core/collections.ts';
+import { wordOverlap } from '../../documents/names.ts';
 
 const FOLLOWING = 2;
 
@@ -6,16 +7,18 @@ const FOLLOWING = 2;
 export function heirOf(name: string, before: string, after: string): string | undefined {
   const linesOf = (text: string): string[] => text.split('\n').flatMap((line) => line.trim() || []);
   const [old, current] = [linesOf(before), linesOf(after)];
+  const oldWords = new Set(before.match(/\w+(?:-\w+)*/g));
   const at = old.findIndex((line) => line.includes(name));
   const [head = '', ...tails] = old[at]?.split(name) ?? [];
   const passage = (lines: string[], from: number): string => lines.slice(from, from + 1 + FOLLOWING).join('\n');
-  const heirs = current.flatMap((line, from) => {
+  const newcomers = current.flatMap((line, from) => {
     const heir = line.startsWith(head) && /^[\w-]+/.exec(line.slice(head.length))?.[0];
-    const isRenamed =
-      heir &&
-      line === [head, ...tails].join(heir) &&
-      passage(old, at).replaceAll(name, heir) === passage(current, from);
-    return isRenamed && !new RegExp(`\\b${heir}\\b`).test(before) ? heir : [];
+    return heir && line === [head, ...tails].join(heir) && !oldWords.has(heir.replace(/^--/, '')) ? { heir, from } : [];
   });
-  return sole(unique(heirs));
+  const heirs = newcomers.filter(
+    ({ heir, from }) =>
+      passage(old, at).replaceAll(name, heir) === passage(current, from) &&
+      (newcomers.length === 1 || wordOverlap(heir, name) > 0),
+  );
+  return sole(unique(heirs.map(({ heir }) => heir)));
 }
