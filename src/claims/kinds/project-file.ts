@@ -74,7 +74,8 @@ const lossesOf = memo(async ({ snapshot, history }: CheckContext) => {
   const { gone } = await history.past();
   const named = (index: PathIndex, names: string[]): string[] => names.flatMap((name) => index.named(name));
   const losses = PROJECT_FILES.map(async (need: ProjectFile) => {
-    const former = named(snapshot.paths, need.names).length > 0 ? [] : named(gone, need.names);
+    const present = named(snapshot.paths, need.names).filter((path) => !need.isAtRoot || parentOf(path) === '');
+    const former = present.length > 0 ? [] : named(gone, need.names);
     const folders = former.map(parentOf);
     const rival = named(snapshot.paths, need.rivals ?? []).find((path) => folders.includes(parentOf(path)));
     const ignored = await Promise.all(former.map((path) => isIgnored(snapshot, path, false)));

@@ -44,8 +44,18 @@ export const taskReferencesOf = memo((document: Document): TaskReference[] => {
         })),
       );
 
+  /** A comment often gives a second command: `make test  # or make test-all`. */
+  const inComments = (block: Block): TaskReference[] =>
+    [...markdown.file.slice(block).matchAll(/(?<=\s)# .*/g)].flatMap(({ 0: text, index }) => {
+      const at = text.search(MENTIONS_RUNNER);
+      const start = block.start + index;
+      const found = at === -1 ? [] : inSpan({ start: start + at, end: start + text.length }, block, false);
+      return found.slice(0, 1).map((reference) => ({ ...reference, isCommand: false }));
+    });
+
   return markdown.blocks.filter(mentions).flatMap((block) => {
-    if (block.kind === 'code') return mayHoldCommands(block) ? inSpan(block, block, isShellBlock(block)) : [];
+    if (block.kind === 'code')
+      return mayHoldCommands(block) ? [...inSpan(block, block, isShellBlock(block)), ...inComments(block)] : [];
     const inlines = markdown.inlinesOf(block);
     const inCode = inlines.flatMap((inline) =>
       inline.kind === 'code' && mentions(inline.content) ? inSpan(inline.content, block, true, inline.content) : [],

@@ -6,6 +6,8 @@ export interface ProjectFile {
   command: RegExp;
   /** Any one of these will do. */
   names: string[];
+  /** Such a file in another folder is of no use. */
+  isAtRoot?: boolean;
   /** The command runs without the file, but is the wrong one once the project has one of these in its place. */
   rivals?: string[];
 }
@@ -15,8 +17,8 @@ const yaml = (...stems: string[]): string[] => stems.flatMap((stem) => [`${stem}
 
 // biome-ignore format: it is a table
 export const PROJECT_FILES: ProjectFile[] = [
-  { word: 'submodule', command: /^git submodule (?:update|init|sync|foreach)\b/, names: ['.gitmodules'] },
-  { word: 'pre-commit', command: /^pre-commit (?:install|run|autoupdate)\b(?!.* (?:-c|--config))/, names: yaml('.pre-commit-config') },
+  { word: 'submodule', command: /^git submodule (?:update|init|sync|foreach)\b/, names: ['.gitmodules'], isAtRoot: true },
+  { word: 'pre-commit', command: /^pre-commit (?:install|run|autoupdate)\b(?!.* (?:-c|--config))/, names: yaml('.pre-commit-config'), isAtRoot: true },
   { word: 'lefthook', command: /^lefthook (?:install|run)\b/, names: [...yaml('lefthook', '.lefthook'), 'lefthook.toml', 'lefthook.json'] },
   { word: 'compose', command: /^docker[ -]compose (?:up|build|run)\b/, names: yaml('compose', 'docker-compose') },
   { word: 'nix', command: /^nix (?:develop|build|flake check)(?=$| -| \.)/, names: ['flake.nix'] },

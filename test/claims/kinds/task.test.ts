@@ -83,3 +83,8 @@ test("a nested package's lost script names that manifest and the commit", async 
     { message: 'ui/package.json has no script "e2e"', evidence: [{ commit: { subject: 'Change 1' } }] },
   ]);
 });
+
+test('a command in a comment counts only where history shows the task', async () => {
+  const text = '```sh\nnpm run a  # or npm run b\nnpm run a  # or npm run c\n```';
+  expect(await gradesOf(staleCommand, [scripts({ a: '1', b: '2' }), scripts({ a: '1' })], text)).toEqual(['error b']);
+});
