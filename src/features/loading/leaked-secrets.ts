@@ -14,6 +14,8 @@ import { settingsFilesOf } from '../../documents/settings.ts';
 
 const SHOWS_WHAT_NOT_TO_DO =
   /❌|✗|\b(?:bad|wrong|never|don['’]t|vulnerable|hard-?cod\w+|insecure|unsafe|examples?|fake|dummy|mock\w*|e\.g|invalid|sample|test\w*)\b/i;
+/** Such as `"eyJhbGc..."`: the values around it are samples too. */
+const SHORTENED_VALUE = /[:=] ?["'][\w-]{4,}(?:\.{3}|…)["']/;
 const LOCAL_SERVICE = /^@(?:localhost|127\.|0\.0\.0\.0|\[::1\]|host\.docker|[\w-]+[:/\s"'`])/;
 const PUBLISHABLE = /^(?:\w+_publishable|pk_(?:live|test)|phc)_/;
 const TYPED_BY_HAND = /abc123|xyz789/i;
@@ -83,7 +85,9 @@ function doubtAbout(file: TextFile, secret: Secret, isSettings: boolean): string
   if (!looksGenerated(file.slice(secret))) return 'it does not look like a generated value';
   const end = Math.min(file.lineAround(secret.end).end, secret.end + REACH);
   const around = file.text.slice(Math.max(secret.start - REACH, 0), end);
-  return !isSettings && SHOWS_WHAT_NOT_TO_DO.test(around) ? 'it stands in an example' : undefined;
+  return !isSettings && (SHOWS_WHAT_NOT_TO_DO.test(around) || SHORTENED_VALUE.test(around))
+    ? 'it stands in an example'
+    : undefined;
 }
 
 /** People choose the passwords of their examples, and type `xyz` or count up for the rest. */

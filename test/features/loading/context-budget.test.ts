@@ -28,9 +28,17 @@ test('an AGENTS.md inside a skill is no place where Codex starts', () => {
 
 test("Codex's budget runs from the root down, and is an error only where Codex is set up", () => {
   const project = repository({ 'AGENTS.md': lines(200), 'CLAUDE.md': '@AGENTS.md\n', 'web/AGENTS.md': lines(200) });
-  expect(project.findings(...ONLY)).toEqual(['web/AGENTS.md:128 warning context-budget AGENTS.md']);
+  expect(project.findings(...ONLY, '--all')).toContain('web/AGENTS.md:128 info context-budget AGENTS.md');
   project.write({ '.codex/config.toml': '' });
   expect(project.findings(...ONLY)).toEqual(['web/AGENTS.md:128 error context-budget AGENTS.md']);
+});
+
+test('a cut at the root is a warning once commits show that Codex is used', () => {
+  const project = repository({ 'AGENTS.md': lines(400), 'CLAUDE.md': '@AGENTS.md\n' });
+  expect(project.findings(...ONLY)).toEqual([]);
+  project.commit('[codex] Add a', { a: '' });
+  project.commit('Merge codex/add-b', { b: '' });
+  expect(project.findings(...ONLY)).toEqual(['AGENTS.md:328 warning context-budget AGENTS.md']);
 });
 
 test('Windsurf cuts a long rule', () => {

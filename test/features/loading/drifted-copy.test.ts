@@ -39,3 +39,17 @@ test("a skill's copies count only if they once agreed", () => {
     '.claude/skills/a/SKILL.md:7 warning drifted-copy .agents/skills/a/SKILL.md',
   ]);
 });
+
+test('the quotations of a long sentence start near the difference', () => {
+  const text = `${RULES}\n## Mill\n\nThe mill takes grain from every farm of the valley and grinds it for a fee on Mondays.\n`;
+  const project = repository({ 'AGENTS.md': text, 'CLAUDE.md': text.replace('Mondays', 'Fridays') });
+  expect(project.json('check', ...ONLY).findings[0].evidence[0].text).toBe(
+    '"Mill": CLAUDE.md:13 has "…grinds it for a fee on Fridays."; AGENTS.md:13 has "…grinds it for a fee on Mondays."',
+  );
+});
+
+test('files that never agreed and differ in all their passages were written for their hosts', () => {
+  const other = RULES.replace('two', 'four').replace('commit', 'push');
+  const project = repository({ 'AGENTS.md': `${RULES}- Tidy up\n`, 'CLAUDE.md': `${other}- Tidy up\n` });
+  expect(project.findings(...ONLY, '--all')).toEqual(['CLAUDE.md:3 info drifted-copy AGENTS.md']);
+});

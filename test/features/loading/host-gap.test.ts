@@ -79,3 +79,48 @@ test('a saved plan cannot make a link that leads out of the project', () => {
   project.write({ '../plan.json': plan });
   expect(project.run('apply', '../plan.json').status).toBe(0);
 });
+
+const GUIDE = Array.from({ length: 60 }, (_, at) => `- Oil bearing ${at} of the mill before the harvest.\n`).join('');
+const COPIED = '- Every sack is weighed twice before it leaves the mill.\n';
+
+test.each([
+  ['a guide of its own', GUIDE, 'info host-gap Claude Code'],
+  ["a tool's block", `<!-- tool:start -->\n${GUIDE}<!-- tool:end -->\n`, 'warning host-gap Claude Code (review)'],
+  ['the opposite order', '- Never use yarn.\n', 'warning host-gap Claude Code'],
+  ['a copied sentence', `${COPIED}- Be brief.\n`, 'warning host-gap Claude Code'],
+])('a CLAUDE.md with %s', (_, text, expected) => {
+  const project = repository({ 'AGENTS.md': `- Use yarn.\n- Sweep up.\n${COPIED}`, 'CLAUDE.md': text });
+  expect(project.findings(...ONLY, '--all')).toEqual([`AGENTS.md:1 ${expected}`]);
+});
+
+test('beside a guide of its own, Claude Code misses a nested AGENTS.md only if it gets another', () => {
+  const project = repository({ 'CLAUDE.md': GUIDE, 'api/AGENTS.md': 'Version routes.\n' });
+  expect(project.findings(...ONLY)).toEqual([]);
+  project.write({ 'web/AGENTS.md': 'Use hooks.\n', 'web/CLAUDE.md': '@AGENTS.md\n' });
+  expect(project.findings(...ONLY)).toEqual(['api/AGENTS.md:1 warning host-gap Claude Code (review)']);
+});
+
+test('a host whose files were left behind misses nothing, until they are touched again', () => {
+  const project = repository({
+    'CLAUDE.md': 'A.\n',
+    '.claude/skills/a/SKILL.md': skill('a'),
+    '.codex/config.toml': '',
+  });
+  for (let at = 0; at < 10; at++) project.commit('Reword', { 'CLAUDE.md': `Rule ${at}.\n` });
+  expect(project.findings(...ONLY)).toEqual([]);
+  project.commit('Tune', { '.codex/config.toml': '# Tuned\n' });
+  expect(project.findings(...ONLY)).toHaveLength(2);
+});
+
+test('a host misses a server only if it has much of the list', () => {
+  const servers = (...names) =>
+    json({ mcpServers: Object.fromEntries(names.map((name) => [name, { command: name }])) });
+  const project = repository({
+    '.claude/settings.json': '{}',
+    '.mcp.json': servers('maps', 'mail'),
+    '.gemini/settings.json': '{}',
+  });
+  expect(project.findings(...ONLY)).toEqual([]);
+  project.write({ '.gemini/settings.json': servers('mail') });
+  expect(project.findings(...ONLY)).toEqual(['.mcp.json:3 warning host-gap Gemini CLI']);
+});

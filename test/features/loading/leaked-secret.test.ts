@@ -62,3 +62,13 @@ test("a server's argument and a hook's script", () => {
     '.mcp.json:7',
   ]);
 });
+
+test('a token beside a value that is cut short is a sample', () => {
+  const answer = (first) => ({
+    'CLAUDE.md': `{\n  "id": "${first}",\n  "refresh_token": "q7Rv2KpX9mLw4TzB8nYc3J"\n}\n`,
+  });
+  const project = repository(answer('mill'));
+  expect(project.findings('--only', 'leaked-secret')).toHaveLength(1);
+  project.write(answer('eyJr...'));
+  expect(project.findings('--only', 'leaked-secret')).toEqual([]);
+});

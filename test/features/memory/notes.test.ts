@@ -20,22 +20,33 @@ const fixAll = (project, ...args) =>
     '--execute',
   );
 
-test('a statement stands twice in a list, a file, or two files that load together', () => {
+test('a repeat is a slip in one list, and may be meant under another heading or in another file', () => {
   const rule = 'Run the database migrations before the integration tests';
   const project = repository({
     'CLAUDE.md': `## Rules\n\n- ${rule}\n- Prefer small commits\n- Prefer small commits\n\n## Notes\n\n- Every public handler validates its request body\n\n## More\n\nEvery public handler validates\nits request body.\n`,
     '.claude/rules/db.md': `- ${rule}.\n`,
   });
-  expect(brief(project)).toEqual([
-    '.claude/rules/db.md:1 warning duplicate-memory review',
+  expect(brief(project, '--all', '--only', 'duplicate-memory')).toEqual([
+    '.claude/rules/db.md:1 info duplicate-memory',
     'CLAUDE.md:5 warning duplicate-memory safe',
-    'CLAUDE.md:13 warning duplicate-memory review',
+    'CLAUDE.md:13 info duplicate-memory',
   ]);
   fixAll(project);
   expect([
     brief(project),
     project.read('CLAUDE.md').match(/Prefer small|Every public|Run the database/g).length,
-  ]).toEqual([[], 3]);
+  ]).toEqual([[], 4]);
+});
+
+test('a file that is largely in another loads twice, and a remark beside two samples is meant', () => {
+  const rules = ['oats', 'rye', 'spelt', 'barley'].map((grain) => `- Weigh every sack of ${grain} before milling.\n`);
+  const remark = 'The command prints one line for each sack.\n\n';
+  const project = repository({ 'CLAUDE.md': rules.join(''), '.claude/rules/mill.md': rules.join('') });
+  expect(brief(project)).toEqual(['.claude/rules/mill.md:1 warning duplicate-memory']);
+  project.write({ '.claude/rules/mill.md': `${remark}~~~\nmill --list\n~~~\n\n${remark}` });
+  expect(brief(project)).toEqual([]);
+  project.write({ '.claude/rules/mill.md': remark + remark });
+  expect(brief(project)).toEqual(['.claude/rules/mill.md:3 warning duplicate-memory review']);
 });
 
 test('copies for other hosts, steps and parallel sections are no duplicates', () => {

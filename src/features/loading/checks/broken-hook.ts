@@ -15,7 +15,7 @@ export const brokenHook: Check = {
 
 A command that tests for its script first, or ends in \`|| true\`, is fine.
 
-Repointing to a renamed script is a safe fix, and so is making a script executable, unless it was so once and may have been switched off. Removing the entries of a deleted script, and mending an event or a matcher, are for review.`,
+Repointing to a renamed script is a safe fix, and so is making a script executable, unless it was so once and may have been switched off. Removing the entries of a deleted script, naming a script from the project's root, and mending the letter case of an event or a matcher, are for review. A similar name is only suggested.`,
   needs: [],
 
   async find(context) {

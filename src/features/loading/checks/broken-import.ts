@@ -14,7 +14,7 @@ export const brokenImport: Check = {
 
 Package names, user names and files that git ignores are not reported.
 
-The fix is safe when the file's content can be followed to one present name, or when the file exists from exactly one other folder.`,
+The fix is safe when the file's content can be followed to one present name, or when the file exists from exactly one other folder. A similar name is only suggested.`,
   needs: [],
 
   async find(context) {

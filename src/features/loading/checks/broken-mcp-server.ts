@@ -12,7 +12,7 @@ export const brokenMcpServer: Check = {
 - **warning**: it is named by a path in one person's checkout.
 - **info**: it is missing and looks built or installed, as \`dist/index.js\` does.
 
-Repointing to a renamed script is a safe fix, and removing the server is for review. \`~/.claude.json\` is never edited, since Claude Code rewrites it while it runs.`,
+Repointing to a renamed script is a safe fix, and removing the server is for review. A similar name is only suggested. \`~/.claude.json\` is never edited, since Claude Code rewrites it while it runs.`,
   needs: [],
 
   async find(context) {

@@ -14,7 +14,7 @@ export const deadGlob: Check = {
 
 A glob for files that git ignores is fine, and so are the globs of a rule that always applies.
 
-The fix is safe when git shows that the folder moved whole, to a folder that held nothing else. Generated copies are never edited.`,
+The fix is safe when git shows that the folder moved whole, to a folder that held nothing else. A glob that would match deeper down is only suggested. Generated copies are never edited.`,
   needs: [],
 
   async find(context) {

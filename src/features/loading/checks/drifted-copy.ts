@@ -8,7 +8,8 @@ export const driftedCopy: Check = {
   summary: 'Two instruction files were copies, and now say different things.',
   explanation: `Compares the files that play one part for different hosts, such as \`CLAUDE.md\` and \`AGENTS.md\`, passage by passage. Wrapping, emphasis, comments, front matter and the hosts' own names do not count.
 
-- **warning**: the files share whole passages and differ in others. The finding quotes the differences, and names the commit at which the files parted. Rules, skills and generated files are reported only if history shows that they once agreed.
+- **warning**: the files once agreed, or at least as many passages are the same as differ. The finding quotes the differences, and names the commit at which the files parted. Rules, skills and generated files are reported only if history shows that they once agreed.
+- **info**: they never agreed, and differ in most of the passages that they share.
 
 Links, identical copies, a file that imports the other, and a section about one host are fine.
 

@@ -12,12 +12,12 @@ export const hostGap: Check = {
   summary: 'One host loads instructions, skills or MCP servers that another does not.',
   explanation: `Compares the hosts that the project is set up for, which their own files show: \`CLAUDE.md\`, \`.codex/config.toml\`, \`.cursor/rules\` and the like. Each gap is one finding, however many files fall into it.
 
-- **warning**: a host misses the project's main instruction file, nested \`AGENTS.md\` files, skills or servers. A \`CLAUDE.md\` keeps Claude Code from reading any \`AGENTS.md\`. Claude Code, Codex and Gemini CLI cannot read a file that is in UTF-16.
-- **info**: the host is told in prose to read the file, or it misses only what lies in another host's folder, and has skills of its own or nothing but an instruction file. So is a server that only one editor's or tool's own file has, unless the instructions name it.
+- **warning**: a host in use misses the project's main instruction file, nested \`AGENTS.md\` files, skills or servers. A \`CLAUDE.md\` keeps Claude Code from reading any \`AGENTS.md\`. Claude Code, Codex and Gemini CLI cannot read a file that is in UTF-16.
+- **info**: the gap may be meant. The host has a guide of its own of 2,000 characters or more, or is told in prose to read the file. Or it misses only what lies in another host's folder, and has skills of its own or nothing but an instruction file. Or it seems out of use: the main instructions have changed ten times since its own files did, and recent commits do not name it. A missing server is \`info\` too, unless the instructions name it, the host has at least half of the others in \`.mcp.json\`, or a link would do.
 
 An import, a link, a copy and a generated file all close a gap. So does a path that git ignores, which a script is taken to make.
 
-The fix, for review, adds the import or the link.`,
+The fix, for review, adds the import or the link. No file is imported into a guide, or into a file that repeats or contradicts it.`,
   needs: [],
 
   async find(context) {

@@ -8,11 +8,12 @@ import { discover } from '../../../documents/discover.ts';
 import { wholeFile } from '../../../documents/edit.ts';
 import { templateAround } from '../../../documents/provenance.ts';
 import type { Reader } from '../../../documents/reader.ts';
-import { LIMITS } from '../../../formats/hosts/hosts.ts';
+import { HOSTS, LIMITS } from '../../../formats/hosts/hosts.ts';
 import { ruleFormatOf } from '../../../formats/hosts/rules.ts';
 import { parseMarkdown } from '../../../formats/markdown/markdown.ts';
 import { loadSettingsOf, setupsOf } from './setup.ts';
 import { codexFileIn } from './start.ts';
+import { isNamedInCommits } from './use.ts';
 
 const WINDSURF_GLOBAL = '~/.codeium/windsurf/memories/global_rules.md';
 
@@ -60,10 +61,11 @@ export async function codexCuts(context: CheckContext, reader: Reader): Promise<
     const line = bytes.subarray(0, room).reduce((count, byte) => count + Number(byte === 10), 1);
     const below = [...byFolder].filter(([other]) => other !== folder && foldersUpFrom(other).includes(folder));
     const proof = codexProof(context, byFolder.get('')?.file);
+    const isLikely = !proof && folder === '' && (await isNamedInCommits(context, HOSTS.codex));
     const start = folder === '' ? '' : ` when it starts in ${folder}/`;
     const chain = [...above, { file, bytes }].map((one) => `${one.file.path} has ${amount(one.bytes.length, 'byte')}`);
     found.push({
-      severity: proof ? 'error' : 'warning',
+      severity: proof ? 'error' : isLikely ? 'warning' : 'info',
       ...wholeFile(file.path),
       line,
       message: `Codex cuts this file off here${start}: it is ${amount(bytes.length - room, 'byte')} over the budget of ${amount(codexBytes, 'byte')}`,
@@ -72,23 +74,12 @@ export async function codexCuts(context: CheckContext, reader: Reader): Promise<
         lostFrom(file, line),
         ...(below.length > 0 ? [{ text: `no room is left for ${listed(below.map(([, one]) => one.file.path))}` }] : []),
         {
-          text: `shorten it, or raise project_doc_max_bytes in .codex/config.toml${proof ? ` (${proof})` : ', if Codex is used here'}`,
+          text: `shorten it, or raise project_doc_max_bytes in .codex/config.toml${proof ? ` (${proof})` : isLikely ? ' (recent commits name Codex)' : ', if Codex is used here'}`,
         },
       ],
     });
   }
-  return firstSpeaksForAll(found);
-}
-
-/** Without a sign of Codex, one warning is enough: the files above are the cause of them all. */
-function firstSpeaksForAll(cuts: Observation[]): Observation[] {
-  const [first, ...rest] = cuts;
-  if (first?.severity !== 'warning' || rest.length === 0) return cuts;
-  const others = { text: `the same happens to ${listed(rest.map(({ file }) => file))}` };
-  return [
-    { ...first, evidence: [...first.evidence, others] },
-    ...rest.map((cut): Observation => ({ ...cut, severity: 'info' })),
-  ];
+  return found;
 }
 
 /** Why the project counts as set up for Codex. Other hosts read `AGENTS.md` too. */

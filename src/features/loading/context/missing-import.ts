@@ -33,6 +33,8 @@ interface Diagnosis {
   /** What it should name. */
   meant?: string | undefined;
   isSure?: boolean;
+  /** `meant` rests on a similar name, so it is no fix. */
+  isGuess?: boolean;
 }
 
 /** With nothing else on its line, a word is meant as an import and not as a mention. */
@@ -61,10 +63,10 @@ export async function judgeMissingImport(
   if (!diagnosis || (!diagnosis.isSure && (await isIgnored(context.snapshot, wanted, isFolder)))) return undefined;
   if (!standsAlone(importer, word) && readWording(sentenceAround(importer.markdown, word)).saysGone) return undefined;
 
-  const { severity, reason, evidence, meant, isSure = false } = diagnosis;
+  const { severity, reason, evidence, meant, isGuess, isSure = false } = diagnosis;
   const suggestion = meant && rewritten(word, host.id === 'cursor' ? importer.home : parentOf(importer.path), meant);
   const fix =
-    meant && suggestion && /^[\p{L}\p{M}\d_.+~/\\ -]+$/u.test(suggestion)
+    meant && suggestion && !isGuess && /^[\p{L}\p{M}\d_.+~/\\ -]+$/u.test(suggestion)
       ? textFix(
           file,
           [{ span: word, text: suggestion }],
@@ -171,5 +173,6 @@ async function fromShape(
       ...(doubt ? [{ text: `not certain: ${doubt}` }] : []),
     ],
     meant,
+    isGuess: true,
   };
 }

@@ -3,7 +3,8 @@ import { groupBy, unique } from '../../../core/collections.ts';
 import type { Evidence, Observation } from '../../../core/finding.ts';
 import type { Change, Past } from '../../../core/history.ts';
 import { HOME, nameOf, parentOf } from '../../../core/paths.ts';
-import { amount, listed, quoted } from '../../../core/text/phrases.ts';
+import { redact } from '../../../core/secrets/redact.ts';
+import { amount, listed, oneLine, quoted } from '../../../core/text/phrases.ts';
 import { TextFile } from '../../../core/text/text-file.ts';
 import type { FoundAgentFile } from '../../../documents/agent-files.ts';
 import { discover } from '../../../documents/discover.ts';
@@ -20,6 +21,9 @@ import { compare, type Difference, type Drift } from './drift.ts';
 import { coverage, type Passage } from './passages.ts';
 
 const MOST_SHOWN = 4;
+const QUOTED_LENGTH = 70;
+/** How much of the common text is quoted before a difference. */
+const LEAD_LENGTH = 25;
 
 export async function driftedCopies(context: CheckContext): Promise<Examined> {
   const reader = new Reader(context);
@@ -68,7 +72,7 @@ async function judgeFamily(context: CheckContext, files: Markdown[], isInstructi
     const drift = compare(copy, source);
     if (drift.differences.length === 0 || (!drift.isWholeCopy && (!isInstructions || drift.same.length === 0)))
       return undefined;
-    const parting = drift.isWholeCopy ? await findParting(await context.history.past(), copy, source) : undefined;
+    const parting = await findParting(await context.history.past(), copy, source);
     // Skills and rules are often written anew for each host, and so never were the same.
     const isMeant =
       !parting && (!isInstructions || [copy, source].some(({ file }) => isGenerated(file, file.text.length - 1)));
@@ -147,8 +151,10 @@ function describe(
         : 'keep one source, and link the other to it',
     },
   ];
+  // Without proof that they once agreed, files that differ in most of what they share were written for their hosts.
+  const isCopy = parting !== undefined || same.length >= differences.length;
   return {
-    severity: 'warning',
+    severity: isCopy ? 'warning' : 'info',
     ...(span ? placeOf(file, span) : wholeFile(file.path)),
     subject: source.file.path,
     message: `this file repeats ${source.file.path}, and differs from it in ${amount(differences.length, 'passage')}`,
@@ -162,12 +168,24 @@ function titleOf({ file }: Markdown, { heading }: Passage): string {
 
 function tell({ passages, own }: Difference, files: [Markdown, Markdown]): string {
   const at = passages[0] ? 0 : 1;
+  const texts = files.map(({ file }, side) => (own[side]?.[0] ? oneLine(redact(file.slice(own[side][0]))) : ''));
+  const shown = fromDifference(texts);
   const sides = files.flatMap(({ file }, side) => {
     const [unit, ...more] = own[side] ?? [];
     return unit
-      ? `${file.where(unit.start)} has ${quoted(file.slice(unit), 70)}${more.length > 0 ? ` and ${more.length} more` : ''}`
+      ? `${file.where(unit.start)} has ${quoted(shown[side] ?? '', QUOTED_LENGTH)}${more.length > 0 ? ` and ${more.length} more` : ''}`
       : [];
   });
   const passage = passages[at];
   return `${passage ? titleOf(files[at], passage) : ''}: ${sides.length === 1 ? 'only ' : ''}${sides.join('; ')}`;
+}
+
+/** Drops most of a long common beginning, which would fill both quotations. */
+function fromDifference([a = '', b = '']: string[]): string[] {
+  let common = 0;
+  while (common < a.length && a[common] === b[common]) common++;
+  if (common <= LEAD_LENGTH || Math.max(a.length, b.length) <= QUOTED_LENGTH) return [a, b];
+  const space = a.indexOf(' ', common - LEAD_LENGTH);
+  const from = space !== -1 && space < common ? space + 1 : common - LEAD_LENGTH;
+  return [a, b].map((text) => `…${text.slice(from)}`);
 }

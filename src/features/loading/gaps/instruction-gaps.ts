@@ -10,16 +10,21 @@ import { Reader } from '../../../documents/reader.ts';
 import { HOSTS } from '../../../formats/hosts/hosts.ts';
 import { isGenerated } from '../../../formats/markdown/generated.ts';
 import { type Markdown, parseMarkdown } from '../../../formats/markdown/markdown.ts';
+import { contradictEachOther } from '../../memory/notes/contradictions.ts';
 import { claudeFileIn, loadSettingsOf } from '../context/setup.ts';
 import { type Start, startsOf, withImports } from '../context/start.ts';
-import { coverage } from '../copies/passages.ts';
+import { isLeftBehind, LEFT_BEHIND } from '../context/use.ts';
+import { coverage, keysOf } from '../copies/passages.ts';
 import { bridgeFix, importingFile, isMadeLocally, link } from './bridges.ts';
 
 const SHARED = 'AGENTS.md';
 const MAIN_FILES = [SHARED, 'CLAUDE.md', '.claude/CLAUDE.md', 'GEMINI.md', '.github/copilot-instructions.md'];
 /** A file that is mostly in another is a copy, whose differences `drifted-copy` reports. */
 const COPY = 0.5;
-const SUBSTANTIAL = 2000;
+/** In characters. Less than this is a stub or a note, and no guide. */
+const SHORTEST_GUIDE = 2000;
+/** In characters. Two files do not share such a sentence by chance. */
+const LONG_SENTENCE = 40;
 /** A page about agents, a file to hand out, or the input of a test. */
 const PAGE_OR_CASE =
   /^docs?\/.*(?:guides?|reference|integrations?)\/|(?:^|\/)assets\/|(?:^|\/)tests?\/.*(?:cases|mock|golden|snapshot)/;
@@ -29,7 +34,7 @@ export async function instructionGaps(context: CheckContext): Promise<Observatio
   const [main] = await parseAll(context, MAIN_FILES);
   const found = await Promise.all([
     ...starts.map((start) => main && judgeStart(context, start, main)),
-    nestedGap(context, starts),
+    nestedGap(context, starts, main),
   ]);
   return found.filter((one) => one !== undefined);
 }
@@ -64,6 +69,17 @@ function isAllGenerated({ file, blocks }: Markdown): boolean {
   return blocks.every(({ kind, start }) => kind === 'comment' || isGenerated(file, start));
 }
 
+/** A block that a tool left there does not count. */
+function isGuide({ file, blocks }: Markdown): boolean {
+  const written = blocks.filter(({ kind, start }) => kind !== 'comment' && !isGenerated(file, start));
+  return written.reduce((sum, { start, end }) => sum + end - start, 0) >= SHORTEST_GUIDE;
+}
+
+/** One was copied from the other, so where they differ now, one of them is out of date. */
+function shareSentences(a: Markdown, b: Markdown): boolean {
+  return [...keysOf(a)].some((key) => key.length >= LONG_SENTENCE && keysOf(b).has(key));
+}
+
 async function judgeStart(
   context: CheckContext,
   { host, marker, files }: Start,
@@ -85,15 +101,18 @@ async function judgeStart(
         ? (await loadSettingsOf(context)).geminiNames[0]
         : SHARED;
   const bridge = own ?? 'CLAUDE.md';
-  const bridgeFile = loaded.find(({ file }) => file.path === locate(context.snapshot, bridge)?.path)?.file;
+  const ownText = loaded.find(({ file }) => file.path === locate(context.snapshot, bridge)?.path);
+  const bridgeFile = ownText?.file;
   // A link that leads nowhere has its own finding.
   if (context.snapshot.entry(bridge) && !locate(context.snapshot, bridge)) return undefined;
   if (!bridgeFile && (await isMadeLocally(context, bridge, false))) return undefined;
 
   // Each host may be meant to have a file of its own, and a tool may leave a block that nobody wrote.
-  const mayBeMeant =
-    bridgeFile !== undefined &&
-    (isAllGenerated(main) || defersTo(main, bridge) || (source !== SHARED && bridgeFile.text.length >= SUBSTANTIAL));
+  const hasGuide = ownText !== undefined && isGuide(ownText);
+  const mayBeMeant = hasGuide || (ownText !== undefined && (isAllGenerated(main) || defersTo(main, bridge)));
+  // A stub is written once and never again, also for a host in daily use.
+  const isUnused = !ownText && (await isLeftBehind(context, host));
+  const clashes = ownText !== undefined && (shareSentences(ownText, main) || contradictEachOther(ownText, main));
   const pointer = loaded.find(({ file }) => file.text.includes(nameOf(source)));
   const line = `@${host.id === 'gemini' ? './' : ''}${relativePath(parentOf(bridge), source)}`;
   const end = bridgeFile?.text.length ?? 0;
@@ -111,16 +130,19 @@ async function judgeStart(
       ? `where there is a ${own}, it reads only that and its imports`
       : `it reads ${bridge}${marker === bridge ? '' : `, and ${marker} shows that it is used here`}`;
   return {
-    severity: pointer || mayBeMeant ? 'info' : 'warning',
+    severity: pointer || mayBeMeant || isUnused ? 'info' : 'warning',
     ...wholeFile(source),
     subject: host.name,
     message: `${host.name} does not load this file`,
     evidence: [
       { text: reason },
       ...(pointer ? [{ text: `${pointer.file.path} mentions it, so the agent may still open it` }] : []),
+      ...(hasGuide ? [{ text: `${bridge} is a guide of its own, so that may be meant` }] : []),
+      ...(isUnused ? [LEFT_BEHIND] : []),
       { text: host.importHops ? `the bridge is the line ${line} in ${bridge}` : `the bridge is a link from ${bridge}` },
+      ...(clashes ? [{ text: 'merge the two first: they repeat or contradict each other' }] : []),
     ],
-    fix,
+    fix: clashes || mayBeMeant ? undefined : fix,
   };
 }
 
@@ -133,7 +155,11 @@ function isHandedOut({ snapshot }: CheckContext, folder: string): boolean {
 }
 
 /** One `CLAUDE.md` at the root keeps Claude Code from reading any `AGENTS.md` below it. */
-async function nestedGap(context: CheckContext, starts: Start[]): Promise<Observation | undefined> {
+async function nestedGap(
+  context: CheckContext,
+  starts: Start[],
+  main: Markdown | undefined,
+): Promise<Observation | undefined> {
   const claude = starts.find(({ host }) => host === HOSTS.claude);
   const blocker = claudeFileIn(context, '');
   if (!claude || blocker === undefined || (await loadSettingsOf(context)).claudeReadsBoth) return undefined;
@@ -144,6 +170,7 @@ async function nestedGap(context: CheckContext, starts: Start[]): Promise<Observ
     agentFiles.map(({ name }) => name).filter((name) => /(?:^|\/)(?:CLAUDE|\.claude\/rules\/.*)\.md$/.test(name)),
   );
   const missed: string[] = [];
+  let hasBridges = false;
   for (const { name, path, home, isIgnored } of agentFiles) {
     const isNested =
       !isIgnored &&
@@ -154,6 +181,7 @@ async function nestedGap(context: CheckContext, starts: Start[]): Promise<Observ
       !templateAround(name) &&
       !PAGE_OR_CASE.test(name) &&
       !isRecord(name);
+    hasBridges ||= isNested && claudes.includes(path);
     if (!isNested || claudes.includes(path) || claudeFileIn(context, home)) continue;
     if (!(await isMadeLocally(context, childOf(home, 'CLAUDE.md'), false))) missed.push(name);
   }
@@ -168,8 +196,11 @@ async function nestedGap(context: CheckContext, starts: Start[]): Promise<Observ
         text.includes(name) || /(?:nested|nearest|closest|scoped|local|own|its)\W+(?:\w+\W+)?AGENTS\.md/i.test(text),
     );
   const unnoticed = missed.filter((name) => !isPointedTo(name) && !isHandedOut(context, parentOf(name)));
+  // Where Claude Code has a guide of its own and gets no AGENTS.md anywhere, those files are for other hosts.
+  const isApart =
+    !hasBridges && loaded.some(isGuide) && !(main && context.snapshot.entry(SHARED) && reaches(main, loaded));
   return {
-    severity: unnoticed.length > 0 ? 'warning' : 'info',
+    severity: unnoticed.length > 0 && !isApart ? 'warning' : 'info',
     ...wholeFile(unnoticed[0] ?? first),
     subject: HOSTS.claude.name,
     message: `Claude Code does not load ${missed.length === 1 ? 'this file' : `${amount(missed.length, 'nested AGENTS.md file')}`}`,

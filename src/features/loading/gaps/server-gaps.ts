@@ -8,7 +8,8 @@ import { placeText } from '../../../formats/data-places.ts';
 import type { Host, HostId } from '../../../formats/hosts/hosts.ts';
 import type { Server } from '../../../formats/hosts/servers.ts';
 import { mainInstructionsOf } from '../../memory/notes/notes.ts';
-import { hasOnlyInstructions, setupsOf } from '../context/setup.ts';
+import { setupsOf } from '../context/setup.ts';
+import { isLeftBehind } from '../context/use.ts';
 import { type ServerFile, serverFilesOf } from '../servers/server-files.ts';
 import { bridgeFix, isMadeLocally, link } from './bridges.ts';
 
@@ -61,17 +62,17 @@ export async function serverGaps(context: CheckContext): Promise<Observation[]> 
   );
   return Promise.all(
     [...groups.values()].flatMap((same) =>
-      same.slice(0, 1).map(async ({ source: { file }, missed }): Promise<Observation> => {
+      same.slice(0, 1).map(async ({ source: { file, servers }, missed }): Promise<Observation> => {
         const hosts = listed(same.map(({ host }) => host.name));
         const canLink = SAME_FORMAT.includes(file.path) && same.every(({ own }) => SAME_FORMAT.includes(own));
-        // One host's own file is often one person's taste, unless the project's instructions count on a server.
-        const isShared =
-          file.path === PROJECT_FILES.claude && same.some(({ host }) => !hasOnlyInstructions(context, host));
-        const isForAll = canLink || isShared || missed.some(isAskedFor);
+        // A list of servers is often one person's taste, unless the host has most of it, or the instructions count on it.
+        const hasMost = file.path === PROJECT_FILES.claude && missed.length * 2 <= servers.length;
+        const isForAll = canLink || hasMost || missed.some(isAskedFor);
+        const areUnused = await Promise.all(same.map(({ host }) => isLeftBehind(context, host)));
         // A file that the project once had was taken away on purpose.
         const wasTakenAway = same.every(({ own }) => past.gone.hasFile(own));
         return {
-          severity: isForAll && !wasTakenAway ? 'warning' : 'info',
+          severity: isForAll && !wasTakenAway && areUnused.includes(false) ? 'warning' : 'info',
           ...placeOf(file, await placeText(file, missed[0]?.keys ?? [], missed[0]?.name ?? '')),
           subject: hosts,
           message: `${hosts} ${same.length > 1 ? 'do' : 'does'} not load ${missed.length === 1 ? `the MCP server "${missed[0]?.name}"` : `${amount(missed.length, 'MCP server')} of this file`}`,

@@ -9,6 +9,7 @@ import { Reader } from '../../../documents/reader.ts';
 import { type Host, SHARED_SKILLS } from '../../../formats/hosts/hosts.ts';
 import { hasOnlyInstructions, setupsOf } from '../context/setup.ts';
 import { startsOf } from '../context/start.ts';
+import { isLeftBehind } from '../context/use.ts';
 import { isFoundBy, type Skill, skillsLoadedBy, skillsOf } from '../skill-files/skills.ts';
 import { bridgeFix, isMadeLocally, link } from './bridges.ts';
 
@@ -32,13 +33,13 @@ export async function skillGaps(context: CheckContext): Promise<Observation[]> {
   ];
   return found.flatMap((same) =>
     same.slice(0, 1).flatMap(
-      ({ host, missed, mayBeMeant }) =>
+      ({ host, missed }) =>
         describe(
           context,
           same.map((gap) => gap.host),
           bridgeRootOf(host),
           missed,
-          mayBeMeant,
+          same.every(({ mayBeMeant }) => mayBeMeant),
         ) ?? [],
     ),
   );
@@ -85,7 +86,9 @@ async function gapOf(
   // A host that has skills of its own, or next to nothing, may be meant to do without those in another host's folder.
   const isApart = loaded.some(({ home }) => home === '') || hasOnlyInstructions(context, host);
   const mayDoWithout = isApart && !open.some(({ root }) => root === SHARED_SKILLS);
-  return { missed: open, mayBeMeant: mayDoWithout || (await isToldOf(context, host, open)) };
+  const mayBeMeant =
+    open.length > 0 && (mayDoWithout || (await isToldOf(context, host, open)) || (await isLeftBehind(context, host)));
+  return { missed: open, mayBeMeant };
 }
 
 /** Its instructions name the folder, so the agent can open them as plain files. */

@@ -11,6 +11,7 @@ import { describeScriptFault, findScriptFault, notExecutable, type ScriptFault }
 import { deadGroups, eventMeantBy } from './dead-groups.ts';
 import { type HookFile, hookFilesOf, launchesOfHandler } from './hook-files.ts';
 import { missingTaskOf } from './hook-tasks.ts';
+import { portablePathFix } from './portable-path.ts';
 
 interface Faulty {
   group: HookGroup;
@@ -55,7 +56,10 @@ async function brokenCommands(context: CheckContext, hookFile: HookFile): Promis
       message: block ? `${found.message.replace(/; did you mean.*/, '')}, so it ${block.effect}` : found.message,
       evidence: [...found.evidence, ...(block ? [{ text: block.reason }] : [])],
       isUrgent: block !== undefined,
-      fix: found.fix ?? (await removal(hookFile, one, faulty)),
+      fix:
+        found.fix ??
+        (await portablePathFix(hookFile, one.handler, one.fault)) ??
+        (await removal(hookFile, one, faulty)),
     };
   });
   const tasks = launches.map(({ group, handler, launch }) =>

@@ -41,6 +41,8 @@ async function unknownEvent({ file, host, groups }: HookFile, event: string, oth
   const isSure = host.hasAllEvents && meant !== undefined;
   // A second key of the same name would hide the first.
   const isFree = meant !== undefined && !groups.some((group) => group.event === meant);
+  // Another letter case or separator is the same name. A typo is a guess.
+  const isSameName = meant !== undefined && essenceOf(meant, true) === essenceOf(event, true);
   return {
     severity: isSure ? 'error' : meant || host.hasAllEvents ? 'warning' : 'info',
     ...placeOf(file, span),
@@ -54,7 +56,7 @@ async function unknownEvent({ file, host, groups }: HookFile, event: string, oth
       ...(others.length > 0 ? [{ text: `the same holds for ${listed(others)}` }] : []),
     ],
     suggestion: meant,
-    fix: isFree && span.end > span.start ? textFix(file, [{ span, text: meant }], false, []) : undefined,
+    fix: isFree && isSameName && span.end > span.start ? textFix(file, [{ span, text: meant }], false, []) : undefined,
   };
 }
 

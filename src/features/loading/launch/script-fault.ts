@@ -22,7 +22,10 @@ export interface ScriptFault {
   /** Completes "… runs SCRIPT, which …". */
   state: string;
   evidence: Evidence[];
-  heir?: { path: string; written: string; isSure: boolean } | undefined;
+  /** A guess rests on a similar name, and is no fix. */
+  heir?: { path: string; written: string; isSure: boolean; isGuess: boolean } | undefined;
+  /** Of a script in one person's checkout: its path in the project. */
+  own?: string;
   fix?: Fix;
 }
 
@@ -94,7 +97,10 @@ async function missing(context: CheckContext, script: ScriptPath, file: string):
     script,
     state: !successor && meant ? `${state}; did you mean ${meant}?` : state,
     evidence: fate?.evidence ?? [await neverThere(context)],
-    heir: meant && written ? { path: meant, written, isSure: successor?.verified === true } : undefined,
+    heir:
+      meant && written
+        ? { path: meant, written, isSure: successor?.verified === true, isGuess: !successor }
+        : undefined,
   };
 }
 
@@ -132,6 +138,7 @@ function onOneMachine({ snapshot }: CheckContext, written: string): ScriptFault 
     script: { path: written, rest: written },
     state: 'lies in one particular checkout',
     evidence,
+    own,
   };
 }
 
@@ -148,6 +155,7 @@ export async function describeScriptFault(
   // Another extension needs another interpreter, and any other character could mean something to the shell.
   const fits =
     heir &&
+    !heir.isGuess &&
     span &&
     extensionOf(heir.path) === extensionOf(script.path) &&
     /^[\p{L}\p{M}\d_.+@/-]+$/u.test(heir.written);

@@ -26,6 +26,8 @@ interface Diagnosis {
   evidence: Evidence[];
   meant?: string | undefined;
   isSure?: boolean;
+  /** `meant` rests on a similar path and not on history, so it is no fix. */
+  isGuess?: boolean;
 }
 
 export async function deadGlobs(context: CheckContext): Promise<Examined> {
@@ -143,7 +145,7 @@ async function describe(
   all: Scalar[],
 ): Promise<Found> {
   const { file, format, frontMatter } = rule;
-  const { severity, evidence, meant, isSure } =
+  const { severity, evidence, meant, isSure, isGuess } =
     (await fromHistory(context, rule, glob.text, isWhole, all)) ?? (await fromShape(context, rule, glob.text, isWhole));
   const isOnRequest = format.unscoped === 'on-request' && textOf(frontMatter, 'description') !== '';
   const effect = !isWhole
@@ -154,6 +156,7 @@ async function describe(
   // Unquoted, a leading star would make the line invalid YAML.
   const fits =
     meant !== undefined &&
+    !isGuess &&
     file.slice(glob) === glob.text &&
     /^[\w./*{},@+-]+$/.test(meant) &&
     (glob.quote !== '' || meant[0] !== '*' || glob.text[0] === '*');
@@ -222,5 +225,5 @@ async function fromShape(context: CheckContext, rule: Rule, written: string, isW
   const evidence = [
     { text: `a glob starts at ${rule.home === '' ? 'the root' : `${rule.home}/`}, so it misses ${deeper[0]}` },
   ];
-  return { severity: isWhole ? 'warning' : 'info', evidence, meant: `**/${glob}` };
+  return { severity: isWhole ? 'warning' : 'info', evidence, meant: `**/${glob}`, isGuess: true };
 }

@@ -12,7 +12,11 @@ import { Reader } from '../../../documents/reader.ts';
 import { HOSTS, SHARED_SKILLS } from '../../../formats/hosts/hosts.ts';
 import { PLUGIN_MANIFEST } from '../../../formats/hosts/settings-files.ts';
 import { fieldOf, readFrontMatter, textOf } from '../../../formats/markdown/front-matter-fields.ts';
+import { parseMarkdown } from '../../../formats/markdown/markdown.ts';
+import { coverage } from '../copies/passages.ts';
 import type { Skill } from './skills.ts';
+
+const MOSTLY = 0.8;
 
 /** A move would break what reads the file at its present path. */
 async function moveOf(context: CheckContext, path: string, to: string): Promise<Pick<Observation, 'evidence' | 'fix'>> {
@@ -122,9 +126,10 @@ export async function shadowedSkills(context: CheckContext, skills: Skill[]): Pr
         : undefined;
     const file = skill && (await new Reader(context).text(path));
     if (!skill || !file || file.text === skill.file.text) continue;
-    // Where one hands over to the other, nothing is missed.
+    // Where one hands over to the other, or the skill has the command's text, nothing is missed.
     const handsOver = (/\bskills?\b/i.test(file.text) && file.text.length < 2000) || skill.file.text.includes(name);
-    const severity = handsOver ? 'info' : 'warning';
+    const isCopy = coverage(parseMarkdown(file), parseMarkdown(skill.file)) >= MOSTLY;
+    const severity = handsOver || isCopy ? 'info' : 'warning';
     const message = `/${skill.id} never runs this command: it is shadowed by ${skill.name}`;
     found.push({
       severity,

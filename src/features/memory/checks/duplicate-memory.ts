@@ -10,8 +10,8 @@ export const duplicateMemory: Check = {
   summary: 'An agent is told the same thing twice.',
   explanation: `Reads instruction files, rules, Claude Code's memory folders, the reflection log and the graph of the MCP memory server. Two files are compared only if one host loads both at the start.
 
-- **warning**: a bullet or paragraph repeats another, word for word or nearly; a reflection repeats the task and the lesson of another; or an entity, observation or relation is there twice.
-- **info**: a summary or a checklist says again what its file says elsewhere.
+- **warning**: a bullet or paragraph repeats another of its list or section, word for word or nearly; a third or more of a file is also in one that loads with it; a reflection repeats the task and the lesson of another; or an entity, observation or relation is there twice.
+- **info**: a statement stands under two headings or in two files. Each may need it, so there is no fix.
 
 Copies for different hosts, steps of procedures, and sections side by side that each need the sentence are fine. The same surprise in another task is a recurrence, not a duplicate.
 

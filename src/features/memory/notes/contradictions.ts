@@ -72,6 +72,10 @@ export async function contradictions(context: CheckContext, onlyOfLog: boolean):
   return [...found.values()];
 }
 
+export function contradictEachOther(a: Markdown, b: Markdown): boolean {
+  return clashesIn([a, b].flatMap(statementsOf)).some(([later, earlier]) => later.file !== earlier.file);
+}
+
 /** The sentence, or the rest of the line where it is not written as it was read. */
 function spanOf({ file, offset, sentence }: Statement): Span {
   const { end } = file.lineAround(offset);

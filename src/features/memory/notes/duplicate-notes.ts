@@ -1,6 +1,6 @@
 import type { CheckContext } from '../../../core/check.ts';
 import { groupBy, unique } from '../../../core/collections.ts';
-import type { Observation, Severity } from '../../../core/finding.ts';
+import type { Observation } from '../../../core/finding.ts';
 import { memo } from '../../../core/memo.ts';
 import { nameOf } from '../../../core/paths.ts';
 import { amount, quoted } from '../../../core/text/phrases.ts';
@@ -20,8 +20,6 @@ interface Repeat {
 
 const INSTRUCTS = /\b(?:always|never|must|should|only|not|no|don['’]t|use|run|prefer|avoid|keep|is|are)\b/i;
 const PROCEDURE = /\b(?:steps?|procedure|process|in (?:this )?order|sequence|how to|loop|cycle)\b/i;
-const RECAP =
-  /\b(?:common (?:gotchas|mistakes|pitfalls)|checklist|summary|recap|quick reference|takeaways|reminders?)\b/i;
 const NEARLY = 0.8;
 const MOST_SINGLY = 3;
 /** In one list, any bullet that stands twice is a slip. Elsewhere a short one may be meant. */
@@ -132,13 +130,13 @@ function isSlipAcross({ note, original }: Repeat): boolean {
   );
 }
 
-/** A section that sums up says things again on purpose. */
-function severityOf(repeats: Repeat[]): Severity {
-  const isRecap = ({ note, original }: Repeat): boolean =>
-    note.markdown === original.markdown &&
-    note.block.heading !== original.block.heading &&
-    [note, original].some(({ markdown, block }) => block.heading && RECAP.test(markdown.file.slice(block.heading)));
-  return repeats.every(isRecap) ? 'info' : 'warning';
+/** Under another heading, beside another code sample or in another file, a rule may be needed again. */
+function isInOneSection(repeat: Repeat): boolean {
+  const { note, original } = repeat;
+  if (note.markdown !== original.markdown || note.block.heading !== original.block.heading) return false;
+  return (
+    isInOneList(repeat) || !/^(?:```|~~~)/m.test(note.markdown.file.text.slice(original.block.end, note.block.start))
+  );
 }
 
 function whereIs({ markdown: { file }, block }: Note): string {
@@ -162,16 +160,15 @@ function describe(repeat: Repeat): Observation {
     !isInProcedure(repeat) &&
     note.text.replace(/\s+/g, ' ') === original.text.replace(/\s+/g, ' ');
   const losesNothing = isExact || note.text.length <= original.text.length;
-  const premises =
-    original.markdown === note.markdown ? [] : [{ path: original.markdown.file.path, state: 'content' as const }];
+  const isSlip = isInOneSection(repeat);
   return {
-    severity: severityOf([repeat]),
+    severity: isSlip ? 'warning' : 'info',
     ...placeOf(file, block),
     message: `this ${isExact ? 'repeats' : 'nearly repeats'} ${whereIs(original)}: ${quoted(note.text, 60)}`,
     evidence: isExact ? [] : [{ text: `there it reads ${quoted(original.text)}` }],
     fix:
-      isAlone && losesNothing
-        ? textFix(file, [{ span: { ...lines, end: lines.end + gap }, text: '' }], isSafe, premises)
+      isSlip && isAlone && losesNothing
+        ? textFix(file, [{ span: { ...lines, end: lines.end + gap }, text: '' }], isSafe, [])
         : undefined,
   };
 }
@@ -189,9 +186,11 @@ function describeMany(repeats: Repeat[]): Observation[] {
   const evidence = repeats
     .slice(0, MOST_SINGLY)
     .map(({ note, original }) => ({ text: `${whereIs(note)} and ${whereIs(original)}: ${quoted(note.text, 60)}` }));
+  // Then one file is largely a copy of another, and all that text is loaded twice.
+  const isCopy = other !== file.path && repeats.length * 3 >= statementsOf(first.note.markdown).length;
   return [
     {
-      severity: severityOf(repeats),
+      severity: isCopy || repeats.some(isInOneSection) ? 'warning' : 'info',
       ...placeOf(file, block),
       message: `${amount(repeats.length, 'statement')} ${where}`,
       evidence,
