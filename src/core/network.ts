@@ -38,6 +38,12 @@ export interface Network {
   npmReleasesOf(name: string, npmrc: string): Promise<Releases>;
   /** The code `registry-not-asked` means that going on might have told a public index a private name. */
   pythonReleasesOf(name: string, source: PythonSource): Promise<Releases>;
+  /** The address that is set for a package, or for `''` the general one. Nothing is sent. */
+  npmRegistries(npmrc: string): (name: string) => string;
+  /** Those of the user's own settings. */
+  ownPythonIndexes(): Promise<PythonIndexes>;
+  /** It is installed, and has no database on this machine. */
+  isOsvOnline: boolean;
   /** Both see a copy of these files and nothing else. Undefined when the program is not installed. */
   osvScan(
     files: Map<string, Uint8Array>,

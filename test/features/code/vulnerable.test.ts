@@ -1,6 +1,8 @@
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import { delimiter, join } from 'node:path';
+import { buffer } from 'node:stream/consumers';
+import { gunzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
 import { isInstalled, statusOf } from '../../support/code.ts';
 import { json, repository } from '../../support/project.ts';
@@ -71,6 +73,26 @@ describe.skipIf(!isInstalled('osv-scanner'))('with osv-scanner, offline', () => 
       stderr: '',
       findings: [{ severity, message: `padder 1.0.0 ${verdict}` }],
     });
+  });
+
+  const INDEX = 'http://127.0.0.1:1/simple';
+  const uvLock = (registry: string) => ({
+    'uv.lock': `version = 1\n[[package]]\nname = "padder"\nversion = "1.0.0"\nsource = { registry = "${registry}" }\n`,
+  });
+  test.each([
+    ['PyPI', uvLock('https://pypi.org/simple'), 'findings'],
+    ['PyPI', uvLock(INDEX), 'skipped'],
+    ['PyPI', { 'requirements.txt': `--extra-index-url ${INDEX}\npadder==1.0.0\n` }, 'skipped'],
+    ['npm', { 'yarn.lock': `padder@1:\n  version "1.0.0"\n  resolved "${INDEX}/padder/-/p.tgz"\n` }, 'skipped'],
+  ])('a scanner that is taken to be online gets no private package: %s %j', (ecosystem, files, status) => {
+    skipOnWindows('programs that start with #!');
+    const project = withDatabase(files, ecosystem);
+    expect(statusOf(project, ID).status).toBe('findings');
+    const { OSV_SCANNER_LOCAL_DB_CACHE_DIRECTORY: database, PATH } = project.env;
+    const script = `#!/bin/sh\nPATH='${PATH}' OSV_SCANNER_LOCAL_DB_CACHE_DIRECTORY='${database}' exec osv-scanner "$@" --offline\n`;
+    fs.writeFileSync(join(project.home, 'osv-scanner'), script, { mode: 0o755 });
+    Object.assign(project.env, { PATH: project.home + delimiter + PATH, OSV_SCANNER_LOCAL_DB_CACHE_DIRECTORY: '' });
+    expect(statusOf(project, ID).status).toBe(status);
   });
 
   test("pip's lists are read under any name, and what is not pinned is named", () => {
@@ -156,6 +178,35 @@ describe('with npm audit', () => {
     expect((await audit(files, answering({ padder: [advisory] }))).findings).toMatchObject([
       { file: `web/${name}`, severity: 'error', message: 'padder 1.0.0 is malicious' },
     ]);
+  });
+
+  test('a package of another registry goes unnamed, and what it needs is still audited', async () => {
+    const manifest = { name: 'web', dependencies: { '@mill/gears': '1.0.0', cogs: '1.0.0' } };
+    const packages = {
+      '': manifest,
+      'node_modules/@mill/gears': { version: '1.0.0', dependencies: { padder: '1.0.0' } },
+      'node_modules/@mill/gears/node_modules/padder': { version: '1.0.0' },
+      'node_modules/cogs': { version: '1.0.0', resolved: 'http://127.0.0.1:1/cogs/-/cogs-1.0.0.tgz' },
+    };
+    const files = {
+      '.npmrc': '@mill:registry=http://127.0.0.1:1/\n',
+      'web/package.json': json(manifest),
+      'web/package-lock.json': json({ lockfileVersion: 3, packages }),
+    };
+    let sent = '';
+    const advisory = { id: 1, title: 'Pads too much', severity: 'high', vulnerable_versions: '<1.0.1' };
+    const { findings, notes } = await audit(files, async (request, response) => {
+      const body = await buffer(request);
+      sent += request.url + (request.headers['content-encoding'] ? gunzipSync(body) : body);
+      if (request.url.includes('@')) response.writeHead(404).end('{}');
+      else answering({ padder: [advisory] })(request, response);
+    });
+    expect([findings.map(({ message }) => message), sent.match(/gears|cogs/), sent.includes('padder')]).toEqual([
+      [FINDING.message],
+      null,
+      true,
+    ]);
+    expect(notes).toEqual([expect.stringContaining('@mill/gears and cogs went unchecked')]);
   });
 
   test("it gets the project's token, from a variable only with trust", async () => {

@@ -43,7 +43,7 @@ export async function pythonSourceOf(files: Files, reader: Reader, dependency: D
 }
 
 /** The texts of a list, and of all that are joined to it by `-r`. An option in one holds for them all. */
-async function listsWith(files: Files, reader: Reader, path: string): Promise<string[]> {
+export async function listsWith(files: Files, reader: Reader, path: string): Promise<string[]> {
   const lists = await Promise.all(
     (await listsOf(files)).map(async (one) => ({ path: one, text: (await reader.text(one))?.text ?? '' })),
   );
@@ -54,7 +54,7 @@ async function listsWith(files: Files, reader: Reader, path: string): Promise<st
   return lists.filter((list) => joined.has(list.path)).map(({ text }) => text);
 }
 
-function pipIndexes(text: string): PythonIndexes {
+export function pipIndexes(text: string): PythonIndexes {
   const options = [...text.matchAll(INDEX_OPTION)].map(([, flag, url = '']) => ({ url, flag }));
   const having = (isExtra: boolean): PythonIndex[] =>
     options.filter(({ flag }) => (flag === '--extra-index-url') === isExtra).map(({ url }) => ({ url }));

@@ -1,4 +1,5 @@
 import type { CheckContext, CheckOutcome, Problem } from '../../../core/check.ts';
+import { unique } from '../../../core/collections.ts';
 import type { Observation } from '../../../core/finding.ts';
 import type { Network } from '../../../core/network.ts';
 import { childOf, nameOf, parentOf } from '../../../core/paths.ts';
@@ -12,6 +13,8 @@ import { isWritten } from '../graph/sources.ts';
 import { jsonIn, toolFailure } from '../project-tools/usable.ts';
 import { type Advisory, readNpmAudit, readOsvReport, type Vulnerable } from './advisories.ts';
 import { npmrcFor } from './npmrc.ts';
+import { type PrivatePackages, privatePackagesIn, STAND_IN, withoutInOsv, withStandIns } from './private-packages.ts';
+import { listsWith } from './python-sources.ts';
 import { INCLUDE, requirementFilesOf, requirementIn } from './requirement-files.ts';
 
 const LOCK_FILE =
@@ -27,6 +30,8 @@ interface Scan {
   problems: Problem[];
   /** The lock files that no installed program reads. */
   unread: string[];
+  /** The packages and whole lock files that were kept from a service, being private. */
+  withheld: string[];
 }
 
 export async function vulnerableDependencies(context: CheckContext, network: Network): Promise<CheckOutcome> {
@@ -39,18 +44,23 @@ export async function vulnerableDependencies(context: CheckContext, network: Net
     .sort();
   if (locks.length === 0) return { observations: [], files: [], skipped: 'no lock file' };
 
-  const { found, problems, unread } =
-    (await withOsv(reader, network, locks, lists)) ?? (await withNpm(reader, network, locks));
+  const { found, problems, unread, withheld } = network.isOsvOnline
+    ? await withOsvOnline(context, reader, network, locks, lists)
+    : ((await withOsv(reader, network, locks, lists)) ?? (await withNpm(reader, network, locks)));
   const observations = await Promise.all(found.map((one) => describe(reader, one)));
-  const gap =
-    unread.length > 0 ? `${listed(unread)} can only be checked by osv-scanner, which is not installed` : undefined;
+  const gaps = [
+    unread.length > 0 && `${listed(unread)} can only be checked by osv-scanner, which is not installed`,
+    withheld.length > 0 &&
+      `${listed(withheld)} went unchecked, so that no name from a private registry is sent elsewhere; osv-scanner checks all with a database in OSV_SCANNER_LOCAL_DB_CACHE_DIRECTORY`,
+  ];
+  const gap = gaps.filter(Boolean).join('; ') || undefined;
   const loose = await unpinnedIn(
     reader,
     lists.filter((path) => locks.includes(path) && !unread.includes(path)),
   );
   return {
     observations,
-    files: locks.filter((path) => !unread.includes(path)),
+    files: locks.filter((path) => !unread.includes(path) && !withheld.includes(path)),
     problems: [...reader.problems, ...problems],
     skipped: observations.length === 0 ? gap : undefined,
     notes: [...(gap && observations.length > 0 ? [`${gap}.`] : []), ...loose],
@@ -80,8 +90,46 @@ async function copiesOf(
   return new Map(paths.flatMap((path, at) => (files[at] ? [[nameFor(path), Buffer.from(files[at].text)]] : [])));
 }
 
-async function withOsv(reader: Reader, network: Network, locks: string[], lists: string[]): Promise<Scan | undefined> {
-  const files = await copiesOf(reader, [...locks, ...locks.map((path) => childOf(parentOf(path), 'osv-scanner.toml'))]);
+/** Where any package may be private, only npm's own registry is asked. */
+async function withOsvOnline(
+  context: CheckContext,
+  reader: Reader,
+  network: Network,
+  locks: string[],
+  lists: string[],
+): Promise<Scan> {
+  const origins = new Map<string, PrivatePackages>();
+  for (const lock of locks) {
+    const texts = lists.includes(lock) ? await listsWith(context, reader, lock) : undefined;
+    origins.set(lock, await privatePackagesIn(reader, network, lock, texts));
+  }
+  const open = locks.filter((lock) => origins.get(lock)?.general === undefined);
+  const names = unique(open.flatMap((lock) => [...(origins.get(lock)?.hosts.keys() ?? [])]));
+  const osv = open.length > 0 ? await withOsv(reader, network, open, lists, names) : undefined;
+  const npm = await withNpm(
+    reader,
+    network,
+    locks.filter((lock) => !open.includes(lock)),
+  );
+  return {
+    found: [...(osv?.found ?? []), ...npm.found],
+    problems: [...(osv?.problems ?? []), ...npm.problems],
+    unread: [],
+    withheld: unique([...npm.unread, ...names, ...npm.withheld]),
+  };
+}
+
+async function withOsv(
+  reader: Reader,
+  network: Network,
+  locks: string[],
+  lists: string[],
+  withheld: string[] = [],
+): Promise<Scan | undefined> {
+  const settings = unique(locks.map((path) => childOf(parentOf(path), 'osv-scanner.toml')));
+  const files = await copiesOf(reader, [...locks, ...settings]);
+  for (const path of withheld.length > 0 ? settings : [])
+    files.set(path, Buffer.from(await withoutInOsv(await reader.data(path), withheld)));
   // Each list is scanned by itself, so that a finding names the file that has the line.
   for (const [path, bytes] of files)
     if (lists.includes(path)) files.set(path, Buffer.from(Buffer.from(bytes).toString().replace(INCLUDE, '')));
@@ -101,11 +149,16 @@ async function withOsv(reader: Reader, network: Network, locks: string[], lists:
     output,
     'Check the network, or the folder that OSV_SCANNER_LOCAL_DB_CACHE_DIRECTORY names.',
   );
-  return { found: found ?? [], problems: isWhole ? [] : [{ file: locks[0] ?? '', message, hint }], unread: [] };
+  return {
+    found: found ?? [],
+    problems: isWhole ? [] : [{ file: locks[0] ?? '', message, hint }],
+    unread: [],
+    withheld,
+  };
 }
 
 async function withNpm(reader: Reader, network: Network, locks: string[]): Promise<Scan> {
-  const scan: Scan = { found: [], problems: [], unread: [] };
+  const scan: Scan = { found: [], problems: [], unread: [], withheld: [] };
   for (const lock of locks) {
     // npm 12 reads no `npm-shrinkwrap.json`, which has the same format.
     const files = NPM_LOCK.test(lock)
@@ -113,13 +166,22 @@ async function withNpm(reader: Reader, network: Network, locks: string[]): Promi
           path === lock ? 'package-lock.json' : nameOf(path),
         )
       : undefined;
+    const origins = files && (await privatePackagesIn(reader, network, lock));
+    const names = [...(origins?.hosts ?? [])].flatMap(([name, host]) => (host === origins?.general ? [] : name));
+    for (const [path, bytes] of files ?? [])
+      files?.set(path, Buffer.from(withStandIns(Buffer.from(bytes).toString(), names)));
     const output = files && (await network.npmAudit(files, await npmrcFor(reader, lock)));
     if (!output) {
       scan.unread.push(lock);
       continue;
     }
+    scan.withheld.push(...names);
     const report = jsonIn(output);
-    const found = readNpmAudit(report, lock, await reader.data(lock));
+    const found = readNpmAudit(
+      report,
+      lock,
+      JSON.parse(withStandIns(JSON.stringify((await reader.data(lock)) ?? {}), names)),
+    )?.filter(({ name }) => !name.startsWith(STAND_IN));
     const [said = output.stderr] = stringsOf([valueAt(report, 'message'), valueAt(report, 'error', 'summary')]).filter(
       Boolean,
     );

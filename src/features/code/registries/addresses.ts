@@ -79,9 +79,14 @@ export function npmSettings({ env, isTrusted, npm }: NpmSetting, npmrc: string):
   );
 }
 
-export function npmAddress(settings: Map<string, string>, name: string): Address {
+/** `key` is the setting that names it. */
+export function npmRegistry(settings: Map<string, string>, name: string): { key: string | undefined; base: string } {
   const key = [`${name.split('/')[0]}:registry`, 'registry'].find((one) => settings.has(one));
-  const base = key === undefined ? 'https://registry.npmjs.org/' : (settings.get(key) ?? '');
+  return { key, base: key === undefined ? 'https://registry.npmjs.org/' : (settings.get(key) ?? '') };
+}
+
+export function npmAddress(settings: Map<string, string>, name: string): Address {
+  const { key, base } = npmRegistry(settings, name);
   const { url, authorization } = addressOf(
     base,
     encodeURIComponent(name).replace(/^%40/, '@'),

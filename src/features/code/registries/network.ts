@@ -5,7 +5,7 @@ import type { ProgramOutput } from '../../../core/tools.ts';
 import { below, findProgram, foldersOnPath } from '../../../system/machine.ts';
 import { runProgram } from '../../../system/programs/run.ts';
 import { inScratchFolder, putFile } from '../../../system/programs/scratch.ts';
-import { type Address, npmAddress, npmLogin, npmSettings } from './addresses.ts';
+import { type Address, npmAddress, npmLogin, npmRegistry, npmSettings } from './addresses.ts';
 import { failure, RegistryClient } from './client.ts';
 import { notAsked, ownIndexes, pythonAddresses } from './python-addresses.ts';
 import { npmReleases, pypiReleases } from './releases.ts';
@@ -53,7 +53,11 @@ export function theNetwork({ root, env, seconds, isTrusted, onNotice }: NetworkO
       return { status, stdout: inProject(stdout), stderr: inProject(stderr) };
     });
   };
+  const offline = env.OSV_SCANNER_LOCAL_DB_CACHE_DIRECTORY ? ['--offline'] : [];
   return {
+    npmRegistries: (npmrc) => (name) => npmRegistry(npmSettingsWith(npmrc), name).base,
+    ownPythonIndexes: indexes,
+    isOsvOnline: osvScanner !== undefined && offline.length === 0,
     npmReleasesOf: async (name, npmrc) => releasesAt(npmAddress(npmSettingsWith(npmrc), name), name, npmReleases),
     async pythonReleasesOf(name, source) {
       const addresses = pythonAddresses({ env, isTrusted }, await indexes(), source, name);
@@ -77,7 +81,6 @@ export function theNetwork({ root, env, seconds, isTrusted, onNotice }: NetworkO
       if (osvScanner === undefined) return undefined;
       // Resolving and call analysis would run the project's build.
       const passive = ['--no-resolve', '--no-call-analysis=go', '--no-call-analysis=rust'];
-      const offline = env.OSV_SCANNER_LOCAL_DB_CACHE_DIRECTORY ? ['--offline'] : [];
       if (offline.length === 0) announce('api.osv.dev', 'names and versions');
       return scan(osvScanner, files, [
         'scan',
