@@ -19,6 +19,8 @@ const FOR_NODE = {
   resolve: { mainFields: ['module', 'main'] },
   // Optional peers, which only a fleet's queue loads.
   external: ['bullmq', 'ioredis'],
+  // So a name that is taken from a feature's index.ts brings only the file that it comes from.
+  treeshake: { moduleSideEffects: (path) => !/[\\/]src[\\/]features[\\/]/.test(path) },
   transform: {
     target: 'node20',
     // What an HTML report carries inside it.

@@ -11,7 +11,7 @@ try {
   const outfile = join(scratch, 'generated-files.mjs');
   fs.writeFileSync(outfile, await bundledScript('scripts/generated-files.ts'));
   const { generatedFiles } = await import(pathToFileURL(outfile).href);
-  for (const [file, content] of Object.entries(generatedFiles())) {
+  for (const [file, content] of Object.entries(await generatedFiles())) {
     fs.mkdirSync(dirname(join(CHECKOUT, file)), { recursive: true });
     fs.writeFileSync(join(CHECKOUT, file), content);
   }

@@ -1,23 +1,24 @@
 import * as z from 'zod';
 import type { Check, Need } from '../src/core/check.ts';
 import { settingsSchema } from '../src/core/policy/schema.ts';
-import { CHECKS } from '../src/doors/checks.ts';
+import { loadChecks } from '../src/doors/checks.ts';
 import { commandReference } from './command-reference.ts';
 
 const NEEDS: Record<Need, string> = { history: 'git history', 'working-tree': 'a working tree' };
 
 /** Content by path, for the committed files that are made from the source. */
-export function generatedFiles(): Record<string, string> {
-  const schema = z.toJSONSchema(settingsSchema(CHECKS.map(({ id }) => id)), { target: 'draft-7' });
+export async function generatedFiles(): Promise<Record<string, string>> {
+  const checks = await loadChecks();
+  const schema = z.toJSONSchema(settingsSchema(checks.map(({ id }) => id)), { target: 'draft-7' });
   return {
-    'docs/checks.md': checkReference(),
+    'docs/checks.md': checkReference(checks),
     'docs/commands.md': commandReference(),
     'schema/harness-gc.schema.json': `${JSON.stringify(schema, null, 2)}\n`,
   };
 }
 
-function checkReference(): string {
-  const rows = CHECKS.map(
+function checkReference(checks: Check[]): string {
+  const rows = checks.map(
     ({ id, category, summary }) => `| [\`${id}\`](#${id}) | ${category} | ${summary.replaceAll('|', '\\|')} |`,
   );
   const parts = [
@@ -26,7 +27,7 @@ function checkReference(): string {
     '`harness-gc explain CHECK` prints the same text. `--only` and `--skip` take ids and categories.\n' +
       'To silence a finding or change its severity, see [Configuration](configuration.md).',
     ['| Check | Category | Finds |', '|---|---|---|', ...rows].join('\n'),
-    ...CHECKS.flatMap(sectionOf),
+    ...checks.flatMap(sectionOf),
   ];
   return `${parts.join('\n\n')}\n`;
 }

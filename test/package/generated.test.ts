@@ -7,7 +7,7 @@ import { CHECKOUT, Project } from '../support/project.ts';
 
 const read = (file: string) => fs.readFileSync(join(CHECKOUT, file), 'utf8');
 
-test.each(Object.entries(generatedFiles()))('%s is current', (file, content) => {
+test.each(Object.entries(await generatedFiles()))('%s is current', (file, content) => {
   expect(read(file), 'Run: npm run generate').toBe(content);
 });
 

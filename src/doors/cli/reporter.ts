@@ -26,11 +26,12 @@ export async function loadReporter(format: Format, setting: Setting): Promise<Re
       return ({ report }) => printJson(reportJson(report));
     }
     case 'sarif': {
-      const [{ renderSarif }, { CHECKS }] = await Promise.all([
+      const [{ renderSarif }, { loadChecks }] = await Promise.all([
         import('../../report/sarif.ts'),
         import('../checks.ts'),
       ]);
-      return ({ report }) => renderSarif(report, CHECKS);
+      const checks = await loadChecks();
+      return ({ report }) => renderSarif(report, checks);
     }
     case 'github': {
       const { renderGithub } = await import('../../report/github.ts');

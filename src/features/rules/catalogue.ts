@@ -5,13 +5,13 @@ import type { Check, CheckContext } from '../../core/check.ts';
 import type { Threshold } from '../../core/policy/policy.ts';
 import { locate } from '../../core/snapshot/locate.ts';
 import { type Examined, outcomeInScope } from '../../documents/scope.ts';
-import { CHECKS } from '../../doors/checks.ts';
+import { checkIds } from '../../engine/extensions.ts';
 import { plainName } from '../../formats/harness-md/rules.ts';
 import { driftedCopy } from '../loading/checks/drifted-copy.ts';
 import { scannerFaults } from '../loading/tools/secret-scanner.ts';
 import { STORE_CHECKS } from '../twining/checks/store.ts';
+import { outdatedDerivatives } from './checks/outdated-derivative.ts';
 import { CONVENTION_FILES, type Lineage, OBJECTION_RECORDS, ONBOARDING, PROMPTS } from './schedule/derivations.ts';
-import { outdatedDerivatives } from './schedule/outdated.ts';
 import { NO_AFFORDANCES, unreviewedAffordances } from './schedule/reviews.ts';
 import { NO_SNAPSHOTS, staleSnapshot } from './schedule/snapshots.ts';
 import { NO_SUNSETS, passedSunsets } from './schedule/sunsets.ts';
@@ -138,12 +138,13 @@ const entries = (): Entry[] => [
     covers: 'finding the expired sessions',
   },
   { names: ['Store housekeeping'], checks: STORE_CHECKS.map(({ id }) => id) },
-  ...CHECKS.map(({ id }) => ({ names: [id], checks: [id] })),
 ];
 
-export function entryFor(name: string): Entry | undefined {
+/** The id of a check is a name too. */
+export async function entryFor(name: string): Promise<Entry | undefined> {
   const plain = plainName(name);
-  return entries().find(({ names }) => names.some((one) => plainName(one) === plain));
+  const ofChecks = (await checkIds()).map((id) => ({ names: [id], checks: [id] }));
+  return [...entries(), ...ofChecks].find(({ names }) => names.some((one) => plainName(one) === plain));
 }
 
 /** Why a rule of this name has nothing to tell, whoever runs it. */

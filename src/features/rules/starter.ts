@@ -10,7 +10,7 @@ import { directDependencies } from '../code/dependencies/direct.ts';
 import { languageOf } from '../code/format/module.ts';
 import { sourcesOf } from '../code/graph/sources.ts';
 import { projectToolsOf } from '../code/project-tools/detect.ts';
-import { assessmentsOf } from '../memory/learning/assessment-gaps.ts';
+import { assessmentsOf } from '../memory/checks/assessment-gap.ts';
 import { hasLog } from '../memory/reflections/log.ts';
 import { type Entry, entryFor } from './catalogue.ts';
 import { CONVENTION_FILES, type Lineage, OBJECTION_RECORDS, ONBOARDING, PROMPTS } from './schedule/derivations.ts';

@@ -2,17 +2,18 @@ import type { Check } from '../../../core/check.ts';
 import { groupBy, unique } from '../../../core/collections.ts';
 import { UserError } from '../../../core/errors.ts';
 import { didYouMean } from '../../../core/policy/spelling.ts';
-import { CHECKS } from '../../checks.ts';
+import { loadChecks } from '../../checks.ts';
 import type { Outcome } from '../command.ts';
 import { plainOutcome } from '../plain-outcome.ts';
 
-export function explain(wanted: string | undefined): Outcome {
-  if (wanted === undefined) return listChecks(CHECKS, 'CATEGORY');
-  const members = CHECKS.filter(({ category }) => category === wanted);
+export async function explain(wanted: string | undefined): Promise<Outcome> {
+  const checks = await loadChecks();
+  if (wanted === undefined) return listChecks(checks, 'CATEGORY');
+  const members = checks.filter(({ category }) => category === wanted);
   if (members.length > 0) return listChecks(members, wanted);
-  const check = CHECKS.find(({ id }) => id === wanted);
+  const check = checks.find(({ id }) => id === wanted);
   if (!check) {
-    const names = unique(CHECKS.flatMap(({ id, category }) => [category, id]));
+    const names = unique(checks.flatMap(({ id, category }) => [category, id]));
     throw new UserError(`Unknown check "${wanted}".`, { code: 'unknown-check', hint: didYouMean(wanted, names) });
   }
   const { id, category, summary, needs, explanation } = check;

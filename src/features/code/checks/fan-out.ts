@@ -1,4 +1,14 @@
-import type { Check } from '../../../core/check.ts';
+import type { Check, CheckContext } from '../../../core/check.ts';
+import { unique } from '../../../core/collections.ts';
+import type { Observation } from '../../../core/finding.ts';
+import { nameOf } from '../../../core/paths.ts';
+import { amount, listed } from '../../../core/text/phrases.ts';
+import { wholeFile } from '../../../documents/edit.ts';
+import { CHURN_DAYS, churnOf } from '../fitness/churn.ts';
+import { languageOf } from '../format/module.ts';
+import { type Graph, unitOf } from '../graph/graph.ts';
+import { graphOutcome } from '../graph/outcome.ts';
+import { isProduct } from '../graph/sources.ts';
 
 export const fanOut: Check = {
   id: 'fan-out',
@@ -13,8 +23,37 @@ There is no fix.`,
   needs: [],
 
   async find(context) {
-    const { graphOutcome } = await import('../graph/outcome.ts');
-    const { fanOuts } = await import('../fitness/fan-out.ts');
     return graphOutcome(context, fanOuts);
   },
 };
+
+async function fanOuts(context: CheckContext, graph: Graph): Promise<Observation[]> {
+  const { fanOut, fanIn } = context.policy.thresholds;
+  const { changes, isBusy } = await churnOf(context);
+  const found: Observation[] = [];
+  for (const path of graph.own.filter(isProduct)) {
+    // A file that only gathers others does not depend on them.
+    const used = graph
+      .edgesFrom(path)
+      .filter(
+        ({ timing, handsOn, to }) => timing !== 'type' && !handsOn && (languageOf(to) || languageOf(path) === 'go'),
+      );
+    const targets = nameOf(path) === '__init__.py' ? [] : unique(used.map(({ to }) => to));
+    if (targets.length > fanOut) {
+      const message = `this file imports ${amount(targets.length, 'module')} of the project, and the limit is ${fanOut}`;
+      found.push({ severity: 'warning', ...wholeFile(path), message, evidence: [{ text: listed(targets) }] });
+    }
+    const users = unitOf(path) === path ? unique(graph.edgesTo(path).map(({ from }) => from)).filter(isProduct) : [];
+    if (users.length > fanIn && isBusy(path)) {
+      const message = `${amount(users.length, 'module')} import this file, and ${amount(changes.get(path)?.length ?? 0, 'commit')} changed it in ${CHURN_DAYS} days`;
+      found.push({
+        severity: 'warning',
+        ...wholeFile(path),
+        subject: 'dependents',
+        message,
+        evidence: [{ text: listed(users) }],
+      });
+    }
+  }
+  return found;
+}

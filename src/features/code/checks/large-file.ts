@@ -1,4 +1,12 @@
-import type { Check } from '../../../core/check.ts';
+import type { Check, CheckContext, CheckOutcome } from '../../../core/check.ts';
+import type { Observation } from '../../../core/finding.ts';
+import { decode } from '../../../core/text/encoding.ts';
+import { amount } from '../../../core/text/phrases.ts';
+import { wholeFile } from '../../../documents/edit.ts';
+import { outcomeInScope } from '../../../documents/scope.ts';
+import { CHURN_DAYS, churnOf } from '../fitness/churn.ts';
+import { lineCountsOf, NO_SOURCE } from '../fitness/measures.ts';
+import { isProduct } from '../graph/sources.ts';
 
 export const largeFile: Check = {
   id: 'large-file',
@@ -11,9 +19,27 @@ export const largeFile: Check = {
 
 There is no fix.`,
   needs: [],
-
-  async find(context) {
-    const { largeFiles } = await import('../fitness/large-files.ts');
-    return largeFiles(context);
-  },
+  find: largeFiles,
 };
+
+async function largeFiles(context: CheckContext): Promise<CheckOutcome> {
+  const { lines, problems } = await lineCountsOf(context);
+  const most = context.policy.thresholds.fileLines;
+  const found = [...lines]
+    .filter(([, count]) => count > most)
+    .map(async ([path, count]): Promise<Observation> => {
+      const bytes = await (await churnOf(context)).changes.get(path)?.at(-1)?.readBefore(path);
+      const growth = bytes ? count - (decode(bytes)?.text.trimEnd().split('\n').length ?? count) : 0;
+      return {
+        severity: isProduct(path) ? 'warning' : 'info',
+        ...wholeFile(path),
+        message: `this file has ${amount(count, 'line')}, and the limit is ${most}`,
+        evidence: growth > 0 ? [{ text: `it grew by ${amount(growth, 'line')} in ${CHURN_DAYS} days` }] : [],
+      };
+    });
+  return outcomeInScope(
+    context,
+    { observations: await Promise.all(found), files: [...lines.keys()], problems },
+    NO_SOURCE,
+  );
+}

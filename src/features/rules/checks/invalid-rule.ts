@@ -1,9 +1,9 @@
-import type { Check } from '../../../core/check.ts';
+import type { Check, ListedCheck } from '../../../core/check.ts';
 import { outcomeInScope } from '../../../documents/scope.ts';
 import { HARNESS_FILES } from '../../../formats/harness-md/harness.ts';
 
 /** A rule may name any check, this one included. */
-export function invalidRule(allChecks: () => Check[]): Check {
+export function invalidRule(allChecks: () => ListedCheck[]): Check {
   return {
     id: 'invalid-rule',
     category: 'harness',

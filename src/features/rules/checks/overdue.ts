@@ -1,5 +1,8 @@
 import type { Check } from '../../../core/check.ts';
 import { outcomeInScope } from '../../../documents/scope.ts';
+import { lateAssessment, unreviewedAffordances } from '../schedule/reviews.ts';
+import { staleSnapshot } from '../schedule/snapshots.ts';
+import { passedSunsets } from '../schedule/sunsets.ts';
 
 export const overdue: Check = {
   id: 'overdue',
@@ -15,9 +18,6 @@ Dates come from names and text, never from modification times. There is no fix.`
   needs: [],
 
   async find(context) {
-    const { staleSnapshot } = await import('../schedule/snapshots.ts');
-    const { lateAssessment, unreviewedAffordances } = await import('../schedule/reviews.ts');
-    const { passedSunsets } = await import('../schedule/sunsets.ts');
     const parts = await Promise.all(
       [staleSnapshot, unreviewedAffordances, lateAssessment, passedSunsets].map((find) => find(context)),
     );

@@ -1,11 +1,9 @@
 import type { CheckContext, Files } from '../../../core/check.ts';
 import { compareText } from '../../../core/collections.ts';
 import type { Observation } from '../../../core/finding.ts';
-import { childOf, nameOf } from '../../../core/paths.ts';
-import { PROJECT } from '../../../core/plan/plan.ts';
+import { nameOf } from '../../../core/paths.ts';
 import { listFolder } from '../../../core/snapshot/locate.ts';
-import { literal } from '../../../core/text/pattern.ts';
-import { amount, listed } from '../../../core/text/phrases.ts';
+import { amount } from '../../../core/text/phrases.ts';
 import { isMarkdown } from '../../../documents/document.ts';
 import { wholeFile } from '../../../documents/edit.ts';
 import { harnessOf } from '../../../documents/harness.ts';
@@ -14,16 +12,13 @@ import type { Examined } from '../../../documents/scope.ts';
 import { daysSince, leadingDay } from '../../../formats/dates.ts';
 import { type Harness, liveLinesOf } from '../../../formats/harness-md/harness.ts';
 import { daysOf, ruleNamed } from '../../../formats/harness-md/rules.ts';
-import { readEach } from '../../code/graph/sources.ts';
 import { unclearDate } from './unclear-date.ts';
 
 const SNAPSHOTS = 'observability/snapshots';
-const ARCHIVE = 'observability/archive';
 export const NO_SNAPSHOTS = `no snapshots in ${SNAPSHOTS}`;
 
 const CADENCE_DAYS: Record<string, number> = { weekly: 10, fortnightly: 21, monthly: 30 };
 const DEFAULT_DAYS = 30;
-const ARCHIVE_DAYS = 180;
 
 /** The health snapshots of a folder, from the oldest. A fresh clone resets mtimes, so their names date them. */
 export function snapshotsOf({ snapshot }: Files, folder = SNAPSHOTS): { path: string; day: string }[] {
@@ -68,51 +63,4 @@ function limitOf(harness: Harness | undefined): { days: number; source: string }
     { days: CADENCE_DAYS[cadence ?? ''], source: `the ${cadence} cadence in ${harness?.file.path}` },
   ].flatMap(({ days, source }) => (days === undefined ? [] : { days, source }));
   return limits.sort((a, b) => a.days - b.days)[0] ?? { days: DEFAULT_DAYS, source: 'the default cadence' };
-}
-
-export async function oldSnapshots(context: CheckContext): Promise<Examined> {
-  const reader = new Reader(context);
-  const all = snapshotsOf(context);
-  const harness = all.length > 0 ? await harnessOf(context, reader) : undefined;
-  const most = daysOf(ruleNamed(harness, 'Observability archive')) ?? ARCHIVE_DAYS;
-  const old = reader.problems.length > 0 ? [] : all.filter(({ day }) => daysSince(day, context.now) > most);
-  const linking = await linksTo(
-    context,
-    old.map(({ path }) => path),
-  );
-  const observations = old.map(({ path, day }): Observation => {
-    const to = childOf(ARCHIVE, nameOf(path));
-    const links = linking.get(path) ?? [];
-    const found = {
-      severity: 'warning' as const,
-      ...wholeFile(path),
-      message: `the snapshot of ${day} is more than ${amount(most, 'day')} old, and belongs in ${ARCHIVE}`,
-    };
-    if (context.snapshot.entry(to)) return { ...found, evidence: [{ text: `${to} exists already` }] };
-    return {
-      ...found,
-      evidence: links.length > 0 ? [{ text: `moving it would break a link in ${listed(links)}` }] : [],
-      fix: {
-        safety: links.length > 0 ? 'review' : 'safe',
-        operations: [{ op: 'move', root: PROJECT, path, to: { root: PROJECT, path: to } }],
-        premises: harness ? [{ path: harness.file.path, state: 'content' }] : [],
-      },
-    };
-  });
-  return { observations, files: all.map(({ path }) => path), problems: reader.problems };
-}
-
-/** For each of these files, the Markdown that links to it and is not among them. */
-async function linksTo(context: Files, paths: string[]): Promise<Map<string, string[]>> {
-  const links = new Map(paths.map((path): [string, string[]] => [path, []]));
-  const others =
-    paths.length > 0 ? context.snapshot.paths.files.filter((path) => isMarkdown(path) && !links.has(path)) : [];
-  await readEach(context, others, ({ path: from, text }) => {
-    for (const [path, found] of links) {
-      const name = nameOf(path);
-      if (text.includes(name) && new RegExp(`(?:\\]\\(<?|\\]:\\s*|href=")[^\\s)"]{0,500}${literal(name)}`).test(text))
-        found.push(from);
-    }
-  });
-  return links;
 }
