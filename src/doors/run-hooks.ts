@@ -1,6 +1,6 @@
 import type { RunHooks } from '../engine/extensions.ts';
 import { loadAttestation } from '../features/crewhaus/index.ts';
-import { isKindFolder, restartNotes } from '../features/twining/running-server.ts';
+import { isKindFolder, restartNotes } from '../features/twining/index.ts';
 
 export const RUN_HOOKS: RunHooks = {
   afterApply: restartNotes,

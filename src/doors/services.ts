@@ -1,7 +1,7 @@
 import type { Network, NetworkOptions } from '../core/network.ts';
 import type { Personal } from '../core/usage.ts';
 import { loadNetwork } from '../features/code/index.ts';
-import { ThisUser } from '../features/skills/personal.ts';
+import { ThisUser } from '../features/skills/index.ts';
 
 export async function openNetwork(options: NetworkOptions): Promise<Network> {
   return (await loadNetwork()).theNetwork(options);

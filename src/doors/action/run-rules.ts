@@ -1,11 +1,18 @@
 import { UserError } from '../../core/errors.ts';
-import { choose, examineRules } from '../../features/rules/examine-rules.ts';
-import { executeRun } from '../../features/rules/execute.ts';
-import { openFiling } from '../../features/rules/github/file-issues.ts';
-import { openProposal, type Proposal } from '../../features/rules/github/open-pull-request.ts';
-import { asCheckReport, findingsLeft, totalsSentence } from '../../features/rules/report/run.ts';
-import { renderRunMarkdown } from '../../features/rules/report/run-markdown.ts';
-import { issueLines, ruleHeading } from '../../features/rules/report/run-text.ts';
+import {
+  asCheckReport,
+  choose,
+  examineRules,
+  executeRun,
+  findingsLeft,
+  issueLines,
+  openFiling,
+  openProposal,
+  type Proposal,
+  renderRunMarkdown,
+  ruleHeading,
+  totalsSentence,
+} from '../../features/rules/index.ts';
 import { annotation, renderGithub } from '../../report/github.ts';
 import { plain } from '../../report/paint.ts';
 import type { Outcome } from '../cli/command.ts';

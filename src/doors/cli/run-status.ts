@@ -1,6 +1,6 @@
 import { Refusal } from '../../core/errors.ts';
-import { findingsLeft } from '../../features/rules/report/run.ts';
-import type { RunReport } from '../../features/rules/rule-report.ts';
+import type { RunReport } from '../../features/rules/index.ts';
+import { findingsLeft } from '../../features/rules/index.ts';
 import type { Outcome } from './command.ts';
 import { type FailOn, failsAt } from './exit-codes.ts';
 

@@ -1,9 +1,8 @@
 import type { Finding } from '../../core/finding.ts';
 import { overlay } from '../../core/snapshot/overlay.ts';
 import { listed } from '../../core/text/phrases.ts';
-import type { RuleRun } from '../../features/rules/examine-rules.ts';
-import { isWrite, totalsSentence } from '../../features/rules/report/run.ts';
-import { errorLines, issueLines, ruleHeading, ruleLines } from '../../features/rules/report/run-text.ts';
+import type { RuleRun } from '../../features/rules/index.ts';
+import { errorLines, issueLines, isWrite, ruleHeading, ruleLines, totalsSentence } from '../../features/rules/index.ts';
 import { diffLines } from '../../report/diff.ts';
 import { extentOf, fixSummary } from '../../report/fix.ts';
 import type { Paint } from '../../report/paint.ts';

@@ -10,7 +10,7 @@ import { listRuns } from '../../engine/log.ts';
 import { checkScope, execute, findingIds, fixScope, runId as run_id } from '../../engine/options.ts';
 import { findRoot } from '../../engine/root.ts';
 import { planUndo, undoRun } from '../../engine/undo.ts';
-import { findStore } from '../../features/twining/open-store.ts';
+import { findStore } from '../../features/twining/index.ts';
 import { diffLines } from '../../report/diff.ts';
 import { findingJson, planJson } from '../../report/json.ts';
 import { plain } from '../../report/paint.ts';

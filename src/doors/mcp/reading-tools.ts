@@ -1,8 +1,7 @@
 import * as z from 'zod';
 import { openProject } from '../../engine/project.ts';
-import { openLog, requireArchive } from '../../features/memory/reflection-log.ts';
-import { selectEntries } from '../../features/memory/reflections/select.ts';
-import { listRules } from '../../features/rules/list.ts';
+import { openLog, requireArchive, selectEntries } from '../../features/memory/index.ts';
+import { listRules } from '../../features/rules/index.ts';
 import { entryRef } from '../cli/commands/reflections/entry-json.ts';
 import { Bounds, cutSchema } from './bounds.ts';
 import { READS, type Toolbox } from './toolbox.ts';

@@ -2,7 +2,7 @@ import { McpServer } from '@modelcontextprotocol/server';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import manifest from '../../../package.json' with { type: 'json' };
 import { findRoot } from '../../engine/root.ts';
-import type { StoreOptions } from '../../features/twining/open-store.ts';
+import type { StoreOptions } from '../../features/twining/index.ts';
 import { addCheckTools } from './check-tools.ts';
 import { addReadingTools } from './reading-tools.ts';
 import { Toolbox } from './toolbox.ts';

@@ -3,7 +3,7 @@ import type * as z from 'zod';
 import { stopIfCancelled } from '../../core/cancel.ts';
 import { messageOf, UserError } from '../../core/errors.ts';
 import { textOrWithheld } from '../../core/secrets/unknown.ts';
-import type { StoreOptions } from '../../features/twining/open-store.ts';
+import type { StoreOptions } from '../../features/twining/index.ts';
 
 export const READS: ToolAnnotations = {
   readOnlyHint: true,

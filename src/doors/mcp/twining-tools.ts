@@ -4,12 +4,16 @@ import * as z from 'zod';
 import { UserError } from '../../core/errors.ts';
 import { didYouMean } from '../../core/policy/spelling.ts';
 import { executePlan } from '../../engine/apply.ts';
-import { amend } from '../../features/twining/housekeeping/amend.ts';
-import { archiveStale, unarchive } from '../../features/twining/housekeeping/archiving.ts';
-import type { Draft } from '../../features/twining/housekeeping/draft.ts';
-import { planHousekeeping } from '../../features/twining/housekeeping/plan.ts';
-import type { Housekeeping } from '../../features/twining/housekeeping/run-passes.ts';
-import { planInStore, replanning, type StoreChange } from '../../features/twining/open-store.ts';
+import type { Draft, Housekeeping } from '../../features/twining/index.ts';
+import {
+  amend,
+  archiveStale,
+  planHousekeeping,
+  planInStore,
+  replanning,
+  type StoreChange,
+  unarchive,
+} from '../../features/twining/index.ts';
 import { Bounds } from './bounds.ts';
 import { CHANGES, type Toolbox } from './toolbox.ts';
 

@@ -5,7 +5,7 @@ import { openProject } from '../../engine/project.ts';
 import { rulesIn } from '../../formats/harness-md/rules.ts';
 import { Approvals } from '../../system/programs/approvals.ts';
 import { ProjectTools } from '../../system/programs/project-tools.ts';
-import { projectToolsOf } from '../code/project-tools/detect.ts';
+import { projectToolsOf } from '../code/index.ts';
 import { commandOfRule } from './bind.ts';
 import { ownHarness } from './rulebook.ts';
 

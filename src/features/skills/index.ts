@@ -1,2 +1,16 @@
+export { dormantSkill } from './checks/dormant-skill.ts';
+export { lossNotes } from './intake.ts';
+export { mutePlan, unmutePlan } from './mute.ts';
+export { ThisUser } from './personal.ts';
+export { archivePlan, archiveSummary, forgiveArchived, listPlan, restorePlan, startAnew } from './plans.ts';
+export { recordScan } from './record-scan.ts';
+export { findSkill, named, openSkillReport, type SkillReport, type SkillReportOptions } from './skill-report.ts';
+export { exportOf } from './team.ts';
+export { mayBeHeldUnseen } from './usage/elsewhere.ts';
+export { type Facts, type SkillFacts, type Terms, watchedIn } from './usage/facts.ts';
+export { type ArchivedSkill, archivedSkills } from './usage/inventory.ts';
+export { hasLost, isArchivable, isShared, type Judged, review } from './usage/review.ts';
+export { indexLines } from './usage/skill-index.ts';
+
 export const loadSkillReport = () => import('./skill-report.ts');
 export const loadPersonal = () => import('./personal.ts');

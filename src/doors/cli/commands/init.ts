@@ -1,6 +1,6 @@
 import { amount, listed } from '../../../core/text/phrases.ts';
 import { openToWrite } from '../../../engine/project.ts';
-import { planInit } from '../../../features/rules/write.ts';
+import { planInit } from '../../../features/rules/index.ts';
 import { planJson } from '../../../report/json.ts';
 import { tableLines } from '../../../report/table.ts';
 import { applyNow } from '../apply-now.ts';

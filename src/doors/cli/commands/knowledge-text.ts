@@ -1,5 +1,4 @@
-import type { Item } from '../../../features/crewhaus/knowledge/exchange.ts';
-import type { Synced } from '../../../features/crewhaus/knowledge/knowledge.ts';
+import type { Item, Synced } from '../../../features/crewhaus/index.ts';
 import { printable, printableLines } from '../../../report/printable.ts';
 import { tableLines } from '../../../report/table.ts';
 

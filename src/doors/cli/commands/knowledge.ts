@@ -6,10 +6,15 @@ import { amount } from '../../../core/text/phrases.ts';
 import { rehearsePlan } from '../../../engine/apply.ts';
 import { despiteRaces } from '../../../engine/races.ts';
 import { Series } from '../../../engine/series.ts';
-import { findHarnesses } from '../../../features/crewhaus/knowledge/find-harnesses.ts';
-import { planSync, SYNC_TRIES, type Sync } from '../../../features/crewhaus/knowledge/knowledge.ts';
-import { sharedStoreOf } from '../../../features/crewhaus/knowledge/shared-store.ts';
-import { noHarness, openLocation } from '../../../features/crewhaus/retention/harness.ts';
+import {
+  findHarnesses,
+  noHarness,
+  openLocation,
+  planSync,
+  SYNC_TRIES,
+  type Sync,
+  sharedStoreOf,
+} from '../../../features/crewhaus/index.ts';
 import { printable } from '../../../report/printable.ts';
 import { noteLines } from '../../../report/text.ts';
 import { doneLine } from '../closing.ts';

@@ -1,8 +1,7 @@
 import { amount } from '../../../core/text/phrases.ts';
 import { executePlan, rehearsePlan } from '../../../engine/apply.ts';
-import { planRestore } from '../../../features/crewhaus/retire/restore.ts';
-import { type Passage, planRetirement } from '../../../features/crewhaus/retire/retire.ts';
-import type { RetireOptions } from '../../../features/crewhaus/retire/subject.ts';
+import type { RetireOptions } from '../../../features/crewhaus/index.ts';
+import { type Passage, planRestore, planRetirement } from '../../../features/crewhaus/index.ts';
 import { printable } from '../../../report/printable.ts';
 import { tableLines } from '../../../report/table.ts';
 import { noteLines } from '../../../report/text.ts';

@@ -1,12 +1,19 @@
 import { resolve } from 'node:path';
 import { amount } from '../../../core/text/phrases.ts';
 import { savePlan } from '../../../engine/apply.ts';
-import { choose, examineRules, type RuleRun } from '../../../features/rules/examine-rules.ts';
-import { executeRun } from '../../../features/rules/execute.ts';
-import type { Filing } from '../../../features/rules/github/file-issues.ts';
-import { loadIssues } from '../../../features/rules/index.ts';
-import { asCheckReport, isWrite, runJson, totalsSentence } from '../../../features/rules/report/run.ts';
-import { renderRunMarkdown } from '../../../features/rules/report/run-markdown.ts';
+import type { Filing } from '../../../features/rules/index.ts';
+import {
+  asCheckReport,
+  choose,
+  examineRules,
+  executeRun,
+  isWrite,
+  loadIssues,
+  type RuleRun,
+  renderRunMarkdown,
+  runJson,
+  totalsSentence,
+} from '../../../features/rules/index.ts';
 import { fixSummary } from '../../../report/fix.ts';
 import { printJson } from '../../../report/json.ts';
 import { paragraphs } from '../../../report/text.ts';

@@ -1,4 +1,4 @@
-import { changeTrust, type TrustedCommand } from '../../../features/rules/trust.ts';
+import { changeTrust, type TrustedCommand } from '../../../features/rules/index.ts';
 import type { Invocation, Outcome } from '../command.ts';
 import { commandLine } from '../command-line.ts';
 import { plainOutcome } from '../plain-outcome.ts';

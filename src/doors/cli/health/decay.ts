@@ -2,7 +2,7 @@ import type { CheckContext, ListedCheck } from '../../../core/check.ts';
 import type { Commit } from '../../../core/finding.ts';
 import { runChecks } from '../../../engine/examine.ts';
 import type { Project } from '../../../engine/project.ts';
-import { milestonesOf } from '../../../features/code/fitness/milestones.ts';
+import { milestonesOf } from '../../../features/code/index.ts';
 import type { DecayPoint, Section } from '../../../report/html/health.ts';
 
 /** Judges the references of earlier commits as `check --at` would, but all under today's policy. */

@@ -1,8 +1,6 @@
 import type { CheckContext } from '../../../core/check.ts';
 import type { Project } from '../../../engine/project.ts';
-import { listingBytesOf, tokensIn } from '../../../features/loading/context/loads.ts';
-import { setupsOf } from '../../../features/loading/context/setup.ts';
-import { skillsLoadedBy } from '../../../features/loading/skill-files/skills.ts';
+import { listingBytesOf, setupsOf, skillsLoadedBy, tokensIn } from '../../../features/loading/index.ts';
 import { loadSkillReport } from '../../../features/skills/index.ts';
 import { LIMITS } from '../../../formats/hosts/hosts.ts';
 import { isOn } from '../../../formats/hosts/rules.ts';

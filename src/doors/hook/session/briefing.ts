@@ -3,7 +3,7 @@ import { Cache } from '../../../core/cache.ts';
 import { digestOf } from '../../../core/digest.ts';
 import { StateStore } from '../../../core/state.ts';
 import { DAY_MS } from '../../../core/time.ts';
-import type { Facts } from '../../../features/skills/usage/facts.ts';
+import type { Facts } from '../../../features/skills/index.ts';
 import type { Rule } from '../../../formats/harness-md/rules.ts';
 import { type Stamps, stampsHold } from './stamps.ts';
 

@@ -6,7 +6,7 @@ import { harnessOf } from '../../../documents/harness.ts';
 import { Reader } from '../../../documents/reader.ts';
 import { mainCheckoutOf } from '../../../engine/checkouts.ts';
 import { examine } from '../../../engine/examine.ts';
-import type { SkillReport } from '../../../features/skills/skill-report.ts';
+import type { SkillReport } from '../../../features/skills/index.ts';
 import { rulesIn } from '../../../formats/harness-md/rules.ts';
 import { USER_PLACES } from '../../../formats/hosts/user-files.ts';
 import type { Briefing } from './briefing.ts';

@@ -3,11 +3,16 @@
 import { reachesHome } from '../../../core/snapshot/home.ts';
 import { listed } from '../../../core/text/phrases.ts';
 import { executePlan } from '../../../engine/apply.ts';
-import { ThisUser } from '../../../features/skills/personal.ts';
-import { archivePlan, archiveSummary, forgiveArchived } from '../../../features/skills/plans.ts';
-import { recordScan } from '../../../features/skills/record-scan.ts';
-import { openSkillReport, type SkillReport } from '../../../features/skills/skill-report.ts';
-import { watchedIn } from '../../../features/skills/usage/facts.ts';
+import {
+  archivePlan,
+  archiveSummary,
+  forgiveArchived,
+  openSkillReport,
+  recordScan,
+  type SkillReport,
+  ThisUser,
+  watchedIn,
+} from '../../../features/skills/index.ts';
 import { homeOf } from '../../../formats/hosts/user-files.ts';
 import { below } from '../../../system/machine.ts';
 import { keepBriefing, keptBriefing } from './briefing.ts';

@@ -4,14 +4,19 @@ import { deadRunNotes } from '../../../core/journal/unfinished.ts';
 import { lazy } from '../../../core/memo.ts';
 import { StateStore } from '../../../core/state.ts';
 import { amount } from '../../../core/text/phrases.ts';
-import { RuleMemory } from '../../../features/rules/rule-memory.ts';
-import { isRuleDue } from '../../../features/rules/running/due.ts';
-import { lossNotes } from '../../../features/skills/intake.ts';
-import { ThisUser } from '../../../features/skills/personal.ts';
-import { mayBeHeldUnseen } from '../../../features/skills/usage/elsewhere.ts';
-import { watchedIn } from '../../../features/skills/usage/facts.ts';
-import { hasLost, isArchivable, isShared, type Judged, review } from '../../../features/skills/usage/review.ts';
-import { indexLines } from '../../../features/skills/usage/skill-index.ts';
+import { isRuleDue, RuleMemory } from '../../../features/rules/index.ts';
+import {
+  hasLost,
+  indexLines,
+  isArchivable,
+  isShared,
+  type Judged,
+  lossNotes,
+  mayBeHeldUnseen,
+  review,
+  ThisUser,
+  watchedIn,
+} from '../../../features/skills/index.ts';
 import { type Briefing, keptBriefing } from './briefing.ts';
 import { HookMemory } from './memory.ts';
 import type { Answer, Session } from './session.ts';

@@ -9,8 +9,7 @@ import { essenceOf } from '../../../documents/names.ts';
 import { isForeign } from '../../../documents/provenance.ts';
 import { Reader } from '../../../documents/reader.ts';
 import { stringsOf, valueAt } from '../../../formats/data.ts';
-import { resolveScript } from '../../loading/launch/script-path.ts';
-import { serverFilesOf } from '../../loading/servers/server-files.ts';
+import { resolveScript, serverFilesOf } from '../../loading/index.ts';
 import { cutOfLine, type Entity, GRAPH_NAMES, type Graph, type Relation, readGraph } from '../format/memory-graph.ts';
 
 /** The files that a server's settings name, and those with the usual name that hold a graph. */

@@ -8,7 +8,7 @@ import { memoryFoldersOf } from '../../../documents/memory-folders.ts';
 import { Reader } from '../../../documents/reader.ts';
 import { HOSTS } from '../../../formats/hosts/hosts.ts';
 import { type Block, type Markdown, parseMarkdown } from '../../../formats/markdown/markdown.ts';
-import { startsOf } from '../../loading/context/start.ts';
+import { startsOf } from '../../loading/index.ts';
 
 /** A paragraph or a bullet of something that an agent takes for true. */
 export interface Note {

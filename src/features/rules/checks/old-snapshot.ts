@@ -11,10 +11,9 @@ import { Reader } from '../../../documents/reader.ts';
 import { type Examined, outcomeInScope } from '../../../documents/scope.ts';
 import { daysSince } from '../../../formats/dates.ts';
 import { daysOf, ruleNamed } from '../../../formats/harness-md/rules.ts';
-import { readEach } from '../../code/graph/sources.ts';
-import { NO_SNAPSHOTS, snapshotsOf } from '../schedule/snapshots.ts';
+import { readEach } from '../../code/index.ts';
+import { ARCHIVE, NO_SNAPSHOTS, snapshotsOf } from '../schedule/snapshots.ts';
 
-const ARCHIVE = 'observability/archive';
 const ARCHIVE_DAYS = 180;
 
 export const oldSnapshot: Check = {

@@ -8,9 +8,8 @@ import { literal } from '../../../core/text/pattern.ts';
 import { OWN_PROGRAMS, type ProjectTool } from '../../../core/tools.ts';
 import { Reader } from '../../../documents/reader.ts';
 import { entriesOf, valueAt } from '../../../formats/data.ts';
-import { withNamedScripts } from '../../code/project-tools/named-scripts.ts';
-import { type Launch, launchesOfLine } from '../../loading/launch/launches.ts';
-import { programOf } from '../../loading/tools/needs.ts';
+import { withNamedScripts } from '../../code/index.ts';
+import { type Launch, launchesOfLine, programOf } from '../../loading/index.ts';
 
 const PACKAGE_MANAGER = /^(?:npm|pnpm|yarn|bun)$/;
 const TASK_FILES: Record<string, string[]> = {

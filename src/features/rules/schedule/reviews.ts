@@ -11,7 +11,7 @@ import { fieldIn, readFields } from '../../../formats/harness-md/fields.ts';
 import { type Harness, splitAtHeadings } from '../../../formats/harness-md/harness.ts';
 import { headingOf, type Line } from '../../../formats/harness-md/lines.ts';
 import { daysOf, ruleNamed } from '../../../formats/harness-md/rules.ts';
-import { assessmentsOf } from '../../memory/checks/assessment-gap.ts';
+import { assessmentsOf } from '../../memory/index.ts';
 import { unclearDate } from './unclear-date.ts';
 
 export const NO_AFFORDANCES = 'no affordances in HARNESS.md';

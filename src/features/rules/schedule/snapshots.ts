@@ -15,6 +15,7 @@ import { daysOf, ruleNamed } from '../../../formats/harness-md/rules.ts';
 import { unclearDate } from './unclear-date.ts';
 
 const SNAPSHOTS = 'observability/snapshots';
+export const ARCHIVE = 'observability/archive';
 export const NO_SNAPSHOTS = `no snapshots in ${SNAPSHOTS}`;
 
 const CADENCE_DAYS: Record<string, number> = { weekly: 10, fortnightly: 21, monthly: 30 };

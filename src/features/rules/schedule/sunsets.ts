@@ -5,7 +5,7 @@ import { placeOf } from '../../../documents/edit.ts';
 import type { Examined } from '../../../documents/scope.ts';
 import { daysSince, leadingDay } from '../../../formats/dates.ts';
 import { linesOf } from '../../../formats/harness-md/lines.ts';
-import { isWritten, readEach } from '../../code/graph/sources.ts';
+import { isWritten, readEach } from '../../code/index.ts';
 import { unclearDate } from './unclear-date.ts';
 
 export const NO_SUNSETS = 'no redirect-sunset markers';

@@ -1,7 +1,5 @@
-import { checkFleet } from '../../../../features/fleet/fleet.ts';
-import { loadFleetPage } from '../../../../features/fleet/index.ts';
-import { fleetJson, renderFleet, standingOf } from '../../../../features/fleet/report/text.ts';
-import type { Job } from '../../../../features/fleet/result.ts';
+import type { Job } from '../../../../features/fleet/index.ts';
+import { checkFleet, fleetJson, loadFleetPage, renderFleet, standingOf } from '../../../../features/fleet/index.ts';
 import { printJson } from '../../../../report/json.ts';
 import { printable } from '../../../../report/printable.ts';
 import type { Invocation, Outcome } from '../../command.ts';

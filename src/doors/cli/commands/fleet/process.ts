@@ -1,5 +1,4 @@
-import { inspect } from '../../../../features/fleet/inspect.ts';
-import { serveParent } from '../../../../features/fleet/workers/pool.ts';
+import { inspect, serveParent } from '../../../../features/fleet/index.ts';
 import type { Invocation, Outcome } from '../../command.ts';
 
 export async function serve({ env }: Invocation): Promise<Outcome> {

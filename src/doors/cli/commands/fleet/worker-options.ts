@@ -1,5 +1,5 @@
 import { availableParallelism } from 'node:os';
-import type { WorkerOptions } from '../../../../features/fleet/workers/local-workers.ts';
+import type { WorkerOptions } from '../../../../features/fleet/index.ts';
 import type { Invocation } from '../../command.ts';
 import { usageError } from '../../invocation.ts';
 

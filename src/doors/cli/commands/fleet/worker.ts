@@ -1,7 +1,4 @@
-import { repositoriesCounted } from '../../../../features/fleet/report/text.ts';
-import { serverAt } from '../../../../features/fleet/workers/connection.ts';
-import { LocalWorkers } from '../../../../features/fleet/workers/local-workers.ts';
-import { joinQueue } from '../../../../features/fleet/workers/queue-worker.ts';
+import { joinQueue, LocalWorkers, repositoriesCounted, serverAt } from '../../../../features/fleet/index.ts';
 import { printable } from '../../../../report/printable.ts';
 import type { Invocation, Outcome } from '../../command.ts';
 import { warn } from '../../output.ts';

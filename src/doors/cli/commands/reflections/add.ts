@@ -1,10 +1,8 @@
 import { UserError } from '../../../../core/errors.ts';
 import { overlay } from '../../../../core/snapshot/overlay.ts';
 import { planOf } from '../../../../engine/files.ts';
-import type { NewEntry } from '../../../../features/memory/format/write.ts';
-import { openLog } from '../../../../features/memory/reflection-log.ts';
-import { additionOf } from '../../../../features/memory/reflections/add.ts';
-import { logOf } from '../../../../features/memory/reflections/log.ts';
+import type { NewEntry } from '../../../../features/memory/index.ts';
+import { additionOf, logOf, openLog } from '../../../../features/memory/index.ts';
 import { leadingDay, today } from '../../../../formats/dates.ts';
 import { applyNow, inTurn } from '../../apply-now.ts';
 import type { Invocation, Outcome } from '../../command.ts';

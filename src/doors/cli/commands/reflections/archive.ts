@@ -1,9 +1,7 @@
 import { amount } from '../../../../core/text/phrases.ts';
 import { planOf } from '../../../../engine/files.ts';
 import { keepPrivate } from '../../../../engine/privacy/keep-private.ts';
-import { openLog, requireArchive } from '../../../../features/memory/reflection-log.ts';
-import { whereIs } from '../../../../features/memory/reflections/outcome.ts';
-import { type Promoted, promotedEntries } from '../../../../features/memory/reflections/promoted.ts';
+import { openLog, type Promoted, promotedEntries, requireArchive, whereIs } from '../../../../features/memory/index.ts';
 import type { Paint } from '../../../../report/paint.ts';
 import { printable } from '../../../../report/printable.ts';
 import { protectionLines } from '../../../../report/protections.ts';

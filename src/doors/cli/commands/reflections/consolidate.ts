@@ -1,4 +1,4 @@
-import { consolidationChecks } from '../../../../features/memory/consolidate.ts';
+import { consolidationChecks } from '../../../../features/memory/index.ts';
 import type { Invocation, Outcome } from '../../command.ts';
 import { type FixFlags, fix } from '../fix.ts';
 

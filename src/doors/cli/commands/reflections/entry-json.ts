@@ -1,5 +1,4 @@
-import { fieldsOf } from '../../../../features/memory/format/entry-fields.ts';
-import { type Entry, idOf, said, taskOf } from '../../../../features/memory/reflections/log.ts';
+import { type Entry, fieldsOf, idOf, said, taskOf } from '../../../../features/memory/index.ts';
 
 /** Enough to find an entry again. */
 export function entryRef(entry: Entry): { id: string; date: string | null; file: string; line: number; task: string } {

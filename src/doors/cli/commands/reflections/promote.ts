@@ -1,15 +1,21 @@
 import { Refusal } from '../../../../core/errors.ts';
 import type { Fix } from '../../../../core/finding.ts';
 import { planOf } from '../../../../engine/files.ts';
-import { findEntry, type OpenLog, openLog } from '../../../../features/memory/reflection-log.ts';
-import { type Entry, everyEntry, idOf, logOf, said } from '../../../../features/memory/reflections/log.ts';
 import {
   DEFAULT_SECTION,
+  type Entry,
+  everyEntry,
+  findEntry,
+  idOf,
+  logOf,
   markPromoted,
+  type OpenLog,
+  openLog,
   promotionOf,
   refusePrivateProposal,
-} from '../../../../features/memory/reflections/promote.ts';
-import { verifyPromotion } from '../../../../features/memory/reflections/verify.ts';
+  said,
+  verifyPromotion,
+} from '../../../../features/memory/index.ts';
 import { applyNow, inTurn } from '../../apply-now.ts';
 import type { Invocation, Outcome } from '../../command.ts';
 import { usageError } from '../../invocation.ts';

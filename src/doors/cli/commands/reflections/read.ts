@@ -1,8 +1,13 @@
 import { amount } from '../../../../core/text/phrases.ts';
-import { openLog, requireArchive } from '../../../../features/memory/reflection-log.ts';
-import { idOf } from '../../../../features/memory/reflections/log.ts';
-import { whereIs } from '../../../../features/memory/reflections/outcome.ts';
-import { type ReadOptions, type Selection, selectEntries } from '../../../../features/memory/reflections/select.ts';
+import {
+  idOf,
+  openLog,
+  type ReadOptions,
+  requireArchive,
+  type Selection,
+  selectEntries,
+  whereIs,
+} from '../../../../features/memory/index.ts';
 import { printJson } from '../../../../report/json.ts';
 import { printable, printableLines } from '../../../../report/printable.ts';
 import { noteLines, paragraphs } from '../../../../report/text.ts';

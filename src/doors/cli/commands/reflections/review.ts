@@ -1,14 +1,17 @@
 import { amount, quoted } from '../../../../core/text/phrases.ts';
-import { openLog, requireArchive } from '../../../../features/memory/reflection-log.ts';
 import {
   type Aged,
   agedEntries,
   evidenceOfAged,
+  idOf,
+  openLog,
+  requireArchive,
   reviewRuleOf,
+  said,
+  taskOf,
   thresholdOf,
-} from '../../../../features/memory/reflections/aged.ts';
-import { idOf, said, taskOf } from '../../../../features/memory/reflections/log.ts';
-import { whereIs } from '../../../../features/memory/reflections/outcome.ts';
+  whereIs,
+} from '../../../../features/memory/index.ts';
 import type { Invocation, Outcome } from '../../command.ts';
 import { plainOutcome } from '../../plain-outcome.ts';
 import { entryRef } from './entry-json.ts';

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { amount, listed } from '../../../../core/text/phrases.ts';
-import { planExport } from '../../../../features/crewhaus/retention/export.ts';
+import { planExport } from '../../../../features/crewhaus/index.ts';
 import { planJson } from '../../../../report/json.ts';
 import { doneLine, previewLine } from '../../closing.ts';
 import type { Invocation, Outcome } from '../../command.ts';

@@ -1,8 +1,14 @@
 import { resolve } from 'node:path';
 import { amount } from '../../../../core/text/phrases.ts';
-import { ANCHOR, describeBreak, verdictOf } from '../../../../features/crewhaus/format/audit.ts';
-import { AuditLog } from '../../../../features/crewhaus/retention/attest.ts';
-import { harnessAround, noHarness, openLocation } from '../../../../features/crewhaus/retention/harness.ts';
+import {
+  ANCHOR,
+  AuditLog,
+  describeBreak,
+  harnessAround,
+  noHarness,
+  openLocation,
+  verdictOf,
+} from '../../../../features/crewhaus/index.ts';
 import type { Invocation, Outcome } from '../../command.ts';
 import { plainOutcome } from '../../plain-outcome.ts';
 

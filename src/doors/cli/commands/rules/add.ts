@@ -1,5 +1,5 @@
 import { openToWrite } from '../../../../engine/project.ts';
-import { planRule } from '../../../../features/rules/write.ts';
+import { planRule } from '../../../../features/rules/index.ts';
 import type { NewRule } from '../../../../formats/harness-md/write-rules.ts';
 import { applyNow, inTurn } from '../../apply-now.ts';
 import { mayAsk } from '../../collect.ts';

@@ -1,6 +1,6 @@
 import { amount } from '../../../../core/text/phrases.ts';
 import { openProject } from '../../../../engine/project.ts';
-import { type ListedRule, listRules } from '../../../../features/rules/list.ts';
+import { type ListedRule, listRules } from '../../../../features/rules/index.ts';
 import { tableLines } from '../../../../report/table.ts';
 import type { Invocation, Outcome } from '../../command.ts';
 import { commandLine } from '../../command-line.ts';

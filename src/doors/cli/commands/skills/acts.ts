@@ -1,11 +1,18 @@
 import { nameOf } from '../../../../core/paths.ts';
 import type { Plan } from '../../../../core/plan/plan.ts';
 import { listed } from '../../../../core/text/phrases.ts';
-import { mutePlan, unmutePlan } from '../../../../features/skills/mute.ts';
-import { listPlan, restorePlan, startAnew } from '../../../../features/skills/plans.ts';
-import { findSkill, named, type SkillReport } from '../../../../features/skills/skill-report.ts';
-import type { SkillFacts } from '../../../../features/skills/usage/facts.ts';
-import { archivedSkills } from '../../../../features/skills/usage/inventory.ts';
+import type { SkillFacts } from '../../../../features/skills/index.ts';
+import {
+  archivedSkills,
+  findSkill,
+  listPlan,
+  mutePlan,
+  named,
+  restorePlan,
+  type SkillReport,
+  startAnew,
+  unmutePlan,
+} from '../../../../features/skills/index.ts';
 import { planJson } from '../../../../report/json.ts';
 import { applyNow, inTurn } from '../../apply-now.ts';
 import type { Invocation, Outcome } from '../../command.ts';

@@ -1,7 +1,15 @@
 import { amount } from '../../../../core/text/phrases.ts';
-import { archivePlan, archiveSummary, forgiveArchived } from '../../../../features/skills/plans.ts';
-import { named, type SkillReport } from '../../../../features/skills/skill-report.ts';
-import { hasLost, isArchivable, isShared, type Judged } from '../../../../features/skills/usage/review.ts';
+import {
+  archivePlan,
+  archiveSummary,
+  forgiveArchived,
+  hasLost,
+  isArchivable,
+  isShared,
+  type Judged,
+  named,
+  type SkillReport,
+} from '../../../../features/skills/index.ts';
 import { planJson } from '../../../../report/json.ts';
 import { printable } from '../../../../report/printable.ts';
 import { protectionLines } from '../../../../report/protections.ts';

@@ -1,15 +1,19 @@
 import { resolve } from 'node:path';
 import { amount, listed } from '../../../../core/text/phrases.ts';
+import type { Terms } from '../../../../features/skills/index.ts';
 import {
+  type ArchivedSkill,
+  archivedSkills,
+  exportOf,
+  hasLost,
+  indexLines,
+  isArchivable,
+  isShared,
+  type Judged,
   openSkillReport,
   type SkillReport,
   type SkillReportOptions,
-} from '../../../../features/skills/skill-report.ts';
-import { exportOf } from '../../../../features/skills/team.ts';
-import type { Terms } from '../../../../features/skills/usage/facts.ts';
-import { type ArchivedSkill, archivedSkills } from '../../../../features/skills/usage/inventory.ts';
-import { hasLost, isArchivable, isShared, type Judged } from '../../../../features/skills/usage/review.ts';
-import { indexLines } from '../../../../features/skills/usage/skill-index.ts';
+} from '../../../../features/skills/index.ts';
 import { HOSTS } from '../../../../formats/hosts/hosts.ts';
 import { serialize } from '../../../../report/json.ts';
 import { tableLines } from '../../../../report/table.ts';

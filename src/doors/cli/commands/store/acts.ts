@@ -1,8 +1,6 @@
 import { amount } from '../../../../core/text/phrases.ts';
-import { amend } from '../../../../features/twining/housekeeping/amend.ts';
-import { unarchive, unknownDecision } from '../../../../features/twining/housekeeping/archiving.ts';
-import type { Draft } from '../../../../features/twining/housekeeping/draft.ts';
-import { planInStore, replanning } from '../../../../features/twining/open-store.ts';
+import type { Draft } from '../../../../features/twining/index.ts';
+import { amend, planInStore, replanning, unarchive, unknownDecision } from '../../../../features/twining/index.ts';
 import { applyNow } from '../../apply-now.ts';
 import type { Invocation, Outcome } from '../../command.ts';
 import { atStore, problemNotes } from './in-store.ts';

@@ -1,7 +1,11 @@
 import { amount } from '../../../../core/text/phrases.ts';
-import { archiveStale, unknownDecision } from '../../../../features/twining/housekeeping/archiving.ts';
-import { staleRecords } from '../../../../features/twining/housekeeping/passes/staleness.ts';
-import { planInStore, replanning } from '../../../../features/twining/open-store.ts';
+import {
+  archiveStale,
+  planInStore,
+  replanning,
+  staleRecords,
+  unknownDecision,
+} from '../../../../features/twining/index.ts';
 import { printable } from '../../../../report/printable.ts';
 import type { Invocation, Outcome } from '../../command.ts';
 import type { CollectFlags } from '../../command-line.ts';

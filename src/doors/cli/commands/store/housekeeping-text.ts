@@ -1,7 +1,5 @@
 import { amount, quoted, sizeOf } from '../../../../core/text/phrases.ts';
-import type { Aged } from '../../../../features/twining/housekeeping/pass.ts';
-import type { Stale } from '../../../../features/twining/housekeeping/passes/staleness.ts';
-import type { Housekeeping } from '../../../../features/twining/housekeeping/run-passes.ts';
+import type { Aged, Housekeeping, Stale } from '../../../../features/twining/index.ts';
 import type { Paint } from '../../../../report/paint.ts';
 import { printable } from '../../../../report/printable.ts';
 

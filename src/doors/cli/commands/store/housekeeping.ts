@@ -1,8 +1,7 @@
 import { unique } from '../../../../core/collections.ts';
 import { amount } from '../../../../core/text/phrases.ts';
-import { planHousekeeping } from '../../../../features/twining/housekeeping/plan.ts';
-import type { HousekeepingOptions } from '../../../../features/twining/housekeeping/run-passes.ts';
-import { replanning } from '../../../../features/twining/open-store.ts';
+import type { HousekeepingOptions } from '../../../../features/twining/index.ts';
+import { planHousekeeping, replanning } from '../../../../features/twining/index.ts';
 import type { Invocation, Outcome } from '../../command.ts';
 import type { CollectFlags } from '../../command-line.ts';
 import { flagWords } from '../../command-line.ts';

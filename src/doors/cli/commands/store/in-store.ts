@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import type { Problem } from '../../../../core/check.ts';
-import type { StoreChange } from '../../../../features/twining/open-store.ts';
+import type { StoreChange } from '../../../../features/twining/index.ts';
 import { planJson, printJson } from '../../../../report/json.ts';
 import { printable } from '../../../../report/printable.ts';
 import { noteLines, paragraphs } from '../../../../report/text.ts';

@@ -1,0 +1,10 @@
+export { STORE_CHECKS } from './checks/store.ts';
+export { amend } from './housekeeping/amend.ts';
+export { archiveStale, unarchive, unknownDecision } from './housekeeping/archiving.ts';
+export type { Draft } from './housekeeping/draft.ts';
+export type { Aged } from './housekeeping/pass.ts';
+export { type Stale, staleRecords } from './housekeeping/passes/staleness.ts';
+export { planHousekeeping } from './housekeeping/plan.ts';
+export type { Housekeeping, HousekeepingOptions } from './housekeeping/run-passes.ts';
+export { findStore, planInStore, replanning, type StoreChange, type StoreOptions } from './open-store.ts';
+export { isKindFolder, restartNotes } from './running-server.ts';
