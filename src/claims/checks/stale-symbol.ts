@@ -1,5 +1,4 @@
 import type { Check } from '../../core/check.ts';
-import { discover } from '../../documents/discover.ts';
 import { judgeKind } from '../engine/judge.ts';
 import { outcomeOfKinds } from '../engine/outcome.ts';
 import { agent } from '../kinds/agent.ts';
@@ -10,11 +9,10 @@ import { parameter } from '../kinds/parameter.ts';
 import { quoted } from '../kinds/quoted.ts';
 import { settingKey } from '../kinds/setting-key.ts';
 import { snippet } from '../kinds/snippet.ts';
+import { subcommand } from '../kinds/subcommand.ts';
 import { tool } from '../kinds/tool.ts';
 import { variable } from '../kinds/variable.ts';
 import { judgeNames } from '../symbols/judge-names.ts';
-import { ownProgramsOf } from '../symbols/own-programs.ts';
-import { staleSubcommands } from '../symbols/stale-subcommands.ts';
 
 export const staleSymbol: Check = {
   id: 'stale-symbol',
@@ -31,17 +29,14 @@ Old versions of the code are searched up to \`limits.historyBytes\`, the likelie
 Following a skill's rename is a safe fix. A symbol's likely new name is for review.`,
   needs: ['history'],
 
-  async find(context) {
-    const documents = (await discover(context)).documents.filter(({ standing }) => standing.is === 'own');
-    const programs = documents.length > 0 ? await ownProgramsOf(context) : new Set<string>();
-    const subcommands = staleSubcommands(context, documents, programs);
+  find(context) {
     return outcomeOfKinds(context, [
       judgeKind(context, agent),
       judgeKind(context, sampleImport),
       judgeKind(context, settingKey),
       judgeNames(context, [definition, variable, flag, tool, snippet, quoted]),
       judgeKind(context, parameter),
-      subcommands.then((found) => ({ observations: found.filter((one) => one !== undefined), references: 0 })),
+      judgeKind(context, subcommand),
     ]);
   },
 };

@@ -154,7 +154,7 @@ async function heirIn(context: CheckContext, name: string, path: string, broke: 
 }
 
 /** Code that goes while a manifest changes may have become a dependency. */
-function changesDependencies(change: Change): boolean {
+export function changesDependencies(change: Change): boolean {
   return change
     .touched()
     .some((path) => /^(?:package\.json|pyproject\.toml|go\.mod|Cargo\.toml|\.gitmodules)$/.test(path));

@@ -1,44 +1,81 @@
 /** A subcommand as a command-line library declares it. */
 export interface Subcommand {
   name: string;
-  /** The variable that it is added to, which is often named for the group: `project_app`. */
+  /** The variable or type that it is added to, which is often named for the group: `project_app`. */
   receiver: string;
 }
 
 const NAME = String.raw`([a-z][\w:-]*)`;
+const pattern = (source: string): RegExp => new RegExp(source, 'gm');
+
 /** Click, Typer, argparse, Commander, yargs and cac. */
-const ADDED = new RegExp(
-  String.raw`(?:\b(\w+)\s*)?\.(?:command|group|add_parser)\(\s*(?:name\s*=\s*)?["'\x60]${NAME}`,
-  'g',
+const ADDED = pattern(
+  String.raw`\.(?:(?:command|group|add_parser)\(\s*(?:name\s*=\s*)?|add_(?:typer|command)\(\s*[\w.]+,\s*(?:name\s*=\s*)?)["'\x60]${NAME}`,
 );
 const DECORATED =
   /@(\w+)\.(?:command|group)(?:\((?!\s*(?:name\s*=\s*)?["'])[^\n]*)?\n(?:[^\n]*\n){0,12}?\s*(?:async )?def (\w+)/g;
-/** Commander, Cobra and clap's builder. */
-const STANDALONE = new RegExp(
-  String.raw`(?:new Command\(|\bUse:\s*|Command::new\((?=[^)]*\)\s*\.about))["']${NAME}`,
-  'g',
-);
-const CLAP_ENUM = /#\[derive\([^)]*Subcommand[^)]*\)\][^{]*\{([\s\S]*?)\n\}/g;
+const CLAP_ENUM = /#\[derive\([^)]*Subcommand[^)]*\)\]([^{]*)\{([\s\S]*?)\n\}/g;
 /** A dispatch by hand, in a shell script or a `switch`. */
-const CASE = new RegExp(
-  String.raw`^[ \t]*(?:case\s+["']${NAME}["']\s*[:,]|${NAME}(?:\s*\|\s*[\w-]+)*\)(?:\s|$))`,
-  'gm',
-);
+const CASE = pattern(String.raw`^[ \t]*(?:case\s+["']${NAME}["']\s*[:,]|${NAME}(?:\s*\|\s*[\w-]+)*\)(?:\s|$))`);
+
+/** Declarations that do not say what they are added to, each after a text without which a file cannot have one. */
+const STANDALONE: [hint: string, pattern: RegExp][] = [
+  ['new Command(', pattern(String.raw`new Command\(["']${NAME}`)],
+  // Cobra.
+  ['Use:', pattern(String.raw`\bUse:\s*"${NAME}`)],
+  // The builder of clap.
+  ['Command::new', pattern(String.raw`Command::new\((?=[^)]*\)\s*\.about)"${NAME}`)],
+  // urfave/cli.
+  ['cli.Command', pattern(String.raw`(?:cli\.Command|^\s*)\{\s*Name:\s*"${NAME}`)],
+  ['Thor', pattern(String.raw`^[ \t]*desc[ (]["']${NAME}`)],
+  // picocli.
+  ['@Command', pattern(String.raw`@Command\(\s*name\s*=\s*"${NAME}`)],
+  // A dispatch by hand in Rust, as in an xtask.
+  ['env::args', pattern(String.raw`^[ \t]*(?:Some\()?"${NAME}"\)? *=>`)],
+];
 
 export function subcommandsIn(text: string): Subcommand[] {
   const all = (pattern: RegExp, hint: string): RegExpExecArray[] =>
     text.includes(hint) ? [...text.matchAll(pattern)] : [];
-  const variants = all(CLAP_ENUM, 'Subcommand').flatMap(
-    ({ 1: body = '' }) => body.match(/(?<=^(?: {4}|\t))[A-Z]\w*/gm) ?? [],
+  // Looking back from a match is many times quicker than a pattern that starts with any word.
+  const wordBefore = (end: number): string => /\b\w+(?=\s*$)/.exec(text.slice(Math.max(end - 80, 0), end))?.[0] ?? '';
+  const variants = all(CLAP_ENUM, 'Subcommand').flatMap(({ 1: head = '', 2: body = '' }) =>
+    (body.match(/(?<=^(?: {4}|\t))[A-Z]\w*/gm) ?? []).map((variant) => ({
+      name: variant.replace(/(?<=.)[A-Z]/g, '-$&').toLowerCase(),
+      receiver: /\benum (\w+)/.exec(head)?.[1] ?? '',
+    })),
   );
+  const cases = text.includes('case ') && /argv|Args|\$1|\$\{1/.test(text) ? [...text.matchAll(CASE)] : [];
   return [
-    ...[...text.matchAll(ADDED)].map(({ 1: receiver = '', 2: name = '' }) => ({ name, receiver })),
-    ...all(DECORATED, '@').map(({ 1: receiver = '', 2: name = '' }) => ({ name: name.replaceAll('_', '-'), receiver })),
-    ...[...text.matchAll(STANDALONE)].map(({ 1: name = '' }) => ({ name, receiver: '' })),
-    ...variants.map((variant) => ({ name: variant.replace(/(?<=.)[A-Z]/g, '-$&').toLowerCase(), receiver: '' })),
-    ...(/argv|Args|\$1|\$\{1/.test(text) ? all(CASE, 'case ') : []).map(({ 1: quoted, 2: bare = '' }) => ({
+    ...[...text.matchAll(ADDED)].map(({ 1: name = '', index }) => ({ name, receiver: wordBefore(index) })),
+    ...all(DECORATED, 'def ').map(({ 1: receiver = '', 2: name = '' }) => ({
+      name: name.replaceAll('_', '-'),
+      receiver,
+    })),
+    ...variants,
+    ...[...STANDALONE.flatMap(([hint, one]) => all(one, hint)), ...cases].map(({ 1: quoted, 2: bare = '' }) => ({
       name: quoted ?? bare,
       receiver: '',
     })),
   ];
+}
+
+const ALIASES = /alias[^;)]*$/i;
+const REGISTERS = /(?:(?:command|cmd|parser|name\b|case\b|==|register).*|\(\s*)$/i;
+const PREVIOUS_ITEM = /["']([\w-]+)["'],\s*$/;
+
+/**
+ * How often a name stands in quotes where a program could be taking it for a subcommand, other than in a known
+ * declaration. A list with a member that `isDeclared` elsewhere only mentions subcommands.
+ */
+export function timesRegistered(text: string, name: string, isDeclared: (name: string) => boolean): number {
+  if (!text.includes(name)) return 0;
+  const quoted = [...text.matchAll(pattern(String.raw`["'\x60]${name}(?:["'\x60]( *(?::|=>|\||, *\w))?| [<[])`))];
+  const registered = quoted.filter(({ 1: isKey, index }) => {
+    const before = text.slice(Math.max(index - 80, 0), index);
+    return (
+      isKey || ALIASES.test(before) || (REGISTERS.test(before) && !isDeclared(PREVIOUS_ITEM.exec(before)?.[1] ?? ''))
+    );
+  });
+  return registered.length - subcommandsIn(text).filter((command) => command.name === name).length;
 }

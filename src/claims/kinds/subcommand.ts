@@ -1,0 +1,108 @@
+import type { CheckContext } from '../../core/check.ts';
+import { sole } from '../../core/collections.ts';
+import { isCopyable } from '../../documents/document.ts';
+import { type Subcommand, timesRegistered } from '../../formats/source/subcommands.ts';
+import { writtenIn } from '../engine/authorship.ts';
+import type { Break, ClaimKind } from '../engine/claim.ts';
+import { type Call, callsIn } from '../subcommands/calls.ts';
+import {
+  belongsTo,
+  type Declarations,
+  declarationsOf,
+  essenceOf,
+  programsOf,
+  subcommandsAt,
+} from '../subcommands/declarations.ts';
+import { formerDeclaration } from '../subcommands/former.ts';
+import { changesDependencies } from '../symbols/judge-names.ts';
+import { mayDefine } from '../symbols/leads.ts';
+import { type Mention, speaksOfOwnCode } from '../symbols/mentions.ts';
+import { textOf } from '../symbols/presence.ts';
+
+/** The `sync` of `shop stock sync`, where `shop` is a program of the project. */
+interface Word extends Mention {
+  call: Call;
+  group: string;
+  /** Whether a declaration is of this subcommand, and not of a namesake in another group. */
+  fits(command: Subcommand): boolean;
+}
+
+export const subcommand: ClaimKind<Word> = {
+  async extract(document, context) {
+    if (!(await speaksOfOwnCode(context))(document)) return [];
+    const programs = await programsOf(context);
+    const calls = callsIn(context, document, programs).filter(({ isBare }) => !isBare || programs.size > 0);
+    if (calls.length === 0) return [];
+    const declarations = await declarationsOf(context);
+    return calls.flatMap((call) => firstUnknown(declarations, call) ?? []);
+  },
+
+  async holds({ name, fits }, world) {
+    const { named } = await declarationsOf(world.context);
+    const commands = world.sources
+      ? await Promise.all(world.sources.map((path) => subcommandsAt(world, path)))
+      : [named(name)];
+    return commands.flat().some(fits);
+  },
+
+  async sources(word, context) {
+    const written = await writtenIn(await context.history.past(), word.document, {
+      start: word.call.start,
+      end: word.end,
+    });
+    const former = await formerDeclaration(context, { ...word, written });
+    return former ? { paths: [former.path], heldBefore: former.change } : { paths: [] };
+  },
+
+  mayMoveTo: mayDefine,
+
+  async describe({ name, group, document }, broke, context) {
+    const [path] = broke?.before.sources ?? [];
+    if (!broke || path === undefined || (await isRegisteredAnew(context, name, broke))) return undefined;
+    const others = (await declarationsOf(context)).named(name);
+    const receiver = sole(others)?.receiver;
+    const rest = textOf((await broke.after.bytes(path)) ?? new Uint8Array());
+    const mayBeInLibrary =
+      others.length === 0 && changesDependencies(broke.change) && rest.toLowerCase().includes(essenceOf(name));
+    return {
+      message: `the subcommand "${`${group} ${name}`.trim()}" no longer exists`,
+      verb: `removed from ${path}`,
+      evidence: receiver ? [{ text: `${receiver} has a subcommand of that name` }] : [],
+      withoutProof: isCopyable(document) || document.standing.is !== 'own' ? 'info' : 'warning',
+      doubt: mayBeInLibrary ? 'a library may declare it now' : undefined,
+      ignoredCues: ['made'],
+    };
+  },
+};
+
+/** The first word of a call that stands where a subcommand must, and that nothing declares there. */
+function firstUnknown({ named, membersOf, isGroup, isNested }: Declarations, call: Call): Word | undefined {
+  for (const [at, word] of call.words.entries()) {
+    const { name } = word;
+    const group = call.words[at - 1]?.name ?? '';
+    const hasMembers = membersOf(group).length > 0;
+    if (call.isBare && at === 0) continue;
+    if (call.isBare ? !hasMembers : at > 0 && !isGroup(group)) return undefined;
+    const isHere = (command: Subcommand): boolean =>
+      at === 0 ? !isNested(command) : !hasMembers || belongsTo(command, group);
+    const hasNamesake = named(name).length > 0;
+    if (named(name).some(isHere) || membersOf(name).length > 0) continue;
+    // Only a declaration that names what it is added to shows that it stood in another place than the namesake.
+    const fits = (command: Subcommand): boolean =>
+      command.name === name && (!hasNamesake || (command.receiver !== '' && isHere(command)));
+    return { ...word, call, group, fits };
+  }
+  return undefined;
+}
+
+/** Since the break, a file has gained what may be an alias, or a declaration that our patterns do not know. */
+async function isRegisteredAnew(context: CheckContext, name: string, { before }: Break): Promise<boolean> {
+  const { files, named } = await declarationsOf(context);
+  const timesIn = (bytes: Uint8Array | undefined): number =>
+    bytes ? timesRegistered(textOf(bytes), name, (other) => named(other).length > 0) : 0;
+  const gains = files.map(async ({ path, bytes }) => {
+    const now = timesIn(bytes);
+    return now > 0 && now > timesIn(await before.bytes(path));
+  });
+  return (await Promise.all(gains)).includes(true);
+}
