@@ -1,7 +1,7 @@
 import type { Wording } from '../../documents/wording.ts';
 
 /** Reasons why a finding is only a possibility. They complete "not certain: …". */
-export const DOUBTS = {
+const DOUBTS = {
   absence: 'the text may be telling of its absence',
   optional: 'the text allows for its absence',
   made: 'the text says that it gets made',

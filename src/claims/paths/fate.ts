@@ -19,7 +19,7 @@ interface NamedIn {
   as: string;
 }
 
-export function wasNamedIn({ file, as }: NamedIn): WasNamed {
+function wasNamedIn({ file, as }: NamedIn): WasNamed {
   return async (change) => {
     const bytes = await change.readBefore(file);
     return bytes !== undefined && decode(bytes)?.text.includes(as) === true;

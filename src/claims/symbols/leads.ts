@@ -92,7 +92,7 @@ const samplesOf = memo((past: Past) =>
 );
 
 /** An early commit at which the document had the name, when the name probably still existed. */
-export async function originOf(past: Past, { document, name }: Mention): Promise<Change | undefined> {
+async function originOf(past: Past, { document, name }: Mention): Promise<Change | undefined> {
   return (await samplesOf(past)(document)).find(({ texts }) => texts.some((text) => text?.includes(name)))?.change;
 }
 
