@@ -164,7 +164,7 @@ test('a version in brackets counts when it says what a part is written in', () =
   expect(project.findings()).toEqual(['CLAUDE.md:1 warning stale-version 1.21 -> 1.25 (review)']);
 });
 
-test('with no sign of Codex, one warning speaks for all the folders that it would cut', () => {
+test('with no sign of Codex, the folders that it would cut are info', () => {
   const text = (word) => `${word.repeat(99)}\n`.repeat(200);
   const project = repository({
     'AGENTS.md': text('a'),
@@ -172,8 +172,6 @@ test('with no sign of Codex, one warning speaks for all the folders that it woul
     'api/AGENTS.md': text('b'),
     'web/AGENTS.md': text('c'),
   });
-  const { findings } = project.json('check', '--only', 'context-budget');
-  expect(findings.map(({ file, evidence }) => [file, evidence.at(-1).text])).toEqual([
-    ['api/AGENTS.md', 'the same happens to web/AGENTS.md'],
-  ]);
+  const cuts = project.findings('--only', 'context-budget', '--all').filter((one) => one.includes('/AGENTS.md:'));
+  expect(cuts.map((one) => one.split(' ')[1])).toEqual(['info', 'info']);
 });
