@@ -103,3 +103,15 @@ export const SELECTION = cue(/\b(?:key|important|notable|related|common|examples
 /** Stands beside the title of a section that the text points to. History decides whether a title is there. */
 export const SECTION_WORD =
   /§+|(?<!\p{Script=Latin})(?:[Ss]e[ck](?:tion|ción|ção)|[Ss]eção|[Ss]ezione|Abschnitt|above|below|[Рр]аздел\p{L}*)(?!\p{Script=Latin})|一?[节節]|章[节節]?|セクション|섹션/gu;
+/** Before a version, these make it a point in time. "Since React 18" was true when written, and stays so. */
+export const POINT_IN_TIME =
+  /\b(?:in|since|from|before|after|until|to|than|like|unlike|under|for|vs|versus|against|pre|not|only|if|when|of|over|but|by|(?<!(?:built|runs|based) )on|installs|added|introduced|fixed|new)\W*$/i;
+/** A sentence that tells of a change names the old version or tool on purpose. */
+export const CHANGE = /\b(?:upgrad|migrat|bump|replac|switch(?:ed|ing)|EOL\b)/i;
+/** What may follow a version that is in use. "Python 3.9+ syntax" and "React 18 added" say something else. */
+export const AFTER_VERSION =
+  /^ (?:with|and|via|using|installed|required|is (?:required|the minimum|needed)|minimum|compatibility|app|application|project|monorepo|frontend|backend|for)/;
+/** What the project is made of, or needs. */
+export const STACK =
+  /requir|need|prerequisite|install|stack|language|runtime|framework|minimum|version|depend|toolchain|built|written|target|\buses\b|must|(?:back|front)-?end|\b(?:server|client|api|cli|web|ui|app|sdk|core|service)\W*$/i;
+export const AT_LEAST = /\b(?:minimum|at least|MSRV|(?:or|and) (?:later|higher|newer|above|up))\b/i;

@@ -21,8 +21,9 @@ import { gapsIn, nextAssessmentIn } from '../../src/formats/harness-md/assessmen
 import { readHarness, readSettingsOf } from '../../src/formats/harness-md/harness.ts';
 import { daysOf, rulesIn } from '../../src/formats/harness-md/rules.ts';
 import { commandIn } from '../../src/formats/harness-md/tool.ts';
-import { lockedVersions, readDeclared } from '../../src/formats/manifests/declared-versions.ts';
+import { lockedVersions } from '../../src/formats/manifests/locks.ts';
 import { parseRanges } from '../../src/formats/manifests/ranges.ts';
+import { readManifest } from '../../src/formats/manifests/read.ts';
 import { anchorsOf } from '../../src/formats/markdown/anchors.ts';
 import { silencingAt } from '../../src/formats/markdown/directives.ts';
 import { itemsOf, readFrontMatter } from '../../src/formats/markdown/front-matter-fields.ts';
@@ -202,9 +203,21 @@ export const PARSERS: Parser[] = [
     name: 'versions',
     scraps: split('1.¦2¦>=¦<¦^¦~¦ - ¦||¦,¦x¦*¦go ¦node ¦python = ¦FROM ¦name¦version = ¦@¦:¦[¦]'),
     read: (text) => [
-      ['go.mod', '.tool-versions', 'pyproject.toml', 'package.json', 'Dockerfile'].map((path) =>
-        readDeclared(path, text),
-      ),
+      [
+        'go.mod',
+        '.tool-versions',
+        'pyproject.toml',
+        'package.json',
+        'Dockerfile',
+        'pom.xml',
+        'Gemfile',
+        'build.gradle',
+        'CMakeLists.txt',
+        'Package.swift',
+        'a.csproj',
+        'pubspec.yaml',
+        'mix.exs',
+      ].map((path) => readManifest({ path, text })),
       [parseRanges(text, '^'), lockedVersions(text, 'name')],
     ],
   },

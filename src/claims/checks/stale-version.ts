@@ -1,23 +1,23 @@
 import type { Check } from '../../core/check.ts';
-import { documentOutcome } from '../../documents/outcome.ts';
-import { staleVersions } from '../versions/stale-versions.ts';
+import { judgeKind } from '../engine/judge.ts';
+import { outcomeOfKinds } from '../engine/outcome.ts';
+import { ownVersion } from '../kinds/own-version.ts';
+import { version } from '../kinds/version.ts';
 
 export const staleVersion: Check = {
   id: 'stale-version',
   category: 'documentation',
   summary: 'The instructions state a version that the project contradicts.',
-  explanation: `Holds statements such as "Node.js 18+" and "React 18" against the manifests, lock files and toolchain files of npm, Python, Go and Rust, and against \`.tool-versions\` and mise. In a workspace, any package that agrees is enough.
+  explanation: `Holds statements such as "Node.js 18+", "Laravel 10" and "PHP 8.2, 8.3" against the manifests of npm, Python, Go, Rust, Composer, Ruby, Maven, Gradle, .NET, Swift, Dart, Elixir, Zig, CMake and Terraform, against toolchain files such as \`.tool-versions\`, and against the images of Dockerfiles and Compose. In a workspace, any package that agrees is enough. A stated minimum is wrong only if the project refuses it.
 
-- **error**: the release differs, and git shows the commit that moved the project on.
-- **warning**: the release differs and history does not show why, or only the minor version differs.
-- **info**: only the patch version differs.
+The project's own version counts where it follows the project's name or a label ("Current version: 1.2.0"), or stands on a line that held the version before it. "Added in 1.2.0" and an account of an upgrade stay true, and are passed over.
 
-A stated minimum is wrong only if the project refuses it. A sentence about a tool's past, an upgrade or an example is passed over.
+- **error**: the release differs, and the line has not been edited since the commit that moved the project on.
+- **warning**: the line was edited since, or history does not show that it ever held; or what differs is a minor version, a pinned toolchain, an image, one version of a list, or the project's own version.
+- **info**: only a dependency's patch version differs, or the text may be an example or tell of the past.
 
-The fix, for review, writes the manifest's version.`,
+The fix, for review, writes the manifest's version. A list of versions has none.`,
   needs: [],
 
-  async find(context) {
-    return documentOutcome(context, await staleVersions(context));
-  },
+  find: (context) => outcomeOfKinds(context, [judgeKind(context, version), judgeKind(context, ownVersion)]),
 };

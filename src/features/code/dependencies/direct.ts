@@ -5,7 +5,7 @@ import type { TextFile } from '../../../core/text/text-file.ts';
 import type { Reader } from '../../../documents/reader.ts';
 import { entriesOf, stringsOf, valueAt } from '../../../formats/data.ts';
 import type { KeyPath } from '../../../formats/data-places.ts';
-import { lockedVersions } from '../../../formats/manifests/declared-versions.ts';
+import { lockedVersions } from '../../../formats/manifests/locks.ts';
 import { npmPackagesOf } from '../graph/npm-packages.ts';
 import { isWritten } from '../graph/sources.ts';
 import { requirementFilesOf, requirementIn } from './requirement-files.ts';
