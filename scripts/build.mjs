@@ -21,8 +21,8 @@ function buildCommand() {
       entryFileNames: '[name].cjs',
       chunkFileNames: 'command/[name]-[hash].cjs',
       dynamicImportInCjs: false,
-      // Names stay, so that a stack trace can be read.
-      minify: { compress: false, mangle: false },
+      // The names of functions and classes stay, so that a stack trace can be read.
+      minify: { compress: true, mangle: { keepNames: true } },
     },
   );
 }

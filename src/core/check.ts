@@ -53,7 +53,7 @@ export interface CheckContext {
   ignored: {
     /** The instruction files that git came across, at any depth. */
     instructions: string[];
-    /** Not where findings are published, or compared with a commit. */
+    /** False where findings are published, or compared with a commit. */
     areChecked: boolean;
   };
   history: History;
@@ -87,7 +87,7 @@ export interface CheckOutcome {
   skipped?: string;
   /** For the JSON `result`. */
   result?: Figures;
-  /** What weakens the result. */
+  /** Sentences about anything that makes the result less complete. */
   notes?: string[];
 }
 

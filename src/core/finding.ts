@@ -34,7 +34,7 @@ export interface Fix extends Part {
   edits?: TextEdit[];
 }
 
-/** What a check reports. The workflow adds the identity and applies the policy. */
+/** What a check reports. The engine adds the id and applies the policy. */
 export interface Observation {
   severity: Severity;
   file: string;

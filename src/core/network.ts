@@ -8,9 +8,9 @@ export interface PythonIndex {
 
 /** Where some settings say that Python packages come from. */
 export interface PythonIndexes {
-  /** Each takes the place of PyPI. */
+  /** Indexes that take the place of PyPI. */
   main: PythonIndex[];
-  /** Asked before it. */
+  /** Indexes that are asked before the main one. */
   extra: PythonIndex[];
 }
 

@@ -8,7 +8,7 @@ export interface CheckReport {
   /** By file, line and column. `info` findings are present only when they were asked for. */
   findings: Finding[];
   problems: Problem[];
-  /** What weakens the result, such as a shallow clone. */
+  /** Sentences about anything that makes the result less complete, such as a shallow clone. */
   notes: string[];
   filesChecked: number;
   referencesChecked: number;

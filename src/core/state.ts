@@ -43,7 +43,7 @@ export class StateStore {
     this.prepare();
     this.writing(() => {
       makePrivateFolder(dirname(file));
-      // Only records in folders quote the user's files.
+      // Only the records in subfolders quote the user's files.
       if (name.includes('/')) hideFromGit(join(this.folder, name.slice(0, name.indexOf('/'))));
       writeAtomically(file, JSON.stringify(value));
     });
@@ -72,7 +72,7 @@ export class StateStore {
     if (fs.existsSync(this.fileOf(FORMAT_RECORD))) return;
     this.writing(() => {
       makePrivateFolder(this.folder);
-      // A folder that already holds other things is not ours to lock away. What we put in it is still private.
+      // We do not narrow the mode of a folder that already holds other things. What we put in it is still private.
       const isUnused = fs.readdirSync(this.folder).every((name) => name === CACHE_FOLDER);
       const isOurs = isUnused && fs.statSync(this.folder).uid === process.getuid?.();
       if (isOurs) fs.chmodSync(this.folder, 0o700);

@@ -2,7 +2,10 @@
 
 export type ObservedHost = 'claude' | 'codex';
 
-/** `view` and `agent` are no uses. `agent` is a call of a subagent, whose definition may preload skills. */
+/**
+ * How a session met a skill. `view` and `agent` do not count as uses. `agent` is a call of a subagent, whose definition
+ * may preload skills.
+ */
 export type Channel = 'tool' | 'slash' | 'preload' | 'mention' | 'read' | 'view' | 'agent';
 
 /** A skill as a listing offered it. Codex also says where it lies. */
@@ -11,7 +14,7 @@ export type Listed = [name: string, isDescribed: boolean, folder?: string];
 export interface Contact {
   id: string;
   channel: Channel;
-  /** Where the session stood, and where it began. */
+  /** The session's current folder, and the one in which it began. */
   places: string[];
   time?: string;
   name?: string;
@@ -35,7 +38,7 @@ export interface Counts {
   views: number;
 }
 
-/** What harness-gc saw the last time that it looked at a project, or at the user's own skills. */
+/** The skills that harness-gc found when it last scanned a project, or the user's own folders. */
 export interface SkillScan {
   /** By folder, each with its sidecar's anchor, or 0. */
   skills: Record<string, number>;
@@ -64,12 +67,12 @@ export interface Personal {
   checkouts: string[];
   /** Tells one set of the user's folders from another. It is no path. */
   globalScope: string;
-  /** Of a path of the snapshot. */
+  /** The absolute path for a path of the snapshot. */
   absolute(path: string): string;
   /** Undefined if nothing is there. */
   realPathOf(absolute: string): string | undefined;
-  /** Takes in what is new. `watched` are folders of skills whose paths do not say so. */
+  /** Reads the transcripts that are new, and counts. `watched` are folders of skills that are not in a usual place. */
   usage(watched: string[]): Usage;
-  /** Of the requests that were known at that look. */
+  /** The exposures of the requests that were known at that scan. */
   exposuresAt(scan: SkillScan): Exposure[];
 }

@@ -42,7 +42,7 @@ export async function toFindings(
       ...(silencing?.slip ? despiteComment(observation, silencing.slip) : observation),
       id: sha256(`${identity}\0${occurrence}`).slice(0, 16),
       check: check.id,
-      // A mere possibility stays one, whatever the user wants done about the check's real findings.
+      // An `info` finding stays `info`, whatever severity the user has set for the check.
       severity: override === undefined || override === 'off' || severity === 'info' ? severity : override,
     });
   }
@@ -85,7 +85,7 @@ export function onePerPlace(findings: Finding[], checks: ListedCheck[]): Finding
   return findings.filter((finding) => !dropped.has(finding));
 }
 
-/** The findings that the baseline did not have. One that was only a possibility there is new. */
+/** The findings that the baseline did not have. One that was only `info` there counts as new. */
 export function newSince(findings: Finding[], earlier: Finding[], stillExists: (file: string) => boolean): Finding[] {
   const keyOf = ({ check, file, subject }: Finding, inFile = file): string => [check, inFile, subject].join('\0');
   const old = new Map(earlier.map((finding) => [finding.id, finding]));
@@ -93,7 +93,7 @@ export function newSince(findings: Finding[], earlier: Finding[], stillExists: (
     before !== undefined && (before.severity !== 'info' || now.severity === 'info');
   const unmatched = findings.filter((finding) => !(covers(old.get(finding.id), finding) && old.delete(finding.id)));
 
-  // What is left may have had its line reworded, or its file renamed.
+  // A finding whose id is new may be an old one whose line was reworded, or whose file was renamed.
   const spare = new Map<string, number>();
   for (const finding of old.values()) {
     const key = keyOf(finding, stillExists(finding.file) ? finding.file : '');

@@ -19,7 +19,7 @@ export async function listRuns(options: JournalOptions & { all?: boolean }): Pro
   const own = journal.ownRuns(writeScope.project);
   const listed = options.all ? journal.runs() : own;
   const undone = undoneIds(listed);
-  // Of a run's plans, the one that can be undone stands for all, and else the last.
+  // A run with several plans is listed once: by the plan that can be undone, or else by the last.
   const whole = new Map(listed.toReversed().map((run) => [run.partOf ?? run.id, run]));
   for (const run of listed) if (run.partOf === undefined) whole.set(run.id, run);
   const standsForAll = (run: Run): boolean => whole.get(run.partOf ?? run.id) === run;

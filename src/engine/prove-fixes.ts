@@ -56,7 +56,8 @@ async function runRecheck(
   const before = results.filter(({ check }) => checks.includes(check)).flatMap(({ findings }) => findings);
   const after = rerun.flatMap(({ findings }) => findings);
 
-  // Twins on equal lines pass their ids on when one is mended, so what is reported of a text is counted too.
+  // When one of two findings on equal lines is mended, the other takes its id. So findings are also counted by their
+  // text.
   const fixed = new Set(fixes.map(({ id }) => id));
   const rest = before.filter(({ id }) => !fixed.has(id));
   const [expected, left] = [rest, after].map((all) => groupBy(all, (one) => keyOf(one, one.subject)));
@@ -130,7 +131,7 @@ export interface Proof {
   harmful: Map<Finding, Finding>;
 }
 
-/** Leaves fixes out until a trial of all that remain is clean. */
+/** Leaves fixes out until the checks find nothing new with all that remain. */
 export async function proveFixes(examination: Examination, fixes: Fixable[]): Promise<Proof> {
   const harmful = new Map<Finding, Finding>();
   let remaining = fixes;

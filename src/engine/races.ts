@@ -2,7 +2,7 @@ import { setTimeout } from 'node:timers/promises';
 import { LockTimeout } from '../core/apply/locks.ts';
 import { errnoOf, Refusal, UserError } from '../core/errors.ts';
 
-/** Someone else wrote while the plan was being made or before its turn, or is still at it. */
+/** Another program wrote while the plan was made or was waiting for a lock, or is still writing. */
 function isLostRace(error: unknown): boolean {
   if (error instanceof UserError && error.code === 'unreadable-file') return errnoOf(error.cause) === 'ENOENT';
   return error instanceof Refusal && ['plan-outdated', 'target-exists', 'locked'].includes(error.code);

@@ -110,7 +110,7 @@ function runsToChooseFrom(journal: Journal, project: string, runId: string | und
   return runId === undefined ? here : journal.runs();
 }
 
-/** Someone who has discarded a run's changes for good needs a way past it. */
+/** Tells someone who has discarded a run's changes for good how to undo the run before it. */
 function stillStands(runs: Run[], id: string | undefined): string[] {
   const standing = standingRuns(runs, ['applied']);
   const at = standing.findIndex((run) => run.id === id);

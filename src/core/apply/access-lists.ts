@@ -9,7 +9,7 @@ import type { Step } from './step.ts';
 
 /** Stands for a list that this machine has no program to read. */
 export const UNREADABLE = '?';
-/** For a file that had none, in a folder that would hand one down. */
+/** Removes the access list that a new file would inherit from its folder, where the old file had none. */
 const NO_LIST = '';
 export const OWNER_ONLY = ~0o077;
 /** Not the user's PATH, on which a package runner puts the repository's own programs. */
@@ -21,7 +21,7 @@ function run(program: string, args: string[], input?: string): { isDone: boolean
   return { isDone: status === 0, lines: stdout ?? '' };
 }
 
-/** Of those that have one. The paths are absolute. */
+/** The access lists of those files that have one. The paths are absolute. */
 export async function accessListsOf(files: string[]): Promise<Map<string, string>> {
   const lists = new Map<string, string>();
   const all = process.platform === 'win32' ? [] : unique(files);
@@ -39,7 +39,7 @@ export async function accessListsOf(files: string[]): Promise<Map<string, string
     const blocks = lines.split('\n\n');
     for (const [at, file] of some.entries()) {
       const list = isDone ? (blocks[at] ?? '') : hasAnyList([file]) ? UNREADABLE : '';
-      // Three lines only repeat the mode.
+      // A list of three lines (owner, group, others) says no more than the mode does.
       if (list === UNREADABLE || list.split('\n').length > 3) lists.set(file, list);
     }
   }

@@ -23,7 +23,7 @@ export async function applyPlan(
   const verifyWith = (steps: Step[]): Promise<void> =>
     verifyInputs(writeScope, plan.inputs, steps).catch(explainVanished);
   const work = await compile(writeScope, plan).catch(async (error: unknown) => {
-    // If the plan is out of date, that is the better explanation.
+    // If the failure came from a plan that is out of date, report that instead.
     await verifyWith([]);
     return explainVanished(error);
   });
@@ -33,13 +33,13 @@ export async function applyPlan(
   return transact({ journal, writeScope, label, work, known, verify, signal });
 }
 
-/** A file can go between a look at it and the reading of it. */
+/** A file can be deleted between the test that it exists and the read. */
 function explainVanished(error: unknown): never {
   const { code, path } = error as NodeJS.ErrnoException;
   throw path !== undefined && (code === 'ENOENT' || code === 'ENOTDIR') ? removedSince(path) : error;
 }
 
-/** Seen from a mistyped year, everything is old enough to go. */
+/** With a mistyped year in `--now`, everything would be old enough to delete. */
 export function refuseFutureDeletion({ operations }: Plan, now: Date | undefined): void {
   if (now === undefined || now.getTime() <= Date.now() + CLOCK_SLACK_MS) return;
   const deletion = operations.find(

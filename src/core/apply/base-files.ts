@@ -25,7 +25,7 @@ export interface BaseFiles {
   twinsOf: TwinsOf;
 }
 
-/** It remembers what it has seen, so make a new one for a new look. */
+/** Caches what it reads, so make a new one to see later changes. */
 export function filesOnDisk(writeScope: WriteScope): BaseFiles {
   return {
     writeScope,

@@ -30,7 +30,7 @@ export function statsOf(file: string): fs.BigIntStats | undefined {
   }
 }
 
-/** None where no folder is. It does not look first, since the folder could go in between. */
+/** Empty if there is no such folder. It does not test for one first, since the folder could be deleted in between. */
 export function namesIfAny(folder: string): string[] {
   try {
     return fs.readdirSync(folder);

@@ -1,5 +1,5 @@
-// Others may have built on a line of evidence the moment that it was written, so it is never taken back. An
-// interrupted plan that got that far is finished instead.
+// Another program may build on an audit record as soon as it is written, so a record is never taken back. An
+// interrupted plan that has written one is finished instead of rolled back.
 
 import type { Effect } from '../journal/change.ts';
 import type { Run } from '../journal/run.ts';
@@ -19,7 +19,7 @@ export async function hasLogged(writeScope: WriteScope, { changes, appends }: Ef
   return false;
 }
 
-/** Does what the plan had yet to do, wherever nobody else has been since. Returns the paths that still lack its work. */
+/** Carries out the rest of the plan, on each path that nobody else has changed since. Returns the paths left undone. */
 export async function finish(writeScope: WriteScope, run: Run, effect: Effect, guard: Guard): Promise<string[]> {
   const lacking: string[] = [];
   for (const append of effect.appends) {
@@ -34,7 +34,8 @@ export async function finish(writeScope: WriteScope, run: Run, effect: Effect, g
   for (const change of effect.changes) {
     const step = { ...change, file: writeScope.fileOf(change), onlyIfEmpty: true };
     const standing = await standingOf(step.file, step);
-    // A file such as a chain's anchor is for others to write again. A log that they have replaced lacks our lines.
+    // Other programs may rewrite a file such as an audit chain's anchor. If they have replaced a log, it lacks our
+    // lines.
     if (standing === 'other' && step.isLog) lacking.push(shown(step));
     if (standing !== 'before') continue;
     const file = stagedFor(run.id, step);

@@ -51,7 +51,7 @@ export async function verifyInputs(writeScope: WriteScope, inputs: Input[], step
   }
 }
 
-/** What a run stages in a folder, and the locks that it takes there, are not among its names. */
+/** The listing leaves out the staged files and the locks that a run itself puts in the folder. */
 export function hashOfListing(names: string[]): string {
   const own = names.filter((name) => !/^\.harness-gc-|\.lock$/.test(name));
   return sha256(own.sort().join('/'));

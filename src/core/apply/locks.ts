@@ -12,7 +12,7 @@ import type { WriteScope } from './write-scope.ts';
 const HEARTBEAT_MS = 2_000;
 /** Long enough to outwait a dead holder, whose last heartbeat may be dated up to a second ahead. */
 const PATIENCE_MS = STALE_MS + 2_000;
-/** Patience starts anew with each holder, since a queue that moves will get to us. This bounds it. */
+/** The wait starts anew whenever the lock changes hands. This limits how often it may. */
 const MOST_TURNS = 5;
 const RETRY_MS = 50;
 
@@ -82,10 +82,10 @@ export class Busy extends Refusal {
   }
 }
 
-/** The waiting has been done, so trying again at once would only repeat it. */
+/** Not worth a retry at once: the lock has been waited for already. */
 export class LockTimeout extends Busy {}
 
-/** None is held while another is waited for, since its owner would give up long before we do. */
+/** Holds no lock while it waits for another, since the program that owns the held one would time out before we do. */
 async function acquireAll(
   folders: string[],
   onLost: (folder: string) => void,
@@ -97,7 +97,7 @@ async function acquireAll(
     const releases: Release[] = [];
     let taken: string | undefined;
     try {
-      // The one that was in the way comes first, so that the others are left alone until it is free.
+      // The lock that was busy is tried first, so that the others are not taken until it is free.
       for (const folder of unique(awaited ? [awaited.folder, ...folders] : folders)) {
         const release = await tryLock(folder, () => onLost(folder));
         if (!release) {
@@ -128,7 +128,10 @@ class AwaitedLock {
 
   constructor(readonly folder: string) {}
 
-  /** A lock that is dated ahead never looks stale. It is dead all the same once its time has stood still for that long. */
+  /**
+   * A lock with a time in the future never looks stale. It counts as dead once that time has not changed for as long as
+   * a lock takes to go stale.
+   */
   look(): { heldMs: number; isDeadAhead: boolean } {
     const [stats, now] = [statsOf(this.folder), performance.now()];
     const [holder, beat] = [`${stats?.ino} ${stats?.birthtimeNs}`, `${stats?.ino} ${stats?.mtimeNs}`];

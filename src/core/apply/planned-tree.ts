@@ -26,7 +26,9 @@ interface PlannedChange extends Place {
   slot: Slot;
 }
 
-/** Files with a plan played over it in memory. Contents are recipes, so a file's size does not matter. */
+/**
+ * Files with a plan applied to them in memory. A content is a function that streams it, so file size does not matter.
+ */
 export class PlannedTree {
   readonly writeScope: WriteScope;
   private readonly base: BaseFiles;

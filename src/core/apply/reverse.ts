@@ -15,7 +15,7 @@ import type { WriteScope } from './write-scope.ts';
 type Draft = Omit<Step, 'id'>;
 type ChangeReversal = Draft | 'done' | 'conflict' | 'damaged';
 
-/** A rollback leaves no trace, not even in times. After an undo, an edited file is new to programs that watch it. */
+/** A rollback restores modification times too. An undo does not, so that programs which watch a file see the change. */
 type Purpose = 'rollback' | 'undo';
 
 export interface Reversal {
@@ -78,7 +78,7 @@ async function reverseChange(
   const saved = originals.fileOf(change);
   // A removed file comes back with whatever a program that held it open wrote afterwards.
   const content = fileContent(saved, after ? restored.size : Number(statsOf(saved)?.size));
-  // Lines that were added since were written for the narrower mode.
+  // Lines added since the run were written while the file had the narrower mode, and may be private.
   const mode = hasTail ? restored.mode & (current.mode | OWNER_ONLY) : restored.mode;
   return { ...draft, isLog, content, after: { ...restored, mode, ...(await digest(content)) } };
 }

@@ -73,7 +73,7 @@ export async function rollBack(
   const { writer, restored, conflicts } = await withLocks(locks, async (ownersGuard) => {
     const { steps, conflicts, damaged } = await reverse(writeScope, reached, originals, 'rollback');
     const work = { steps, appends: [], locks: [] };
-    // Without its original, the new copy of a moved file may be the only one. So nothing is touched.
+    // A moved file whose saved original is lost may exist only as the new copy. So nothing is touched.
     if (damaged.length > 0) return { restored: [], conflicts: [...conflicts, ...damaged, ...filesOf(work)].sort() };
     const writer = new Writer(work, await stage(run.id, steps));
     await writer.writeFiles(() => guard().then(ownersGuard));

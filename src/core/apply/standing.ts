@@ -6,13 +6,13 @@ import { hashOfFile } from './file-hash.ts';
 import { outdated, wouldOverwrite } from './refusals.ts';
 import { type Step, shown } from './step.ts';
 
-/** Which side of a change the disk shows. `other` means that someone else has been at the path. */
+/** Whether the disk shows the state before or after a change. `other` means that someone else has changed the path. */
 export async function standingOf(file: string, change: JournalChange): Promise<'before' | 'after' | 'other'> {
   if (!isDirect(file)) return 'other';
   const { before, after, isLog, isRespelt } = change;
   // A mode that the run did not set is the user's to change.
   const byMode = before !== undefined && before.kind === after?.kind && before.mode !== after.mode;
-  // One side of a log can be the start of the other, so the longer is tried first.
+  // A log's state before may be a prefix of its state after, or the reverse, so the longer is tried first.
   const sides = sizeOf(after) > sizeOf(before) ? (['after', 'before'] as const) : (['before', 'after'] as const);
   for (const side of sides) if (await holds(file, change[side], { byMode, withTail: isLog, isRespelt })) return side;
   return 'other';
@@ -49,7 +49,7 @@ async function holds(
   if (state.kind === 'folder') return stats.isDirectory();
   if (!stats.isFile() || stats.size < state.size || (stats.size > state.size && !withTail)) return false;
   if ((await hashOfFile(file, state.size)) !== state.sha256) return false;
-  // Hashing a large file takes long enough for a write to slip in behind the reader.
+  // Hashing a large file takes so long that another program may write to the part already read.
   const now = statsOf(file);
   return now?.ino === stats.ino && (withTail === true || (now.size === stats.size && now.mtimeNs === stats.mtimeNs));
 }

@@ -81,7 +81,7 @@ async function underLock(transaction: Transaction, guard: Guard, assertWanted: (
     return { ...run, status: 'applied' };
   } catch (error) {
     const recovery = await rollBack({ journal, writeScope, run, effect, touched }, guard).catch(() => undefined);
-    // Whoever took the lock over has dealt with this run, so what `failure` says would be untrue.
+    // The process that took the lock over has already recovered this run, so the message of `failure` would be untrue.
     await guard();
     if (recovery?.status === 'finished') return { ...run, status: 'applied' };
     throw failure(error, run, recovery);
@@ -89,8 +89,8 @@ async function underLock(transaction: Transaction, guard: Guard, assertWanted: (
 }
 
 /**
- * Whether another run has been at work since this one looked. Throws where no look at the files could tell if that
- * matters: what it has added to a log may be this very work, and it may have taken back the run that an undo is for.
+ * Whether another run has started since this one was planned. Throws where the files cannot show whether that matters:
+ * the other run may have appended these same lines to a log, or undone the run that this undo is for.
  */
 function wasOvertaken({ journal, writeScope: { project }, label, work, known }: Transaction): boolean {
   const settled = new Set(known.filter((run) => !isUnfinished(run)).map(({ id }) => id));

@@ -36,7 +36,7 @@ export function checkTwins(changes: Checked[], twinsOf: TwinsOf): void {
   for (const change of changes.filter(({ before, hadTwin }) => !before && !hadTwin)) {
     for (const name of twinsOf(change.file)) {
       const twin = leaving.get(join(dirname(change.file), name));
-      // A folder goes last and comes first, so it cannot make way for its twin.
+      // A folder is removed last and made first, so it cannot be gone before its twin in letter case is made.
       if (!twin || twin.before?.kind === 'folder' || change.after?.kind === 'folder')
         throw wouldOverwrite(shown(change), shown({ ...change, path: childOf(parentOf(change.path), name) }));
       twin.isRespelt = true;

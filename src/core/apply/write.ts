@@ -54,7 +54,9 @@ export class Writer {
     if (!isEvidence) await this.phase(this.work.appends, guard, appendInPlace);
   }
 
-  /** A chain's record comes before the anchor that names it, and just after a last look at that anchor. */
+  /**
+   * Appends an audit record before the anchor file that names it is replaced, and checks that anchor once more first.
+   */
   private async appendFirst(guard: Guard): Promise<void> {
     for (const append of this.work.appends) {
       await guard();

@@ -1,4 +1,4 @@
-// A path does not name one project for good: a folder may be deleted, and another repository cloned in its place.
+// A path does not identify a project for good: a folder may be deleted, and another repository cloned in its place.
 
 import fs from 'node:fs';
 import { join } from 'node:path';
@@ -24,7 +24,7 @@ export function identityOf(folder: string): Identity {
   };
 }
 
-/** What only one side knows is no difference. */
+/** A field that only one side has is not compared. */
 export function isSameProject(a: Identity, b: Identity): boolean {
   return KEYS.every((key) => a[key] === undefined || b[key] === undefined || a[key] === b[key]);
 }

@@ -24,8 +24,8 @@ export class Journal {
   }
 
   /**
-   * Those recorded at a path, or else those of all projects. Newest first. For a path a damaged record throws, as it
-   * may be of an unfinished run. Among all, it is passed over.
+   * The runs recorded for a path, or those of all projects, newest first. With a path, a damaged record throws, since
+   * it may be of an unfinished run. Without one, it is skipped.
    */
   runs(project?: string): Run[] {
     const runs = this.names(project).flatMap((name) => {
@@ -94,7 +94,10 @@ export class Journal {
     return { files: sizes.length, bytes: sizes.reduce((sum, size) => sum + size, 0) };
   }
 
-  /** With the lines that the run added to logs. The record comes first, so that no undo starts from half of them. */
+  /**
+   * Also erases the lines that the run added to logs. The record is marked first, so that no undo starts from
+   * half-erased originals.
+   */
   eraseOriginals(run: Run): void {
     if (!run.isErased) this.save({ ...run, isErased: true });
     fs.rmSync(this.originalsOf(run), { recursive: true, force: true });
@@ -103,7 +106,7 @@ export class Journal {
   }
 
   discard(run: Run): void {
-    // Originals first: one that is a hard link must not outlive the record that leads to it.
+    // Originals are removed first: one that is a hard link must not outlive the record that leads to it.
     fs.rmSync(this.originalsOf(run), { recursive: true, force: true });
     this.erase(nameOf(run));
   }

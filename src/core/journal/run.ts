@@ -43,7 +43,7 @@ export function newRunId(): string {
   return randomBytes(4).toString('hex');
 }
 
-/** Whether a bare `undo` may mean it. */
+/** Whether an `undo` without a run id may choose this run. */
 export function isByPerson({ undoes, byHook, partOf }: Run): boolean {
   return !undoes && !byHook && partOf === undefined;
 }

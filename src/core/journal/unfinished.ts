@@ -21,7 +21,7 @@ export function unfinishedNotes(root: string, env: NodeJS.ProcessEnv | undefined
   }
 }
 
-/** Without a run that is at work, as the hook of another session may be. The lock is looked at before and after. */
+/** Leaves out a run that is still at work, such as the hook of another session. The lock is tested before and after. */
 export function deadRunNotes(root: string, env: NodeJS.ProcessEnv): string[] {
   const notes = hasFreshLock(root) ? [] : unfinishedNotes(root, env);
   return notes.length > 0 && hasFreshLock(root) ? [] : notes;

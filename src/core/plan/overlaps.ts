@@ -6,7 +6,7 @@ import { type ByteEdit, type Operation, type Place, placesOf } from './plan.ts';
 
 const BLOCK_BYTES = 4096;
 
-/** What the operations of earlier fixes have laid claim to. Thousands may share one log, so nothing is scanned. */
+/** The files and bytes that earlier fixes change. They are indexed, since thousands of fixes may share one log. */
 export class Claims {
   /** By file and block of bytes. */
   private readonly edits = new Map<string, ByteEdit[]>();
@@ -16,7 +16,10 @@ export class Claims {
 
   private readonly keysAround = memoByName((key) => [`${key}/`, ...foldersUpFrom(key)]);
 
-  /** Whether it cannot be in one plan with the others. Identical changes can. Paths are compared as written. */
+  /**
+   * Whether an operation cannot be in one plan with the earlier ones. Identical changes can. Paths are compared as
+   * written.
+   */
   clashes(operation: Operation): boolean {
     if (this.neighboursOf(operation).some((other) => !canShare(operation, other))) return true;
     if (operation.op !== 'edit') return false;

@@ -60,7 +60,7 @@ export interface Plan {
   locks: Place[];
 }
 
-/** A part of a plan. What it has read as a stream it hashes itself, since reading again might give other bytes. */
+/** A part of a plan. It brings the hashes of files that it streamed, since a second read might give other bytes. */
 export interface Part extends Partial<Plan> {
   operations: Operation[];
   premises: Premise[];

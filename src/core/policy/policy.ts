@@ -26,7 +26,7 @@ export interface TranscriptPolicy {
 }
 
 export interface Policy {
-  /** The project's file has the say over the first, and the user's over the second. */
+  /** The project's policy file sets `project`, and the user's sets `global`. */
   skills: Record<'project' | 'global', LayerPolicy>;
   /** Only from the user's file. */
   unattended: Unattended[];
@@ -49,7 +49,7 @@ export interface Policy {
   layers: Layer[];
   /** The style that the project has declared for a file's name. */
   namingOf(path: string): NamingStyle | undefined;
-  /** The most that passes. */
+  /** For each measure, the highest value that is not reported. */
   thresholds: Record<Threshold, number>;
 }
 

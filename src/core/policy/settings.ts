@@ -56,7 +56,7 @@ async function readPolicyFile(snapshot: Snapshot, path: string): Promise<TextFil
   }
 }
 
-/** Of a union's alternatives, the one that the value was meant to be has the useful complaint. */
+/** Of a union's alternatives, picks the error of the one that the value came closest to. */
 function innermost(issue: z.core.$ZodIssue): z.core.$ZodIssue {
   if (issue.code !== 'invalid_union') return issue;
   const meant = issue.errors.flat().find(({ code, path }) => code !== 'invalid_type' || path.length > 0);

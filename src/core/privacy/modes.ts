@@ -8,9 +8,12 @@ import { type Carry, placeIn } from './carries.ts';
 const [GROUP, OTHERS] = [0o070, 0o007];
 const [READ, ENTER] = [0o044, 0o011];
 
-/** Takes from each target the access of those who could not get at its source, for its own mode or a folder above it. */
+/**
+ * Narrows the mode of each target, so that nobody can read it who could not read its source or enter the folders above
+ * that.
+ */
 export async function narrowedModes(tree: PlannedTree, carries: Carry[]): Promise<Operation[]> {
-  // The folder of an archive is ours, and says nothing of what was put in it.
+  // We set the mode of an archive's folder ourselves, so it does not tell how private the files in it were.
   const concerned = carries.filter(({ ignored, target }) => !ignored && target.planned?.shape.kind !== 'link');
   const guards = new Map(concerned.map((carry) => [carry, guardsOf(tree, carry)]));
   const lists = await accessListsOf(
@@ -20,7 +23,7 @@ export async function narrowedModes(tree: PlannedTree, carries: Carry[]): Promis
   for (const [{ target, kind }, [before, after]] of guards) {
     const { mode = 0, gid = 0 } = target.planned?.shape ?? {};
     const allowed = audienceOf(before, 'found', gid);
-    // A list may keep out someone whom the mode lets in. One that guards the target as well changes nothing.
+    // An access list may keep out someone whom the mode lets in. It does not count if it guards the target too.
     const hasOwnList = before.some(({ file }) => {
       const list = lists.get(file);
       return list === UNREADABLE || (list !== undefined && !after.some((slot) => lists.get(slot.file) === list));
@@ -32,7 +35,10 @@ export async function narrowedModes(tree: PlannedTree, carries: Carry[]): Promis
   return [...modes].map(([file, mode]) => ({ op: 'chmod', ...placeIn(tree, file), mode: mode & 0o777 }));
 }
 
-/** What a reader must get past on each side. What goes whole keeps its own mode and list, so there only folders count. */
+/**
+ * The files and folders whose permissions a reader must pass, at the source and at the target. A file that moves whole
+ * keeps its own mode and list, so for it only the folders count.
+ */
 function guardsOf(tree: PlannedTree, { source, target, kind }: Carry): [Slot[], Slot[]] {
   const own = (slot: Slot, other: Slot): Slot[] => {
     const folders: Slot[] = [];

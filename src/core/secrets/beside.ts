@@ -4,10 +4,10 @@ import type { Span } from '../text/text-file.ts';
 import type { Name } from './names.ts';
 import { isUuid, type Looks, looksOf, runsIn } from './values.ts';
 
-/** It is clear when one sentence has the name and then a value that nobody would say. */
+/** A value near such a name. It is clear when one sentence has the name and then a value that is no ordinary word. */
 export type Suspect = Span & { isClear: boolean };
 
-/** In characters. The less odd a value looks, the closer it has to stand. */
+/** Distances in characters. The less random a value looks, the closer to the name it has to stand. */
 const [REACH_BACK, REACH_ON, PLAIN_REACH, CLEAR_REACH] = [120, 240, 90, 60];
 const SENTENCE_END = /[.!?]\s+(?![a-z])|[。！？]|\n\s*(?:\n|[-*+|#] |\d+\. )/;
 const LABELLED_AS_HARMLESS =
@@ -56,7 +56,7 @@ function weigh(text: string, name: Name, span: Span, looks: Looks): 'clear' | 'p
   }
   if (name.kind === 'key' || between.length > PLAIN_REACH) return undefined;
   if (looks === 'chosen') {
-    // Near a weaker name, dashes and dots make it the name of a host or a model.
+    // Near a name that less surely means a credential, a value with dashes and dots is taken for a host or a model.
     const isFitting =
       name.kind === 'password' || name.kind === 'phrase' || (name.kind === 'login' && !/[-_.]/.test(value));
     return isFitting && !/^[a-z]+_[a-z]+_/i.test(value) && sentences <= (isAfter ? 2 : 1) ? 'possible' : undefined;

@@ -17,7 +17,7 @@ const anyHint = lazy(() => new RegExp(FAMILIES.map(({ hint }) => hint.source).jo
 const SHORT_TEXT = 500;
 const MASK = /\[REDACTED:[a-z0-9-]{1,20}\]/g;
 
-/** Those that are clear. Doubts, placeholders and the examples of vendors' documentation are not among them. */
+/** Only the clear secrets: no doubtful values, placeholders or examples from vendors' documentation. */
 export function findSecrets(text: string): Secret[] {
   return findShapes(text).filter(({ confidence }) => confidence === 'certain' || confidence === 'likely');
 }
@@ -27,7 +27,8 @@ export function findShapes(text: string): Secret[] {
   const families = text.length < SHORT_TEXT && !anyHint().test(text) ? [] : FAMILIES;
   const known = families.flatMap((family, rank) => shapesOf(family, text).map((shape) => ({ shape, rank })));
   const beside = shapesBesideNames(text).map((shape) => ({ shape, rank: FAMILIES.length }));
-  // Of two that overlap, a doubt gives way. Else the table decides, which goes from the most specific family to the least.
+  // Of two matches that overlap, a doubtful one is dropped. Otherwise the earlier family in the table, which is the
+  // more specific, wins.
   const shapes = [...known, ...beside].map(({ shape, rank }) => ({
     shape,
     rank: shape.confidence === 'possible' ? 3 * FAMILIES.length - rank : rank,
@@ -67,7 +68,7 @@ function shapesOf({ name, hint, pattern, judge, extend }: Family, text: string):
     const start = pattern.lastIndex - (match[1] ?? match[2] ?? match[0]).length;
     const end = extend ? extend(text, pattern.lastIndex) : pattern.lastIndex;
     if (end === undefined) continue;
-    // What stands beside a mask is judged alone, so writing one hides nothing.
+    // The text beside a `[REDACTED:…]` mask is judged by itself, so that typing a mask cannot hide a secret.
     const value = text.slice(start, end).replace(MASK, '');
     const confidence = value ? judge(value, match) : undefined;
     if (confidence) shapes.push({ start, end, family: name, confidence });

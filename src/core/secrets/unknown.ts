@@ -10,14 +10,17 @@ const LEAST_TURNS = 0.45;
 /** Whether a long random run outlasts redaction. It may be a secret of a shape that we do not know. */
 export function hasUnknownSecret(text: string): boolean {
   const rest = redact(text).replace(/\bsha\d+-[A-Za-z0-9+/=]+/g, '');
-  // A slash is a letter of base64 and the joint of a path, so both readings are tried.
+  // A slash is a character of base64 and also separates the parts of a path, so both readings are tried.
   const runs = [...(rest.match(LONG_RUN) ?? []), ...(rest.match(/[A-Za-z0-9+/]{40,}/g) ?? [])];
   return runs.some(
     (run) => isRandom(run) && !isHashOrUuid(run) && !isWords(run) && !isPlaceOrTime(run) && !isExample(run),
   );
 }
 
-/** Where a word is that nobody would say, whatever stands around it. Many ids look the same, so a report still shows it. */
+/**
+ * The offset of a word that looks like a password, though no name of a credential is near. Many ids look the same, so
+ * reports do not redact it.
+ */
 export function unnamedPasswordAt(text: string): number | undefined {
   for (const { start, end } of runsIn(text)) {
     const word = text.slice(start, end);

@@ -43,7 +43,7 @@ export function* runsIn(text: string, from = 0, to = text.length): Iterable<Span
     let [start, end] = [match.index, padding && run.length >= 16 ? next : match.index + run.length];
     while (start < end && '*_'.includes(text.charAt(start))) start++;
     while (end > start && '*.?'.includes(text.charAt(end - 1))) end--;
-    // A function is called, and a value is not.
+    // A word that is called like a function is no value.
     yield { start, end: text[next] === '(' && /^[\w.]+$/.test(run) ? start : end, next };
   }
 }

@@ -26,7 +26,8 @@ export async function overlay(base: Snapshot, operations: Operation[]): Promise<
     const slot = readsContent ? tree.resolve(operation, op === 'move' ? 'itself' : 'follow') : undefined;
     if (slot) await load(slot);
     perform(tree, operation);
-    // What may be a huge log stays a recipe. Edits are carried out now, so that one which does not fit fails here.
+    // A file that may be a huge log stays a stream. Edits are carried out now, so that one which does not fit fails
+    // here.
     if (op === 'edit' && !operation.cuts && slot?.planned)
       slot.planned.content = contentOf(Buffer.concat([...slot.planned.content()]));
   }

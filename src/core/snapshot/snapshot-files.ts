@@ -13,7 +13,7 @@ import { type Snapshot, streamOf } from './snapshot.ts';
 const UNKNOWN = { mode: 0, uid: 0, gid: 0 };
 export const OPAQUE: Shape = { kind: 'folder', ...UNKNOWN };
 
-/** A snapshot, as if it stood in a folder that no link can name. */
+/** Shows a snapshot to the applier, under an absolute path that no link can point to. */
 export class SnapshotFiles implements BaseFiles {
   private readonly top = resolve('/\0');
   private readonly contents = new Map<string, Content>();

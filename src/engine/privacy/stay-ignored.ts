@@ -10,7 +10,7 @@ import { type Carry, placeIn } from '../../core/privacy/carries.ts';
 import { IgnoreFiles } from '../../core/privacy/ignore-files.ts';
 import type { Visibility } from '../../system/git/visibility.ts';
 
-/** One file of a carry. */
+/** One file that a plan moves or copies. */
 interface Leaf {
   carry: Carry;
   source: string;
@@ -58,7 +58,7 @@ function leavesOf(tree: PlannedTree, carry: Carry): Leaf[] {
   return visit(carry.source.file, carry.target.file);
 }
 
-/** Those that git does not see now, and for which no `.gitignore` comes along. */
+/** The files that git ignores now, and that would not be ignored by a `.gitignore` that moves with them. */
 async function unseenAmong(leaves: Leaf[], git: Visibility): Promise<Set<Leaf>> {
   const rules = await git.ignoredAmong(unique(leaves.flatMap(({ carry, source }) => (carry.ignored ? [] : source))));
   const sealedOf = memo(({ ignored = [], source }: Carry) => new Set(ignored.map((path) => join(source.file, path))));
