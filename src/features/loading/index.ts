@@ -9,6 +9,7 @@ export { invalidSkill } from './checks/invalid-skill.ts';
 export { leakedSecret } from './checks/leaked-secret.ts';
 export { missingTool } from './checks/missing-tool.ts';
 export { listingBytesOf, loadsOf, tokensIn } from './context/loads.ts';
+export { mainInstructionsOf, memoryOf } from './context/read-together.ts';
 export { setupsOf } from './context/setup.ts';
 export { startsOf } from './context/start.ts';
 export { type Launch, launchesOfLine } from './launch/launches.ts';

@@ -8,7 +8,7 @@ export { promotedReflection } from './checks/promoted-reflection.ts';
 export { consolidationChecks } from './consolidate.ts';
 export { fieldsOf } from './format/entry-fields.ts';
 export type { NewEntry } from './format/write.ts';
-export { mainInstructionsOf } from './notes/notes.ts';
+export { contradictEachOther } from './notes/contradictions.ts';
 export { findEntry, type OpenLog, openLog, requireArchive } from './reflection-log.ts';
 export { additionOf } from './reflections/add.ts';
 export { type Aged, agedEntries, evidenceOfAged, reviewRuleOf, thresholdOf } from './reflections/aged.ts';

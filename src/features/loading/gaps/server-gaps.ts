@@ -7,7 +7,7 @@ import { placeOf } from '../../../documents/edit.ts';
 import { placeText } from '../../../formats/data-places.ts';
 import type { Host, HostId } from '../../../formats/hosts/hosts.ts';
 import type { Server } from '../../../formats/hosts/servers.ts';
-import { mainInstructionsOf } from '../../memory/notes/notes.ts';
+import { mainInstructionsOf } from '../context/read-together.ts';
 import { setupsOf } from '../context/setup.ts';
 import { isLeftBehind } from '../context/use.ts';
 import { type ServerFile, serverFilesOf } from '../servers/server-files.ts';

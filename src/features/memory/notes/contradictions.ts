@@ -6,12 +6,13 @@ import { quoted } from '../../../core/text/phrases.ts';
 import type { Span, TextFile } from '../../../core/text/text-file.ts';
 import { placeOf } from '../../../documents/edit.ts';
 import type { Block, Markdown } from '../../../formats/markdown/markdown.ts';
+import { mainInstructionsOf, memoryOf } from '../../loading/index.ts';
 import { fieldsOf, isEmpty } from '../format/entry-fields.ts';
 import type { Graph } from '../format/memory-graph.ts';
 import { logOf, promotedLine } from '../reflections/log.ts';
 import { type Claim, claimsIn, contradict, keyOf, sentencesOf } from './claims.ts';
 import { graphsOf } from './graphs.ts';
-import { mainInstructionsOf, memoryOf, notesOf } from './notes.ts';
+import { notesOf } from './notes.ts';
 
 interface Statement {
   claim: Claim;

@@ -1,9 +1,9 @@
 import type { CheckContext, CheckOutcome } from '../../../core/check.ts';
 import type { Observation } from '../../../core/finding.ts';
 import { outcomeInScope } from '../../../documents/scope.ts';
+import { memoryOf } from '../../loading/index.ts';
 import { logOf } from '../reflections/log.ts';
 import { graphsOf } from './graphs.ts';
-import { memoryOf } from './notes.ts';
 
 /** The outcome of a check that reads every kind of memory. */
 export async function memoryOutcome(context: CheckContext, observations: Observation[]): Promise<CheckOutcome> {
