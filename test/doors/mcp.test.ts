@@ -69,7 +69,7 @@ test('check, fix and undo: each previews unless it is told to execute', async ()
   const { call } = await connect(project);
   const before = treeOf(project.root, 'all');
   const { findings } = await call('gc_check');
-  expect(findings).toEqual(project.json('check', ...NOW).findings);
+  expect(findings).toEqual(project.json('check', ...NOW).findings.map((one) => ({ ...one, edits: undefined })));
   expect(await call('gc_fix')).toMatchObject({
     executed: false,
     fixes: [findings[0].id],
