@@ -28,6 +28,9 @@ export interface FolderListing extends Listing {
 }
 
 const LEAST_SHARE = 0.6;
+const LONGEST_TITLE = 100;
+const WORD = /[\p{L}\d_-]+(?:\.[\w-]+)*/gu;
+const SEGMENT = /(?<=[/`]\.?)[\p{L}\d_-][\p{L}\d_.-]*(?=[/`])/gu;
 
 export const folderListingsOf = memo((paths: PathIndex) =>
   memo((document: Document): FolderListing[] =>
@@ -98,11 +101,8 @@ function pathOf(entry: Reference | undefined): string {
 
 function introduces({ markdown: { file }, path }: Document, { parent, lead, items }: Listing, folder: string): boolean {
   if (parent?.parent) return nameOf(tailOf(parent.path)) === nameOf(folder);
-  const around = [parent, lead, items[0]?.block.heading].map((span) => (span ? file.slice(span) : ''));
-  const words: string[] =
-    around
-      .join(' ')
-      .toLowerCase()
-      .match(/[\p{L}\d_-]+(?:\.[\w-]+)*/gu) ?? [];
+  const around = [parent, lead, items[0]?.block.heading].map((span) => (span ? file.slice(span).toLowerCase() : ''));
+  // A long paragraph has the word "agents" by chance, so there only a path counts.
+  const words = around.flatMap((text) => text.match(text.length > LONGEST_TITLE ? SEGMENT : WORD) ?? []);
   return folder === parentOf(path) || words.includes(nameOf(folder).toLowerCase().replace(/^\./, ''));
 }

@@ -10,19 +10,16 @@ const ACCESSORY = /^[._]|^(?:index|mod|lib|main|doc)\.\w+$|^[A-Z]+(?:\.[\w-]+)?\
 
 /** A test of whether another file or folder is of the same sort as these members of its folder. */
 export function likenessTo(paths: PathIndex, members: string[]): (path: string) => boolean {
-  const shapeOf = (path: string): string => {
-    const name = nameOf(path);
-    // `Button.stories.tsx` is of another sort than `Button.tsx`.
-    const ending = paths.hasFolder(path) ? '/' : name.split('.').slice(1).slice(-2).join('.');
-    return isTest(ending === '/' ? `${name}/a.b` : name) ? `test ${ending}` : ending;
-  };
+  // `Button.stories.tsx` is of another sort than `Button.tsx`.
+  const shapeOf = (path: string): string =>
+    paths.hasFolder(path) ? '/' : nameOf(path).split('.').slice(1).slice(-2).join('.');
   const byShape = groupBy(
-    members.filter((path) => !ACCESSORY.test(nameOf(path))),
+    members.filter((path) => !isAccessory(path)),
     shapeOf,
   );
   const traitsOf = (path: string): string[] => {
     const words = wordsOfName(stemOf(path));
-    const inside = paths.children(path).filter((child) => paths.hasFile(child) && !ACCESSORY.test(nameOf(child)));
+    const inside = paths.children(path).filter((child) => paths.hasFile(child) && !isAccessory(child));
     return [
       ...(words.length > 1 ? [`starts with ${words[0]}`, `ends with ${words.at(-1)}`] : []),
       ...(paths.hasFile(childOf(path, 'SKILL.md')) ? ['is a skill'] : inside.map((child) => `has ${nameOf(child)}`)),
@@ -37,7 +34,7 @@ export function likenessTo(paths: PathIndex, members: string[]): (path: string) 
 
   return (path) => {
     const peers = byShape.get(shapeOf(path)) ?? [];
-    if (ACCESSORY.test(nameOf(path)) || peers.length < 2 || isForeign(`${path}/a`)) return false;
+    if (isAccessory(path) || peers.length < 2) return false;
     const [traits, shared] = [traitsOf(path), traitsOfAll(shapeOf(path))];
     const [files, words] = [true, false].map((isFile) => shared.filter((one) => one.startsWith('has') === isFile));
     if (!words?.every((word) => traits.includes(word))) return false;
@@ -47,6 +44,12 @@ export function likenessTo(paths: PathIndex, members: string[]): (path: string) 
       !paths.hasFolder(path) || peers.some((peer) => [...extensions(path)].some((one) => extensions(peer).has(one)))
     );
   };
+}
+
+/** Nobody expects a list to keep up with tests and fixtures either. */
+function isAccessory(path: string): boolean {
+  const name = nameOf(path);
+  return ACCESSORY.test(name) || isTest(name) || isTest(`${name}/a.b`) || isForeign(`${name}/a`);
 }
 
 const extensionsUnder = memo((paths: PathIndex) =>

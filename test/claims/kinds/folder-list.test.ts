@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { incompleteList } from '../../../src/claims/checks/incomplete-list.ts';
 import { type Commit, findingsAfter, gradesOf } from '../../support/claims.ts';
+import { repository } from '../../support/project.ts';
 
 const files = (...paths: string[]): Commit => Object.fromEntries(paths.map((path) => [path, `// all about ${path}\n`]));
 const table = (lead: string, ...cells: string[]) =>
@@ -37,6 +38,13 @@ test.each([
   ['a newcomer whose name is a word of the text', `${TABLE}\n\nWe export daily.`, [JOBS, NEW], ['warning mail.py']],
   ['newcomers of other sorts', TABLE, [JOBS, files('app/jobs/test_mail.py', 'app/jobs/_x.py', 'app/jobs/a.sql')], []],
   ['a selection', table('## Key files in `app/jobs/`', ...NAMES), [JOBS, NEW], ['info mail.py']],
+  ['a table of other things too', table('## Jobs', ...NAMES, '`cron`', '`redis`'), [JOBS, NEW], ['info mail.py']],
+  [
+    'bullets in a linked page',
+    'See [more](jobs.md).',
+    [{ ...JOBS, 'jobs.md': bullets('## Jobs', ...NAMES) }, NEW],
+    ['info mail.py'],
+  ],
   ['three names with no folder', table('## Parts', ...NAMES), [JOBS, NEW], []],
   [
     'a member that was only renamed',
@@ -98,4 +106,12 @@ test.each([
   ],
 ])('a table of subcommands that has %s', async (_, text, history, expected) => {
   expect(await gradesOf(incompleteList, history, text)).toEqual(expected);
+});
+
+test('the command reports a newcomer before it is committed, until the tree has it', () => {
+  const project = repository({ 'CLAUDE.md': tree(...BRANCH), ...JOBS });
+  project.write(NEW);
+  expect(project.findings('--only', 'incomplete-list')).toEqual(['CLAUDE.md:3 warning incomplete-list jobs/']);
+  project.write({ 'CLAUDE.md': tree(...BRANCH, '    └── export.py') });
+  expect(project.findings('--only', 'incomplete-list')).toEqual([]);
 });
