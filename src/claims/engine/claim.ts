@@ -32,6 +32,8 @@ export interface ClaimKind<Own extends Claim> {
   describe(claim: Own, broke: Break | undefined, context: CheckContext): Awaitable<Fault | undefined>;
   /** Only a claim that held while the document made it counts, so older history is not read. */
   needsProof?: boolean;
+  /** Most of what it extracts never held. Samples of the whole history, which claims share, show that most cheaply. */
+  isMostlyUntrue?: boolean;
   /** The truth can move to such a file, as a function does. The search follows it there. */
   mayMoveTo?(path: string): boolean;
 }

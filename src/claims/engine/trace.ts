@@ -69,7 +69,7 @@ export async function traceBreak<Own extends Claim>(
   else if (sources.paths.length === 0) return undefined;
   else if (sources.heldBefore) turn = await searchIn(sources, sources.heldBefore.age, false);
   else if (kind.needsProof) {
-    const written = await writtenIn(past, claim.document, claim);
+    const written = kind.isMostlyUntrue ? undefined : await writtenIn(past, claim.document, claim);
     turn = await searchIn(sources, (written?.age ?? Number.POSITIVE_INFINITY) - 1, false);
   } else turn = await searchIn(sources, Number.POSITIVE_INFINITY, true);
   if (!turn) return undefined;

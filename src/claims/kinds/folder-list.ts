@@ -35,8 +35,7 @@ export const folderList: ClaimKind<FolderList> = {
       if (!listing || !mark || folder === '' || listings.some(({ isOpen }) => isOpen)) return [];
       const members = unique(listings.flatMap((one) => one.members));
       const missing = missingFrom(paths, document, listing, members);
-      // So far behind, it has become a selection.
-      if (missing.length > 2 * members.length) return [];
+      if (!missing) return [];
       return { start: mark.start, end: mark.end, block: mark.block, document, listing, members, missing };
     });
   },

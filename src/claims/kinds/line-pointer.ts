@@ -30,6 +30,7 @@ const TOLERATED_DRIFT = 3;
 /** From here on, a reader lands in other code. */
 const MISLEADING_DRIFT = 10;
 const REACH = 200;
+const IDENTIFIER = /\b\w*?[a-z][A-Z_]\w+/g;
 const WORD = /[\p{L}\d_-]{5,}/gu;
 
 export const linePointer: ClaimKind<DatedPointer> = {
@@ -91,30 +92,39 @@ export const linePointer: ClaimKind<DatedPointer> = {
   },
 };
 
-function doubtAbout(
-  { document, block, start, end, first, last, held }: DatedPointer,
-  shift: number,
-): string | undefined {
-  const { text } = document.markdown.file;
+function doubtAbout(pointer: DatedPointer, shift: number): string | undefined {
+  const { first, last, held } = pointer;
   const isOutOfRange = last > first && Math.abs(shift) > last - first;
   if (Math.abs(shift) < MISLEADING_DRIFT && !isOutOfRange) return 'the lines are still close by';
-  const around = `${text.slice(Math.max(block.start, start - REACH), start)} ${text.slice(end, Math.min(block.end, end + REACH))}`;
-  const words = new Set(held.join(' ').toLowerCase().match(WORD));
   // A made-up example has a line number too, and some line of a real file is bound to be there.
-  const isDescribed = around
-    .toLowerCase()
-    .match(WORD)
-    ?.some((word) => words.has(word));
-  return isDescribed ? undefined : 'the text has no word of those lines';
+  return sharesWord(textAround(pointer), held) ? undefined : 'the text has no word of those lines';
 }
 
+function textAround({ document, block, start, end }: LinePointer): string {
+  const { text } = document.markdown.file;
+  return `${text.slice(Math.max(block.start, start - REACH), start)} ${text.slice(end, Math.min(block.end, end + REACH))}`;
+}
+
+function sharesWord(text: string, lines: string[], pattern = WORD): boolean {
+  const words = new Set(
+    lines
+      .join(' ')
+      .match(pattern)
+      ?.map((word) => word.toLowerCase()),
+  );
+  return text.match(pattern)?.some((word) => words.has(word.toLowerCase())) === true;
+}
+
+/** Nothing for a pointer that needs no look at history. */
 async function dated(context: CheckContext, pointer: LinePointer): Promise<DatedPointer[]> {
   const { document, path, first, last } = pointer;
+  const present = (await new Reader(context).parse(path, linesOf))?.slice(first - 1, last) ?? [];
+  // Line 1 stands for the whole file, and lines that have a name from the text are still the right ones.
+  if (first <= 1 || sharesWord(textAround(pointer), present, IDENTIFIER)) return [];
   const written = await writtenIn(await context.history.past(), document, pointer);
   const lines = written && (await after(context, written, [path]).read(path, linesOf));
   const held = lines?.slice(first - 1, last) ?? [];
-  // Line 1 stands for the whole file.
-  return first > 1 && held.some(isTelling) ? [{ ...pointer, held }] : [];
+  return held.some(isTelling) ? [{ ...pointer, held }] : [];
 }
 
 const linesOf = memo(({ text }: TextFile) => text.split('\n').map((line) => line.trim()));

@@ -29,6 +29,7 @@ const TITLE_AFTER = /^:? ?[*_`"“„«「\p{Lu}\p{Lo}]/u;
 
 export const sectionPointer: ClaimKind<SectionPointer> = {
   needsProof: true,
+  isMostlyUntrue: true,
 
   extract(document, context) {
     if (document.standing.is === 'record' || document.standing.is === 'portable') return [];

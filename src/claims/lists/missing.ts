@@ -1,4 +1,3 @@
-import { addTo } from '../../core/collections.ts';
 import { memo } from '../../core/memo.ts';
 import { nameOf, stemOf } from '../../core/paths.ts';
 import type { PathIndex } from '../../core/snapshot/path-index.ts';
@@ -6,47 +5,52 @@ import type { Document } from '../../documents/document.ts';
 import { type FolderListing, folderListingsOf } from './folders.ts';
 import { likenessTo } from './likeness.ts';
 
-interface Mention {
-  /** It touches a slash or a backtick, or hangs in a tree. The verb "search" does not mention `search/`. */
-  isMarked: boolean;
-  /** The folder in whose list it stands. */
-  folder: string | undefined;
-}
+const IN_NAME = /[\p{L}\d_-]/u;
 
-/** The names in a listing's folder that are like its members, and that the document has nowhere. */
-export function missingFrom(paths: PathIndex, document: Document, listing: FolderListing, members: string[]): string[] {
+/**
+ * The names in a listing's folder that are like its members, and that the document has nowhere.
+ * Undefined when they are over twice as many as the members: so far behind, a list is a selection.
+ */
+export function missingFrom(
+  paths: PathIndex,
+  document: Document,
+  listing: FolderListing,
+  members: string[],
+): string[] | undefined {
+  const { text } = document.markdown.file;
   const stems = new Set(members.map(stemOf));
-  const others = paths
-    .children(listing.folder)
-    .filter((path) => !stems.has(stemOf(path)) && path !== document.path)
-    .filter(likenessTo(paths, members));
-  if (others.length === 0) return [];
-  const isByStem = listing.entries.some(({ item }) => !/\.\w+$|\/$/.test(item.text));
-  const mentions = mentionsIn(paths)(document);
-  const isMentioned = (path: string): boolean => {
-    const isAnyWord = isByStem && listing.form !== 'tree';
-    return [...(mentions.get(nameOf(path)) ?? []), ...((isAnyWord && mentions.get(stemOf(path))) || [])].some(
-      ({ isMarked, folder = listing.folder }) =>
-        folder === listing.folder && (isAnyWord || isMarked || paths.hasFile(path)),
-    );
-  };
-  return others.filter((path) => !isMentioned(path)).map((path) => nameOf(path) + (paths.hasFolder(path) ? '/' : ''));
+  const isLike = likenessTo(paths, members);
+  const isByStem = listing.form !== 'tree' && listing.entries.some(({ item }) => !/\.\w+$|\/$/.test(item.text));
+
+  function isMentioned(name: string, needsMark: boolean): boolean {
+    for (let at = text.indexOf(name); at !== -1; at = text.indexOf(name, at + 1)) {
+      const [before, after] = [text.slice(Math.max(at - 2, 0), at), text.charAt(at + name.length)];
+      const isInOtherList = (foldersByItem(paths)(document).get(at) ?? listing.folder) !== listing.folder;
+      if (IN_NAME.test(before.slice(-1) + after) || isInOtherList) continue;
+      if (!needsMark || after === '/' || /[/`{,]$|─ $/.test(before)) return true;
+    }
+    return false;
+  }
+
+  const missing: string[] = [];
+  for (const path of paths.children(listing.folder)) {
+    if (stems.has(stemOf(path)) || path === document.path || !isLike(path)) continue;
+    const isFolder = paths.hasFolder(path);
+    // The verb "search" does not mention `search/`, unless the list itself is made of such bare words.
+    if (isByStem ? isMentioned(stemOf(path), false) : isMentioned(nameOf(path), isFolder)) continue;
+    if (missing.push(nameOf(path) + (isFolder ? '/' : '')) > 2 * members.length) return undefined;
+  }
+  return missing;
 }
 
-const mentionsIn = memo((paths: PathIndex) =>
-  memo((document: Document): Map<string, Mention[]> => {
-    const { text } = document.markdown.file;
-    const listedAt = new Map(
-      folderListingsOf(paths)(document).flatMap(({ entries, folder }) =>
-        entries.map(({ item }) => [item.start, folder]),
+/** By the start of each item, the folder in whose list it stands. */
+const foldersByItem = memo((paths: PathIndex) =>
+  memo(
+    (document: Document) =>
+      new Map(
+        folderListingsOf(paths)(document).flatMap(({ entries, folder }) =>
+          entries.map(({ item }) => [item.start, folder]),
+        ),
       ),
-    );
-    const mentions = new Map<string, Mention[]>();
-    for (const { 0: word, index } of text.matchAll(/[\p{L}\d_-]+(?:\.[\w-]+)*/gu)) {
-      const isMarked =
-        /[/`{,]$|─ $/.test(text.slice(Math.max(index - 2, 0), index)) || text[index + word.length] === '/';
-      addTo(mentions, word, { isMarked, folder: listedAt.get(index) });
-    }
-    return mentions;
-  }),
+  ),
 );
