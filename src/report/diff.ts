@@ -7,7 +7,7 @@ import { decode } from '../core/text/encoding.ts';
 import type { Paint } from './paint.ts';
 import { escapeUnprintable, printable, quotableLines } from './printable.ts';
 
-/** Comparing takes time in the square of this, and nobody reads so long a preview. */
+/** Comparing takes time that grows with the square of the changed lines, and nobody reads so long a preview. */
 const MOST_CHANGED_LINES = 5000;
 
 /** A unified diff from a snapshot to its overlay, for people to read: it is redacted, and its line ends are LF. */

@@ -48,7 +48,7 @@ export interface ReportJson {
   findings: FindingJson[];
   /** Files that could not be examined. */
   problems: Problem[];
-  /** What weakens the result, such as a shallow clone. */
+  /** Sentences about anything that makes the result less complete, such as a shallow clone. */
   notes: string[];
   result: { filesChecked: number; referencesChecked: number; hidden: number; [figure: string]: unknown };
 }

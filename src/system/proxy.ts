@@ -4,7 +4,7 @@ const NAMES = ['https_proxy', 'HTTPS_PROXY', 'http_proxy', 'HTTP_PROXY'];
 
 const hasProxy = (): boolean => NAMES.some((name) => process.env[name]);
 
-/** Node has it from 24.14. It returns what takes it back. */
+/** Node's switch for proxies, from 24.14. It returns a function that switches them off again. */
 function proxySwitch(): (() => () => void) | undefined {
   return Reflect.get(http, 'setGlobalProxyFromEnv');
 }

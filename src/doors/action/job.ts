@@ -52,7 +52,7 @@ export class Job {
   readonly log = (line: string): void => void warn(`${line}\n`);
 
   summarize(markdown: string): void {
-    // Cut between lines, since half a code span would set its text free.
+    // Cut between lines, since the text of a code span that is cut in half would be read as Markdown.
     const isLong = markdown.length > MOST_SUMMARY_CHARACTERS;
     const text = isLong
       ? `${markdown.slice(0, markdown.lastIndexOf('\n', MOST_SUMMARY_CHARACTERS))}\n\nThe log has the rest.\n`

@@ -17,7 +17,10 @@ interface Act {
   lines?: string[];
 }
 
-/** Agents act at the same moment. Each try that is lost lets another one in, so this many can. */
+/**
+ * Several agents may write at the same moment. Each lost try means that another got through, so this many can all
+ * succeed.
+ */
 const MOST_TRIES = 100;
 
 /** Makes a command that ends in `applyNow` plan afresh when another writer got in first. */

@@ -58,7 +58,7 @@ export class FixView {
     return noteLines(run.notes, this.paint);
   }
 
-  /** After the user has had a say. */
+  /** The closing lines, once the user has agreed or declined. */
   verdict(run: FixRun): string[] {
     if (run.runId === undefined) return ['Nothing was changed.'];
     return [

@@ -33,7 +33,7 @@ export function declareFleet(parent: Command, choose: Choose): void {
     .addOption(workers())
     .action((flags) => choose(async (call) => (await import('./commands/fleet/worker.ts')).worker(call, flags)));
 
-  // What the other two start, once for each repository that they check at a time.
+  // The worker process that `fleet check` and `fleet worker` start, one for each repository that they check at a time.
   parent
     .command('process', { hidden: true })
     .action(() => choose(async (call) => (await import('./commands/fleet/process.ts')).serve(call)));

@@ -1,4 +1,4 @@
-// The back half of a harness's life. The flags are CrewHaus's, where it has them.
+// The commands `retention`, `knowledge` and `retire`. The flags are CrewHaus's, where it has them.
 
 import { type Command, Option } from 'commander';
 import type { Choose } from './command.ts';

@@ -26,7 +26,7 @@ async function main(args: string[]): Promise<void> {
     process.stderr.write(`--now "${values.now}" is not an ISO time, such as 2026-03-02. Nothing was done.\n`);
     return;
   }
-  // Not from the start of the process, which for a new plugin includes its build.
+  // Counted from now and not from the start of the process, which for a new plugin includes its build.
   const deadline = Date.now() + DEADLINE_MS[event];
   const { isClaude, ...told } = await readSession(process.env);
   const session: Session = {

@@ -44,7 +44,7 @@ function lineagesOf(versions: Version[]): Version[][] {
   return lineages;
 }
 
-/** Half of one is in the other, and is no mere splinter of that. */
+/** One text is a copy of another if half of it is in the other, and makes up more than a small part of that. */
 function isCopy(a: number[], b: number[]): boolean {
   const shares = overlapOf(a, b);
   return Math.max(...shares) >= 0.5 && Math.min(...shares) >= 0.25;

@@ -35,7 +35,7 @@ export interface EvidenceLine {
   requests?: Requests[];
   contacts?: Contact[];
   anchor?: Counts & { folder: string };
-  /** With only its scope, it saw what the one before it saw. */
+  /** A skill scan. With only its scope, it found the same as the one before it. */
   look?: Partial<Omit<SkillScan, 'requests'>> & { scope: string };
 }
 
@@ -98,7 +98,7 @@ export class EvidenceLog {
     this.unsaved = [];
   }
 
-  /** Adds a look, unless it tells nothing new. */
+  /** Adds a scan, unless it tells nothing new. */
   addScan(scope: string, seen: Omit<SkillScan, 'requests'>): void {
     const last = this.scans.get(scope);
     if (JSON.stringify([last?.skills, last?.holds]) !== JSON.stringify([seen.skills, seen.holds]))

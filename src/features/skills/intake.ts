@@ -110,7 +110,7 @@ class Reading implements Sink {
   get entry(): EvidenceLine {
     const groups = [...groupBy(this.requests, ([, { place, listing }]) => `${listing} ${place}`).values()];
     const requests = groups.flatMap((group) => (group[0] ? { ...group[0][1], ids: group.map(([id]) => id) } : []));
-    // Of a file that was not read to its end, only the uses count: they can only speak for a skill.
+    // Of a file that was not read to its end, only the uses count, since those can never get a skill archived.
     return {
       file: this.transcript.key,
       cursor: this.cursor,

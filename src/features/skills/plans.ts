@@ -65,7 +65,9 @@ export function restorePlan(skillReport: SkillReport, archived: ArchivedSkill[])
   return planIn(skillReport, [{ operations: moves.map(({ path, origin }) => move(path, origin)), premises: [] }]);
 }
 
-/** An undone archive gives a skill back with its uses. One that had lost must not lose again at the next start. */
+/**
+ * Undoing an archive brings a skill back with its old counts. Those must not get it archived again at the next start.
+ */
 export function forgiveArchived({ user }: SkillReport, judged: Judged[]): void {
   for (const { skill, ever, own } of judged.filter(hasLost)) {
     const anchor = { opportunity: ever.opportunity, uses: ever.uses - own.uses, views: ever.views - own.views };

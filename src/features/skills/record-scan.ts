@@ -14,7 +14,7 @@ export function recordScan(facts: Facts, usage: Usage, user: ThisUser): void {
     inLayer('project').find(({ real }) => namedBy.includes(real))?.aliases[0]?.path ??
     '';
   const holds = Object.fromEntries(inLayer('global').map((skill) => [skill.real, holderOf(skill)]));
-  // The anchors go first: whoever reads the look no longer takes their skills for new.
+  // The anchors are written first: a process that reads the scan no longer takes their skills for new.
   for (const [folder, counts] of creationAnchors(facts, usage, user)) log.add({ anchor: { folder, ...counts } });
   for (const layer of ['project', 'global'] as const) {
     const skills = Object.fromEntries(inLayer(layer).map(({ real, sidecar }) => [real, sidecar?.anchor ?? 0]));

@@ -1,4 +1,4 @@
-// One laptop cannot judge a team's skill, so counts can be passed around.
+// One person's counts cannot show that a team's skill is unused, so counts can be exported and combined.
 
 import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
@@ -22,7 +22,7 @@ export function exportOf(judged: Judged[], requests: number, env: NodeJS.Process
   return { format: FORMAT, version: VERSION, observer: observerIn(state), requests, skills };
 }
 
-/** Counts only grow, so of one person's files the fullest stands. The user's own add nothing to what this machine knows. */
+/** Counts only grow, so of one person's exports the one with the highest counts is used. The user's own are skipped. */
 export async function witnessesIn(
   folder: string,
   env: NodeJS.ProcessEnv,

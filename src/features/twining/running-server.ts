@@ -1,4 +1,4 @@
-// What any run owes a Twining server on the sqlite backend, whichever command made it.
+// What every run must respect while a Twining server on the sqlite backend may be running.
 
 import { existsSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';

@@ -54,7 +54,7 @@ export async function renderHealth(health: Health, fixCommand: string | undefine
   });
 }
 
-/** Against the last earlier point, which is about a month back. */
+/** Compares today with the last earlier point, which is about a month back. */
 function trendTile({ decay }: Health): Tile {
   const label = 'Stale references';
   const [before, today] = 'rows' in decay ? decay.rows.slice(-2) : [];

@@ -37,7 +37,10 @@ function unreadIn(events: Record<string, unknown>[], result: Record<string, unkn
   return results.some(({ is_error }) => is_error !== true) ? undefined : String(results.at(-1)?.content ?? '');
 }
 
-/** `--restricted` drops the user's settings, which say where and how to log in. They are handed on, less all that grants access. */
+/**
+ * `--restricted` drops the user's settings, which say where and how to log in. So we pass them on, without any that
+ * grant access.
+ */
 function settingsFor({ env, scratch }: Session): string {
   const folder = env.CLAUDE_CONFIG_DIR || join(env.HOME ?? env.USERPROFILE ?? scratch, '.claude');
   const { permissions, hooks, ...settings } = readSettings(join(folder, 'settings.json'));
@@ -52,7 +55,7 @@ function readSettings(path: string): Record<string, unknown> {
     return fieldsOf(JSON.parse(decode(fs.readFileSync(path))?.text.trim() || '{}'));
   } catch (error) {
     if (errnoOf(error) === 'ENOENT') return {};
-    // Without them, the project might go to another provider than the one that they name.
+    // Without the settings, the project might be sent to another provider than the one that they name.
     throw new UserError(`${path} cannot be read as JSON, so claude was not asked.`, {
       code: 'agent-failed',
       hint: 'Mend that file. `claude doctor` shows the fault.',

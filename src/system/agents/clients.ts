@@ -4,7 +4,7 @@ import { type Client, eventsIn, fieldsOf, jsonIn } from './session.ts';
 
 export const AGENT_CLIENTS: Record<string, Client> = { claude, codex };
 
-/** A command of the user's own, which may well be one of those with other flags. */
+/** A command line that the user gave. It may be Claude Code or Codex with other flags. */
 export const OWN_AGENT: Pick<Client, 'read'> = {
   read(stdout) {
     const answer = jsonIn(stdout);

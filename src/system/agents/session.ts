@@ -8,7 +8,7 @@ export interface Reply {
   costUsd?: number;
   /** The agent's own words for what went wrong. */
   failure?: string;
-  /** Set when its transcript shows no reading that worked. Holds the last complaint of a tool, or nothing. */
+  /** Set when its transcript shows no successful read. Holds the last error of a tool, or is empty. */
   unread?: string;
 }
 

@@ -13,7 +13,7 @@ export interface Address {
 export function parseAddress(text: string): Address | undefined {
   const [, scheme, userInfo, rest] = WITH_SCHEME.exec(text) ?? [];
   if (scheme !== undefined && /^https?:/i.test(scheme)) {
-    // A user alone is taken out too, since a token can stand in its place.
+    // A user name without a password is taken out too, since it may be a token.
     const login = userInfo && decoded(userInfo);
     return { url: scheme.toLowerCase() + rest, login };
   }

@@ -58,7 +58,7 @@ export class Clone {
       this.expect(first.status !== 0 && wasThere ? await this.fetch(commit) : first);
       if (wasThere) await this.run('-c', 'gc.auto=6700', '-c', 'gc.autoDetach=false', 'gc', '--auto', '--quiet');
     }
-    // Keeps it from expiring.
+    // Touching the clone keeps it from expiring.
     fs.utimesSync(this.folder, new Date(), new Date());
     return this.tip();
   }
@@ -103,7 +103,8 @@ export class Clone {
 
   private run(...args: string[]): Promise<GitResult> {
     const [way] = this.ways;
-    // Named outright: from a damaged clone, git would go up and find some other repository.
+    // The git folder is named explicitly: from a damaged clone, git would search upwards and find some other
+    // repository.
     return this.git.run(args, { ...way, env: { ...way?.env, ...FETCHING, GIT_DIR: this.folder } });
   }
 

@@ -20,7 +20,7 @@ const UNDER_WAY_BY_REF = { CHERRY_PICK_HEAD: 'A cherry-pick', REVERT_HEAD: 'A re
 /** Windows allows a command line of 32,767 characters. */
 const PATH_CHARACTERS_PER_COMMAND = 24_000;
 const HINT = 'Commit the files yourself.';
-/** For a machine on which git knows nobody. */
+/** The author of a commit on a machine where git has no user name. */
 const NOBODY = {
   GIT_AUTHOR_NAME: 'harness-gc',
   GIT_AUTHOR_EMAIL: 'harness-gc@localhost',

@@ -74,7 +74,10 @@ export class Git {
     return dialogueWith(() => this.start(args, ['pipe', 'pipe', 'ignore'], { ...this.env, GIT_FLUSH: '1' }));
   }
 
-  /** From 2.54, settings can define hooks too, and `core.hooksPath` does not stop those. No event means no run. */
+  /**
+   * From git 2.54, settings can define hooks too, and `core.hooksPath` does not stop those. A hook whose list of events
+   * is empty does not run.
+   */
   private async hooksOff(env: NodeJS.ProcessEnv | undefined): Promise<Setting[]> {
     const { stdout } = await this.run(['config', '-z', '--name-only', '--get-regexp', '^hook\\..*\\.event$'], { env });
     return records(stdout).map((key) => [key, '']);

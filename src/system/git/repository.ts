@@ -13,7 +13,10 @@ export interface Repository {
   bare: boolean;
 }
 
-/** It came with the oldest git that we support. An older one prints it back, which spares asking for the version. */
+/**
+ * An option that came with the oldest git that we support. An older git prints it back, which spares asking for the
+ * version.
+ */
 const SINCE_2_31 = '--path-format=relative';
 
 /** The repository that holds a folder, or the reason why there is none to read. */

@@ -42,7 +42,10 @@ export function ownEnvironment(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
   return { ...Object.fromEntries(Object.entries(env).filter(([name]) => !INHERITED.test(name))), ...READ_ONLY };
 }
 
-/** After those that the environment has already. Unlike `-c`, this takes any key, and other users cannot see it. */
+/**
+ * Adds git settings to those that the environment has already. Unlike `-c`, this takes any key, and other users cannot
+ * see it.
+ */
 export function withSettings(env: NodeJS.ProcessEnv, settings: Setting[]): NodeJS.ProcessEnv {
   if (settings.length === 0) return env;
   const first = Number(env.GIT_CONFIG_COUNT) || 0;

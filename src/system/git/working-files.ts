@@ -16,7 +16,7 @@ export async function listWorkingFiles(git: Git, wanted: string[] = []): Promise
   const opaque = new Set<string>();
   const sparse = new Set<string>();
   const doubtful: string[] = [];
-  // Taking these names back in spares a second walk of the whole tree.
+  // Asking git not to ignore these names spares a second walk of the whole tree.
   const exceptions = wanted.map((name) => `--exclude=!${name}`);
   for (const record of records(await git.output([...args, ...exceptions]))) {
     const tag = record[0];

@@ -25,7 +25,7 @@ export function connect({ api }: Pick<Target, 'api'>, token: string | undefined,
     log: { debug: silent, info: silent, warn: silent, error: silent },
     request: { fetch: (url: string, init: RequestInit) => fetchWhole(url, init, seconds) },
     retry: { doNotRetry: [400, 401, 403, 404, 410, 422, 429, 451] },
-    // Writes keep the second apart that GitHub asks for. The plugin would hold new issues three seconds apart.
+    // Writes stay one second apart, as GitHub asks. The throttling plugin would hold new issues three seconds apart.
     throttle: { onRateLimit: mayWait, onSecondaryRateLimit: mayWait, ...{ triggersNotification: () => false } },
   });
 }

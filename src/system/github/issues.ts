@@ -36,7 +36,7 @@ export class Tracker {
   /** Open and closed, from the oldest. The label cannot find them: GitHub drops it for users who may not push. */
   list(isMarked: (body: string) => boolean): Promise<Issue[]> {
     return this.asking(async (repository) => {
-      // In this order, an issue that is opened meanwhile shifts no page.
+      // Sorted from the oldest, so that an issue which is opened meanwhile shifts no page.
       const query = { ...repository, state: 'all', sort: 'created', direction: 'asc', per_page: 100 } as const;
       const marked = await this.client.paginate('GET /repos/{owner}/{repo}/issues', query, ({ data }) =>
         data.filter((one) => !one.pull_request && isMarked(one.body ?? '')),

@@ -52,7 +52,7 @@ function isCloud(host: string): boolean {
   return host === PUBLIC_HOST || host.endsWith('.ghe.com');
 }
 
-/** To pass over a slip here would file issues in another repository than the one that was meant. */
+/** A misspelt value is refused: ignoring it would file issues in another repository than the one that was meant. */
 function chosenIn(env: NodeJS.ProcessEnv): Partial<Target> | undefined {
   const text = env.GH_REPO?.trim();
   if (!text) return undefined;
@@ -119,7 +119,7 @@ async function tokenOfGh(host: string, env: NodeJS.ProcessEnv): Promise<string |
   if (gh === undefined) return undefined;
   const launch = {
     cwd: dirname(process.execPath),
-    // It would answer with one of these, for a host that it has no login for.
+    // `gh` would answer with the token in one of these variables, even for a host that it has no login for.
     env: { ...env, ...NO_TOKENS },
     seconds: 30,
   };

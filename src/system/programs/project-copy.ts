@@ -36,7 +36,7 @@ export class ProjectCopy {
     { also = [], packages, mostBytes = Number.POSITIVE_INFINITY }: Contents,
   ): Promise<ProjectCopy> {
     const copy = new ProjectCopy(folder);
-    // One file of a virtual environment would stand in the way of the whole.
+    // Copying a single file of a virtual environment would keep the whole folder from being copied later.
     const named = also.filter((path) => !path.startsWith('.venv/'));
     const paths = unique([
       ...snapshot.paths.files,
@@ -48,7 +48,7 @@ export class ProjectCopy {
         files.slice(from, from + BATCH).map(async (path) => {
           const bytes = await snapshot.read(path, mostBytes).catch(() => undefined);
           if (bytes) putFile(folder, path, bytes, (snapshot.modeOf(path) ?? 0o644) | 0o600);
-          // `make` and `find` go by these.
+          // `make` and `find` go by the times of files.
           const time = bytes && snapshot.timeOf?.(path);
           if (time) fs.utimesSync(join(folder, path), time / 1000, time / 1000);
           if (bytes && snapshot.paths.hasFile(path))

@@ -116,7 +116,7 @@ function start(
     child.on('exit', () => {
       stop();
       clearTimeout(timer);
-      // Reading goes first, in case this process was too busy to do it.
+      // Lets waiting output be read first, in case this process was too busy to read it in time.
       timer = setTimeout(() => setImmediate(hangUp), LAST_WORDS_MS);
     });
     child.on('close', (status, signal) => {

@@ -17,7 +17,7 @@ export async function check(invocation: Invocation, flags: CheckFlags): Promise<
   // A past commit cannot be fixed.
   const fixCommand = flags.at === undefined ? fixCommandFor(invocation, flags) : undefined;
   const options = { ...checkOptionsOf(invocation, flags), at: flags.at, staged: flags.staged };
-  // The workflow goes first, so that the reporter loads while git is at work.
+  // The check is started first, so that the reporter loads while git is at work.
   const [examined, render] = await Promise.all([
     openAndExamine(options),
     loadReporter(invocation.format, { ...options, fixCommand }),

@@ -78,7 +78,7 @@ export async function run(invocation: Invocation, names: string[], flags: RunFla
   };
 }
 
-/** Nothing happens before the last answer. */
+/** Nothing is changed until the user has answered every question. */
 async function askAndExecute(
   shown: RuleRun,
   filing: Filing | undefined,

@@ -6,7 +6,7 @@ import { workflowsFor } from '../../../formats/github-workflows.ts';
 import { HARNESS_FILES } from '../../../formats/harness-md/harness.ts';
 import { findTarget } from '../../../system/github/target.ts';
 
-/** No account can have this name, so nobody can answer to it with an Action of their own. */
+/** A placeholder that no GitHub account can have as its name, so nobody can publish an Action under it. */
 const NO_OWNER = 'YOUR_ACCOUNT';
 
 /** A workflow that is there stays as it is, since people adapt them. */

@@ -66,7 +66,7 @@ async function start(session: Session, env: NodeJS.ProcessEnv): Promise<Answer> 
     [skillReport, watcher] = await watchedSkillReport(session, env);
   }
   const briefing = await compile(session, skillReport, watcher);
-  // What nobody would hear must not count as said.
+  // Past the deadline nobody reads the answer, so its messages must not be recorded as told.
   if (Date.now() >= session.deadline) return SILENCE;
   return { ...greet(session, skillReport.user, briefing, skillReport.judged), hasMovedSkills: due.length > 0 };
 }

@@ -6,9 +6,9 @@ import { HookMemory } from './memory.ts';
 const TRIES = 3;
 
 /**
- * Sessions start and end side by side, and it is no news that another one's hook was quicker. So work that fails as if
- * it had been overtaken waits and plans afresh, and only what fails every time is thrown. Undefined while other runs
- * keep getting ahead, but a lock that never clears is thrown. Work that `writes` first recovers interrupted runs.
+ * Sessions start and end side by side, so another session's hook often writes first. Work that fails in that way waits
+ * and plans afresh, and only a failure that repeats every time is thrown. Returns undefined while other runs keep
+ * getting ahead, but throws for a lock that never clears. Work that `writes` first recovers interrupted runs.
  */
 export function inTurn<Result>(
   { root, env, writes }: { root: string; env: NodeJS.ProcessEnv; writes: boolean },

@@ -35,7 +35,7 @@ export function quickStart(session: Session, env: NodeJS.ProcessEnv): Answer | u
   return greet(session, user, briefing, judged);
 }
 
-/** One laptop cannot judge a committed skill, and a first run only reports. */
+/** A committed skill is left alone, since teammates may use it. The first session in a project only reports. */
 export function dueForArchive({ isStartup }: Session, user: ThisUser, root: string, judged: Judged[]): Judged[] {
   const due = judged.filter((one) => isArchivable(one) && !one.skill.isCommitted);
   if (!isStartup || due.length === 0 || !new HookMemory(user.env, root).read().hasStarted) return [];
@@ -68,7 +68,7 @@ function messagesFor(memory: HookMemory, judged: Judged[]): string[] {
   const namesOf = (some: Judged[]): string[] => some.map(({ skill }) => skill.name);
   const isNew = namesOf(lost).some((name) => !toldSkills.split('\n').includes(name));
   const isKept = memory.update({ hasStarted: true, news: [], toldSkills: namesOf(lost).join('\n') });
-  // What cannot be remembered as said would be said at every start.
+  // If we cannot record that a message was told, it would be repeated at every start.
   if (!isNew || !isKept) return news;
   const report = (some: Judged[], what: string): string[] => {
     const names = `${namesOf(some).slice(0, MOST_NAMED).join(', ')}${some.length > MOST_NAMED ? ', …' : ''}`;

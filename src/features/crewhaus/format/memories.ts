@@ -89,7 +89,7 @@ export async function damagedLines(snapshot: Snapshot, file: string): Promise<nu
 }
 
 export async function readMemories(snapshot: Snapshot, file: string, now: number): Promise<Memory[]> {
-  // A push is never undone, so even a tombstone that is torn or misspelt keeps its memory at home.
+  // A push is never undone, so even a torn or misspelt tombstone keeps its memory from being shared.
   const [superseded, expired] = [new Set<string>(), new Set<string>()];
   const lines = await valuesIn(snapshot, file, ({ buffer, from, to }) => {
     for (const [, id = ''] of buffer.toString('utf8', from, to).matchAll(/"target"\s*:\s*"([^"]*)"/g))

@@ -13,7 +13,7 @@ import { inState, orRefuse, textIfAny } from './layout.ts';
 export const USUAL_DAYS = 30;
 const NAME = 'retention.json';
 const YEAR_2000 = Date.UTC(2000, 0);
-/** Words that people write for a key, and that no count of slips would find. */
+/** Other words that people write for a key, too different from it to be found as misspellings. */
 const MEANINGS: [RegExp, string][] = [
   [/^(?:pin|keep|protect)/i, 'pins'],
   [/window|hold/i, 'auditWindows'],

@@ -30,7 +30,7 @@ interface SharedMemory extends Note, Author {
   fact?: string;
   /** Ours, like `harnessId`. */
   expiresAt?: number;
-  /** Itself, and then what it is an echo of. */
+  /** The memory itself, and then those that it is a pulled copy of. */
   sources: Source[];
 }
 

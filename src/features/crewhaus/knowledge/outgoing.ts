@@ -23,7 +23,7 @@ export function outgoingNote({ text, tags }: Note, redactor: Redactor): Note | D
   );
 }
 
-/** A grader or a prompt is carried out to the letter, so it leaves as it is or not at all. */
+/** A masked grader or prompt would behave differently, so it is shared as it is or not at all. */
 export function doubtAbout({ body, isUnicode }: Fragment, redactor: Redactor): Doubt | undefined {
   if (!isUnicode) return NOT_UNICODE;
   const safe = body.length > LONGEST_ITEM ? TOO_LONG : redactor(body);

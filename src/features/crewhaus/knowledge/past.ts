@@ -30,7 +30,8 @@ export function pastsOf(all: Holdings[], { store, redactor }: Exchange): Past[] 
   );
   return all.map(({ identity: { name } }, at) => {
     const namesakes = owned.filter((_, other) => all[other]?.identity.name === name);
-    // What was pushed under its name with no id, and no namesake has, it has forgotten or rewritten.
+    // An item that was pushed under this harness's name with no id, and that no other harness of that name has, is one
+    // that it has forgotten or rewritten.
     const named = items.filter(
       ([key, { harness, harnessId }]) => harness === name && !harnessId && !namesakes.some((it) => it.has(key)),
     );

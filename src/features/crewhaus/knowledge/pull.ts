@@ -49,7 +49,7 @@ function pullMemories(
     store.retractions.has(retractionKey(source)) ||
     (store.memories.get(source.contentHash)?.expiresAt ?? Number.POSITIVE_INFINITY) <= Date.parse(at);
   const lines: object[] = [];
-  // An original goes before its echoes, which lack its expiry.
+  // An original comes before the copies that were pulled and pushed again, since those lack its expiry.
   for (const memory of [...store.memories.values()].sort((a, b) => a.sources.length - b.sources.length)) {
     const { sources, contentHash } = memory;
     if (sources.some(isRuledOut)) continue;

@@ -2,7 +2,7 @@ import { findShapes } from '../../../core/secrets/find.ts';
 import { personalNumberAt, redactEmails } from '../../../core/secrets/personal.ts';
 import { hasUnknownSecret, unnamedPasswordAt } from '../../../core/secrets/unknown.ts';
 
-/** Why a text stays at home. It never quotes the text. */
+/** Why a text is not shared. It never quotes the text. */
 export interface Doubt {
   reason: string;
 }

@@ -48,7 +48,7 @@ export class AuditLog {
     return chain;
   }
 
-  /** To append to any other would fork it for good. */
+  /** Refuses a broken chain, since appending to one would fork it for good. */
   async whole(): Promise<Chain> {
     const chain = await orRefuse(() => this.read());
     if (!chain.broken && (chain.anchor || chain.tip.count === 0)) return chain;

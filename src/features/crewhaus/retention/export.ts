@@ -54,7 +54,7 @@ export async function planExport(options: LocationOptions & { out: string; since
   const sessions = all?.sessions.filter(({ time }) => time >= since) ?? [];
   const days = all?.auditDays.filter(({ day }) => Date.parse(day) + DAY_MS > since) ?? [];
   const anchor = inState(harness ?? '', `audit/${ANCHOR}`);
-  // Beside only some of the days, the anchor would make the copy look cut.
+  // In an export of only some days, the anchor would make the chain look truncated.
   const chainTailCopied = days.length > 0 && days.length === all?.auditDays.length && !!locate(files.snapshot, anchor);
   const transcripts = (options.user ? OBSERVED : [])
     .flatMap((host) => transcriptsOf(files.snapshot, host))

@@ -106,7 +106,7 @@ async function verified(archive: Files, folder: string, isForced = false): Promi
       `${folder} is no archive of a finished retirement.`,
       `Name the folder that holds ${LOG} and ${ARCHIVED_STATE}.`,
     );
-  // Ours has this file from before its seal, and CrewHaus's has neither.
+  // Our archives have this file before they are sealed. An archive that CrewHaus made has neither the file nor a seal.
   const hasLostSeal =
     archive.snapshot.entry('audit-verify.json') &&
     listOf(valueAt(log, 'outcomes')).some((it) => textAt(it, 'detail').includes(ARCHIVED_STATE));

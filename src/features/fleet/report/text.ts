@@ -37,7 +37,7 @@ export function repositoriesCounted(count: number): string {
   return amount(count, 'repository', 'repositories');
 }
 
-/** Not run is not passed, so a repository with nothing to look at says so. */
+/** A repository with nothing to check says so, and is not shown as passed. */
 export function isEmpty({ status, report }: RepositoryResult): boolean {
   return status === 'passed' && report.filesChecked === 0;
 }

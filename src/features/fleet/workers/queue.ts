@@ -69,7 +69,7 @@ export async function sendThrough(server: Server, tasks: Task[], onNotice: (text
         if (Date.now() - lastContact > LONGEST_OUTAGE_MS)
           sender.giveUp(`The queue at ${server.name} stopped working: ${fault}. Run the command again to resume.`);
       }
-      // Each look lists all ids, so a long queue is looked at less often.
+      // Each poll lists all ids, so a long queue is polled less often.
       if (sender.open.size > 0) await setTimeout(Math.max(SHORTEST_PAUSE_MS, sender.open.size / 5));
     }
   } finally {

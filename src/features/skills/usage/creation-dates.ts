@@ -9,8 +9,9 @@ export function scopeOf(layer: Layer, { checkouts, globalScope }: Personal): str
 }
 
 /**
- * Anchors for the skills that the last look did not see, or saw with another sidecar's anchor. File times play no part,
- * since a clone has new ones. Earlier uses stand: it may be the same skill, back with its branch.
+ * Anchors (the counts from which probation starts) for the skills that the last scan did not find, or found with
+ * another sidecar's anchor. File times play no part, since a clone has new ones. Earlier uses still count: it may be
+ * the same skill, back with its branch.
  */
 export function creationAnchors({ skills }: Facts, usage: Usage, personal: Personal): Map<string, Counts> {
   const anchors = new Map<string, Counts>();
@@ -25,7 +26,7 @@ export function creationAnchors({ skills }: Facts, usage: Usage, personal: Perso
     const countsIn = (exposures: Exposure[]) => tally(skills, { ...usage, exposures, contacts: [] }, personal).of;
     const [then, now] = [countsIn(personal.exposuresAt(scan)), countsIn(usage.exposures)];
     for (const skill of newborn) {
-      // Its forerunner may have lived on after that look. Only the sidecar says how long.
+      // An earlier skill of this name may have been there after that scan. Only the sidecar says for how long.
       const age = skill.real in scan.skills ? (skill.sidecar?.opportunity ?? 0) : Number.POSITIVE_INFINITY;
       const opportunity = Math.max(then.get(skill)?.opportunity ?? 0, (now.get(skill)?.opportunity ?? 0) - age);
       const last = usage.anchors.get(skill.real);

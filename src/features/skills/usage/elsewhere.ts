@@ -1,4 +1,4 @@
-// A global skill is judged by the requests of all projects, so any of them can hold it.
+// A global skill is judged by the requests of all projects, so a mention in any of them keeps it from being archived.
 
 import { dirname, join } from 'node:path';
 import { unique } from '../../../core/collections.ts';
@@ -22,7 +22,7 @@ export function mentionsElsewhere(
 /** A global skill was offered in a project with agent files that have never been searched for it. */
 export function mayBeHeldUnseen({ name, real }: SkillFacts, usage: Usage, personal: Personal): boolean {
   const home = personal.realPathOf(personal.absolute(HOME));
-  // A look at a folder does not reach into the repositories below it.
+  // The scan of a folder does not cover the repositories below it.
   const isSearched = (folder: string): boolean =>
     folder !== home &&
     (usage.scans.get(folder)?.holds?.[real] !== undefined ||

@@ -53,7 +53,7 @@ export function tally(skills: SkillFacts[], usage: Usage, places: Places): Talli
       if (here > 0 || skills.some(({ layer }) => layer === 'global')) hosts.push(host);
       inProject += here;
       const offered = new Map<SkillFacts | string, boolean>();
-      // Where Codex describes no skill at all, the name is its offer, and no skill is worse off than another.
+      // Where Codex describes no skill at all, a bare name counts as an offer, since all skills are listed alike.
       const offersByName = host === 'codex' && !listing?.some(([, isDescribed]) => isDescribed);
       for (const [name, isDescribed, folder] of listing ?? []) {
         const owner = (folder === undefined ? owners.named(name, true) : owners.holding(folder)) ?? name;
@@ -151,7 +151,7 @@ class Owners {
     return above(path) ?? above(this.places.realPathOf(path));
   });
 
-  /** In Claude Code the user's own skill beats the project's. */
+  /** In Claude Code, the user's own skill wins over the project's of the same name. */
   named(name: string, isHere: boolean): SkillFacts | undefined {
     const same = this.byName.get(name) ?? [];
     return same.find(({ layer }) => layer === 'global') ?? (isHere ? same[0] : undefined);

@@ -73,7 +73,7 @@ export class Draft {
     }
   }
 
-  /** Says on the board what was done. False where there is no board to be reached. */
+  /** Posts an entry on the board that says what was done. False if the board cannot be written. */
   async post({
     entry_type = 'finding',
     summary,

@@ -209,7 +209,7 @@ async function index(draft: Draft, isInScope: ScopeTest): Promise<Observation[]>
       : [];
 
   await Promise.all([draft.entries(), draft.entities(), draft.relations()]);
-  // Only for its broken lines: no metric is that old. A file that cannot be read fails the check of the metrics.
+  // Run only to find broken lines, with an age that no metric has. A file that cannot be read fails `store-metrics`.
   await rotateMetrics(draft, Number.POSITIVE_INFINITY).catch((error: unknown) => {
     if (!(error instanceof UserError)) throw error;
   });

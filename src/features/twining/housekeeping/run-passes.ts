@@ -79,7 +79,7 @@ export async function housekeeping(
   };
   const hasIndex = draft.store.backend === 'files';
 
-  // Out of turn, since the passes on decisions could not run with a broken index.
+  // The index is repaired earlier than in Twining, since the passes on decisions cannot run with a broken one.
   const rebuilt = await pass('index_repair', options.repairIndex && hasIndex, () => rebuildIndex(draft));
   const archived = await pass('archive', options.archive, () => archiveEntries(draft));
   const duplicates = await pass('deduplicate', true, () => deduplicate(draft));

@@ -9,7 +9,7 @@ export class Table<Value extends object> {
 
   constructor(readonly collection: Collection<Value>) {}
 
-  /** Unreadable is not empty, so this throws for a shelf that could not be read. */
+  /** Throws for a collection that could not be read, so that it is not taken for an empty one. */
   get rows(): Row<Value>[] {
     if (this.collection.failure && !this.isChanged) throw this.collection.failure;
     return this.current ? [...this.current.values()] : this.collection.rows;

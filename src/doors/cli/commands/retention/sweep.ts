@@ -62,7 +62,7 @@ export async function sweep(invocation: Invocation, action: 'sweep' | 'purge', f
     question: `Delete ${extent}?`,
     outlook: `Would delete ${extent}`,
   };
-  // A sweep that finds nothing is evidence too.
+  // A sweep that finds nothing gets an audit record too.
   const { wasShown, instead } = isDeleting
     ? await seekConsent(invocation, flags, offer)
     : { wasShown: false, instead: flags.execute && attestation ? undefined : `${summary}.` };

@@ -23,7 +23,7 @@ export async function rebuildIndex(draft: Draft): Promise<IndexRepair | undefine
 export async function repairIndex(draft: Draft): Promise<IndexRepair> {
   const [files, index] = await Promise.all([draft.decisions(), draft.index()]);
   const rows = index.collection.failure?.code === 'malformed-file' ? [] : index.rows;
-  // A row that lacks a field is still a row, and must not get a twin.
+  // A row that lacks a field is still a row, so no second one is added for its decision.
   const listed = new Set([...rows.map(({ value }) => value.id), ...index.collection.damage.map(({ item }) => item)]);
   const valid = files.rows.map(({ value }) => value).filter(({ id }) => !listed.has(id));
   const invalid = files.collection.damage.map(({ file }) => stemOf(file)).filter((id) => !listed.has(id));

@@ -46,7 +46,7 @@ export async function deduplicateRelations(draft: Draft): Promise<RelationDedup>
       .map(({ value }) => propertiesOf(value))
       .reduce(foldedProperties, propertiesOf(first.value));
     if (!isDeepStrictEqual(properties, propertiesOf(first.value))) relations.update(first, { properties });
-    // Twining deletes by id, and would take the namesake along.
+    // Twining deletes by id, and would also delete another relation with the same id.
     const unique = others.filter(({ value }) => byId.get(value.id)?.length === 1);
     for (const row of unique) relations.remove(row);
     report.removed += unique.length;

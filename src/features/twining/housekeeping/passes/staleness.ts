@@ -72,7 +72,7 @@ export async function staleRecords(draft: Draft, around: Surroundings): Promise<
       reasons.push({ signal: 'branch_gone', score: 0.4, detail: `the branch ${branch} is gone` });
 
     const combined = 1 - reasons.reduce((rest, { score }) => rest * (1 - score), 1);
-    // A merged branch and one deleted file are the normal life of a decision.
+    // A merged branch and one deleted file are normal for a decision, and do not make it stale.
     const isCorroborated = reasons.length > 1 && (isScopeGone || missing.length * 2 >= files.length);
     const score = isCorroborated ? Math.max(combined, LIKELY) : combined;
     return reasons.length > 0 && score >= draft.store.stalenessThreshold ? [{ ...candidate, score, reasons }] : [];
