@@ -50,7 +50,7 @@ const topicCheck: Check = {
   },
 };
 
-/** Every fix that takes one entry out is the same fix, or picking two would archive it twice. */
+/** All fixes that remove one entry are made identical, or picking two of them would archive it twice. */
 async function pruning(context: CheckContext, entry: Entry): Promise<Fix | undefined> {
   return (await repeatsOf(context)).has(entry) ? undefined : archivalOf(context, entry, BY_CURATOR, 'review');
 }

@@ -61,7 +61,7 @@ async function listedTree(root: string, repository: Repository | string): Promis
     : workingTree(root, await listWorkingFiles(repository.git));
 }
 
-/** Unreadable is not empty. */
+/** Throws if an archive cannot be read, so that it is not taken for empty. */
 export async function requireArchive(context: Files): Promise<void> {
   refuseUnreadable((await archiveOf(context)).problems);
 }

@@ -17,7 +17,7 @@ export interface Rulebook {
   isImplied: boolean;
 }
 
-/** Unreadable is not absent. */
+/** Throws for a file that cannot be read, so that it is not taken for absent. */
 export async function ownHarness(context: CheckContext): Promise<Harness | undefined> {
   const reader = new Reader(context);
   const harness = await harnessOf(context, reader);
@@ -40,7 +40,7 @@ export async function rulebookOf(context: CheckContext): Promise<Rulebook> {
   return { harness, rules: rulesIn(harness), isImplied: true };
 }
 
-/** Whoever stands beside a file of rules does not mean the usual ones. */
+/** Someone who runs this in a subfolder that has its own file of rules means those, not the project's default rules. */
 export function refuseStrayRules(root: string, cwd: string): void {
   const stray = HARNESS_FILES.map((path) => join(cwd, path)).find((path) => existsSync(path));
   if (stray === undefined) return;

@@ -5,7 +5,7 @@ export const AGENT_TOOL = 'harness-gc agent';
 
 export interface ToolCommand {
   line: string;
-  /** Nothing but a command is written like this. Otherwise it is one only if its program exists. */
+  /** The text can only be a command. Otherwise it counts as one only if its program exists. */
   isCertain: boolean;
 }
 

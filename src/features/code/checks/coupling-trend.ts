@@ -109,7 +109,7 @@ async function judge(
   if (!today || !points.includes(today)) return undefined;
   const riseOf = (from: Point | undefined, to: Point | undefined): number =>
     Math.round(((to?.instability ?? 0) - (from?.instability ?? 1)) * 100) / 100;
-  // Losing users raises the figure too, and is no fault of the module.
+  // A module that loses importers becomes less stable too, which is no fault of its own.
   const lower = points.filter((point) => riseOf(point, today) > RISE && point.outgoing.length < today.outgoing.length);
   const [low] = lower.toReversed().sort((a, b) => riseOf(b, today) - riseOf(a, today));
   if (!low) return undefined;

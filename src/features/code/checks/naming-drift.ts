@@ -85,7 +85,7 @@ function subjectsOf(name: string): string[] {
 }
 
 function dominantIn(siblings: Name[]): Convention | undefined {
-  // A file and its test are one choice.
+  // A file and its test count once, since the test is named after the file.
   const telling = [
     ...new Map(siblings.filter(({ styles }) => styles.length <= 1).map((name) => [name.chosen, name])).values(),
   ];

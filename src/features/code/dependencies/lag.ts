@@ -9,7 +9,7 @@ export interface Lag {
   current: string;
   latest: string;
   majorsBehind: number;
-  /** Between the two releases. Undefined where the registry gives no dates. */
+  /** The time between the two releases, in years. Undefined where the registry gives no dates. */
   libyears: number | undefined;
 }
 

@@ -36,7 +36,7 @@ export const churnOf = memo(async (context: CheckContext): Promise<Churn> => {
   return { changes, isBusy: (path) => (changes.get(path)?.length ?? 0) >= floor };
 });
 
-/** The least value that still belongs to it. */
+/** The least value that still belongs to the top quarter. */
 function topQuarterOf(values: number[]): number {
   return values.toSorted((a, b) => b - a)[Math.ceil(values.length / 4) - 1] ?? 0;
 }

@@ -37,7 +37,7 @@ export function exportsOfPython(path: string, text: string): Export[] {
   });
 }
 
-/** Brackets and backslashes join lines, and a semicolon parts them. */
+/** Brackets and backslashes join lines, and a semicolon separates statements. */
 function* statementsIn(code: string): Generator<{ statement: string; offset: number; indent: number }> {
   let [start, depth, indent] = [0, 0, 0];
   for (const { 0: sign, index } of `${code}\n`.matchAll(/\\\n|[\n;([{)\]}]/g)) {

@@ -49,7 +49,7 @@ export async function codexCuts(context: CheckContext, reader: Reader): Promise<
       .reverse()
       .flatMap((one) => byFolder.get(one) ?? []);
     const room = above.reduce((rest, one) => rest - one.bytes.length, codexBytes);
-    // Where a file above has used it all up, the finding on that file speaks for this one.
+    // If a file above has used up the whole budget, only that file is reported.
     if (
       room < 0 ||
       above.some((one) => one.file === file) ||

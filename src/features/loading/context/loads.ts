@@ -17,7 +17,7 @@ const BYTES_PER_TOKEN = 4;
 
 interface Weighed {
   file: TextFile;
-  /** Of it that the host takes in. */
+  /** How many of its bytes the host loads. */
   bytes: number;
 }
 

@@ -110,7 +110,7 @@ async function judgeStart(
   // Each host may be meant to have a file of its own, and a tool may leave a block that nobody wrote.
   const hasGuide = ownText !== undefined && isGuide(ownText);
   const mayBeMeant = hasGuide || (ownText !== undefined && (isAllGenerated(main) || defersTo(main, bridge)));
-  // A stub is written once and never again, also for a host in daily use.
+  // A stub is never edited again even where the host is in daily use, so its age says nothing.
   const isUnused = !ownText && (await isLeftBehind(context, host));
   const clashes = ownText !== undefined && (shareSentences(ownText, main) || contradictEachOther(ownText, main));
   const pointer = loaded.find(({ file }) => file.text.includes(nameOf(source)));

@@ -14,7 +14,7 @@ import { findDeadMatcher } from './matchers.ts';
 export async function deadGroups(hookFile: HookFile): Promise<Observation[]> {
   const { groups, host } = hookFile;
   const unknown = unique(groups.map(({ event }) => event)).filter((event) => !host.events.includes(event));
-  // Events that are no slips come from another tool's format, which is one fault however many there are.
+  // Unknown events that are no misspellings come from another tool's format, and are reported as one fault.
   const [alien, ...moreAlien] = unknown.filter((event) => !eventMeantBy(event, host.events));
   const found = [
     ...groups.filter(({ event }) => host.events.includes(event)).map((group) => judgeGroup(hookFile, group)),

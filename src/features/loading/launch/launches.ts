@@ -30,7 +30,7 @@ export function launchesOfWords(values: string[], folders: string[], depth = 0):
 export function launchesOfLine(line: string, start: string[], depth = 0): Launch[] {
   const launches: Launch[] = [];
   let folders = start;
-  // `|| exit 2` does not allow for a failure: it makes one block.
+  // `|| exit 2` does not tolerate a failure: it turns one into a block.
   const insists = /\|\|\s*exit\s+[1-9]/.test(line) && !/\[|\b(?:test|command|which|if)\b/.test(line);
   for (const command of commandsIn(line)) {
     const [program, target] = command.words;

@@ -48,7 +48,9 @@ type Found = Observation & { isMirror: boolean; isWhole: boolean };
 
 const FEWEST_IN_SET = 4;
 
-/** A folder with a rule for each language waits for the day that the project uses one. */
+/**
+ * A folder with a rule for each language is a ready-made set, whose rules wait until the project uses that language.
+ */
 function withSetsAtRest(found: Found[]): Found[] {
   const byType = found.filter(({ subject }) => /^(?:\*\*\/)?\*\.[\w{},]+$/.test(subject));
   const sets = [...groupBy(byType, ({ file }) => parentOf(file)).values()].filter(

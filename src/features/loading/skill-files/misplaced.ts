@@ -126,7 +126,7 @@ export async function shadowedSkills(context: CheckContext, skills: Skill[]): Pr
         : undefined;
     const file = skill && (await new Reader(context).text(path));
     if (!skill || !file || file.text === skill.file.text) continue;
-    // Where one hands over to the other, or the skill has the command's text, nothing is missed.
+    // No finding where one of the two calls the other, or the skill has the command's text.
     const handsOver = (/\bskills?\b/i.test(file.text) && file.text.length < 2000) || skill.file.text.includes(name);
     const isCopy = coverage(parseMarkdown(file), parseMarkdown(skill.file)) >= MOSTLY;
     const severity = handsOver || isCopy ? 'info' : 'warning';

@@ -35,7 +35,7 @@ export const standingTextOf = memo(async (context: Files): Promise<Standing[]> =
 
 const TELLING_TERMS = 10;
 
-/** Whether it has half of the terms that tell most. They come first. */
+/** Whether it has half of the most distinctive terms, which come first in the list. */
 export function covers({ terms }: Standing, topic: string[]): boolean {
   const telling = topic.slice(0, TELLING_TERMS);
   return telling.filter((term) => terms.has(term)).length >= Math.max(telling.length / 2, Math.min(telling.length, 2));

@@ -101,7 +101,7 @@ function clashesIn(statements: Statement[]): [Statement, Statement][] {
     if (rival) clashes.push([statement, rival]);
     addTo(byKey, keyOf(claim), statement);
   }
-  // Many values for one frame are a list of things, such as the ports of several services.
+  // A sentence that occurs with many different values lists things, such as the ports of several services.
   const isList = memo(
     (same: Statement[]) => new Set(same.map(({ claim }) => (claim.kind === 'setting' ? claim.value : ''))).size > 3,
   );

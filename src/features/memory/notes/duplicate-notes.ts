@@ -56,7 +56,7 @@ function repeatsIn(notes: Note[]): Repeat[] {
   const byWords = groupBy(notes, wordsOfNote);
   const repeats = [...byWords.values()].flatMap((same) => {
     const firstOfList = new Map(same.toReversed().map((note) => [note.block.group ?? note, note]));
-    // What stands in many places is a refrain or part of a pattern, and only counts twice in one list.
+    // A sentence that stands in many places is repeated on purpose. It is reported only if it stands twice in one list.
     const isRefrain = firstOfList.size > 2;
     return same.slice(1).flatMap((note) => {
       const inList = firstOfList.get(note.block.group ?? note);

@@ -60,7 +60,7 @@ function atEnd(file: TextFile, last: Written | undefined, text: string): Operati
   const usesSeparators = last?.dialect !== 'heading' || (entries.length > 1 && last.hasSeparator);
   const separator = usesSeparators && !text.startsWith('---') ? '---\n\n' : '';
   const rest = file.text.slice(last?.end ?? file.text.length);
-  // A specimen that trails the log stays at its end.
+  // A sample entry at the end of the log stays there, after the new one.
   if (last && /[^\s-]/.test(rest)) return editLog(file, { start: last.end, end: last.end }, `\n\n${separator}${text}`);
   const gap = file.text === '' || file.text.endsWith('\n\n') ? '' : '\n';
   return file.append(

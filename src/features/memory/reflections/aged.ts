@@ -15,7 +15,7 @@ import { placeOfEntry } from './outcome.ts';
 
 export const TWO_QUARTERS = 180;
 const MOST_OVERLAPS = 3;
-/** Standing text is about the same project as the log, so some likeness is chance. */
+/** Instructions are about the same project as the log, so they share some terms with any entry by chance. */
 const LEAST_OVERLAP = 0.24;
 
 /** What a curator needs to judge an old entry, and no judgement. */

@@ -72,7 +72,7 @@ function withDate({ main, date }: Entry): string {
   return main.date ? text : `- **Date**: ${date}\n${text}`;
 }
 
-/** An entry that git does not see gets an archive of its own, unless git does not see the year's either. */
+/** An entry that git ignores gets an archive of its own, unless git ignores the year's archive too. */
 async function stemFor(context: Files, entry: Entry, year: string): Promise<string> {
   if (!isPrivate(context, entry)) return year;
   const file = (await archiveOf(context)).files.find(({ path }) => path.endsWith(`/${year}.md`));

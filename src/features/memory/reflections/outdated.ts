@@ -26,7 +26,7 @@ export async function outdatedEntries(outer: CheckContext, check: Check): Promis
   const found = new Map<Entry, Observation[]>();
   const canRun = byFile.size > 0 && context.history.absence === undefined;
   for (const observation of canRun ? (await check.find(context)).observations : []) {
-    // An entry tells of its own time, so a name that history does not know proves nothing.
+    // An entry describes the time when it was written, so a name that history does not know proves nothing.
     const isProven = observation.evidence.some(({ commit, text }) => commit || text.endsWith('not yet committed'));
     const entry =
       isProven && observation.severity !== 'info'

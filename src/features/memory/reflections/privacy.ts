@@ -6,7 +6,10 @@ export function isUnshared({ snapshot }: Files, path: string): boolean {
   return !snapshot.paths.hasFile(path);
 }
 
-/** The file whose privacy an entry's text has. One copy that git sees makes it public. */
+/**
+ * The file that decides how private an entry's text is. If any copy is in a file that git does not ignore, it is
+ * public.
+ */
 export function sourceOf(context: Files, { copies, main }: Entry): string {
   return (copies.find(({ file }) => !isUnshared(context, file.path)) ?? main).file.path;
 }

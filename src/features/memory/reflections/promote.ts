@@ -22,7 +22,7 @@ export const DEFAULT_SECTION = 'GOTCHAS';
 
 /** The Promoted line in every copy of the entry, in place of any that it has. */
 export function markPromoted({ now }: { now: Date }, { copies }: Entry, target: string): Part {
-  // At the very end of a log, another run's Promoted line would pass for growth.
+  // At the very end of a log, a Promoted line that another run added would be taken for an appended entry.
   const last = copies.filter(({ file, end }) => file.text.slice(end).trim() === '');
   return {
     operations: copies.map((copy) => withLine(copy, `${today(now)} → ${target.replace(/\s+/g, ' ')}`)),
@@ -76,7 +76,7 @@ export async function promotionOf(
   };
 }
 
-/** Promoting publishes. Words from a private log get there only when their owner has given them as the lesson. */
+/** `AGENTS.md` is shared, so words from a private log go there only when the user has typed them as the lesson. */
 export function refusePrivateProposal(context: Files, entry: Entry): void {
   const { snapshot } = context;
   const [source, target] = [sourceOf(context, entry), locate(snapshot, AGENTS)?.path];

@@ -44,7 +44,7 @@ export async function newTopics(context: CheckContext, file: TextFile | undefine
   const { active } = await logOf(context);
   const repeats = await repeatsOf(context);
   const isListed = listingTest(file);
-  // An index that git sees tells nothing of an entry that it does not see.
+  // An index that is committed must not list an entry that git ignores.
   const isShared = file ? !isUnshared(context, file.path) : active.some((entry) => !isPrivate(context, entry));
   const mayTell = (entry: Entry): boolean => !isShared || !isPrivate(context, entry);
   const fresh = newestFirst(

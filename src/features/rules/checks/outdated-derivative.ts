@@ -80,7 +80,7 @@ async function judge(
 ): Promise<Observation | undefined> {
   const [making] = past.changesTo(made);
   const file = await reader.text(made);
-  // A link is its source, and a file that is being edited is being mended.
+  // A link cannot fall behind its source, and a file with uncommitted edits may be being updated.
   if (!making || file?.path !== made) return undefined;
   const gistAt = async (change: Change, path: string): Promise<string> =>
     gistOf(path, await change.readAfter(path), omits);
@@ -115,7 +115,10 @@ async function judge(
   };
 }
 
-/** What a derivative can reflect: no white space, and of `HARNESS.md` not the status that every audit rewrites. */
+/**
+ * The part of a source that a derived file repeats: no white space, and of `HARNESS.md` not the status that every audit
+ * rewrites.
+ */
 function gistOf(path: string, bytes: Uint8Array | undefined, omits: RegExp | undefined): string {
   if (!bytes || !decode(bytes)) return '';
   const file = new TextFile(path, bytes);
@@ -154,7 +157,7 @@ function lackingIn(harness: Harness, files: TextFile[]): Observation | undefined
   });
   const lacking = names.filter((name) => !held.some((file) => file.names.includes(name)));
   const [fullest] = held.sort((a, b) => b.names.length - a.names.length);
-  // Files that name few of them say the same in other words.
+  // A file that names only a few of the constraints probably says the others in its own words.
   if (!fullest || lacking.length === 0 || lacking.length > names.length / 2) return undefined;
   return {
     severity: 'warning',

@@ -9,7 +9,7 @@ interface Tracked {
   files: IssueSource['files'];
   /** All the project's rules, whether or not they ran. */
   known: { key: string }[];
-  /** What was examined is what the issues are about. Otherwise findings go unnoticed, and are not gone. */
+  /** The run examined the same files that the issues are about. If not, a finding that it lacks may still be there. */
   seesAll: boolean;
 }
 

@@ -20,7 +20,10 @@ const LONGEST_LIST = 30_000;
 const MOST_IDS = 1500;
 const MARKER = /<!-- harness-gc:1 subject=(\w+) state=(\w+) findings=([\w,]*) -->/;
 const END = '<!-- /harness-gc -->';
-/** Seen from here, every commit is given by its day, so that the text stays the same from week to week. */
+/**
+ * A "now" so far ahead that every commit is given by its date and not its age, so the text stays the same from week to
+ * week.
+ */
 const TIMELESS = new Date(0);
 
 export interface Marker {

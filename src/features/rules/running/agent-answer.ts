@@ -10,7 +10,7 @@ import { listOf, textAt, valueAt } from '../../../formats/data.ts';
 
 const LONGEST_QUOTE = 4000;
 const LONGEST_MESSAGE = 400;
-/** Less would stand on nearly any line, and so prove nothing. */
+/** A shorter quote would be found on nearly any line, and so prove nothing. */
 const SUBSTANCE = /[\p{L}\p{N}].*[\p{L}\p{N}]/su;
 
 /** Keeps the findings whose quote stands where the agent says, and counts the others. */

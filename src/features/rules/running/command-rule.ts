@@ -53,7 +53,10 @@ async function preview({ snapshot }: CheckContext, { runLimits, command, notes }
   return output;
 }
 
-/** The full copy shows what the command would really do. The clean one shows that nothing private went into that. */
+/**
+ * The full copy shows what the command would really change. The copy without ignored files shows that no private file
+ * went into that change.
+ */
 async function findFix(context: CheckContext, job: Job, seen: Seen): Promise<Observation[]> {
   const { runLimits, command, notes } = job;
   const full = await runOnFullCopy(runLimits, context.snapshot, command);
@@ -130,7 +133,7 @@ function doubtAbout(first: Pass, second: Pass, ignored: string[]): string | unde
     : undefined;
 }
 
-/** The exit status is all that a command can be held to. What it prints while it passes is shown, and not judged. */
+/** Only the exit status decides whether a command passed. What it prints while it passes is shown, and not judged. */
 function judge(context: CheckContext, { file, rule, command }: Job, output: ProgramOutput, seen: Seen): Observation[] {
   const lines = lastLinesOf(output);
   if (output.status === 0) {

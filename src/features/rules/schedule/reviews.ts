@@ -48,7 +48,7 @@ function judgeAffordance(
   if (unclear) return unclear;
   const day = leadingDay(field?.value ?? '');
   const days = day === undefined ? undefined : daysSince(day, now);
-  // Where it was written, it may be tomorrow already.
+  // In the writer's time zone, it may be tomorrow already.
   if (!heading || (days !== undefined && days >= -1 && days <= most)) return undefined;
   const fault =
     days === undefined
