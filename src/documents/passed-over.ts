@@ -1,6 +1,7 @@
 import type { CheckContext } from '../core/check.ts';
 import { compareText, groupBy, unique } from '../core/collections.ts';
 import { foldersUpFrom, isInside, joinPath, nameOf, parentOf } from '../core/paths.ts';
+import { POLICY_FILE } from '../core/policy/policy.ts';
 import { locate } from '../core/snapshot/locate.ts';
 import type { Snapshot } from '../core/snapshot/snapshot.ts';
 import { listed } from '../core/text/phrases.ts';
@@ -13,8 +14,9 @@ import { unlistedOf } from './unlisted.ts';
 
 /** Deep enough for `HOST/OWNER/NAME`. */
 const DEEPEST_REPOSITORY = 3;
+const LIKE_POLICY = /^\.?harness[-_]?gc(?:rc|\.config)?(?:\.(?:json[c5]?|ya?ml|toml))+(?:\.txt)?$/i;
 
-/** Notes that name what a host loads and no check has read. */
+/** Notes that name what a host loads and no check has read, and settings that were not found. */
 export async function passedOver(context: CheckContext): Promise<string[]> {
   const { snapshot, policy, history, scope } = context;
   if (scope.documents) return [];
@@ -31,7 +33,9 @@ export async function passedOver(context: CheckContext): Promise<string[]> {
   const remedy = context.ignored.areChecked
     ? 'Name a file or folder to check it.'
     : 'A plain `harness-gc check PATH` reads such files.';
+  const [misnamed] = snapshot.entry(POLICY_FILE) ? [] : snapshot.list('').filter((name) => LIKE_POLICY.test(name));
   return [
+    ...(misnamed ? [`${misnamed} is not read. If it holds settings, rename it to ${POLICY_FILE}.`] : []),
     ...(unread.length > 0
       ? [`Git ignores ${listed(unread, 3)}, which hosts load and this run did not check. ${remedy}`]
       : []),

@@ -88,20 +88,20 @@ export interface UndoResult {
   };
 }
 
-export function check(options: CheckOptions = {}): Promise<CheckResult> {
-  return answer('check', options, async (cwd) => reportJson(await runCheck({ ...options, cwd })));
+export function check(options: CheckOptions = {}, ...more: never[]): Promise<CheckResult> {
+  return answer('check', options, more, async (cwd) => reportJson(await runCheck({ ...options, cwd })));
 }
 
-export function fix(options: FixOptions = {}): Promise<FixResult> {
-  return answer('fix', options, async (cwd) => {
+export function fix(options: FixOptions = {}, ...more: never[]): Promise<FixResult> {
+  return answer('fix', options, more, async (cwd) => {
     const steps = await startFix({ ...options, cwd });
     const run = await steps.plan();
     return fixJson(options.execute ? await steps.execute(run) : run);
   });
 }
 
-export function undo(options: UndoOptions = {}): Promise<UndoResult> {
-  return answer('undo', options, async (cwd) => {
+export function undo(options: UndoOptions = {}, ...more: never[]): Promise<UndoResult> {
+  return answer('undo', options, more, async (cwd) => {
     const { env, to } = options;
     const { root } = await findRoot(cwd, [], env);
     const { runId, notes, ...result } = await undoRun({ root, runId: options.runId, to: to && resolve(cwd, to), env });
@@ -112,11 +112,12 @@ export function undo(options: UndoOptions = {}): Promise<UndoResult> {
 async function answer<Body extends object>(
   call: 'check' | 'fix' | 'undo',
   options: CommonOptions,
+  more: unknown[],
   work: (cwd: string) => Promise<Body>,
 ): Promise<Body & { version: 1 }> {
   connectFeatures();
   try {
-    (await import('../engine/options.ts')).assertOptions(call, options);
+    (await import('../engine/options.ts')).assertOptions(call, options, more);
     return asJson(await work(resolve(options.cwd ?? '.')));
   } catch (error) {
     // Callers log errors whole, the stack with its copy of the message included.

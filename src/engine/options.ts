@@ -35,7 +35,7 @@ const LIBRARY = {
   undo: z.strictObject({ ...place, runId, to: name.optional() }),
 };
 
-export function assertOptions(call: keyof typeof LIBRARY, options: object): void {
+export function assertOptions(call: keyof typeof LIBRARY, options: object, more: unknown[]): void {
   const refuse = (fault: string, hint: string): never => {
     throw new UserError(`${call}() ${fault}. No files were modified.`, { code: 'usage', hint });
   };
@@ -43,7 +43,8 @@ export function assertOptions(call: keyof typeof LIBRARY, options: object): void
   const issue = LIBRARY[call].safeParse(options).error?.issues[0];
   if (issue?.code === 'unrecognized_keys')
     refuse(`has no option "${issue.keys[0]}"`, didYouMean(issue.keys[0] ?? '', keys));
-  if (issue?.path.length === 0) refuse('takes an object of options', `Its keys are: ${keys.join(', ')}.`);
+  if (issue?.path.length === 0 || more.length > 0)
+    refuse('takes one object of options', `Its keys are: ${keys.join(', ')}.`);
   if (issue) {
     const reason = issue.message.replace('Invalid input: ', '');
     refuse(`has a wrong value for "${issue.path.join('.')}": ${reason}`, 'Correct that option.');

@@ -114,3 +114,15 @@ test("memory notes and the user's rules are read at any depth, and a loop of lin
   const checked = (...args: string[]) => project.json('check', '--only', 'stale-path', ...args).result.filesChecked;
   expect(checked('--user')).toBe(checked() + 1);
 });
+
+test.each([
+  ['.harness-gc.json', 1],
+  ['harness_gc.yaml', 1],
+  ['harness-gc-report.json', 0],
+])('settings under the name %s get %i notes', (name, count) => {
+  expect(seen(moved({ 'AGENTS.md': STALE, [name]: '{}' })).notes).toHaveLength(count);
+});
+
+test.each(['اقرأ src/auth.ts، ثم تابع', 'पहले देखें src/auth.ts।'])('a path ends at the punctuation of %s', (text) => {
+  expect(seen(moved({ 'AGENTS.md': text })).files).toEqual(['AGENTS.md']);
+});

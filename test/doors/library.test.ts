@@ -46,6 +46,7 @@ test('a slip in the options is refused by name, and changes nothing', async () =
     [{ now: new Date('soon') }, '"now"'],
   ];
   for (const [slip, named] of slips) await expect(fix({ ...options, execute: true, ...slip })).rejects.toThrow(named);
+  await expect(fix({ ...options, execute: true }, ['CLAUDE.md'])).rejects.toThrow('takes one object');
   for (const args of [[''], ['-C', '']]) expect(project.json('fix', '--execute', ...args).error.code).toBe('usage');
   expect(project.read('CLAUDE.md')).toBe(BEFORE);
 

@@ -47,6 +47,7 @@ test('a file is silenced for all checks, or for the ones named', () => {
 
 test.each([
   ['<!--harness-gc-ignore-->', undefined],
+  ['<!--- harness-gc-ignore --->', undefined],
   ['<!--harness-gc-ignore-file stale-path-->', undefined],
   ['<!-- harness-gc-ignore machine-made, and in memories -->', undefined],
   ['<!-- harness-gc-ignore stale-paht -->', '"stale-paht", which is no check; did you mean stale-path?'],
@@ -64,6 +65,7 @@ test.each([
 
 test('a file pattern may have backslashes for slashes', () => {
   const covers = (pattern: string) => ['web/v1/AGENTS.md', 'web/[id]/AGENTS.md'].map(fileMatcher(pattern));
-  for (const pattern of ['web\\v1', '.\\web\\v1\\', '**\\v1\\*.md']) expect(covers(pattern)).toEqual([true, false]);
+  for (const pattern of ['web\\v1', ' web/v1 ', '.\\web\\v1\\', '**\\v1\\*.md'])
+    expect(covers(pattern)).toEqual([true, false]);
   expect(covers('web/\\[id\\]')).toEqual([false, true]);
 });

@@ -68,3 +68,24 @@ test('a slip in a rule is named, and the rule fixes nothing', () => {
   ]);
   expect(outcome('Garbage Collection', 'Frequency')).toEqual([[], true]);
 });
+
+test.each([
+  ['a table', '### Tidy\n\n| Frequency | daily |\n|---|---|\n', 5],
+  ['a dash for the colon', '### Tidy\n\n- **Frequency** – daily\n', 5],
+  ['no heading', '**Tidy**\n\n- **Frequency**: daily\n', 5],
+  ['a heading that joins it to the rule before', '### Sweep\n- Frequency: daily\n\n###Tidy\n\n- Frequency: daily\n', 8],
+])('a rule with %s is named as not read', (_, text, line) => {
+  const project = repository({ 'HARNESS.md': `## Garbage Collection\n\n${text}` });
+  expect(project.run('rules').stdout).toContain(`HARNESS.md:${line}: this line belongs to no rule`);
+});
+
+test('a rule that says Auto-fix twice fixes nothing', () => {
+  const autoFixOf = (more: string) =>
+    rulesIn(readHarness(fileOf(`## GC Rules\n### A\n- Auto-fix: true\n${more}`)))[0]?.autoFix;
+  expect([autoFixOf(''), autoFixOf('- Auto-fix: false\n')]).toEqual([true, false]);
+});
+
+test('an underlined heading ends the last entry', () => {
+  const file = fileOf('- **Date**: 2026-02-01\n- **Task**: Rest\n\nUpkeep\n======\n\nKeep it short.\n');
+  expect(entriesIn(file).map((one) => file.slice(one))).toEqual(['- **Date**: 2026-02-01\n- **Task**: Rest']);
+});

@@ -37,7 +37,7 @@ function listMatcher(patterns: string[]): Matcher {
 /** As in .gitignore: a name matches at any depth, a path from the root, and a folder covers what is in it. */
 export function fileMatcher(written: string): Matcher {
   // A backslash is Windows's separator, unless it stands before a sign that it may escape.
-  const pattern = written.replace(/\\(?![[\](){}|!#? ])/g, '/');
+  const pattern = written.trim().replace(/\\(?![[\](){}|!#? ])/g, '/');
   const foldersOnly = pattern.endsWith('/');
   const trimmed = foldersOnly ? pattern.slice(0, -1) : pattern;
   const literal = trimmed.replace(/^\.?\//, '');

@@ -160,6 +160,8 @@ export const FAMILIES: Family[] = [
     /: *[|>]/,
     /(?:pass(?:word|wd|phrase)|secret|token|api[-_]?key): *[|>][+-]?\r?\n[ \t]{1,40}([^\r\n]{1,500})/gi,
   ),
+  placed(/ldap\w+ /, /\bldap\w{1,10} [^\n]{0,200}?-w ["']?([^\s"'`]{1,200})/g),
+  placed(/sqlplus |thin:/, /(?:\bsqlplus (?:-\w+ )?|:thin:)\w{1,60}\/([^\s@"'`]{1,200})/g),
   placed(/sudo -S/, /\becho ["']?([^\s"']{1,200})(?=["']? ?\| ?sudo -S)/g),
   placed(/the code is \d/i, /\bthe code is (\d{4,10})\b/gi),
   placed(

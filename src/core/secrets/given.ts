@@ -25,7 +25,7 @@ const FAR_LINK = new RegExp(
 );
 /** As in "use it as the password". The group is the value. */
 const VALUE_FIRST =
-  /(?:^|\s)["'`“]?([^\s"'`“”]{4,60})["'`”]? (?:is|as|ist|als|est|comme|es|como) (?:(?:the|our|my|your|das|le|la) (?:[\w-]+ )?)?$/d;
+  /(?:^|\s)["'`“]?([^\s"'`“”]{4,60})["'`”]? (?:is|as|ist|als|est|comme|es|como) (?:(?:the|our|my|your|its|his|her|their|das|le|la) (?:[\w-]+ )?)?$/d;
 const BELOW_HEADING = /\**(?:\r?\n){1,2}(?=\S+\r?$)/my;
 const QUOTED = /\\?(["'`])([^\n]{1,200}?)\\?\1(?![A-Za-z\d])|[“„«「‘] ?([^\n]{1,200}?) ?[”“»」’]/dy;
 /** To the end of the clause. */

@@ -34,7 +34,8 @@ const findNames = lazy(() =>
   }),
 );
 
-const NUMBER = /(?<![A-Za-z\d_.$€£-])\(?\d(?:[ ./()-]{0,3}\d){5,24}(?![A-Za-z\d_]|-\w)/g;
+/** The number of a passport or a licence may start with a capital or two. */
+const NUMBER = /(?<![A-Za-z\d_.$€£-])(?:\(|[A-Z]{1,2}(?=\d{6}))?\d(?:[ ./()-]{0,3}\d){5,24}(?![A-Za-z\d_]|-\w)/g;
 const DATE = /^(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](?:19|20)\d\d)(?!\d)/;
 /** Versions, network addresses, prices, and spans of years or hours. */
 const MEASURE =

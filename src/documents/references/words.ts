@@ -3,7 +3,7 @@ import type { PathWord } from './reference.ts';
 
 const SIGN_OF_PATH = /\/|[.\\](?=[A-Za-z_\u00c0-\u1fff]|\d+[a-z])/g;
 const SLASH = /\/(?=[\w.])/g;
-const WORD_CHARACTER = /[^\s"'`,;|=()[\]\u2010-\u2bff\u3000-\u303f\uff00-\uff65«»]/.source;
+const WORD_CHARACTER = /[^\s"'`,;|=()[\]\u2010-\u2bff\u3000-\u303f\uff00-\uff65«»،؛؟۔।॥։።]/.source;
 const WORD_BEFORE = new RegExp(`(?<=(${WORD_CHARACTER}*))`, 'y');
 const WORD_AFTER = new RegExp(`${WORD_CHARACTER}*`, 'y');
 /** Web frameworks name folders `(group)` and `[id]`. */

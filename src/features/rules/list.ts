@@ -7,6 +7,7 @@ import type { Binding } from './rule-report.ts';
 import { rulebookOf } from './rulebook.ts';
 import { briefOf } from './running/agent-brief.ts';
 import { isRuleDue } from './running/due.ts';
+import { unreadRules } from './running/unread-rules.ts';
 
 export interface ListedRule extends Pick<Rule, 'id' | 'name' | 'frequency' | 'enforcement' | 'autoFix'> {
   enabled: boolean;
@@ -30,6 +31,8 @@ export interface RuleList {
   file: string | null;
   rules: ListedRule[];
   constraints: { id: string | undefined; name: string; enabled: boolean; line: number }[];
+  /** Where the file has rules that are not read. */
+  unread: string[];
 }
 
 /** An agent that asks can do the rules which need one, so for it those are due until one has. */
@@ -72,6 +75,9 @@ export async function listRules(
   return {
     file: isImplied ? null : harness.file.path,
     rules: await Promise.all(listed),
+    unread: unreadRules(harness).map(
+      ({ file, line, message, evidence }) => `${file}:${line}: ${message}; ${evidence[0]?.text}.`,
+    ),
     constraints: harness.items.flatMap((item) =>
       item.kind === 'constraint' ? { id: item.id, name: item.name, enabled: item.isLive, line: lineOf(item) } : [],
     ),

@@ -22,6 +22,8 @@ export interface Rule extends Item {
   unknown: Field[];
   /** The fields whose name is a slip for one that the rule lacks. */
   misspelt: { field: Field; meant: string }[];
+  /** The fields that decide how it runs, and stand a second time. The heading of the next rule may be mistyped. */
+  repeated: Field[];
 }
 
 const SPELLINGS: Record<string, string> = {
@@ -44,6 +46,9 @@ export const rulesIn = memo(({ items }: Harness): Rule[] => {
         const meant = fieldMeantBy(field.key);
         return meant === undefined || fieldIn(item.fields, meant) ? [] : { field, meant };
       });
+      const repeated = item.fields.filter(
+        (field) => /^(?:enforcement|frequency|auto-fix)$/.test(field.key) && fieldIn(item.fields, field.key) !== field,
+      );
       const read = <Word extends string>(
         keys: string[],
         words: readonly Word[],
@@ -61,7 +66,7 @@ export const rulesIn = memo(({ items }: Harness): Rule[] => {
       };
       const enforcement = read(['enforcement'], ENFORCEMENTS, 'agent', 'agent');
       // The slip may be in what was meant to hold the rule back.
-      const mayFix = unknown.length + misspelt.length === 0;
+      const mayFix = unknown.length + misspelt.length + repeated.length === 0;
       const isEnabled = item.isLive && enforcement !== 'none';
       const name = wordsOf(item.name);
       const twins = taken.get(name) ?? 0;
@@ -76,6 +81,7 @@ export const rulesIn = memo(({ items }: Harness): Rule[] => {
         tool: valueIn(item.fields, 'tool'),
         unknown,
         misspelt,
+        repeated,
       };
     });
 });

@@ -3,7 +3,7 @@ import { slipFor } from '../../core/policy/spelling.ts';
 import type { Span, TextFile } from '../../core/text/text-file.ts';
 import { type Block, type Markdown, parseMarkdown } from './markdown.ts';
 
-const DIRECTIVE = /^<!--\s*(harness[-_ ]?gc[-_: ]+([a-z]+)(?:[-_][a-z]+)*)([\s\S]*?)-->$/i;
+const DIRECTIVE = /^<!--[-\s]*(harness[-_ ]?gc[-_: ]+([a-z]+)(?:[-_][a-z]+)*)([\s\S]*?)-->$/i;
 const KEYWORDS = ['harness-gc-ignore', 'harness-gc-ignore-file'];
 
 interface Directive {
@@ -52,7 +52,7 @@ function slipIn({ line, keyword, words }: Directive, names: string[]): string | 
 }
 
 const directivesOf = memo((file: TextFile): Directive[] => {
-  if (!/<!--\s*harness/i.test(file.text)) return [];
+  if (!/<!--[-\s]*harness/i.test(file.text)) return [];
   const markdown = parseMarkdown(file);
   return markdown.blocks.flatMap((block, index) =>
     markdown.inlinesOf(block).flatMap((inline) => {
@@ -63,7 +63,7 @@ const directivesOf = memo((file: TextFile): Directive[] => {
         ? { start: 0, end: file.text.length }
         : reach(markdown, inline, block, index);
       const lines = { first: file.position(start).line, last: file.position(end).line };
-      return [{ lines, line: file.position(inline.start).line, keyword, words: rest.match(/[\w-]+/g) ?? [] }];
+      return [{ lines, line: file.position(inline.start).line, keyword, words: rest.match(/\w[\w-]*/g) ?? [] }];
     }),
   );
 });

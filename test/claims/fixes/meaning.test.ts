@@ -32,7 +32,14 @@ const entry = (task: string, quote: string) =>
   `---\n\n- **Date**: 2026-03-01\n- **Task**: ${task}\n- **Surprise**: About ${task}\n- **Promoted**: 2026-03-02 → AGENTS.md STYLE: "${quote}"\n\n`;
 
 test('a lesson is not archived when the instructions ban it, and the section after the last entry stays', () => {
-  const denied = ['mock the clock', 'Secrets loggen', 'squash merges', 'push on Fridays'];
+  const denied = [
+    'mock the clock',
+    'Secrets loggen',
+    'squash merges',
+    'skip the linter',
+    'vendor each tool',
+    'push on Fridays',
+  ];
   const said = ['freeze time instead', 'Never log tokens', 'Pin each action'];
   const project = repository({
     'AGENTS.md': [
@@ -41,6 +48,8 @@ test('a lesson is not archived when the instructions ban it, and the section aft
       '- Niemals Secrets loggen.',
       '- Squash merges are forbidden.',
       '- Never log tokens.',
+      '- Do not, on any account, skip the linter.',
+      '- ~~Vendor each tool.~~',
       '- Pin each action, not its tag.\n',
       'Avoid:\n',
       '- Push on Fridays.\n',

@@ -27,6 +27,9 @@ const CREDENTIALS: [text: string, value: string][] = [
   ['The default password of each new account on the kilns in the cellar is @@', 'marigold'],
   ['## Password\n\n@@', 'marigold'],
   ['pw @@', 'marigold77'],
+  ['The kiln uses @@ as its password', 'marigold'],
+  ['ldapwhoami -D cn=kiln -w @@', 'marigold'],
+  ['sqlplus kiln/@@@cellar', 'marigold'],
   ['password = "@@"', 'nine tired owls knit'],
   ["KILN_PASS='@@'", 'the owls knit'],
   ['password: @@', 'correct owls knit scarves'],
@@ -94,6 +97,7 @@ export const onlyForHome = [
   '4111 1111 1111 1111 12/28',
   '078-05-1120',
   'SSN 078051120',
+  'Her passport is K7302918',
 ];
 
 export const harmless = [

@@ -68,6 +68,7 @@ class Scanner {
       this.open = undefined;
       return this.keep(this.endOfComment(at));
     }
+    if (/^={3,}\s*$/.test(this.lines[at + 1]?.text ?? '') && !this.hasFieldAfter(at)) this.open = undefined;
     const headed = text[0] === '#' ? headingDate(text) : undefined;
     const dated = DATE_FIELD.exec(text)?.[1] ?? this.looseDate(at);
     if (headed) this.begin(line, 'heading', leadingDay(headed));

@@ -6,6 +6,9 @@ import { type Block, parseMarkdown } from '../../../formats/markdown/markdown.ts
 const NEGATION =
   /(?<!\p{L})(?:no|not|never|nor|cannot|avoid|stop|without|instead of|rather than|\p{L}+n'ts?|forbidden|banned|prohibited|nie(?:mals)?|nicht|kein\p{L}*|verboten|jamais|pas|interdit|nunca|jamás|não|evit[ae]r?|prohibido|non|mai|nooit|niet|не|нельзя|никогда)(?!\p{L})|[❌✗🚫]|禁止|不要|不得|切勿|ない|금지|마세요/u;
 const CLAUSE_END = /[.,;!?](?: |$)|[。，、；()—|]| - | (?:and|but|so|because|when|if|unless) /;
+/** As in "do not, on any account, use floats". */
+const ASIDE = new RegExp(`(?<=${NEGATION.source})(?:, [^,.;]{1,40}, | \\([^()]{1,40}\\) )$`, 'u');
+const STRIKE = /~~|<\/?(?:del|s)>/;
 
 const textsOf = memo((file: TextFile) =>
   parseMarkdown(file)
@@ -19,7 +22,16 @@ export function isOnlyNegated(file: TextFile, sought: string): boolean {
   const isNegated = ({ block, text }: { block: Block; text: string }): boolean => {
     const parts = text.split(sought);
     return parts.slice(1).every((after, at) => {
-      const before = parts[at]?.split(CLAUSE_END).at(-1) ?? '';
+      const before = parts[at]?.replace(ASIDE, ' ').split(CLAUSE_END).at(-1) ?? '';
+      if (
+        parts
+          .slice(0, at + 1)
+          .join()
+          .split(STRIKE).length %
+          2 ===
+        0
+      )
+        return true;
       // After a longer statement, a colon opens a new clause.
       const clause = before.replace(/^\S+ \S+ .*: /, '');
       const rest = /[.!?。]$/.test(sought)

@@ -1,7 +1,7 @@
 import type { CheckContext } from '../../../core/check.ts';
 import { unique } from '../../../core/collections.ts';
 import type { Observation } from '../../../core/finding.ts';
-import { didYouMean, nearestWord, slipFor } from '../../../core/policy/spelling.ts';
+import { didYouMean, nearestWord } from '../../../core/policy/spelling.ts';
 import { amount, quoted } from '../../../core/text/phrases.ts';
 import { placeOf, wholeFile } from '../../../documents/edit.ts';
 import { Reader } from '../../../documents/reader.ts';
@@ -10,6 +10,7 @@ import { type Field, fieldIn } from '../../../formats/harness-md/fields.ts';
 import { HARNESS_FILES, type Harness, liveLinesOf, readHarness } from '../../../formats/harness-md/harness.ts';
 import { ENFORCEMENTS, FREQUENCIES, type Rule, rulesIn } from '../../../formats/harness-md/rules.ts';
 import { ownCommandIn } from './own-command.ts';
+import { unreadRules } from './unread-rules.ts';
 
 const SECTION = /^##\s+\W*(?:constraints|garbage[ -]collection|gc rules)\b/im;
 
@@ -29,7 +30,7 @@ export async function invalidRules(context: CheckContext, names: string[]): Prom
           ...wrongCount(harness),
         ]
       : [];
-  if (harness) observations.push(...misspeltSections(harness));
+  if (harness) observations.push(...unreadRules(harness));
   if (harness && other && other.items.length > 0 && other.file.text !== harness.file.text) {
     observations.push({
       severity: 'warning',
@@ -47,19 +48,6 @@ export async function invalidRules(context: CheckContext, names: string[]): Prom
     files: unique([...ours.map(({ file }) => file.path), ...observations.map(({ file }) => file)]),
     problems: reader.problems,
   };
-}
-
-function misspeltSections({ file, sections }: Harness): Observation[] {
-  return sections.flatMap(({ kind, title, start }) => {
-    const meant = kind ? undefined : slipFor(title, ['garbage collection']);
-    if (meant === undefined) return [];
-    return {
-      severity: 'error',
-      ...placeOf(file, file.lineAround(start)),
-      message: 'this heading is misspelt, so the rules under it are not read',
-      evidence: [{ text: 'write "Garbage Collection"' }],
-    };
-  });
 }
 
 function unclosedComment({ file, unclosed }: Harness): Observation[] {
@@ -105,6 +93,15 @@ function faultsOf({ file }: Harness, rule: Rule, names: string[]): Observation[]
       message: `${about} has the unknown field ${quoted(field.name, 40)}, which is not read, and so fixes nothing`,
       evidence: [{ text: `write "${name}"` }],
       suggestion: name,
+    });
+  }
+
+  for (const field of rule.repeated.slice(0, 1)) {
+    faults.push({
+      severity: 'warning',
+      ...placeOf(file, field),
+      message: `${about} has a second ${field.name}, and so fixes nothing`,
+      evidence: [{ text: 'remove one, or give the next rule a heading of its own' }],
     });
   }
 

@@ -8,7 +8,7 @@ import { plainOutcome } from '../../plain-outcome.ts';
 
 export async function list(invocation: Invocation): Promise<Outcome> {
   const result = await listRules(await openProject(invocation), invocation.env);
-  const { file, rules, constraints } = result;
+  const { file, rules, constraints, unread } = result;
   const enabled = rules.filter((rule) => rule.enabled);
   const disabled = rules.filter((rule) => !rule.enabled).map(({ name }) => name);
   const due = enabled.filter((rule) => rule.due).length;
@@ -26,6 +26,7 @@ export async function list(invocation: Invocation): Promise<Outcome> {
   const lines = [
     ...(enabled.length > 0 ? table : []),
     ...(disabled.length > 0 ? [`Disabled: ${disabled.join(', ')}`] : []),
+    ...unread.map((note) => `note: ${note}`),
     file === null
       ? enabled.length > 0
         ? `These rules fit this project. To write them down and adjust them: ${init}`
