@@ -1,7 +1,25 @@
-import type { Check } from '../../../core/check.ts';
-import { outcomeInScope } from '../../../documents/scope.ts';
+import type { Check, CheckContext } from '../../../core/check.ts';
+import type { Fix, Observation } from '../../../core/finding.ts';
+import { nameOf } from '../../../core/paths.ts';
+import { textFix, wholeFile } from '../../../documents/edit.ts';
+import { type Examined, outcomeInScope } from '../../../documents/scope.ts';
+import { removalOf } from '../../../formats/data-places.ts';
+import { CLINE_EVENTS } from '../../../formats/hosts/hook-hosts.ts';
+import type { HookGroup, HookHandler } from '../../../formats/hosts/hooks.ts';
 import { rejectedSettings } from '../context/misread.ts';
-import { brokenHooks } from '../hooks/broken-hooks.ts';
+import { deadGroups, eventMeantBy } from '../hooks/dead-groups.ts';
+import { type HookFile, hookFilesOf, launchesOfHandler } from '../hooks/hook-files.ts';
+import { missingTaskOf } from '../hooks/hook-tasks.ts';
+import { portablePathFix } from '../hooks/portable-path.ts';
+import type { Launch } from '../launch/launches.ts';
+import { describeScriptFault, findScriptFault, notExecutable, type ScriptFault } from '../launch/script-fault.ts';
+
+interface Faulty {
+  group: HookGroup;
+  handler: HookHandler;
+  launch: Launch;
+  fault: ScriptFault;
+}
 
 export const brokenHook: Check = {
   id: 'broken-hook',
@@ -23,3 +41,118 @@ Repointing to a renamed script is a safe fix, and so is making a script executab
     return outcomeInScope(context, { ...hooks, observations: [...rejected, ...hooks.observations] }, 'no hooks');
   },
 };
+
+async function brokenHooks(context: CheckContext): Promise<Examined> {
+  const { hookFiles, problems } = await hookFilesOf(context);
+  const cline = [
+    ...context.snapshot.paths.children('.clinerules/hooks'),
+    ...context.userFiles.children('~/Documents/Cline/Hooks'),
+  ];
+  const found = await Promise.all(
+    hookFiles.flatMap((hookFile) => [deadGroups(hookFile), brokenCommands(context, hookFile)]),
+  );
+  return {
+    observations: [...found.flat(), ...cline.flatMap((path) => judgeClineHook(context, path) ?? [])],
+    files: [...hookFiles.map(({ file }) => file.path), ...cline],
+    problems,
+  };
+}
+
+async function brokenCommands(context: CheckContext, hookFile: HookFile): Promise<Observation[]> {
+  const { file, origin, isShared, groups } = hookFile;
+  const launches = groups.flatMap((group) =>
+    group.handlers.flatMap((handler) => launchesOfHandler(handler).map((launch) => ({ group, handler, launch }))),
+  );
+  const judged = await Promise.all(
+    launches.map(async (one) => ({
+      ...one,
+      fault: await findScriptFault(context, origin, one.launch, { file: file.path, isShared }),
+    })),
+  );
+  const faulty = judged.filter((one): one is Faulty => one.fault !== undefined);
+  const scripts = faulty.map(async (one): Promise<Observation> => {
+    const found = await describeScriptFault(one.fault, file, one.handler.keys, `the ${one.group.event} hook`);
+    const block = blockOf(hookFile, one);
+    return {
+      ...found,
+      message: block ? `${found.message.replace(/; did you mean.*/, '')}, so it ${block.effect}` : found.message,
+      evidence: [...found.evidence, ...(block ? [{ text: block.reason }] : [])],
+      isUrgent: block !== undefined,
+      fix:
+        found.fix ??
+        (await portablePathFix(hookFile, one.handler, one.fault)) ??
+        (await removal(hookFile, one, faulty)),
+    };
+  });
+  const tasks = launches.map(({ group, handler, launch }) =>
+    missingTaskOf(context, hookFile, group.event, handler, launch),
+  );
+  return (await Promise.all([...scripts, ...tasks])).filter((one) => one !== undefined);
+}
+
+function blockOf(
+  { host }: HookFile,
+  { group, handler, launch, fault }: Faulty,
+): { effect: string; reason: string } | undefined {
+  const effect = Object.hasOwn(host.blocks, group.event) ? host.blocks[group.event] : undefined;
+  if (effect === undefined || handler.isAsync || fault.severity !== 'error') return undefined;
+  if (handler.failsClosed) return { effect, reason: 'on this event, any failure of a hook is a refusal' };
+  if (/\|\|\s*exit\s+2\b/.test(handler.command))
+    return { effect, reason: 'the command exits with 2 on any failure, and 2 is a refusal' };
+  const program = launch.words.map(({ value }) => nameOf(value)).find((name) => /^(?:python[\d.]*|py|uv)$/.test(name));
+  return program && fault.kind === 'missing'
+    ? { effect, reason: `${program} exits with 2 when its script is missing, and 2 is a refusal` }
+    : undefined;
+}
+
+/** One fix for all the hooks that do nothing but run this script, so that any of their findings removes them all. */
+async function removal({ file }: HookFile, own: Faulty, faulty: Faulty[]): Promise<Fix | undefined> {
+  const isRemovable = ({ fault, handler }: Faulty): boolean =>
+    fault.kind === 'missing' && fault.severity === 'error' && !fault.heir && launchesOfHandler(handler).length === 1;
+  if (!isRemovable(own)) return undefined;
+  const doomed = faulty.filter((one) => isRemovable(one) && one.fault.script.path === own.fault.script.path);
+  const handlers = doomed.map(({ handler }) => handler);
+  const keys = doomed.map(
+    ({ group, handler }) =>
+      (group.handlers.every((one) => handlers.includes(one)) && group.size === group.handlers.length ? group : handler)
+        .keys,
+  );
+  const spans = await removalOf(file, keys, 1);
+  return (
+    spans &&
+    textFix(
+      file,
+      spans.map((span) => ({ span, text: '' })),
+      false,
+      [{ path: own.fault.script.path, state: 'absent' }],
+    )
+  );
+}
+
+function judgeClineHook(context: CheckContext, path: string): Observation | undefined {
+  const name = nameOf(path);
+  if (context.snapshot.entry(path)?.kind !== 'file' || name.endsWith('.ps1')) return undefined;
+  if (CLINE_EVENTS.includes(name)) {
+    const fault = notExecutable(context, { path, rest: path }, path);
+    if (!fault) return undefined;
+    // Cline's own switch for a hook is this bit.
+    const fix: Fix | undefined = fault.fix && { ...fault.fix, safety: 'review' };
+    return {
+      severity: 'warning',
+      ...wholeFile(path),
+      message: `Cline does not run this ${name} hook: it is not executable`,
+      evidence: fault.evidence,
+      fix,
+    };
+  }
+  const meant = eventMeantBy(name.replace(/\.\w+$/, ''), CLINE_EVENTS);
+  if (!meant || context.snapshot.entry(path.slice(0, -name.length) + meant)) return undefined;
+  const evidence = [{ text: 'a hook must have the exact name of its event, with no extension' }];
+  return {
+    severity: 'warning',
+    ...wholeFile(path),
+    message: `Cline does not run this file; did you mean ${meant}?`,
+    evidence,
+    suggestion: meant,
+  };
+}

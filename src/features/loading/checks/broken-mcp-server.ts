@@ -1,6 +1,12 @@
-import type { Check } from '../../../core/check.ts';
-import { outcomeInScope } from '../../../documents/scope.ts';
-import { brokenServers } from '../servers/broken-servers.ts';
+import type { Check, CheckContext } from '../../../core/check.ts';
+import type { Observation } from '../../../core/finding.ts';
+import { textFix } from '../../../documents/edit.ts';
+import { type Examined, outcomeInScope } from '../../../documents/scope.ts';
+import { removalOf } from '../../../formats/data-places.ts';
+import type { Server } from '../../../formats/hosts/servers.ts';
+import { launchesOfWords } from '../launch/launches.ts';
+import { describeScriptFault, findScriptFault } from '../launch/script-fault.ts';
+import { CLAUDE_STATE, type ServerFile, serverFilesOf } from '../servers/server-files.ts';
 
 export const brokenMcpServer: Check = {
   id: 'broken-mcp-server',
@@ -19,3 +25,46 @@ Repointing to a renamed script is a safe fix, and removing the server is for rev
     return outcomeInScope(context, await brokenServers(context), 'no MCP servers');
   },
 };
+
+async function brokenServers(context: CheckContext): Promise<Examined> {
+  const { serverFiles, problems } = await serverFilesOf(context);
+  const filled = serverFiles.filter(({ servers }) => servers.length > 0);
+  // Several hosts may read one file through links.
+  const distinct = filled.filter(
+    (one) => one.file.path === CLAUDE_STATE || one === filled.find(({ file }) => file === one.file),
+  );
+  const found = await Promise.all(distinct.flatMap((one) => one.servers.map((server) => judge(context, one, server))));
+  return {
+    observations: found.filter((one) => one !== undefined),
+    files: distinct.map(({ file }) => file.path),
+    problems,
+  };
+}
+
+async function judge(
+  context: CheckContext,
+  { file, origin }: ServerFile,
+  server: Server,
+): Promise<Observation | undefined> {
+  const isShared = context.snapshot.paths.hasFile(file.path);
+  for (const launch of launchesOfWords(server.words, server.folder === undefined ? [] : [server.folder])) {
+    const fault = await findScriptFault(context, origin, launch, { file: file.path, isShared });
+    if (!fault) continue;
+    // The search for the script's name must not stray into `env`.
+    const keys = [...server.keys, server.hasArgs && launch.script !== server.words[0] ? 'args' : 'command'];
+    const found = await describeScriptFault(fault, file, keys, `the MCP server "${server.name}"`);
+    if (file.path === CLAUDE_STATE) return { ...found, fix: fault.fix };
+    const isRemovable = fault.kind === 'missing' && fault.severity === 'error' && !fault.heir;
+    const spans = isRemovable ? await removalOf(file, [server.keys], server.keys.length - 1) : undefined;
+    const removal =
+      spans &&
+      textFix(
+        file,
+        spans.map((span) => ({ span, text: '' })),
+        false,
+        [{ path: fault.script.path, state: 'absent' }],
+      );
+    return { ...found, fix: found.fix ?? removal };
+  }
+  return undefined;
+}

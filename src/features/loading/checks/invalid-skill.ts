@@ -1,6 +1,20 @@
-import type { Check } from '../../../core/check.ts';
-import { outcomeInScope } from '../../../documents/scope.ts';
-import { invalidSkills } from '../skill-files/invalid-skills.ts';
+import { missingReferencesOf } from '../../../claims/paths/stale-references.ts';
+import type { Check, CheckContext } from '../../../core/check.ts';
+import { groupBy } from '../../../core/collections.ts';
+import type { Observation } from '../../../core/finding.ts';
+import { childOf, foldersUpFrom, isInside, nameOf, parentOf } from '../../../core/paths.ts';
+import { cuesAround } from '../../../documents/cues.ts';
+import { discover } from '../../../documents/discover.ts';
+import { isPlaceholder } from '../../../documents/names.ts';
+import { isShelved } from '../../../documents/provenance.ts';
+import { type Examined, outcomeInScope } from '../../../documents/scope.ts';
+import { HOSTS } from '../../../formats/hosts/hosts.ts';
+import { PLUGIN_MANIFEST } from '../../../formats/hosts/settings-files.ts';
+import { isSetUpFor } from '../context/setup.ts';
+import { keyFaults, yamlFaults } from '../skill-files/front-matter-faults.ts';
+import { misplacedSkills, shadowedSkills } from '../skill-files/misplaced.ts';
+import { isFoundBy, type Skill, skillsOf } from '../skill-files/skills.ts';
+import { judgeSubagents, subagentsOf } from '../skill-files/subagents.ts';
 
 export const invalidSkill: Check = {
   id: 'invalid-skill',
@@ -19,3 +33,95 @@ Quoting a plain one-line value is a safe fix, and so is following a skill's rena
     return outcomeInScope(context, await invalidSkills(context), 'no skills or subagents');
   },
 };
+
+async function invalidSkills(context: CheckContext): Promise<Examined> {
+  const [all, subagents, { problems }] = await Promise.all([
+    skillsOf(context),
+    subagentsOf(context),
+    discover(context),
+  ]);
+  const skills = all.filter(({ name }) => !isShelved(parentOf(parentOf(name))));
+  const frontMatter = [...groupBy(skills, ({ file }) => file).values()].flatMap((names) => {
+    const skill = names.find((one) => strictReaderOf(context, one)) ?? names[0];
+    if (
+      !skill ||
+      (skill.root === undefined && !/(?:^|\/)skills\/[^/]+\/SKILL\.md$/.test(skill.name) && !skill.frontMatter)
+    )
+      return [];
+    const reader = strictReaderOf(context, skill);
+    return [
+      ...yamlFaults(skill.file, skill.frontMatter, reader === undefined || skill.root === '.claude/skills'),
+      ...keyFaults(skill, reader),
+    ];
+  });
+  const found = await Promise.all([
+    misplacedSkills(context, skills),
+    shadowedSkills(context, skills),
+    judgeSubagents(context, subagents),
+    skills.length > 0 ? missingSupportFiles(context) : [],
+  ]);
+  return {
+    observations: [...frontMatter, ...found.flat()],
+    files: [...skills, ...subagents].map(({ file }) => file.path),
+    problems: problems.filter(({ file }) => /\/SKILL\.md$|\.claude\/agents\//i.test(file)),
+  };
+}
+
+/** Who reads the skill and insists on the portable format. */
+function strictReaderOf(context: CheckContext, skill: Skill): string | undefined {
+  const { root, name } = skill;
+  if (root === undefined) {
+    const isInPlugin = foldersUpFrom(parentOf(name)).some((folder) =>
+      context.snapshot.paths.hasFile(childOf(folder, PLUGIN_MANIFEST)),
+    );
+    return isInPlugin || !/^(?:skills\/(?:[^/]+\/){1,2})?SKILL\.md$/.test(name) ? undefined : 'A skills installer';
+  }
+  const readers = Object.values(HOSTS).filter((host) => host !== HOSTS.claude && isFoundBy(host, skill));
+  if (root.includes('.claude/')) return readers.find((host) => isSetUpFor(context, host))?.name;
+  return (readers.find(({ skillRoots }) => skillRoots[0] === root) ?? readers[0])?.name;
+}
+
+/** What a skill tells the agent to open or run in its own folder. */
+async function missingSupportFiles(context: CheckContext): Promise<Observation[]> {
+  const { paths } = context.snapshot;
+  return (await missingReferencesOf(context)).flatMap(({ facts, observation }) => {
+    const { document, reference, former, tail, twin, cues, ignored } = facts;
+    const folder = parentOf(document.path);
+    const [first = ''] = tail.split('/');
+    if (document.kind !== 'skill' || ignored || reference.path.startsWith('../') || !/\.\w+$/.test(tail)) return [];
+    const isCustomary = /^(?:references?|assets|scripts)$/.test(first) && !paths.has(first);
+    const isOwn = former
+      ? isInside(former.path, folder)
+      : tail.includes('/') && (paths.hasFolder(childOf(folder, first)) || isCustomary) && !paths.has(first);
+    const isNamedSo = /(?:SKILL_DIR|baseDir)\}?\/$/.test(
+      document.markdown.file.text.slice(Math.max(reference.start - 12, 0), reference.start),
+    );
+    const isLink = reference.form === 'link' && !former && !paths.has(first) && observation.severity !== 'info';
+    const isClaim =
+      observation.severity !== 'info' ||
+      (['code', 'shell', 'prose'].includes(reference.form) &&
+        cues.length + cuesAround(document.markdown, reference).length === 0 &&
+        !isPlaceholder(tail) &&
+        !former);
+    if (!(isOwn || isNamedSo || isLink) || !isClaim) return [];
+    // A file that lies elsewhere in the project is not one that the skill lacks.
+    const isElsewhere =
+      !isNamedSo &&
+      twin !== undefined &&
+      twin.differs !== 'guess' &&
+      !document.names.some((name) => isInside(twin.path, parentOf(name)));
+    if (isElsewhere && observation.severity !== 'info') return [];
+    const evidence = observation.evidence.filter(({ text }) => !text.startsWith('not certain'));
+    const guess = observation.suggestion ? `; did you mean ${observation.suggestion}?` : '';
+    return [
+      {
+        ...observation,
+        severity: 'warning' as const,
+        message: isElsewhere
+          ? observation.message
+          : `the skill ${nameOf(folder)} has no file ${reference.path}${guess}`,
+        evidence,
+      },
+    ];
+  });
+}

@@ -6,7 +6,7 @@ import { harnessOf } from '../../../documents/harness.ts';
 import { Reader } from '../../../documents/reader.ts';
 import type { Examined } from '../../../documents/scope.ts';
 import { fieldIn } from '../../../formats/harness-md/fields.ts';
-import { missingTools } from './missing-tools.ts';
+import { missingTools } from '../checks/missing-tool.ts';
 
 const ON_SECRETS = /\bsecrets?\b|gitleaks|trufflehog/i;
 
