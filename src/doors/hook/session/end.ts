@@ -5,8 +5,8 @@ import { proposeFor } from '../../../engine/fix.ts';
 import { openProject } from '../../../engine/project.ts';
 import { loadSweep, openLocation } from '../../../features/crewhaus/index.ts';
 import { consolidationChecks } from '../../../features/memory/index.ts';
+import { HookMemory } from './hook-memory.ts';
 import { inTurn } from './in-turn.ts';
-import { HookMemory } from './memory.ts';
 import { type Answer, complaintOf, type Session, SILENCE } from './session.ts';
 
 const COMMAND = 'harness-gc reflections consolidate --session';

@@ -16,10 +16,10 @@ import {
 import { homeOf } from '../../../formats/hosts/user-files.ts';
 import { below } from '../../../system/machine.ts';
 import { keepBriefing, keptBriefing } from './briefing.ts';
-import { briefingOf, sourcesBeside } from './compile.ts';
 import { consolidateSession } from './end.ts';
+import { HookMemory } from './hook-memory.ts';
 import { inTurn } from './in-turn.ts';
-import { HookMemory } from './memory.ts';
+import { briefingOf, sourcesBeside } from './make-briefing.ts';
 import { type Answer, complaintOf, type Session, SILENCE } from './session.ts';
 import { Watcher } from './stamps.ts';
 import { dueForArchive, greet } from './start.ts';

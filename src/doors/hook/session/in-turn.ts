@@ -1,7 +1,7 @@
 import { Busy, LockTimeout } from '../../../core/apply/locks.ts';
 import { recoverRuns } from '../../../engine/apply.ts';
 import { despiteRaces } from '../../../engine/races.ts';
-import { HookMemory } from './memory.ts';
+import { HookMemory } from './hook-memory.ts';
 
 const TRIES = 3;
 

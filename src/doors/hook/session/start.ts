@@ -18,7 +18,7 @@ import {
   watchedIn,
 } from '../../../features/skills/index.ts';
 import { type Briefing, keptBriefing } from './briefing.ts';
-import { HookMemory } from './memory.ts';
+import { HookMemory } from './hook-memory.ts';
 import type { Answer, Session } from './session.ts';
 
 const MOST_QUICK_BYTES = 32 * 1024 * 1024;

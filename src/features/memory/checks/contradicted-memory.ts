@@ -9,7 +9,7 @@ import type { Block, Markdown } from '../../../formats/markdown/markdown.ts';
 import { mainInstructionsOf, memoryOf } from '../../loading/index.ts';
 import { fieldsOf, isEmpty } from '../format/entry-fields.ts';
 import type { Graph } from '../format/memory-graph.ts';
-import { type Claim, claimsIn, contradict, keyOf, sentencesOf } from '../notes/claims.ts';
+import { type Claim, claimsIn, contradict, keyOf, sentencesOf } from '../notes/assertions.ts';
 import { graphsOf } from '../notes/graphs.ts';
 import { notesOf } from '../notes/notes.ts';
 import { memoryOutcome } from '../notes/outcome.ts';

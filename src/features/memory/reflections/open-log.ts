@@ -1,14 +1,14 @@
-import type { Files, Problem } from '../../core/check.ts';
-import { UserError } from '../../core/errors.ts';
-import { nameOf } from '../../core/paths.ts';
-import type { Snapshot } from '../../core/snapshot/snapshot.ts';
-import { walkWorkingTree, workingTree } from '../../core/snapshot/working-tree.ts';
-import { openFiles } from '../../engine/files.ts';
-import { findRoot } from '../../engine/root.ts';
-import type { Repository } from '../../system/git/repository.ts';
-import { listWorkingFiles } from '../../system/git/working-files.ts';
-import { archiveOf, type Entry, hasLog, idOf, logOf, nameOfEntry } from './reflections/log.ts';
-import { whereIs } from './reflections/outcome.ts';
+import type { Files, Problem } from '../../../core/check.ts';
+import { UserError } from '../../../core/errors.ts';
+import { nameOf } from '../../../core/paths.ts';
+import type { Snapshot } from '../../../core/snapshot/snapshot.ts';
+import { walkWorkingTree, workingTree } from '../../../core/snapshot/working-tree.ts';
+import { openFiles } from '../../../engine/files.ts';
+import { findRoot } from '../../../engine/root.ts';
+import type { Repository } from '../../../system/git/repository.ts';
+import { listWorkingFiles } from '../../../system/git/working-files.ts';
+import { archiveOf, type Entry, hasLog, idOf, logOf, nameOfEntry } from './log.ts';
+import { whereIs } from './outcome.ts';
 
 const NO_LOG =
   'This project has no reflection log, in which agents note what surprised them. To start one: harness-gc reflections add --task TEXT --surprise TEXT';
