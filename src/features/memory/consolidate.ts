@@ -15,7 +15,7 @@ import { describeTheme, recurringSurprise, remedyOf, uncoveredThemes } from './c
 import { covers, standingTextOf } from './learning/standing-text.ts';
 import { agedEntries, describeAged, TWO_QUARTERS } from './reflections/aged.ts';
 import { duplicateReflections, repeatsOf } from './reflections/duplicates.ts';
-import { type Entry, nameOfEntry, promotedLine } from './reflections/log.ts';
+import { nameOfEntry, promotedLine, type Reflection } from './reflections/log.ts';
 import { archivalOf, BY_CURATOR } from './reflections/moves.ts';
 import { logOutcome, placeOfEntry } from './reflections/outcome.ts';
 import { outdatedEntries } from './reflections/outdated.ts';
@@ -50,7 +50,7 @@ const topicCheck: Check = {
 };
 
 /** All fixes that remove one entry are made identical, or picking two of them would archive it twice. */
-async function pruning(context: CheckContext, entry: Entry): Promise<Fix | undefined> {
+async function pruning(context: CheckContext, entry: Reflection): Promise<Fix | undefined> {
   return (await repeatsOf(context)).has(entry) ? undefined : archivalOf(context, entry, BY_CURATOR, 'review');
 }
 

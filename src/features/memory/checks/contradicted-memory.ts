@@ -9,14 +9,14 @@ import type { Block, Markdown } from '../../../formats/markdown/markdown.ts';
 import { mainInstructionsOf, memoryOf } from '../../loading/index.ts';
 import { fieldsOf, isEmpty } from '../format/entry-fields.ts';
 import type { Graph } from '../format/memory-graph.ts';
-import { type Claim, claimsIn, contradict, keyOf, sentencesOf } from '../notes/assertions.ts';
+import { type Assertion, assertionsIn, contradict, keyOf, sentencesOf } from '../notes/assertions.ts';
 import { graphsOf } from '../notes/graphs.ts';
 import { notesOf } from '../notes/notes.ts';
 import { memoryOutcome } from '../notes/outcome.ts';
 import { logOf, promotedLine } from '../reflections/log.ts';
 
 interface Statement {
-  claim: Claim;
+  assertion: Assertion;
   sentence: string;
   file: TextFile;
   offset: number;
@@ -93,7 +93,7 @@ export async function contradictions(context: CheckContext, onlyOfLog: boolean):
   return [...found.values()];
 }
 
-function contradictEachOther(a: Markdown, b: Markdown): boolean {
+export function contradictEachOther(a: Markdown, b: Markdown): boolean {
   return clashesIn([a, b].flatMap(statementsOf)).some(([later, earlier]) => later.file !== earlier.file);
 }
 
@@ -104,8 +104,8 @@ function spanOf({ file, offset, sentence }: Statement): Span {
   return at === -1 ? { start: offset, end } : { start: offset + at, end: offset + at + sentence.length };
 }
 
-function isAbsolute({ claim }: Statement): boolean {
-  return claim.kind === 'order' && claim.isAbsolute;
+function isAbsolute({ assertion }: Statement): boolean {
+  return assertion.kind === 'order' && assertion.isAbsolute;
 }
 
 /** Each statement with the nearest earlier one that it contradicts. */
@@ -113,28 +113,31 @@ function clashesIn(statements: Statement[]): [Statement, Statement][] {
   const byKey = new Map<string, Statement[]>();
   const clashes: [Statement, Statement][] = [];
   for (const statement of statements) {
-    const { claim, owner, scope } = statement;
-    const rivals = (byKey.get(keyOf(claim))?.slice(-MOST_RIVALS) ?? []).filter(
-      (other) => other.owner !== owner && contradict(claim, other.claim),
+    const { assertion, owner, scope } = statement;
+    const rivals = (byKey.get(keyOf(assertion))?.slice(-MOST_RIVALS) ?? []).filter(
+      (other) => other.owner !== owner && contradict(assertion, other.assertion),
     );
     const rival = rivals.findLast((other) => other.scope === scope) ?? rivals.at(-1);
     if (rival) clashes.push([statement, rival]);
-    addTo(byKey, keyOf(claim), statement);
+    addTo(byKey, keyOf(assertion), statement);
   }
   // A sentence that occurs with many different values lists things, such as the ports of several services.
   const isList = memo(
-    (same: Statement[]) => new Set(same.map(({ claim }) => (claim.kind === 'setting' ? claim.value : ''))).size > 3,
+    (same: Statement[]) =>
+      new Set(same.map(({ assertion }) => (assertion.kind === 'setting' ? assertion.value : ''))).size > 3,
   );
-  return clashes.filter(([{ claim }]) => !isList(byKey.get(keyOf(claim)) ?? []));
+  return clashes.filter(([{ assertion }]) => !isList(byKey.get(keyOf(assertion)) ?? []));
 }
 
-function statementsIn(text: string, place: Omit<Statement, 'claim' | 'sentence'>): Statement[] {
+function statementsIn(text: string, place: Omit<Statement, 'assertion' | 'sentence'>): Statement[] {
   const sentences = sentencesOf(text);
   // After "If the build fails, …", the next sentence is under that condition too.
   const end = sentences.findIndex((sentence) => /^\W*(?:if|when|for|in|unless|on)\b/i.test(sentence));
   return sentences
     .slice(0, end === -1 ? undefined : end)
-    .flatMap((sentence) => claimsIn(sentence).map((claim) => ({ ...place, claim, sentence: sentence.trim() })));
+    .flatMap((sentence) =>
+      assertionsIn(sentence).map((assertion) => ({ ...place, assertion, sentence: sentence.trim() })),
+    );
 }
 
 const statementsOf = memo((markdown: Markdown): Statement[] => {

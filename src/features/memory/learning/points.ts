@@ -1,12 +1,12 @@
 import type { Files } from '../../../core/check.ts';
 import { memo } from '../../../core/memo.ts';
 import { Topics } from '../../../documents/similarity/topics.ts';
-import { type Entry, everyEntry, said } from '../reflections/log.ts';
+import { everyEntry, type Reflection, said } from '../reflections/log.ts';
 import { newestFirst } from '../reflections/select.ts';
 
 /** One of the things that surprised in an entry. A long entry numbers several. */
 export interface Point {
-  entry: Entry;
+  entry: Reflection;
   text: string;
   /** Counts the entries from the oldest. */
   order: number;
@@ -15,7 +15,7 @@ export interface Point {
 const NUMBERED = /(?:^|(?<=[.:;*] |\.))\*{0,2}\((?:[a-h]|[1-9])\) (?=\S)/;
 const SHORTEST_LEAD = 120;
 
-export function pointsOf(entry: Entry, order: number): Point[] {
+export function pointsOf(entry: Reflection, order: number): Point[] {
   const [lead = '', ...numbered] = said(entry, 'surprise').split(NUMBERED);
   // "Three things." only announces the others.
   const texts = numbered.length > 0 && lead.length < SHORTEST_LEAD ? numbered : [lead, ...numbered];

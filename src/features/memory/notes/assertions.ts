@@ -2,7 +2,7 @@
 
 import { termsOf } from '../../../documents/similarity/terms.ts';
 
-export type Claim =
+export type Assertion =
   /** "Use X" or "never use X". The action is its verb and its terms. */
   | {
       kind: 'order';
@@ -45,13 +45,13 @@ export function sentencesOf(text: string): string[] {
     .filter((sentence) => sentence.length > 5 && sentence.length < 200);
 }
 
-export function claimsIn(sentence: string): Claim[] {
+export function assertionsIn(sentence: string): Assertion[] {
   const text = sentence.replace(LABEL, '').trim();
   if (HEDGED.test(text.replace(/`[^`]*`/g, ''))) return [];
   return [...ordersIn(text), ...settingIn(text)];
 }
 
-function ordersIn(sentence: string): Claim[] {
+function ordersIn(sentence: string): Assertion[] {
   const text = sentence
     .replace(/^avoid (?:using )?(?!\w+ing\b)/i, 'never use ')
     .replace(/^(always )?prefer /i, '$1use ');
@@ -63,7 +63,7 @@ function ordersIn(sentence: string): Claim[] {
   const protect = (part: string): string =>
     part.replace(/`([^`]*)`/g, (_, code: string) => code.replace(/[^\w.]+/g, '_'));
   const [object = '', alternative] = protect(rest.join(' ')).split(REASON)[0]?.split(ALTERNATIVE) ?? [];
-  const order = (words: string, isBan: boolean, isAbsolute: boolean): Claim[] => {
+  const order = (words: string, isBan: boolean, isAbsolute: boolean): Assertion[] => {
     const terms = [
       ...termsOf(words),
       ...(words.match(/\b(?:no|not|without|before|after|all|any|more|first|directly)\b/gi) ?? []).map((word) =>
@@ -79,7 +79,7 @@ function ordersIn(sentence: string): Claim[] {
   return [...order(object, ban !== undefined, ban !== undefined || always !== undefined), ...rejected];
 }
 
-function settingIn(sentence: string): Claim[] {
+function settingIn(sentence: string): Assertion[] {
   const text = sentence.replaceAll('`', '');
   const assigned =
     /^(?:always )?(?:set |use |export )?([a-z][\w.]*)(?: ?= ?| to | is | must be | should be )(\S+)$/i.exec(text);
@@ -120,12 +120,12 @@ function settingIn(sentence: string): Claim[] {
     : [];
 }
 
-/** Claims that could contradict each other have one key. */
-export function keyOf(claim: Claim): string {
-  return claim.kind === 'order' ? claim.action.slice(0, 2).join(' ') : `=${claim.frame}`;
+/** Assertions that could contradict each other have one key. */
+export function keyOf(assertion: Assertion): string {
+  return assertion.kind === 'order' ? assertion.action.slice(0, 2).join(' ') : `=${assertion.frame}`;
 }
 
-export function contradict(a: Claim, b: Claim): boolean {
+export function contradict(a: Assertion, b: Assertion): boolean {
   if (a.kind === 'setting' || b.kind === 'setting')
     return a.kind === 'setting' && b.kind === 'setting' && a.value !== b.value;
   if (a.isBan === b.isBan) return false;

@@ -10,7 +10,7 @@ import { daysSince } from '../../../formats/dates.ts';
 import { daysOf, type Rule, ruleNamed } from '../../../formats/harness-md/rules.ts';
 import { surprisesOf } from '../learning/points.ts';
 import { standingTextOf } from '../learning/standing-text.ts';
-import { type Entry, logOf, promotedLine, said, taskOf } from './log.ts';
+import { logOf, promotedLine, type Reflection, said, taskOf } from './log.ts';
 import { placeOfEntry } from './outcome.ts';
 
 export const TWO_QUARTERS = 180;
@@ -20,10 +20,10 @@ const LEAST_OVERLAP = 0.24;
 
 /** What a curator needs to judge an old entry, and no judgement. */
 export interface Aged {
-  entry: Entry;
+  entry: Reflection;
   days: number;
   /** Newer entries, active or archived, that tell of the same. */
-  recurrence: { entry: Entry; words: string[] }[];
+  recurrence: { entry: Reflection; words: string[] }[];
   /** Passages of `AGENTS.md` and `HARNESS.md` that share its terms. */
   overlaps: { file: string; line: number; quote: string }[];
 }

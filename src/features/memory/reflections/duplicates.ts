@@ -5,31 +5,31 @@ import { quoted } from '../../../core/text/phrases.ts';
 import { nearDuplicates } from '../../../documents/similarity/near-duplicates.ts';
 import { agreeInDetail, bareWords } from '../../../documents/similarity/sameness.ts';
 import { fieldsOf, isEmpty } from '../format/entry-fields.ts';
-import { type Entry, everyEntry, lessonOf, logOf, nameOfEntry, promotedLine, said, taskOf } from './log.ts';
+import { everyEntry, lessonOf, logOf, nameOfEntry, promotedLine, type Reflection, said, taskOf } from './log.ts';
 import { archivalOf, removalOfCopy } from './moves.ts';
 import { placeOfEntry, whereIs } from './outcome.ts';
 import { newestFirst } from './select.ts';
 
 interface Duplicate {
-  entry: Entry;
+  entry: Reflection;
   /** The one to keep. */
-  original: Entry;
+  original: Reflection;
   isExact: boolean;
 }
 
 const NEARLY = 0.75;
 
 /** One lesson from one task, written down twice. The same surprise in another task is a recurrence, and is kept. */
-const duplicateEntries = memo((entries: Entry[]): Duplicate[] => {
-  const isSettled = ({ main, isArchived }: Entry): boolean => isArchived || promotedLine(main) !== undefined;
+const duplicateEntries = memo((entries: Reflection[]): Duplicate[] => {
+  const isSettled = ({ main, isArchived }: Reflection): boolean => isArchived || promotedLine(main) !== undefined;
   const oldestFirst = newestFirst(entries.filter((entry) => lessonOf(entry) !== '')).reverse();
   // An entry that was merged into another must not become the original of the one that stayed.
-  const rankOf = (entry: Entry): number =>
+  const rankOf = (entry: Reflection): number =>
     said(entry, 'archived').includes('duplicate of') ? 2 : Number(!isSettled(entry));
   const ordered = oldestFirst.toSorted((a, b) => rankOf(a) - rankOf(b));
-  const textOf = (entry: Entry): string => `${taskOf(entry) || entry.date}\n${lessonOf(entry)}`;
-  const firsts = new Map<string, Entry>();
-  const byOccasion = new Map<string, Entry>();
+  const textOf = (entry: Reflection): string => `${taskOf(entry) || entry.date}\n${lessonOf(entry)}`;
+  const firsts = new Map<string, Reflection>();
+  const byOccasion = new Map<string, Reflection>();
   const found: Duplicate[] = [];
   for (const entry of ordered) {
     const text = bareWords(textOf(entry));
@@ -42,7 +42,7 @@ const duplicateEntries = memo((entries: Entry[]): Duplicate[] => {
       byOccasion.set(occasion, entry);
     }
   }
-  const repeats = new Set<Entry>();
+  const repeats = new Set<Reflection>();
   for (const { item, earlier } of nearDuplicates([...firsts.values()], textOf, NEARLY)) {
     const isOneTask = item.date === earlier.date || bareWords(taskOf(item)) === bareWords(taskOf(earlier));
     if (!isOneTask || repeats.has(earlier) || !agreeInDetail(textOf(item), textOf(earlier))) continue;
@@ -54,14 +54,14 @@ const duplicateEntries = memo((entries: Entry[]): Duplicate[] => {
 
 /** The entries, active or archived, that repeat another. */
 export const repeatsOf = memo(
-  async (context: Files): Promise<Set<Entry>> =>
+  async (context: Files): Promise<Set<Reflection>> =>
     new Set(duplicateEntries(await everyEntry(context)).map(({ entry }) => entry)),
 );
 
 const OF_OCCASION = /^(?:date|agent|session|duration|model|pipeline)/;
 
 /** It has a field that the original lacks, such as a correction. */
-function addsTo(entry: Entry, original: Entry): boolean {
+function addsTo(entry: Reflection, original: Reflection): boolean {
   const known = bareWords(original.main.file.slice(original.main));
   return fieldsOf(entry.main).some(
     ({ key, value }) => !OF_OCCASION.test(key) && !isEmpty(value) && !known.includes(bareWords(value)),

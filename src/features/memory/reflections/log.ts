@@ -12,7 +12,7 @@ import { fieldsOf, isEmpty, titleOf } from '../format/entry-fields.ts';
 import { ARCHIVE, FRAGMENTS, LOG_FILE } from '../format/write.ts';
 
 /** One reflection, however often it is written down. */
-export interface Entry {
+export interface Reflection {
   /** Its text without the lines that promotion and archival add. */
   key: string;
   /** Its own, or else the one in its fragment's name. */
@@ -28,7 +28,7 @@ export interface Log {
   file: TextFile | undefined;
   fragments: TextFile[];
   /** In the order in which they are written. */
-  active: Entry[];
+  active: Reflection[];
   problems: Problem[];
 }
 
@@ -49,7 +49,7 @@ export const logOf = memo(async (context: Files): Promise<Log> => {
 });
 
 export const archiveOf = memo(
-  async (context: Files): Promise<{ files: TextFile[]; entries: Entry[]; problems: Problem[] }> => {
+  async (context: Files): Promise<{ files: TextFile[]; entries: Reflection[]; problems: Problem[] }> => {
     const reader = new Reader(context);
     const files = await markdownIn(context, reader, ARCHIVE);
     return { files, entries: gather(files.flatMap(entriesIn), true), problems: reader.problems };
@@ -57,7 +57,7 @@ export const archiveOf = memo(
 );
 
 /** Active and archived, each once. */
-export const everyEntry = memo(async (context: Files): Promise<Entry[]> => {
+export const everyEntry = memo(async (context: Files): Promise<Reflection[]> => {
   const [{ active }, { entries }] = await Promise.all([logOf(context), archiveOf(context)]);
   const keys = new Set(active.map(({ key }) => key));
   return [...entries.filter(({ key }) => !keys.has(key)), ...active];
@@ -101,11 +101,11 @@ export const entriesOfFragment = memo((file: TextFile): Written[] => {
   ];
 });
 
-function gather(written: Written[], isArchived: boolean): Entry[] {
-  const entries: Entry[] = [];
-  const byKey = new Map<string, Entry[]>();
+function gather(written: Written[], isArchived: boolean): Reflection[] {
+  const entries: Reflection[] = [];
+  const byKey = new Map<string, Reflection[]>();
   // Nearly every entry of the aggregate is a fragment's, to the letter.
-  const byText = new Map<string, Entry>();
+  const byText = new Map<string, Reflection>();
   for (const copy of written) {
     const text = copy.file.slice(copy);
     const twin = byText.get(text);
@@ -150,28 +150,28 @@ export function promotedLine(written: Written): Field | undefined {
 }
 
 /** Entries have no id of their own. This one survives promotion and archival. */
-export function idOf({ key }: Entry): string {
+export function idOf({ key }: Reflection): string {
   return sha256(key).slice(0, 8);
 }
 
 /** The named fields that say something, joined. */
-export function said({ main }: Entry, ...keys: string[]): string {
+export function said({ main }: Reflection, ...keys: string[]): string {
   return fieldsOf(main)
     .filter(({ key, value }) => keys.includes(key) && !isEmpty(value))
     .map(({ value }) => value)
     .join('\n\n');
 }
 
-export function taskOf(entry: Entry): string {
+export function taskOf(entry: Reflection): string {
   return titleOf(entry.main) || said(entry, 'task');
 }
 
 /** What the entry teaches, without its circumstances. */
-export function lessonOf(entry: Entry): string {
+export function lessonOf(entry: Reflection): string {
   return said(entry, 'surprise', 'proposal', 'improvement', 'constraint', 'decision');
 }
 
 /** Such as "the entry of 2026-03-02". */
-export function nameOfEntry({ date }: Entry): string {
+export function nameOfEntry({ date }: Reflection): string {
   return date ? `the entry of ${date}` : 'the undated entry';
 }

@@ -8,7 +8,7 @@ import type { Span, TextFile } from '../../../core/text/text-file.ts';
 import { today } from '../../../formats/dates.ts';
 import { cutOf, entriesIn, type Written } from '../format/entries.ts';
 import { ARCHIVE, archivedText, archiveHeader } from '../format/write.ts';
-import { archiveOf, type Entry, entriesOfFragment, logOf, promotedLine } from './log.ts';
+import { archiveOf, entriesOfFragment, logOf, promotedLine, type Reflection } from './log.ts';
 import { isPrivate, isUnshared, sourceOf } from './privacy.ts';
 
 /** Why an entry left, as its Archived line says. */
@@ -41,7 +41,7 @@ const archivedByKey = memo(
  */
 export async function archivalOf(
   context: Files & { now: Date },
-  entry: Entry,
+  entry: Reflection,
   reason: string,
   safety: Fix['safety'],
   premises: Premise[] = [],
@@ -67,13 +67,13 @@ export async function archivalOf(
 }
 
 /** A date that only the fragment's name gave would be lost with the name. */
-function withDate({ main, date }: Entry): string {
+function withDate({ main, date }: Reflection): string {
   const text = main.file.slice(main);
   return main.date ? text : `- **Date**: ${date}\n${text}`;
 }
 
 /** An entry that git ignores gets an archive of its own, unless git ignores the year's archive too. */
-async function stemFor(context: Files, entry: Entry, year: string): Promise<string> {
+async function stemFor(context: Files, entry: Reflection, year: string): Promise<string> {
   if (!isPrivate(context, entry)) return year;
   const file = (await archiveOf(context)).files.find(({ path }) => path.endsWith(`/${year}.md`));
   const isHidden = file

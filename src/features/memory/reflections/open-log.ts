@@ -7,7 +7,7 @@ import { openFiles } from '../../../engine/files.ts';
 import { findRoot } from '../../../engine/root.ts';
 import type { Repository } from '../../../system/git/repository.ts';
 import { listWorkingFiles } from '../../../system/git/working-files.ts';
-import { archiveOf, type Entry, hasLog, idOf, logOf, nameOfEntry } from './log.ts';
+import { archiveOf, hasLog, idOf, logOf, nameOfEntry, type Reflection } from './log.ts';
 import { whereIs } from './outcome.ts';
 
 const NO_LOG =
@@ -71,8 +71,8 @@ function refuseUnreadable([problem]: Problem[]): void {
 }
 
 /** By its id, the name of its fragment, or its date if no other has that. */
-export function findEntry(entries: Entry[], name: string): Entry {
-  const isNamed = (entry: Entry): boolean =>
+export function findEntry(entries: Reflection[], name: string): Reflection {
+  const isNamed = (entry: Reflection): boolean =>
     entry.date === name ||
     idOf(entry) === name ||
     entry.copies.some(({ file }) => [file.path, nameOf(file.path)].includes(name.replace(/(?:\.md)?$/, '.md')));

@@ -3,7 +3,7 @@ import type { Observation } from '../../../core/finding.ts';
 import type { Span } from '../../../core/text/text-file.ts';
 import { placeOf } from '../../../documents/edit.ts';
 import { outcomeInScope } from '../../../documents/scope.ts';
-import { archiveOf, type Entry, hasLog, logOf } from './log.ts';
+import { archiveOf, hasLog, logOf, type Reflection } from './log.ts';
 
 /** The outcome of a check that reads the reflection log. */
 export async function logOutcome(context: CheckContext, find: () => Promise<Observation[]>): Promise<CheckOutcome> {
@@ -18,12 +18,12 @@ export async function logOutcome(context: CheckContext, find: () => Promise<Obse
 }
 
 /** The first line of an entry, or of one of its fields. */
-export function placeOfEntry({ main }: Entry, part: Span = main): ReturnType<typeof placeOf> {
+export function placeOfEntry({ main }: Reflection, part: Span = main): ReturnType<typeof placeOf> {
   const { file } = main;
   const line = file.lineAround(part.start);
   return { ...placeOf(file, { start: part.start, end: line.end }), subject: file.slice(line) };
 }
 
-export function whereIs({ main: { file, start } }: Entry): string {
+export function whereIs({ main: { file, start } }: Reflection): string {
   return file.where(start);
 }

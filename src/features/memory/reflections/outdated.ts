@@ -3,7 +3,7 @@ import { addTo, groupBy, unique } from '../../../core/collections.ts';
 import type { Observation } from '../../../core/finding.ts';
 import { memo } from '../../../core/memo.ts';
 import type { Written } from '../format/entries.ts';
-import { type Entry, logOf } from './log.ts';
+import { logOf, type Reflection } from './log.ts';
 
 /** The same context, in which the log's entries are the only documents. The aggregate is one read in place of many. */
 const logAsDocuments = memo(async (context: CheckContext) => {
@@ -21,9 +21,9 @@ const logAsDocuments = memo(async (context: CheckContext) => {
 });
 
 /** What one of the reference checks proves to be gone, by the entry that names it. */
-export async function outdatedEntries(outer: CheckContext, check: Check): Promise<Map<Entry, Observation[]>> {
+export async function outdatedEntries(outer: CheckContext, check: Check): Promise<Map<Reflection, Observation[]>> {
   const { context, byFile } = await logAsDocuments(outer);
-  const found = new Map<Entry, Observation[]>();
+  const found = new Map<Reflection, Observation[]>();
   const canRun = byFile.size > 0 && context.history.absence === undefined;
   for (const observation of canRun ? (await check.find(context)).observations : []) {
     // An entry describes the time when it was written, so a name that history does not know proves nothing.
@@ -37,7 +37,7 @@ export async function outdatedEntries(outer: CheckContext, check: Check): Promis
   return found;
 }
 
-function entryAt(places: { entry: Entry; copy: Written }[], line: number): Entry | undefined {
+function entryAt(places: { entry: Reflection; copy: Written }[], line: number): Reflection | undefined {
   const offset = places[0]?.copy.file.lineSpan(line).start ?? 0;
   let [low, high] = [0, places.length - 1];
   while (low < high) {

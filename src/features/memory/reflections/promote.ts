@@ -11,7 +11,7 @@ import { comparable, isSameSection, liveText, readAgentsFile } from '../../../fo
 import { isGenerated } from '../../../formats/markdown/generated.ts';
 import type { Written } from '../format/entries.ts';
 import { fieldsOf } from '../format/entry-fields.ts';
-import { type Entry, promotedLine } from './log.ts';
+import { promotedLine, type Reflection } from './log.ts';
 import { editLog } from './moves.ts';
 import { isPrivate, isUnshared, sourceOf } from './privacy.ts';
 import { comparableLiveText } from './verify.ts';
@@ -21,7 +21,7 @@ const LONGEST_QUOTE = 100;
 export const DEFAULT_SECTION = 'GOTCHAS';
 
 /** The Promoted line in every copy of the entry, in place of any that it has. */
-export function markPromoted({ now }: { now: Date }, { copies }: Entry, target: string): Part {
+export function markPromoted({ now }: { now: Date }, { copies }: Reflection, target: string): Part {
   // At the very end of a log, a Promoted line that another run added would be taken for an appended entry.
   const last = copies.filter(({ file, end }) => file.text.slice(end).trim() === '');
   return {
@@ -47,7 +47,7 @@ function withLine(copy: Written, value: string): Operation {
 /** Writes a lesson to `AGENTS.md`, unless it is there, and marks the entry. */
 export async function promotionOf(
   context: Files & { now: Date },
-  entry: Entry,
+  entry: Reflection,
   written: string,
   section: string,
 ): Promise<Fix> {
@@ -77,7 +77,7 @@ export async function promotionOf(
 }
 
 /** `AGENTS.md` is shared, so words from a private log go there only when the user has typed them as the lesson. */
-export function refusePrivateProposal(context: Files, entry: Entry): void {
+export function refusePrivateProposal(context: Files, entry: Reflection): void {
   const { snapshot } = context;
   const [source, target] = [sourceOf(context, entry), locate(snapshot, AGENTS)?.path];
   const readersOf = (path: string): number => (snapshot.modeOf(path) ?? 0o644) & 0o044;

@@ -1,12 +1,12 @@
 import type { Files } from '../../../core/check.ts';
 import type { Fix } from '../../../core/finding.ts';
-import { type Entry, logOf } from './log.ts';
+import { logOf, type Reflection } from './log.ts';
 import { archivalOf, BY_PROMOTION } from './moves.ts';
 import { verifyPromotion } from './verify.ts';
 
 /** An active entry with a Promoted line. It has a `fix` if it can be archived, and `reason` says why or why not. */
 export interface Promoted {
-  entry: Entry;
+  entry: Reflection;
   fix: Fix | undefined;
   reason: string;
 }

@@ -5,7 +5,7 @@ import { Reader } from '../../../documents/reader.ts';
 import { daysIn, daysSince } from '../../../formats/dates.ts';
 import { valueIn } from '../../../formats/harness-md/fields.ts';
 import { readSettingsOf } from '../../../formats/harness-md/harness.ts';
-import { type Entry, everyEntry, logOf } from './log.ts';
+import { everyEntry, logOf, type Reflection } from './log.ts';
 
 export interface ReadOptions {
   all?: boolean;
@@ -15,7 +15,7 @@ export interface ReadOptions {
 }
 
 export interface Selection {
-  entries: Entry[];
+  entries: Reflection[];
   /** How many entries there were to choose from. */
   total: number;
   /** The newest `count` entries and all of the last `days` are read. Undefined with `all`. */
@@ -54,7 +54,7 @@ export async function selectEntries(
 }
 
 /** Of one day's entries, the one that was written later is the newer. Undated ones come last. */
-export function newestFirst(entries: Entry[]): Entry[] {
+export function newestFirst(entries: Reflection[]): Reflection[] {
   return entries.toReversed().sort((a, b) => compareText(b.date ?? '', a.date ?? ''));
 }
 
@@ -69,7 +69,7 @@ async function boundOf(context: Files): Promise<{ count: number; days: number }>
 }
 
 /** Whole entries only, up to the first that does not fit. */
-function within(entries: Entry[], maxBytes: number): Entry[] {
+function within(entries: Reflection[], maxBytes: number): Reflection[] {
   let room = maxBytes;
   const cut = entries.findIndex(({ main }) => {
     room -= Buffer.byteLength(main.file.slice(main));

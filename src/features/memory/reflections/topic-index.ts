@@ -12,7 +12,7 @@ import { isGenerated } from '../../../formats/markdown/generated.ts';
 import { pointsOf } from '../learning/points.ts';
 import { themesOf } from '../learning/themes.ts';
 import { repeatsOf } from './duplicates.ts';
-import { type Entry, everyEntry, lessonOf, logOf, taskOf } from './log.ts';
+import { everyEntry, lessonOf, logOf, type Reflection, taskOf } from './log.ts';
 import { isPrivate, isUnshared, sourceOf } from './privacy.ts';
 import { newestFirst } from './select.ts';
 
@@ -46,7 +46,7 @@ export async function newTopics(context: CheckContext, file: TextFile | undefine
   const isListed = listingTest(file);
   // An index that is committed must not list an entry that git ignores.
   const isShared = file ? !isUnshared(context, file.path) : active.some((entry) => !isPrivate(context, entry));
-  const mayTell = (entry: Entry): boolean => !isShared || !isPrivate(context, entry);
+  const mayTell = (entry: Reflection): boolean => !isShared || !isPrivate(context, entry);
   const fresh = newestFirst(
     active
       .filter(mayTell)
@@ -54,7 +54,7 @@ export async function newTopics(context: CheckContext, file: TextFile | undefine
   );
   if (fresh.length === 0) return [];
 
-  const kin = new Map<Entry, Entry[]>();
+  const kin = new Map<Reflection, Reflection[]>();
   for (const { points } of await themesOf(context)) {
     const entries = points.map(({ entry }) => entry).filter(mayTell);
     for (const entry of entries) if (!kin.has(entry)) kin.set(entry, entries);
@@ -94,7 +94,7 @@ export async function newTopics(context: CheckContext, file: TextFile | undefine
 }
 
 /** A line stands for an entry if it has the entry's date and some of its words. */
-function listingTest(file: TextFile | undefined): (entry: Entry) => boolean {
+function listingTest(file: TextFile | undefined): (entry: Reflection) => boolean {
   const byDate = new Map<string, string[][]>();
   for (const line of file?.text.split('\n') ?? [])
     for (const day of line.match(DAY) ?? [])
@@ -106,7 +106,7 @@ function listingTest(file: TextFile | undefined): (entry: Entry) => boolean {
   };
 }
 
-function topicLine(entries: Entry[]): string {
+function topicLine(entries: Reflection[]): string {
   const newest = entries.at(-1);
   const sources = newest ? [pointsOf(newest, 0)[0]?.text ?? '', taskOf(newest), lessonOf(newest)] : [];
   const sentences = sources.map(

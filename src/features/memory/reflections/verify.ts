@@ -11,17 +11,17 @@ import { leadingDay } from '../../../formats/dates.ts';
 import { comparable, isSameSection, liveText, readAgentsFile } from '../../../formats/harness-md/agents-md.ts';
 import type { Harness } from '../../../formats/harness-md/harness.ts';
 import { type Claim, readPromoted } from '../format/promoted-line.ts';
-import { type Entry, everyEntry, promotedLine } from './log.ts';
+import { everyEntry, promotedLine, type Reflection } from './log.ts';
 import { isOnlyNegated } from './negation.ts';
 
 /** Whether a Promoted line is true of the tree as it is now. */
-export type Verdict =
+export type Verification =
   { holds: true; proof: string; premises: Premise[]; isConstraint?: boolean } | { holds: false; reason: string };
 
-const refuse = (reason: string): Verdict => ({ holds: false, reason });
+const refuse = (reason: string): Verification => ({ holds: false, reason });
 
 /** Undefined for an entry without a Promoted line. */
-export async function verifyPromotion(context: Files, entry: Entry): Promise<Verdict | undefined> {
+export async function verifyPromotion(context: Files, entry: Reflection): Promise<Verification | undefined> {
   const line = promotedLine(entry.main);
   if (!line) return undefined;
   // Many entries make the same claim, and only a claim about another entry depends on who makes it.
@@ -33,9 +33,9 @@ export async function verifyPromotion(context: Files, entry: Entry): Promise<Ver
   return verdict;
 }
 
-const verdictsByTarget = memo((_: Files) => new Map<string, Promise<Verdict | undefined>>());
+const verdictsByTarget = memo((_: Files) => new Map<string, Promise<Verification | undefined>>());
 
-async function verifyLine(context: Files, entry: Entry, value: string): Promise<Verdict | undefined> {
+async function verifyLine(context: Files, entry: Reflection, value: string): Promise<Verification | undefined> {
   const readings = readPromoted(value);
   if (typeof readings === 'string') return refuse(readings);
   const verdicts = await Promise.all(
@@ -44,7 +44,7 @@ async function verifyLine(context: Files, entry: Entry, value: string): Promise<
   return verdicts.find(({ holds }) => holds) ?? verdicts[0];
 }
 
-function allOf(verdicts: Verdict[]): Verdict {
+function allOf(verdicts: Verification[]): Verification {
   const held = verdicts.filter((verdict) => verdict.holds);
   return (
     verdicts.find(({ holds }) => !holds) ?? {
@@ -56,7 +56,7 @@ function allOf(verdicts: Verdict[]): Verdict {
   );
 }
 
-async function verifyClaim(context: Files, entry: Entry, claim: Claim): Promise<Verdict> {
+async function verifyClaim(context: Files, entry: Reflection, claim: Claim): Promise<Verification> {
   if (claim.kind === 'closed') return { holds: true, proof: 'it was closed without promotion', premises: [] };
   if (claim.kind === 'quote') return verifyQuote(context, claim);
   if (claim.kind === 'constraint') return verifyConstraint(await harnessOf(context, new Reader(context)), claim.names);
@@ -86,7 +86,7 @@ const itemsByName = memo(
     ),
 );
 
-function verifyConstraint(harness: Harness | undefined, names: string[]): Verdict {
+function verifyConstraint(harness: Harness | undefined, names: string[]): Verification {
   const [name = ''] = names;
   if (comparable(name) === '') return refuse('it names no constraint');
   if (!harness) return refuse('there is no HARNESS.md that can be read');
@@ -111,7 +111,7 @@ const lessonsOf = memo((file: TextFile) =>
 async function verifyQuote(
   context: Files,
   { file: written, quote, section }: Extract<Claim, { kind: 'quote' }>,
-): Promise<Verdict> {
+): Promise<Verification> {
   const sought = comparable(quote);
   if (!/[\p{L}\d]/u.test(sought)) return refuse('its quote is empty');
   const reader = new Reader(context);
@@ -133,7 +133,7 @@ async function verifyQuote(
     : verdict;
 }
 
-function findQuote(file: TextFile, quote: string, section: string | undefined): Verdict {
+function findQuote(file: TextFile, quote: string, section: string | undefined): Verification {
   const { path } = file;
   const sought = comparable(quote);
   if (!comparableLiveText(file).includes(sought)) {

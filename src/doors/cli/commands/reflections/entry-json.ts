@@ -1,7 +1,13 @@
-import { type Entry, fieldsOf, idOf, said, taskOf } from '../../../../features/memory/index.ts';
+import { fieldsOf, idOf, type Reflection, said, taskOf } from '../../../../features/memory/index.ts';
 
 /** Enough to find an entry again. */
-export function entryRef(entry: Entry): { id: string; date: string | null; file: string; line: number; task: string } {
+export function entryRef(entry: Reflection): {
+  id: string;
+  date: string | null;
+  file: string;
+  line: number;
+  task: string;
+} {
   const { file, start } = entry.main;
   return {
     id: idOf(entry),
@@ -12,7 +18,7 @@ export function entryRef(entry: Entry): { id: string; date: string | null; file:
   };
 }
 
-export function entryJson(entry: Entry): object {
+export function entryJson(entry: Reflection): object {
   const { main, isArchived } = entry;
   const fields = Object.fromEntries(fieldsOf(main).map(({ name, value }) => [name, value]));
   return {

@@ -3,7 +3,6 @@ import type { Fix } from '../../../../core/finding.ts';
 import { planOf } from '../../../../engine/files.ts';
 import {
   DEFAULT_SECTION,
-  type Entry,
   everyEntry,
   findEntry,
   idOf,
@@ -12,6 +11,7 @@ import {
   type OpenLog,
   openLog,
   promotionOf,
+  type Reflection,
   refusePrivateProposal,
   said,
   verifyPromotion,
@@ -59,7 +59,7 @@ async function promoteOnce(invocation: Invocation, name: string, flags: PromoteF
 
 async function closingOf(
   context: OpenLog['context'],
-  entry: Entry,
+  entry: Reflection,
   { close, agedOut, supersededBy }: PromoteFlags,
 ): Promise<string | undefined> {
   if (agedOut) return 'aged-out, no promotion warranted';
@@ -73,7 +73,7 @@ async function closingOf(
 }
 
 /** A proposal such as "Add to GOTCHAS: …" names its own section. */
-function lessonFix(context: OpenLog['context'], entry: Entry, { lesson, section }: PromoteFlags): Promise<Fix> {
+function lessonFix(context: OpenLog['context'], entry: Reflection, { lesson, section }: PromoteFlags): Promise<Fix> {
   const [, named, proposal = ''] =
     /^(?:Add to (?:AGENTS\.md ?)?([A-Z_]{4,})?: *)?"?([\s\S]*?)"?$/.exec(said(entry, 'proposal')) ?? [];
   if (lesson === undefined && proposal === '')
