@@ -16,5 +16,7 @@ export { type Launch, launchesOfLine } from './launch/launches.ts';
 export { resolveScript } from './launch/script-path.ts';
 export { serverFilesOf } from './servers/server-files.ts';
 export { skillsLoadedBy } from './skill-files/skills.ts';
+export { type Note, notesOf } from './statements/notes.ts';
+export { clashesIn, type Statement, statementsIn, statementsOf } from './statements/statements.ts';
 export { programOf } from './tools/needs.ts';
 export { scannerFaults } from './tools/secret-scanner.ts';

@@ -10,11 +10,11 @@ import { Reader } from '../../../documents/reader.ts';
 import { HOSTS } from '../../../formats/hosts/hosts.ts';
 import { isGenerated } from '../../../formats/markdown/generated.ts';
 import { type Markdown, parseMarkdown } from '../../../formats/markdown/markdown.ts';
-import { contradictEachOther } from '../../memory/index.ts';
 import { claudeFileIn, loadSettingsOf } from '../context/setup.ts';
 import { type Start, startsOf, withImports } from '../context/start.ts';
 import { isLeftBehind, LEFT_BEHIND } from '../context/use.ts';
 import { coverage, keysOf } from '../copies/passages.ts';
+import { contradictEachOther } from '../statements/statements.ts';
 import { bridgeFix, importingFile, isMadeLocally, link } from './bridges.ts';
 
 const SHARED = 'AGENTS.md';

@@ -10,8 +10,7 @@ import { agreeInDetail, bareWords } from '../../../documents/similarity/sameness
 import { termsOf } from '../../../documents/similarity/terms.ts';
 import { isGenerated } from '../../../formats/markdown/generated.ts';
 import type { Markdown } from '../../../formats/markdown/markdown.ts';
-import { memoryOf } from '../../loading/index.ts';
-import { type Note, notesOf } from './notes.ts';
+import { memoryOf, type Note, notesOf } from '../../loading/index.ts';
 
 interface Repeat {
   note: Note;
