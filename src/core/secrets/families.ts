@@ -162,6 +162,12 @@ export const FAMILIES: Family[] = [
   ),
   placed(/ldap\w+ /, /\bldap\w{1,10} [^\n]{0,200}?-w ["']?([^\s"'`]{1,200})/g),
   placed(/sqlplus |thin:/, /(?:\bsqlplus (?:-\w+ )?|:thin:)\w{1,60}\/([^\s@"'`]{1,200})/g),
+  placed(/ pass:/, / -pass(?:in|out)? pass:([^\s"'`]{1,200})/g),
+  placed(/zip /, /\b(?:un)?zip [^\n]{0,60}?-P ["']?([^\s"'`]{1,200})/g),
+  placed(/ \/user:/, /\bnet use [^\n]{0,100}? \/user:\S{1,100} ([^\s"'`/*]{1,200})/g),
+  // In a connection string, braces quote a value. Around a plain name they make a template.
+  placed(/=\{/, /;\s?(?:pwd|password)=\{(?![\w.]{1,60}\}|\{)([^}\n]{1,200})/gi),
+  placed(/seed:/i, /\bseed: ((?:[a-z]{3,8} ){11,23}[a-z]{3,8})\b/gi),
   placed(/sudo -S/, /\becho ["']?([^\s"']{1,200})(?=["']? ?\| ?sudo -S)/g),
   placed(/the code is \d/i, /\bthe code is (\d{4,10})\b/gi),
   placed(

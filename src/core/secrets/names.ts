@@ -32,7 +32,7 @@ const WORDS: Record<NameKind, string> = {
     *nøgle~, *nøkkel~, *avain, klucz~, klíč~, kľúč~, ključ~, *kulcs~, cheie, cheia, anahtar~, kunci, khóa, khoá, ключ~, токен~, секрет~,
     κλειδί, מפתח, مفتاح, کلید, कुंजी, टोकन, คีย์, 密钥, 密鑰, 秘钥, 私钥, 金鑰, 令牌, キー, 鍵, トークン, シークレット, 키, 토큰`,
   login: `login~, log in, logs in, logged in, log into, sign in, signs in, signed in, sign into, credential~, creds,
-    authenticate~, wi fi, wlan, username, zugangsdaten, anmeld~, einlogg~, inlog~, identifiant~, connexion, credencia~, credenziali,
+    authenticate~, wi fi, wlan, username, zugang, zugangsdaten, anmeld~, einlogg~, inlog~, identifiant~, connexion, credencia~, credenziali,
     iniciar sesión, inicia sesión, логин~, 登录, 登入, 账号, ログイン, 로그인`,
 };
 

@@ -29,7 +29,7 @@ const findNames = lazy(() =>
       điện thoại, telepon, هاتف, טלפון, फ़ोन, फोन, โทร, 电话, 電話, 手机, 手機, 携帯, 전화, 휴대폰, 연락처`,
     account: `account, accounts, acct, a/c, bank~, iban, sort code, routing, bsb, card, cards, ssn, social security, passport~, insurance,
       national id, ni number, tax id, tax number, *konto~, blz, compte, rib, cuenta~, clabe, conta, conto, *rekening~, tilinumero, számla~, účet, účtu, hesap~,
-      *karte~, carte, tarjeta, cartão, cpf, dni, personnummer, счёт~, счет~, рахун~, карта, карты, паспорт~, tài khoản, حساب, חשבון, खाता, 账号, 帳號, 账户,
+      *karte~, carte, tarjeta, cartão, cpf, dni, aadhaar, personnummer, счёт~, счет~, рахун~, карта, карты, паспорт~, tài khoản, حساب, חשבון, खाता, 账号, 帳號, 账户,
       帳戶, 卡号, 身份证, 口座, 계좌`,
   }),
 );

@@ -7,7 +7,7 @@ import { type Name, type NameKind, namesIn } from './names.ts';
 import { isJumbled, isUuid, looksOf } from './values.ts';
 
 const USER_AND_SLASH =
-  /(?:(?: as| with| als| mit| is| are|:) [`"']?[\w.@-]{2,60}[`"']?(?: ?\/ ?|:| and (?=\S+$))|^[^(]*?[\w`"'] \/ (?=\S+\.?$))(?=[^\s/])/;
+  /(?:(?: as| with| als| mit| is| ist| est| es| are|:) [`"']?[\w.@-]{2,60}[`"']?(?: ?\/ ?|:| and (?=\S+$))|^[^(]*?[\w`"'] \/ (?=\S+\.?$))(?=[^\s/])/;
 /** What lets a password follow its name with no sign or verb between. */
 const LEADS_UP = /(?:\b(?:user(?:name)?|login) \S+,? (?:and )?|\b(?:with|using|mit|avec|con) (?:the )?|--)$/i;
 /** Says where a password is, or what was done to it. */

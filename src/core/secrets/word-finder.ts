@@ -15,7 +15,8 @@ export function wordFinder<Kind extends string>(
   const words = (Object.keys(lists) as Kind[]).flatMap((kind) =>
     lists[kind].split(/,\s*/).map((listed) => ({ kind, listed, stem: listed.replace(/[*~]/g, '') })),
   );
-  const byStem = new Map(words.map((word) => [bare(word.stem), word]));
+  // Of "login~" and "log in", the first counts.
+  const byStem = new Map(words.toReversed().map((word) => [bare(word.stem), word]));
   const longestFirst = words.map(({ stem }) => stem).sort((a, b) => b.length - a.length);
   const pattern = new RegExp(anyOf(longestFirst), 'gi');
   return (text) => {

@@ -127,6 +127,16 @@ test.each([
   expect(project.git('show', 'HEAD:notes.txt')).toBe(fixes[0] === 'safe' ? 'one' : text.trim());
 });
 
+test.each([
+  ['../yard', {}],
+  ['near', { near: { link: '../yard' } }],
+])('a generator that reads %s, outside the project, does not get its loss committed', (folder, files) => {
+  const project = withScript(`(echo one; cat ${folder}/b.txt) > notes.txt; exit 0`, FIXING, files);
+  project.write({ '../yard/b.txt': 'two\n' });
+  expect(project.json('run', '--trust', '--execute').findings.map(({ fix }) => fix)).toEqual(['review']);
+  expect(project.read('notes.txt')).toBe('one\ntwo\n');
+});
+
 test('a fix needs review when ignored files were too large to copy, unless they are a cache', () => {
   const project = withScript('echo new > notes.txt', FIXING, { '.gitignore': 'data\n', 'data/huge': '' });
   fs.truncateSync(project.path('data/huge'), 2 ** 29);
@@ -248,7 +258,9 @@ test('promise 15: no link leads from the copy to a file outside', () => {
   const canary = join(project.sandbox, 'canary');
   fs.writeFileSync(canary, 'safe\n');
   project.commit('Link', { out: { link: canary } });
-  expect(project.json('run', '--trust', '--execute').plan).toEqual([{ op: 'edit', path: 'notes.txt' }]);
+  expect(project.json('run', '--trust', '--execute').findings).toMatchObject([
+    { fix: 'review', evidence: [{ text: 'on a copy, it changed notes.txt' }, {}] },
+  ]);
   expect(fs.readFileSync(canary, 'utf8')).toBe('safe\n');
 });
 

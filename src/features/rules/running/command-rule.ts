@@ -8,6 +8,7 @@ import { placeOf } from '../../../documents/edit.ts';
 import type { Rule } from '../../../formats/harness-md/rules.ts';
 import type { RunLimits } from '../../../system/programs/run-limits.ts';
 import { lastLinesOf, operationsFor, placesIn } from './command-output.ts';
+import { outsideInputs } from './outside-inputs.ts';
 import { type Pass, runInPlace, runOnCleanCopy, runOnFullCopy, watching } from './shell.ts';
 
 /** The shell's own statuses for a program that it could not start. */
@@ -74,7 +75,8 @@ async function findFix(context: CheckContext, job: Job, seen: Seen): Promise<Obs
         : 'on another copy, it did something else';
     return [await differenceOf(context, job, full.changes, doubt)];
   }
-  const lack = full.leftOut.length > 0 ? `the copy lacked ${listed(full.leftOut)}, which it may need` : undefined;
+  const lacking = [...full.leftOut, ...(await outsideInputs(context, runLimits.root, command))];
+  const lack = lacking.length > 0 ? `the copy lacked ${listed(lacking)}, which it may need` : undefined;
   return [
     await differenceOf(context, job, full.changes, doubtAbout(first, second, ignored) ?? lack),
     ...(second.output.status === 0 ? [] : judge(context, job, second.output, seen)),
