@@ -1,9 +1,10 @@
 import type { CheckContext } from '../../core/check.ts';
 import { sole } from '../../core/collections.ts';
 import { isCopyable } from '../../documents/document.ts';
-import { type Subcommand, timesRegistered } from '../../formats/source/subcommands.ts';
+import { registeringLines, type Subcommand } from '../../formats/source/subcommands.ts';
 import { writtenIn } from '../engine/authorship.ts';
 import type { Break, ClaimKind } from '../engine/claim.ts';
+import type { World } from '../engine/world.ts';
 import { type Call, callsIn } from '../subcommands/calls.ts';
 import {
   belongsTo,
@@ -59,6 +60,7 @@ export const subcommand: ClaimKind<Word> = {
   async describe({ name, group, document }, broke, context) {
     const [path] = broke?.before.sources ?? [];
     if (!broke || path === undefined || (await isRegisteredAnew(context, name, broke))) return undefined;
+    if (!(await didLoseLine(broke, path, name))) return undefined;
     const others = (await declarationsOf(context)).named(name);
     const receiver = sole(others)?.receiver;
     const rest = textOf((await broke.after.bytes(path)) ?? new Uint8Array());
@@ -98,11 +100,25 @@ function firstUnknown({ named, membersOf, isGroup, isNested }: Declarations, cal
 /** Since the break, a file has gained what may be an alias, or a declaration that our patterns do not know. */
 async function isRegisteredAnew(context: CheckContext, name: string, { before }: Break): Promise<boolean> {
   const { files, named } = await declarationsOf(context);
-  const timesIn = (bytes: Uint8Array | undefined): number =>
-    bytes ? timesRegistered(textOf(bytes), name, (other) => named(other).length > 0) : 0;
+  const linesIn = (bytes: Uint8Array | undefined): string[] =>
+    bytes ? registeringLines(textOf(bytes), name, (other) => named(other).length > 0) : [];
   const gains = files.map(async ({ path, bytes }) => {
-    const now = timesIn(bytes);
-    return now > 0 && now > timesIn(await before.bytes(path));
+    const now = linesIn(bytes);
+    const then = new Set(now.length > 0 ? linesIn(await before.bytes(path)) : []);
+    return now.some((line) => !then.has(line));
   });
   return (await Promise.all(gains)).includes(true);
+}
+
+/** If every line with the name is still there, the code around it only took a form that our patterns do not know. */
+async function didLoseLine({ before, after }: Break, path: string, name: string): Promise<boolean> {
+  if ((await subcommandsAt(after, path)).some((command) => command.name === name)) return true;
+  const word = new RegExp(`\\b${name.replaceAll('-', '[-_]?')}\\b`, 'i');
+  const linesIn = async (world: World): Promise<string[]> =>
+    textOf((await world.bytes(path)) ?? new Uint8Array())
+      .split('\n')
+      .filter((line) => word.test(line))
+      .map((line) => line.trim());
+  const kept = new Set(await linesIn(after));
+  return (await linesIn(before)).some((line) => !kept.has(line));
 }

@@ -40,7 +40,9 @@ export const task: ClaimKind<Task> = {
       ...(fault.evidence ?? []),
       ...(other ? [{ text: `${other.path} has a ${runner.noun} of that name` }] : []),
     ];
-    const ifWrittenLate = document.standing.is === 'own' ? 'warning' : 'info';
+    // A skill or a command may name a usual task only as an instance of its sort.
+    const isGeneric = isCopyable(document) && CONVENTIONAL_TASK.test(name.value);
+    const ifWrittenLate = document.standing.is === 'own' && !isGeneric ? 'warning' : 'info';
     const withoutProof = broke ? ifWrittenLate : gradeIfNeverThere(claim, fault);
     return { ...fault, evidence, withoutProof, isNeverError: other !== undefined };
   },

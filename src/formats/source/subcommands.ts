@@ -12,15 +12,18 @@ const pattern = (source: string): RegExp => new RegExp(source, 'gm');
 const ADDED = pattern(
   String.raw`\.(?:(?:command|group|add_parser)\(\s*(?:name\s*=\s*)?|add_(?:typer|command)\(\s*[\w.]+,\s*(?:name\s*=\s*)?)["'\x60]${NAME}`,
 );
+/** Any number of options may stand between the decorator and its function. */
 const DECORATED =
-  /@(\w+)\.(?:command|group)(?:\((?!\s*(?:name\s*=\s*)?["'])[^\n]*)?\n(?:[^\n]*\n){0,12}?\s*(?:async )?def (\w+)/g;
-const CLAP_ENUM = /#\[derive\([^)]*Subcommand[^)]*\)\]([^{]*)\{([\s\S]*?)\n\}/g;
+  /@(\w+)\.(?:command|group)\b(?!\(\s*(?:name\s*=\s*)?["'])(?:(?!\.command\b|\.group\b)[\s\S])*?^[ \t]*(?:async )?def (\w+)/gm;
+const CLAP_ENUM = /#\[derive\([^)]*Subcommand[^)]*\)\][\s\S]{0,2000}?^(?:pub\S* )?enum (\w+)[^{\n]*\{([\s\S]*?)\n\}/gm;
 /** A dispatch by hand, in a shell script or a `switch`. */
 const CASE = pattern(String.raw`^[ \t]*(?:case\s+["']${NAME}["']\s*[:,]|${NAME}(?:\s*\|\s*[\w-]+)*\)(?:\s|$))`);
 
 /** Declarations that do not say what they are added to, each after a text without which a file cannot have one. */
 const STANDALONE: [hint: string, pattern: RegExp][] = [
   ['new Command(', pattern(String.raw`new Command\(["']${NAME}`)],
+  // citty.
+  ['defineCommand', pattern(String.raw`\bmeta:\s*\{\s*name:\s*["']${NAME}`)],
   // Cobra.
   ['Use:', pattern(String.raw`\bUse:\s*"${NAME}`)],
   // The builder of clap.
@@ -39,10 +42,10 @@ export function subcommandsIn(text: string): Subcommand[] {
     text.includes(hint) ? [...text.matchAll(pattern)] : [];
   // Looking back from a match is many times quicker than a pattern that starts with any word.
   const wordBefore = (end: number): string => /\b\w+(?=\s*$)/.exec(text.slice(Math.max(end - 80, 0), end))?.[0] ?? '';
-  const variants = all(CLAP_ENUM, 'Subcommand').flatMap(({ 1: head = '', 2: body = '' }) =>
+  const variants = all(CLAP_ENUM, 'Subcommand').flatMap(({ 1: receiver = '', 2: body = '' }) =>
     (body.match(/(?<=^(?: {4}|\t))[A-Z]\w*/gm) ?? []).map((variant) => ({
       name: variant.replace(/(?<=.)[A-Z]/g, '-$&').toLowerCase(),
-      receiver: /\benum (\w+)/.exec(head)?.[1] ?? '',
+      receiver,
     })),
   );
   const cases = text.includes('case ') && /argv|Args|\$1|\$\{1/.test(text) ? [...text.matchAll(CASE)] : [];
@@ -65,11 +68,11 @@ const REGISTERS = /(?:(?:command|cmd|parser|name\b|case\b|==|register).*|\(\s*)$
 const PREVIOUS_ITEM = /["']([\w-]+)["'],\s*$/;
 
 /**
- * How often a name stands in quotes where a program could be taking it for a subcommand, other than in a known
+ * The lines on which a name stands in quotes where a program could be taking it for a subcommand, other than in a known
  * declaration. A list with a member that `isDeclared` elsewhere only mentions subcommands.
  */
-export function timesRegistered(text: string, name: string, isDeclared: (name: string) => boolean): number {
-  if (!text.includes(name)) return 0;
+export function registeringLines(text: string, name: string, isDeclared: (name: string) => boolean): string[] {
+  if (!text.includes(name)) return [];
   const quoted = [...text.matchAll(pattern(String.raw`["'\x60]${name}(?:["'\x60]( *(?::|=>|\||, *\w))?| [<[])`))];
   const registered = quoted.filter(({ 1: isKey, index }) => {
     const before = text.slice(Math.max(index - 80, 0), index);
@@ -77,5 +80,10 @@ export function timesRegistered(text: string, name: string, isDeclared: (name: s
       isKey || ALIASES.test(before) || (REGISTERS.test(before) && !isDeclared(PREVIOUS_ITEM.exec(before)?.[1] ?? ''))
     );
   });
-  return registered.length - subcommandsIn(text).filter((command) => command.name === name).length;
+  return registered
+    .filter(({ 0: written, index }) => {
+      const upToName = text.slice(Math.max(index - 80, 0), index + written.length);
+      return !subcommandsIn(upToName).some((command) => command.name === name);
+    })
+    .map(({ 0: written, index }) => text.slice(text.lastIndexOf('\n', index) + 1, index + written.length).trim());
 }
