@@ -2,6 +2,7 @@
 export interface Figures {
   hotspots?: Hotspot[];
   coupling?: { snapshots: { commit: string | undefined; date: string }[]; modules: ModuleCoupling[] };
+  reviewed?: Reviewed;
   [key: string]: unknown;
 }
 
@@ -18,4 +19,10 @@ export interface ModuleCoupling {
   instability: (number | null)[];
   outgoing: number[];
   incoming: number[];
+}
+
+/** Of the text that loads at every start, in estimated tokens. */
+export interface Reviewed {
+  tokens: number;
+  of: number;
 }

@@ -27,6 +27,7 @@ import {
   memoryIndex,
   promotedReflection,
 } from '../features/memory/index.ts';
+import { staleStatement } from '../features/review/index.ts';
 import { invalidRule, SCHEDULE_CHECKS } from '../features/rules/index.ts';
 import { dormantSkill } from '../features/skills/index.ts';
 import { STORE_CHECKS } from '../features/twining/index.ts';
@@ -38,6 +39,7 @@ export const CHECKS: ListedCheck[] = [
   staleSymbol,
   staleVersion,
   incompleteList,
+  staleStatement,
   brokenImport,
   brokenHook,
   brokenMcpServer,

@@ -2,7 +2,7 @@ import { unique } from '../core/collections.ts';
 import { UserError } from '../core/errors.ts';
 import type { Finding } from '../core/finding.ts';
 import { Claims } from '../core/plan/overlaps.ts';
-import type { Plan, Premise, Roots } from '../core/plan/plan.ts';
+import type { Part, Plan, Roots } from '../core/plan/plan.ts';
 import type { CheckReport } from '../core/report.ts';
 import type { Snapshot } from '../core/snapshot/snapshot.ts';
 import { forReview } from '../documents/edit.ts';
@@ -94,7 +94,7 @@ export function isFixable(finding: Finding): finding is Fixable {
   return finding.fix !== undefined;
 }
 
-export function pick(findings: Finding[], id: string, command: string): Fixable {
+export function withId(findings: Finding[], id: string, command: string): Finding {
   const finding = findings.find((one) => one.id === id);
   if (!finding) {
     throw new UserError(`There is no finding with the id ${id}. No files were modified.`, {
@@ -102,6 +102,11 @@ export function pick(findings: Finding[], id: string, command: string): Fixable 
       hint: `It may be mended already. \`harness-gc ${command}\` shows the current ids.`,
     });
   }
+  return finding;
+}
+
+export function pick(findings: Finding[], id: string, command: string): Fixable {
+  const finding = withId(findings, id, command);
   if (isFixable(finding)) return finding;
   throw new UserError(`${finding.file}:${finding.line} has no fix: ${finding.message}. No files were modified.`, {
     code: 'no-fix',
@@ -109,9 +114,9 @@ export function pick(findings: Finding[], id: string, command: string): Fixable 
   });
 }
 
-/** `premises` are what the choice of these fixes rests on. */
-export function planFixes(snapshot: Snapshot, findings: Fixable[], premises: Premise[] = []): Promise<Plan> {
-  return planOf({ snapshot }, [...findings.map(({ fix }) => fix), { operations: [], premises }]);
+/** `others` are what else the plan does, or rests on. */
+export function planFixes(snapshot: Snapshot, findings: Fixable[], others: Part[] = []): Promise<Plan> {
+  return planOf({ snapshot }, [...findings.map(({ fix }) => fix), ...others]);
 }
 
 /** Of two fixes for the same bytes the first stays. The next run offers the other, if it is still needed. */

@@ -5,7 +5,7 @@ import { amount, listed } from '../core/text/phrases.ts';
 import { code, prose } from './markdown-text.ts';
 import { printable } from './printable.ts';
 import { paragraphs } from './text.ts';
-import { detailSentences, failureSentences, fixesOf, summarySentence } from './wording.ts';
+import { coverageLines, detailSentences, failureSentences, fixesOf, summarySentence } from './wording.ts';
 
 /** GitHub refuses a comment of more than 65,536 characters. The rest is for the first and the last lines. */
 const ROOM = 62_000;
@@ -25,6 +25,7 @@ export function renderMarkdown(report: CheckReport, fixCommand: string | undefin
     ['## harness-gc'],
     [summarySentence(report)],
     safe > 0 && fixCommand ? [`${safe} can be fixed safely: ${code(printable(fixCommand))}`] : [],
+    coverageLines(report, code),
     told,
   ];
   const headingOf = (file: string): string => `### ${code(printable(file))}`;

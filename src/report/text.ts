@@ -1,10 +1,18 @@
+import type { Problem } from '../core/check.ts';
 import { groupBy } from '../core/collections.ts';
 import type { Finding, Severity } from '../core/finding.ts';
 import type { CheckReport } from '../core/report.ts';
 import { type Fold, foldSentence, foldsOf } from './folds.ts';
 import type { Paint, Style } from './paint.ts';
 import { printable } from './printable.ts';
-import { evidenceSentence, failureSentences, fixesOf, suggestionSentences, summarySentence } from './wording.ts';
+import {
+  coverageLines,
+  evidenceSentence,
+  failureSentences,
+  fixesOf,
+  suggestionSentences,
+  summarySentence,
+} from './wording.ts';
 
 const SEVERITY_STYLES: Record<Severity, Style> = { error: 'red', warning: 'yellow', info: 'blue' };
 const SEVERITY_WIDTH = 'warning'.length;
@@ -28,6 +36,7 @@ export function renderText(report: CheckReport, paint: Paint, fixCommand: string
     [
       paint('bold', summarySentence(report)),
       ...(safe > 0 && fixCommand ? [`${safe} can be fixed safely: ${paint('cyan', printable(fixCommand))}`] : []),
+      ...coverageLines(report, (command) => paint('cyan', command)),
     ],
   ]);
 }
@@ -74,13 +83,17 @@ export function findingLines(findings: Finding[], { paint, now, fixCommand, fold
 /** What was not examined, or not examined in full. */
 export function caveatLines(report: CheckReport, paint: Paint): string[] {
   return [
-    ...report.problems.flatMap(({ message, hint }) => [
-      `${paint('red', 'not checked:')} ${printable(message)}`,
-      `  ${printable(hint)}`,
-    ]),
+    ...problemLines(report.problems, paint),
     ...failureSentences(report).map((sentence) => `${paint('red', 'not checked:')} ${printable(sentence)}`),
     ...noteLines(report.notes, paint),
   ];
+}
+
+export function problemLines(problems: Problem[], paint: Paint): string[] {
+  return problems.flatMap(({ message, hint }) => [
+    `${paint('red', 'not checked:')} ${printable(message)}`,
+    `  ${printable(hint)}`,
+  ]);
 }
 
 export function noteLines(notes: string[], paint: Paint): string[] {

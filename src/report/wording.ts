@@ -1,6 +1,7 @@
 // Sentences that several formats share. They hold users' text as it is, for each format to escape in its own way.
 
 import { unique } from '../core/collections.ts';
+import type { Reviewed } from '../core/figures.ts';
 import type { Commit, Evidence, Finding, Severity } from '../core/finding.ts';
 import type { CheckReport } from '../core/report.ts';
 import { redact } from '../core/secrets/redact.ts';
@@ -103,4 +104,16 @@ function nothingCheckedSentence({ checks }: CheckReport): string {
 
 export function fixesOf(findings: Finding[], safety: 'safe' | 'review'): Finding[] {
   return findings.filter(({ fix }) => fix?.safety === safety);
+}
+
+/** Rounded down, so that 100% means all of it. */
+export function reviewedSentence({ tokens, of }: Reviewed): string {
+  return `${Math.floor((100 * tokens) / of)}% of the always-loaded text has been reviewed`;
+}
+
+/** What a clean check does not cover, and the command that would. `mark` sets the command off. */
+export function coverageLines({ figures }: CheckReport, mark: (command: string) => string): string[] {
+  const reviewed = figures?.reviewed;
+  if (!reviewed) return [];
+  return [reviewedSentence(reviewed) + (reviewed.tokens < reviewed.of ? `: ${mark('harness-gc review')}` : '.')];
 }

@@ -12,6 +12,7 @@ import { treeOf } from '../support/plans.ts';
 import { BIN, json, type Project, repository } from '../support/project.ts';
 import { entry, log } from '../support/reflections.ts';
 import { serve } from '../support/registry.ts';
+import { answerFor, GUIDE, shop, WITNESSES } from '../support/review.ts';
 import { FRESHNESS, rule, withMovedFile } from '../support/rules.ts';
 import { BOARD, decision, entity, filesBackend, idsIn, NOW, post, store } from '../support/store.ts';
 
@@ -50,6 +51,8 @@ test('the tools say what they are, and each refuses arguments of the wrong type'
     ['gc_check', true, false, true],
     ['gc_fix', false, true, true],
     ['gc_undo', false, true, true],
+    ['gc_review', true, false, true],
+    ['gc_answer', false, true, true],
     ['gc_rules', true, false, true],
     ['reflections_read', true, false, true],
     ['twining_housekeeping', false, true, false],
@@ -57,7 +60,7 @@ test('the tools say what they are, and each refuses arguments of the wrong type'
     ['twining_unarchive', false, false, false],
     ['twining_amend', false, false, false],
   ]);
-  expect(Object.keys(tools[5].inputSchema.properties)).toHaveLength(12);
+  expect(Object.keys(tools[7].inputSchema.properties)).toHaveLength(12);
   for (const { name, inputSchema } of tools) {
     for (const key of Object.keys(inputSchema.properties))
       expect([name, key, (await call(name, { [key]: [[null]] })).isError]).toEqual([name, key, true]);
@@ -297,4 +300,23 @@ test('a slip in the input of a tool that writes is refused', async () => {
     expect((await call(name, { ...input, execute: true })).isError).toBe(true);
   expect((await call('twining_housekeeping', { execute: true, stale_day: 90 })).message).toContain('"stale_days"?');
   expect(treeOf(project.root, 'all')).toEqual(before);
+});
+
+test('a review goes on, a result at a time, until nothing is due', async () => {
+  const sections = Array.from({ length: 12 }, (_, at) => `## Part ${at}\n\n${'Take care of this part. '.repeat(80)}\n`);
+  const project = shop({ 'CLAUDE.md': [GUIDE, ...sections].join('\n') });
+  const { call } = await connect(project);
+  const all = answerFor(project, WITNESSES).passages;
+  const answerTo = ({ passages }) => ({ passages: all.filter(({ id }) => passages.some((one) => one.id === id)) });
+  const first = await call('gc_review');
+  expect([first.passages.length + first.more, first.more > 0, JSON.stringify(first).length < 30_000]).toEqual([
+    14,
+    true,
+    true,
+  ]);
+  expect(await call('gc_answer', answerTo(first))).toMatchObject({ executed: false, accepted: 3 });
+  expect(project.git('status', '--porcelain')).toBe('');
+  expect(await call('gc_answer', { ...answerTo(first), execute: true })).toMatchObject({ executed: true, dropped: [] });
+  const { reviewed } = await call('gc_answer', { ...answerTo(await call('gc_review')), execute: true });
+  expect([reviewed.tokens, (await call('gc_review')).passages]).toEqual([reviewed.of, []]);
 });

@@ -20,6 +20,7 @@ import {
 import { STALE, staleProject } from './plans.ts';
 import { type Files, json, Project, repository, skill } from './project.ts';
 import { entry, log, promoted } from './reflections.ts';
+import { answerFor, GUIDE, LEDGER, saved, shop, WITNESSES } from './review.ts';
 import { FIXING, FRESHNESS, rule, withMovedFile } from './rules.ts';
 import { handWritten, learned, Transcript, withSkills } from './skills.ts';
 import * as twining from './store.ts';
@@ -91,6 +92,19 @@ const INSTRUCTIONS: Scenario[] = [
     target: 'CLAUDE.md',
     relies,
     pin: ignoring('CLAUDE.md'),
+  },
+  {
+    command: 'review',
+    args: ['--answer', '../answer.json'],
+    collects: 'saves',
+    slips: [['--budget', '']],
+    make(note) {
+      const project = shop({ ...POLICY, 'CLAUDE.md': `${GUIDE}A ${note} here.\n` });
+      saved(project, answerFor(project, WITNESSES));
+      return project;
+    },
+    target: LEDGER,
+    relies,
   },
   {
     command: 'apply',
@@ -412,6 +426,7 @@ export const READERS: Record<string, Scenario['make']> = {
   log: (note) => after(stale(note), 'fix', '--execute'),
   erase: (note) => after(stale(note), 'fix', '--execute'),
   explain: stale,
+  review: stale,
   'fleet check .': stale,
   rules: ruled,
   trust: ruled,

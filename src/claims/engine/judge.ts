@@ -2,6 +2,7 @@ import type { CheckContext, Problem } from '../../core/check.ts';
 import type { Evidence, Fix, Observation } from '../../core/finding.ts';
 import { cuesAround } from '../../documents/cues.ts';
 import { discover } from '../../documents/discover.ts';
+import type { Document } from '../../documents/document.ts';
 import { placeOf, textFix, unlessInDoubt } from '../../documents/edit.ts';
 import { changeEvidence } from '../../documents/evidence.ts';
 import { Reader } from '../../documents/reader.ts';
@@ -21,9 +22,13 @@ export interface Judged {
   notes?: string[];
 }
 
-/** Extracts a kind's claims from every document, and reports those that are false today. */
-export async function judgeKind<Own extends Claim>(context: CheckContext, kind: ClaimKind<Own>): Promise<Judged> {
-  const { found, references, problems } = await judgeClaims(context, kind);
+/** Extracts a kind's claims from every document, or from those given, and reports those that are false today. */
+export async function judgeKind<Own extends Claim>(
+  context: CheckContext,
+  kind: ClaimKind<Own>,
+  documents?: Document[],
+): Promise<Judged> {
+  const { found, references, problems } = await judgeClaims(context, kind, documents);
   return { observations: found.map(({ observation }) => observation), references, problems };
 }
 
@@ -31,13 +36,14 @@ export async function judgeKind<Own extends Claim>(context: CheckContext, kind: 
 export async function judgeClaims<Own extends Claim>(
   context: CheckContext,
   kind: ClaimKind<Own>,
+  given?: Document[],
 ): Promise<{
   held: Own[];
   found: { claim: Own; observation: Observation }[];
   references: number;
   problems: Problem[];
 }> {
-  const { documents } = await discover(context);
+  const documents = given ?? (await discover(context)).documents;
   const reader = new Reader(context);
   const world = today(context, reader);
   const claims = (await Promise.all(documents.map((document) => kind.extract(document, context)))).flat();

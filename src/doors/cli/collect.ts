@@ -13,6 +13,8 @@ export interface Collection {
   plan: Plan;
   /** The words after `harness-gc`. */
   command: string[];
+  /** Its arguments and flags, for the command that applies a preview. */
+  words?: string[];
   preview(): string[][];
   /** What to say when asking, when it is done, when it is only previewed, and when the plan is empty. */
   question: string;
@@ -58,7 +60,7 @@ export async function collectPlan(
 export async function seekConsent(
   invocation: Invocation,
   flags: CollectFlags,
-  offer: Pick<Collection, 'command' | 'preview' | 'question' | 'outlook'> & { user?: boolean },
+  offer: Pick<Collection, 'command' | 'words' | 'preview' | 'question' | 'outlook'> & { user?: boolean },
 ): Promise<{ wasShown: boolean; instead?: string }> {
   const { cwd, progress } = invocation;
   const wasShown = mayAsk(invocation, flags);
@@ -71,7 +73,7 @@ export async function seekConsent(
   } else if (!flags.execute) {
     const next =
       flags.savePlan === undefined
-        ? commandLine(cwd, ...offer.command, '--execute')
+        ? commandLine(cwd, ...offer.command, ...(offer.words ?? []), '--execute')
         : applyCommand(cwd, flags.savePlan, offer.user);
     return { wasShown, instead: previewLine({ outlook: offer.outlook, next }) };
   }

@@ -6,7 +6,8 @@ import type { EXIT } from './exit-codes.ts';
 import type { Progress } from './progress.ts';
 
 export const FORMATS = ['text', 'json', 'sarif', 'github', 'markdown', 'html'] as const;
-export type Format = (typeof FORMATS)[number];
+/** `prompt` is a brief for a model. */
+export type Format = (typeof FORMATS)[number] | 'prompt';
 
 /** The flags that all commands share, validated. */
 export interface Invocation {

@@ -23,6 +23,13 @@ const EXAMPLES: Record<string, Example[]> = {
     ['fix --execute', 'apply the safe fixes'],
     ['fix --finding ID', 'pick a fix that needs review'],
     ['fix --save-plan plan.json', 'decide now, apply later'],
+    ['fix --format prompt', 'a brief on the other findings, for a model'],
+  ],
+  review: [
+    ['review', 'see what is due, and its size'],
+    ['review --agent claude', 'have it read, and see the findings'],
+    ['review --agent claude --execute', 'record that; answers are not paid for twice'],
+    ['review docs --budget 20000 --format prompt', 'a brief for any other reader'],
   ],
   undo: [
     ['undo --to ../originals', 'get the originals of files that were edited since'],

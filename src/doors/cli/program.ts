@@ -8,6 +8,7 @@ import { declareFleet } from './fleet-commands.ts';
 import { type CommonFlags, usageError } from './invocation.ts';
 import { declareKnowledge, declareRetention, declareRetire } from './lifecycle-commands.ts';
 import { declareReflections } from './reflections-commands.ts';
+import { addReaderFlags, declareReview, READER_FORMATS } from './review-commands.ts';
 import { declareInit, declareRules, declareRun } from './rules-commands.ts';
 import { declareSkills } from './skills-commands.ts';
 import { declareStore } from './store-commands.ts';
@@ -43,7 +44,7 @@ export class CommandLine {
     .option('-C <dir>', 'run as if started in this folder')
     .option(
       '--format <format>',
-      'text or json; for check and run also sarif, github, markdown or html; for fleet check also html',
+      'text or json; for check and run also sarif, github, markdown or html; for fleet check also html; for review and fix also prompt',
     )
     .option('--json', 'short for --format json')
     .option('--output <file>', 'write the result to a file, not to stdout')
@@ -83,11 +84,17 @@ export class CommandLine {
         this.choose(async (call) => (await import('./commands/check.ts')).check(call, { ...flags, paths }), FORMATS);
       });
 
-    addCollectFlags(addScopeFlags(this.declare('fix', 'show the safe fixes as a diff, and apply them if you agree')))
-      .addOption(findingOption())
-      .action((paths, flags) =>
-        this.choose(async (call) => (await import('./commands/fix.ts')).fix(call, { ...flags, paths })),
-      );
+    const fix = addScopeFlags(
+      this.declare('fix', 'show the safe fixes as a diff, and apply them if you agree'),
+    ).addOption(findingOption());
+    addCollectFlags(addReaderFlags(fix, 'work out the edits that have no safe fix')).action((paths, flags) =>
+      this.choose(async (call) => (await import('./commands/fix.ts')).fix(call, { ...flags, paths }), READER_FORMATS),
+    );
+
+    declareReview(
+      this.declare('review', 'have a model read the instructions once, so that every check can test them'),
+      this.choose,
+    );
 
     this.declare('undo', 'take back the last run, or a named one')
       .argument('[run]', 'a run id from "log"')

@@ -17,10 +17,6 @@ interface Setting extends HealthOptions {
 export async function loadReporter(format: Format, setting: Setting): Promise<Reporter> {
   const { fixCommand, summary, all } = setting;
   switch (format) {
-    case 'text': {
-      const { renderText } = await import('../../report/text.ts');
-      return ({ report }, paint) => renderText(report, paint, fixCommand, all);
-    }
     case 'json': {
       const { printJson, reportJson } = await import('../../report/json.ts');
       return ({ report }) => printJson(reportJson(report));
@@ -47,6 +43,10 @@ export async function loadReporter(format: Format, setting: Setting): Promise<Re
         import('./health/health.ts'),
       ]);
       return async ({ project, report }) => renderHealth(await healthOf(project, report, setting), fixCommand);
+    }
+    default: {
+      const { renderText } = await import('../../report/text.ts');
+      return ({ report }, paint) => renderText(report, paint, fixCommand, all);
     }
   }
 }

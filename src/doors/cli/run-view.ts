@@ -2,9 +2,17 @@ import type { Finding } from '../../core/finding.ts';
 import { overlay } from '../../core/snapshot/overlay.ts';
 import { listed } from '../../core/text/phrases.ts';
 import type { RuleRun } from '../../features/rules/index.ts';
-import { errorLines, issueLines, isWrite, ruleHeading, ruleLines, totalsSentence } from '../../features/rules/index.ts';
+import {
+  errorLines,
+  issueLines,
+  isWrite,
+  ruleHeading,
+  ruleLines,
+  runSummary,
+  totalsSentence,
+} from '../../features/rules/index.ts';
 import { diffLines } from '../../report/diff.ts';
-import { extentOf, fixSummary } from '../../report/fix.ts';
+import { extentOf } from '../../report/fix.ts';
 import type { Paint } from '../../report/paint.ts';
 import { printable } from '../../report/printable.ts';
 import { findingLines, noteLines } from '../../report/text.ts';
@@ -94,7 +102,7 @@ export class RunView {
       ];
     }
     if (run.executed)
-      return run.runId === undefined ? [] : [doneLine(cwd, { summary: fixSummary(run), runId: run.runId }, this.paint)];
+      return run.runId === undefined ? [] : [doneLine(cwd, { summary: runSummary(run), runId: run.runId }, this.paint)];
     const hasSideEffects = run.rules.some(({ changedFiles }) => changedFiles?.length);
     if (run.savedPlan !== undefined) {
       const next = commandLine(cwd, 'apply', run.savedPlan);
@@ -105,6 +113,7 @@ export class RunView {
     const acts = [
       ...(run.chosen.length > 0 ? [`fix ${extentOf(run)}`] : []),
       ...(run.issues?.some(isWrite) ? ['change the issues'] : []),
+      ...(run.review ? ['record the review'] : []),
       'record this run',
     ];
     const words = flagWords({

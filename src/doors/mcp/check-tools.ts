@@ -188,7 +188,7 @@ function listing(report: CheckReport, limit = 50, bounds: Bounds): z.input<typeo
 }
 
 /** No input reaches trust, the network, the user's own files, or another project. */
-async function optionsOf(
+export async function optionsOf(
   { root, options: { env, now } }: Toolbox,
   { paths = [], only, skip, docs, all, since }: z.output<typeof checkScope>,
 ): Promise<CheckOptions> {

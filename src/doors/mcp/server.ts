@@ -5,6 +5,7 @@ import { findRoot } from '../../engine/root.ts';
 import type { StoreOptions } from '../../features/twining/index.ts';
 import { addCheckTools } from './check-tools.ts';
 import { addReadingTools } from './reading-tools.ts';
+import { addReviewTools } from './review-tools.ts';
 import { Toolbox } from './toolbox.ts';
 import { addTwiningTools } from './twining-tools.ts';
 
@@ -17,7 +18,7 @@ export async function serve(options: StoreOptions): Promise<void> {
   serveStdio(() => {
     const server = new McpServer({ name: 'harness-gc', version: manifest.version }, { instructions: INSTRUCTIONS });
     const toolbox = new Toolbox(server, root, options);
-    for (const add of [addCheckTools, addReadingTools, addTwiningTools]) add(toolbox);
+    for (const add of [addCheckTools, addReviewTools, addReadingTools, addTwiningTools]) add(toolbox);
     return server;
   });
 }

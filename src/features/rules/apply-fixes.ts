@@ -18,6 +18,7 @@ import type { RuleResult } from './rule-report.ts';
 interface Commit {
   rule: RuleResult;
   findings: Finding[];
+  review?: RuleRun['review'];
   files: Map<string, Committed>;
 }
 
@@ -26,11 +27,11 @@ interface Commit {
  * wrong joins the errors, and `chosen` is then what was fixed.
  */
 export async function applyFixes(run: RuleRun, shouldCommit: boolean): Promise<RuleRun> {
-  if (run.chosen.length === 0) return run;
+  if (run.plan.operations.length === 0) return run;
   const { env, now } = run.options;
   const { root } = run.project;
   const [errors, notes] = [[...run.errors], [...run.notes]];
-  let done = await choose(run, []);
+  let done = await choose({ ...run, review: undefined }, []);
   try {
     const repository = shouldCommit ? await openRepository(root, env) : undefined;
     if (typeof repository === 'string') notes.push(`Nothing was committed: ${repository}.`);
@@ -38,7 +39,7 @@ export async function applyFixes(run: RuleRun, shouldCommit: boolean): Promise<R
     const commits = committer ? await prepareCommits(run, committer, errors) : [];
     const allowed = committer
       ? await choose(
-          run,
+          { ...run, review: commits.find(({ review }) => review)?.review },
           commits.flatMap(({ findings }) => findings),
         )
       : run;
@@ -48,7 +49,7 @@ export async function applyFixes(run: RuleRun, shouldCommit: boolean): Promise<R
       root,
       plan: allowed.plan,
       command: 'run',
-      summary: fixSummary(allowed),
+      summary: runSummary(allowed),
       now,
       env,
     });
@@ -56,7 +57,8 @@ export async function applyFixes(run: RuleRun, shouldCommit: boolean): Promise<R
     notes.push(...execution.notes);
     for (const commit of commits) {
       const { rule, findings, files } = await withoutIgnored(run, commit);
-      if (files.size > 0) rule.commit = await committer?.commit(commitMessage(rule, findings), files);
+      if (files.size > 0)
+        rule.commit = await committer?.commit(commitMessage(rule, findings, commit.review?.extent), files);
     }
     if (commits.some(({ rule }) => rule.commit))
       notes.push('No git hook ran for the commits, since a hook could add files to them. An undo leaves the commits.');
@@ -65,6 +67,13 @@ export async function applyFixes(run: RuleRun, shouldCommit: boolean): Promise<R
     errors.push(error);
   }
   return { ...done, errors, notes };
+}
+
+/** The run's line in the log. */
+export function runSummary({ chosen, plan, review }: RuleRun): string {
+  const fixed = fixSummary({ chosen, plan });
+  if (!review) return fixed;
+  return chosen.length > 0 ? `${fixed}, and reviewed ${review.extent}` : `Reviewed ${review.extent}`;
 }
 
 /** Asked once the fixes stand, since they may add ignore rules. A finding quotes its file, so the message leaves it out too. */
@@ -96,9 +105,10 @@ async function prepareCommits(run: RuleRun, committer: Committer, errors: UserEr
   const byRule = fixesByRule(run);
   const commits: Commit[] = [];
   for (const rule of run.rules) {
-    const findings = byRule.get(rule);
-    if (!findings) continue;
-    const paths = pathsOf(await planOf(run, findings), run.project.context.snapshot);
+    const findings = byRule.get(rule) ?? [];
+    const review = run.review?.ruleKey === rule.key ? run.review : undefined;
+    if (findings.length === 0 && !review) continue;
+    const paths = pathsOf(await planOf({ ...run, review }, findings), run.project.context.snapshot);
     const refusal = (await committer.obstacleTo(paths)) ?? (await uncommittedCause(run, findings));
     if (refusal) {
       if (!errors.some(({ message }) => message === refusal.message)) errors.push(refusal);
@@ -108,7 +118,7 @@ async function prepareCommits(run: RuleRun, committer: Committer, errors: UserEr
     const after = await overlay(run.project.context.snapshot, operations);
     const files = new Map<string, Committed>();
     for (const path of paths) files.set(path, await contentOf(after, path));
-    commits.push({ rule, findings, files });
+    commits.push({ rule, findings, review, files });
   }
   return commits;
 }

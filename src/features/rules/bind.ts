@@ -17,6 +17,8 @@ export interface BuiltIns {
   checks: ListedCheck[];
   scope: CheckContext['scope'];
   thresholds: Partial<Policy['thresholds']>;
+  /** With `--agent`, a review follows them. */
+  reviews?: boolean | undefined;
   /** Present if they do only part of the rule. */
   covers?: string;
 }
@@ -36,9 +38,11 @@ export interface Bound {
 
 /** A Tool that can run wins. Otherwise the name chooses built-in checks, and failing that an agent has to do it. */
 export async function bind(context: CheckContext, rule: Rule): Promise<Bound> {
-  const wantsAgent = rule.enforcement === 'agent';
   const entry = await entryFor(rule.name);
   const own = ownCommandIn(rule.tool);
+  // A rule that is nothing but a review has no other question for the agent.
+  const isReview = own ? own.reviews : entry?.reviews && entry.covers === undefined;
+  const wantsAgent = rule.enforcement === 'agent' && !isReview;
   try {
     if (own) return { rule, binding: 'check', wantsAgent, builtIns: await fromTool(context, rule, own, entry) };
   } catch (error) {
@@ -88,12 +92,16 @@ export async function commandOfRule(
   return { command, obstacle: trust === 'trusted' ? undefined : { status: 'skipped', reason: `its command ${need}` } };
 }
 
-async function fromEntry(rule: Rule, { checks, parts, docs = false, covers, limit }: Entry): Promise<BuiltIns> {
+async function fromEntry(
+  rule: Rule,
+  { checks, parts, docs = false, reviews, covers, limit }: Entry,
+): Promise<BuiltIns> {
   const most = limit && countOf(rule, limit[1]);
   return {
     checks: (await selectChecks(checks)).map((check) => narrowed(check, parts?.[check.id])),
     scope: { paths: [], docs, named: checks },
     thresholds: limit && most !== undefined ? { [limit[0]]: most } : {},
+    reviews,
     covers,
   };
 }
@@ -107,7 +115,7 @@ function narrowed(check: ListedCheck, find: Check['find'] | undefined): ListedCh
 async function fromTool(
   { snapshot }: CheckContext,
   rule: Rule,
-  { only, skip, paths: written, docs }: OwnCommand,
+  { only, skip, paths: written, docs, reviews }: OwnCommand,
   entry: Entry | undefined,
 ): Promise<BuiltIns> {
   const paths = written.map((one) => {
@@ -125,7 +133,7 @@ async function fromTool(
   // A Tool that spells out its name's checks means the same subject and limit as the name.
   const isUsual = entry && skip.length === 0 && only?.toSorted().join() === entry.checks.toSorted().join();
   const covers = rule.enforcement === 'agent' ? entry?.covers : undefined;
-  return isUsual ? { ...(await fromEntry(rule, entry)), scope, covers } : { checks, scope, thresholds: {} };
+  return isUsual ? { ...(await fromEntry(rule, entry)), scope, covers } : { checks, scope, thresholds: {}, reviews };
 }
 
 /** What a reader must know to weigh the rule's status. */

@@ -23,6 +23,8 @@ export interface Entry {
   /** For a check with several subjects, the part that this rule is about. */
   parts?: Record<string, Check['find']>;
   docs?: boolean;
+  /** With `--agent`, it has the passages read that are due. */
+  reviews?: boolean;
   /** Present if the checks do only part of what the name promises. Completes "built-in checks cover only". */
   covers?: string;
   /** The limit that the rule may give, and its unit in prose. */
@@ -57,10 +59,12 @@ const driftedConventions: Check['find'] = async (context) => {
 const entries = (): Entry[] => [
   {
     names: ['Documentation freshness', 'Stale documentation check', 'Stale documentation', 'Stale references'],
-    checks: ['stale-path', 'stale-command', 'stale-link', 'stale-symbol', 'incomplete-list'],
+    checks: ['stale-path', 'stale-command', 'stale-link', 'stale-symbol', 'incomplete-list', 'stale-statement'],
     docs: true,
+    reviews: true,
     covers: 'the paths, commands, links, symbols and lists in Markdown',
   },
+  { names: ['Instruction review'], checks: ['stale-statement'], reviews: true },
   { names: ['Outdated version numbers'], checks: ['stale-version'], docs: true },
   { names: ['Dependency currency'], checks: ['vulnerable-dependency', 'lagging-dependency'] },
   { names: ['Known vulnerabilities'], checks: ['vulnerable-dependency'] },

@@ -6,6 +6,7 @@ import type { Plan } from '../../core/plan/plan.ts';
 import type { CheckReport } from '../../core/report.ts';
 import { StateStore } from '../../core/state.ts';
 import { amount } from '../../core/text/phrases.ts';
+import { withAbsolutePaths } from '../../engine/agent-command.ts';
 import { type Examination, reasonOf } from '../../engine/examine.ts';
 import { checkIds } from '../../engine/extensions.ts';
 import { byPlace } from '../../engine/findings.ts';
@@ -19,8 +20,8 @@ import { RuleExaminer } from './rule-examiner.ts';
 import { RuleMemory } from './rule-memory.ts';
 import type { RuleResult, RunReport } from './rule-report.ts';
 import { findRules, type Rulebook, refuseStrayRules, rulebookOf } from './rulebook.ts';
-import { withAbsolutePaths } from './running/absolute-paths.ts';
 import { isRuleDue } from './running/due.ts';
+import type { RuleReview } from './running/review-rule.ts';
 
 const DEFAULT_BUDGET_USD = 1;
 
@@ -56,6 +57,8 @@ export interface RuleRun extends RunReport {
   examinations: Examination[];
   /** Fixes that were chosen, and overlap another or do not work together with it. The next run offers them again. */
   deferred: Finding[];
+  /** Its change to the ledger is part of the plan, whichever fixes are chosen. */
+  review?: (RuleReview & { ruleKey: string }) | undefined;
 }
 
 export async function examineRules(options: RunOptions): Promise<RuleRun> {
@@ -90,10 +93,13 @@ export async function examineRules(options: RunOptions): Promise<RuleRun> {
     if (examiner.result.changedFiles?.length) project = await openProject(where);
   }
   const contextFor = contextsOf(project.context, await checkIds());
+  // One review serves all rules. Picking a fix is no reason to ask for one.
+  const reviewer = options.findingIds ? undefined : examiners.find(({ bound }) => bound.builtIns?.reviews);
   for (const examiner of examiners) {
     onProgress?.(examiner.bound.rule.name);
     if (examiner.bound.rule.autoFix) await examiner.runCommand(project);
     await examiner.runChecks(project, contextFor);
+    if (examiner === reviewer) await examiner.runReview(project);
     await examiner.runAgent(project);
   }
 
@@ -111,6 +117,7 @@ export async function examineRules(options: RunOptions): Promise<RuleRun> {
     options,
     examinations: examiners.flatMap(({ examination }) => examination ?? []),
     rules: results,
+    review: reviewer?.review && { ...reviewer.review, ruleKey: reviewer.bound.rule.key },
     report,
     chosen: [],
     deferred: [],
@@ -141,9 +148,11 @@ export async function choose(run: RuleRun, findings: Finding[]): Promise<RuleRun
 }
 
 /** The rules are an input too: taking back a rule's permission must stop its plan. */
-export async function planOf({ project, rulebook, options }: RuleRun, findings: Finding[]): Promise<Plan> {
+export async function planOf({ project, rulebook, options, review }: RuleRun, findings: Finding[]): Promise<Plan> {
+  const permission = { operations: [], premises: [{ path: rulebook.harness.file.path, state: 'content' as const }] };
   const plan = await planFixes(project.context.snapshot, findings.filter(isFixable), [
-    { path: rulebook.harness.file.path, state: 'content' },
+    permission,
+    ...(review ? [review.part] : []),
   ]);
   return keepPrivateIn(project, plan, options.env);
 }

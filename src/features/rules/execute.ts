@@ -34,6 +34,7 @@ export async function executeRun(planned: RuleRun, { commit, filing, publish }: 
   const owed = new Set([...planned.chosen, ...planned.deferred].map(({ id }) => id).filter((id) => !delivered.has(id)));
   const isOwing = (rule: RuleResult): boolean =>
     filing?.failure !== undefined ||
+    (planned.review?.ruleKey === rule.key && !(run.review && isWhole && isPublished)) ||
     (Boolean(rule.dropped) && !rule.findings.some(({ check }) => check === 'agent')) ||
     rule.findings.some(({ id }) => owed.has(id)) ||
     (run.issues ?? []).some(
@@ -50,6 +51,6 @@ export async function executeRun(planned: RuleRun, { commit, filing, publish }: 
 function record({ memory }: RuleRun, { key, status, checks }: RuleResult): void {
   const last = memory.lastRunOf(key);
   const time = status === 'passed' || status === 'findings' ? new Date().toISOString() : undefined;
-  const agentTime = checks.some(({ id }) => id === 'agent') ? time : undefined;
+  const agentTime = checks.some(({ id }) => id === 'agent' || id === 'review') ? time : undefined;
   memory.recordRun(key, { time: time ?? last?.time, agentTime: agentTime ?? last?.agentTime, status });
 }

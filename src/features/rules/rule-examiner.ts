@@ -10,12 +10,14 @@ import { proposeFor } from '../../engine/fix.ts';
 import { asOffered } from '../../engine/offers.ts';
 import type { Project } from '../../engine/project.ts';
 import type { RunLimits } from '../../system/programs/run-limits.ts';
+import { staleStatement } from '../review/index.ts';
 import { type Bound, type BuiltIns, caveatsOf } from './bind.ts';
 import type { RuleMemory } from './rule-memory.ts';
 import type { RuleResult } from './rule-report.ts';
 import { verifyAnswer } from './running/agent-answer.ts';
 import { ANSWER_SCHEMA, briefOf } from './running/agent-brief.ts';
 import { runCommand } from './running/command-rule.ts';
+import { type RuleReview, reviewForRule } from './running/review-rule.ts';
 
 const NEEDS_AGENT = 'it needs an agent: pass --agent claude, --agent codex, or --agent with a command of your own';
 
@@ -30,6 +32,8 @@ export interface Setting {
   all?: boolean;
   findingIds?: string[];
   writes?: boolean;
+  onNotice?: (text: string) => void;
+  onProgress?: (text: string) => void;
 }
 
 /** Carries out one rule, part by part. Whatever goes wrong ends up in its result. */
@@ -37,6 +41,7 @@ export class RuleExaminer {
   /** Of its built-in checks. */
   report: CheckReport | undefined;
   examination: Examination | undefined;
+  review: RuleReview | undefined;
   private readonly checks: CheckStatus[] = [];
   private readonly findings: Finding[] = [];
   private readonly notes: string[] = [];
@@ -79,6 +84,28 @@ export class RuleExaminer {
     }
   }
 
+  /** The rule's checks have run, so `stale-statement` has reported what earlier reviews left. */
+  async runReview(project: Project): Promise<void> {
+    const { agent, runLimits, budgetUsd, unconfined, onNotice, onProgress } = this.setting;
+    if (agent === undefined) return;
+    try {
+      const { env, seconds } = runLimits;
+      const options = { agent, env, seconds, budgetUsd, unconfined, onNotice, onStep: onProgress };
+      const { review, findings, notes, costUsd, failures } = await reviewForRule(project, this.findings, options);
+      this.review = review;
+      this.findings.splice(0, Infinity, ...findings);
+      this.notes.push(...notes);
+      this.addCost(costUsd);
+      const hasFindings = findings.some(({ check }) => check === staleStatement.id);
+      const own = this.checks.find(({ id, status }) => id === staleStatement.id && status !== 'failed');
+      if (own) Object.assign(own, { status: hasFindings ? 'findings' : 'passed', reason: undefined });
+      const reason = failures.join(' ') || undefined;
+      this.checks.push({ id: 'review', status: reason ? 'failed' : 'passed', reason });
+    } catch (error) {
+      this.checks.push({ id: 'review', status: 'failed', reason: reasonOf(error) });
+    }
+  }
+
   async runAgent(project: Project): Promise<void> {
     const { rule, wantsAgent, builtIns } = this.bound;
     const { agent, memory, runLimits, budgetUsd, unconfined } = this.setting;
@@ -87,7 +114,7 @@ export class RuleExaminer {
     await this.part('agent', project, async (fail) => {
       let answer = kept;
       if (answer === undefined && agent !== undefined) {
-        const { askAgent } = await import('../../system/agents/ask.ts');
+        const { withAgent } = await import('../../system/agents/ask.ts');
         const ran = this.checks
           .filter(({ status }) => status === 'passed' || status === 'findings')
           .map(({ id }) => id);
@@ -96,9 +123,13 @@ export class RuleExaminer {
           this.findings,
           builtIns && ran.length > 0 ? (builtIns.covers ?? ran.join(', ')) : undefined,
         );
-        const question = { agent, prompt, schema: ANSWER_SCHEMA, budgetUsd, unconfined };
-        const reply = await askAgent(runLimits, project.context.snapshot, question);
-        ({ answer, costUsd: this.seen.costUsd } = reply);
+        const setup = { agent, schema: ANSWER_SCHEMA, budgetUsd, unconfined };
+        const reply = await withAgent(runLimits, project.context.snapshot, setup, async (ask, isConfined) => ({
+          ...(await ask(prompt)),
+          isConfined,
+        }));
+        answer = reply.answer;
+        this.addCost(reply.costUsd);
         if (!reply.isConfined) this.notes.push('the agent was not confined, and could read any file of yours');
         if (reply.obstacle) fail(reply.obstacle);
         this.keep(() => memory.keepAnswer(rule.key, answer));
@@ -130,9 +161,12 @@ export class RuleExaminer {
           ...(obstacle ? [obstacle.reason] : []),
           ...(wantsAgent ? [binding === 'check' ? 'an agent could look further, with --agent' : NEEDS_AGENT] : []),
         ];
-    const gaps = [...groupBy(having('skipped'), ({ reason }) => reason)].map(
-      ([reason, checks]) => `${checks.map(({ id }) => id).join(' and ')} did not run: ${reason}`,
-    );
+    const gaps = [
+      ...groupBy(
+        having('skipped').filter(({ id }) => id !== staleStatement.id),
+        ({ reason }) => reason,
+      ),
+    ].map(([reason, checks]) => `${checks.map(({ id }) => id).join(' and ')} did not run: ${reason}`);
     return {
       key: rule.key,
       name: rule.name,
@@ -152,6 +186,10 @@ export class RuleExaminer {
         : [],
       ...this.seen,
     };
+  }
+
+  private addCost(usd: number | undefined): void {
+    if (usd !== undefined) this.seen.costUsd = (this.seen.costUsd ?? 0) + usd;
   }
 
   /** `find` calls `fail` when it did not see everything. What it found then still counts. */

@@ -12,37 +12,38 @@ import { runInShell, runProgram } from '../programs/run.ts';
 import { LIMIT_HINT, type RunLimits } from '../programs/run-limits.ts';
 import { inScratchFolder, withoutGitPlaces } from '../programs/scratch.ts';
 import { AGENT_CLIENTS, OWN_AGENT } from './clients.ts';
+import { type AnswerSchema, listKeyOf } from './schema.ts';
 import { type Client, cannotConfine, fieldsOf, type Reply } from './session.ts';
 
 /** No model reads a larger file. */
 const MOST_COPIED_BYTES = 16 * 1024 * 1024;
 const UNKNOWN_FLAG = /^error: .*'--(?:restricted|strict-config)'/m;
 
-export interface Question {
+interface AgentSetup {
   /** `claude`, `codex`, or a command line. */
   agent: string;
-  prompt: string;
-  schema: object;
+  schema: AnswerSchema;
+  /** For one question. */
   budgetUsd: number;
   /** `claude` and `codex` may read outside the copy, as a command line always can. */
-  unconfined?: boolean;
+  unconfined?: boolean | undefined;
 }
 
-export interface Answered extends Pick<Reply, 'answer' | 'costUsd'> {
-  isConfined: boolean;
+interface Answered extends Pick<Reply, 'answer' | 'costUsd'> {
   /** Why its answer may leave things out, if there is a sign that it could not look. */
   obstacle?: UserError;
 }
 
 /**
- * The agent works in a copy, which lacks what git ignores. It lacks the history too, which would name the real folder and
- * may hold a `.env` that was once committed or stashed.
+ * Lets `work` ask an agent any number of questions, also at once. The agent works in a copy, which lacks what git ignores.
+ * It lacks the history too, which would name the real folder and may hold a `.env` that was once committed or stashed.
  */
-export function askAgent(
+export function withAgent<Value>(
   runLimits: RunLimits,
   snapshot: Snapshot,
-  { agent, prompt, schema, budgetUsd, unconfined }: Question,
-): Promise<Answered> {
+  { agent, schema, budgetUsd, unconfined }: AgentSetup,
+  work: (ask: (prompt: string) => Promise<Answered>, isConfined: boolean) => Promise<Value>,
+): Promise<Value> {
   const client = Object.hasOwn(AGENT_CLIENTS, agent) ? AGENT_CLIENTS[agent] : undefined;
   const program = client && programOf(runLimits, agent);
   const isConfined = client !== undefined && !unconfined;
@@ -64,23 +65,26 @@ export function askAgent(
       HARNESS_GC_BUDGET_USD: String(budgetUsd),
     };
     const launch = { ...runLimits, cwd, env, name: client ? agent : 'The agent', hint: LIMIT_HINT };
-    let output: ProgramOutput;
-    if (client && program) {
-      const args = await client.args({
+    const args =
+      program &&
+      (await client?.args({
         ...{ program, root: runLimits.root, cwd, scratch, env, schema, schemaFile, budgetUsd, isConfined },
         run: (words, own) => runProgram(program, words, { ...launch, env: own }),
-      });
-      output = await runProgram(program, args, { ...launch, input: prompt });
-    } else {
-      const input = `${prompt}\n\nAnswer with one JSON object of this schema, and nothing else:\n${JSON.stringify(schema)}\n`;
-      output = await runInShell(agent, { ...launch, input });
+      }));
+    const form = `Answer with one JSON object of this schema, and nothing else:\n${JSON.stringify(schema)}`;
+    async function ask(prompt: string): Promise<Answered> {
+      const output = await (program && args
+        ? runProgram(program, args, { ...launch, input: prompt })
+        : runInShell(agent, { ...launch, input: `${prompt}\n\n${form}\n` }));
+      if (isConfined && output.status !== 0 && UNKNOWN_FLAG.test(output.stderr))
+        throw cannotConfine(agent, 'this version lacks the means', 'Update it.');
+      const reply = (client ?? OWN_AGENT).read(output.stdout);
+      const isAnswer = Array.isArray(fieldsOf(reply.answer)[listKeyOf(schema)]);
+      if (output.status !== 0 || reply.failure !== undefined || !isAnswer)
+        throw failure(launch.name, output, reply, client);
+      return { answer: reply.answer, costUsd: reply.costUsd, obstacle: obstacleOf(launch.name, reply) };
     }
-    if (isConfined && output.status !== 0 && UNKNOWN_FLAG.test(output.stderr))
-      throw cannotConfine(agent, 'this version lacks the means', 'Update it.');
-    const reply = (client ?? OWN_AGENT).read(output.stdout);
-    if (output.status !== 0 || reply.failure !== undefined || !isAnswer(reply.answer))
-      throw failure(launch.name, output, reply, client);
-    return { answer: reply.answer, costUsd: reply.costUsd, isConfined, obstacle: obstacleOf(launch.name, reply) };
+    return work(ask, isConfined);
   });
 }
 
@@ -96,10 +100,6 @@ function programOf({ root, env }: RunLimits, name: string): string {
     code: 'agent-failed',
     hint: 'Install it, or give --agent another command.',
   });
-}
-
-function isAnswer(answer: unknown): boolean {
-  return answer instanceof Object && 'findings' in answer && Array.isArray(answer.findings);
 }
 
 /** For a program whose transcript we cannot read, its own word is all there is. */
@@ -130,7 +130,7 @@ function failure(name: string, { status, stdout, stderr }: ProgramOutput, reply:
   const hint = /log ?in|logged|api.?key|auth|\b401\b/i.test(said)
     ? `Log in to it, or set ${client?.keyVariable ?? 'its API key'}.`
     : /budget/.test(said)
-      ? 'Raise --budget.'
+      ? 'Raise the limit: --budget for `run`, else --max-cost.'
       : 'Run it yourself to see why.';
   return new UserError(`${name} ${what}${said}.`, { code: 'agent-failed', hint });
 }

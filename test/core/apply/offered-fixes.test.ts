@@ -8,6 +8,7 @@ import { FIXLESS } from '../../support/fixless.ts';
 import { treeOf } from '../../support/plans.ts';
 import { type Files, json, type Project, repository, skill, source } from '../../support/project.ts';
 import { entry, fragments, log, promoted, reflections } from '../../support/reflections.ts';
+import { reviewed, shop } from '../../support/review.ts';
 import { decision, entity, exported, lines, METRICS, post, sqliteBackend, store } from '../../support/store.ts';
 
 const now = new Date('2026-06-30T12:00:00Z');
@@ -33,6 +34,7 @@ const node = (name: string, ...observations: string[]) => ({ type: 'entity', nam
 /** For each check, projects with the number of fixes that it offers there. */
 const FIXTURES: Record<string, [fixes: number, make: () => Project][]> = {
   'stale-path': [[1, () => moved('src/sift.ts', 'src/sieve.ts', { 'CLAUDE.md': 'Read `src/sift.ts` first.\n' })]],
+  'stale-statement': [[1, () => reviewed(shop()).write({ 'src/client.py': 'MAX_RETRIES = 5\n' })]],
   'stale-command': [
     [
       1,

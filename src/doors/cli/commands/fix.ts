@@ -8,14 +8,18 @@ import type { CollectFlags } from '../command-line.ts';
 import { startFix } from '../fix-steps.ts';
 import { FixView } from '../fix-view.ts';
 import { deliver, painterFor } from '../output.ts';
+import { assertReaderFlags, hasReader, type ReaderFlags } from '../reader-flags.ts';
 import { checkOptionsOf, type ScopeFlags } from '../scope-flags.ts';
+import { fixByReader } from './fix-by-reader.ts';
 
-export interface FixFlags extends ScopeFlags, CollectFlags {
+export interface FixFlags extends ScopeFlags, CollectFlags, ReaderFlags {
   finding?: string[];
 }
 
 export async function fix(invocation: Invocation, flags: FixFlags): Promise<Outcome> {
+  assertReaderFlags(invocation, flags);
   invocation.progress.update('Checking');
+  if (hasReader(flags) || invocation.format === 'prompt') return fixByReader(invocation, flags);
   const steps = await startFix({
     ...checkOptionsOf(invocation, flags),
     findingIds: flags.finding,

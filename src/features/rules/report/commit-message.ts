@@ -8,13 +8,16 @@ import type { RuleResult } from '../rule-report.ts';
 export const RULE_TRAILER = 'Harness-GC-Rule';
 const MOST_LISTED = 30;
 
-export function commitMessage({ name, key }: RuleResult, findings: Finding[]): string {
+/** `reviewed` is the extent of a review that the commit records. */
+export function commitMessage({ name, key }: RuleResult, findings: Finding[], reviewed?: string): string {
   const lines = findings
     .slice(0, MOST_LISTED)
     .map(withheldIfUnsafe)
     .map(({ file, line, message }) => `- ${inert(`${file}:${line}: ${message}`)}`);
   const rest = findings.length > MOST_LISTED ? [`- and ${findings.length - MOST_LISTED} more`] : [];
-  const subject = `GC: fix ${amount(findings.length, 'finding')} of ${inert(name)}`;
+  const act = findings.length === 0 && reviewed ? 'record a review' : `fix ${amount(findings.length, 'finding')}`;
+  const subject = `GC: ${act} of ${inert(name)}`;
+  if (reviewed) rest.push(`- reviewed ${reviewed}`);
   return [subject, '', ...lines, ...rest, '', `${RULE_TRAILER}: ${encodeURIComponent(key)}`, ''].join('\n');
 }
 

@@ -2,37 +2,21 @@ import type { Finding } from '../../../core/finding.ts';
 import { redact } from '../../../core/secrets/redact.ts';
 import { withheldIfUnsafe } from '../../../core/secrets/unknown.ts';
 import type { Rule } from '../../../formats/harness-md/rules.ts';
+import { answerSchema, objectOf, TEXT, TEXT_OR_NULL } from '../../../system/agents/schema.ts';
 
 const MOST_KNOWN = 50;
 const HOW_IT_RUNS = /^(?:what it checks|frequency|cadence|enforcement|auto-?fix)$/;
 
-/** Every key is required and no other allowed, as strict structured output demands. */
-export const ANSWER_SCHEMA = {
-  type: 'object',
-  additionalProperties: false,
-  required: ['obstacle', 'findings'],
-  properties: {
-    obstacle: {
-      type: ['string', 'null'],
-      description: "Null, unless failing tools kept you from reading the project's files. Then, what went wrong.",
-    },
-    findings: {
-      type: 'array',
-      items: {
-        type: 'object',
-        additionalProperties: false,
-        required: ['file', 'line', 'quote', 'message', 'replacement'],
-        properties: {
-          file: { type: 'string', description: "Relative to the project's root." },
-          line: { type: 'integer', description: 'The line on which the quote starts, counted from 1.' },
-          quote: { type: 'string', description: 'The faulty text, exactly as it stands in the file.' },
-          message: { type: 'string', description: 'One sentence: what is wrong, and how you know.' },
-          replacement: { type: ['string', 'null'], description: 'What should stand in place of the quote, or null.' },
-        },
-      },
-    },
-  },
-};
+export const ANSWER_SCHEMA = answerSchema(
+  'findings',
+  objectOf({
+    file: { ...TEXT, description: "Relative to the project's root." },
+    line: { type: 'integer', description: 'The line on which the quote starts, counted from 1.' },
+    quote: { ...TEXT, description: 'The faulty text, exactly as it stands in the file.' },
+    message: { ...TEXT, description: 'One sentence: what is wrong, and how you know.' },
+    replacement: { ...TEXT_OR_NULL, description: 'What should stand in place of the quote, or null.' },
+  }),
+);
 
 /** What an agent needs to carry out a rule. `known` is what the built-in checks found, and `covered` what they look at. */
 export function briefOf(rule: Rule, known: Finding[], covered: string | undefined): string {

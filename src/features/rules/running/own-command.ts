@@ -8,6 +8,8 @@ export interface OwnCommand {
   skip: string[];
   paths: string[];
   docs: boolean;
+  /** The command is `review`. */
+  reviews?: boolean;
 }
 
 /** `--trust` and `--user` are not among them: a repository cannot grant itself those. */
@@ -35,6 +37,8 @@ export function ownCommandIn(tool: string): OwnCommand | undefined {
     const names = (lists: string[]): string[] => lists.flatMap((list) => list.split(',')).map((name) => name.trim());
     if (positionals.join(' ') === 'reflections archive')
       return { only: ['promoted-reflection'], skip: [], paths: [], docs: false };
+    if (positionals.join(' ') === 'review')
+      return { only: ['stale-statement'], skip: [], paths: [], docs: false, reviews: true };
     if (command !== 'check' && command !== 'fix') return undefined;
     return {
       only: values.only && names(values.only),

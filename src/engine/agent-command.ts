@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { shellWord } from '../../../core/text/shell-word.ts';
-import { commandsIn } from '../../../formats/shell.ts';
+import { shellWord } from '../core/text/shell-word.ts';
+import { commandsIn } from '../formats/shell.ts';
 
 /** The user's command names its files from where they stand, and will run in a copy of the project. */
 export function withAbsolutePaths(line: string, cwd: string): string {

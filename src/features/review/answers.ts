@@ -1,0 +1,38 @@
+import { UserError } from '../../core/errors.ts';
+import { quoted } from '../../core/text/phrases.ts';
+import { TextFile } from '../../core/text/text-file.ts';
+import { textAt, valueAt } from '../../formats/data.ts';
+import { jsonIn } from '../../system/agents/session.ts';
+
+export const MOST_ANSWER_BYTES = 10 * 1024 * 1024;
+
+/** The list under `key` of an answer that was saved or piped in. `name` is where it came from. */
+export function itemsInFile(name: string, bytes: Uint8Array, key: string): unknown[] {
+  if (bytes.length > MOST_ANSWER_BYTES)
+    throw invalid(`${name} is over the limit of 10 MB for an answer.`, 'Answer fewer passages at a time.');
+  const { text } = new TextFile(name, bytes);
+  const answer = jsonIn(text);
+  if (answer !== undefined) return itemsIn(name, answer, key);
+  const lastLine = text.trimEnd().split('\n').length;
+  throw text.includes('{')
+    ? invalid(
+        `${name} is not valid JSON. It may be cut off at line ${lastLine}.`,
+        'Ask again, for fewer passages at a time.',
+      )
+    : invalid(`${name} holds no JSON object.`, 'Give the whole answer of the reader.');
+}
+
+export function itemsIn(name: string, answer: unknown, key: string): unknown[] {
+  const [items, obstacle] = [valueAt(answer, key), textAt(answer, 'obstacle').trim()];
+  if (obstacle !== '')
+    throw invalid(
+      `${name} says that its reader could not look: ${quoted(obstacle, 300)}.`,
+      "Let the reader open the project's files.",
+    );
+  if (!Array.isArray(items)) throw invalid(`${name} has no list "${key}".`, 'Answer in the form that the brief gives.');
+  return items;
+}
+
+function invalid(message: string, hint: string): UserError {
+  return new UserError(`${message} Nothing of it was taken.`, { code: 'invalid-answer', hint });
+}

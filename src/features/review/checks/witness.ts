@@ -1,0 +1,141 @@
+import type { Break, ClaimKind, Fault } from '../../../claims/engine/claim.ts';
+import type { World } from '../../../claims/engine/world.ts';
+import { fateOf } from '../../../claims/paths/fate.ts';
+import type { CheckContext } from '../../../core/check.ts';
+import { unique } from '../../../core/collections.ts';
+import { memo } from '../../../core/memo.ts';
+import { extensionOf, nameOf, parentOf } from '../../../core/paths.ts';
+import {
+  agrees,
+  countIn,
+  type Fact,
+  fileIn,
+  fileToday,
+  globOf,
+  type Measure,
+  measure,
+  textOf,
+  withGlob,
+} from '../facts.ts';
+import { baseOf } from '../globs.ts';
+import type { Witness } from '../ledger/format.ts';
+import { reviewsOf, type Statement } from '../ledger/reviews.ts';
+import { describeChange, isTold } from './what-changed.ts';
+
+type Claim = Statement<Witness>;
+
+/** Today's side of a witness. `fact` and `was` have followed the files through renames. */
+export interface Now extends Measure {
+  fact: Fact;
+  was: string[];
+}
+
+/** A shorter text may turn up in another file by chance. */
+const SHORTEST_FOLLOWED = 12;
+
+/** A statement that a review found true, held to the fact that it rested on. */
+export const witness: ClaimKind<Claim> = {
+  async extract(document, context) {
+    return (await reviewsOf(context)).statementsIn(document).filter(isWitnessed);
+  },
+
+  async holds(claim, world) {
+    return world.sources ? heldIn(world, world.sources, claim) : stands(world.context, claim);
+  },
+
+  async sources(claim, context) {
+    const { fact, was, found } = await nowOf(context)(claim);
+    if (!('paths' in fact)) return { paths: unique([...claim.entry.found, ...was, ...found]) };
+    const [before, after] = [new Set(was), new Set(found)];
+    const changed = [...found.filter((path) => !before.has(path)), ...was.filter((path) => !after.has(path))];
+    return { paths: changed.map((path) => (fact.paths.endsWith('/') ? `${path}/` : path)) };
+  },
+
+  async describe(claim, broke, context): Promise<Fault | undefined> {
+    if (broke && (await hasMovedOn(context, claim, broke))) return undefined;
+    return {
+      ...(await describeChange(context, claim, await nowOf(context)(claim))),
+      verb: 'changed',
+      withoutProof: 'warning',
+      isNeverError: true,
+      // A reader has weighed the wording already.
+      ignoredCues: 'all',
+    };
+  },
+};
+
+export function isWitnessed(statement: Statement): statement is Claim {
+  return 'fact' in statement.entry;
+}
+
+export async function stands(context: CheckContext, claim: Claim): Promise<boolean> {
+  const { fact, found, wholeWords = false } = claim.entry;
+  // Nearly every witness ends here, with one file read.
+  for (const path of 'has' in fact ? found : [])
+    if (countIn(await fileToday(context, path), fact, wholeWords) > 0) return true;
+  const now = await nowOf(context)(claim);
+  return now.holds || isTold(claim, now);
+}
+
+const nowOf = memo((context: CheckContext) =>
+  memo(async ({ entry: { fact, found, wholeWords }, document }: Claim): Promise<Now> => {
+    const measured = async (one: Fact, was: string[]): Promise<Now> => ({
+      ...(await measure(context, one, { except: [document.path], wholeWords })),
+      fact: one,
+      was,
+    });
+    const now = await measured(fact, found);
+    if (now.holds) return now;
+    const base = baseOf(globOf(fact));
+    const heir = now.searched === 0 ? await heirOf(context, base) : undefined;
+    const inHeir = (path: string): string => (path.startsWith(base) ? heir + path.slice(base.length) : path);
+    if (heir !== undefined) return measured(withGlob(fact, inHeir(globOf(fact))), found.map(inHeir));
+    // The file may have been renamed out of the glob.
+    const heirs = 'has' in fact ? await Promise.all(found.map((path) => heirOf(context, path))) : [];
+    const followed = await Promise.all(heirs.flatMap((path) => (path ? measured(withGlob(fact, path), [path]) : [])));
+    return followed.find(({ holds }) => holds) ?? followed[0] ?? now;
+  }),
+);
+
+async function heirOf(context: CheckContext, path: string): Promise<string | undefined> {
+  const successor = context.snapshot.paths.has(path) ? undefined : (await fateOf(context, path))?.successor;
+  return successor?.how === 'moved' ? successor.path : undefined;
+}
+
+/** An old world is read only in the files that make the difference. */
+async function heldIn(world: World, sources: readonly string[], claim: Claim): Promise<boolean> {
+  const { fact, wholeWords = false } = claim.entry;
+  if (!('paths' in fact)) {
+    const counts = await Promise.all(sources.map(async (path) => countIn(await fileIn(world, path), fact, wholeWords)));
+    return agrees(
+      fact,
+      counts.reduce((sum, count) => sum + count, 0),
+    );
+  }
+  const { found, count } = await nowOf(world.context)(claim);
+  const differences = sources.map(async (source) => {
+    const path = source.replace(/\/$/, '');
+    const names = await world.list(parentOf(path));
+    return Number(names.includes(nameOf(path) + source.slice(path.length))) - Number(found.includes(path));
+  });
+  return agrees(
+    fact,
+    (await Promise.all(differences)).reduce((sum, one) => sum + one, count),
+  );
+}
+
+/** The change that took the text out of its file put it into another, which still has it. */
+async function hasMovedOn(context: CheckContext, { entry }: Claim, { change, before }: Break): Promise<boolean> {
+  const { fact, found, wholeWords = false } = entry;
+  if (!('has' in fact) || textOf(fact).length < SHORTEST_FOLLOWED) return false;
+  const types = new Set(found.map(extensionOf));
+  const takers = change
+    .touched()
+    .filter((path) => types.has(extensionOf(path)))
+    .map(
+      async (path) =>
+        countIn(await fileToday(context, path), fact, wholeWords) > 0 &&
+        countIn(await fileIn(before, path), fact, wholeWords) === 0,
+    );
+  return (await Promise.all(takers)).includes(true);
+}

@@ -1,0 +1,29 @@
+import type { CheckContext } from '../../core/check.ts';
+import type { Reviewed } from '../../core/figures.ts';
+import type { Document } from '../../documents/document.ts';
+import { startsOf, tokensIn } from '../loading/index.ts';
+import type { Reviews } from './ledger/reviews.ts';
+
+/** The ledger is committed and quotes its documents, so one that git ignores stays out. So does a copy from elsewhere. */
+export function isReviewable({ snapshot }: CheckContext, { path, standing }: Document): boolean {
+  return snapshot.paths.hasFile(path) && (standing.is === 'own' || standing.is === 'secondary');
+}
+
+/** Those that some host loads at every start. */
+export async function alwaysLoaded(context: CheckContext, documents: Document[]): Promise<Document[]> {
+  const loaded = new Set((await startsOf(context)).flatMap(({ files }) => files));
+  return documents.filter((document) => loaded.has(document.path) && isReviewable(context, document));
+}
+
+/** Undefined when nothing loads at every start. */
+export async function coverageOf(context: CheckContext, reviews: Reviews): Promise<Reviewed | undefined> {
+  let [read, all] = [0, 0];
+  for (const document of await alwaysLoaded(context, reviews.documents)) {
+    for (const block of document.markdown.blocks) {
+      const bytes = Buffer.byteLength(document.markdown.file.slice(block));
+      all += bytes;
+      if (reviews.ledgers.length > 0 && reviews.isRead(document, block)) read += bytes;
+    }
+  }
+  return all === 0 ? undefined : { tokens: tokensIn(read), of: tokensIn(all) };
+}

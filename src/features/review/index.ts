@@ -1,0 +1,5 @@
+export { staleStatement } from './checks/stale-statement.ts';
+
+export const loadReview = () => import('./on-request.ts');
+export type { AgentOptions, Asked } from './agent.ts';
+export type { Recorded, Review } from './review.ts';

@@ -1,0 +1,191 @@
+import { expect, test } from 'vitest';
+import { CODE, GUIDE, LEDGER, reviewed, shop, WITNESSES } from '../../support/review.ts';
+
+const found = (project, ...args) =>
+  project.findings('--only', 'stale-statement', ...args).map((line) => line.replace(' warning stale-statement', ''));
+const due = (project) => project.json('review').result.passages.map(({ file, line, why }) => `${file}:${line} ${why}`);
+const retries = (value) => ({ 'src/client.py': CODE['src/client.py'].replace('= 3', `= ${value}`) });
+const BROKEN = 'retried 3 times -> retried 5 times (review)';
+
+test('a broken witness says what the code had, what it has now, and which commit changed it', () => {
+  const project = reviewed(shop());
+  expect([found(project), due(project)]).toEqual([[], []]);
+  const culprit = project.commit('Retry more', retries(5));
+  project.commit('Comment', { 'src/client.py': `# Client\n${project.read('src/client.py')}` });
+  const [finding] = project.json('check').findings;
+  expect(finding).toMatchObject({
+    severity: 'warning',
+    message: '"retried 3 times" may no longer hold: src/client.py had "MAX_RETRIES = 3", and now has "MAX_RETRIES = 5"',
+    evidence: [{ commit: culprit }],
+  });
+  expect(due(project)).toEqual(['CLAUDE.md:1 broken-witness']);
+  expect([found(project, '--since', 'HEAD~2').length, found(project, '--since', 'HEAD~1').length]).toEqual([1, 0]);
+
+  expect(project.run('fix', '--finding', finding.id, '--execute').status).toBe(0);
+  expect(project.read('CLAUDE.md')).toBe(GUIDE.replace('3 times', '5 times'));
+  expect([found(project), due(project)]).toEqual([[], ['CLAUDE.md:1 changed']]);
+});
+
+test.each([
+  ['a value grows a digit', retries(30), ['CLAUDE.md:5 retried 3 times -> retried 30 times (review)']],
+  ['the code is laid out anew', { 'src/client.py': 'MAX_RETRIES   =\n  3\n' }, []],
+  ['its file is deleted', { 'src/client.py': null }, ['CLAUDE.md:5 retried 3 times']],
+  ['its file is renamed', { 'src/client.py': null, 'lib/http.py': CODE['src/client.py'] }, []],
+  ['its line moves to another file', { 'src/client.py': 'import limits\n', 'src/limits.py': 'MAX_RETRIES = 3\n' }, []],
+  [
+    'a member comes',
+    { 'modules/stock/main.py': 'x = 1\n' },
+    ['CLAUDE.md:9 There are 2 modules -> There are 3 modules (review)'],
+  ],
+  ['a file comes inside a member', { 'modules/cart/tax.py': 'x = 1\n' }, []],
+  [
+    'what was missing arrives',
+    { 'modules/till/refunds.py': 'def refund():\n    pass\n' },
+    ['CLAUDE.md:9 Refunds are not implemented'],
+  ],
+  [
+    'the statement is rewrapped',
+    { ...retries(5), 'CLAUDE.md': GUIDE.replace('retried 3', 'retried\n3') },
+    [`CLAUDE.md:5 retried\n3 times -> retried\n5 times (review)`],
+  ],
+  [
+    'its sentence is edited',
+    { ...retries(5), 'CLAUDE.md': GUIDE.replace('A failed', 'Each failed') },
+    [`CLAUDE.md:5 ${BROKEN}`],
+  ],
+  ['the statement is mended', { ...retries(30), 'CLAUDE.md': GUIDE.replace('3 times', '30 times') }, []],
+  ['the document is renamed', { ...retries(5), 'CLAUDE.md': null, 'AGENTS.md': GUIDE }, [`AGENTS.md:5 ${BROKEN}`]],
+  [
+    'the statement moves to another document',
+    {
+      ...retries(5),
+      'CLAUDE.md': GUIDE.replace(/A failed.*/, 'Be patient.'),
+      'src/CLAUDE.md': 'A failed call is retried 3 times.\n',
+    },
+    [`src/CLAUDE.md:1 ${BROKEN}`],
+  ],
+])('when %s', (_, change, expected) => {
+  const project = reviewed(shop());
+  project.commit('Change', change);
+  expect(found(project)).toEqual(expected);
+});
+
+test('a count follows its folder, and names who came and went', () => {
+  const project = reviewed(shop());
+  project.move('modules', 'app/parts');
+  expect(found(project)).toEqual([]);
+  const culprit = project.commit('Split the till', {
+    'app/parts/till': null,
+    'app/parts/card/a.py': 'a = 1\n',
+    'app/parts/cash/a.py': 'b = 1\n',
+  });
+  expect(project.json('check').findings).toMatchObject([
+    {
+      evidence: [{ commit: culprit }, { text: 'new: card and cash' }, { text: 'gone: till' }],
+      suggestion: 'There are 3 modules',
+    },
+  ]);
+});
+
+test('a list that was mended around its quotation is not reported', () => {
+  const project = reviewed(shop({ 'CLAUDE.md': '## Modules\n\n- cart\n- till\n' }), [
+    { quote: '- cart', fact: { paths: 'modules/*/', count: 2 } },
+  ]);
+  project.commit('Add stock', { 'modules/stock/main.py': 'x = 1\n' });
+  expect(found(project)).toEqual(['CLAUDE.md:3 - cart']);
+  project.commit('List it', { 'CLAUDE.md': '## Modules\n\n- cart\n- till\n- stock\n' });
+  expect(found(project)).toEqual([]);
+});
+
+test('a count of lines, broken by a staged change', () => {
+  const fact = { lines: 'def ', in: 'modules/**', count: 2 };
+  const project = reviewed(shop({ 'CLAUDE.md': 'We have 2 handlers.\n' }), [{ quote: '2 handlers', fact }]);
+  project.write({ 'modules/cart/more.py': 'def empty():\n    pass\n' }).git('add', '-A');
+  expect(project.json('check', '--staged').findings).toMatchObject([
+    { suggestion: '3 handlers', evidence: [{ text: 'changed, not yet committed' }] },
+  ]);
+});
+
+test('a finding stands while its quotation and its facts do', () => {
+  const untruth = {
+    quote: 'retried 3 times',
+    message: 'It is 5.',
+    replacement: 'retried 5 times',
+    facts: [{ has: 'MAX_RETRIES = 5', in: 'src/*.py' }],
+  };
+  const project = reviewed(shop(retries(5)), [untruth]);
+  expect([found(project), due(project)]).toEqual([[`CLAUDE.md:5 ${BROKEN}`], []]);
+  project.write(retries(4));
+  expect([found(project), due(project)]).toEqual([[], ['CLAUDE.md:1 changed']]);
+  project.write({ ...retries(5), 'CLAUDE.md': GUIDE.replace('3 times', '5 times') });
+  expect(found(project)).toEqual([]);
+});
+
+test('a finding about a missing member ends when the member is added in other words', () => {
+  const untruth = {
+    quote: '- cart',
+    message: 'It lacks till.',
+    replacement: '- cart\n- till: payment',
+    facts: [{ paths: 'modules/till/', count: 1 }],
+  };
+  const project = reviewed(shop({ 'CLAUDE.md': '## Modules\n\n- cart\n' }), [untruth]);
+  expect(found(project)).toHaveLength(1);
+  project.write({ 'CLAUDE.md': '## Modules\n\n- cart\n- `till` takes the money\n' });
+  expect(found(project)).toEqual([]);
+});
+
+test('twins are read once, and both are held to the witnesses', () => {
+  const project = shop({ 'AGENTS.md': GUIDE });
+  expect(due(project)).toHaveLength(2);
+  reviewed(project).commit('Retry more', retries(5));
+  expect(found(project)).toEqual([`AGENTS.md:5 ${BROKEN}`, `CLAUDE.md:5 ${BROKEN}`]);
+  reviewed(project, []);
+  expect([found(project), due(project)]).toEqual([[], []]);
+});
+
+test('a page that no agent loads is checked once it has been reviewed', () => {
+  const project = reviewed(shop({ 'CLAUDE.md': 'Be brief.\n', 'docs/client.md': GUIDE }), WITNESSES, 'docs');
+  project.commit('Retry more', retries(5));
+  expect([found(project), found(project, 'CLAUDE.md')]).toEqual([[`docs/client.md:5 ${BROKEN}`], []]);
+});
+
+test('two branches that each edit and review merge, and keep all their witnesses', () => {
+  const project = reviewed(shop());
+  const onBranch = (name, text, witnesses) => {
+    project.git('checkout', '-q', '-b', name, 'main');
+    project.commit('Edit', { 'CLAUDE.md': text });
+    reviewed(project, [...WITNESSES, ...witnesses]);
+  };
+  onBranch('one', GUIDE.replace('times.', 'times. It waits between tries.'), [
+    { quote: 'It waits', fact: { has: 'time.sleep(1)', in: 'src/*' } },
+  ]);
+  onBranch('two', `${GUIDE}\nThe till takes payments.\n`, [
+    { quote: 'takes payments', fact: { has: 'def take_payment', in: 'modules/till/*' } },
+  ]);
+  project.git('merge', '-q', '--no-edit', 'one');
+  expect([found(project), due(project)]).toEqual([[], []]);
+  project.commit('Gut', { 'src/client.py': 'MAX_RETRIES = 3\n', 'modules/till/main.py': '\n' });
+  expect(found(project)).toEqual(['CLAUDE.md:5 It waits', 'CLAUDE.md:11 takes payments']);
+});
+
+test('the text of the ledger keeps no name alive, and is no part of a fact', () => {
+  const project = reviewed(shop({ 'CLAUDE.md': 'Call `take_payment()`.\n' }), [
+    { quote: 'take_payment()', fact: { has: 'def take_payment', in: '**' } },
+  ]);
+  project.commit('Drop it', { 'modules/till/main.py': '\n' });
+  expect(project.read(LEDGER)).toContain('def take_payment');
+  expect(
+    project
+      .json('check')
+      .findings.map(({ check }) => check)
+      .sort(),
+  ).toEqual(['stale-statement', 'stale-symbol']);
+});
+
+test('the summary says how much has been reviewed', () => {
+  const project = shop();
+  expect(project.run('check').stdout).toContain('0% of the always-loaded text has been reviewed: harness-gc review\n');
+  expect(reviewed(project).run('check').stdout).toContain('\n100% of the always-loaded text has been reviewed.\n');
+  project.write({ 'CLAUDE.md': `${GUIDE}\n${'More words. '.repeat(10)}\n` });
+  expect(project.json('check').result.reviewed).toEqual({ tokens: 31, of: 61 });
+});
