@@ -1,0 +1,56 @@
+import { expect, test } from 'vitest';
+import { staleSymbol } from '../../../src/claims/checks/stale-symbol.ts';
+import { type Commit, gradesOf } from '../../support/claims.ts';
+
+const fence = (language: string, ...lines: string[]) => [`\`\`\`${language}`, ...lines, '```'].join('\n');
+/** One file, as each commit leaves it. */
+const file = (path: string, ...versions: (string | null)[]): Commit[] =>
+  versions.map((text) => ({ [path]: text && `${text}\n` }));
+const beside = (files: Commit, [first, ...later]: Commit[]): Commit[] => [{ ...files, ...first }, ...later];
+const page = (name: string, body = 'Sift the flour.') => `---\nname: ${name}\ndescription: Bakes\n---\n${body}\n`;
+
+const OVEN = file('oven.py', 'def heat_oven(degrees):\n    return degrees', 'pass');
+const getenv = (...names: string[]) => names.map((name) => `x = os.getenv("${name}")`).join('\n');
+const list = (...names: string[]) => names.map((name) => `- \`${name}\``).join('\n');
+
+// biome-ignore format: it is a table
+const ROWS: [string, Commit[], string, string[]][] = [
+  ['a function', OVEN, 'Call `heat_oven()`.', ['error heat_oven']],
+  ['a function that moved, and went later', [...OVEN.slice(0, 1), { 'oven.py': 'pass\n', 'heat.py': 'def heat_oven():\n    pass\n' }, { 'heat.py': null }], 'Call `heat_oven()`.', ['error heat_oven']],
+  ['a function that lingers in comments, a docstring and the string of a test', [...OVEN, { 'a.py': 'def f():\n    """Like heat_oven."""\n    g()  # not heat_oven\n', 'tests/test_a.py': 'assert "heat_oven" not in names\n' }], 'Call `heat_oven()`.', ['error heat_oven']],
+  ['a function that a test still calls', [...OVEN, { 'tests/test_a.py': 'heat_oven(1)\n' }], 'Call `heat_oven()`.', []],
+  ['a line that was written after the function went', [...OVEN, { 'CLAUDE.md': 'Call `heat_oven()`.\n' }], 'Bake.', ['info heat_oven']],
+  ['a function of a library that is no longer used', file('a.py', 'x = lib.heat_oven(1)', 'pass'), 'Call `heat_oven()`.', ['info heat_oven']],
+  ['a plain rename', file('a.rs', 'fn knead_dough(n: u8) {\n  fold(n);\n}', 'fn work(n: u8) {\n  fold(n);\n}'), 'Call `knead_dough`.', ['error knead_dough -> work (review)']],
+  ['another function in its place', file('a.rs', 'fn knead_dough() {\n  fold();\n}', 'fn cut_dough() {\n  slice();\n}'), 'Call `knead_dough`.', ['error knead_dough']],
+  ['a field', file('a.ts', 'interface Loaf {\n  crustColour: string;\n}', 'interface Loaf {}'), 'Read `loaf.crustColour`.', ['warning crustColour']],
+  ['a class in bold', file('a.kt', 'class ProofingBox {}', ''), '- **ProofingBox** keeps it warm.', ['error ProofingBox']],
+  ['a product in bold', file('a.kt', 'val db = "CouchBase"', ''), '- **CouchBase** stores it.', []],
+  ['a host’s own subagent', file('a.go', 'func Explore() {}', ''), 'Start an `Explore` agent.', []],
+  ['the page of a skill', beside({ '.claude/skills/bake/SKILL.md': page('bake', 'See [more](more.md).'), '.claude/skills/bake/more.md': 'Call `heat_oven()`.\n' }, OVEN), 'Bake.', ['error heat_oven']],
+
+  ['a call in a sample', OVEN, fence('python', 'oven.heat_oven(200)', 'made_up(1)'), ['warning heat_oven']],
+  ['a sample that declares the name', OVEN, fence('python', 'def heat_oven(): ...', 'heat_oven()'), []],
+  ['an import of a name that moved', [...file('shop/oven.py', 'def heat(): pass'), { 'shop/oven.py': '\n', 'shop/b.py': 'def heat(): pass\n' }], fence('python', 'from shop.oven import heat'), ['error heat']],
+  ['an import from a module that hands all on', file('src/oven.ts', 'export const heat = 1;', 'export * from "./b";'), fence('ts', 'import { heat } from "@/oven";'), []],
+  ['a parameter', file('a.py', 'def slice_loaf(loaf, width=1): pass', 'def slice_loaf(loaf): pass'), 'Call `slice_loaf(loaf, width)`.', ['warning width']],
+
+  ['a variable', file('a.py', getenv('MILL_STONE_SIZE'), 'stone_size = 1'), 'Set `MILL_STONE_SIZE`.', ['warning MILL_STONE_SIZE']],
+  ['a variable that is now built from a prefix', file('a.go', 'os.Getenv("MILL_STONE_SIZE")', 'v.SetEnvPrefix("mill")\nv.Get("stone-size")'), 'Set `MILL_STONE_SIZE`.', []],
+  ['a variable that nothing ever read', file('a.py', getenv('MILL_A', 'MILL_B', 'MILL_C')), list('MILL_A', 'MILL_B', 'MILL_C', 'MILL_D', 'PIP_INDEX'), ['warning MILL_D']],
+  ['a variable that only the settings have', beside({ 'compose.yml': 'x: ${MILL_D}\n' }, file('a.py', getenv('MILL_A', 'MILL_B', 'MILL_C'))), list('MILL_A', 'MILL_B', 'MILL_C', 'MILL_D'), []],
+  ['a flag whose word is now a value', file('a.py', 'p.add_argument("--rye")', 'if grain == "rye": pass'), 'Pass `--rye`.', ['warning --rye']],
+  ['a flag that is now made of a parameter', file('a.py', 'p.add_argument("--whole-grain")', 'def main(whole_grain: bool): pass'), 'Pass `--whole-grain`.', []],
+
+  ['a struct tag', file('a.go', '\tSize int `yaml:"sack_size"`', '\tSize int'), 'Set `sack_size`.', ['warning sack_size']],
+  ['a dotted key', file('mill.toml', '[wind]\nmax = 1\n[water]\nmax = 2', '[water]\nmax = 2'), 'Set `wind.max` and `water.max` in `mill.toml`.', ['warning wind.max']],
+  ['a tool', file('a.ts', 'server.tool("weigh_sack", f);', ''), 'Use mcp__mill__weigh_sack, then mcp__web__open_page.', ['warning weigh_sack']],
+  ['a route', file('a.js', 'app.get("/v1/sacks/:id", f);', 'app.get("/v2/sacks/:id", g);\nx();'), 'Ask `GET /v1/sacks/{id}`.', ['warning /v1/sacks']],
+  ['a route that is now put together', file('a.js', 'app.get("/v1/sacks", f);', 'v1.get("/sacks", f);'), 'Ask `GET /v1/sacks`.', []],
+  ['a message', file('a.js', 'fail("The hopper is empty");', 'stop();'), 'It says `The hopper is empty`.', ['warning The hopper is empty']],
+  ['the name of a workflow', file('flows/a.yaml', 'name: night-grind', null), 'Start `night-grind`.', ['warning night-grind']],
+];
+
+test.each(ROWS)('%s', async (_, history, text, expected) => {
+  expect(await gradesOf(staleSymbol, history, text)).toEqual(expected);
+});
