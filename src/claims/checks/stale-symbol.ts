@@ -7,6 +7,7 @@ import { flag } from '../kinds/flag.ts';
 import { sampleImport } from '../kinds/import.ts';
 import { parameter } from '../kinds/parameter.ts';
 import { quoted } from '../kinds/quoted.ts';
+import { sampleKey } from '../kinds/sample-key.ts';
 import { settingKey } from '../kinds/setting-key.ts';
 import { snippet } from '../kinds/snippet.ts';
 import { subcommand } from '../kinds/subcommand.ts';
@@ -34,7 +35,7 @@ Following a skill's rename is a safe fix. A symbol's likely new name is for revi
       judgeKind(context, agent),
       judgeKind(context, sampleImport),
       judgeKind(context, settingKey),
-      judgeNames(context, [definition, variable, flag, tool, snippet, quoted]),
+      judgeNames(context, [definition, variable, flag, tool, snippet, quoted, sampleKey]),
       judgeKind(context, parameter),
       judgeKind(context, subcommand),
     ]);

@@ -1,10 +1,11 @@
 import type { CheckContext } from '../../core/check.ts';
-import { memo, memoByName } from '../../core/memo.ts';
+import { memo } from '../../core/memo.ts';
 import { isInside } from '../../core/paths.ts';
 import type { Document } from '../../documents/document.ts';
+import { templateAround } from '../../documents/provenance.ts';
 import { classify } from '../../formats/hosts/agent-files.ts';
 import type { ClaimKind } from '../engine/claim.ts';
-import { formerAgentsOf, heirOfAgent } from '../symbols/agent-names.ts';
+import { type FormerAgent, formerAgentsOf, heirOfAgent } from '../symbols/agent-names.ts';
 import { type Mention, mentionAt, speaksOfOwnCode } from '../symbols/mentions.ts';
 
 const NAME = String.raw`[a-z][a-z\d]*(?:[-_:][a-z\d]+)*`;
@@ -25,29 +26,31 @@ interface Call extends Mention {
   /** It is in inline code, with nothing but its paragraph to say what it names. */
   isBare: boolean;
   around: string;
+  files: FormerAgent[];
 }
 
-const fateOf = memo((context: CheckContext) =>
-  memoByName(async (name) => heirOfAgent(context, (await formerAgentsOf(context)).get(name) ?? [])),
-);
+const fateOf = memo((context: CheckContext) => memo((files: FormerAgent[]) => heirOfAgent(context, files)));
 
 /** A skill, slash command or subagent that the project once had. */
 export const agent: ClaimKind<Call> = {
   async extract(document, context) {
-    const former = (await speaksOfOwnCode(context))(document) ? await formerAgentsOf(context) : undefined;
-    return former?.size ? callsIn(document, (name) => former.has(name)) : [];
+    const { standing } = document;
+    const template = standing.is === 'portable' ? templateAround(document.path) : undefined;
+    if (template === undefined && !(await speaksOfOwnCode(context))(document)) return [];
+    const former = await formerAgentsOf(context)(template ?? '');
+    return former.size > 0 ? callsIn(document, former) : [];
   },
 
   // Any other name may be a plugin's, so only those that are gone are extracted.
   holds: async () => false,
 
-  async sources({ name }, context) {
-    const fate = await fateOf(context)(name);
+  async sources({ files }, context) {
+    const fate = await fateOf(context)(files);
     return fate ? { brokenBy: fate.removal } : { paths: [] };
   },
 
-  async describe({ name, isBare, around, document }, _, context) {
-    const fate = await fateOf(context)(name);
+  async describe({ name, files, isBare, around, document }, _, context) {
+    const fate = await fateOf(context)(files);
     if (!fate) return undefined;
     const { kind, path, heir, isSure, mayLiveOn, evidence } = fate;
     const isPlainWord = !/[-:_]/.test(name);
@@ -61,18 +64,19 @@ export const agent: ClaimKind<Call> = {
       repair: heir && /^[\w:.-]+$/.test(heir) ? { text: heir, basis: isSure ? 'verified' : 'likely' } : undefined,
       // Only a rename proves that nobody has the old name from a plugin or their home folder.
       isNeverError: !heir || isBare || isPlainWord,
-      withoutProof: heir && !isBare && !isPlainWord ? 'warning' : 'info',
+      withoutProof: heir && !isBare && (!isPlainWord || heir.endsWith(`:${name}`)) ? 'warning' : 'info',
       doubt: !heir && isInstalled ? 'it may now be installed from elsewhere' : undefined,
     };
   },
 };
 
-function callsIn(document: Document, isFormer: (name: string) => boolean): Call[] {
+function callsIn(document: Document, former: Map<string, FormerAgent[]>): Call[] {
   const { file, blocks, inlinesOf } = document.markdown;
   return blocks.flatMap((block) =>
     (block.kind === 'comment' ? [] : [...file.slice(block).matchAll(CALLS)]).flatMap((found): Call[] => {
       const name = found.slice(1).find(Boolean) ?? '';
-      if (!isFormer(name)) return [];
+      const files = former.get(name);
+      if (!files) return [];
       const start = block.start + found.index + found[0].lastIndexOf(name);
       const inline = inlinesOf(block).find((one) => one.start <= start && start < one.end);
       const code = inline?.kind === 'code' ? inline.content : undefined;
@@ -83,7 +87,7 @@ function callsIn(document: Document, isFormer: (name: string) => boolean): Call[
       const isEnglish = found[2] !== undefined && !/[-:_]/.test(name) && !code;
       const isUnexplained = isBare && !/skill|agent/i.test(around.replace(/`[^`]*`/g, ''));
       if (isRoute || isEnglish || isUnexplained || inline?.kind === 'link') return [];
-      return [{ ...mentionAt(document, block, name, start, code), isBare, around }];
+      return [{ ...mentionAt(document, block, name, start, code), isBare, around, files }];
     }),
   );
 }

@@ -1,3 +1,4 @@
+import { nameOf } from '../../core/paths.ts';
 import type { Document } from '../../documents/document.ts';
 import { isTest } from '../../documents/names.ts';
 import { isCode, isDefinition, roleOf } from '../../formats/source/definitions.ts';
@@ -17,7 +18,8 @@ const BOLD = /\*\*([A-Za-z_]\w*)(?:\(\))?:?\*\*/g;
 export const definition: NameKind = {
   mentionsIn: (document) => [...inInlineCode(document), ...inBold(document)],
 
-  homeOf: async (name, find, context) => pathCalled(context, name) ?? find(name, isAlive),
+  homeOf: async (name, find, context) =>
+    pathCalled(context, name) ?? find(name, isCompound(name) ? isAlive : isAliveAsCode),
 
   roleOf(occurrence, name) {
     const role = roleOf(occurrence);
@@ -31,9 +33,18 @@ export const definition: NameKind = {
   },
 };
 
-/** A test that runs a name proves that it exists. One that only quotes it may be checking that it is gone. */
+/** A mock or an old assertion does not keep a name alive. What the tests themselves define or import is there. */
 function isAlive(occurrence: Occurrence): boolean {
-  return !(isTest(occurrence.path) && isCode(occurrence.path) && isInString(occurrence));
+  const { path, before } = occurrence;
+  if (!isTest(path) || !isCode(path)) return true;
+  if (isInString(occurrence)) return false;
+  const isHelper = !isTest(nameOf(path));
+  return isHelper || /\b(?:import|use)\b/.test(before) || (/^\S/.test(before) && isDefinition(roleOf(occurrence)));
+}
+
+/** A plain word stands in every other message. */
+function isAliveAsCode(occurrence: Occurrence): boolean {
+  return isAlive(occurrence) && !isInString(occurrence);
 }
 
 /** Names in capitals are left to the kind for variables. */

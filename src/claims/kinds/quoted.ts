@@ -1,5 +1,5 @@
 import { extensionOf } from '../../core/paths.ts';
-import { isCode, isSettings } from '../../formats/source/definitions.ts';
+import { isCode, isSettings, roleOf } from '../../formats/source/definitions.ts';
 import { isQuotedAlone, type Occurrence } from '../../formats/source/occurrences.ts';
 import { inlineCodeOf, mentionAt } from '../symbols/mentions.ts';
 import { firstFound, type NameKind } from '../symbols/name-kind.ts';
@@ -44,7 +44,8 @@ export const quoted: NameKind = {
     if (/\b(?:from|import|require)\b/.test(before)) return undefined;
     const startsString =
       /["'`]$/.test(before) && (name.includes(' ') || (name.startsWith('/') && /^\/[{:<]/.test(after)));
-    return isQuotedAlone(occurrence) || startsString ? 'string' : undefined;
+    if (!isQuotedAlone(occurrence) && !startsString) return undefined;
+    return /^\/| /.test(name) || roleOf(occurrence) !== 'use' ? 'string' : 'use';
   },
 
   limitsOf: () => ({ isNeverError: true }),

@@ -4,10 +4,13 @@ import type { NameKind } from '../symbols/name-kind.ts';
 import { definition, isTelling } from './definition.ts';
 
 const COMMENT_OR_STRING = /"""[\s\S]*?"""|\/\*[\s\S]*?\*\/|(?:\/\/|#\s|--\s).*|"[^"\n]*"|'[^'\n]*'/g;
+const MODULE = /^[ \t]*(?:from|package) \S+/gm;
 /** A call, a member, a type or a component. */
 const USED = /(?<=\.|::|->)[A-Za-z_]\w*|\b[a-z_]\w*(?=!?\()|\b[A-Z]\w*/g;
 const DECLARED =
   /\b(?:class|struct|enum|interface|trait|type|function|def|fn|fun|func|const|let|va[lr])\s+(?:\([^()\n]*\)\s*)?(\w+)|\b(\w+) *:?=[^=]/g;
+
+const blank = (text: string): string => ' '.repeat(text.length);
 
 /** A name that sample code uses and does not itself declare. */
 export const snippet: NameKind = {
@@ -15,7 +18,7 @@ export const snippet: NameKind = {
     const { markdown } = document;
     const samples = sourceBlocksOf(markdown).map((block) => ({
       block,
-      source: markdown.file.slice(block).replace(COMMENT_OR_STRING, (text) => ' '.repeat(text.length)),
+      source: markdown.file.slice(block).replace(COMMENT_OR_STRING, blank).replace(MODULE, blank),
     }));
     const declared = new Set(samples.flatMap(({ source }) => [...source.matchAll(DECLARED)].map(([, a, b]) => a ?? b)));
     return samples.flatMap(({ block, source }) => {

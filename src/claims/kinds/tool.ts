@@ -23,7 +23,9 @@ export const tool: NameKind = {
 
   roleOf(occurrence) {
     const role = roleOf(occurrence);
-    return role === 'tool' || role === 'function' || role === 'string' ? 'tool' : undefined;
+    return role === 'tool' || role === 'function' || (role === 'string' && /name\W+$/i.test(occurrence.before))
+      ? 'tool'
+      : undefined;
   },
 
   // Another server may have a tool of that name.

@@ -1,6 +1,6 @@
 import type { CheckContext } from '../../core/check.ts';
 import type { Document } from '../../documents/document.ts';
-import { roleOf } from '../../formats/source/definitions.ts';
+import { isFrameworkPrefix, roleOf } from '../../formats/source/definitions.ts';
 import type { Occurrence } from '../../formats/source/occurrences.ts';
 import { inlineCodeOf, type Mention, mentionAt, shellBlocksOf } from '../symbols/mentions.ts';
 import { firstFound, type NameKind } from '../symbols/name-kind.ts';
@@ -78,6 +78,7 @@ async function builtFrom(parts: string[], length: number, find: Find): Promise<s
 function prefixIn(prefix: string, find: Find): Promise<string | undefined> {
   const isSetAsPrefix = ({ before }: Occurrence): boolean => /(?:prefix|env)[^"']*["']$/i.test(before);
   return firstFound([
+    ...(isFrameworkPrefix(prefix) ? [find(prefix.toLowerCase())] : []),
     find(`${prefix}_`),
     find(`${prefix}__`),
     find(prefix, isSetAsPrefix),

@@ -2,7 +2,7 @@ import type { CheckContext } from '../../core/check.ts';
 import { addTo } from '../../core/collections.ts';
 import type { Evidence } from '../../core/finding.ts';
 import type { Change } from '../../core/history.ts';
-import { memo } from '../../core/memo.ts';
+import { memo, memoByName } from '../../core/memo.ts';
 import { nameOf, parentOf } from '../../core/paths.ts';
 import { isIgnored } from '../../core/snapshot/ignore-rules.ts';
 import { discover } from '../../documents/discover.ts';
@@ -55,27 +55,34 @@ export const presentAgentsOf = memo(async (context: CheckContext): Promise<Set<s
     if (!CALLABLE.test(path) && nameOf(path) !== 'SKILL.md') continue;
     const isSupport = /\/skills\/.+\//.test(path) && nameOf(path).toUpperCase() !== 'SKILL.MD';
     if (!isSupport && !isShelved(parentOf(path)) && (/\.(?:md|toml)$/.test(path) || isLink()))
-      for (const name of namesOf(path)) names.add(name);
+      names.add(namesOf(path)[0] ?? '');
   }
   for (const { kind, name, path } of (await discover(context)).agentFiles) {
     if (kind === 'instructions' || kind === 'rule' || isShelved(parentOf(name))) continue;
     const head = (await new Reader(context).text(path))?.text.slice(0, 2000) ?? '';
-    for (const one of [...namesOf(name), statedName(head) ?? '']) names.add(one);
+    for (const one of [namesOf(name)[0] ?? '', statedName(head) ?? '']) names.add(one);
   }
   return names;
 });
 
-/** By name, where nothing answers to that name now. */
-export const formerAgentsOf = memo(async (context: CheckContext): Promise<Map<string, FormerAgent[]>> => {
-  const [{ gone }, present] = await Promise.all([context.history.past(), presentAgentsOf(context)]);
-  const former = new Map<string, FormerAgent[]>();
-  for (const path of gone.files) {
-    const kind = /\.(?:md|toml)$/.test(path) && CALLABLE.test(path) ? classify(path)?.kind : undefined;
-    if (!kind || kind === 'instructions' || kind === 'rule' || isForeign(path) || templateAround(path)) continue;
-    for (const name of namesOf(path)) if (!present.has(name)) addTo(former, name, { name, kind, path });
-  }
-  return former;
-});
+/** By name, where nothing answers to that name now. A template, named by its folder, has agents of its own. */
+export const formerAgentsOf = memo((context: CheckContext) =>
+  memoByName(async (template): Promise<Map<string, FormerAgent[]>> => {
+    const [{ gone }, present] = await Promise.all([context.history.past(), presentAgentsOf(context)]);
+    const inFolders = new Set([...present].map((name) => name.slice(name.lastIndexOf(':') + 1)));
+    const former = new Map<string, FormerAgent[]>();
+    for (const path of template === '' ? gone.files : gone.filesUnder(template)) {
+      const kind = /\.(?:md|toml)$/.test(path) && CALLABLE.test(path) ? classify(path)?.kind : undefined;
+      if (!kind || kind === 'instructions' || kind === 'rule' || isForeign(path)) continue;
+      if ((templateAround(path) ?? '') !== template) continue;
+      const names = namesOf(path);
+      // A command that moved into a folder is called with the folder's name from then on.
+      const isPresent = (name: string): boolean => present.has(name) || (names.length > 1 && inFolders.has(name));
+      for (const name of names) if (!isPresent(name)) addTo(former, name, { name, kind, path });
+    }
+    return former;
+  }),
+);
 
 interface AgentFate extends FormerAgent {
   removal: Change;
@@ -116,5 +123,12 @@ export async function heirOfAgent(context: CheckContext, files: FormerAgent[]): 
   const evidence = [changeEvidence(`${former.path} ${heir ? 'renamed' : 'removed'}`, removal)];
   // Skills are all called SKILL.md, so git's pairing is sure only when the text hardly changed.
   const similarity = (await removal.renames()).get(former.path)?.similarity ?? 0;
-  return { ...former, removal, evidence, heir, isSure: successor?.verified === true && similarity >= 90, mayLiveOn };
+  return {
+    ...former,
+    removal,
+    evidence,
+    heir,
+    isSure: successor?.verified === true && similarity >= 90 && !heir?.endsWith(`:${former.name}`),
+    mayLiveOn,
+  };
 }

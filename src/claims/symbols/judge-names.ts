@@ -119,10 +119,24 @@ async function describeLoss(context: CheckContext, claim: Name, broke: Break): P
     isNeverError: limits.isNeverError === true || unread.length > 0 || changesDependencies(broke.change),
     doubt:
       limits.doubt ??
+      ((await wasRewrittenBy(broke, claim))
+        ? 'the change that removed it also rewrote this line, and kept the name'
+        : undefined) ??
       (role === 'use' ? 'the code only used the name, which may be a library’s' : undefined) ??
       (isInstalledByText ? 'this file also names the file that defined it, and may be what installs it' : undefined) ??
       (isInSubmodule ? 'the text speaks of a submodule, whose code is not read' : undefined),
   };
+}
+
+async function wasRewrittenBy({ story, before, after }: Break, { document, name }: Name): Promise<boolean> {
+  if (story !== 'edited') return false;
+  const [old = [], current = []] = await Promise.all(
+    [before, after].map((world) =>
+      world.read(document.path, ({ text }) => text.split(/\r?\n/).filter((line) => line.includes(name))),
+    ),
+  );
+  const kept = new Set(old);
+  return current.some((line) => !kept.has(line));
 }
 
 /** The file that lost the name. A change that takes away a use often takes the definition too, in another file. */

@@ -14,7 +14,7 @@ export function isInComment(bytes: Buffer, offset: number, path: string): boolea
   return path.endsWith('.py') && isInDocstring(bytes, offset);
 }
 
-const LONGEST_DOCSTRING = 8000;
+const LONGEST_DOCSTRING = 20_000;
 
 /** The last triple quote opens a docstring if it starts the file or the line after a `def` or `class`. */
 function isInDocstring(bytes: Buffer, offset: number): boolean {

@@ -27,6 +27,11 @@ export function isLanguage(label: string): boolean {
   return CODE.has(label) || LANGUAGE_NAME.test(label);
 }
 
+/** These frameworks read a variable for each key of their settings, as `NUXT_API_BASE` for `apiBase`. */
+export function isFrameworkPrefix(prefix: string): boolean {
+  return /^(?:NUXT|NITRO|SPRING|QUARKUS|MICRONAUT)$/.test(prefix);
+}
+
 /** Not code, but a name that stands here is in use. */
 export function isSettings(path: string): boolean {
   return SETTINGS.test(extensionOf(path)) && !MACHINE_WRITTEN.test(path) && nameOf(path) !== 'LICENSE';
@@ -40,6 +45,7 @@ export type Role =
   | 'environment variable'
   | 'flag'
   | 'tool'
+  | 'table'
   | 'setting'
   | 'member'
   | 'string'
@@ -91,7 +97,12 @@ const NAME_PATTERNS: [Role, string][] = [
     'member',
     String.raw`\b(?:self|this)\.${IT}\s*(?::[^=]+)?=[^=]|^\s+(?:(?:${MODIFIER}|pub(?:\(\w+\))?|va[lr])\s+)+${IT}\s*[?!]?\s*[:=]|^\s+${IT}\??: *(?:[A-Z]\w*|str(?:ing)?|int|float|number|bool(?:ean)?|list|dict)\b[^,(]*$|^\t${IT} +[*[\]]*[a-zA-Z][\w.[\]*]*(?: +\x60.*)?$`,
   ],
-  ['string', `["']${IT}["']`],
+  [
+    'table',
+    String.raw`\b(?:CREATE (?:TABLE|VIEW)|create (?:table|view))(?: IF NOT EXISTS| if not exists)? ["\x60]?(?:\w+\.)?${IT}|(?:__tablename__ *= *|(?:create_table|createTable|(?:pg|sqlite|mysql)Table|@@map)\(? ?)["':]${IT}`,
+  ],
+  // A string in a list or in brackets is more often a name that the code picks from somebody else's.
+  ['string', String.raw`(?:(?<!\.get)\(|=|\b(?:case|return|[Nn]ame:|id:|type:))\s*["']${IT}["']|["']${IT}["'] *=>`],
 ];
 
 const compile = (patterns: [Role, string][]): (() => [Role, RegExp][]) =>
@@ -107,7 +118,10 @@ function firstRole(patterns: [Role, RegExp][], { before, after }: Occurrence): R
 export function roleOf(occurrence: Occurrence): Role {
   const { path, before, after } = occurrence;
   if (isSettings(path) && extensionOf(path) !== '')
-    return /^[\s-]*["']?$/.test(before) && /^["']?\s*[:=]/.test(after) ? 'setting' : 'use';
+    // A hidden file of settings is some tool's, and so are its keys.
+    return !/(?:^|\/)\.(?!env)/.test(path) && /^[\s-]*["']?$/.test(before) && /^["']?\s*[:=]/.test(after)
+      ? 'setting'
+      : 'use';
   const role = firstRole(namePatterns(), occurrence) ?? 'use';
   const isImport = /^\s*(?:import|from|use|return|await|new|else)\b|\brequire\(/.test(before + after);
   // Code within a string is a sample or a template.

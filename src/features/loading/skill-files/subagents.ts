@@ -100,7 +100,7 @@ async function judgePreload(
 ): Promise<Observation | undefined> {
   const name = skill.text;
   if (!/^[\w-]+$/.test(name) || (await presentAgentsOf(context)).has(name)) return undefined;
-  const former = home === HOME ? undefined : (await formerAgentsOf(context)).get(name);
+  const former = home === HOME ? undefined : (await formerAgentsOf(context)('')).get(name);
   const fate = former && (await heirOfAgent(context, former));
   const place = placeOf(file, skill);
   if (fate) {
