@@ -19,7 +19,7 @@ export const definition: NameKind = {
   mentionsIn: (document) => [...inInlineCode(document), ...inBold(document)],
 
   homeOf: async (name, find, context) =>
-    pathCalled(context, name) ?? find(name, isCompound(name) ? isAlive : isAliveAsCode),
+    pathCalled(context, name) ?? find(name, /^[a-z]+$/.test(name) ? isCalled : isAlive),
 
   roleOf(occurrence, name) {
     const role = roleOf(occurrence);
@@ -35,16 +35,23 @@ export const definition: NameKind = {
 
 /** A mock or an old assertion does not keep a name alive. What the tests themselves define or import is there. */
 function isAlive(occurrence: Occurrence): boolean {
-  const { path, before } = occurrence;
-  if (!isTest(path) || !isCode(path)) return true;
+  const { path, before, after } = occurrence;
+  // Settings often go on listing a file that is gone.
+  if (!isCode(path)) return !(before.endsWith('/') && /^\.\w/.test(after));
+  if (!isTest(path)) return true;
   if (isInString(occurrence)) return false;
   const isHelper = !isTest(nameOf(path));
   return isHelper || /\b(?:import|use)\b/.test(before) || (/^\S/.test(before) && isDefinition(roleOf(occurrence)));
 }
 
-/** A plain word stands in every other message. */
-function isAliveAsCode(occurrence: Occurrence): boolean {
-  return isAlive(occurrence) && !isInString(occurrence);
+/** A plain word stands in every other message, and serves as a local variable. */
+function isCalled(occurrence: Occurrence): boolean {
+  const { before, after } = occurrence;
+  const isCallee =
+    /^ ?[(<!]|^\??: *(?:\(|async|function)/.test(after) ||
+    isDefinition(roleOf(occurrence)) ||
+    /[@.]$|\b(?:import|export)\b/.test(before);
+  return isCallee && isAlive(occurrence) && !isInString(occurrence);
 }
 
 /** Names in capitals are left to the kind for variables. */

@@ -4,6 +4,7 @@ import { memo } from '../../core/memo.ts';
 import { joinPath, parentOf } from '../../core/paths.ts';
 import type { TextFile } from '../../core/text/text-file.ts';
 import { entriesOf, listOf, parseData } from '../../formats/data.ts';
+import { isSettings } from '../../formats/source/definitions.ts';
 import type { ClaimKind } from '../engine/claim.ts';
 import { inlineCodeOf, type Mention, mentionAt, speaksOfOwnCode } from '../symbols/mentions.ts';
 
@@ -21,7 +22,7 @@ export const settingKey: ClaimKind<Key> = {
     const { paths } = context.snapshot;
     const spans = inlineCodeOf(document.markdown).filter(({ text }) => text.includes('.'));
     const named = groupBy(
-      spans.filter(({ text }) => DATA_FILE.test(text)),
+      spans.filter(({ text }) => DATA_FILE.test(text) && isSettings(text)),
       ({ block }) => block,
     );
     const resolve = (written: string): string | undefined =>
@@ -37,6 +38,9 @@ export const settingKey: ClaimKind<Key> = {
   },
 
   async holds({ name, file }, world) {
+    // Parsing is slow, and most dotted names beside a file are not its keys.
+    const text = await world.read(file, (read) => read.text);
+    if (text !== undefined && !name.split('.').every((part) => text.includes(part))) return false;
     const data = await world.read(file, dataOf);
     return data === undefined ? undefined : hasKey(data, name);
   },

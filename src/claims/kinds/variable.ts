@@ -75,15 +75,17 @@ async function builtFrom(parts: string[], length: number, find: Find): Promise<s
   return whole !== undefined || pieces.every(Boolean) ? home : undefined;
 }
 
+function isSetAsPrefix({ before }: Occurrence): boolean {
+  return /(?:prefix|env)[^"']*$/i.test(before);
+}
+
 function prefixIn(prefix: string, find: Find): Promise<string | undefined> {
-  const isSetAsPrefix = ({ before }: Occurrence): boolean => /(?:prefix|env)[^"']*["']$/i.test(before);
+  const strings = [prefix, prefix.toLowerCase(), `${prefix.toLowerCase()}_`].flatMap((one) => [`"${one}"`, `'${one}'`]);
   return firstFound([
     ...(isFrameworkPrefix(prefix) ? [find(prefix.toLowerCase())] : []),
     find(`${prefix}_`),
     find(`${prefix}__`),
-    find(prefix, isSetAsPrefix),
-    find(`${prefix.toLowerCase()}_`, isSetAsPrefix),
-    find(prefix.toLowerCase(), isSetAsPrefix),
+    ...strings.map((text) => find(text, isSetAsPrefix)),
   ]);
 }
 

@@ -27,16 +27,17 @@ const DOCUMENT_SAMPLES = 12;
 const LEADS_PER_NAME = 12;
 /** A hint that points to more files than this points nowhere. */
 const MOST_PER_HINT = 200;
+/** What each hint is worth. The last two are factors. */
 const WORTH = {
   sameName: 3,
   sharedWord: 1,
   inBlock: 4,
   inSection: 1,
-  withLine: 3,
+  withLine: 1.5,
   ofNeighbour: 2,
-  ofSection: 1,
-  deleted: 1,
-  sample: 1,
+  ofSection: 0.5,
+  deleted: 2,
+  sample: 0.5,
 };
 
 /** Files that may have held a name, with the age of their last change. A name leaves only by a change. */
@@ -111,24 +112,31 @@ export async function likeliestVersions(
   past: Past,
   names: { mentions: Mention[] }[],
   homes: Homes,
-): Promise<Version[]> {
+): Promise<Iterable<Version>> {
   const mentions = names.flatMap((one) =>
     [...groupBy(one.mentions, ({ document }) => document).values()].slice(0, 2).flatMap((all) => all.slice(0, 1)),
   );
   const origins = await Promise.all(mentions.map((mention) => originOf(past, mention)));
-  const versions = new Map<string, Version & { score: number }>();
+  const leads = new Map<string, { path: string; age: number; score: number }>();
   for (const [at, mention] of mentions.entries()) {
-    const origin = origins[at];
-    for (const [path, score] of leadsFor(past, mention, origin, homes)) {
-      // The oldest change since the line was written found the file as the line's author knew it.
-      const change =
-        past.changesTo(path).findLast((one) => one.age < (origin?.age ?? 0) && !addedBy(one).has(path)) ??
-        past.changeAt(formerSourcesOf(past).get(path) ?? 0);
-      const key = `${change.age} ${path}`;
-      versions.set(key, { path, change, score: score + (versions.get(key)?.score ?? 0) });
-    }
+    const age = origins[at]?.age ?? 0;
+    for (const [path, score] of leadsFor(past, mention, origins[at], homes))
+      leads.set(`${age} ${path}`, { path, age, score: score + (leads.get(`${age} ${path}`)?.score ?? 0) });
   }
-  return [...versions.values()].sort((a, b) => b.score - a.score);
+  // Most leads are never read, and finding a file's changes takes time.
+  return (function* () {
+    for (const { path, age } of [...leads.values()].sort((a, b) => b.score - a.score))
+      yield { path, change: firstChangeSince(past, path, age) };
+  })();
+}
+
+/** That change found the file as it stood at that age, or as it was first written. */
+function firstChangeSince(past: Past, path: string, age: number): Change {
+  const changes = (past.lastChanges().get(path)?.count ?? 0) > 1 ? past.changesTo(path) : [];
+  return (
+    changes.findLast((one) => one.age < age && !addedBy(one).has(path)) ??
+    past.changeAt(formerSourcesOf(past).get(path) ?? 0)
+  );
 }
 
 const addedBy = memo((change: Change) => new Set(change.added()));

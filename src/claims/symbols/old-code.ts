@@ -121,7 +121,7 @@ function* replacedBy(change: Version['change']): Generator<Version> {
 }
 
 /** After the leads come deleted files, since all that they had went with them. Within each part, the newest come first. */
-function* everyVersion(past: Past, likeliest: Version[]): Generator<Version> {
+function* everyVersion(past: Past, likeliest: Iterable<Version>): Generator<Version> {
   yield* likeliest;
   const deleted = [...formerSourcesOf(past)].filter(([path]) => past.gone.hasFile(path));
   for (const [path, age] of deleted.sort((a, b) => a[1] - b[1])) yield { path, change: past.changeAt(age) };

@@ -1,6 +1,6 @@
 import type { CheckContext } from '../../core/check.ts';
 import { groupBy } from '../../core/collections.ts';
-import { lazy, memo } from '../../core/memo.ts';
+import { lazy, memo, memoByName } from '../../core/memo.ts';
 import { decode } from '../../core/text/encoding.ts';
 import { isTest } from '../../documents/names.ts';
 import { isForeign } from '../../documents/provenance.ts';
@@ -54,9 +54,11 @@ type Counts = (occurrence: Occurrence) => boolean;
 /** The first file that has a text outside comments, in a place that `counts`. */
 export type Find = (text: string, counts?: Counts) => Promise<string | undefined>;
 
+const anywhere: Counts = () => true;
+
 interface Query {
   text: string;
-  counts: Counts | undefined;
+  counts: Counts;
   found?: string;
 }
 
@@ -73,7 +75,12 @@ class Search {
     this.files = lazy(() => context.snapshot.paths.files.filter(isSearched));
   }
 
-  readonly find: Find = async (text, counts) => {
+  /** Many variables ask for one prefix. */
+  readonly find: Find = (text, counts) => this.answers(counts ?? anywhere)(text);
+
+  private readonly answers = memo((counts: Counts) => memoByName((text) => this.ask(text, counts)));
+
+  private async ask(text: string, counts: Counts): Promise<string | undefined> {
     const query: Query = { text, counts };
     if (!this.open) {
       const queries: Query[] = [];
@@ -86,7 +93,7 @@ class Search {
     this.open.queries.push(query);
     await this.open.done;
     return query.found;
-  };
+  }
 
   private async pass(queries: Query[]): Promise<void> {
     const waiting = groupBy(queries, ({ text }) => keyWordOf(text));
@@ -95,7 +102,7 @@ class Search {
       words.scan(bytes, (word, offset) => {
         const left = (waiting.get(word) ?? []).filter((query) => {
           const occurrence = occurrenceAt(path, bytes, offset - query.text.indexOf(word), query.text);
-          if (occurrence && (query.counts?.(occurrence) ?? true)) query.found = path;
+          if (occurrence && query.counts(occurrence)) query.found = path;
           return query.found === undefined;
         });
         if (left.length > 0) waiting.set(word, left);

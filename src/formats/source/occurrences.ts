@@ -12,7 +12,8 @@ const REACH = 400;
 /** Undefined unless `text` stands at that offset, as whole words and in no comment. */
 export function occurrenceAt(path: string, bytes: Buffer, start: number, text: string): Occurrence | undefined {
   const end = start + text.length;
-  if (start < 0 || bytes.toString('latin1', start, end) !== text) return undefined;
+  if (bytes[start] !== text.charCodeAt(0) || bytes[end - 1] !== text.charCodeAt(text.length - 1)) return undefined;
+  if (bytes.toString('latin1', start, end) !== text) return undefined;
   const head = bytes.toString('latin1', Math.max(start - REACH, 0), start);
   const before = head.slice(head.lastIndexOf('\n') + 1);
   const [after = ''] = bytes.toString('latin1', end, end + REACH).split(/\r?\n/, 1);
