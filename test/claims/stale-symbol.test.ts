@@ -102,15 +102,6 @@ test.each([
   expect(short(project)).toEqual(['1 error purge']);
 });
 
-test('a parameter is gone', () => {
-  const project = repository({
-    'CLAUDE.md': 'Call `show_note(title, page)`.\n',
-    'a.py': 'def show_note(title, page=1):\n    pass\n',
-  });
-  project.commit('No paging', { 'a.py': 'def show_note(title):\n    pass\n' });
-  expect(short(project)).toEqual(['1 warning page']);
-});
-
 test('a skill, slash command or subagent was renamed or deleted', () => {
   const project = repository({
     'CLAUDE.md':
@@ -178,4 +169,22 @@ test('a name lives on in a very large file, and may in one that is not checked o
   project.git('sparse-checkout', 'set', 'other');
   expect(short(project)).toEqual(['1 warning weigh_crate', '1 warning seal_crate']);
   expect(project.run('check').stdout).toContain('it may still be in api/big.py, which could not be read');
+});
+
+test('what is under review is searched whatever the limit', () => {
+  const many = (word) => Object.fromEntries(Array.from({ length: 120 }, (_, at) => [`a/m${at}.rb`, `# ${word}\n`]));
+  const project = repository({
+    ...many('one'),
+    'z.rb': 'def trim_wick\nend\n',
+    'harness-gc.json': json({ limits: { historyBytes: 1 } }),
+  });
+  project.commit('Document', { 'CLAUDE.md': 'Call `trim_wick`.\n' });
+  project.write({ 'z.rb': '\n' });
+  expect(short(project)).toEqual(['1 error trim_wick']);
+  project.git('add', '-A');
+  expect(short(project, '--staged')).toEqual(['1 error trim_wick']);
+  project.commit('Drop it');
+  for (const word of ['two', 'three', 'four']) project.commit('Touch all', many(word));
+  expect(short(project)).toEqual([]);
+  expect(short(project, '--since', 'HEAD~4')).toEqual(['1 error trim_wick']);
 });

@@ -18,16 +18,19 @@ import { judgeNames } from '../symbols/judge-names.ts';
 export const staleSymbol: Check = {
   id: 'stale-symbol',
   category: 'documentation',
-  summary: 'The instructions name a function, class, variable, flag, subcommand, skill or subagent that is gone.',
-  explanation: `A name is reported only if no code or settings file has it now, and git shows the commit that removed its definition. Comments and changelogs neither define a name nor keep it alive. It works in any language, by patterns.
+  summary:
+    'The instructions name a function, class, variable, flag, key, tool, route, subcommand or skill that is gone.',
+  explanation: `A name is reported if no code or settings file has it now, and git shows the commit that took it out. Comments, changelogs and the mocks of tests do not keep a name alive. It works in any language, by patterns.
 
-- **error**: the line has not been touched since that commit.
-- **warning**: the line was edited later or gives the name as an example, or something outside the project may still answer to the name, as with an environment variable or a deleted skill.
-- **info**: the text may be telling of its removal, or was written since as an example.
+It reads names in inline code, in bold and in samples of code or settings: functions, classes, fields, parameters, environment variables, flags, keys, MCP tools, subcommands, skills and subagents, and strings such as routes, tables and messages. A sample import is held against its module, and a dotted key against the file that the text names. A variable that nothing ever read is reported if the code reads the others of its list and prefix.
 
-Old versions of the code are searched up to \`limits.historyBytes\`, the likeliest first: files named like the symbol, named near it or changed together with the instructions, then deleted files, then the newest changes. A note says when the search stopped at that limit.
+- **error**: the project defined the name, and the line has not been touched since that commit.
+- **warning**: the line was edited later, or is a sample or an example, or something outside the project may still answer to the name, as with an environment variable or a deleted skill.
+- **info**: the line was written after the name went, or may be telling of that, or the code only used the name, which may be a library's.
 
-Following a skill's rename is a safe fix. A symbol's likely new name is for review.`,
+What uncommitted edits, the three newest commits and those after \`--since\` removed is always found. Older code is searched up to \`limits.historyBytes\`, the likeliest first: files named like the symbol, named near it, holding the names beside it or changed together with its line, then deleted files, then the newest changes. A note says when the search stopped at that limit.
+
+Following a skill's rename is a safe fix. A symbol's new name is offered for review, and only if nothing else changed around its definition.`,
   needs: ['history'],
 
   find(context) {

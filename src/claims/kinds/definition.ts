@@ -1,9 +1,9 @@
 import { nameOf } from '../../core/paths.ts';
 import type { Document } from '../../documents/document.ts';
 import { isTest } from '../../documents/names.ts';
+import { BUILT_IN_AGENTS } from '../../formats/hosts/built-in-agents.ts';
 import { isCode, isDefinition, roleOf } from '../../formats/source/definitions.ts';
 import { isInString, type Occurrence } from '../../formats/source/occurrences.ts';
-import { isBuiltInAgent } from '../symbols/agent-names.ts';
 import { inlineCodeOf, isCompound, type Mention, mentionAt } from '../symbols/mentions.ts';
 import type { NameKind } from '../symbols/name-kind.ts';
 import { pathCalled } from '../symbols/spellings.ts';
@@ -67,7 +67,11 @@ function inInlineCode(document: Document): Mention[] {
     const start = code.start + text.indexOf(owner + name);
     const [type = ''] = /^[A-Z]\w*/.exec(owner) ?? [];
     const isMarkedAsCode = list !== undefined || text.startsWith('@') || /^[A-Z][a-z]+$/.test(name);
-    const isPlainName = owner === '' && /^[A-Za-z][a-z]{3,}$/.test(name) && isMarkedAsCode && !isBuiltInAgent(name);
+    const isPlainName =
+      owner === '' &&
+      /^[A-Za-z][a-z]{3,}$/.test(name) &&
+      isMarkedAsCode &&
+      !BUILT_IN_AGENTS.includes(name.toLowerCase());
     return [
       ...(isTelling(type) ? [mentionAt(document, block, type, start, code)] : []),
       ...(isTelling(name) || isPlainName ? [mentionAt(document, block, name, start + owner.length, code)] : []),

@@ -10,6 +10,7 @@ import { changeEvidence } from '../../documents/evidence.ts';
 import { isForeign, isShelved, templateAround } from '../../documents/provenance.ts';
 import { Reader } from '../../documents/reader.ts';
 import { type AgentFileKind, classify } from '../../formats/hosts/agent-files.ts';
+import { BUILT_IN_AGENTS } from '../../formats/hosts/built-in-agents.ts';
 import { fateOf } from '../paths/fate.ts';
 
 /** A skill, slash command or subagent that the project once had. */
@@ -20,19 +21,8 @@ export interface FormerAgent {
 }
 
 const CALLABLE = /(?:^|\/)(?:skills?|commands?|agents?|prompts|workflows)\//;
-/** Commands and skills that hosts bring themselves. */
-const BUILT_IN =
-  `agents batch bug clear commit compact config context cost debug doctor explore export feedback help hooks
-  init login loop mcp memory model permissions plan plugin pr-comments release-notes resume review run schedule
-  security-review simplify skills status tasks todos verify code-review claude-api skill-creator general-purpose`.split(
-    /\s+/,
-  );
 const MOVED_OUT =
   /duplicat|redundant|\b(?:plugins?|marketplace|global(?:ly)?|user[- ](?:level|scope)|upstream|personal|dotfiles|untrack\w*|gitignore\w*|(?:separate|own|shared) repo\w*)\b|~\//i;
-
-export function isBuiltInAgent(name: string): boolean {
-  return BUILT_IN.includes(name.toLowerCase());
-}
 
 /** The name by which an agent file is called. A command in a folder also goes by `folder:name`. */
 function namesOf(path: string): string[] {
@@ -49,7 +39,7 @@ function statedName(text: string): string | undefined {
 /** Generous, since a name that anything here answers to is not gone. */
 export const presentAgentsOf = memo(async (context: CheckContext): Promise<Set<string>> => {
   const { snapshot, userFiles } = context;
-  const names = new Set(BUILT_IN);
+  const names = new Set(BUILT_IN_AGENTS);
   for (const path of [...snapshot.paths.files, ...userFiles.files]) {
     const isLink = (): boolean => !nameOf(path).includes('.');
     if (!CALLABLE.test(path) && nameOf(path) !== 'SKILL.md') continue;

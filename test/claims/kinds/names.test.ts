@@ -18,7 +18,11 @@ const ROWS: [string, Commit[], string, string[]][] = [
   ['a function', OVEN, 'Call `heat_oven()`.', ['error heat_oven']],
   ['a function that moved, and went later', [...OVEN.slice(0, 1), { 'oven.py': 'pass\n', 'heat.py': 'def heat_oven():\n    pass\n' }, { 'heat.py': null }], 'Call `heat_oven()`.', ['error heat_oven']],
   ['a function that lingers in comments, a docstring and the string of a test', [...OVEN, { 'a.py': 'def f():\n    """Like heat_oven."""\n    g()  # not heat_oven\n', 'tests/test_a.py': 'assert "heat_oven" not in names\n' }], 'Call `heat_oven()`.', ['error heat_oven']],
-  ['a function that a test still calls', [...OVEN, { 'tests/test_a.py': 'heat_oven(1)\n' }], 'Call `heat_oven()`.', []],
+  ['a function that only a mock still has', [...OVEN, { 'tests/test_a.py': 'oven.heat_oven = Mock()\n' }], 'Call `heat_oven()`.', ['error heat_oven']],
+  ['a function that moved into the tests', [...OVEN, { 'tests/test_a.py': 'def heat_oven(): pass\n' }], 'Call `heat_oven()`.', []],
+  ['a line that was rewritten along with the removal', [...OVEN.slice(0, 1), { 'oven.py': null, 'CLAUDE.md': 'The timer does the work of `heat_oven()`.\n' }], 'Call `heat_oven()`.', ['info heat_oven']],
+  ['a line that was edited later', [...OVEN, { 'CLAUDE.md': 'Then call `heat_oven()`.\n' }], 'Call `heat_oven()`.', ['warning heat_oven']],
+  ['a decorator whose word is now a local variable', file('a.py', 'def glazed(f): pass', 'for glazed in buns: print(glazed)'), 'Mark it `@glazed`.', ['warning glazed']],
   ['a line that was written after the function went', [...OVEN, { 'CLAUDE.md': 'Call `heat_oven()`.\n' }], 'Bake.', ['info heat_oven']],
   ['a function of a library that is no longer used', file('a.py', 'x = lib.heat_oven(1)', 'pass'), 'Call `heat_oven()`.', ['info heat_oven']],
   ['a plain rename', file('a.rs', 'fn knead_dough(n: u8) {\n  fold(n);\n}', 'fn work(n: u8) {\n  fold(n);\n}'), 'Call `knead_dough`.', ['error knead_dough -> work (review)']],
@@ -48,6 +52,10 @@ const ROWS: [string, Commit[], string, string[]][] = [
   ['a route', file('a.js', 'app.get("/v1/sacks/:id", f);', 'app.get("/v2/sacks/:id", g);\nx();'), 'Ask `GET /v1/sacks/{id}`.', ['warning /v1/sacks']],
   ['a route that is now put together', file('a.js', 'app.get("/v1/sacks", f);', 'v1.get("/sacks", f);'), 'Ask `GET /v1/sacks`.', []],
   ['a message', file('a.js', 'fail("The hopper is empty");', 'stop();'), 'It says `The hopper is empty`.', ['warning The hopper is empty']],
+  ['a table', file('db/a.sql', 'CREATE TABLE flour_sacks (id int);', ''), 'Rows go to `flour_sacks`.', ['warning flour_sacks']],
+  ['a key in a sample', file('a.go', '\tSize int `yaml:"sack_size"`', ''), fence('yaml', 'sack_size: 2', 'run_on: x'), ['warning sack_size']],
+  ['a string that was only in a list', file('a.py', 'ALLOWED = ["goToLine", "x"]', ''), 'Use `goToLine`.', ['info goToLine']],
+  ['a command that moved into a folder', [{ '.claude/commands/grind.md': page('x') }, { '.claude/commands/grind.md': null, '.claude/commands/mill/grind.md': page('x') }], 'Run /grind.', ['warning grind -> mill:grind (review)']],
   ['the name of a workflow', file('flows/a.yaml', 'name: night-grind', null), 'Start `night-grind`.', ['warning night-grind']],
 ];
 
