@@ -184,7 +184,7 @@ test('what is under review is searched whatever the limit', () => {
   project.git('add', '-A');
   expect(short(project, '--staged')).toEqual(['1 error trim_wick']);
   project.commit('Drop it');
-  for (const word of ['two', 'three', 'four']) project.commit('Touch all', many(word));
+  for (const word of ['two', 'three', 'four', 'five']) project.commit('Touch all', many(word));
   expect(short(project)).toEqual([]);
-  expect(short(project, '--since', 'HEAD~4')).toEqual(['1 error trim_wick']);
+  expect(short(project, '--since', 'HEAD~5')).toEqual(['1 error trim_wick']);
 });

@@ -42,7 +42,7 @@ const ROWS: [string, Commit[], string, string[]][] = [
   ['a variable', file('a.py', getenv('MILL_STONE_SIZE'), 'stone_size = 1'), 'Set `MILL_STONE_SIZE`.', ['warning MILL_STONE_SIZE']],
   ['a variable that is now built from a prefix', file('a.go', 'os.Getenv("MILL_STONE_SIZE")', 'v.SetEnvPrefix("mill")\nv.Get("stone-size")'), 'Set `MILL_STONE_SIZE`.', []],
   ['a variable that nothing ever read', file('a.py', getenv('MILL_A', 'MILL_B', 'MILL_C')), list('MILL_A', 'MILL_B', 'MILL_C', 'MILL_D', 'PIP_INDEX'), ['warning MILL_D']],
-  ['a variable that only the settings have', beside({ 'compose.yml': 'x: ${MILL_D}\n' }, file('a.py', getenv('MILL_A', 'MILL_B', 'MILL_C'))), list('MILL_A', 'MILL_B', 'MILL_C', 'MILL_D'), []],
+  ['a variable that only the settings have', beside({ 'compose.yml': 'x: $MILL_D\n' }, file('a.py', getenv('MILL_A', 'MILL_B', 'MILL_C'))), list('MILL_A', 'MILL_B', 'MILL_C', 'MILL_D'), []],
   ['a flag whose word is now a value', file('a.py', 'p.add_argument("--rye")', 'if grain == "rye": pass'), 'Pass `--rye`.', ['warning --rye']],
   ['a flag that is now made of a parameter', file('a.py', 'p.add_argument("--whole-grain")', 'def main(whole_grain: bool): pass'), 'Pass `--whole-grain`.', []],
 
