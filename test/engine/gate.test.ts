@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { repository, source } from '../support/project.ts';
-import { cloneOf } from '../system/clones.ts';
+import { cloneOf } from '../system/git/clones.ts';
 
 const NEW = ['CLAUDE.md:2 error stale-path src/b.ts -> lib/b.ts (safe)'];
 

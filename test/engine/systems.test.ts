@@ -6,7 +6,7 @@ import { runProgram } from '../../src/system/programs/run.ts';
 import { batchLine } from '../../src/system/programs/windows.ts';
 import { CHECKOUT, Project, repository } from '../support/project.ts';
 import { IS_WINDOWS } from '../support/systems.ts';
-import { FILES, moved, PROVEN } from '../system/clones.ts';
+import { FILES, moved, PROVEN } from '../system/git/clones.ts';
 
 function withHabit(project: Project, HABIT: string) {
   const NODE_OPTIONS = `--require ${JSON.stringify(join(CHECKOUT, 'test/support/foreign.cjs'))}`;

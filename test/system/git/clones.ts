@@ -1,5 +1,5 @@
 import { pathToFileURL } from 'node:url';
-import { Project, repository, source } from '../support/project.ts';
+import { Project, repository, source } from '../../support/project.ts';
 
 export const FILES = {
   'CLAUDE.md': 'See `src/auth.ts`.\n',

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { PathIndex } from '../../src/core/snapshot/path-index.ts';
-import { CommitLog } from '../../src/system/git/commit-log.ts';
+import { PathIndex } from '../../../src/core/snapshot/path-index.ts';
+import { CommitLog } from '../../../src/system/git/commit-log.ts';
 
 const pathOf = (...names: string[]) =>
   fc.array(fc.constantFrom(...names), { minLength: 1, maxLength: 6 }).map((segments) => segments.join('/'));

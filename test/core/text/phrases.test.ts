@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { amount, cutTo, listed } from '../../src/core/text/phrases.ts';
+import { amount, cutTo, listed } from '../../../src/core/text/phrases.ts';
 
 test('an amount has its plural, and commas', () => {
   expect([amount(1, 'file'), amount(12000, 'entry', 'entries')]).toEqual(['1 file', '12,000 entries']);

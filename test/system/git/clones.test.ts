@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { Project, repository, source } from '../support/project.ts';
-import { FIXING, FRESHNESS, harness, install, rule } from '../support/rules.ts';
-import { hasGit, IS_WINDOWS } from '../support/systems.ts';
+import { Project, repository, source } from '../../support/project.ts';
+import { FIXING, FRESHNESS, harness, install, rule } from '../../support/rules.ts';
+import { hasGit, IS_WINDOWS } from '../../support/systems.ts';
 import { cloneOf, FILES, moved, PROVEN, UNPROVEN } from './clones.ts';
 
 const RULES = { 'HARNESS.md': harness(rule(FRESHNESS, FIXING)), 'docs/.gitignore': 'out\n' };

@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { type Project, repository, source } from '../support/project.ts';
-import { FIXING, FRESHNESS, install, rule, withMovedFile } from '../support/rules.ts';
-import { hasGit, IS_WINDOWS } from '../support/systems.ts';
+import { type Project, repository, source } from '../../support/project.ts';
+import { FIXING, FRESHNESS, install, rule, withMovedFile } from '../../support/rules.ts';
+import { hasGit, IS_WINDOWS } from '../../support/systems.ts';
 import { cloneOf, FILES, moved, PROVEN } from './clones.ts';
 
 const READING = [

@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { Project, repository, source } from '../support/project.ts';
-import { hasGit } from '../support/systems.ts';
+import { Project, repository, source } from '../../support/project.ts';
+import { hasGit } from '../../support/systems.ts';
 import { cloneOf, FILES, moved, PROVEN, UNPROVEN } from './clones.ts';
 
 const ONLY = ['--only', 'stale-path'];

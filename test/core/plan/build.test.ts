@@ -1,15 +1,15 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
-import { verifyInputs } from '../../src/core/apply/inputs.ts';
-import { WriteScope } from '../../src/core/apply/write-scope.ts';
-import type { Premise } from '../../src/core/finding.ts';
-import { buildPlan } from '../../src/core/plan/build.ts';
-import type { Operation } from '../../src/core/plan/plan.ts';
-import { overlay } from '../../src/core/snapshot/overlay.ts';
-import { walkWorkingTree } from '../../src/core/snapshot/working-tree.ts';
-import { readText } from '../../src/core/text/text-file.ts';
-import { append, copy, create, edit, move, remove } from '../support/plans.ts';
-import { Project } from '../support/project.ts';
+import { verifyInputs } from '../../../src/core/apply/inputs.ts';
+import { WriteScope } from '../../../src/core/apply/write-scope.ts';
+import type { Premise } from '../../../src/core/finding.ts';
+import { buildPlan } from '../../../src/core/plan/build.ts';
+import type { Operation } from '../../../src/core/plan/plan.ts';
+import { overlay } from '../../../src/core/snapshot/overlay.ts';
+import { walkWorkingTree } from '../../../src/core/snapshot/working-tree.ts';
+import { readText } from '../../../src/core/text/text-file.ts';
+import { append, copy, create, edit, move, remove } from '../../support/plans.ts';
+import { Project } from '../../support/project.ts';
 
 function build(project: Project, ...fixes: Operation[][]) {
   return buildPlan(
