@@ -27,7 +27,7 @@ export type PythonSource = PythonIndexes | { only: PythonIndex[] };
 
 export interface NetworkOptions {
   root: string;
-  env: NodeJS.ProcessEnv;
+  env: Record<string, string | undefined>;
   seconds: number;
   isTrusted: boolean;
   onNotice?: (text: string) => void;

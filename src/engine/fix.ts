@@ -1,7 +1,7 @@
 import { unique } from '../core/collections.ts';
 import { UserError } from '../core/errors.ts';
 import type { Finding } from '../core/finding.ts';
-import { Claims } from '../core/plan/overlaps.ts';
+import { Reserved } from '../core/plan/overlaps.ts';
 import type { Part, Plan, Roots } from '../core/plan/plan.ts';
 import type { CheckReport } from '../core/report.ts';
 import type { Snapshot } from '../core/snapshot/snapshot.ts';
@@ -121,6 +121,6 @@ export function planFixes(snapshot: Snapshot, findings: Fixable[], others: Part[
 
 /** Of two fixes for the same bytes the first stays. The next run offers the other, if it is still needed. */
 export function withoutOverlaps(findings: Fixable[]): Fixable[] {
-  const claims = new Claims();
-  return findings.filter(({ fix }) => claims.tryAdd(fix.operations));
+  const reserved = new Reserved();
+  return findings.filter(({ fix }) => reserved.tryAdd(fix.operations));
 }

@@ -1,4 +1,4 @@
-// What the library and the MCP server accept. A slip is refused, since leaving an option out makes a change wider.
+// What the library and the MCP server accept. A misspelt option is refused, since ignoring it could widen a change.
 
 import * as z from 'zod';
 import { UserError } from '../core/errors.ts';

@@ -2,7 +2,7 @@ import type { Category, CheckContext, ListedCheck } from '../core/check.ts';
 import { groupBy } from '../core/collections.ts';
 import type { Finding, Fix } from '../core/finding.ts';
 import { memo } from '../core/memo.ts';
-import { Claims } from '../core/plan/overlaps.ts';
+import { Reserved } from '../core/plan/overlaps.ts';
 import { placesOf } from '../core/plan/plan.ts';
 import { overlay } from '../core/snapshot/overlay.ts';
 import { Reader } from '../documents/reader.ts';
@@ -112,8 +112,8 @@ async function despiteTwins(
   const twins = (await findingsIn(whole, fixes))
     .filter((one) => changes.has(changeOf(one)) && (!isInScope(one.file) || policy.ignoresFile(one.file, one.check)))
     .flatMap(({ fix }) => fix ?? []);
-  const claims = new Claims();
-  const apart = twins.filter(({ operations }) => claims.tryAdd(operations));
+  const reserved = new Reserved();
+  const apart = twins.filter(({ operations }) => reserved.tryAdd(operations));
   if (apart.length === 0) return added;
   const snapshot = await overlay(context.snapshot, (await planOf(context, apart)).operations);
   const left = new Set((await findingsIn({ ...context, snapshot }, added)).map(({ id }) => id));

@@ -4,7 +4,7 @@ import { groupBy, unique } from '../collections.ts';
 import { childOf, isInside, nameOf, parentOf } from '../paths.ts';
 import { locate } from '../snapshot/locate.ts';
 import type { Snapshot } from '../snapshot/snapshot.ts';
-import { Claims, collide, keyOf } from './overlaps.ts';
+import { collide, keyOf, Reserved } from './overlaps.ts';
 import { type ByteEdit, type Operation, type Part, type Plan, PROJECT, placesOf } from './plan.ts';
 import { recordInputs } from './record-inputs.ts';
 
@@ -15,19 +15,19 @@ type Append = Extract<Operation, { op: 'append' }>;
 export async function buildPlan(snapshot: Snapshot, fixes: Part[]): Promise<Plan> {
   const edits: Edit[] = [];
   const rest: Operation[] = [];
-  const claims = new Claims();
+  const reserved = new Reserved();
   for (const fix of fixes) {
     const operations = fix.operations.map((operation) => byIdentity(snapshot, operation));
     const own: Operation[] = [];
     for (const operation of operations) {
-      if (claims.clashes(operation)) throw impossible(operation.path, 'has fixes that overlap');
-      if (claims.has(operation)) continue;
+      if (reserved.clashes(operation)) throw impossible(operation.path, 'has fixes that overlap');
+      if (reserved.has(operation)) continue;
       // An edit that follows its own fix's copy or move sees that result, so it cannot go first with the others.
       if (operation.op === 'edit' && !own.some((other) => touch(other, operation))) edits.push(operation);
       else own.push(operation);
     }
     for (const operation of own) rest.push(operation);
-    for (const operation of operations) claims.add(operation);
+    for (const operation of operations) reserved.add(operation);
   }
   const operations = [...[...groupBy(edits, keyOf).values()].flatMap(merged), ...withAppendsJoined(rest)];
   const premises = fixes.flatMap((fix) => fix.premises);

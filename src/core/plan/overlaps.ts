@@ -7,7 +7,7 @@ import { type ByteEdit, type Operation, type Place, placesOf } from './plan.ts';
 const BLOCK_BYTES = 4096;
 
 /** The files and bytes that earlier fixes change. They are indexed, since thousands of fixes may share one log. */
-export class Claims {
+export class Reserved {
   /** By file and block of bytes. */
   private readonly edits = new Map<string, ByteEdit[]>();
   private readonly appends = new Set<string>();

@@ -143,7 +143,8 @@ export const FAMILIES: Family[] = [
     name: 'named-value',
     hint: /key/i,
     pattern: new RegExp(`(?<!file|cache|sort|partition|idempotency)key${ASSIGNED}${QUOTE}(${TOKEN})`, 'gi'),
-    // Most keys are those of maps and caches, where a hash is at home. In an environment variable it is a credential.
+    // A "key" is mostly that of a map or a cache, which may well be a hash. In an environment variable it is a
+    // credential.
     judge: (value, [written]) =>
       isHashOrUuid(value) && !written.startsWith('KEY') ? undefined : judgeToken(value, 12),
   },

@@ -11,7 +11,7 @@ const SIGN = String.raw`[ \t]{0,20}(?:=>|:=|->|→|[=:：＝>]|[-–—] |是|�
 const VERB = String.raw`(?:['’]s| (?:is(?: the word)?|was|has been|will be|reads|remains|becomes|(?:(?:is|was|has been) )?(?:changed|set|reset) to|ist|lautet|war|est|es|é|è|är|er|to(?= \S+$)|je|jest|este|adalah|là|это))(?: (?:now|still|just|simply|always|jetzt|ahora))?(?= |:)`;
 /** "For the billing portal". A longer first word makes another noun of the name, as in "password policy". */
 const OWNER = String.raw`(?: (?:[^\s:=.,;]{1,3}|voor|pour|para|till|della)(?: [^\s:=,;]{0,29}[^\s:=.,;]){1,6}?| ?\([^()\n]{1,40}\))??`;
-/** After which the sentence is no longer about the password's value. */
+/** Nouns after which the sentence is no longer about the password's value. */
 const OTHER_NOUN =
   '(?:polic|reset|rule|field|file|hash|manager|prompt|length|change|page|form|check|expir|must|should)';
 const LINK = new RegExp(
@@ -42,7 +42,7 @@ export function givenTo(text: string, name: Name): Given[] {
   };
   const next = after(LINK);
   const close = next.length > 0 ? next : cellsOf(text, name);
-  // A key is known by its looks wherever it stands, and a plural speaks of passwords in general.
+  // A key is recognised by its shape wherever it stands, and a plural ("passwords") gives no value.
   if (name.kind === 'key' || /[^s]s$/.test(text.slice(name.start, name.end))) return close;
   const isLastWord =
     /^(?:[.,!]?\s*$|[.,]\s| (?:for|of|to|on)\b)/m.exec(text.slice(name.end, name.end + 6))?.index === 0;

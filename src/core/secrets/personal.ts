@@ -5,7 +5,7 @@ import { wordFinder } from './word-finder.ts';
 const EMAIL =
   /(?<![\p{L}\d_.%+-])[\p{L}\p{M}\d_.%+-]{1,64}(?:@|%40)(?:[\p{L}\p{M}\d-]{1,63}\.){1,8}\p{L}{2,24}(?![\w-])/gu;
 
-/** Each needs its checksum or its punctuation, since a bare run of digits is far more often an id or a time. */
+/** Each shape needs its checksum or its punctuation, since a bare run of digits is far more often an id or a time. */
 const SHAPES: [pattern: RegExp, holds?: (text: string) => boolean][] = [
   [
     /\b(?:[A-Z]{2}\d\d(?: ?[A-Z\d]{4}){2,7}(?: ?[A-Z\d]{1,3})?|(?![a-f]{2})[a-z]{2}\d\d(?: ?[a-z\d]{4}){2,7}(?: ?[a-z\d]{1,3})?)\b/g,

@@ -76,7 +76,10 @@ export function runSummary({ chosen, plan, review }: RuleRun): string {
   return chosen.length > 0 ? `${fixed}, and reviewed ${review.extent}` : `Reviewed ${review.extent}`;
 }
 
-/** Asked once the fixes stand, since they may add ignore rules. A finding quotes its file, so the message leaves it out too. */
+/**
+ * Asked after the fixes are applied, since they may add ignore rules. A finding in an ignored file quotes it, so it is
+ * left out of the commit message too.
+ */
 async function withoutIgnored(
   { project: { root }, options }: RuleRun,
   { rule, findings, files }: Commit,

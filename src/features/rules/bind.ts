@@ -19,7 +19,7 @@ export interface BuiltIns {
   thresholds: Partial<Policy['thresholds']>;
   /** With `--agent`, a review follows them. */
   reviews?: boolean | undefined;
-  /** Present if they do only part of the rule. */
+  /** What the checks cover. Present only if that is a part of the rule. */
   covers?: string;
 }
 

@@ -188,7 +188,7 @@ function contextsOf(base: CheckContext, allIds: string[]): (builtIns: BuiltIns) 
   };
 }
 
-/** `Auto-fix: true` is permission, and no proof: the fix has to be safe as well. */
+/** `Auto-fix: true` only gives permission: the fix has to be safe as well. */
 function firstChoice(results: RuleResult[], report: CheckReport, findingIds: string[] | undefined): Finding[] {
   if (!findingIds) {
     const permitted = results.flatMap(({ autoFix, findings }) => (autoFix ? findings : []));

@@ -40,7 +40,7 @@ export async function executeRun(planned: RuleRun, { commit, filing, publish }: 
     (run.issues ?? []).some(
       (step) => step.rule === rule && !step.isDone && step.action !== 'keep' && step.action !== 'decline',
     );
-  // Picking a fix is no run of its rule.
+  // Picking a single fix does not count as a run of its rule.
   const finished = run.options.findingIds ? [] : run.rules.filter((rule) => !isOwing(rule));
   await attempt(() => {
     for (const rule of finished) record(run, rule);

@@ -234,7 +234,7 @@ export class RuleExaminer {
     return findings.some(({ id }) => findingIds?.includes(id)) ? answer : undefined;
   }
 
-  /** Reading works without a state folder. */
+  /** A failure to save is ignored, since a command that only reads must work without a state folder. */
   private keep(write: () => void): void {
     try {
       write();

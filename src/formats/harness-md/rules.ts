@@ -65,7 +65,7 @@ export const rulesIn = memo(({ items }: Harness): Rule[] => {
         return word ?? ifUnknown;
       };
       const enforcement = read(['enforcement'], ENFORCEMENTS, 'agent', 'agent');
-      // The slip may be in what was meant to hold the rule back.
+      // A misspelt field may be the one that was meant to disable the rule.
       const mayFix = unknown.length + misspelt.length + repeated.length === 0;
       const isEnabled = item.isLive && enforcement !== 'none';
       const name = wordsOf(item.name);

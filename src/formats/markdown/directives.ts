@@ -14,7 +14,10 @@ interface Directive {
   words: string[];
 }
 
-/** The comments that cover a line silence a finding, or they do not, perhaps only for the `slip` in one of them. */
+/**
+ * Whether the comments that cover a line silence a finding. `slip` names a misspelling that keeps one of them from
+ * doing so.
+ */
 export interface Silencing {
   isSilenced: boolean;
   slip?: string | undefined;

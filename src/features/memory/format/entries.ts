@@ -100,7 +100,7 @@ class Scanner {
     return belongs ? text.slice(label.head.length) : undefined;
   }
 
-  /** One label could be prose. A label that one of an entry's own follows is not. */
+  /** A single label could be prose. It starts an entry only if one of an entry's usual fields follows it. */
   private leadsFields(at: number): boolean {
     if (!labelOf(this.lines[at]?.text ?? '', () => true)) return false;
     return isEntryField(labelOf(this.textAfter(at), isEntryField)?.key ?? '');

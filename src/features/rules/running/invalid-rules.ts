@@ -128,7 +128,7 @@ function faultsOf({ file }: Harness, rule: Rule, names: string[]): Observation[]
   return faults;
 }
 
-/** The status is what an audit once said, and may count in its own way. So this is only a possibility. */
+/** The status line was written by an audit, which may count in its own way. So a mismatch is only `info`. */
 function wrongCount(harness: Harness): Observation[] {
   const live = rulesIn(harness).filter(({ isLive }) => isLive).length;
   return liveLinesOf(harness, /^status\b/).flatMap((line) => {
