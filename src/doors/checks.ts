@@ -1,5 +1,6 @@
 import { incompleteList } from '../claims/checks/incomplete-list.ts';
 import { staleCommand } from '../claims/checks/stale-command.ts';
+import { staleDependency } from '../claims/checks/stale-dependency.ts';
 import { staleLink } from '../claims/checks/stale-link.ts';
 import { stalePath } from '../claims/checks/stale-path.ts';
 import { staleSymbol } from '../claims/checks/stale-symbol.ts';
@@ -38,6 +39,7 @@ export const CHECKS: ListedCheck[] = [
   staleLink,
   staleSymbol,
   staleVersion,
+  staleDependency,
   incompleteList,
   staleStatement,
   brokenImport,

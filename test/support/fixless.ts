@@ -26,6 +26,7 @@ export const FIXLESS = [
   'outdated-derivative',
   'overdue',
   'recurring-surprise',
+  'stale-dependency',
   'store-provisional',
   'store-warning',
   'unused-export',

@@ -122,7 +122,7 @@ function listsIn(document: Document, block: Block, isKnown: (key: string) => boo
 /** "Use `x` (Go 1.24)" says since when there is an `x`. "Backend (Go 1.24)" says what the backend is written in. */
 function datesFeature({ before, after }: Sentence, isMinimum: boolean): boolean {
   const [, subject] = /^(.*)\((?:[^\s()]+ ?){1,2}$/.exec(before) ?? [];
-  if (subject !== undefined && /^(?:\.x)?\+?\)/.test(after))
+  if (subject !== undefined && /^(?:\.x)?(?:\+(?: \w+)?)?\)/.test(after))
     return !STACK.test(before.slice(subject.length)) && !STACK.test(/\S*\s*$/.exec(subject)?.[0] ?? '');
   const besidesVersions = before.replace(/(?:§|\w+) v?\d[\d.x]*\+?(?:,| and)*|§[\s:|`>=≥]*$/g, '');
   return isMinimum && !STACK.test(before) && /§|(?:\w+\W+){4}/.test(besidesVersions);

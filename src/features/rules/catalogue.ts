@@ -59,7 +59,15 @@ const driftedConventions: Check['find'] = async (context) => {
 const entries = (): Entry[] => [
   {
     names: ['Documentation freshness', 'Stale documentation check', 'Stale documentation', 'Stale references'],
-    checks: ['stale-path', 'stale-command', 'stale-link', 'stale-symbol', 'incomplete-list', 'stale-statement'],
+    checks: [
+      'stale-path',
+      'stale-command',
+      'stale-link',
+      'stale-symbol',
+      'stale-dependency',
+      'incomplete-list',
+      'stale-statement',
+    ],
     docs: true,
     reviews: true,
     covers: 'the paths, commands, links, symbols and lists in Markdown',

@@ -1,3 +1,4 @@
+import { memoByName } from '../../core/memo.ts';
 import { parseRanges, type Range } from './ranges.ts';
 
 /** A toolchain, package or image that a manifest asks for. */
@@ -13,6 +14,9 @@ export interface Declared {
 
 /** The operator that a number without one has in a format. */
 type Bare = Parameters<typeof parseRanges>[1];
+
+/** The versions of one file repeat most of their requirements. */
+const rangesOf = memoByName((bare: Bare) => memoByName((requirement) => parseRanges(requirement, bare)));
 
 const TOOL_NAMES = new Map([
   ['nodejs', 'node'],
@@ -36,7 +40,7 @@ export class Manifest {
   ): void {
     if (written === undefined || requirement === undefined) return;
     const key = name.toLowerCase();
-    const ranges = parseRanges(requirement, bare);
+    const ranges = rangesOf(bare)(requirement);
     this.declared.push({ name: TOOL_NAMES.get(key) ?? key, role, written: written.trim(), ranges });
   }
 

@@ -1,0 +1,55 @@
+import type { CheckContext } from '../../core/check.ts';
+import { nameOf } from '../../core/paths.ts';
+import { literal } from '../../core/text/pattern.ts';
+import { isMarkdown } from '../../documents/document.ts';
+
+import { isManifest } from '../../formats/manifests/read.ts';
+import { isInComment } from '../../formats/source/comments.ts';
+import { isCode, isSettings } from '../../formats/source/definitions.ts';
+
+const BATCH = 128;
+const LOCK = /[.-]lock\b|^go\.sum$|\.resolved$/;
+
+function letters(text: string): string {
+  return text.toLowerCase().replace(/[-_. ]/g, '');
+}
+
+/**
+ * The names of which the project has no trace: no file is named for them, and no lock file, setting or line of code
+ * holds them. So a tool that now comes from elsewhere is not missed, and nor is an everyday word.
+ */
+export async function withoutTrace({ snapshot, policy }: CheckContext, names: string[]): Promise<Set<string>> {
+  const files = names.length === 0 ? [] : snapshot.paths.files.filter((path) => !isMarkdown(path));
+  const fileNames = letters(files.join('\n'));
+  const absent = new Set(names.filter((name) => !fileNames.includes(letters(name))));
+  // The likeliest files come first, since the search ends when every name is found.
+  const paths = [
+    ...files.filter((path) => LOCK.test(nameOf(path)) || isManifest(path) || isSettings(path)),
+    ...files.filter(isCode),
+  ].filter((path) => snapshot.entry(path)?.kind === 'file');
+
+  for (let from = 0; from < paths.length && absent.size > 0; from += BATCH) {
+    const wanted = [...absent];
+    const spellings = wanted.map((name) =>
+      name
+        .split(/[-_. ]/)
+        .map(literal)
+        .join('[-_. ]?'),
+    );
+    const pattern = new RegExp(spellings.join('|'), 'gi');
+    const batch = paths.slice(from, from + BATCH);
+    const contents = await Promise.all(
+      batch.map((path) => snapshot.read(path, policy.limits.maxFileBytes).catch(() => undefined)),
+    );
+    for (const [at, path] of batch.entries()) {
+      const content = contents[at];
+      if (!content) continue;
+      const bytes = Buffer.from(content.buffer, content.byteOffset, content.length);
+      for (const match of bytes.toString('latin1').matchAll(pattern)) {
+        if (isInComment(bytes, match.index, path)) continue;
+        for (const name of wanted) if (letters(match[0]).includes(letters(name))) absent.delete(name);
+      }
+    }
+  }
+  return absent;
+}
