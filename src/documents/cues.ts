@@ -1,6 +1,18 @@
 import type { Markdown } from '../formats/markdown/markdown.ts';
-import { sentenceAround } from './sentence.ts';
-import { readWording } from './wording.ts';
+import { type Sentence, sentenceAround } from './sentence.ts';
+import {
+  DATED,
+  ELSEWHERE,
+  EXAMPLE,
+  EXAMPLE_SECTION,
+  GONE_AFTER,
+  GONE_BEFORE,
+  MADE,
+  NEGATION,
+  OPTIONAL,
+  PAST,
+  PAST_TENSE,
+} from './word-lists.ts';
 
 /** What the text around a claim can say about it. Each meaning completes "not certain: …". */
 export const CUE_MEANINGS = {
@@ -16,19 +28,51 @@ export const CUE_MEANINGS = {
 
 export type Cue = keyof typeof CUE_MEANINGS;
 
+/** The negation governs the claim: no mark ends the clause between them, or only other references stand there. */
+const NEGATED = new RegExp(`${NEGATION.source}(?:[^|,:—)]{0,40}|[\\s,§:—]*(?:or|and)?[\\s§]*)$`);
+/** An issue or a day: the sentence tells of an event, in whatever language. */
+const EVENT = /(?:^|[\s(])(?:#\d{2,}|20\d\d-\d\d-\d\d)(?![\w-])/;
+const CROSS = /[❌✗✘🚫]/u;
+
 export function cuesAround(markdown: Markdown, place: Parameters<typeof sentenceAround>[1]): Cue[] {
-  const { saysGone, hintsGone, crossed, dated, example, optional, made, elsewhere } = readWording(
-    sentenceAround(markdown, place),
-  );
+  return cuesOf(sentenceAround(markdown, place));
+}
+
+export function cuesOf(sentence: Sentence): Cue[] {
+  const { whole, before, after, own, lead, heading, sections } = partsOf(sentence);
+  const isNegated = NEGATED.test(before) && !/\b(?:if|when|unless)\b[^,]*$/.test(before);
+  const opensItem = !/\w/.test(before);
   const cues: [Cue, boolean][] = [
-    ['gone', saysGone],
-    ['past', hintsGone],
-    ['dated', dated],
-    ['example', example],
-    ['sample', crossed],
-    ['optional', optional],
-    ['made', made],
-    ['elsewhere', elsewhere],
+    ['gone', GONE_AFTER.test(after) || GONE_BEFORE.test(before) || (/\bno $/.test(before) && after.trim() === '')],
+    ['past', tellsOfPast(sentence) || isNegated || EVENT.test(own) || CROSS.test(own + lead)],
+    ['dated', sentence.isDated || DATED.test(sections)],
+    ['example', EXAMPLE.test(before) || EXAMPLE.test(lead) || EXAMPLE_SECTION.test(sections)],
+    ['sample', CROSS.test(own) && !/[✅✓]/u.test(own)],
+    ['optional', OPTIONAL.test(own) || OPTIONAL.test(lead)],
+    ['made', MADE.test(`${before}◆${after}`) || (opensItem && MADE.test(`${lead.split('¶')[0]}◆`))],
+    ['elsewhere', [`${whole}§${after}`, lead, heading].some((text) => ELSEWHERE.test(text))],
   ];
   return cues.filter(([, isThere]) => isThere).map(([cue]) => cue);
+}
+
+export function tellsOfPast(sentence: Sentence): boolean {
+  const { own, lead, heading, column } = partsOf(sentence);
+  return (
+    PAST.test(`${own} ¶ ${lead} ¶ ${heading}`) ||
+    PAST_TENSE.test(`${own} ¶ ${column}`) ||
+    /^\W*(?:v1\b|before\W*$)/.test(column)
+  );
+}
+
+function partsOf(sentence: Sentence) {
+  const [whole = '', after = '', lead = '', column = '', heading = '', outer = ''] = [
+    sentence.before,
+    sentence.after,
+    sentence.lead,
+    sentence.column,
+    ...sentence.headings.slice(0, 2),
+  ].map((text) => text.toLowerCase());
+  // A remark in brackets that closed before the claim is about something else.
+  const before = whole.replace(/\([^()]*\)/g, '');
+  return { whole, before, after, own: `${before}§${after}`, lead, column, heading, sections: `${heading} ¶ ${outer}` };
 }

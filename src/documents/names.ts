@@ -1,6 +1,6 @@
 import { sole } from '../core/collections.ts';
 import { nameOf, parentOf, stemOf } from '../core/paths.ts';
-import { PLACEHOLDER } from './word-lists.ts';
+import { COMMON_NAMES, PLACEHOLDER } from './word-lists.ts';
 
 const MOST_NAMESAKES = 6;
 
@@ -54,12 +54,6 @@ export function closestTo(wanted: string, paths: readonly string[]): string | un
     ? undefined
     : (sole(paths) ?? clearBest(paths, (path) => wordOverlap(parentOf(path), parentOf(wanted)), 0.3));
 }
-
-const COMMON_NAMES = new Set(
-  `__init__ agents app changelog claude config constants context data doc docs helper helpers index layout lib main
-  manifest mod model models notes output package page plan readme report route routes schema script scripts server settings
-  setup skill spec src state task tasks test tests todo type types util utils`.split(/\s+/),
-);
 
 /** A name that says nothing about which file is meant. */
 export function isCommonName(path: string): boolean {

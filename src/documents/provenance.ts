@@ -1,13 +1,15 @@
 import { nameOf, parentOf, stemOf } from '../core/paths.ts';
+import {
+  PLANNING_HEADING,
+  PUT_AWAY,
+  RECORD_FOLDER,
+  RECORD_NAME,
+  RECORD_STATUS,
+  TEMPLATE_FOLDER,
+} from './word-lists.ts';
 
 const VENDOR_FOLDER = /^(?:node_modules|_?vendor(?:ed)?|(?:third|3rd)[-_]?party|\.system|skills?-archive)$/i;
 const FIXTURE_FOLDER = /^(?:_*(?:[\w-]+[-_])?fixtures?_*|test[-_]?data|__snapshots__)$/i;
-const TEMPLATE_FOLDER =
-  /^[._]?(?:(?:[\w.-]+[-_.])?templates?|scaffolds?|boilerplates?|starters?|skeletons?|defaults|examples?|samples?)$|\{\{/i;
-const RECORD_FOLDER =
-  /^[._]?(?:archive[ds]?|changelogs?|changesets?|release-notes|releases|plans?|adrs?|decisions|rfcs?|proposals|post-?mortems?|retros?|retrospectives|history|sessions|blog|deprecated|migrations?|issues|refactors|(?:code-)?reviews|reports|audits|stories|research|backups?|design-docs?|prds?|investigations|spikes|tickets|handoffs?|reflections|assessments|scratch(?:pads?)?)$|^\d{3,}[-_]/i;
-const RECORD_NAME =
-  /^(?:change[-_]?log|changes|history|news|releases|release[-_]notes|migrat(?:ion|ing)|upgrad(?:e|ing)|roadmap|completed)\b|^adr[-_]?\d|(?:^|[-_])(?:(?:work)?plans?|decisions|tracker|roadmap|audit|log|todo|backlog|proposal|summary|report|survey|debt|migration|ideas|rfc|prd|retrospective|post-?mortem|findings|discoveries|progress|history)$/i;
 const DATE = /(?:^|\D)(?:19|20)\d\d[-_]?[01]\d[-_]?[0-3]\d(?:\D|$)/;
 
 /** Vendored code, test fixtures and archived skills. `within` is a folder that the user named, whose own name does not count. */
@@ -20,7 +22,6 @@ export function isForeign(path: string, within = ''): boolean {
   return isVendored || foldersOf(inner).some((folder) => FIXTURE_FOLDER.test(folder));
 }
 
-const PUT_AWAY = '(?:archived?|backups?|deprecated|disabled|retired)';
 const LOADED = '(?:skills|agents|commands|rules)';
 const SHELF = new RegExp(
   `(?:^|/)[._]?(?:${PUT_AWAY}[-_.]${LOADED}|${LOADED}[-_.]${PUT_AWAY}|archive[ds]?|backups?)/`,
@@ -41,21 +42,15 @@ export function isRecord(path: string): boolean {
   );
 }
 
-const STATUS =
-  /^\W*status\W+(?:\w+ )?(?:complete|done|implemented|shipped|approved|accepted|proposed|draft|planned|superseded|archived|historical|in progress)/im;
-
 const WRITTEN_ON = /^\W*date\W+20\d\d-\d\d-\d\d/im;
-const PLANNING_HEADING =
-  /^#+[ \d.]{1,12}(problem|non-goals|open questions|files to (?:create|modify)|alternatives considered|proposed solution|rollout)\b/gim;
 
 /** A design or a plan says so in its head, or shows it by its headings. */
 export function readsAsRecord(text: string): boolean {
   const head = text.slice(0, 1200);
   const topics = new Set([...text.matchAll(PLANNING_HEADING)].map(([, topic]) => topic?.toLowerCase()));
   return (
-    STATUS.test(head) ||
+    RECORD_STATUS.test(head) ||
     topics.size >= (WRITTEN_ON.test(head) ? 1 : 3) ||
-    /\b(?:historical (?:document|record|reference|note)|kept for (?:history|historical))/i.test(head) ||
     (text.match(/^\s*[-*] \[[xX]\]/gm)?.length ?? 0) >= 8
   );
 }

@@ -10,13 +10,14 @@ export interface Sentence {
   lead: string;
   /** The headings above it, nearest first. */
   headings: string[];
-  /** It follows a date or a ticked box that opens its paragraph or an amendment, or its table row or column is dated. */
+  /** The title of its column, in a table. */
+  column: string;
+  /** It follows a date or a ticked box that opens its paragraph or an amendment, or its table row has a date. */
   isDated: boolean;
 }
 
 const DATED = /^(?:\[[xX]\]|\W*20\d\d-\d\d-\d\d|\W*v\d+\.\d+\.\d+\W*:)/;
 const AMENDMENT = /\*\*(?!Updated|Verified|Reviewed|Checked|Since)\w+ 20\d\d-\d\d-\d\d/;
-const FORMER_COLUMN = /^\W*(?:(?:v1|old|legacy|former|previous|original)\b|before\W*$)/i;
 const REACH = 400;
 const SENTENCE_END = /(?<!\b(?:e\.g|i\.e|etc|vs|cf|incl))[.!?;](?=[\s*_)]+|$)|[。；]/g;
 
@@ -51,12 +52,13 @@ export function sentenceAround(
     after: after.split(SENTENCE_END)[0] ?? '',
     lead: leads.join(' ¶ '),
     headings,
+    column: block.kind === 'row' ? columnTitle(markdown, block, start) : '',
     isDated:
       [block, block.lead, block.lead?.lead].some(
         (one) => one?.kind === 'paragraph' && DATED.test(text.slice(one.start, one.start + 40)),
       ) ||
       (block.kind === 'paragraph' && block.start + amendedAt(markdown)(block) < start) ||
-      (block.kind === 'row' && isDatedCell(markdown, block, start)),
+      (block.kind === 'row' && /\|\s*20\d\d-\d\d-\d\d\s*\|/.test(markdown.file.slice(block))),
   };
 }
 
@@ -64,11 +66,9 @@ const amendedAt = memo(({ file }: Markdown) =>
   memo((block: Block) => AMENDMENT.exec(file.slice(block))?.index ?? Infinity),
 );
 
-function isDatedCell(markdown: Markdown, row: Block, offset: number): boolean {
-  const { file } = markdown;
-  const column = cellsIn(file.text.slice(row.start, offset)).length - 1;
-  const title = row.lead?.kind === 'row' ? titlesOf(markdown)(row.lead)[column] : undefined;
-  return FORMER_COLUMN.test(title ?? '') || /\|\s*20\d\d-\d\d-\d\d\s*\|/.test(file.slice(row));
+function columnTitle(markdown: Markdown, row: Block, offset: number): string {
+  const column = cellsIn(markdown.file.text.slice(row.start, offset)).length - 1;
+  return wordsOf((row.lead?.kind === 'row' && titlesOf(markdown)(row.lead)[column]) || '');
 }
 
 const titlesOf = memo(({ file }: Markdown) => memo((header: Block) => cellsIn(file.slice(header))));

@@ -4,98 +4,91 @@
 const cue = (...alternatives: (RegExp | string)[]): RegExp =>
   new RegExp(alternatives.map((one) => (typeof one === 'string' ? one : one.source)).join('|'));
 
-const TAKEN =
-  '(?:removed|deleted|dropped|retired|renamed|moved|replaced|superseded|merged|split|folded|migrated|consolidated|eliminated|relocated)';
-/** Other references of the same list, and a noun. After more words, the verb has another subject. */
-const THEN = /^(?:[\s,/)]|§|\band\b|\bor\b|\([^()]*\))*(?:[\w-]+ )??/.source;
-const RIGHT_BEFORE =
-  /(?:[\s,:(/]|§|\b(?:and|or|the|an?|old|legacy|files?|folder|directory|script|module|command|target)\b)*$/.source;
+// The cues in a sentence, where code and paths are each one `§`.
 
+const TAKEN =
+  '(?:removed|deleted|dropped|retired|renamed|moved|replaced|superseded|folded|migrated|consolidated|eliminated|relocated)';
+
+/** Only other references and one noun may come first. After more words, the verb has another subject. */
 export const GONE_AFTER = cue(
-  `${THEN}(?:(?:was|were|ha[sv]e? been|had been|got) (?:[a-z]+ )?${TAKEN}|(?:has |have )?moved to|became)`,
-  `${THEN}(?:is|are) (?:now |long )?(?:gone|removed|deleted|retired|no more)(?! (?:by|when|after|on|at|automatically))`,
-  `${THEN}(?:no longer (?:exists?|there|present|available|in)|(?:does|do)(?: not|n['’]t) exist|never existed)`,
-  `${THEN}(?:is|are) (?:intentionally|deliberately) (?:empty|absent|missing)`,
-  /^[\s|:(—–-]+(?:now |since )?(?:removed|deleted|gone|retired)\b(?! [a-z]{3})/,
-  /^ ?\| ?(?:(?:moved|renamed) to|replaced (?:by|with)) §/,
+  String.raw`^(?:[\s,/)§]|\b(?:and|or)\b|\([^()]*\))*(?:[\w-]+ )??(?:(?:was|were|ha[sv]e? been) (?:[a-z]+ )?${TAKEN}|(?:is|are) (?:now )?(?:gone|removed|deleted|intentionally)(?! (?:by|when|after|on|at|automatically))|no longer exist|(?:does|do)(?: not|n['’]t) exist)|^[\s|:(—–-]+(?:has )?${TAKEN}\b(?: to\b| by\b|(?! [a-z]{3}))`,
 );
 export const GONE_BEFORE = cue(
-  `\\b(?:former(?:ly)?(?: [a-z]+)?|previously(?: [a-z]+){0,2}|used to (?:be|live|have|sit|use|run)(?: [a-z]+)?)${RIGHT_BEFORE}`,
-  `\\b(?:there (?:is|are) no|no more|no longer (?:have|has|uses?|ships?)|(?<!\\b(?:are|is|be|gets?) )(?:removed|deleted))${RIGHT_BEFORE}`,
-  `\\b(?:${TAKEN} (?:from|out of)|replace[sd]|supersede[sd]|absorb(?:s|ed)|was(?: in| at| called| named)?)${RIGHT_BEFORE}`,
-  `\\b(?:replace|supersede)[sd] (?:the|an?) (?:(?:old|legacy|former) [a-z]+|[a-z]+-[a-z]+)${RIGHT_BEFORE}`,
-  /^#+ (?:\w+: )?no $/,
-  `\\b(?:not|n['’]t|never) (?:re-?create|re-?add|look for|bring back)${RIGHT_BEFORE}`,
-  /~~$/,
+  String.raw`(?:\b(?:former(?:ly)?|previously|used to \w+|there (?:is|are) no|no longer \w+|(?<!\b(?:are|is|be|gets?) )(?:removed|deleted)|${TAKEN} from|replace[sd]|supersede[sd]|re-?create|was(?: in| at| called| named)?)(?:[\s,:(/§]|\b(?:and|or|the|an?|old|files?|legacy \w+|legacy|\w+-\w+)\b)*|~~)$`,
 );
-/** What comes after one of these is the successor, whatever the sentence says of its predecessor. */
-export const SUCCESSOR = cue(
-  `(?:\\b(?:now(?: [a-z]+){0,2}|${TAKEN} (?:in)?to|(?:replaced|superseded) (?:by|with)|in favou?r of)|→|->)[\\s(:]*$`,
+export const PAST = cue(
+  String.raw`\b(?:${TAKEN}|no longer|not exist|former(?:ly)?|originally|obsolete|deprecate[ds]|archived|incident|gone|historically|früher|damals|ehemals|vorher|autrefois|auparavant|anciennement|anteriormente|antiguamente|antigamente|precedentemente|entfernt)\b|n['’]t exist|eliminad|supprimé|удал|раньше|ранее|прежде|削除|删除|移除|原本|曾经|以前|之前|廃止|废弃|旧|かつて|当時|삭제|제거|이전`,
 );
-export const PAST_TOPIC = cue(
-  `\\b(?:${TAKEN.replace(/merged\|split\|/, '')}|no longer|once (?:had|held|carried|lived)|former(?:ly)?|originally|obsolete|deprecate[ds]|archived|incident|gone|historical(?:ly)?)\\b`,
-  /削除|删除|移除|原本|曾经|以前|廃止|废弃|旧|삭제|제거|eliminad|supprimé|entfernt|удал/,
-);
-export const GONE_SECTION = cue(/^[# ]*(?:removed|deleted)(?: (?:files|paths|modules|scripts|commands))?\W*$/);
+/** Weaker signs of the past, which count only in the claim's own sentence or table column. */
 export const PAST_TENSE = cue(
   /\b(?:previous(?:ly)?|used to be|was|were|had|old|legacy|stale|extracted|ported|pre-(?!commit|push|merge|flight)\w+)\b/,
-  /§ (?:held|carried) (?:an? )?§|\bolder (?:idiom|way|pattern|approach)/,
 );
-export const NEGATED_BEFORE = cue(
-  /\b(?:no|not|never|\w+n['’]t|instead|rather than|avoid|without|nor)\b(?:[^|,:—)]{0,40}|[\s,§:—]*(?:or|and)?[\s§]*)$/,
-);
-/** Whoever is told to leave a file alone is told that it is there. */
-export const HANDS_OFF = cue(/\b(?:not|never|\w+n['’]t) (?:modify|touch)(?:[\s,§]|\bor\b|\band\b)*$/);
-export const NEGATED_AFTER = cue(/^[\s,]*(?:\w+ ){0,2}(?:not|never|\w+n['’]t)\b/, /^\s*(?:→|->|=>)\s*§/);
-export const BAD_EXAMPLE = cue(
-  /❌|✗|✘|🚫|\b(?:bad|wrong|incorrect|anti-?patterns?|forbidden|avoid|don['’]t|never)\b|\bbefore:/,
-);
-export const PAST_SECTION = cue(
-  /\b(?:history|historical (?:notes|context|record|bugs)|change ?log|recent changes|migration from|removed|deprecated|legacy|lessons|incidents?|retired|completed)\b|\b20\d\d-\d\d/,
-);
+export const NEGATION = cue(/\b(?:no|not|never|nor|none|without|cannot|avoid|instead|rather than|\w+n['’]t)\b/);
+/** Of a section that tells of its own time. */
 export const DATED = cue(
-  /\b20\d\d-\d\d-\d\d\b|\bas of\b|\bmigration complete|\b(?:recent|previous) achievements\b|\bhistorical (?:notes|context|record|bugs)\b|^[# ]*(?:done|completed|change ?log|history)\s*(?:¶|$)/,
+  /\b20\d\d-\d\d-\d\d\b|\bas of\b|\bmigration complete|\bhistorical (?:notes|context|record|bugs)\b|^[# ]*(?:done|completed|change ?log|history)\s*(?:¶|$)/,
 );
-export const DATED_BEFORE = cue(/\b20\d\d-\d\d-\d\d,? (?:in|on|at|with)[\s(]*$/);
 export const OPTIONAL = cue(
-  /\b(?:if|when|whether|where|unless)\b[^|]{0,60}\b(?:exists?|present|found|missing|absent|has (?:one|an?)|there is)\b|\bif available/,
-  /\b(?:optional(?:ly)?|may not exist|no such (?:file|folder|directory)|git-?ignored|untracked|not (?:committed|tracked|checked in)|local[- ]only|outside (?:of )?(?:git|version control))\b/,
-  /\b(?:look for|check for|falls? back to|is an? (?:\w+ )?fallback|temporary|already present|planned|future|proposed|not yet|todo|tbd|will (?:be|live))\b/,
+  /\b(?:(?:if|when|whether|where|unless)\b[^|]{0,60}\b(?:exists?|present|available|found|missing|absent|has (?:one|an?)|there is)|optional(?:ly)?|no such|git-?ignored|untracked|not (?:committed|tracked|checked in|yet)|local[- ]only|(?:look|check) for|falls? back to|temporary|planned|future|proposed|todo|tbd|will (?:be|live))\b/,
 );
-export const MAKES = cue(
-  /\b(?:creat|generat|writ|sav|emit|produc|output|scaffold|append|download|clon|cop[yi]|stor|persist|dump|record)(?:e|es|ed|ing|s|ten)?\b[^|.]{0,50}$/,
-  /\b(?:add|make|new)(?: an?| the| new)*(?: \w+)?[\s:(]*$/,
-);
-export const IS_MADE = cue(
-  /^[^.]{0,40}\b(?:(?:auto-?)?generated|created|written|produced|downloaded|build (?:output|artifacts?))\b|^[\s#(]*new\b/,
+/** For the sentence with `◆` in the claim's place. */
+export const MADE = cue(
+  /\b(?:(?:creat|generat|writ|sav|emit|produc|output|scaffold|append|download|clon|cop[yi]|stor|persist|dump|record)(?:e|es|ed|ing|s|ten)?\b[^|.◆]{0,50}|(?:add|make|new)(?: an?| the| new)*(?: \w+)?[\s:(]*)◆|◆[^.]{0,40}\b(?:generated|created|written|produced|downloaded)\b|◆[\s#(]*new\b/,
 );
 export const EXAMPLE = cue(
-  /\be\.?g\b|\b(?:examples?|for instance|such as|like|sample|(?:recommended|suggested|typical) (?:\w+ )?(?:structure|layout)|imagine|suppose|hypothetical)\b|例/,
-);
-/** A rule for names shows some, and they need not be those of any file. */
-export const NAMING = cue(
-  /\b(?:pascal|camel|snake|kebab)[ -]?case\b|^\W*name (?:(?:\w+ ){0,2}files\b|by\b)/,
-  /\bfollows? [^:,]{0,30}\bconventions?§?:|^\W*(?:good|ok): $/,
-);
-export const INSTANCE = cue(
-  /\b(?:specific|single|one|particular|individual) (?:\w+ )?(?:test|file|spec|module|package|director|folder)/,
+  /\b(?:e\.?g|examples?|for instance|such as|like|samples?|imagine|suppose|hypothetical|(?:pascal|camel|snake|kebab)[ -]?case|(?:recommended|suggested|typical) (?:\w+ )?(?:structure|layout))\b|\b(?:good|bad|wrong):|例/,
 );
 export const EXAMPLE_SECTION = cue(
-  /\b(?:examples?|samples?|templates?|output (?:format|director|artifact|structure|layout)\w*|scenarios?|naming)\b/,
-  /\b(?:recommended|suggested|typical) (?:\w+ )?(?:structure|layout)\b/,
+  /\b(?:examples?|samples?|templates?|scenarios?|naming|(?:output|recommended|suggested|typical) (?:\w+ )?(?:format|director|artifact|structure|layout)\w*)\b/,
 );
 export const ELSEWHERE = cue(
-  /\b(?:downstream|sibling|external|another|other|separate|their|consumer['’]?s?|user['’]s|target|your|generated|host)(?: [\w§-]+)? (?:repo\w*|projects?|checkout|apps?|codebase|workspace|machine)\b/,
-  /\binside (?:the|an?) (?:\w+ )?(?:jar|wheel|archive|bundle)\b|\brelative to (?:the )?(?:cwd|working dir)/,
-  /\bupstream\b|\b(?:in|from|of) (?:the )?(?!this|the|our)[\w§-]+ repo(?:sitory)?\b|(?<!\b(?:this|the) )\brepo['’]s\b/,
+  /\b(?:(?:downstream|sibling|external|another|other|separate|their|consumer['’]?s?|user['’]s|target|your|generated|host)(?: [\w§-]+)? (?:repo\w*|projects?|checkout|apps?|codebase|workspace|machine)|inside (?:the|an?) (?:\w+ )?(?:jar|wheel|archive|bundle)|upstream|(?:in|from|of) (?:the )?(?!this|the|our)[\w§-]+ repo(?:sitory)?)\b/,
 );
 
-export const LABELLED_ELSEWHERE = cue(/\((?:separate|external|another|sibling) repo/);
+// What leaves a safe fix to a person.
+
+/** Where nothing in the sentence can be looked up, these nouns say that it is about another tree. */
+export const OTHER_TREE =
+  /\b(?:branch(?:es|e|s)?|zweig|rama|ramo|upstream|fork(?:ed|s)?|tarball|(?:production|prod|staging|remote|build|deploy(?:ment)?) (?:server|host|machine|box)|on (?:the )?(?:server|host|prod|production|staging)|in (?:the )?(?:container|image|vm))\b|\b(?:ander\w+|autre|otr[oa]|outr[oa]|altr[oa]) (?:repo|proje|proye|proget|dépôt|server|servi|serveur|m[aá]|rechner)|\b(?:dem|le|el|no|sul) (?:\w*server|serveur|servidor)|\b(?:im repo|dans le dépôt|en el repo|no reposit)|в репозитории|ветк|форк|на сервере|друго\S+ (?:репозитор|проект)|ブランチ|フォーク|上流|本番|サーバー?上|[別他]の?(?:リポジトリ|プロジェクト)|分支|上游|服务器上|(?:另一个|其他)(?:仓库|项目)|브랜치|업스트림|다른 (?:저장소|프로젝트)/;
+export const REPOSITORY = /\brepo(?:s|sitor\w+)?\b|dépôt|репоз|リポジトリ|仓库|저장소/i;
+/** A block quote that opens with a label or a sign is the writer's own remark. */
+export const CALLOUT =
+  /^(?:\[!\w+\]|\*\*(?!\w*(?:error|exception))|(?:note|tip|important|see)\b|\p{Extended_Pictographic})/iu;
+/** An error or a stack trace. */
+export const MESSAGE =
+  /\b(?:\w*(?:error|exception)|fatal|panic|warn(?:ing)?|E[A-Z]{4,})(?: \w+|\[\w+\])?:|\bFAIL(?:ED)? |^\s*(?:at |File ")/i;
+
+// Names of files and folders.
 
 export const PLACEHOLDER = cue(
   String.raw`path/to|(?:^|[/_.-])(?:foo|bar|baz|qux|xxx+|yyy+|xyz|abc|nnn+|example|sample|something|some|whatever|your|my(?:app|command|module|package|project|service|feature|file|script|tool|test|lib)?|\w*name|path|module|file\d?|new|other|todo)(?=$|[/_.-])`,
   String.raw`(?:^|/)[a-z](?:\.\w+)?$|\[|yyyy|x\.y`,
 );
+export const TEMPLATE_FOLDER =
+  /^[._]?(?:(?:[\w.-]+[-_.])?templates?|scaffolds?|boilerplates?|starters?|skeletons?|defaults|examples?|samples?)$|\{\{/i;
+export const RECORD_FOLDER =
+  /^[._]?(?:archive[ds]?|changelogs?|changesets?|release-notes|releases|plans?|adrs?|decisions|rfcs?|proposals|post-?mortems?|retros?|retrospectives|history|sessions|blog|deprecated|migrations?|issues|refactors|(?:code-)?reviews|reports|audits|stories|research|backups?|design-docs?|prds?|investigations|spikes|tickets|handoffs?|reflections|assessments|scratch(?:pads?)?)$|^\d{3,}[-_]/i;
+export const RECORD_NAME =
+  /^(?:change[-_]?log|changes|history|news|releases|release[-_]notes|migrat(?:ion|ing)|upgrad(?:e|ing)|roadmap|completed)\b|^adr[-_]?\d|(?:^|[-_])(?:(?:work)?plans?|decisions|tracker|roadmap|audit|log|todo|backlog|proposal|summary|report|survey|debt|migration|ideas|rfc|prd|retrospective|post-?mortem|findings|discoveries|progress|history)$/i;
+export const PUT_AWAY = '(?:archived?|backups?|deprecated|disabled|retired)';
+export const RETIRED_FOLDER =
+  /(?:^|\/)[._]*(?:archived?|archives|legacy|deprecated|retired|old|attic|backups?|trash|obsolete|versioned[-_]docs)(?:\/|$)/i;
+/** A word in the name of a file that stands in for another. */
+export const STAND_IN = /^(?:example|sample|template|tmpl|tpl|dist|bak|backup|orig|old|legacy|deprecated|disabled)$/;
+export const COMMON_NAMES = new Set(
+  `__init__ agents app changelog claude config constants context data doc docs helper helpers index layout lib main
+  manifest mod model models notes output package page plan readme report route routes schema script scripts server settings
+  setup skill spec src state task tasks test tests todo type types util utils`.split(/\s+/),
+);
+
+// Documents that tell of their own time.
+
+export const RECORD_STATUS =
+  /^\W*status\W+(?:\w+ )?(?:complete|done|implemented|shipped|approved|accepted|proposed|draft|planned|superseded|archived|historical|in progress)|\bhistorical (?:document|record|reference|note)|\bkept for histor/im;
+export const PLANNING_HEADING =
+  /^#+[ \d.]{1,12}(problem|non-goals|open questions|files to (?:create|modify)|alternatives considered|proposed solution|rollout)\b/gim;
+
+// For single kinds of claim.
 
 /** In the heading or the lead of a list that picks some members. */
 export const SELECTION = cue(/\b(?:key|important|notable|related|common|examples?|such as|start here)\b/);

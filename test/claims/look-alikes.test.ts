@@ -85,11 +85,7 @@ test.each([
     [],
   ],
   ['a step that comes twice', { 'CLAUDE.md': '## Steps\n- Pull the branch\n- Edit\n- Pull the branch\n' }, []],
-  [
-    'what must stay gone',
-    { 'CLAUDE.md': 'Do not recreate `src/a.ts`.\n\n## Removed files\n- `src/a.ts`\n' },
-    ['src/a.ts'],
-  ],
+  ['what must stay gone', { 'CLAUDE.md': 'Do not recreate `src/a.ts`.\n' }, ['src/a.ts']],
   ['an example inside code', { 'CLAUDE.md': 'It takes `paths (e.g., "src/api.js")`.\n', ...files('src/a.js') }, []],
   [
     'a folder that a command fills with notes',

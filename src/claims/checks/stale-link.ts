@@ -12,8 +12,8 @@ export const staleLink: Check = {
   summary: 'A link in the instructions leads to a file or heading that is not there.',
   explanation: `Reads inline links, images, link definitions, \`href\` and \`src\` attributes, and Cursor's \`mdc:\` links. Web addresses are never requested. Anchors follow GitHub's rules; a difference in punctuation alone is let through.
 
-- **error**: git shows the commit that took the file or the heading away.
-- **warning**: the target never existed at that place.
+- **error**: git shows the commit that took the file or the heading away, and the line has not been touched since.
+- **warning**: the line was edited since, or the target never existed at that place.
 - **info**: the link looks like a placeholder or an example.
 
 The fix is safe when the file's content can be followed to exactly one present name, or a heading was reworded and its section kept its text. Link text that repeats the old path changes with it.

@@ -11,14 +11,12 @@ export const stalePath: Check = {
   explanation: `Reads paths in inline code, prose, tables, code blocks, tree diagrams and front matter. A path is fine if it resolves from the file's folder, a folder above it, a folder named nearby or a preceding \`cd\`, or if an existing path ends with it.
 
 - **error**: git shows the commit that moved or deleted it, and the line has not been touched since.
-- **warning**: it once existed and the line was edited later; or it never existed, and a near twin or its folder does.
-- **info**: the text gives it as an example, as optional, as something to create, or as part of another project.
+- **warning**: the line was edited since, or gives the path as an example; a folder or a bare name is gone with no successor; the line was written later, and the file has moved or is listed or run as if it were there; or it never existed, and a near twin or its folder does.
+- **info**: the text gives it as optional, as something to create, as part of another project or as a thing of the past.
 
-In a table or list of one folder's members, a bare name that the folder lacks is a warning, even without its extension if history shows that it went.
+A path that git ignores is not reported, nor is one that its sentence calls gone. Where most of a file's paths are dead, the findings share one cause. Instructions at the root whose paths mostly never existed get one warning.
 
-A path that git ignores is not reported, nor is one that its sentence calls gone.
-
-The fix is safe when the finding is an error and the content can be followed to exactly one present path. It is for review where the text may speak of another time, branch, machine or project.`,
+The fix is safe when the finding is an error and the content can be followed to exactly one present path. It is for review where the text may speak of another time, branch, machine or project. A similar name is a suggestion, and no fix.`,
   needs: [],
 
   find: (context) => outcomeOfKinds(context, [staleReferencesOf(context, 'path'), judgeKind(context, listedMember)]),

@@ -2,9 +2,10 @@ import type { CheckContext } from '../../core/check.ts';
 import { memo } from '../../core/memo.ts';
 import { redact } from '../../core/secrets/redact.ts';
 import type { Span } from '../../core/text/text-file.ts';
+import { cuesOf, tellsOfPast } from '../../documents/cues.ts';
 import { commandLinesOf, isShellBlock } from '../../documents/references/command-lines.ts';
 import { sentenceAround } from '../../documents/sentence.ts';
-import { readWording } from '../../documents/wording.ts';
+import { OTHER_TREE, REPOSITORY } from '../../documents/word-lists.ts';
 import type { Block, Markdown } from '../../formats/markdown/markdown.ts';
 import { isQuoted } from './quotation.ts';
 import { type Here, leavesHere, runsElsewhere } from './remote-commands.ts';
@@ -19,11 +20,6 @@ const VERSION_OR_COMMIT =
 const ADDRESS =
   /^(?:[\w.-]+@[\w.-]+(?::|$)|\d+(?:\.\d+){3}|[\w.-]+\.(?:internal|lan|corp)\b)|\b(?:git(?:hub|lab|ee)\.com|bitbucket\.org|codeberg\.org)\/[\w.-]+\/[\w.-]+\/?$|\.git$/;
 const SYSTEM_FOLDER = /^(?:opt|srv|var|mnt|home|Users)\//;
-/** Where nothing in the sentence can be looked up, these nouns say that it is about another tree. */
-const OTHER_TREE =
-  /\b(?:branch(?:es|e|s)?|zweig|rama|ramo|upstream|fork(?:ed|s)?|tarball|(?:production|prod|staging|remote|build|deploy(?:ment)?) (?:server|host|machine|box)|on (?:the )?(?:server|host|prod|production|staging)|in (?:the )?(?:container|image|vm))\b|\b(?:ander\w+|autre|otr[oa]|outr[oa]|altr[oa]) (?:repo|proje|proye|proget|dépôt|server|servi|serveur|m[aá]|rechner)|\b(?:dem|le|el|no|sul) (?:\w*server|serveur|servidor)|\b(?:im repo|dans le dépôt|en el repo|no reposit)|в репозитории|ветк|форк|на сервере|друго\S+ (?:репозитор|проект)|ブランチ|フォーク|上流|本番|サーバー?上|[別他]の?(?:リポジトリ|プロジェクト)|分支|上游|服务器上|(?:另一个|其他)(?:仓库|项目)|브랜치|업스트림|다른 (?:저장소|프로젝트)/;
-const OTHER_TIME =
-  /\b(?:früher|damals|ehemals|vorher|autrefois|auparavant|anciennement|anteriormente|antiguamente|antigamente|precedentemente)\b|раньше|ранее|прежде|かつて|当時|之前|이전/;
 
 /**
  * Why a name in a document may mean something of another time, branch, machine or project, so that a rename in this
@@ -48,10 +44,11 @@ export async function whyElsewhere(
   }
 
   const sentence = sentenceAround(markdown, place);
-  const { elsewhere, dated, hintsGone, rejected } = readWording(sentence);
+  const cues = cuesOf(sentence);
   const words = [sentence.before, sentence.after, sentence.lead, sentence.headings[0]].join(' ').toLowerCase();
-  if (elsewhere || OTHER_TREE.test(words)) return 'the text may speak of another branch, machine or project';
-  return dated || (hintsGone && !rejected) || OTHER_TIME.test(words) ? 'the text may speak of the past' : undefined;
+  if (cues.includes('elsewhere') || OTHER_TREE.test(words))
+    return 'the text may speak of another branch, machine or project';
+  return cues.includes('dated') || tellsOfPast(sentence) ? 'the text may speak of the past' : undefined;
 }
 
 const redactedText = memo(({ file }: Markdown) => redact(file.text));
@@ -131,9 +128,7 @@ function nameOfOtherPlace(here: Here, { file }: Markdown, span: Span, place: Pla
       after !== '/' &&
       (isSetOff ||
         /[-\d]/.test(name) ||
-        /\brepo(?:s|sitor\w+)?\b|dépôt|репоз|リポジトリ|仓库|저장소/i.test(
-          text.slice(Math.max(index - 30, 0), index + name.length + 30),
-        )) &&
+        REPOSITORY.test(text.slice(Math.max(index - 30, 0), index + name.length + 30))) &&
       !here.has(name) &&
       !here.has(name.split('/')[0] ?? '');
     const isOutside = /(?:\.\.|~)\/$/.test(before) ? !here.has(name) : before.endsWith('/') && SYSTEM_FOLDER.test(name);

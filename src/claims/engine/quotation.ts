@@ -1,13 +1,10 @@
 import { memo } from '../../core/memo.ts';
 import type { TextFile } from '../../core/text/text-file.ts';
+import { CALLOUT, MESSAGE } from '../../documents/word-lists.ts';
 import type { Block, Markdown } from '../../formats/markdown/markdown.ts';
 import type { Place } from './other-place.ts';
 
 const REACH = 300;
-/** A block quote that opens with a label or a sign is the writer's own remark. */
-const CALLOUT = /^(?:\[!\w+\]|\*\*(?!\w*(?:error|exception))|(?:note|tip|important|see)\b|\p{Extended_Pictographic})/iu;
-const MESSAGE =
-  /\b(?:\w*(?:error|exception)|fatal|panic|warn(?:ing)?|E[A-Z]{4,})(?: \w+|\[\w+\])?:|\bFAIL(?:ED)? |^\s*(?:at |File ")/i;
 const PROMPT = /^\s*[$%❯] /m;
 const SESSION = /console|session|terminal/;
 const COMMAND = /^\s*(?:\w+=\S* )*[a-z][\w.-]* /;

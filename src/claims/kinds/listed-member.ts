@@ -3,7 +3,7 @@ import { isIgnored } from '../../core/snapshot/ignore-rules.ts';
 import { exists } from '../../core/snapshot/locate.ts';
 import type { Document } from '../../documents/document.ts';
 import { neverEvidence } from '../../documents/evidence.ts';
-import { isPlaceholder } from '../../documents/wording.ts';
+import { isPlaceholder } from '../../documents/names.ts';
 import type { Claim, ClaimKind } from '../engine/claim.ts';
 import { type FolderListing, folderListingsOf, foldersWith } from '../lists/folders.ts';
 import type { Item } from '../lists/listings.ts';

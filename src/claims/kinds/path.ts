@@ -50,7 +50,7 @@ export const path: ClaimKind<PathClaim> = {
       [isExpected(facts), 'another step of this file makes it, or allows for its absence'],
       [!isLink && broke && !isUntouched && isMostlyUnknown(tally), 'most paths in this file never existed here'],
       [
-        !isLink && (!isUntouched || signs.isNeverError) && facts.isAmongStrangers(),
+        !isLink && (!isUntouched || signs.isNeverError || reference.form === 'tree') && facts.isAmongStrangers(),
         'most of the names beside it never existed here',
       ],
     );

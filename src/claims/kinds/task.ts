@@ -2,7 +2,7 @@ import type { CheckContext } from '../../core/check.ts';
 import { childOf, foldersUpFrom, parentOf } from '../../core/paths.ts';
 import { isCopyable } from '../../documents/document.ts';
 import { neverEvidence } from '../../documents/evidence.ts';
-import { isPlaceholder } from '../../documents/wording.ts';
+import { isPlaceholder } from '../../documents/names.ts';
 import { CONVENTIONAL_TASK } from '../../formats/tasks/invocation.ts';
 import type { ClaimKind, Fault } from '../engine/claim.ts';
 import { declares, type Source, tasksOf } from '../tasks/declared.ts';

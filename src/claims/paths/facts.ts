@@ -1,7 +1,7 @@
 import type { CheckContext } from '../../core/check.ts';
 import type { Past } from '../../core/history.ts';
 import { memo } from '../../core/memo.ts';
-import { extensionOf, HOME, isInside, parentOf } from '../../core/paths.ts';
+import { childOf, extensionOf, HOME, isInside, parentOf } from '../../core/paths.ts';
 import { isIgnored } from '../../core/snapshot/ignore-rules.ts';
 import type { Snapshot } from '../../core/snapshot/snapshot.ts';
 import type { Cue } from '../../documents/cues.ts';
@@ -25,6 +25,8 @@ export interface Facts extends Missing {
   twin: Twin | undefined;
   /** The folder that would hold it exists. */
   hasHome: boolean;
+  /** Its first folder exists, or once did. */
+  startsHere: boolean;
   /** Git would ignore it, so it is made on each machine. `by-type`, as with `*.csv`, says less about this one file. */
   ignored: 'by-name' | 'by-type' | undefined;
   /** The `namesakes` that came only after the path went. */
@@ -99,6 +101,9 @@ export async function gatherFacts(context: CheckContext, past: Past, missing: Mi
     successor,
     twin,
     hasHome,
+    startsHere: readings.some(({ base }) =>
+      [snapshot.paths, past.gone].some((index) => index.hasFolder(childOf(base, tail.split('/')[0] ?? ''))),
+    ),
     ignored,
     laterNamesakes: former
       ? namesakes.filter((path) => (past.changesTo(path).at(-1)?.age ?? 0) < former.removal.age)
@@ -114,7 +119,7 @@ export function isNamedBeside({ document, reference }: Missing, path: string): b
   const segments = path.split('/');
   return segments.some((_, at) => {
     const tail = segments.slice(at).join('/');
-    return tails.has(tail) && tail !== tailOf(reference.path);
+    return tails.has(tail) && !`/${tailOf(reference.path)}`.endsWith(`/${tail}`);
   });
 }
 

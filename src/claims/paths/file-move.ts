@@ -5,6 +5,7 @@ import { childOf, extensionOf, isInside, nameOf, parentOf, stemOf } from '../../
 import type { PathIndex } from '../../core/snapshot/path-index.ts';
 import { isCommonName, isTest, wordsOfName } from '../../documents/names.ts';
 import { templateAround } from '../../documents/provenance.ts';
+import { RETIRED_FOLDER, STAND_IN } from '../../documents/word-lists.ts';
 import { isSettings } from '../../formats/source/definitions.ts';
 import { compare, contentAfter, contentBefore } from './content.ts';
 import { MOST_COMPARED, SURELY_ALIKE } from './departures.ts';
@@ -13,9 +14,6 @@ import type { Step } from './successor.ts';
 const SURE_SIMILARITY = 90;
 const MOST_STOCK_LINES = 20;
 const MOST_NAMESAKES = 12;
-const RETIRED =
-  /(?:^|\/)[._]*(?:archived?|archives|legacy|deprecated|retired|old|attic|backups?|trash|obsolete|versioned[-_]docs)(?:\/|$)/i;
-const STAND_IN = /^(?:example|sample|template|tmpl|tpl|dist|bak|backup|orig|old|legacy|deprecated|disabled)$/;
 
 /** Where a change that removed a file put it. `unrelated` is a file that git pairs it with, though it is another. */
 export async function fileMove(
@@ -75,7 +73,7 @@ export function keepsRole(path: string, to: string): boolean {
     (isSettings(path) && newName.startsWith(`${stemOf(path)}.`) && newName.split('.').length > name.split('.').length);
   return (
     isTest(path) === isTest(to) &&
-    (RETIRED.test(path) || !RETIRED.test(to)) &&
+    (RETIRED_FOLDER.test(path) || !RETIRED_FOLDER.test(to)) &&
     (templateAround(path) !== undefined ||
       words.some((word) => STAND_IN.test(word)) ||
       templateAround(to) === undefined) &&

@@ -20,7 +20,7 @@ const essencesIn = memo(({ files }: PathIndex) => new Set(files.map((path) => es
  */
 export function isAmongStrangers(indexes: PathIndex[], { document, reference }: Missing): boolean {
   const isTree = reference.form === 'tree';
-  if (isTree ? !isCopyable(document) : !isFileName(reference)) return false;
+  if (isTree ? !isCopyable(document) && document.kind !== 'reading' : !isFileName(reference)) return false;
   const isKnown = (tail: string): boolean => indexes.some((index) => index.endingWith(tail).length > 0);
   const pathInTree = ({ parent, path }: Reference): string =>
     // A top line that is no folder here stands for the project's root.

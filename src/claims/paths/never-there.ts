@@ -1,10 +1,10 @@
-import { extensionOf, joinPath, parentOf, stemOf } from '../../core/paths.ts';
+import { extensionOf, isInside, joinPath, parentOf, stemOf } from '../../core/paths.ts';
 import type { PathIndex } from '../../core/snapshot/path-index.ts';
 import { isCopyable } from '../../documents/document.ts';
 import { isCommonName, isHostPlace, isPlaceholder, startsWithDomain } from '../../documents/names.ts';
 import { referencesByBlock } from '../../documents/references/extract.ts';
 import type { Facts } from './facts.ts';
-import { ANY_FILE, firstOf, isBare, isSample, mayBeRunTimeFile, RUN_TIME, type Signs } from './shape.ts';
+import { ANY_FILE, firstOf, headsEntry, isBare, isSample, mayBeRunTimeFile, RUN_TIME, type Signs } from './shape.ts';
 import { isMostlyUnknown, type Tally } from './tally.ts';
 import { areKin, isNear } from './twin.ts';
 
@@ -45,7 +45,10 @@ export function signsOfUnknown(paths: PathIndex, facts: Facts, tally: Tally): Si
     // A common name in a tree fits some file or folder by chance.
     if (isNear(twin) && !(reference.parent && paths.hasFolder(twin?.path ?? '') !== isFolder)) return true;
     if (isMostlyUnknown(tally)) return false;
-    if (twin?.differs === 'name' && (!isFolder || facts.hasHome)) return true;
+    // The name alone says little, unless the path begins as one of this project, or the skill has such a file.
+    const isAtHome =
+      facts.startsHere || (document.kind === 'skill' && isInside(twin?.path ?? '', parentOf(document.path)));
+    if (twin?.differs === 'name' && (isFolder || reference.parent ? facts.hasHome : isAtHome)) return true;
     return !mayBeRunTimeFile(tail) && isFirmlyPlaced(paths, facts, tally);
   };
   return {
@@ -120,11 +123,8 @@ function hasKinExtension({ twin, document, tail, reference }: Facts): boolean {
 }
 
 /** Its folder exists, and it stands where the text speaks of real files. */
-function isFirmlyPlaced(
-  paths: PathIndex,
-  { reference, document, usage, hasHome, readings, tail }: Facts,
-  { known, unknown }: Tally,
-): boolean {
+function isFirmlyPlaced(paths: PathIndex, facts: Facts, { known, unknown }: Tally): boolean {
+  const { reference, document, usage, hasHome, readings, tail } = facts;
   // A command's argument is often a stand-in for any such file.
   if (!hasHome || usage?.role === 'reads') return false;
   const isMain = !isCopyable(document);
@@ -137,5 +137,7 @@ function isFirmlyPlaced(
   }
   if (usage?.role === 'runs') return tail.includes('/') || known + unknown < 3;
   const isReliable = known >= 3 * unknown && tail.split('/').length > 2;
-  return reference.path.endsWith('/') ? isMain && (isReliable || known + unknown < 3) : isMain;
+  // In a skill or a command, a table is as often a form to fill in.
+  if (!isMain) return isReliable && headsEntry(facts) && reference.block.kind !== 'row';
+  return !reference.path.endsWith('/') || isReliable || known + unknown < 3;
 }

@@ -1,4 +1,4 @@
-import { extensionOf, isInside, parentOf } from '../../core/paths.ts';
+import { extensionOf, isInside, nameOf, parentOf } from '../../core/paths.ts';
 import { literal } from '../../core/text/pattern.ts';
 import type { Cue } from '../../documents/cues.ts';
 import { isCopyable, isMarkdown, isShipped } from '../../documents/document.ts';
@@ -13,6 +13,7 @@ import { isNear } from './twin.ts';
 /** Data by its extension, which people write all the same. */
 const BUILD_SETTINGS =
   /\/(?:\.?(?:ruff|rustfmt|clippy|golangci|rubocop|swiftlint|eslintrc|biome|mypy|pytest|tox)|pyproject|Cargo|[jt]sconfig[\w.]*)\.\w+$/;
+const MADE_FOR_OTHERS = 'this file is made to be used in other projects';
 const NAMED_LIKE_FILE = /^(?:Node|Next|Nuxt|Vue|React|Express|Three|Chart|D3)\.js$/;
 
 /** For a path that the project once had. Undefined when the reference is fine as it stands. */
@@ -35,11 +36,10 @@ export function signsOfFormer(facts: Facts, former: Former): Signs | undefined {
   const isOwnExample = former.anchored && !bare && reference.block.kind !== 'code' && (wasRight || moved);
   const cuesIf = (...rows: [unknown, Cue][]): Cue[] => rows.filter(([holds]) => holds).map(([, cue]) => cue);
   const ignoredCues = cuesIf(
-    [isFollowed || (isSource && former.held !== 'line'), 'optional'],
-    [isFollowed || (isSource && former.held !== 'line') || (moved && !bare), 'made'],
+    [(isFollowed && !bare) || (isSource && former.held !== 'line'), 'optional'],
+    [(isSource && former.held !== 'line') || ((isFollowed || (moved && !bare)) && !reference.isPrefix), 'made'],
     [isFollowed || wasRight, 'elsewhere'],
     [isOwnExample && former.held !== 'line', 'example'],
-    [wasRight && moved && former.held !== 'line' && usage?.role === 'runs', 'past'],
   );
   return {
     cues: cuesIf(
@@ -78,7 +78,7 @@ function isMeantAsPresent(facts: Facts, former: Former, moved: boolean): boolean
   const { document, usage, twin } = facts;
   const isOwn = document.standing.is === 'own';
   if (isBare(facts) && !(isOwn && (isNearHome(facts, former) || (moved && !former.ambiguous)))) return false;
-  return moved || (isOwn && former.anchored && (usage !== undefined || headsEntry(facts) || isNear(twin)));
+  return moved || (isOwn && isNearHome(facts, former) && (usage !== undefined || headsEntry(facts) || isNear(twin)));
 }
 
 function isNearHome({ document }: Facts, { anchored, path }: Former): boolean {
@@ -107,10 +107,8 @@ function doubtOfOtherProject(
   // In a procedure, `tasks/<name>/` or a folder of notes is where its results go.
   const isPlaceForResults = reference.isPrefix || (former.isFolder && former.heldOnlyNotes);
   return firstOf(
-    [
-      isCopyable(document) && isShipped(document) && !isOwnPart && usage?.role !== 'runs',
-      'this file is made to be used in other projects',
-    ],
+    [isCopyable(document) && isShipped(document) && !isOwnPart && usage?.role !== 'runs', MADE_FOR_OTHERS],
+    [document.standing.is === 'portable' && !successor && former.held !== 'line', MADE_FOR_OTHERS],
     [becameSample && (former.held !== 'line' || reference.form === 'tree'), 'it is part of a sample project now'],
     [isHostPlace(tail) && !document.homes.includes(former.base), ANY_FILE],
     [isPlaceForResults && isCopyable(document) && !successor, RUN_TIME],
@@ -122,9 +120,24 @@ function doubtOfBareName(facts: Facts, former: Former, moved: boolean): string |
   const isOwn = document.standing.is === 'own';
   const isCommon = former.isFolder || isCommonName(tail);
   const isBeside = former.anchored && basesOf(document).slice(0, 2).includes(former.base);
+  const isEntry = headsEntry(facts);
+  // The document gives the file's folder in another place.
+  const isSpeltOut =
+    !former.anchored &&
+    !former.isFolder &&
+    document.markdown.file.text.includes(`${nameOf(parentOf(former.path))}/${tail}`);
   return firstOf(
-    [isCommon && (!isBeside || (former.isFolder && !isOwn) || former.held === 'nothing'), ANY_FILE],
+    [isCommon && (!(isBeside || isSpeltOut) || (former.isFolder && !isOwn) || former.held === 'nothing'), ANY_FILE],
     [reference.form === 'shell' && !usage, ANY_FILE],
+    // Outside code, a file's name often stands for every file of that name.
+    [
+      (reference.form === 'prose' || reference.form === 'front-matter') &&
+        !(isBeside && former.held === 'line') &&
+        reference.block.kind !== 'row',
+      ANY_FILE,
+    ],
+    [!former.anchored && !isEntry && mayBeRunTimeFile(former.path), RUN_TIME],
+    [former.held !== 'line' && !moved && isMarkdown(tail) && !isEntry, RUN_TIME],
     // Test runners take any part of a file's name.
     [
       reference.form === 'shell' && isTest(tail) && successor?.path.endsWith(tail),
@@ -139,7 +152,7 @@ function doubtOfBareName(facts: Facts, former: Former, moved: boolean): string |
 /** `a.ts → b.ts` tells of the very rename. */
 function namesItsSuccessor({ document: { markdown }, reference, successor }: Facts): boolean {
   const after = markdown.file.text.slice(reference.end, markdown.file.lineAround(reference.end).end);
-  const [, next] = /^[`*]*\s*(?:→|->|=>|to)\s*[`*]*([^\s`*]*[\w-])/.exec(after) ?? [];
+  const [, next] = /^[`*]*\s*(?:→|->|=>|to|\|)\s*[`*]*([^\s`*]*[\w-])/.exec(after) ?? [];
   return next !== undefined && `/${successor?.path}`.endsWith(`/${next}`);
 }
 

@@ -73,7 +73,7 @@ function globStillMatches({ snapshot }: CheckContext, { document, reference }: F
 function isSure({ document, reference, former, successor, tail, usage }: Facts, text: string): boolean {
   const { file } = document.markdown;
   const { form, path, start, end } = reference;
-  if (!former || !successor?.verified || reference.isPrefix) return false;
+  if (!former || !successor?.verified || reference.isPrefix || path.startsWith('file:')) return false;
   const line = file.lineAround(start);
   if ((file.text.slice(line.start, start) + file.text.slice(end, line.end)).includes(text.replace(/^\.\//, '')))
     return false;

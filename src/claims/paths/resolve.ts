@@ -51,6 +51,7 @@ export function findMissing(
   reference: Reference,
 ): Missing | undefined {
   const { path: written, form } = reference;
+  if (written.startsWith('file:///')) return inOneCheckout(snapshot, past, document, reference);
   const tail = tailOf(written);
   if (tail === '' || /(?:^|\/)(?:\.git|node_modules)(?:\/|$)/.test(tail)) return undefined;
   const isInPast = past.gone.named(nameOf(tail)).length > 0;
@@ -79,7 +80,24 @@ export function findMissing(
   return { document, reference, readings, tail, namesakes, usage };
 }
 
-/** It leaves the project, while the file that it ends with is inside. Any project may have one of a common name. */
+/** Editors write links into their user's own checkout. Such a link ends with the path that it has in the project. */
+function inOneCheckout(
+  { paths }: Snapshot,
+  { gone }: Past,
+  document: Document,
+  reference: Reference,
+): Missing | undefined {
+  const segments = reference.path.split('/');
+  const tail = segments
+    .slice(0, -1)
+    .map((_, at) => segments.slice(at).join('/'))
+    .find((ending) => paths.has(ending) || gone.has(ending));
+  if (tail === undefined || paths.has(tail)) return undefined;
+  const readings = [{ base: parentOf(document.path), path: tail }];
+  return { document, reference, readings, tail, namesakes: [], usage: undefined };
+}
+
+/** It leaves the project, while the file that it ends with is inside. A name alone may be any project's. */
 function climbsTooFar({ paths }: Snapshot, written: string, tail: string): boolean {
   return tail.includes('/') && paths.hasFile(tail) && !isRepositoryPage(written);
 }

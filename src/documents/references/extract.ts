@@ -127,7 +127,8 @@ function inLink(text: string, target: Span, label: Span | undefined, block: Bloc
   const scheme = /^(?:mdc:|\$\{CLAUDE_SKILL_DIR\}\/|\{baseDir\}\/|@(?=\.{1,2}\/))/.exec(destination)?.[0] ?? '';
   const [, written = '', anchor] =
     /^([^#?]*?)(?::\d+(?:[:-]\d+)?)?(?:\?[^#]*)?(?:#(.*))?$/.exec(destination.slice(scheme.length)) ?? [];
-  if (/^(?:[a-z][\w+.-]*:|\/\/|~|www\.)|[{}<>$*]|\.\.\.|…/i.test(written) || (written === '' && !anchor)) return [];
+  if (/^(?:(?!file:\/\/\/)[a-z][\w+.-]*:|\/\/|~|www\.)|[{}<>$*]|\.\.\.|…/i.test(written) || (written === '' && !anchor))
+    return [];
   const start = target.start + scheme.length;
   return [
     {

@@ -1,4 +1,6 @@
-const NEGATION = /\b(?:no|not|never|none|without|cannot|avoid|\w+n['’]t)\b/gi;
+import { NEGATION } from '../word-lists.ts';
+
+const EACH_NEGATION = new RegExp(NEGATION, 'gi');
 
 /** A text's words and numbers alone, so that wrapping, emphasis, letter case and final stops do not count. */
 export function bareWords(text: string): string {
@@ -13,6 +15,6 @@ export function bareWords(text: string): string {
 /** Two texts with nearly the same terms may still differ in a "not", a number or a name. */
 export function agreeInDetail(a: string, b: string): boolean {
   const details = (text: string): string =>
-    [text.match(NEGATION)?.length ?? 0, ...new Set(text.match(/\d+|`[^`]+`/g)?.sort())].join();
+    [text.match(EACH_NEGATION)?.length ?? 0, ...new Set(text.match(/\d+|`[^`]+`/g)?.sort())].join();
   return details(a) === details(b);
 }

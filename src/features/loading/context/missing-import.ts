@@ -1,4 +1,3 @@
-import { doubtFromWording } from '../../../claims/paths/doubts.ts';
 import { fateOf, neverThere } from '../../../claims/paths/fate.ts';
 import type { CheckContext } from '../../../core/check.ts';
 import { sole, unique } from '../../../core/collections.ts';
@@ -15,12 +14,11 @@ import {
 } from '../../../core/paths.ts';
 import { isIgnored } from '../../../core/snapshot/ignore-rules.ts';
 import { locate } from '../../../core/snapshot/locate.ts';
+import { CUE_MEANINGS, type Cue, cuesAround } from '../../../documents/cues.ts';
 import { isMarkdown } from '../../../documents/document.ts';
 import { placeOf, textFix } from '../../../documents/edit.ts';
-import { essenceOf, isCommonName, isTypo } from '../../../documents/names.ts';
+import { essenceOf, isCommonName, isPlaceholder, isTypo } from '../../../documents/names.ts';
 import { isForeign } from '../../../documents/provenance.ts';
-import { sentenceAround } from '../../../documents/sentence.ts';
-import { isPlaceholder, readWording } from '../../../documents/wording.ts';
 import type { Host } from '../../../formats/hosts/hosts.ts';
 import type { Import } from '../../../formats/markdown/imports.ts';
 import type { Importer } from './import-graph.ts';
@@ -61,7 +59,7 @@ export async function judgeMissingImport(
   const diagnosis =
     (await fromFacts(context, importer, word, wanted)) ?? (await fromShape(context, host, importer, word, wanted));
   if (!diagnosis || (!diagnosis.isSure && (await isIgnored(context.snapshot, wanted, isFolder)))) return undefined;
-  if (!standsAlone(importer, word) && readWording(sentenceAround(importer.markdown, word)).saysGone) return undefined;
+  if (!standsAlone(importer, word) && cuesAround(importer.markdown, word).includes('gone')) return undefined;
 
   const { severity, reason, evidence, meant, isGuess, isSure = false } = diagnosis;
   const suggestion = meant && rewritten(word, host.id === 'cursor' ? importer.home : parentOf(importer.path), meant);
@@ -156,14 +154,15 @@ async function fromShape(
     : paths.named(nameOf(wanted)).filter((path) => paths.hasFile(path) && !isForeign(path));
   const meant = isInside(wanted, HOME) ? undefined : (sole(alike) ?? sole(named));
   const isPersonal = isInside(wanted, HOME) && !isInside(importer.path, HOME);
-  const wording = readWording(sentenceAround(importer.markdown, word));
+  const excuses: Cue[] = meant ? ['optional', 'elsewhere', 'example'] : ['optional', 'made', 'elsewhere', 'example'];
+  const cue = cuesAround(importer.markdown, word).find((one) => excuses.includes(one));
   const doubt = isPersonal
     ? 'each user may have such a file or not'
     : isAlone
       ? undefined
       : isPlaceholder(word.path) && !meant
         ? 'it reads like a placeholder'
-        : doubtFromWording({ ...wording, hintsGone: false, made: wording.made && !meant });
+        : cue && CUE_MEANINGS[cue];
   const isProven = host.id !== 'cursor' && (isAlone || (isDocument && (isPlaced || !word.path.includes('/'))));
   return {
     severity: doubt ? 'info' : isProven ? 'error' : 'warning',

@@ -1,0 +1,143 @@
+import { describe, expect, test } from 'vitest';
+import { staleLink } from '../../../src/claims/checks/stale-link.ts';
+import { stalePath } from '../../../src/claims/checks/stale-path.ts';
+import type { Check } from '../../../src/core/check.ts';
+import { type Commit, findingsAfter, gradesOf } from '../../support/claims.ts';
+import { source } from '../../support/project.ts';
+
+const files = (...paths: string[]): Commit => Object.fromEntries(paths.map((path) => [path, source(path)]));
+const gone = (...paths: string[]): Commit => Object.fromEntries(paths.map((path) => [path, null]));
+const moved = (from: string, to: string): Commit => ({ [from]: null, [to]: source(from) });
+const writes = (text: string, path = 'CLAUDE.md'): Commit => ({ [path]: `${text}\n` });
+const fence = (language: string, ...lines: string[]) => [`\`\`\`${language}`, ...lines, '```'].join('\n');
+
+const START = files('farm/hens.py', 'farm/goats.py', 'farm/pens/gate.py');
+const DELETED = gone('farm/hens.py');
+const MOVED = moved('farm/hens.py', 'coop/hens.py');
+
+type Row = [text: string, later: Commit[], grades: string[]];
+
+function table(check: Check, rows: Row[], start = START) {
+  test.each(rows)('%j (%#)', async (text, later, grades) => {
+    expect(await gradesOf(check, [start, ...later], text)).toEqual(grades);
+  });
+}
+
+describe('a line that is older than the break', () => {
+  table(stalePath, [
+    ['Eggs are counted in `farm/hens.py`.', [], []],
+    ['Eggs are counted in `farm/hens.py`.', [DELETED], ['error farm/hens.py']],
+    ['Eggs are counted in `farm/hens.py`.', [MOVED], ['error farm/hens.py -> coop/hens.py (safe)']],
+    ['`farm/hens.py` lists birds that were moved.', [DELETED], ['error farm/hens.py']],
+    ['For birds that get removed: `farm/hens.py`.', [DELETED], ['error farm/hens.py']],
+    ['`farm/hens.py` - retired hen records', [DELETED], ['error farm/hens.py']],
+    ['Do not reformat `farm/hens.py`.', [DELETED], ['error farm/hens.py']],
+    ['The `farm/hens.py` module was removed.', [DELETED], []],
+    ['Copy a model such as `farm/hens.py`.', [DELETED], ['warning farm/hens.py']],
+    ['Create `farm/pens/` first.', [gone('farm/pens/gate.py')], ['info farm/pens/']],
+    ['Gates are in `farm/pens/`.', [gone('farm/pens/gate.py')], ['warning farm/pens/']],
+    [fence('markdown', 'Count eggs with `farm/hens.py`.'), [DELETED], ['warning farm/hens.py']],
+    [fence('python', 'run("farm/hens.py")'), [DELETED], ['info farm/hens.py']],
+    ['_More in farm/hens.py_ and *also farm/goats.py*', [gone('farm/goats.py')], ['error farm/goats.py']],
+  ]);
+});
+
+describe('a line that was written after the break', () => {
+  const late = (change: Commit, text: string, grade: string): Row => ['Be kind.', [change, writes(text)], [grade]];
+  table(stalePath, [
+    late(DELETED, '`farm/hens.py` gibt es nicht mehr.', 'info farm/hens.py'),
+    late(DELETED, '- `farm/hens.py`: counts eggs', 'warning farm/hens.py'),
+    late(DELETED, '## Removed files\n\n- `farm/hens.py`: counted eggs', 'info farm/hens.py'),
+    late(MOVED, 'Eggs are counted in `farm/hens.py`.', 'warning farm/hens.py -> coop/hens.py (review)'),
+    late(MOVED, '`coop/hens.py` vient de `farm/hens.py`.', 'info farm/hens.py -> coop/hens.py (review)'),
+    late(MOVED, 'In #412 we split up `farm/hens.py`.', 'info farm/hens.py -> coop/hens.py (review)'),
+  ]);
+});
+
+describe('a path that never existed', () => {
+  table(stalePath, [
+    ['Ducks are in `farm/ducks.py`.', [], ['warning farm/ducks.py']],
+    [fence('sh', 'ruff check farm/ducks.py'), [], ['info farm/ducks.py']],
+    [`\`farm/ducks.py\`:\n${fence('python', 'pass')}`, [], ['info farm/ducks.py']],
+    [fence('sh', 'pip install -r farm/needs-gpu.txt'), [], ['warning farm/needs-gpu.txt']],
+    [fence('sh', 'cd "$(mktemp -d)"', 'pip install -r farm/needs-gpu.txt'), [], ['info farm/needs-gpu.txt']],
+    ['Start at `barnyard/farm/hens.py`.', [], []],
+    ['Users write a `goats.toml`.', [], []],
+    ['See `farm/Hens.py`.', [], ['warning farm/Hens.py -> farm/hens.py (review)']],
+    ['See `farm/gate.py`.', [], ['warning farm/gate.py -> farm/pens/gate.py']],
+  ]);
+});
+
+describe('repairs', () => {
+  const pens = moved('farm/pens/gate.py', 'farm/yards/gate.py');
+  const many = Array.from({ length: 30 }, (_, at) => (at === 0 ? 'farm/hens.py' : `farm/hens${at}.py`));
+  const renames = many.slice(1).map((to, at) => ({ [many[at]]: null, [to]: source('farm/hens.py') }));
+  table(stalePath, [
+    ['See `farm/hens.py:3`.', [MOVED], ['error farm/hens.py -> coop/hens.py (safe)']],
+    ['See `farm/hens.py:900`.', [MOVED], ['error farm/hens.py -> coop/hens.py (review)']],
+    ['See `farm/pens/*.py`.', [pens], ['error farm/pens/ -> farm/yards/ (review)']],
+    ['See `farm/pens/*.rb`.', [pens], ['error farm/pens/ -> farm/yards/']],
+    ['See `farm/hens.py`.', renames, ['error farm/hens.py -> farm/hens29.py (safe)']],
+    ['See `farm/hens.py`.', [{ ...DELETED, 'coop/hens.py': 'pass\n' }], ['error farm/hens.py -> coop/hens.py']],
+    [
+      'See `farm/hens.py`.',
+      [moved('farm/hens.py', 'app/farm/hens.py'), { 'demo/farm/hens.py': source('farm/hens.py') }],
+      ['error farm/hens.py -> app/farm/hens.py (safe)'],
+    ],
+  ]);
+
+  test('the remarks of a tree keep their column', async () => {
+    const tree = fence('', 'farm/', '├── pens/     # fences', '└── hens.py   # eggs');
+    const [finding] = await findingsAfter(stalePath, [{ ...START, ...writes(tree) }, pens]);
+    expect(finding.fix).toMatchObject({ safety: 'safe', edits: [{ column: 5, endColumn: 15, text: 'yards/    ' }] });
+  });
+
+  test('a file is followed through a commit that is too large for git to pair', async () => {
+    const names = Array.from({ length: 1010 }, (_, at) => at);
+    const text = (at: number, count: number) => Array.from({ length: count }, (_, n) => `a${at}_${n} = 1\n`).join('');
+    const history = [
+      Object.fromEntries(names.map((at) => [`old/m${at}.py`, text(at, 4)])),
+      Object.fromEntries(
+        names.flatMap((at) => [
+          [`old/m${at}.py`, null],
+          [`lib/n${at}.py`, text(at, 5)],
+        ]),
+      ),
+    ];
+    expect(await gradesOf(stalePath, history, 'See `old/m7.py`.')).toEqual(['error old/m7.py -> lib/n7.py (review)']);
+  });
+});
+
+describe('links', () => {
+  const nested = (target: string) => writes(`See [the gate](${target}).`, 'farm/AGENTS.md');
+  const local = 'file:///home/kim/barn/farm/hens.py';
+  table(staleLink, [
+    ['Be kind.', [nested('../farm/pens/gate.py')], []],
+    ['Be kind.', [nested('../../farm/pens/gate.py')], ['warning ../../farm/pens/gate.py -> pens/gate.py (review)']],
+    ['Be kind.', [nested('../../tractor/README.md')], []],
+    [`See [hens](${local}).`, [], []],
+    [`See [hens](${local}).`, [MOVED], [`error ${local} -> coop/hens.py (review)`]],
+  ]);
+});
+
+describe('a whole file', () => {
+  const list = (paths: string[]) => writes(paths.map((path) => `- Read \`${path}\`.`).join('\n'));
+  const five = ['ash', 'elm', 'fir', 'oak', 'yew'].map((name) => `wood/${name}.py`);
+
+  test.each([
+    [0, 'most of the paths in CLAUDE.md lead nowhere'],
+    [6, undefined],
+  ])('with five dead paths and %i that are there has the cause %j', async (count, cause) => {
+    const kept = Array.from({ length: count }, (_, at) => `field/crop${at}.py`);
+    const history = [{ ...files(...five, ...kept), ...list([...five, ...kept]) }, gone(...five)];
+    expect((await findingsAfter(stalePath, history)).map((finding) => finding.cause)).toEqual(five.map(() => cause));
+  });
+
+  test.each([
+    ['CLAUDE.md', ['warning CLAUDE.md']],
+    ['.claude/commands/chop.md', []],
+  ])('%s, whose paths never existed, has the warnings %j', async (path, warnings) => {
+    const grades = await gradesOf(stalePath, [{ ...START, [path]: list(five)['CLAUDE.md'] }]);
+    expect(grades.filter((grade) => !grade.startsWith('info'))).toEqual(warnings);
+  });
+});
