@@ -9,7 +9,7 @@ import type { Reference } from '../../documents/references/reference.ts';
 import { FEWEST_ITEMS, type Item, type Listing, listingsOf } from './listings.ts';
 
 /** An item, read as the name of something in a folder. */
-export interface Entry {
+interface Entry {
   item: Item;
   /** The last segment, which may lack an extension. */
   name: string;

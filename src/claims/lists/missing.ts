@@ -27,6 +27,7 @@ export function missingFrom(
       const [before, after] = [text.slice(Math.max(at - 2, 0), at), text.charAt(at + name.length)];
       const isInOtherList = (foldersByItem(paths)(document).get(at) ?? listing.folder) !== listing.folder;
       if (IN_NAME.test(before.slice(-1) + after) || isInOtherList) continue;
+      if (needsMark && /^\.\w/.test(text.slice(at + name.length, at + name.length + 2))) continue;
       if (!needsMark || after === '/' || /[/`{,]$|─ $/.test(before)) return true;
     }
     return false;

@@ -37,6 +37,12 @@ test.each([
   ['a newcomer that is named elsewhere', `${TABLE}\n\nRun export.py by hand.`, [JOBS, NEW], []],
   ['a newcomer whose name is a word of the text', `${TABLE}\n\nWe export daily.`, [JOBS, NEW], ['warning mail.py']],
   ['newcomers of other sorts', TABLE, [JOBS, files('app/jobs/test_mail.py', 'app/jobs/_x.py', 'app/jobs/a.sql')], []],
+  [
+    'a new folder that shares its name with a file in the text',
+    `${tree('libs/', '├── net/', '├── disk/', '└── time/')}\n\nSee \`log.c\`.`,
+    [files('libs/net/a.c', 'libs/disk/b.c', 'libs/time/c.c'), files('libs/log/d.c')],
+    ['warning libs/'],
+  ],
   ['a selection', table('## Key files in `app/jobs/`', ...NAMES), [JOBS, NEW], ['info mail.py']],
   ['a table of other things too', table('## Jobs', ...NAMES, '`cron`', '`redis`'), [JOBS, NEW], ['info mail.py']],
   [
