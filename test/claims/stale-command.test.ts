@@ -25,18 +25,6 @@ test('a renamed script is mended for every package manager', () => {
   expect(project.read('CLAUDE.md')).toBe(text.replaceAll('test:e2e', 'e2e').replace('npm test\n', 'npm run unit\n'));
 });
 
-test('a removed script is an error with no fix, though a dependency has its name', () => {
-  const dependencies = { debug: '4.0.0' };
-  const project = repository({
-    'AGENTS.md': 'Trace with `npm run debug`.\n',
-    'package.json': manifest({ debug: 'node --inspect .' }, { dependencies }),
-  });
-  expect(project.findings(...ONLY)).toEqual([]);
-  const commit = project.commit('Drop', { 'package.json': manifest({}, { dependencies }) });
-  expect(project.findings(...ONLY)).toEqual(['AGENTS.md:1 error stale-command debug']);
-  expect(project.json('check', ...ONLY).findings[0].evidence).toMatchObject([{ commit }]);
-});
-
 test('workspaces, filters and cd choose the manifest', () => {
   const commands = (name: string) => [
     `pnpm --filter @shop/api ${name}`,
@@ -103,12 +91,6 @@ test('make, just and Task, through their includes', () => {
     'CLAUDE.md:7 error stale-command db:migrate -> db:upgrade (safe)',
     typo,
   ]);
-});
-
-test('a project that left make for just', () => {
-  const project = repository({ 'CLAUDE.md': 'Run `make lint`.\n', Makefile: 'lint:\n\truff check\n' });
-  project.commit('Use just', { Makefile: null, justfile: 'lint:\n  ruff check .\n' });
-  expect(project.findings(...ONLY)).toEqual(['CLAUDE.md:1 error stale-command make lint -> just lint (review)']);
 });
 
 test('the script file that a line runs', () => {

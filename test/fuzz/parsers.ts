@@ -166,6 +166,16 @@ export const PARSERS: Parser[] = [
     read: (text) => RUNNERS.just.read(fileOf(text, 'justfile')),
   },
   {
+    name: 'tasks in code',
+    scraps: split(
+      'task ¦namespace :a¦\n  ¦\n¦@nox.session(¦@¦def a¦name="¦tasks.register("¦defp aliases¦a: ¦## Usage: ¦.step("¦[testenv:¦<¦)',
+    ),
+    read: (text) =>
+      (['rake', 'nox', 'gradle', 'mix', 'ddev', 'zig', 'tox'] as const).map((name) =>
+        RUNNERS[name].read(fileOf(text, 'mix.exs')),
+      ),
+  },
+  {
     name: 'Taskfile',
     scraps: [...YAML, 'aliases: ', '\nincludes:\n  ', 'taskfile: ', '*'],
     frames: [['tasks:\n  a:', '']],
