@@ -53,6 +53,10 @@ export const agent: ClaimKind<Call> = {
     const fate = await fateOf(context)(files);
     if (!fate) return undefined;
     const { kind, path, heir, isSure, mayLiveOn, evidence } = fate;
+    // A template's users bring agents of their own.
+    if (!heir && document.standing.is === 'portable') return undefined;
+    // Some hosts also take the bare name of a command in a folder.
+    const isInFolder = heir?.endsWith(`:${name}`) === true;
     const isPlainWord = !/[-:_]/.test(name);
     if (isBare && (kind === 'command' || context.snapshot.paths.named(name).length > 0)) return undefined;
     if (isPlainWord && (!isInside(document.path, classify(path)?.home ?? '') || /\/commands\/.+\//.test(path)))
@@ -63,8 +67,8 @@ export const agent: ClaimKind<Call> = {
       evidence,
       repair: heir && /^[\w:.-]+$/.test(heir) ? { text: heir, basis: isSure ? 'verified' : 'likely' } : undefined,
       // Only a rename proves that nobody has the old name from a plugin or their home folder.
-      isNeverError: !heir || isBare || isPlainWord,
-      withoutProof: heir && !isBare && (!isPlainWord || heir.endsWith(`:${name}`)) ? 'warning' : 'info',
+      isNeverError: !heir || isBare || isPlainWord || isInFolder,
+      withoutProof: heir && !isBare && (!isPlainWord || isInFolder) ? 'warning' : 'info',
       doubt: !heir && isInstalled ? 'it may now be installed from elsewhere' : undefined,
     };
   },

@@ -1,6 +1,7 @@
 import { nameOf } from '../../core/paths.ts';
 import type { Document } from '../../documents/document.ts';
 import { isTest } from '../../documents/names.ts';
+import { isForeign } from '../../documents/provenance.ts';
 import { BUILT_IN_AGENTS } from '../../formats/hosts/built-in-agents.ts';
 import { isCode, isDefinition, roleOf } from '../../formats/source/definitions.ts';
 import { isInString, type Occurrence } from '../../formats/source/occurrences.ts';
@@ -40,8 +41,9 @@ function isAlive(occurrence: Occurrence): boolean {
   if (!isCode(path)) return !(before.endsWith('/') && /^\.\w/.test(after));
   if (!isTest(path)) return true;
   if (isInString(occurrence)) return false;
-  const isHelper = !isTest(nameOf(path));
-  return isHelper || /\b(?:import|use)\b/.test(before) || (/^\S/.test(before) && isDefinition(roleOf(occurrence)));
+  if (!isTest(nameOf(path)) || isForeign(path)) return true;
+  const isStandIn = before.endsWith('.') || /^(?:\(| ?=)/.test(after);
+  return !isStandIn || (/^\S/.test(before) && isDefinition(roleOf(occurrence)));
 }
 
 /** A plain word stands in every other message, and serves as a local variable. */

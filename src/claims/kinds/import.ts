@@ -1,16 +1,21 @@
 import type { CheckContext } from '../../core/check.ts';
 import { sole } from '../../core/collections.ts';
 import { joinPath, parentOf } from '../../core/paths.ts';
+import type { Span } from '../../core/text/text-file.ts';
 import type { Document } from '../../documents/document.ts';
 import { isForeign } from '../../documents/provenance.ts';
-import { occurrencesOf } from '../../formats/source/occurrences.ts';
+import { isDefinition, roleOf } from '../../formats/source/definitions.ts';
+import { type Occurrence, occurrencesOf } from '../../formats/source/occurrences.ts';
 import type { ClaimKind } from '../engine/claim.ts';
+import { mayHoldNames } from '../symbols/leads.ts';
 import { inlineCodeOf, type Mention, mentionAt, sourceBlocksOf, speaksOfOwnCode } from '../symbols/mentions.ts';
-import { sourceBytes } from '../symbols/presence.ts';
+import { codeOf, sourceBytes } from '../symbols/presence.ts';
 
 /** A name that sample code imports from one of the project's files. */
 interface Import extends Mention {
   module: string;
+  /** Where the module is written, if nothing else is imported from it. Then that is what has to change. */
+  moduleSpan: Span | undefined;
 }
 
 const PYTHON = /^[ \t]*from (?<from>\w[\w.]*) import (?<names>\([^()]{0,2000}\)|.*)/dgm;
@@ -35,9 +40,13 @@ export const sampleImport: ClaimKind<Import> = {
         if (module === undefined) return [];
         const list = names.replace(/(?:#|\/\/).*|\bas \w+|\btype /g, (text) => ' '.repeat(text.length));
         const offset = start + (indices?.groups?.names?.[0] ?? 0);
-        return [...list.matchAll(/\w+/g)].map(({ 0: name, index }) => ({
+        const imported = [...list.matchAll(/\w+/g)];
+        const at = start + (indices?.groups?.from?.[0] ?? 0);
+        const moduleSpan = imported.length === 1 ? { start: at, end: at + from.length } : undefined;
+        return imported.map(({ 0: name, index }) => ({
           ...mentionAt(document, block, name, offset + index, code),
           module,
+          moduleSpan,
         }));
       });
     });
@@ -52,12 +61,31 @@ export const sampleImport: ClaimKind<Import> = {
     return IS_OPEN.test(bytes.toString('latin1')) ? undefined : false;
   },
 
-  sources: ({ module }) => ({ paths: [module] }),
+  async sources({ name, module }, context) {
+    // Asked for here, all names share one pass over the code.
+    await definerOf(context, name);
+    return { paths: [module] };
+  },
 
-  needsProof: true,
-
-  describe: ({ name, module }) => ({ message: `${module} no longer has ${name}`, verb: 'removed' }),
+  async describe({ name, module, moduleSpan }, broke, context) {
+    const home = await definerOf(context, name);
+    return {
+      message: `${module} ${broke ? 'no longer has' : 'does not have'} ${name}${home ? `; ${home} defines it` : ''}`,
+      verb: 'removed',
+      // A made-up name is a sample. A real one from the wrong module is a mistake.
+      withoutProof: home ? 'warning' : undefined,
+      ...(home && moduleSpan && { span: moduleSpan }),
+    };
+  },
 };
+
+function definerOf(context: CheckContext, name: string): Promise<string | undefined> {
+  return codeOf(context).find(name, definesAtTop);
+}
+
+function definesAtTop(occurrence: Occurrence): boolean {
+  return /^\S/.test(occurrence.before) && isDefinition(roleOf(occurrence)) && mayHoldNames(occurrence.path);
+}
 
 function moduleOf(
   { snapshot: { paths } }: CheckContext,

@@ -118,7 +118,7 @@ export async function heirOfAgent(context: CheckContext, files: FormerAgent[]): 
     removal,
     evidence,
     heir,
-    isSure: successor?.verified === true && similarity >= 90 && !heir?.endsWith(`:${former.name}`),
+    isSure: successor?.verified === true && similarity >= 90,
     mayLiveOn,
   };
 }

@@ -63,7 +63,7 @@ export function mayHoldNames(path: string): boolean {
     isSettings(path) &&
     !isTest(path) &&
     !isForeign(path);
-  return (isOwnSettings || mayDefine(path)) && !/(?:^|\/)(?:example|sample)s?\//i.test(path);
+  return (isOwnSettings || mayDefine(path)) && !/(?:^|(?<!\b(?:com|org))\/)(?:example|sample)s?\//i.test(path);
 }
 
 const sourcesBy = (keysOf: (path: string) => string[]): ((past: Past) => Map<string, string[]>) =>

@@ -35,7 +35,8 @@ const ROWS: [string, Commit[], string, string[]][] = [
 
   ['a call in a sample', OVEN, fence('python', 'oven.heat_oven(200)', 'made_up(1)'), ['warning heat_oven']],
   ['a sample that declares the name', OVEN, fence('python', 'def heat_oven(): ...', 'heat_oven()'), []],
-  ['an import of a name that moved', [...file('shop/oven.py', 'def heat(): pass'), { 'shop/oven.py': '\n', 'shop/b.py': 'def heat(): pass\n' }], fence('python', 'from shop.oven import heat'), ['error heat']],
+  ['an import of a name that moved', [...file('shop/oven.py', 'def heat(): pass'), { 'shop/oven.py': '\n', 'shop/b.py': 'def heat(): pass\n' }], fence('python', 'from shop.oven import heat'), ['error shop.oven']],
+  ['an import from the wrong module, and a made-up one', [{ 'shop/oven.py': '\n', 'shop/b.py': 'def heat(): pass\n' }], fence('python', 'from shop.oven import heat, my_thing'), ['warning heat']],
   ['an import from a module that hands all on', file('src/oven.ts', 'export const heat = 1;', 'export * from "./b";'), fence('ts', 'import { heat } from "@/oven";'), []],
   ['a parameter', file('a.py', 'def slice_loaf(loaf, width=1): pass', 'def slice_loaf(loaf): pass'), 'Call `slice_loaf(loaf, width)`.', ['warning width']],
 
