@@ -108,3 +108,7 @@ export const AFTER_VERSION =
 export const STACK =
   /requir|need|prerequisite|install|stack|language|runtime|framework|minimum|version|depend|toolchain|built|written|target|\buses\b|must|(?:back|front)-?end|\b(?:server|client|api|cli|web|ui|app|sdk|core|service)\W*$/i;
 export const AT_LEAST = /\b(?:minimum|at least|MSRV|(?:or|and) (?:later|higher|newer|above|up))\b/i;
+
+/** In a commit's subject or around a call: a skill that left the repository may now come from outside it. */
+export const INSTALLED_ELSEWHERE =
+  /duplicat|redundant|\b(?:installed|shared|plugins?|marketplace|global(?:ly)?|user[- ](?:level|scope)|upstream|personal|(?:separate|own) repo\w*)\b|~\//i;

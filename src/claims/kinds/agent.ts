@@ -3,6 +3,7 @@ import { memo } from '../../core/memo.ts';
 import { isInside } from '../../core/paths.ts';
 import type { Document } from '../../documents/document.ts';
 import { templateAround } from '../../documents/provenance.ts';
+import { INSTALLED_ELSEWHERE } from '../../documents/word-lists.ts';
 import { classify } from '../../formats/hosts/agent-files.ts';
 import type { ClaimKind } from '../engine/claim.ts';
 import { type FormerAgent, formerAgentsOf, heirOfAgent } from '../symbols/agent-names.ts';
@@ -61,7 +62,7 @@ export const agent: ClaimKind<Call> = {
     if (isBare && (kind === 'command' || context.snapshot.paths.named(name).length > 0)) return undefined;
     if (isPlainWord && (!isInside(document.path, classify(path)?.home ?? '') || /\/commands\/.+\//.test(path)))
       return undefined;
-    const isInstalled = mayLiveOn || /\b(?:installed|shared|plugins?|global|user-level)\b/i.test(around);
+    const isInstalled = mayLiveOn || INSTALLED_ELSEWHERE.test(around);
     return {
       message: `the ${kind} ${name} ${heir ? `is now ${heir}` : 'no longer exists'}`,
       evidence,
@@ -86,8 +87,7 @@ function callsIn(document: Document, former: Map<string, FormerAgent[]>): Call[]
       const code = inline?.kind === 'code' ? inline.content : undefined;
       const around = [block, block.lead, block.heading].map((one) => (one ? file.slice(one) : '')).join(' ');
       const isBare = found[5] !== undefined;
-      const isRoute =
-        found[1] !== undefined && /\b(?:GET|POST|PUT|DELETE|routes?|endpoints?|pages?|URL|https?)\b/.test(around);
+      const isRoute = found[1] !== undefined && /\b(?:GET|POST|PUT|DELETE|URL|https?)\b/.test(around);
       const isEnglish = found[2] !== undefined && !/[-:_]/.test(name) && !code;
       const isUnexplained = isBare && !/skill|agent/i.test(around.replace(/`[^`]*`/g, ''));
       if (isRoute || isEnglish || isUnexplained || inline?.kind === 'link') return [];

@@ -9,6 +9,7 @@ import { discover } from '../../documents/discover.ts';
 import { changeEvidence } from '../../documents/evidence.ts';
 import { isForeign, isShelved, templateAround } from '../../documents/provenance.ts';
 import { Reader } from '../../documents/reader.ts';
+import { INSTALLED_ELSEWHERE } from '../../documents/word-lists.ts';
 import { type AgentFileKind, classify } from '../../formats/hosts/agent-files.ts';
 import { BUILT_IN_AGENTS } from '../../formats/hosts/built-in-agents.ts';
 import { fateOf } from '../paths/fate.ts';
@@ -21,8 +22,6 @@ export interface FormerAgent {
 }
 
 const CALLABLE = /(?:^|\/)(?:skills?|commands?|agents?|prompts|workflows)\//;
-const MOVED_OUT =
-  /duplicat|redundant|\b(?:plugins?|marketplace|global(?:ly)?|user[- ](?:level|scope)|upstream|personal|dotfiles|untrack\w*|gitignore\w*|(?:separate|own|shared) repo\w*)\b|~\//i;
 
 /** The name by which an agent file is called. A command in a folder also goes by `folder:name`. */
 function namesOf(path: string): string[] {
@@ -109,7 +108,8 @@ export async function heirOfAgent(context: CheckContext, files: FormerAgent[]): 
     return undefined;
   const mayLiveOn =
     heir === undefined &&
-    (MOVED_OUT.test(removal.commit?.subject ?? '') || (await isIgnored(context.snapshot, former.path, false)));
+    (INSTALLED_ELSEWHERE.test(removal.commit?.subject ?? '') ||
+      (await isIgnored(context.snapshot, former.path, false)));
   const evidence = [changeEvidence(`${former.path} ${heir ? 'renamed' : 'removed'}`, removal)];
   // Skills are all called SKILL.md, so git's pairing is sure only when the text hardly changed.
   const similarity = (await removal.renames()).get(former.path)?.similarity ?? 0;
