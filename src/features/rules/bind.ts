@@ -8,7 +8,7 @@ import type { ProjectTool } from '../../core/tools.ts';
 import { selectChecks } from '../../engine/select-checks.ts';
 import { countOf, type Rule } from '../../formats/harness-md/rules.ts';
 import { commandIn } from '../../formats/harness-md/tool.ts';
-import { type Entry, entryFor, retirementOf } from './catalogue.ts';
+import { type KnownRule, knownRuleFor, retirementOf } from './catalogue.ts';
 import type { Binding } from './rule-report.ts';
 import { absentIn, commandTool } from './running/command-tool.ts';
 import { type OwnCommand, ownCommandIn } from './running/own-command.ts';
@@ -38,7 +38,7 @@ export interface Bound {
 
 /** A Tool that can run wins. Otherwise the name chooses built-in checks, and failing that an agent has to do it. */
 export async function bind(context: CheckContext, rule: Rule): Promise<Bound> {
-  const entry = await entryFor(rule.name);
+  const entry = await knownRuleFor(rule.name);
   const own = ownCommandIn(rule.tool);
   // A rule that is nothing but a review has no other question for the agent.
   const isReview = own ? own.reviews : entry?.reviews && entry.covers === undefined;
@@ -56,7 +56,7 @@ export async function bind(context: CheckContext, rule: Rule): Promise<Bound> {
   }
   const { command, obstacle } = await commandOfRule(context, rule);
   if (command && !obstacle) return { rule, binding: 'command', wantsAgent, command };
-  if (entry) return { rule, binding: 'check', wantsAgent, builtIns: await fromEntry(rule, entry), obstacle };
+  if (entry) return { rule, binding: 'check', wantsAgent, builtIns: await fromKnownRule(rule, entry), obstacle };
   const retirement = retirementOf(rule.name);
   if (retirement)
     return { rule, binding: 'none', wantsAgent: false, obstacle: { status: 'skipped', reason: retirement } };
@@ -92,9 +92,9 @@ export async function commandOfRule(
   return { command, obstacle: trust === 'trusted' ? undefined : { status: 'skipped', reason: `its command ${need}` } };
 }
 
-async function fromEntry(
+async function fromKnownRule(
   rule: Rule,
-  { checks, parts, docs = false, reviews, covers, limit }: Entry,
+  { checks, parts, docs = false, reviews, covers, limit }: KnownRule,
 ): Promise<BuiltIns> {
   const most = limit && countOf(rule, limit[1]);
   return {
@@ -116,7 +116,7 @@ async function fromTool(
   { snapshot }: CheckContext,
   rule: Rule,
   { only, skip, paths: written, docs, reviews }: OwnCommand,
-  entry: Entry | undefined,
+  entry: KnownRule | undefined,
 ): Promise<BuiltIns> {
   const paths = written.map((one) => {
     const path = joinPath('', one);
@@ -133,7 +133,9 @@ async function fromTool(
   // A Tool that spells out its name's checks means the same subject and limit as the name.
   const isUsual = entry && skip.length === 0 && only?.toSorted().join() === entry.checks.toSorted().join();
   const covers = rule.enforcement === 'agent' ? entry?.covers : undefined;
-  return isUsual ? { ...(await fromEntry(rule, entry)), scope, covers } : { checks, scope, thresholds: {}, reviews };
+  return isUsual
+    ? { ...(await fromKnownRule(rule, entry)), scope, covers }
+    : { checks, scope, thresholds: {}, reviews };
 }
 
 /** What a reader must know to weigh the rule's status. */

@@ -15,7 +15,7 @@ import { NO_AFFORDANCES, unreviewedAffordances } from './schedule/reviews.ts';
 import { NO_SNAPSHOTS, staleSnapshot } from './schedule/snapshots.ts';
 import { NO_SUNSETS, passedSunsets } from './schedule/sunsets.ts';
 
-export interface Entry {
+export interface KnownRule {
   /** The first is the usual one. */
   names: string[];
   /** Ids and categories. */
@@ -34,12 +34,12 @@ export interface Entry {
 const dated = (
   find: (context: CheckContext) => Promise<Examined>,
   nothing: string,
-): Pick<Entry, 'checks' | 'parts'> => ({
+): Pick<KnownRule, 'checks' | 'parts'> => ({
   checks: ['overdue'],
   parts: { overdue: async (context) => outcomeInScope(context, await find(context), nothing) },
 });
 
-const derived = (lineage: Lineage): Pick<Entry, 'checks' | 'parts'> => ({
+const derived = (lineage: Lineage): Pick<KnownRule, 'checks' | 'parts'> => ({
   checks: ['outdated-derivative'],
   parts: { 'outdated-derivative': (context) => outdatedDerivatives(context, [lineage], lineage.nothing) },
 });
@@ -56,7 +56,7 @@ const driftedConventions: Check['find'] = async (context) => {
   return hasSubject ? outcome : { ...outcome, files: [], skipped: CONVENTION_FILES.nothing };
 };
 
-const entries = (): Entry[] => [
+const entries = (): KnownRule[] => [
   {
     names: ['Documentation freshness', 'Stale documentation check', 'Stale documentation', 'Stale references'],
     checks: [
@@ -152,7 +152,7 @@ const entries = (): Entry[] => [
 ];
 
 /** The id of a check is a name too. */
-export async function entryFor(name: string): Promise<Entry | undefined> {
+export async function knownRuleFor(name: string): Promise<KnownRule | undefined> {
   const plain = plainName(name);
   const ofChecks = (await checkIds()).map((id) => ({ names: [id], checks: [id] }));
   return [...entries(), ...ofChecks].find(({ names }) => names.some((one) => plainName(one) === plain));

@@ -8,7 +8,7 @@ import { Reader } from '../../documents/reader.ts';
 import type { NewRule } from '../../formats/harness-md/write-rules.ts';
 import { directDependencies, languageOf, projectToolsOf, sourcesOf } from '../code/index.ts';
 import { assessmentsOf, hasLog } from '../memory/index.ts';
-import { type Entry, entryFor } from './catalogue.ts';
+import { type KnownRule, knownRuleFor } from './catalogue.ts';
 import { CONVENTION_FILES, type Lineage, OBJECTION_RECORDS, ONBOARDING, PROMPTS } from './schedule/derivations.ts';
 import { snapshotsOf } from './schedule/snapshots.ts';
 import { passedSunsets } from './schedule/sunsets.ts';
@@ -113,7 +113,7 @@ const starters = (): Starter[] => [
 
 export async function starterRules(context: CheckContext): Promise<NewRule[]> {
   const rules = starters().map(async ([name, applies, text, more]): Promise<NewRule[]> => {
-    const entry = await entryFor(name);
+    const entry = await knownRuleFor(name);
     if (!entry || !(await applies(context))) return [];
     return [
       { name, text, frequency: 'weekly', enforcement: 'deterministic', tool: toolOf(entry), autoFix: false, ...more },
@@ -122,6 +122,6 @@ export async function starterRules(context: CheckContext): Promise<NewRule[]> {
   return (await Promise.all(rules)).flat();
 }
 
-export function toolOf({ checks, docs }: Entry): string {
+export function toolOf({ checks, docs }: KnownRule): string {
   return `\`harness-gc check --only ${checks.join(',')}${docs ? ' --docs' : ''}\``;
 }

@@ -15,7 +15,7 @@ import { AGENT_TOOL } from '../../formats/harness-md/tool.ts';
 import { addRules, type NewRule, newHarness } from '../../formats/harness-md/write-rules.ts';
 import { isGenerated } from '../../formats/markdown/generated.ts';
 import { bind } from './bind.ts';
-import { entryFor } from './catalogue.ts';
+import { knownRuleFor } from './catalogue.ts';
 import { ownHarness } from './rulebook.ts';
 import { starterRules, toolOf } from './starter.ts';
 
@@ -39,7 +39,7 @@ export async function planInit(project: Project): Promise<Addition> {
       .flatMap((check) => (whole.includes(check) ? check.id : [])),
   );
   const isNew = async ({ name }: NewRule): Promise<boolean> => {
-    const entry = await entryFor(name);
+    const entry = await knownRuleFor(name);
     const isNamed = bound.some(({ rule }) => entry?.names.some((one) => plainName(one) === plainName(rule.name)));
     return !isNamed && !(await selectChecks(entry?.checks)).every(({ id }) => done.has(id));
   };
@@ -64,7 +64,7 @@ export async function planRule(project: Project, asked: Pick<NewRule, 'name'> & 
       },
     );
   }
-  const entry = await entryFor(asked.name);
+  const entry = await knownRuleFor(asked.name);
   const { name, text = name, frequency = 'weekly', autoFix = false } = asked;
   const written = asked.tool ?? (entry && asked.enforcement !== 'agent' ? toolOf(entry) : undefined);
   const enforcement =
