@@ -25,7 +25,7 @@ export function renderMarkdown(report: CheckReport, fixCommand: string | undefin
     ['## harness-gc'],
     [summarySentence(report)],
     safe > 0 && fixCommand ? [`${safe} can be fixed safely: ${code(printable(fixCommand))}`] : [],
-    coverageLines(report, code),
+    coverageLines(report, code('harness-gc review')),
     told,
   ];
   const headingOf = (file: string): string => `### ${code(printable(file))}`;

@@ -28,15 +28,21 @@ interface Setting {
   folds?: Fold[];
 }
 
-export function renderText(report: CheckReport, paint: Paint, fixCommand: string | undefined, all = false): string {
+export function renderText(
+  report: CheckReport,
+  paint: Paint,
+  fixCommand: string | undefined,
+  all = false,
+  reviewCommand?: string,
+): string {
   const safe = fixesOf(report.findings, 'safe').length;
   return paragraphs([
     findingLines(report.findings, { paint, now: report.now, fixCommand, folds: all ? [] : foldsOf(report.findings) }),
     caveatLines(report, paint),
     [
+      ...coverageLines(report, reviewCommand && paint('cyan', printable(reviewCommand))),
       paint('bold', summarySentence(report)),
       ...(safe > 0 && fixCommand ? [`${safe} can be fixed safely: ${paint('cyan', printable(fixCommand))}`] : []),
-      ...coverageLines(report, (command) => paint('cyan', command)),
     ],
   ]);
 }

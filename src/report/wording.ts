@@ -111,9 +111,9 @@ export function reviewedSentence({ tokens, of }: Reviewed): string {
   return `${Math.floor((100 * tokens) / of)}% of the always-loaded text has been reviewed`;
 }
 
-/** What a clean check does not cover, and the command that would. `mark` sets the command off. */
-export function coverageLines({ figures }: CheckReport, mark: (command: string) => string): string[] {
+/** What a clean check does not cover, and the command that would. */
+export function coverageLines({ figures }: CheckReport, command: string | undefined): string[] {
   const reviewed = figures?.reviewed;
   if (!reviewed) return [];
-  return [reviewedSentence(reviewed) + (reviewed.tokens < reviewed.of ? `: ${mark('harness-gc review')}` : '.')];
+  return [reviewedSentence(reviewed) + (command && reviewed.tokens < reviewed.of ? `: ${command}` : '.')];
 }

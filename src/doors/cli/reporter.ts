@@ -8,6 +8,7 @@ type Reporter = (examined: Pick<Examination, 'project' | 'report'>, paint: Paint
 interface Setting extends HealthOptions {
   /** The command that fixes these findings, when there is one. */
   fixCommand?: string;
+  reviewCommand?: string;
   /** In place of the usual one. */
   summary?: string;
   all?: boolean;
@@ -46,7 +47,7 @@ export async function loadReporter(format: Format, setting: Setting): Promise<Re
     }
     default: {
       const { renderText } = await import('../../report/text.ts');
-      return ({ report }, paint) => renderText(report, paint, fixCommand, all);
+      return ({ report }, paint) => renderText(report, paint, fixCommand, all, setting.reviewCommand);
     }
   }
 }

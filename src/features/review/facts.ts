@@ -56,11 +56,16 @@ export function textOf(fact: Fact): string {
   return 'has' in fact ? fact.has : 'lacks' in fact ? fact.lacks : 'lines' in fact ? fact.lines : '';
 }
 
+/** Code has quotation marks of its own. */
+export function asCode(text: string): string {
+  return `\`${quoted(text, 160).slice(1, -1)}\``;
+}
+
 /** As a statement that is true. */
 export function sentenceOf(fact: Fact): string {
   if ('paths' in fact) return `${fact.paths} matches ${amount(fact.count, 'path')}`;
-  if ('lines' in fact) return `${fact.in} has ${quoted(fact.lines)} on ${amount(fact.count, 'line')}`;
-  return 'has' in fact ? `${fact.in} has ${quoted(fact.has)}` : `${fact.in} does not have ${quoted(fact.lacks)}`;
+  if ('lines' in fact) return `${fact.in} has ${asCode(fact.lines)} on ${amount(fact.count, 'line')}`;
+  return 'has' in fact ? `${fact.in} has ${asCode(fact.has)}` : `${fact.in} does not have ${asCode(fact.lacks)}`;
 }
 
 /** Against today's files. With `wholeWords`, a text that is only the beginning or end of a longer word does not count. */

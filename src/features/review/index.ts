@@ -2,4 +2,4 @@ export { staleStatement } from './checks/stale-statement.ts';
 
 export const loadReview = () => import('./on-request.ts');
 export type { AgentOptions, Asked } from './agent.ts';
-export type { Recorded, Review } from './review.ts';
+export type { Review } from './review.ts';

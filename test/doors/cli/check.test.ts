@@ -11,6 +11,7 @@ test('text', () => {
       3:15  error    src/old/a.ts was moved to src/new/a.ts  stale-path
                      renamed in d870be5 "Split auth", 30 days ago
 
+    0% of the always-loaded text has been reviewed: harness-gc review
     1 error in 1 of 1 file · 1 reference checked · 1 info with --all
     1 can be fixed safely: harness-gc fix
     "
@@ -62,6 +63,7 @@ test('a moved folder is told once', () => {
                     renamed in 85849b3 "Move src/old", 30 days ago
       2:6  error    src/old/b.ts was moved to src/new/b.ts  stale-path
 
+    0% of the always-loaded text has been reviewed: harness-gc review
     2 errors in 1 of 1 file · 2 references checked · 1 info with --all
     2 can be fixed safely: harness-gc fix
     "
@@ -105,7 +107,8 @@ test('a file that cannot be read fails the run at any --fail-on, and the others 
     not checked: GEMINI.md is a binary file, not text.
       Save it as UTF-8 text, or add it to "ignore" in harness-gc.json.
 
-    1 error in 1 of 2 files · 1 reference checked · 2 info with --all · incomplete: 10 checks failed
+    0% of the always-loaded text has been reviewed: harness-gc review
+    1 error in 1 of 2 files · 1 reference checked · 2 info with --all · incomplete: 12 checks failed
     1 can be fixed safely: harness-gc fix
     "
   `);

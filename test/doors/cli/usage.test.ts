@@ -48,7 +48,7 @@ test.each([
 test('a format has to be one that the command has', () => {
   const project = new Project();
   expect(project.run('fix', '--format', 'sarif').stderr).toBe(
-    'error: This command has no format "sarif".\nChoose from: text, json.\n',
+    'error: This command has no format "sarif".\nChoose from: text, json, prompt.\n',
   );
   expect(project.json('check', '--format', 'text')).toEqual({
     exit: 2,

@@ -28,7 +28,7 @@ test('it says what it will send, and the execution after a preview asks nothing 
   project.commit('Retry more', { 'src/client.py': CODE['src/client.py'].replace('= 3', '= 5') });
   project.run('review', '--agent', agent);
   expect(prompts().at(-1)).toMatch(
-    /retried 3 times\.\n<\/passage \w+>\nFrom the last review.*\n.*now has "MAX_RETRIES = 5"/,
+    /retried 3 times\.\n<\/passage \w+>\nFrom the last review.*\n.*now has `MAX_RETRIES = 5`/,
   );
 });
 

@@ -15,7 +15,7 @@ test('a broken witness says what the code had, what it has now, and which commit
   const [finding] = project.json('check').findings;
   expect(finding).toMatchObject({
     severity: 'warning',
-    message: '"retried 3 times" may no longer hold: src/client.py had "MAX_RETRIES = 3", and now has "MAX_RETRIES = 5"',
+    message: '"retried 3 times" may no longer hold: src/client.py had `MAX_RETRIES = 3`, and now has `MAX_RETRIES = 5`',
     evidence: [{ commit: culprit }],
   });
   expect(due(project)).toEqual(['CLAUDE.md:1 broken-witness']);
@@ -87,7 +87,7 @@ test('a count follows its folder, and names who came and went', () => {
   ]);
 });
 
-test('a list that was mended around its quotation is not reported', () => {
+test('a list is held to its members, whatever its quotation and their number', () => {
   const project = reviewed(shop({ 'CLAUDE.md': '## Modules\n\n- cart\n- till\n' }), [
     { quote: '- cart', fact: { paths: 'modules/*/', count: 2 } },
   ]);
@@ -95,6 +95,8 @@ test('a list that was mended around its quotation is not reported', () => {
   expect(found(project)).toEqual(['CLAUDE.md:3 - cart']);
   project.commit('List it', { 'CLAUDE.md': '## Modules\n\n- cart\n- till\n- stock\n' });
   expect(found(project)).toEqual([]);
+  project.commit('Replace one', { 'modules/stock': null, 'modules/till': null, 'modules/mail/main.py': 'y = 2\n' });
+  expect(found(project)).toEqual(['CLAUDE.md:3 - cart']);
 });
 
 test('a count of lines, broken by a staged change', () => {
@@ -185,7 +187,7 @@ test('the text of the ledger keeps no name alive, and is no part of a fact', () 
 test('the summary says how much has been reviewed', () => {
   const project = shop();
   expect(project.run('check').stdout).toContain('0% of the always-loaded text has been reviewed: harness-gc review\n');
-  expect(reviewed(project).run('check').stdout).toContain('\n100% of the always-loaded text has been reviewed.\n');
+  expect(reviewed(project).run('check').stdout).toContain('100% of the always-loaded text has been reviewed.\n');
   project.write({ 'CLAUDE.md': `${GUIDE}\n${'More words. '.repeat(10)}\n` });
   expect(project.json('check').result.reviewed).toEqual({ tokens: 31, of: 61 });
 });

@@ -6,7 +6,7 @@ import { sole, unique } from '../../../core/collections.ts';
 import { stemOf } from '../../../core/paths.ts';
 import { literal } from '../../../core/text/pattern.ts';
 import { amount, listed, quoted } from '../../../core/text/phrases.ts';
-import { fileToday, globOf, linesOf } from '../facts.ts';
+import { asCode, fileToday, globOf, linesOf } from '../facts.ts';
 import { baseOf } from '../globs.ts';
 import type { Witness } from '../ledger/format.ts';
 import type { Statement } from '../ledger/reviews.ts';
@@ -19,6 +19,8 @@ type Claim = Statement<Witness>;
 /** A number, a version or a string: the part of a line that changes when a setting does. */
 const VALUE = /((?<![\w.])\d+(?:[._]\d+)*(?![\w])|(?<=")[^"\s]+(?=")|(?<=')[^'\s]+(?='))/;
 
+const LINES_PER_MEMBER = 3;
+
 export async function describeChange(
   context: CheckContext,
   claim: Claim,
@@ -28,19 +30,19 @@ export async function describeChange(
   const lead = `${quoted(claim.entry.quote, 60)} may no longer hold`;
   if (searched === 0 && was.length + Number('lacks' in fact) > 0)
     return { message: `${lead}: it rested on ${globOf(fact)}, and no such file is left` };
-  if ('lacks' in fact) return { message: `${lead}: ${listed(found, 2)} now has ${quoted(fact.lacks)}` };
+  if ('lacks' in fact) return { message: `${lead}: ${listed(found, 2)} now has ${asCode(fact.lacks)}` };
   if ('has' in fact) {
     const place = was.length > 0 ? listed(was, 2) : fact.in;
     const line = await lineInPlaceOf(context, fact.has, was);
-    if (!line) return { message: `${lead}: ${place} no longer has ${quoted(fact.has)}` };
-    const message = `${lead}: ${place} had ${quoted(fact.has)}, and now has ${quoted(line.text)}`;
+    if (!line) return { message: `${lead}: ${place} no longer has ${asCode(fact.has)}` };
+    const message = `${lead}: ${place} had ${asCode(fact.has)}, and now has ${asCode(line.text)}`;
     return { message, repair: line.change && withValue(claim, ...line.change) };
   }
 
-  const repair = withValue(claim, String(fact.count), String(count));
+  const repair = count === fact.count ? undefined : withValue(claim, String(fact.count), String(count));
   if ('lines' in fact) {
     const lines = amount(fact.count, 'line');
-    return { message: `${lead}: ${fact.in} had ${quoted(fact.lines)} on ${lines}, and now has it on ${count}`, repair };
+    return { message: `${lead}: ${fact.in} had ${asCode(fact.lines)} on ${lines}, and now has it on ${count}`, repair };
   }
   const { came, went } = turnoverOf(now);
   const sides = [
@@ -48,26 +50,44 @@ export async function describeChange(
     ...(went.length > 0 ? [`gone: ${listed(went, 12)}`] : []),
   ];
   return {
-    message: `${lead}: ${fact.paths} matched ${amount(fact.count, 'path')}, and now matches ${count}`,
+    message: `${lead}: ${fact.paths} matched ${amount(fact.count, 'path')}, and now matches ${count === fact.count ? 'others' : count}`,
     evidence: sides.map((text) => ({ text })),
     repair,
   };
 }
 
-/** Whoever changed the members has mended the list too, around the words that the witness quotes. */
-export function isTold({ document, start, entry }: Claim, now: Now): boolean {
+/**
+ * For a witness that counts the members of a list: whether the passage names those of today, and none that has gone.
+ * Someone may have mended the list around the quoted words, or one member may have replaced another.
+ * Undefined if the statement gives the number, or the passage does not name the members.
+ */
+export function listsMembers({ document, start, entry }: Claim, now: Now): boolean | undefined {
   const passage = passageAt(document, start);
-  if (!('paths' in now.fact) || !passage || findQuote(entry.quote, String(now.fact.count))) return false;
-  const text = document.markdown.file.slice(passage).toLowerCase();
-  const isNamed = (member: string): boolean =>
-    findQuote(text, stemOf(member.split('/')[0] ?? '').toLowerCase()) !== undefined;
   const { came, went } = turnoverOf(now);
-  return (
-    came.length + went.length > 0 &&
-    came.every(isNamed) &&
-    !went.some(isNamed) &&
-    membersOf(now, now.found).every(isNamed)
-  );
+  if (!('paths' in now.fact) || !passage || came.length + went.length === 0) return undefined;
+  if (findQuote(entry.quote, String(now.fact.count))) return undefined;
+  const { file } = document.markdown;
+  const lines = file.slice(passage).toLowerCase().split('\n');
+  const quoteAt = file.position(start).line - passage.line;
+  const newcomers = new Set(came);
+  const stayed = membersOf(now, now.found).filter((member) => !newcomers.has(member));
+  // A newcomer has to be written as the others are: `cart.py` is not named by the word "cart" if they have their endings.
+  for (const spell of [(name: string): string => name, stemOf]) {
+    const linesWith = (member: string): number[] => {
+      const name = spell(member.split('/')[0] ?? '').toLowerCase();
+      return lines.flatMap((line, at) => (findQuote(line, name) ? [at] : []));
+    };
+    if (stayed.length === 0 || stayed.some((member) => linesWith(member).length === 0)) continue;
+    // Another branch of the same tree may have the same name, so only the lines beside the other members count.
+    const places = stayed.map(
+      (member) => linesWith(member).sort((a, b) => Math.abs(a - quoteAt) - Math.abs(b - quoteAt))[0] ?? quoteAt,
+    );
+    const reach = LINES_PER_MEMBER * (came.length + went.length);
+    const [first, last] = [Math.min(quoteAt, ...places) - reach, Math.max(quoteAt, ...places) + reach];
+    const isListed = (member: string): boolean => linesWith(member).some((at) => first <= at && at <= last);
+    return came.every(isListed) && !went.some(isListed);
+  }
+  return undefined;
 }
 
 function turnoverOf(now: Now): { came: string[]; went: string[] } {

@@ -4,7 +4,9 @@ import { fateOf } from '../../../claims/paths/fate.ts';
 import type { CheckContext } from '../../../core/check.ts';
 import { unique } from '../../../core/collections.ts';
 import { memo } from '../../../core/memo.ts';
-import { extensionOf, nameOf, parentOf } from '../../../core/paths.ts';
+import { isInside, nameOf, parentOf } from '../../../core/paths.ts';
+import { isMarkdown } from '../../../documents/document.ts';
+import { isTest } from '../../../documents/names.ts';
 import {
   agrees,
   countIn,
@@ -18,9 +20,10 @@ import {
   withGlob,
 } from '../facts.ts';
 import { baseOf } from '../globs.ts';
+import { LEDGER_FOLDER } from '../ledger/folder.ts';
 import type { Witness } from '../ledger/format.ts';
 import { reviewsOf, type Statement } from '../ledger/reviews.ts';
-import { describeChange, isTold } from './what-changed.ts';
+import { describeChange, listsMembers } from './what-changed.ts';
 
 type Claim = Statement<Witness>;
 
@@ -31,7 +34,7 @@ export interface Now extends Measure {
 }
 
 /** A shorter text may turn up in another file by chance. */
-const SHORTEST_FOLLOWED = 12;
+const SHORTEST_FOLLOWED = 10;
 
 /** A statement that a review found true, held to the fact that it rested on. */
 export const witness: ClaimKind<Claim> = {
@@ -64,17 +67,17 @@ export const witness: ClaimKind<Claim> = {
   },
 };
 
-export function isWitnessed(statement: Statement): statement is Claim {
+function isWitnessed(statement: Statement): statement is Claim {
   return 'fact' in statement.entry;
 }
 
-export async function stands(context: CheckContext, claim: Claim): Promise<boolean> {
+async function stands(context: CheckContext, claim: Claim): Promise<boolean> {
   const { fact, found, wholeWords = false } = claim.entry;
   // Nearly every witness ends here, with one file read.
   for (const path of 'has' in fact ? found : [])
     if (countIn(await fileToday(context, path), fact, wholeWords) > 0) return true;
   const now = await nowOf(context)(claim);
-  return now.holds || isTold(claim, now);
+  return listsMembers(claim, now) ?? now.holds;
 }
 
 const nowOf = memo((context: CheckContext) =>
@@ -112,26 +115,22 @@ async function heldIn(world: World, sources: readonly string[], claim: Claim): P
       counts.reduce((sum, count) => sum + count, 0),
     );
   }
-  const { found, count } = await nowOf(world.context)(claim);
-  const differences = sources.map(async (source) => {
+  const { was } = await nowOf(world.context)(claim);
+  const areAsThen = sources.map(async (source) => {
     const path = source.replace(/\/$/, '');
     const names = await world.list(parentOf(path));
-    return Number(names.includes(nameOf(path) + source.slice(path.length))) - Number(found.includes(path));
+    return names.includes(nameOf(path) + source.slice(path.length)) === was.includes(path);
   });
-  return agrees(
-    fact,
-    (await Promise.all(differences)).reduce((sum, one) => sum + one, count),
-  );
+  return (await Promise.all(areAsThen)).every(Boolean);
 }
 
 /** The change that took the text out of its file put it into another, which still has it. */
 async function hasMovedOn(context: CheckContext, { entry }: Claim, { change, before }: Break): Promise<boolean> {
-  const { fact, found, wholeWords = false } = entry;
+  const { fact, wholeWords = false } = entry;
   if (!('has' in fact) || textOf(fact).length < SHORTEST_FOLLOWED) return false;
-  const types = new Set(found.map(extensionOf));
   const takers = change
     .touched()
-    .filter((path) => types.has(extensionOf(path)))
+    .filter((path) => !isMarkdown(path) && !isTest(path) && !isInside(path, LEDGER_FOLDER))
     .map(
       async (path) =>
         countIn(await fileToday(context, path), fact, wholeWords) > 0 &&

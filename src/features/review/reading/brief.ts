@@ -15,19 +15,21 @@ Give each passage its id and two lists, either of which may be empty.
 "findings": statements that are untrue today, so that an agent would be misled and the maintainer would change the text. A list is one if it reads as complete and lacks a member of the same sort, or has one that is gone. These are no findings: a selection ("key", "main", "e.g.", "...") that leaves things out, a rounded number that is still about right, a simplification, a matter of style, a wish for more detail, a file that is generated or ignored by git, and anything that you could not check. When in doubt, leave it out.
 - "quote": the untrue words, copied exactly from the passage with their Markdown signs, and as few as make sense alone. For a missing member, quote the list's last item.
 - "message": one sentence that says what is true instead.
-- "replacement": the text to put in place of the quote, in the passage's own style and language, or null if that takes more than a small edit.
+- "replacement": the text to put in place of the quote, in the passage's own style and language, "" to delete it, or null if that takes more than a small edit.
 - "facts": one or more facts that prove it, and that hold today.
 
 "witnesses": for each true statement that a change to the code could make false, one fact that holds today and would fail then. A program will test these at every commit, and warn when one fails, so a good witness fails when, and only when, the text would need an edit.
-- "quote": the few words that the fact vouches for, copied exactly, with the number or name in them. They should stand only once in the passage.
+- "quote": the few words that the fact vouches for, copied exactly as whole words, with the number or name in them. They should stand only once in the passage.
 - Give one to every count, every list, tree or table that is complete today, every default, limit and version, every name, signature, flag and route, and every statement of behaviour or status for which you found the deciding line.
-- Choose the shortest text that carries the meaning: a name with its value, such as \`MAX_RETRIES = 3\`, or a definition, such as \`def load_cart(\`. Take it from the code or settings that decide, never from a comment, a test, a lock file or another document. Leave out what can change while the statement stays true: other arguments, neighbouring lines, a patch version that the text does not give.
+- Choose the shortest text that carries the meaning: a name with its value, such as \`MAX_RETRIES = 3\`, or a definition, such as \`def load_cart(\`. Take it from the code or settings that decide, never from a comment, a test, a lock file or another document. Ask yourself whether the statement could stay true while this text changes, and leave out all that could: a value that the statement does not give, other arguments, formatting, neighbouring lines, a patch version.
+- For a statement that is true in many ways, such as which tool is used or what a part is for, take the most lasting sign, such as the dependency in the manifest. If there is only one line that happens to do it today, give no witness.
 - Name the one file. Use a wider glob only to count, or for "lacks", and then make it match things of the very sort that the text speaks of.
-- For a complete list, count its members with "paths" or "lines". Never count for a selection, an example, or a rounded number.
-- For "not yet", "no X" or "only", use "lacks" with a text that would be there once it changes, and for no other reason.
+- For a list, table or branch of a tree that names all the members of its sort today, count them with "paths" or "lines", whether or not the text says "all", and quote its heading or first item. A new member is the commonest change of all. That goes for a list in a sentence or in brackets too. Never count for a selection, an example, or a rounded number.
+- For a member of a list, or a name in a sentence, that is defined in the code, give its definition, so that its removal is seen.
+- For "not yet", "no X" or "only", use "lacks" with a text that would be there once it changes, or "paths" with the count 0. Use "lacks" for no other reason.
 - No witness is needed for the mere existence of a file or folder, which is checked anyway.
 
-A fact is one of these. Texts are literal, and any run of white space equals any other. Globs start at the project's root, know *, ** and {a,b}, and match only files that git does not ignore.
+A fact is one of these. Texts are literal, and any run of white space equals any other. Globs start at the project's root, know *, ** and {a,b}, and match only files that git does not ignore, hidden ones too.
   {"has": TEXT, "in": GLOB}                some such file holds the text
   {"lacks": TEXT, "in": GLOB}              none does, and the glob matches a file
   {"paths": GLOB, "count": N}              so many files match; with a final / so many folders
