@@ -5,6 +5,7 @@ import { isFolder } from '../../core/stats.ts';
 import type { Format, Invocation } from './command.ts';
 import { unwritable } from './output.ts';
 import type { Progress } from './progress.ts';
+import { assertReplaceable } from './report-file.ts';
 
 export interface CommonFlags {
   C?: string;
@@ -18,11 +19,7 @@ export function usageError(message: string, hint: string): UserError {
   return new UserError(message, { code: 'usage', hint });
 }
 
-export async function invocationOf(
-  flags: CommonFlags,
-  formats: readonly Format[],
-  progress: Progress,
-): Promise<Invocation> {
+export function invocationOf(flags: CommonFlags, formats: readonly Format[], progress: Progress): Invocation {
   const cwd = resolve(flags.C ?? '.');
   if (flags.C === '' || !isFolder(cwd))
     throw usageError(
@@ -33,7 +30,7 @@ export async function invocationOf(
     cwd,
     isFolderGiven: flags.C !== undefined,
     format: formatOf(flags, formats),
-    output: flags.output === undefined ? undefined : await writablePath(resolve(cwd, flags.output)),
+    output: flags.output === undefined ? undefined : writablePath(resolve(cwd, flags.output)),
     now: flags.now === undefined ? undefined : timeOf(flags.now),
     env: process.env,
     progress,
@@ -51,7 +48,7 @@ function formatOf({ format, json }: CommonFlags, formats: readonly Format[]): Fo
 }
 
 /** Asked before the command runs, so that no change is made whose report has nowhere to go. */
-async function writablePath(path: string): Promise<string> {
+function writablePath(path: string): string {
   if (isFolder(path)) throw unwritable(path, 'it is a folder');
   if (!isFolder(dirname(path)))
     throw unwritable(path, 'its folder does not exist', 'Make that folder first, or name another file with --output.');
@@ -60,7 +57,7 @@ async function writablePath(path: string): Promise<string> {
   } catch {
     throw unwritable(path, 'it is read-only');
   }
-  (await import('./report-file.ts')).assertReplaceable(path);
+  assertReplaceable(path);
   return path;
 }
 

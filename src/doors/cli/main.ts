@@ -1,4 +1,5 @@
 import { stopCleanlyOnSignals } from '../../core/apply/signals.ts';
+import { printable } from '../../report/printable.ts';
 import { connectFeatures } from '../extensions.ts';
 import { EXIT, exitCodeOf } from './exit-codes.ts';
 import { invocationOf } from './invocation.ts';
@@ -10,18 +11,17 @@ async function main(args: string[]): Promise<number> {
   connectFeatures();
   const commandLine = new CommandLine();
   const progress = new Progress();
+  stopCleanlyOnSignals((message) => {
+    progress.stop();
+    void warn(`${printable(message)}\n`);
+  });
   try {
     const command = commandLine.parse(args);
     if (typeof command === 'string') {
       await deliver(command);
       return EXIT.done;
     }
-    const { printable } = await import('../../report/printable.ts');
-    stopCleanlyOnSignals((message) => {
-      progress.stop();
-      void warn(`${printable(message)}\n`);
-    });
-    const invocation = await invocationOf(commandLine.commonFlags, command.formats, progress);
+    const invocation = invocationOf(commandLine.commonFlags, command.formats, progress);
     const outcome = await command.run(invocation);
     const output = await outcome.render(invocation.format, painterFor(invocation.output));
     progress.stop();
