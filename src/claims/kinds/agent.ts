@@ -16,7 +16,7 @@ const CALLS = new RegExp(
   [
     String.raw`(?<=^|[\s\x60(*"])\/(${NAME})(?![\w/:-]|\.\w)`,
     String.raw`(?<![\w/.:-])(${NAME})[\x60*]{0,3} ${KIND}\b`,
-    String.raw`(?:\b[Ss]kill|\b(?:[Ss]ub-?)?[Aa]gent):? [\x60*]{1,3}(${NAME})[\x60*]`,
+    String.raw`(?<![\w-])(?:[Ss]kill|(?:[Ss]ub-?)?[Aa]gent):? [\x60*]{1,3}(${NAME})[\x60*]`,
     String.raw`(?:subagent_type["']?\s*[:=]\s*|\bSkill\((?:skill[:=] ?)?)["']?(${NAME})(?![\w/:-])`,
     String.raw`\x60[$@]?([a-z]+(?:-[a-z\d]+)+)\x60`,
   ].join('|'),

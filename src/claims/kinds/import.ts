@@ -3,7 +3,7 @@ import { sole } from '../../core/collections.ts';
 import { joinPath, parentOf } from '../../core/paths.ts';
 import type { Span } from '../../core/text/text-file.ts';
 import type { Document } from '../../documents/document.ts';
-import { isForeign } from '../../documents/provenance.ts';
+import { isTest } from '../../documents/names.ts';
 import { isDefinition, roleOf } from '../../formats/source/definitions.ts';
 import { type Occurrence, occurrencesOf } from '../../formats/source/occurrences.ts';
 import type { ClaimKind } from '../engine/claim.ts';
@@ -68,7 +68,9 @@ export const sampleImport: ClaimKind<Import> = {
   },
 
   async describe({ name, module, moduleSpan }, broke, context) {
-    const home = await definerOf(context, name);
+    const definer = await definerOf(context, name);
+    // A Python import names its module in full. A relative one could start from any folder.
+    const home = module.endsWith('.py') && definer?.endsWith('.py') ? definer : undefined;
     return {
       message: `${module} ${broke ? 'no longer has' : 'does not have'} ${name}${home ? `; ${home} defines it` : ''}`,
       verb: 'removed',
@@ -94,7 +96,11 @@ function moduleOf(
   isScript: boolean,
 ): string | undefined {
   const own = (tails: string[]): string | undefined =>
-    sole(tails.flatMap((tail) => paths.endingWith(tail)).filter((path) => paths.hasFile(path) && !isForeign(path)));
+    sole(
+      tails
+        .flatMap((tail) => paths.endingWith(tail))
+        .filter((path) => paths.hasFile(path) && (mayHoldNames(path) || isTest(path))),
+    );
   if (!isScript) {
     const stem = from.replaceAll('.', '/');
     return own([`${stem}/__init__.py`, ...(from.includes('.') ? [`${stem}.py`] : [])]);

@@ -88,7 +88,10 @@ const NAME_PATTERNS: [Role, string][] = [
     'constant',
     String.raw`^(?:export\s+|pub(?:\(\w+\))?\s+|local\s+)?(?:const|let|var|val|static|#define)\s+${IT}|\bstatic\s+(?:final|readonly)\s+\S+\s+${IT}|^${IT}\s*(?::[^=]+)?=[^=]`,
   ],
-  ['tool', String.raw`[Tt]ool\w*(?:\(|\{\s*)(?:\w+, *)?(?:[Nn]ame\s*[:=]\s*)?["']${IT}["']`],
+  [
+    'tool',
+    String.raw`(?:\b|[Nn]ew|[Aa]dd_?|[Rr]egister_?|define|create)[Tt]ool(?:\(|\{\s*)(?:\w+, *)?(?:[Nn]ame\s*[:=]\s*)?["']${IT}["']`,
+  ],
   [
     'setting',
     String.raw`\b(?:json|yaml|toml|mapstructure|koanf):"${IT}[",]|(?:\b(?:rename|alias)\s*=\s*|(?:JsonProperty|Serial|Serialized)(?:Name)?\()["']${IT}["']`,

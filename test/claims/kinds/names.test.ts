@@ -50,6 +50,7 @@ const ROWS: [string, Commit[], string, string[]][] = [
   ['a struct tag', file('a.go', '\tSize int `yaml:"sack_size"`', '\tSize int'), 'Set `sack_size`.', ['warning sack_size']],
   ['a dotted key', file('mill.toml', '[wind]\nmax = 1\n[water]\nmax = 2', '[water]\nmax = 2'), 'Set `wind.max` and `water.max` in `mill.toml`.', ['warning wind.max']],
   ['a tool', file('a.ts', 'server.tool("weigh_sack", f);', ''), 'Use mcp__mill__weigh_sack, then mcp__web__open_page.', ['warning weigh_sack']],
+  ['another server’s tool that the code no longer calls', file('a.py', 'web.call_tool("open_page")', ''), 'Use mcp__web__open_page.', []],
   ['a route', file('a.js', 'app.get("/v1/sacks/:id", f);', 'app.get("/v2/sacks/:id", g);\nx();'), 'Ask `GET /v1/sacks/{id}`.', ['warning /v1/sacks']],
   ['a route that is now put together', file('a.js', 'app.get("/v1/sacks", f);', 'v1.get("/sacks", f);'), 'Ask `GET /v1/sacks`.', []],
   ['a message', file('a.js', 'fail("The hopper is empty");', 'stop();'), 'It says `The hopper is empty`.', ['warning The hopper is empty']],
