@@ -6,13 +6,18 @@ import { sole, unique } from '../../../core/collections.ts';
 import { stemOf } from '../../../core/paths.ts';
 import { literal } from '../../../core/text/pattern.ts';
 import { amount, listed, quoted } from '../../../core/text/phrases.ts';
-import { asCode, fileToday, globOf, linesOf } from '../facts.ts';
+import { asCode, type Fact, fileToday, globOf, linesOf, type Measure } from '../facts.ts';
 import { baseOf } from '../globs.ts';
 import type { Witness } from '../ledger/format.ts';
 import type { Statement } from '../ledger/reviews.ts';
 import { passageAt } from '../passages.ts';
 import { findQuote } from '../quotes.ts';
-import type { Now } from './witness.ts';
+
+/** Today's side of a witness. `fact` and `was` have followed the files through renames. */
+export interface Now extends Measure {
+  fact: Fact;
+  was: string[];
+}
 
 type Claim = Statement<Witness>;
 

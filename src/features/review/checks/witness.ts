@@ -7,31 +7,14 @@ import { memo } from '../../../core/memo.ts';
 import { isInside, nameOf, parentOf } from '../../../core/paths.ts';
 import { isMarkdown } from '../../../documents/document.ts';
 import { isTest } from '../../../documents/names.ts';
-import {
-  agrees,
-  countIn,
-  type Fact,
-  fileIn,
-  fileToday,
-  globOf,
-  type Measure,
-  measure,
-  textOf,
-  withGlob,
-} from '../facts.ts';
+import { agrees, countIn, type Fact, fileIn, fileToday, globOf, measure, textOf, withGlob } from '../facts.ts';
 import { baseOf } from '../globs.ts';
 import { LEDGER_FOLDER } from '../ledger/folder.ts';
 import type { Witness } from '../ledger/format.ts';
 import { reviewsOf, type Statement } from '../ledger/reviews.ts';
-import { describeChange, listsMembers } from './what-changed.ts';
+import { describeChange, listsMembers, type Now } from './what-changed.ts';
 
 type Claim = Statement<Witness>;
-
-/** Today's side of a witness. `fact` and `was` have followed the files through renames. */
-export interface Now extends Measure {
-  fact: Fact;
-  was: string[];
-}
 
 /** A shorter text may turn up in another file by chance. */
 const SHORTEST_FOLLOWED = 10;
