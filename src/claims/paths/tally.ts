@@ -11,7 +11,7 @@ export interface Tally {
 }
 
 /** A file with a folder: if that exists, it is no coincidence. */
-export function isTelling({ path, form }: Reference): boolean {
+function isTelling({ path, form }: Reference): boolean {
   return form !== 'source' && path.includes('/') && extensionOf(path) !== '' && !path.startsWith('/');
 }
 
