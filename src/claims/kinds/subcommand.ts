@@ -65,7 +65,7 @@ export const subcommand: ClaimKind<Word> = {
     const receiver = sole(others)?.receiver;
     const rest = textOf((await broke.after.bytes(path)) ?? new Uint8Array());
     const mayBeInLibrary =
-      others.length === 0 && changesDependencies(broke.change) && rest.toLowerCase().includes(essenceOf(name));
+      others.length === 0 && (await changesDependencies(broke.change)) && rest.toLowerCase().includes(essenceOf(name));
     return {
       message: `the subcommand "${`${group} ${name}`.trim()}" no longer exists`,
       verb: `removed from ${path}`,

@@ -3,6 +3,7 @@ import type { CheckContext } from '../../core/check.ts';
 import { addTo } from '../../core/collections.ts';
 import type { Change } from '../../core/history.ts';
 import { memoByName } from '../../core/memo.ts';
+import { decode } from '../../core/text/encoding.ts';
 import { listed, sizeOf } from '../../core/text/phrases.ts';
 import type { Role } from '../../formats/source/definitions.ts';
 import type { Break, ClaimKind, Fault } from '../engine/claim.ts';
@@ -116,7 +117,7 @@ async function describeLoss(context: CheckContext, claim: Name, broke: Break): P
     evidence: unread.length > 0 ? [{ text: `it may still be in ${listed(unread, 2)}, which could not be read` }] : [],
     repair: heir ? { text: heir, basis: 'likely' } : undefined,
     withoutProof: 'info',
-    isNeverError: limits.isNeverError === true || unread.length > 0 || changesDependencies(broke.change),
+    isNeverError: limits.isNeverError === true || unread.length > 0 || (await changesDependencies(broke.change)),
     doubt:
       limits.doubt ??
       ((await wasRewrittenBy(broke, claim))
@@ -167,9 +168,17 @@ async function heirIn(context: CheckContext, name: string, path: string, broke: 
   return heir && now?.includes(heir) ? heir : undefined;
 }
 
-/** Code that goes while a manifest changes may have become a dependency. */
-export function changesDependencies(change: Change): boolean {
-  return change
+/** Code that goes while a manifest gains a word may have become a dependency. */
+export async function changesDependencies(change: Change): Promise<boolean> {
+  const manifests = change
     .touched()
-    .some((path) => /^(?:package\.json|pyproject\.toml|go\.mod|Cargo\.toml|\.gitmodules)$/.test(path));
+    .filter((path) => /^(?:package\.json|pyproject\.toml|go\.mod|Cargo\.toml|\.gitmodules)$/.test(path));
+  const wordsIn = (bytes: Uint8Array | undefined): Set<string> =>
+    new Set(bytes && decode(bytes)?.text.match(/[\w@./-]+/g));
+  for (const path of manifests) {
+    const [before, after] = await Promise.all([change.readBefore(path), change.readAfter(path)]);
+    const known = wordsIn(before);
+    if ([...wordsIn(after)].some((word) => !known.has(word))) return true;
+  }
+  return false;
 }
