@@ -104,8 +104,11 @@ const NAME_PATTERNS: [Role, string][] = [
     'table',
     String.raw`\b(?:CREATE (?:TABLE|VIEW)|create (?:table|view))(?: IF NOT EXISTS| if not exists)? ["\x60]?(?:\w+\.)?${IT}|(?:__tablename__ *= *|(?:create_table|createTable|(?:pg|sqlite|mysql)Table|@@map)\(? ?)["':]${IT}`,
   ],
-  // A string in a list or in brackets is more often a name that the code picks from somebody else's.
-  ['string', String.raw`(?:(?<!\.get)\(|=|\b(?:case|return|[Nn]ame:|id:|type:))\s*["']${IT}["']|["']${IT}["'] *=>`],
+  // A string in a list, or one that is looked up or called, is more often somebody else's name.
+  [
+    'string',
+    String.raw`(?:(?<!\.get|(?:[Cc]all|[Ii]nvoke)\w{0,12})\(|=|\b(?:case|return|[Nn]ame:|id:|type:))\s*["']${IT}["']|["']${IT}["'] *=>`,
+  ],
 ];
 
 const compile = (patterns: [Role, string][]): (() => [Role, RegExp][]) =>
