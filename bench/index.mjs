@@ -11,6 +11,7 @@ import { resolve } from 'node:path';
 import { benchColdCheck } from './cold-check.mjs';
 import { benchFleet } from './fleet.mjs';
 import { benchGraph } from './graph.mjs';
+import { benchLedger } from './ledger.mjs';
 import { benchPage } from './page.mjs';
 import { benchReflections } from './reflections.mjs';
 import { benchRetention } from './retention.mjs';
@@ -32,6 +33,11 @@ const BENCHMARKS = {
     console.log(
       'Skipped: set BENCH_TS_REPOS to a folder of git checkouts, and BENCH_CRUISER to the entry file of dependency-cruiser.',
     );
+    return true;
+  },
+  ledger() {
+    if (BENCH_REPOS) return benchLedger(resolve(BENCH_REPOS), runs);
+    console.log('Skipped: set BENCH_REPOS to a folder of git checkouts.');
     return true;
   },
   reflections: () => benchReflections(runs),

@@ -29,14 +29,23 @@ export function inScratchFolder(work) {
   }
 }
 
+/** The shell counts the time of git's processes too, which Node cannot. */
+const WITH_CPU_TIME = 'TIMEFORMAT="%U %S"; time "$@"';
+
+function cpuTimeIn(stderr) {
+  const [user, system] = stderr.trim().split(/\s/).slice(-2);
+  return 1000 * (Number(user) + Number(system));
+}
+
 /** Milliseconds for one run, with a new home and state folder so that no tool has a cache of its own. */
-function time({ name, args, hasAnswered, prepare }, folder) {
+function time({ name, args, hasAnswered, prepare, byCpu }, folder) {
   return inScratchFolder((home) => {
     const cwd = prepare?.(home) ?? folder;
     const env = { PATH, HOME: home, HARNESS_GC_STATE: join(home, 'state') };
     const started = performance.now();
-    const run = spawnSync(process.execPath, args, { cwd, env, encoding: 'utf8', maxBuffer: 1 << 30, timeout: 600_000 });
-    const elapsed = performance.now() - started;
+    const options = { cwd, env, encoding: 'utf8', maxBuffer: 1 << 30, timeout: 600_000 };
+    const run = byCpu ? spawnSync('bash', ['-c', WITH_CPU_TIME, '-', process.execPath, ...args], options) : spawnSync(process.execPath, args, options);
+    const elapsed = byCpu ? cpuTimeIn(run.stderr) : performance.now() - started;
     // A tool that crashes at once must not look fast.
     if (!hasAnswered(run))
       throw new Error(`${name} did not finish in ${cwd}:\n${run.stderr || run.stdout.slice(0, 2000)}`);
