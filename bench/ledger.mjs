@@ -41,7 +41,9 @@ export function benchLedger(folder, runs) {
   console.log();
   const met = Object.entries(TARGETS).map(([key, target]) => {
     const value = median(rows.map((row) => row[key]));
-    console.log(`Median ${key}, in CPU time, ${value.toFixed(2)}: the target of ${target} is ${value <= target ? 'met' : 'missed'}.`);
+    console.log(
+      `Median ${key}, in CPU time, ${value.toFixed(2)}: the target of ${target} is ${value <= target ? 'met' : 'missed'}.`,
+    );
     return value <= target;
   });
   return met.every(Boolean);
@@ -51,8 +53,10 @@ export function benchLedger(folder, runs) {
 export function reviewedClone(source, root, size) {
   const env = { PATH: process.env.PATH, HOME: `${root}-home`, HARNESS_GC_STATE: `${root}-state` };
   const options = { cwd: root, env, encoding: 'utf8', maxBuffer: 1 << 30 };
-  const git = (...args) => execFileSync('git', ['-c', 'user.name=Bench', '-c', 'user.email=bench@example.com', ...args], options);
-  const run = (args, input) => JSON.parse(spawnSync(process.execPath, [BIN, ...args, '--json'], { ...options, input }).stdout);
+  const git = (...args) =>
+    execFileSync('git', ['-c', 'user.name=Bench', '-c', 'user.email=bench@example.com', ...args], options);
+  const run = (args, input) =>
+    JSON.parse(spawnSync(process.execPath, [BIN, ...args, '--json'], { ...options, input }).stdout);
   const commit = (subject) => [git('add', '-A'), git('commit', '-q', '--allow-empty', '-m', subject)];
   execFileSync('git', ['clone', '-q', '--shared', source, root], { env });
 
@@ -70,7 +74,10 @@ export function reviewedClone(source, root, size) {
   commit('Review');
   for (const { path, lines } of sources.filter((_, at) => at % BROKEN_EVERY === 1)) {
     const text = fs.readFileSync(join(root, path), 'utf8');
-    fs.writeFileSync(join(root, path), lines.reduce((rest, line) => rest.replaceAll(line, ''), text));
+    fs.writeFileSync(
+      join(root, path),
+      lines.reduce((rest, line) => rest.replaceAll(line, ''), text),
+    );
   }
   commit('Change');
   return { root, broken: run(['check', '--only', 'stale-statement']).findings.length };
@@ -78,7 +85,9 @@ export function reviewedClone(source, root, size) {
 
 /** Files from all over the tree, each with lines that a witness could rest on. */
 function sourcesOf(root, tracked, most) {
-  const paths = tracked.filter((path) => SOURCE.test(path) && !/[*?{]/.test(path) && fs.lstatSync(join(root, path)).isFile());
+  const paths = tracked.filter(
+    (path) => SOURCE.test(path) && !/[*?{]/.test(path) && fs.lstatSync(join(root, path)).isFile(),
+  );
   const step = Math.max(1, Math.floor(paths.length / most));
   return paths
     .filter((_, at) => at % step === 0)
@@ -110,7 +119,8 @@ function factAt(at, sources, tracked) {
   const [folder, extension] = [dirname(path), extname(path)];
   const glob = `${folder}/*${extension}`;
   const kind = Math.floor(at / 3) % 25;
-  if (kind < 2) return { paths: glob, count: tracked.filter((one) => one.endsWith(extension) && dirname(one) === folder).length };
+  if (kind < 2)
+    return { paths: glob, count: tracked.filter((one) => one.endsWith(extension) && dirname(one) === folder).length };
   if (kind === 2) return { lines: line, in: path, count: text.split('\n').filter((one) => one.includes(line)).length };
   return kind === 3 ? { lacks: `notBuiltYet${at}`, in: at % 2 === 0 ? glob : path } : { has: line, in: path };
 }

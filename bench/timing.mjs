@@ -44,7 +44,9 @@ function time({ name, args, hasAnswered, prepare, byCpu }, folder) {
     const env = { PATH, HOME: home, HARNESS_GC_STATE: join(home, 'state') };
     const started = performance.now();
     const options = { cwd, env, encoding: 'utf8', maxBuffer: 1 << 30, timeout: 600_000 };
-    const run = byCpu ? spawnSync('bash', ['-c', WITH_CPU_TIME, '-', process.execPath, ...args], options) : spawnSync(process.execPath, args, options);
+    const run = byCpu
+      ? spawnSync('bash', ['-c', WITH_CPU_TIME, '-', process.execPath, ...args], options)
+      : spawnSync(process.execPath, args, options);
     const elapsed = byCpu ? cpuTimeIn(run.stderr) : performance.now() - started;
     // A tool that crashes at once must not look fast.
     if (!hasAnswered(run))

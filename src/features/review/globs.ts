@@ -1,7 +1,6 @@
 import { memo, memoByName } from '../../core/memo.ts';
-import { isInside } from '../../core/paths.ts';
+import { isInOwnFolder } from '../../core/own-folder.ts';
 import type { PathIndex } from '../../core/snapshot/path-index.ts';
-import { LEDGER_FOLDER } from './ledger/folder.ts';
 
 const WILDCARD = /[*?{]/;
 /** Each further wildcard can multiply the time that a match takes. */
@@ -29,7 +28,7 @@ const matchesIn = memo((paths: PathIndex) =>
     const wantsFolders = glob.endsWith('/');
     const pattern = glob.replace(/\/$/, '');
     const isOfSort = (path: string): boolean =>
-      (wantsFolders ? paths.hasFolder(path) : paths.hasFile(path)) && !isInside(path, LEDGER_FOLDER);
+      (wantsFolders ? paths.hasFolder(path) : paths.hasFile(path)) && !isInOwnFolder(path);
     if (!WILDCARD.test(pattern)) return [pattern].filter(isOfSort);
     const { default: picomatch } = await import('picomatch');
     // Web frameworks name folders `(group)` and `[id]`.

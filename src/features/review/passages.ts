@@ -1,4 +1,5 @@
 import { hash } from 'node:crypto';
+import { groupBy } from '../../core/collections.ts';
 import { memo } from '../../core/memo.ts';
 import { oneLine } from '../../core/text/phrases.ts';
 import type { Span } from '../../core/text/text-file.ts';
@@ -24,6 +25,21 @@ const MOST_CHARACTERS = 6000;
 export const fingerprintOf = memo(({ file }: Markdown) =>
   memo((block: Block): string => hash('sha1', oneLine(file.slice(block).replace(/\n[ \t>]+/g, ' '))).slice(0, 8)),
 );
+
+/** Tells equal blocks apart. The title is left out, since twins differ in it. */
+export function sectionOf(markdown: Markdown, block: Block): string {
+  const headings: string[] = [];
+  for (let heading = block.heading; heading && heading.level > 1; heading = heading.heading)
+    headings.push(fingerprintOf(markdown)(heading));
+  return hash('sha1', headings.join()).slice(0, 8);
+}
+
+export const blocksOf = memo((markdown: Markdown) => groupBy(markdown.blocks, fingerprintOf(markdown)));
+
+/** The block that an offset lies in, or whose list sign or fence it lies in. */
+export function blockAt(blocks: Block[], offset: number): Block | undefined {
+  return blocks.find(({ end }) => offset < end) ?? blocks.at(-1);
+}
 
 export const passagesOf = memo((document: Document): Passage[] => {
   const { file } = document.markdown;

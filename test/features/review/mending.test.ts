@@ -80,3 +80,21 @@ test.each([
   ]);
   expect(project.read('CLAUDE.md')).toBe(TEXT.replace('rates.ts', 'tax.ts'));
 });
+
+test('a file with much to mend is asked about in several requests, and one finding alone', () => {
+  const names = [...'abcdefghijkl'];
+  const section = (name) => `## ${name}\n\nSee \`src/${name}.ts\`.\n\n${'Take care of it. '.repeat(300)}\n`;
+  const files = (content) => Object.fromEntries(names.map((name) => [`src/${name}.ts`, content(name)]));
+  const project = repository({ 'CLAUDE.md': names.map(section).join('\n'), 'src/main.ts': '', ...files(source) });
+  project.commit(
+    'Drop them',
+    files(() => null),
+  );
+  const edit =
+    "return { edits: passages.map(({ id, text }) => ({ passage: id, old: /See .*/.exec(text)[0], new: '' })) };";
+  const { agent, prompts } = reader(project, [], edit);
+  project.run('fix', '--agent', agent, '--finding', project.json('check').findings[0].id, '--execute');
+  expect([prompts().length, project.findings().length]).toEqual([1, 11]);
+  expect(project.json('fix', '--agent', agent, '--execute').exit).toBe(0);
+  expect([prompts().length, project.findings()]).toEqual([3, []]);
+});

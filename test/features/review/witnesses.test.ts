@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { CODE, GUIDE, LEDGER, reviewed, shop, WITNESSES } from '../../support/review.ts';
+import { hook } from '../../support/skills.ts';
 
 const found = (project, ...args) =>
   project.findings('--only', 'stale-statement', ...args).map((line) => line.replace(' warning stale-statement', ''));
@@ -24,50 +25,6 @@ test('a broken witness says what the code had, what it has now, and which commit
   expect(project.run('fix', '--finding', finding.id, '--execute').status).toBe(0);
   expect(project.read('CLAUDE.md')).toBe(GUIDE.replace('3 times', '5 times'));
   expect([found(project), due(project)]).toEqual([[], ['CLAUDE.md:1 changed']]);
-});
-
-test.each([
-  ['a value grows a digit', retries(30), ['CLAUDE.md:5 retried 3 times -> retried 30 times (review)']],
-  ['the code is laid out anew', { 'src/client.py': 'MAX_RETRIES   =\n  3\n' }, []],
-  ['its file is deleted', { 'src/client.py': null }, ['CLAUDE.md:5 retried 3 times']],
-  ['its file is renamed', { 'src/client.py': null, 'lib/http.py': CODE['src/client.py'] }, []],
-  ['its line moves to another file', { 'src/client.py': 'import limits\n', 'src/limits.py': 'MAX_RETRIES = 3\n' }, []],
-  [
-    'a member comes',
-    { 'modules/stock/main.py': 'x = 1\n' },
-    ['CLAUDE.md:9 There are 2 modules -> There are 3 modules (review)'],
-  ],
-  ['a file comes inside a member', { 'modules/cart/tax.py': 'x = 1\n' }, []],
-  [
-    'what was missing arrives',
-    { 'modules/till/refunds.py': 'def refund():\n    pass\n' },
-    ['CLAUDE.md:9 Refunds are not implemented'],
-  ],
-  [
-    'the statement is rewrapped',
-    { ...retries(5), 'CLAUDE.md': GUIDE.replace('retried 3', 'retried\n3') },
-    [`CLAUDE.md:5 retried\n3 times -> retried\n5 times (review)`],
-  ],
-  [
-    'its sentence is edited',
-    { ...retries(5), 'CLAUDE.md': GUIDE.replace('A failed', 'Each failed') },
-    [`CLAUDE.md:5 ${BROKEN}`],
-  ],
-  ['the statement is mended', { ...retries(30), 'CLAUDE.md': GUIDE.replace('3 times', '30 times') }, []],
-  ['the document is renamed', { ...retries(5), 'CLAUDE.md': null, 'AGENTS.md': GUIDE }, [`AGENTS.md:5 ${BROKEN}`]],
-  [
-    'the statement moves to another document',
-    {
-      ...retries(5),
-      'CLAUDE.md': GUIDE.replace(/A failed.*/, 'Be patient.'),
-      'src/CLAUDE.md': 'A failed call is retried 3 times.\n',
-    },
-    [`src/CLAUDE.md:1 ${BROKEN}`],
-  ],
-])('when %s', (_, change, expected) => {
-  const project = reviewed(shop());
-  project.commit('Change', change);
-  expect(found(project)).toEqual(expected);
 });
 
 test('a count follows its folder, and names who came and went', () => {
@@ -190,4 +147,58 @@ test('the summary says how much has been reviewed', () => {
   expect(reviewed(project).run('check').stdout).toContain('100% of the always-loaded text has been reviewed.\n');
   project.write({ 'CLAUDE.md': `${GUIDE}\n${'More words. '.repeat(10)}\n` });
   expect(project.json('check').result.reviewed).toEqual({ tokens: 31, of: 61 });
+});
+
+test('two branches that each make the first review merge', () => {
+  const project = shop();
+  for (const [name, witnesses] of Object.entries({ one: WITNESSES.slice(0, 1), two: WITNESSES.slice(1) })) {
+    project.git('checkout', '-q', '-b', name, 'main');
+    reviewed(project, witnesses);
+  }
+  project.git('merge', '-q', '--no-edit', 'one');
+  project.commit('Change', { ...retries(5), 'modules/till': null });
+  expect(found(project)).toHaveLength(2);
+});
+
+test('the ledger is committed where its ending is ignored, and keeps no code alive', () => {
+  const project = shop({
+    '.gitignore': '*.jsonl\n',
+    'package.json': '{ "name": "shop", "private": true, "main": "index.js" }\n',
+    'index.js': "import { open } from './till.js';\nopen();\n",
+    'till.js': 'export function open() {}\nexport function countCoins() {}\n',
+  });
+  const dead = () => project.findings('--only', 'dead-code', '--all');
+  const before = dead();
+  expect(before.join()).toContain('countCoins');
+  reviewed(project, [{ quote: 'cart and till', fact: { has: 'function countCoins', in: 'till.js' } }]);
+  expect([project.git('ls-files', LEDGER), dead()]).toEqual([LEDGER, before]);
+});
+
+test('a review leaves the ledger of an ignored document alone', () => {
+  const project = reviewed(shop());
+  const ledger = project.read(LEDGER);
+  project.commit('Ignore', { 'harness-gc.json': '{ "ignore": ["CLAUDE.md"] }', 'src/AGENTS.md': 'Be brief.\n' });
+  expect(reviewed(project, [], 'src').read(LEDGER)).toBe(ledger);
+});
+
+test('a file that is not checked out, or moved where history is missing, breaks no witness', () => {
+  const project = reviewed(shop());
+  project.git('sparse-checkout', 'set', '.harness-gc', 'modules');
+  expect(found(project)).toEqual([]);
+  project.git('sparse-checkout', 'disable');
+  project.move('src/client.py', 'lib/client.py');
+  project.write({ '.git': null });
+  expect(found(project)).toEqual([]);
+  project.write({ 'lib/client.py': 'MAX_RETRIES = 5\n' });
+  expect(found(project)).toEqual([`CLAUDE.md:5 ${BROKEN}`]);
+});
+
+test("a session's start tells of a broken witness, also after it has kept its briefing", () => {
+  const project = reviewed(shop());
+  const told = () => hook(project, 'session-start').context ?? '';
+  expect([told(), told()]).toEqual(['', '']);
+  project.write(retries(5));
+  expect([told(), told()]).toEqual(Array(2).fill(expect.stringContaining('CLAUDE.md:5: "retried 3 times" may no')));
+  project.write({ [LEDGER]: null });
+  expect(told()).toBe('');
 });

@@ -18,6 +18,8 @@ export interface Briefing {
   mayArchive: boolean;
   /** Proven stale instructions, one line each. */
   warnings: string[];
+  /** The same for what a review found untrue, or whose witness broke. */
+  doubts?: string[];
   /** Those that nothing runs on a schedule. */
   rules: Pick<Rule, 'name' | 'key' | 'isEnabled' | 'frequency' | 'enforcement'>[];
 }

@@ -6,6 +6,7 @@ import { harnessOf } from '../../../documents/harness.ts';
 import { Reader } from '../../../documents/reader.ts';
 import { mainCheckoutOf } from '../../../engine/checkouts.ts';
 import { examine } from '../../../engine/examine.ts';
+import { staleStatement } from '../../../features/review/index.ts';
 import type { SkillReport } from '../../../features/skills/index.ts';
 import { rulesIn } from '../../../formats/harness-md/rules.ts';
 import { USER_PLACES } from '../../../formats/hosts/user-files.ts';
@@ -16,12 +17,17 @@ export async function briefingOf({ project, facts }: SkillReport): Promise<Brief
   const { findings } = await examine(project, { only: ['documentation', 'broken-import'] });
   // What stands near the top is loaded by every session.
   const depth = ({ file }: Finding): number => file.split('/').length;
-  const proven = findings.filter(({ severity }) => severity === 'error').sort((a, b) => depth(a) - depth(b));
+  const linesOf = (isWanted: (finding: Finding) => boolean): string[] =>
+    findings
+      .filter(isWanted)
+      .sort((a, b) => depth(a) - depth(b))
+      .map(({ file, line, message }) => `${file}:${line}: ${message}`);
   return {
     root,
     facts,
     mayArchive: context.policy.unattended.includes('skills'),
-    warnings: proven.map(({ file, line, message }) => `${file}:${line}: ${message}`),
+    warnings: linesOf(({ severity }) => severity === 'error'),
+    doubts: linesOf(({ check, severity }) => check === staleStatement.id && severity === 'warning'),
     rules: await unscheduledRules(context),
   };
 }

@@ -44,10 +44,11 @@ export function dueForArchive({ isStartup }: Session, user: ThisUser, root: stri
 }
 
 export function greet(session: Session, { env, intake }: ThisUser, briefing: Briefing, judged: Judged[]): Answer {
-  const { root, facts, warnings } = briefing;
+  const { root, facts, warnings, doubts = [] } = briefing;
   const index = facts.hasRival ? [] : indexLines(facts);
   const context = [
     ...section('harness-gc proved these instructions stale. Do not rely on them, and tell the user:', warnings),
+    ...section('The code no longer bears out these reviewed statements. Check each before you rely on it:', doubts),
     ...section(
       'These rules of HARNESS.md are overdue. `harness-gc run --due` runs them, if the user wishes:',
       overdueRules(session, env, briefing),

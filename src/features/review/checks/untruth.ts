@@ -20,12 +20,12 @@ export const untruth: ClaimKind<Claim> = {
   sources: () => ({ paths: [] }),
 
   async describe(claim, _, context) {
-    const { message, facts, replacement } = claim.entry;
+    const { message, facts, replacement, repeated } = claim.entry;
     if (await isAdded(context, claim)) return undefined;
     return {
       message,
       evidence: facts.map((fact) => ({ text: sentenceOf(fact) })),
-      repair: replacement === undefined ? undefined : { text: replacement, basis: 'likely' },
+      repair: replacement === undefined ? undefined : { text: replacement, basis: repeated ? 'guess' : 'likely' },
       withoutProof: 'warning',
       ignoredCues: 'all',
     };

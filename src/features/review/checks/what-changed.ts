@@ -135,6 +135,6 @@ async function lineInPlaceOf(
 function withValue(claim: Claim, from: string, to: string): Repair | undefined {
   const words = claim.document.markdown.file.slice(claim);
   const span = findQuote(words, from);
-  if (!span || findQuote(words, from, span.end)) return undefined;
+  if (!span || claim.entry.repeated || findQuote(words, from, span.end)) return undefined;
   return { text: words.slice(0, span.start) + to + words.slice(span.end), basis: 'likely' };
 }

@@ -1,17 +1,17 @@
 import type { Break, ClaimKind, Fault } from '../../../claims/engine/claim.ts';
 import type { World } from '../../../claims/engine/world.ts';
-import { fateOf } from '../../../claims/paths/fate.ts';
 import type { CheckContext } from '../../../core/check.ts';
-import { unique } from '../../../core/collections.ts';
+import { sole, unique } from '../../../core/collections.ts';
 import { memo } from '../../../core/memo.ts';
-import { isInside, nameOf, parentOf } from '../../../core/paths.ts';
+import { isInOwnFolder } from '../../../core/own-folder.ts';
+import { nameOf, parentOf } from '../../../core/paths.ts';
 import { isMarkdown } from '../../../documents/document.ts';
 import { isTest } from '../../../documents/names.ts';
 import { agrees, countIn, type Fact, fileIn, fileToday, globOf, measure, textOf, withGlob } from '../facts.ts';
 import { baseOf } from '../globs.ts';
-import { LEDGER_FOLDER } from '../ledger/folder.ts';
 import type { Witness } from '../ledger/format.ts';
 import { reviewsOf, type Statement } from '../ledger/reviews.ts';
+import { newPathOf } from '../renames.ts';
 import { describeChange, listsMembers, type Now } from './what-changed.ts';
 
 type Claim = Statement<Witness>;
@@ -54,13 +54,21 @@ function isWitnessed(statement: Statement): statement is Claim {
   return 'fact' in statement.entry;
 }
 
-async function stands(context: CheckContext, claim: Claim): Promise<boolean> {
+async function stands(context: CheckContext, claim: Claim): Promise<boolean | undefined> {
   const { fact, found, wholeWords = false } = claim.entry;
   // Nearly every witness ends here, with one file read.
   for (const path of 'has' in fact ? found : [])
     if (countIn(await fileToday(context, path), fact, wholeWords) > 0) return true;
   const now = await nowOf(context)(claim);
+  if (!now.holds && !('paths' in fact) && (await isAnyUnread(context, now.was))) return undefined;
   return listsMembers(claim, now) ?? now.holds;
+}
+
+/** A file that is not checked out, or is over the limit, may well have the text. */
+async function isAnyUnread(context: CheckContext, paths: string[]): Promise<boolean> {
+  const { snapshot } = context;
+  const present = paths.filter((path) => snapshot.paths.hasFile(path) && snapshot.entry(path) !== undefined);
+  return (await Promise.all(present.map((path) => fileToday(context, path)))).includes(undefined);
 }
 
 const nowOf = memo((context: CheckContext) =>
@@ -73,19 +81,22 @@ const nowOf = memo((context: CheckContext) =>
     const now = await measured(fact, found);
     if (now.holds) return now;
     const base = baseOf(globOf(fact));
-    const heir = now.searched === 0 ? await heirOf(context, base) : undefined;
+    const heir = now.searched === 0 ? sole([...(await heirsOf(context, base))]) : undefined;
     const inHeir = (path: string): string => (path.startsWith(base) ? heir + path.slice(base.length) : path);
     if (heir !== undefined) return measured(withGlob(fact, inHeir(globOf(fact))), found.map(inHeir));
     // The file may have been renamed out of the glob.
-    const heirs = 'has' in fact ? await Promise.all(found.map((path) => heirOf(context, path))) : [];
-    const followed = await Promise.all(heirs.flatMap((path) => (path ? measured(withGlob(fact, path), [path]) : [])));
+    const heirs = 'has' in fact ? await Promise.all(found.map((path) => heirsOf(context, path))) : [];
+    const followed = await Promise.all(heirs.flat().map((path) => measured(withGlob(fact, path), [path])));
     return followed.find(({ holds }) => holds) ?? followed[0] ?? now;
   }),
 );
 
-async function heirOf(context: CheckContext, path: string): Promise<string | undefined> {
-  const successor = context.snapshot.paths.has(path) ? undefined : (await fateOf(context, path))?.successor;
-  return successor?.how === 'moved' ? successor.path : undefined;
+/** With no history to tell, as in a shallow clone, a file that is gone may be any of its name. */
+async function heirsOf(context: CheckContext, path: string): Promise<readonly string[]> {
+  const { paths } = context.snapshot;
+  const heir = await newPathOf(context, path);
+  if (heir !== undefined) return [heir];
+  return paths.has(path) || (await context.history.gap()) === undefined ? [] : paths.named(nameOf(path));
 }
 
 /** An old world is read only in the files that make the difference. */
@@ -113,7 +124,7 @@ async function hasMovedOn(context: CheckContext, { entry }: Claim, { change, bef
   if (!('has' in fact) || textOf(fact).length < SHORTEST_FOLLOWED) return false;
   const takers = change
     .touched()
-    .filter((path) => !isMarkdown(path) && !isTest(path) && !isInside(path, LEDGER_FOLDER))
+    .filter((path) => !isMarkdown(path) && !isTest(path) && !isInOwnFolder(path))
     .map(
       async (path) =>
         countIn(await fileToday(context, path), fact, wholeWords) > 0 &&

@@ -1,6 +1,7 @@
 import { digestOf } from '../../../core/digest.ts';
+import { OWN_FOLDER } from '../../../core/own-folder.ts';
 
-export const LEDGER_FOLDER = '.harness-gc/reviews';
+export const LEDGER_FOLDER = `${OWN_FOLDER}/reviews`;
 export const LEDGER_EXTENSION = '.jsonl';
 
 /** File systems allow 255 bytes. */

@@ -8,14 +8,18 @@ import { type Fact, parseFact } from '../facts.ts';
 
 const VERSION = 1;
 
-interface Statement {
+export interface Quotation {
   /** The fingerprint of the block in which the quotation starts. */
   block: string;
   quote: string;
+  /** Its section, if the document had equal blocks. */
+  under?: string;
+  /** The words stood more than once in the passage, so they alone do not tell which place was meant. */
+  repeated?: true;
 }
 
 /** A true statement, and a fact that would fail if it became false. */
-export interface Witness extends Statement {
+export interface Witness extends Quotation {
   fact: Fact;
   /** What matched then: the paths of a `paths` fact, or the files that held the text. */
   found: string[];
@@ -24,7 +28,7 @@ export interface Witness extends Statement {
 }
 
 /** A false statement, and the facts that show it. */
-export interface Untruth extends Statement {
+export interface Untruth extends Quotation {
   message: string;
   replacement?: string;
   facts: Fact[];
@@ -83,19 +87,24 @@ function addLine(ledger: Ledger, line: unknown, where: string): boolean {
 }
 
 function entryOf(line: unknown): Entry | undefined {
-  const [block, quote, message, replacement] = ['block', 'quote', 'message', 'replacement'].map((key) => {
-    const text = valueAt(line, key);
-    return typeof text === 'string' ? text : undefined;
-  });
+  const [block, quote, under, message, replacement] = ['block', 'quote', 'under', 'message', 'replacement'].map(
+    (key) => {
+      const text = valueAt(line, key);
+      return typeof text === 'string' ? text : undefined;
+    },
+  );
   if (block === undefined || !quote?.trim()) return undefined;
+  const repeated = valueAt(line, 'repeated') === true || undefined;
   if (message === undefined) {
     const fact = parseFact(valueAt(line, 'fact'));
     const wholeWords = valueAt(line, 'wholeWords') === true || undefined;
-    return fact && { block, quote, fact, found: stringsOf(valueAt(line, 'found')), wholeWords };
+    return fact && { block, quote, under, repeated, fact, found: stringsOf(valueAt(line, 'found')), wholeWords };
   }
   const given = listOf(valueAt(line, 'facts'));
   const facts = given.flatMap((fact) => parseFact(fact) ?? []);
-  return facts.length > 0 && facts.length === given.length ? { block, quote, message, replacement, facts } : undefined;
+  return facts.length > 0 && facts.length === given.length
+    ? { block, quote, under, repeated, message, replacement, facts }
+    : undefined;
 }
 
 function parsed(text: string): unknown {

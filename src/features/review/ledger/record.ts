@@ -13,9 +13,12 @@ export interface Reading {
   entries: Entry[];
 }
 
-const ATTRIBUTES = `${LEDGER_FOLDER}/.gitattributes`;
-/** Each line stands alone, so a merge can keep both sides. */
-const MERGE_RULE = `*${LEDGER_EXTENSION} merge=union linguist-generated=true\n`;
+const GIT_FILES = {
+  // Each line stands alone, so a merge can keep both sides.
+  '.gitattributes': `*${LEDGER_EXTENSION} merge=union linguist-generated=true\n`,
+  // Many projects ignore that ending for their logs and data.
+  '.gitignore': `!*${LEDGER_EXTENSION}\n`,
+};
 
 /** Puts new readings in place of what was known of their passages, and drops the entries whose statements have ended. */
 export function recordOf({ snapshot }: CheckContext, reviews: Reviews, readings: Reading[]): Part {
@@ -51,7 +54,9 @@ export function recordOf({ snapshot }: CheckContext, reviews: Reviews, readings:
   const kept = new Map([...ledgers].filter(([, { read, entries }]) => read.length + entries.length > 0));
   const stored = new Map(reviews.ledgers.map((ledger) => [ledger.file.path, ledger]));
   const operations: Operation[] = [
-    ...(snapshot.entry(ATTRIBUTES) ? [] : [creation(ATTRIBUTES, MERGE_RULE)]),
+    ...Object.entries(GIT_FILES).flatMap(([name, text]) =>
+      snapshot.entry(`${LEDGER_FOLDER}/${name}`) ? [] : creation(`${LEDGER_FOLDER}/${name}`, text),
+    ),
     ...[...kept].flatMap(([path, ledger]) => writing(path, formatLedger(ledger), stored.get(path))),
     ...rewritten.flatMap(({ file: { path } }): Operation[] =>
       kept.has(path) ? [] : [{ op: 'remove', root: PROJECT, path }],

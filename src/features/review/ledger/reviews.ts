@@ -2,16 +2,17 @@
 
 import type { Claim } from '../../../claims/engine/claim.ts';
 import type { CheckContext, Problem } from '../../../core/check.ts';
-import { addTo, groupBy, unique } from '../../../core/collections.ts';
+import { addTo, groupBy, sole, unique } from '../../../core/collections.ts';
 import { lazy, memo } from '../../../core/memo.ts';
 import { nameOf, parentOf } from '../../../core/paths.ts';
 import type { TextFile } from '../../../core/text/text-file.ts';
 import { discover } from '../../../documents/discover.ts';
 import type { Document } from '../../../documents/document.ts';
 import { Reader } from '../../../documents/reader.ts';
-import { type Block, parseMarkdown } from '../../../formats/markdown/markdown.ts';
-import { fingerprintOf } from '../passages.ts';
-import { findQuote } from '../quotes.ts';
+import { type Block, type Markdown, parseMarkdown } from '../../../formats/markdown/markdown.ts';
+import { blockAt, blocksOf, fingerprintOf, sectionOf } from '../passages.ts';
+import { findQuote, findQuotes } from '../quotes.ts';
+import { newPathOf } from '../renames.ts';
 import { LEDGER_EXTENSION, LEDGER_FOLDER } from './folder.ts';
 import { type Entry, type Ledger, parseLedger } from './format.ts';
 
@@ -51,23 +52,31 @@ export const reviewsOf = memo(async (context: CheckContext): Promise<Reviews> =>
   const documents = await documentsOf(context, found);
   const byPath = new Map(documents.map((document) => [document.path, document]));
   const holders = lazy(() => documentsByBlock(documents));
-  const ledgers = found.map((ledger) => ({
-    ...ledger,
-    owner: byPath.get(ledger.document) ?? heirOf(ledger, holders()),
-  }));
+  // The ledger of a document that is ignored or unreadable for now is neither tested nor written over.
+  const isPassedOver = ({ document }: Ledger): boolean =>
+    !byPath.has(document) && ['file', 'opaque'].includes(context.snapshot.entry(document)?.kind ?? '');
+  const ledgers = found
+    .filter((ledger) => !isPassedOver(ledger))
+    .map((ledger) => ({ ...ledger, owner: byPath.get(ledger.document) ?? heirOf(ledger, holders()) }));
 
   const twins = groupBy(documents, twinKeyOf);
   const statements = new Map<Document, Statement[]>();
   const read = new Map(documents.map((document) => [document, new Set<string>()]));
+  const holdersOf = ({ owner }: StoredLedger, block: string): Document[] =>
+    owner && blocksOf(owner.markdown).has(block)
+      ? (twins.get(twinKeyOf(owner)) ?? [])
+      : movedTo(block, owner, holders());
+  for (const ledger of ledgers)
+    for (const block of ledger.read.flat()) for (const holder of holdersOf(ledger, block)) read.get(holder)?.add(block);
   for (const ledger of ledgers) {
     const { owner } = ledger;
     const others = owner ? (twins.get(twinKeyOf(owner)) ?? []).filter((twin) => twin !== owner) : [];
-    const holdersOf = (block: string): Document[] =>
-      owner && blocksOf(owner).has(block) ? [owner, ...others] : movedTo(block, owner, holders());
-    for (const block of ledger.read.flat()) for (const holder of holdersOf(block)) read.get(holder)?.add(block);
-    for (const entry of ledger.entries)
-      for (const statement of statementsOf(entry, owner, holdersOf(entry.block), others))
+    for (const entry of ledger.entries) {
+      const unchanged = holdersOf(ledger, entry.block).flatMap((document) => inUnchangedBlock(document, entry));
+      const isEdited = owner && unchanged.every(({ document }) => others.includes(document));
+      for (const statement of unchanged.concat(isEdited ? inEditedBlock(owner, entry, read.get(owner)) : []))
         addTo(statements, statement.document, statement);
+    }
   }
   return {
     ledgers,
@@ -87,7 +96,10 @@ async function documentsOf(context: CheckContext, ledgers: Ledger[]): Promise<Do
   const documents = new Map(
     [...groupBy(all, ({ path }) => path)].flatMap(([path, [first]]) => (first ? [[path, first]] : [])),
   );
-  for (const path of unique(ledgers.map(({ document }) => document))) {
+  // No agent's file leads to a page that was reviewed by name, so only history tells where it has gone.
+  const named = unique(ledgers.map(({ document }) => document));
+  const paths = await Promise.all(named.map(async (path) => (await newPathOf(context, path)) ?? path));
+  for (const path of paths) {
     if (documents.has(path) || snapshot.entry(path)?.kind !== 'file' || policy.ignoresFile(path)) continue;
     const markdown = await new Reader(context).parse(path, parseMarkdown);
     if (markdown)
@@ -109,11 +121,10 @@ export function twinKeyOf({ kind, homes, path }: Document): string {
   return [kind, homes[0], name].join('\0');
 }
 
-const blocksOf = memo(({ markdown }: Document) => groupBy(markdown.blocks, fingerprintOf(markdown)));
-
 function documentsByBlock(documents: Document[]): Map<string, Document[]> {
   const holders = new Map<string, Document[]>();
-  for (const document of documents) for (const block of blocksOf(document).keys()) addTo(holders, block, document);
+  for (const document of documents)
+    for (const block of blocksOf(document.markdown).keys()) addTo(holders, block, document);
   return holders;
 }
 
@@ -132,28 +143,37 @@ function heirOf({ read }: Ledger, holders: Map<string, Document[]>): Document | 
 function movedTo(block: string, owner: Document | undefined, holders: Map<string, Document[]>): Document[] {
   const found = holders.get(block) ?? [];
   const isLong = (document: Document): boolean =>
-    (blocksOf(document).get(block) ?? []).some(({ start, end }) => end - start >= SHORTEST_FOLLOWED);
+    (blocksOf(document.markdown).get(block) ?? []).some(({ start, end }) => end - start >= SHORTEST_FOLLOWED);
   const areTwins = unique(found.map(twinKeyOf)).length === 1;
   return found.filter(
     (document) => (owner && twinKeyOf(document) === twinKeyOf(owner)) || (areTwins && isLong(document)),
   );
 }
 
-/** In its unchanged block, wherever that is now. Failing that, anywhere in its own document. */
-function statementsOf(entry: Entry, owner: Document | undefined, holders: Document[], twins: Document[]): Statement[] {
-  const at = (document: Document, blocks: Block[] | undefined): Statement[] => {
-    const { file } = document.markdown;
-    const span = findQuote(file.text, entry.quote, blocks?.[0]?.start);
-    const block = span && (blocks ?? document.markdown.blocks).findLast(({ start }) => start <= span.start);
-    const isInPlace = span && block && (!blocks || span.start < block.end);
-    return isInPlace ? [{ ...span, document, block, entry }] : [];
-  };
-  const unchanged = holders.flatMap((document) => at(document, blocksOf(document).get(entry.block) ?? []));
-  if (!owner || unchanged.some(({ document }) => !twins.includes(document))) return unchanged;
-  return [...unchanged, ...at(owner, undefined).filter((one) => isOnlyPlace(one))];
+const positionsOf = memo(({ blocks }: Markdown) => new Map(blocks.map((block, at) => [block, at])));
+
+/** The quotation may begin in the signs around the block. */
+function statementIn(document: Document, block: Block, entry: Entry): Statement | undefined {
+  const { markdown } = document;
+  const at = positionsOf(markdown).get(block) ?? 0;
+  const span = findQuote(markdown.file.text, entry.quote, markdown.blocks[at - 1]?.end, markdown.blocks[at + 1]?.start);
+  return span && { start: span.start, end: span.end, document, block, entry };
 }
 
-/** With the old paragraph gone, the same words elsewhere may say something else. */
-function isOnlyPlace({ document, entry, end }: Statement): boolean {
-  return !findQuote(document.markdown.file.text, entry.quote, end);
+function inUnchangedBlock(document: Document, entry: Entry): Statement | [] {
+  const blocks = blocksOf(document.markdown).get(entry.block) ?? [];
+  const block = blocks.find((one) => entry.under === undefined || entry.under === sectionOf(document.markdown, one));
+  return (block && statementIn(document, block, entry)) ?? [];
+}
+
+/** With the old block gone, the words count only in a block that is new, and only if they stand once in such blocks. */
+function inEditedBlock(document: Document, entry: Entry, read: Set<string> | undefined): Statement | [] {
+  const { markdown } = document;
+  const places = (entry.repeated ? [] : findQuotes(markdown.file.text, entry.quote)).flatMap((span) => {
+    const block = blockAt(markdown.blocks, span.start);
+    const isNew = block && !read?.has(fingerprintOf(markdown)(block));
+    const isInSection = block && (entry.under === undefined || entry.under === sectionOf(markdown, block));
+    return isNew && isInSection ? { ...span, document, block, entry } : [];
+  });
+  return sole(places) ?? [];
 }

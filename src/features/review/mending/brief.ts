@@ -1,6 +1,7 @@
 import type { CheckContext } from '../../../core/check.ts';
 import { groupBy, unique } from '../../../core/collections.ts';
 import type { Finding } from '../../../core/finding.ts';
+import { memo } from '../../../core/memo.ts';
 import { textOrWithheld, withheldIfUnsafe } from '../../../core/secrets/unknown.ts';
 import { answerSchema, objectOf, TEXT } from '../../../system/agents/schema.ts';
 import { reviewsOf } from '../ledger/reviews.ts';
@@ -41,19 +42,33 @@ export async function repairablesOf(context: CheckContext, findings: Finding[]):
 }
 
 export async function mendingBriefOf(context: CheckContext, repairables: Repairable[]): Promise<string> {
-  const parts = repairables.map(async ({ passage, findings }) => {
-    const lines = await Promise.all(findings.map((finding) => findingLines(context, withheldIfUnsafe(finding))));
-    return [shownPassage(passage), ...unique(lines.map((own) => own.map(textOrWithheld).join('\n')))].join('\n');
-  });
-  return [INSTRUCTIONS, ...(await Promise.all(parts))].join('\n\n');
+  return [INSTRUCTIONS, ...(await Promise.all(repairables.map((one) => partOfBrief(context, one))))].join('\n\n');
 }
 
-async function findingLines(context: CheckContext, finding: Finding): Promise<string[]> {
-  const { line, message, evidence, suggestion } = finding;
+export function partOfBrief(context: CheckContext, repairable: Repairable): Promise<string> {
+  return partsIn(context)(repairable);
+}
+
+const partsIn = memo((context: CheckContext) =>
+  memo(async ({ passage, findings }: Repairable): Promise<string> => {
+    const shown = findings.map(withheldIfUnsafe);
+    const changes = await Promise.all(shown.map((finding) => changeLines(context, finding)));
+    const texts = changes.map((lines) => lines.join('\n'));
+    // One commit often breaks many lines of a passage, and its diff is given once.
+    const parts = shown.map((finding, at) =>
+      findingLines(finding, texts.indexOf(texts[at] ?? '') === at ? (changes[at] ?? []) : [])
+        .map(textOrWithheld)
+        .join('\n'),
+    );
+    return [shownPassage(passage), ...unique(parts)].join('\n');
+  }),
+);
+
+function findingLines({ line, message, evidence, suggestion }: Finding, change: string[]): string[] {
   const details = [
     ...evidence.map(({ text, commit }) => (commit ? `${text} in ${commit.id.slice(0, 7)} "${commit.subject}"` : text)),
     ...(suggestion === undefined ? [] : [`candidate: ${suggestion}`]),
-    ...(await changeLines(context, finding)),
+    ...change,
   ];
   return [`- line ${line}: ${message}`, ...details.map((detail) => `    ${detail}`)];
 }

@@ -1,32 +1,54 @@
-import { groupBy } from '../../../core/collections.ts';
+import type { CheckContext } from '../../../core/check.ts';
+import { groupBy, unique } from '../../../core/collections.ts';
 import { amount, listed } from '../../../core/text/phrases.ts';
 import type { Project } from '../../../engine/project.ts';
 import { type AgentOptions, type Asked, askAll, KeptAnswers, type Question } from '../agent.ts';
-import { EDITS_SCHEMA, mendingBriefOf, type Repairable } from './brief.ts';
+import { EDITS_SCHEMA, mendingBriefOf, partOfBrief, type Repairable } from './brief.ts';
 
-/** One request for each file. The same brief gets the kept answer, so `--execute` applies what its preview showed. */
+/** About 8,000 tokens. A longer brief costs more than a request may, and gets less care. */
+const MOST_CHARACTERS = 32_000;
+
+/** The same brief gets the kept answer, so `--execute` applies what its preview showed. */
 export async function editsByAgent(
   project: Project,
   repairables: Repairable[],
   options: AgentOptions,
 ): Promise<Asked & { items: unknown[] }> {
   const kept = new KeptAnswers(project, options);
-  const answers = new Map<string, unknown[]>();
+  const answers = new Map<Repairable[], unknown[]>();
   const questions: Question[] = [];
-  const byFile = groupBy(repairables, ({ passage }) => passage.document.path);
-  for (const [file, own] of byFile) {
+  const requests = await inRequests(project.context, repairables);
+  for (const own of requests) {
     const prompt = await mendingBriefOf(project.context, own);
     const earlier = kept.read(prompt);
     const take = async (items: unknown[]): Promise<void> => {
-      answers.set(file, items);
+      answers.set(own, items);
       kept.write(prompt, items);
     };
-    if (Array.isArray(earlier)) answers.set(file, earlier);
-    else questions.push({ prompt, about: file, take });
+    if (Array.isArray(earlier)) answers.set(own, earlier);
+    else questions.push({ prompt, about: own[0]?.passage.document.path ?? '', take });
   }
-  const files = questions.map(({ about }) => about);
-  const passages = files.flatMap((file) => byFile.get(file) ?? []);
+  const files = unique(questions.map(({ about }) => about));
+  const passages = requests.filter((own) => !answers.has(own)).flat();
   const what = `${amount(passages.length, 'passage')} of ${listed(files, 3)}, with their findings and parts of commits,`;
   const asked = await askAll(project, options, { what, schema: EDITS_SCHEMA, questions });
-  return { ...asked, items: [...byFile.keys()].flatMap((file) => answers.get(file) ?? []) };
+  return { ...asked, items: requests.flatMap((own) => answers.get(own) ?? []) };
+}
+
+/** One for each file, or several for a file with much to mend. */
+async function inRequests(context: CheckContext, repairables: Repairable[]): Promise<Repairable[][]> {
+  const requests: Repairable[][] = [];
+  for (const own of groupBy(repairables, ({ passage }) => passage.document).values()) {
+    let room = 0;
+    for (const repairable of own) {
+      const { length } = await partOfBrief(context, repairable);
+      if (length > room) {
+        requests.push([]);
+        room = MOST_CHARACTERS;
+      }
+      requests.at(-1)?.push(repairable);
+      room -= length;
+    }
+  }
+  return requests;
 }

@@ -7,7 +7,7 @@ import { isShown, isUntruth } from '../checks/untruth.ts';
 import { alwaysLoaded, isReviewable } from '../coverage.ts';
 import { ledgerPathOf } from '../ledger/folder.ts';
 import { type Reviews, twinKeyOf } from '../ledger/reviews.ts';
-import { fingerprintOf, type Passage, passagesOf } from '../passages.ts';
+import { fingerprintOf, type Passage, passagesOf, sectionOf } from '../passages.ts';
 
 export interface Due extends Passage {
   why: 'broken-witness' | 'changed' | 'never-read';
@@ -92,10 +92,10 @@ async function dueIn(context: CheckContext, reviews: Reviews, document: Document
   });
 }
 
-/** One reading serves a passage that twins share. */
+/** One reading serves a passage that twins share. Under other headings, equal text speaks of something else. */
 function withoutTwins(passages: Due[]): Due[] {
-  const keyOf = ({ document, blocks }: Due): string =>
-    [twinKeyOf(document), ...blocks.map(fingerprintOf(document.markdown))].join();
+  const keyOf = ({ document: { markdown }, document, blocks }: Due): string =>
+    [twinKeyOf(document), ...blocks.flatMap((one) => [fingerprintOf(markdown)(one), sectionOf(markdown, one)])].join();
   return [...groupBy(passages, keyOf).values()].flatMap((twins) => twins.slice(0, 1));
 }
 

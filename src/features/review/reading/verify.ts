@@ -6,12 +6,13 @@ import { redact } from '../../../core/secrets/redact.ts';
 import { textOrWithheld } from '../../../core/secrets/unknown.ts';
 import { cutTo, oneLine, quoted } from '../../../core/text/phrases.ts';
 import type { TextFile } from '../../../core/text/text-file.ts';
+import { wordOverlap } from '../../../documents/names.ts';
 import { listOf, textAt, valueAt } from '../../../formats/data.ts';
 import { type Fact, fileToday, globOf, linesOf, measure, parseFact, sentenceOf, textOf } from '../facts.ts';
-import type { Entry, Untruth, Witness } from '../ledger/format.ts';
+import type { Entry, Quotation, Untruth, Witness } from '../ledger/format.ts';
 import type { Reading } from '../ledger/record.ts';
-import { fingerprintOf, type Passage } from '../passages.ts';
-import { findQuote } from '../quotes.ts';
+import { blockAt, blocksOf, fingerprintOf, type Passage, sectionOf } from '../passages.ts';
+import { findQuotes } from '../quotes.ts';
 
 export interface Dropped {
   passage: string;
@@ -81,7 +82,7 @@ async function verifyPassage(context: CheckContext, passage: Passage, answers: u
 }
 
 async function untruthOf(context: CheckContext, passage: Passage, item: unknown): Promise<Untruth> {
-  const statement = statementOf(passage, item);
+  const statement = quotationOf(passage, item, [valueAt(item, 'message'), valueAt(item, 'facts')]);
   const message = oneLine(textAt(item, 'message'));
   const facts = listOf(valueAt(item, 'facts')).map(factOf);
   if (message === '') throw new Rejection('the finding has no message');
@@ -96,7 +97,7 @@ async function untruthOf(context: CheckContext, passage: Passage, item: unknown)
 }
 
 async function witnessOf(context: CheckContext, passage: Passage, item: unknown): Promise<Witness> {
-  const statement = statementOf(passage, item);
+  const statement = quotationOf(passage, item, valueAt(item, 'fact'));
   const fact = factOf(valueAt(item, 'fact'));
   const except = [passage.document.path];
   const found = await assertHolds(context, fact, except);
@@ -106,18 +107,27 @@ async function witnessOf(context: CheckContext, passage: Passage, item: unknown)
   return { ...statement, fact, found: holders, wholeWords: whole.holds || undefined };
 }
 
-function statementOf(passage: Passage, item: unknown): Pick<Entry, 'block' | 'quote'> {
+/** Of several places with these words, it takes the one whose line has most in common with what the item is `about`. */
+function quotationOf(passage: Passage, item: unknown, about: unknown): Quotation {
   const { markdown } = passage.document;
+  const { file } = markdown;
   const quote = textAt(item, 'quote');
-  const span =
-    quote.length <= LONGEST_QUOTE && /[\p{L}\p{N}]/u.test(quote)
-      ? findQuote(markdown.file.slice(passage), quote)
-      : undefined;
-  if (!span) throw new Rejection('the quotation is not in the passage');
-  assertShown(markdown.file, oneLine(quote));
-  const block = passage.blocks.findLast(({ start }) => start <= passage.start + span.start) ?? passage.blocks[0];
+  const isQuote = quote.length <= LONGEST_QUOTE && /[\p{L}\p{N}]/u.test(quote);
+  const starts = isQuote ? findQuotes(file.slice(passage), quote).map(({ start }) => passage.start + start) : [];
+  const words = JSON.stringify(about ?? '');
+  const [best] = starts
+    .map((start) => ({ start, fit: wordOverlap(file.slice(file.lineAround(start)), words) }))
+    .sort((a, b) => b.fit - a.fit);
+  const block = best && blockAt(passage.blocks, best.start);
   if (!block) throw new Rejection('the quotation is not in the passage');
-  return { block: fingerprintOf(markdown)(block), quote: oneLine(quote) };
+  assertShown(file, oneLine(quote));
+  const fingerprint = fingerprintOf(markdown)(block);
+  return {
+    block: fingerprint,
+    quote: oneLine(quote),
+    under: blocksOf(markdown).get(fingerprint)?.length === 1 ? undefined : sectionOf(markdown, block),
+    repeated: starts.length > 1 || undefined,
+  };
 }
 
 function factOf(value: unknown): Fact {
