@@ -19,12 +19,21 @@ const SHAPES: [pattern: RegExp, holds?: (text: string) => boolean][] = [
     /(?<![\w./+-]|\d:)\(?0[1-9]\d{0,3}\)?(?:(?:[ ./-]{1,3}\d{2,8}){1,4}|\d{5,6})(?![\w:-])/g,
     (text) => digitsIn(text) >= 9 && !DATE.test(text),
   ],
+  // Where the zero is left out or two lead abroad, its groups show it. An amount has a currency, a unit or round thousands.
+  [
+    /(?<![\w.,/+$€£#-]|\d[: ]|[$€£] )(?:00)?\(?[1-9]\d{0,4}\)?(?:[ -]\d{2,8}){1,4}(?![\w:%-]|[.,]\d| \d| ?[$€£]| (?:[A-Z]{3}|[a-z]{3,}s)\b)/g,
+    (text) =>
+      digitsIn(text) >= 9 &&
+      digitsIn(text) <= (text.startsWith('00') ? 15 : 11) &&
+      !DATE.test(text) &&
+      !/[ -]000$|^\d+-\d+$/.test(text),
+  ],
 ];
 
 const findNames = lazy(() =>
   wordFinder({
     phone: `*phone~, tel, mobile, mob, cell, fax, call, ring, dial, text her, text him, reach~, whatsapp, sms, hotline, landline,
-      her number, his number, my number, their number, contact, *telefon~, teléfono~, téléphone~, tél, telefoon~, telemóvel, handy~, rufnummer~,
+      her number, his number, my number, their number, 's number, ’s number, contact, *telefon~, teléfono~, téléphone~, tél, telefoon~, telemóvel, handy~, rufnummer~,
       mobil~, móvil, celular~, cellulare, portable, puhelin~, tlf, anruf~, erreich~, appel~, llama~, телефон~, тел, звон~, позвон~, τηλέφων~,
       điện thoại, telepon, هاتف, טלפון, फ़ोन, फोन, โทร, 电话, 電話, 手机, 手機, 携帯, 전화, 휴대폰, 연락처`,
     account: `account, accounts, acct, a/c, bank~, iban, sort code, routing, bsb, card, cards, ssn, social security, passport~, insurance,
@@ -56,7 +65,11 @@ export function personalNumberAt(text: string): number | undefined {
       // What follows a number, such as a card's expiry date, can look like one more group of it.
       const ends = [found.length, ...[...found.matchAll(/ /g)].map((space) => space.index)];
       const isOfAThing = OF_A_THING.test(text.slice(Math.max(index - REACH, 0), index));
-      if (ends.some((end) => holds(found.slice(0, end))) && !(isOfAThing && found.startsWith('0'))) return index;
+      if (
+        ends.some((end) => holds(found.slice(0, end))) &&
+        !(isOfAThing && (found.startsWith('0') || isGrouped(found)))
+      )
+        return index;
     }
   for (const { 0: found, index } of text.matchAll(NUMBER)) {
     const before = text.slice(Math.max(index - REACH, 0), index);
@@ -69,6 +82,11 @@ export function personalNumberAt(text: string): number | undefined {
 
 function digitsIn(text: string): number {
   return text.replace(/\D/g, '').length;
+}
+
+/** Nothing but its groups speaks for a phone number. */
+function isGrouped(text: string): boolean {
+  return /^[\d ]+$/.test(text) && digitsIn(text) <= 11;
 }
 
 function isCard(text: string): boolean {

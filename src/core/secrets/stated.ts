@@ -16,6 +16,8 @@ const POINTS =
 /** A small word, an adverb or a participle that starts a longer statement, or a word for a password's state or type. */
 const DESCRIBES =
   /^(?:\S{1,2}|the|and|for|any|all|too|one|its|our|per|via|you|his|her|der|die|das|eine?|une?|les|los|with|your|when|then|same|also|must|will|case|enter|nicht|dans|\w{3,}(?:ing|ly|[ai]ble)) |^(?:this|that|what|whatever|which|here|there|none|null|true|false|yes|empty|blank|wrong|right|(?:in)?valid|(?:in)?correct(?! \w+ \w)|missing|optional|mandatory|weak|strong|long|short|private|unique|different|case-\w+|string|str|text|manager|policy|field|prompt|auth\w*|hash\w*)(?![^\s,.:;?)])/i;
+const SURELY_A_KEY =
+  /(?:api|access|auth|secret|private|client|app|bot|master|signing|encryption|licen[cs]e|webhook)[-_ ]?(?:key|token|secret)$/i;
 const PLAIN_WORDS = /^[^\s\d!-/:-@[-`{-~][^(){}[\]=<>|`]{3,}$/;
 const IDENTIFIER = /^[A-Z\d]+(?:_[A-Z\d]+)+\b|^\w+\??\.\w/;
 
@@ -41,7 +43,16 @@ export function valuesStated(text: string, name: Name): Suspect[] {
     (/^secret"?(?: ?= ?|: | for | of )/i.test(after) ||
       (/^secret is/.test(after) && !/\b(?:the|a|no) $/i.test(before)) ||
       (/[A-Z]_$/.test(before) && /^[A-Z]+=/.test(after)));
-  return values.flatMap((value) => judged(text, isSetting ? 'password' : kind, value));
+  const isMadeUp = (value: Given): boolean => isSetting || (kind === 'key' && isAssignedToKey(text, name, value));
+  return values.flatMap((value) => judged(text, isMadeUp(value) ? 'password' : kind, value));
+}
+
+/** As in `api_key => "plain-words"`. A bare "key" is mostly that of a map, and a bare "token" needs the quotes. */
+function isAssignedToKey(text: string, name: Name, { start, end, isQuoted }: Given): boolean {
+  if (!/^["'`*\]]{0,3} *(?:=>|:=|[=:]) *["'`]?$/.test(text.slice(name.end, start))) return false;
+  const upToName = text.slice(Math.max(name.start - 12, 0), name.end);
+  if (isQuoted && /(?:token|secret)$/i.test(upToName)) return true;
+  return SURELY_A_KEY.test(upToName) && (isQuoted || !/\s/.test(text.slice(start, end)));
 }
 
 /** Anywhere on the line of a password's name. */

@@ -4,6 +4,9 @@ import { redact } from './redact.ts';
 import { looksOf, runsIn } from './values.ts';
 
 const LONG_RUN = /[A-Za-z0-9+_-]{32,}/g;
+/** What is typed in, or is paired with a well-known account: "type admin and then …", "root / …". */
+const BEFORE_A_PASSWORD =
+  /(?:(?:(?<!\b(?:the|a|of|its|to) )\b(?:type|enter|tippe|tapez|saisissez|escribe|digite)(?: in)?|\bkey in)(?: \S+(?:,| and|,? (?:and )?then| followed by))? |\b(?:admin\w*|root|guest|superuser)["'`]?(?: ?[/:] ?|,? (?:(?:and|then|with|followed by|und|dann|mit|et|puis|avec|y|luego|con|e|com) ){1,2}))["'`]?$/i;
 /** In random text, capitals, small letters and digits take turns more often than in any name. */
 const LEAST_TURNS = 0.45;
 
@@ -26,6 +29,8 @@ export function unnamedPasswordAt(text: string): number | undefined {
     const word = text.slice(start, end);
     const isMixed = /[a-z]/.test(word) && /[A-Z]/.test(word) && /\d/.test(word) && !/^0x|[-_./]/.test(word);
     if (isMixed && ['strong', 'generated'].includes(looksOf(word) ?? '')) return start;
+    const isChosen = /^[A-Za-z][A-Za-z\d!#$%&*@]+$/.test(word) && looksOf(word) === 'chosen';
+    if (isChosen && BEFORE_A_PASSWORD.test(text.slice(Math.max(start - 60, 0), start))) return start;
   }
   return undefined;
 }
