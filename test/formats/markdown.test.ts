@@ -109,3 +109,17 @@ test('any text gives blocks that are in order and inside it', () => {
     { seed: 2, numRuns: 2000 },
   );
 });
+
+// `F` is a fence, and `|` a line break.
+test.each([
+  ['Fmarkdown|plan||F|steps|F||end|F||after', ['plan||F|steps|F||end']],
+  ['Fmd|plan:|F|steps|F|F||after', ['plan:|F|steps|F']],
+  ['Fmarkdown|plan||F|then||F|code|F||after', ['plan|', 'code']],
+  ['Fmarkdown|plan||F|then|F|code|F||after', ['plan|', 'code']],
+  ['Fmarkdown|plan|F||then||F|code|F||after', ['plan', 'code']],
+])('a fence without a language inside a Markdown sample: %s', (text, samples) => {
+  const expand = (short: string) => short.replaceAll('F', '```').replaceAll('|', '\n');
+  const file = new TextFile('a.md', Buffer.from(expand(text)));
+  const code = parseMarkdown(file).blocks.filter(({ kind }) => kind === 'code');
+  expect(code.map((block) => file.slice(block))).toEqual(samples.map(expand));
+});
