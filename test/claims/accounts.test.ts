@@ -135,11 +135,13 @@ test.each([
 });
 
 test.each([
-  ['Releases', 1],
-  ['Checklist', 0],
-])('a rule that comes again under %s makes %i findings', (heading, count) => {
+  ['Releases', ['info']],
+  ['Checklist', []],
+])('a rule that comes again under %s is %j', (heading, severities) => {
   const rule = '- Always round prices down to whole cents before storing them.\n';
-  expect(repository({ 'CLAUDE.md': `## Prices\n\n${rule}\n## ${heading}\n\n${rule}` }).findings()).toHaveLength(count);
+  const project = repository({ 'CLAUDE.md': `## Prices\n\n${rule}\n## ${heading}\n\n${rule}` });
+  const { findings } = project.json('check', '--all', '--only', 'duplicate-memory');
+  expect(findings.map(({ severity }) => severity)).toEqual(severities);
 });
 
 test.each([
