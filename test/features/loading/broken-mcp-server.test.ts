@@ -47,3 +47,16 @@ test('no output holds a value of env or headers', () => {
   }
   expect(project.read('.mcp.json')).toBe(json({ mcpServers: { kept } }));
 });
+
+test('a comment or a trailing comma is reported only where the host takes plain JSON', () => {
+  const project = repository({
+    '.mcp.json': '{\n  "mcpServers": {},\n}\n',
+    'web/.mcp.json': '// None yet\n{ "mcpServers": {} }\n',
+    'api/.mcp.json': json({ mcpServers: { docs: { url: 'https://docs.example/a,}' } } }),
+    '.vscode/mcp.json': '// None yet\n{ "servers": {}, }\n',
+  });
+  expect(project.findings()).toEqual([
+    expect.stringMatching(/^\.mcp\.json:2 warning broken-mcp-server/),
+    expect.stringMatching(/^web\/\.mcp\.json:1 warning broken-mcp-server/),
+  ]);
+});

@@ -92,3 +92,17 @@ test('a script or page that never came with the skill', () => {
     'warning invalid-skill references/fields.md',
   ]);
 });
+
+test('Codex needs a description and no name, and another host in use needs both', () => {
+  const project = repository({
+    '.agents/skills/glaze/SKILL.md': '---\ndescription: Mixes a glaze\n---\nStir.\n',
+    '.agents/skills/fire/SKILL.md': '---\nlicense: MIT\n---\nWait.\n',
+  });
+  const messages = () => project.json('check', ...ONLY).findings.map(({ message }) => message);
+  expect(messages()).toEqual(['Codex skips this skill: it has no description']);
+  project.write({ 'opencode.json': '{}' });
+  expect(messages()).toEqual([
+    'OpenCode skips this skill: it has no name and no description',
+    'OpenCode skips this skill: it has no name',
+  ]);
+});

@@ -37,7 +37,7 @@ Repointing to a renamed script is a safe fix, and so is making a script executab
   needs: [],
 
   async find(context) {
-    const [hooks, rejected] = await Promise.all([brokenHooks(context), rejectedSettings(context)]);
+    const [hooks, rejected] = await Promise.all([brokenHooks(context), rejectedSettings(context, 'hooks')]);
     return outcomeInScope(context, { ...hooks, observations: [...rejected, ...hooks.observations] }, 'no hooks');
   },
 };

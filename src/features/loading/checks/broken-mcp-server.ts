@@ -4,6 +4,7 @@ import { textFix } from '../../../documents/edit.ts';
 import { type Examined, outcomeInScope } from '../../../documents/scope.ts';
 import { removalOf } from '../../../formats/data-places.ts';
 import type { Server } from '../../../formats/hosts/servers.ts';
+import { rejectedSettings } from '../context/misread.ts';
 import { launchesOfWords } from '../launch/launches.ts';
 import { describeScriptFault, findScriptFault } from '../launch/script-fault.ts';
 import { CLAUDE_STATE, type ServerFile, serverFilesOf } from '../servers/server-files.ts';
@@ -15,14 +16,16 @@ export const brokenMcpServer: Check = {
   explanation: `Reads the MCP configuration of every host, and of plugins. No server is started, and no value of \`env\` or \`headers\` is printed, not even in a diff.
 
 - **error**: the script is missing or not executable.
-- **warning**: it is named by a path in one person's checkout.
+- **warning**: it is named by a path in one person's checkout, or Claude Code skips the whole \`.mcp.json\`, since it has a comment or a trailing comma, or is in UTF-16.
 - **info**: it is missing and looks built or installed, as \`dist/index.js\` does.
 
 Repointing to a renamed script is a safe fix, and removing the server is for review. A similar name is only suggested. \`~/.claude.json\` is never edited, since Claude Code rewrites it while it runs.`,
   needs: [],
 
   async find(context) {
-    return outcomeInScope(context, await brokenServers(context), 'no MCP servers');
+    const [servers, rejected] = await Promise.all([brokenServers(context), rejectedSettings(context, 'servers')]);
+    const observations = [...rejected, ...servers.observations];
+    return outcomeInScope(context, { ...servers, observations }, 'no MCP servers');
   },
 };
 

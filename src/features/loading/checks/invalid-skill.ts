@@ -10,6 +10,7 @@ import { isShelved } from '../../../documents/provenance.ts';
 import { type Examined, outcomeInScope } from '../../../documents/scope.ts';
 import { HOSTS } from '../../../formats/hosts/hosts.ts';
 import { PLUGIN_MANIFEST } from '../../../formats/hosts/settings-files.ts';
+import { textOf } from '../../../formats/markdown/front-matter-fields.ts';
 import { isSetUpFor } from '../context/setup.ts';
 import { keyFaults, yamlFaults } from '../skill-files/front-matter-faults.ts';
 import { misplacedSkills, shadowedSkills } from '../skill-files/misplaced.ts';
@@ -20,7 +21,7 @@ export const invalidSkill: Check = {
   id: 'invalid-skill',
   category: 'harness',
   summary: 'A skill or subagent does not load, or loads without what it needs.',
-  explanation: `Holds each skill to the rules of the hosts that find it. Claude Code needs no front matter and forgives unquoted text; the other hosts and skill installers want valid YAML with a name and a description.
+  explanation: `Holds each skill to the rules of the hosts that find it. Claude Code needs no front matter and forgives unquoted text; the other hosts and skill installers want valid YAML with a description and, except for Codex, a name.
 
 - **error**: the front matter cannot be read or lacks a key that its host requires, or a subagent preloads a skill that was removed.
 - **warning**: only strict parsers reject the front matter; a support file is missing; the skill lies where no host looks; or another skill, command or subagent has its name. With \`--user\`, that includes a personal skill that shadows the project's.
@@ -78,6 +79,10 @@ function strictReaderOf(context: CheckContext, skill: Skill): string | undefined
   }
   const readers = Object.values(HOSTS).filter((host) => host !== HOSTS.claude && isFoundBy(host, skill));
   if (root.includes('.claude/')) return readers.find((host) => isSetUpFor(context, host))?.name;
+  // Codex does without a name, so a host in use that needs one comes first.
+  const isNameless = textOf(skill.frontMatter, 'name') === '';
+  const stricter = isNameless && readers.find((host) => host !== HOSTS.codex && isSetUpFor(context, host));
+  if (stricter) return stricter.name;
   return (readers.find(({ skillRoots }) => skillRoots[0] === root) ?? readers[0])?.name;
 }
 

@@ -37,10 +37,11 @@ export async function misreadInstructions(context: CheckContext): Promise<Observ
 }
 
 /** Claude Code and Codex take plain JSON, and skip the whole of a file that is not. */
-export async function rejectedSettings(context: CheckContext): Promise<Observation[]> {
+export async function rejectedSettings(context: CheckContext, of: 'hooks' | 'servers'): Promise<Observation[]> {
   const reader = new Reader(context);
   const settings = (await settingsFilesOf(context)).filter(
-    ({ host, name, hasHooks }) => hasHooks && name.endsWith('.json') && (host === 'claude' || host === 'codex'),
+    ({ host, name, hasHooks }) =>
+      (hasHooks ? 'hooks' : 'servers') === of && name.endsWith('.json') && (host === 'claude' || host === 'codex'),
   );
   const found = new Map<string, Observation>();
   for (const { name, host = 'claude' } of settings) {
@@ -52,7 +53,7 @@ export async function rejectedSettings(context: CheckContext): Promise<Observati
       severity: 'warning',
       ...wholeFile(file.path),
       line: fault.line,
-      message: `${HOSTS[host].name} skips this whole file, with all its hooks and settings: ${fault.reason}`,
+      message: `${HOSTS[host].name} skips this whole file, with all its ${of === 'hooks' ? 'hooks and settings' : 'MCP servers'}: ${fault.reason}`,
       evidence: [fault.remedy],
       isUrgent: true,
     });

@@ -2,7 +2,7 @@ import type { Observation, Severity } from '../../../core/finding.ts';
 import { amount } from '../../../core/text/phrases.ts';
 import type { TextFile } from '../../../core/text/text-file.ts';
 import { placeOf, textFix, wholeFile } from '../../../documents/edit.ts';
-import { LIMITS } from '../../../formats/hosts/hosts.ts';
+import { HOSTS, LIMITS } from '../../../formats/hosts/hosts.ts';
 import { type FrontMatter, fieldOf, textOf } from '../../../formats/markdown/front-matter-fields.ts';
 import type { Skill } from './skills.ts';
 
@@ -58,11 +58,13 @@ export function keyFaults({ id, root, file, frontMatter }: Skill, reader: string
     }
   }
   if (reader === undefined) return [];
-  const missing = ['name', 'description'].filter((key) => textOf(frontMatter, key) === '');
+  // Codex names a skill after its folder.
+  const required = reader === HOSTS.codex.name ? ['description'] : ['name', 'description'];
+  const missing = required.filter((key) => textOf(frontMatter, key) === '');
   const isOwnFolder = root !== undefined && !root.includes('.claude/');
   if (missing.length > 0) {
     const lack = frontMatter ? `it has no ${missing.join(' and no ')}` : 'it has no front matter';
-    const evidence = [{ text: 'only Claude Code does without a name and a description' }];
+    const evidence = [{ text: 'only Claude Code does without a description, and only it and Codex without a name' }];
     return [
       {
         severity: isOwnFolder ? 'error' : 'warning',
