@@ -69,3 +69,17 @@ test('a file pattern may have backslashes for slashes', () => {
     expect(covers(pattern)).toEqual([true, false]);
   expect(covers('web/\\[id\\]')).toEqual([false, true]);
 });
+
+test('a pattern that misses its files through a slip is refused, and one whose files are gone is not', () => {
+  const project = repository({ 'docs/old/CLAUDE.md': '`src/a.ts`\n', 'src/a.ts': source('a'), BUILD: '' });
+  project.move('src', 'lib');
+  const errorWith = (...ignore: unknown[]) =>
+    project.write({ 'harness-gc.json': JSON.stringify({ ignore }) }).json('fix', '--execute').error?.message;
+  expect(errorWith('Docs/Old')).toBe('harness-gc.json:1:12: "Docs/Old" matches no file: letter case counts.');
+  expect(errorWith({ file: '**/claude.md' })).toContain('letter case counts');
+  expect(errorWith(project.path('docs/old'))).toContain('it is an absolute path');
+  expect(errorWith('C:\\work\\shop\\docs')).toContain('it is an absolute path');
+  expect(errorWith('docs/old, docs/older')).toContain('a comma');
+  expect(errorWith('/docs/old', 'Docs/Old', 'build', '/tmp/notes/CLAUDE.md', 'gone', '*.{a,b}')).toBeUndefined();
+  expect(project.read('docs/old/CLAUDE.md')).toBe('`src/a.ts`\n');
+});

@@ -5,14 +5,19 @@ import { locate } from '../snapshot/locate.ts';
 import type { Snapshot } from '../snapshot/snapshot.ts';
 import { readText, TextFile } from '../text/text-file.ts';
 import { invalidPolicy } from './invalid.ts';
+import { missedPattern } from './missed-patterns.ts';
 import { DEFAULT_POLICY, POLICY_FILE, USER_POLICY_FILE } from './policy.ts';
 import { keysAt, POLICY_VERSION, type Settings, settingsSchema, versionSchema } from './schema.ts';
 import { didYouMean } from './spelling.ts';
 import { parseStrictly } from './syntax.ts';
 import { type UserSettings, userSchema } from './user-schema.ts';
 
-export function readSettings(snapshot: Snapshot, checkIds: string[]): Promise<Settings> {
-  return read(snapshot, POLICY_FILE, settingsSchema(checkIds), checkIds);
+export async function readSettings(snapshot: Snapshot, checkIds: string[]): Promise<Settings> {
+  const settings = await read(snapshot, POLICY_FILE, settingsSchema(checkIds), checkIds);
+  const miss = missedPattern(snapshot, settings.ignore ?? []);
+  if (!miss) return settings;
+  const file = await readPolicyFile(snapshot, POLICY_FILE);
+  throw invalidPolicy(file, findNodeAtLocation(parseStrictly(file), miss.path)?.offset ?? 0, miss.fault, miss.hint);
 }
 
 export function readUserSettings(snapshot: Snapshot): Promise<UserSettings> {
