@@ -37,6 +37,8 @@ interface Scope {
 export interface Machine {
   /** Whether a program is on PATH. */
   hasProgram(name: string): boolean;
+  /** Whether a path of the project is on the disk, even where the snapshot cannot see, as in a submodule. */
+  hasPath(path: string): boolean;
   /** The snapshot's name for an absolute path in the project or in the user's home. */
   nameFor(absolute: string): string | undefined;
 }

@@ -1,6 +1,6 @@
 import type { CheckContext } from '../core/check.ts';
 import { compareText, groupBy, unique } from '../core/collections.ts';
-import { foldersUpFrom, isInside, joinPath, nameOf, parentOf } from '../core/paths.ts';
+import { childOf, foldersUpFrom, isInside, joinPath, nameOf, parentOf } from '../core/paths.ts';
 import { POLICY_FILE } from '../core/policy/policy.ts';
 import { locate } from '../core/snapshot/locate.ts';
 import type { Snapshot } from '../core/snapshot/snapshot.ts';
@@ -9,6 +9,7 @@ import { importsOf } from '../formats/markdown/imports.ts';
 import { discover } from './discover.ts';
 import type { Document } from './document.ts';
 import { isForeign } from './provenance.ts';
+import { Reader } from './reader.ts';
 import { scopeTest } from './scope.ts';
 import { unlistedOf } from './unlisted.ts';
 
@@ -27,7 +28,11 @@ export async function passedOver(context: CheckContext): Promise<string[]> {
   const read = new Set([...agentFiles.map(({ name }) => name), ...documents.flatMap(({ names }) => names)]);
 
   const unread = ignored.filter((name) => !read.has(name) && matters(name));
-  const hidden = unique([...unreachable, ...documents.flatMap((one) => unreachableImports(snapshot, one))]);
+  const hidden = unique([
+    ...unreachable,
+    ...documents.flatMap((one) => unreachableImports(snapshot, one)),
+    ...(await inSubmodules(context)),
+  ]);
   const isBare = history.absence !== undefined || agentFiles.length === 0;
   const repositories = isBare ? repositoriesIn(snapshot, '', 1).filter(matters) : [];
   const remedy = context.ignored.areChecked
@@ -48,6 +53,15 @@ export async function passedOver(context: CheckContext): Promise<string[]> {
         ]
       : []),
   ];
+}
+
+/** Hosts load a submodule's instructions once the agent works in it. */
+async function inSubmodules(context: CheckContext): Promise<string[]> {
+  const { text = '' } = (await new Reader(context).text('.gitmodules')) ?? {};
+  return [...text.matchAll(/^[ \t]*path *= *"?([^"\n]*[^"\s])/gm)]
+    .flatMap(([, folder = '']) => (context.snapshot.entry(folder)?.kind === 'opaque' ? folder : []))
+    .flatMap((folder) => ['AGENTS.md', 'CLAUDE.md', 'GEMINI.md'].map((name) => childOf(folder, name)))
+    .filter(context.machine.hasPath);
 }
 
 /** Those from the home folder are for `--user`. */

@@ -1,4 +1,4 @@
-import { statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { delimiter, isAbsolute, join, relative, sep } from 'node:path';
 import type { Machine } from '../core/check.ts';
 import { memoByName } from '../core/memo.ts';
@@ -10,6 +10,7 @@ export function thisMachine(root: string, env: NodeJS.ProcessEnv): Machine {
   const home = (IS_WINDOWS && env.USERPROFILE) || env.HOME;
   return {
     hasProgram: memoByName((name) => findProgram(name, foldersOnPath(env), env) !== undefined),
+    hasPath: (path) => existsSync(join(root, path)),
     nameFor(absolute) {
       if (!isAbsolute(absolute)) return undefined;
       const inHome = home ? below(home, absolute) : undefined;

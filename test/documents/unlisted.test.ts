@@ -126,3 +126,14 @@ test.each([
 test.each(['اقرأ src/auth.ts، ثم تابع', 'पहले देखें src/auth.ts।'])('a path ends at the punctuation of %s', (text) => {
   expect(seen(moved({ 'AGENTS.md': text })).files).toEqual(['AGENTS.md']);
 });
+
+test("a submodule's instructions are named, and a submodule without any is not", () => {
+  const project = repository({ 'CLAUDE.md': 'Be brief.\n' });
+  const modules = { engine: { 'CLAUDE.md': 'Be kind.\n' }, icons: { 'README.md': 'Icons.\n' } };
+  for (const [name, files] of Object.entries(modules))
+    project.git('-c', 'protocol.file.allow=always', 'submodule', '-q', 'add', repository(files).root, name);
+  project.commit('Add two submodules');
+  expect(seen(project).notes).toEqual([expect.stringMatching(/^Hosts load engine\/CLAUDE.md, .*submodule/)]);
+  project.write({ 'harness-gc.json': json({ ignore: ['engine'] }) });
+  expect(seen(project).notes).toEqual([]);
+});

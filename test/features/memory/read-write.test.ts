@@ -131,3 +131,17 @@ test('promote closes and supersedes, and asks which of two entries is meant', ()
     refused: [],
   });
 });
+
+test('an entry with translated labels is shown and named, and a footer is no entry', () => {
+  const parts = [
+    '# Log',
+    '- **Date**: 2026-03-01\n- **Task**: Tune the cache',
+    '- **Fecha**: 2026-03-02\n- **Tarea**: Mover la cola',
+    '**Last updated**: 2026-03-03\n**Owner**: Platform',
+  ];
+  const project = repository({ 'REFLECTION_LOG.md': `${parts.join('\n\n---\n\n')}\n` });
+  const named = [expect.stringContaining('The labels at REFLECTION_LOG.md:10 are unknown')];
+  const { notes, result } = project.json('reflections', 'read', '--all');
+  expect([notes, result.entries.map(({ line }) => line).sort()]).toEqual([named, [10, 5]]);
+  expect(project.json('check').notes).toEqual(named);
+});

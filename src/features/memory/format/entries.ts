@@ -76,7 +76,7 @@ class Scanner {
     else if (
       !this.open &&
       (this.hasSeparator || this.lastTextEnd === 0) &&
-      (OWN_FIELD.test(text) || this.leadsFields(at))
+      (OWN_FIELD.test(text) || this.leadsFields(at) || this.leadsUnknownFields(at))
     )
       this.begin(line, 'standard', undefined);
     else if (text[0] === '#' && /^#{1,6} /.test(text) && !this.open?.isInFrontMatter) {
@@ -104,6 +104,14 @@ class Scanner {
   private leadsFields(at: number): boolean {
     if (!labelOf(this.lines[at]?.text ?? '', () => true)) return false;
     return isEntryField(labelOf(this.textAfter(at), isEntryField)?.key ?? '');
+  }
+
+  /** Translated labels keep an entry's shape: after a separator, two bullets with labels, of which the first has a date. */
+  private leadsUnknownFields(at: number): boolean {
+    const text = this.lines[at]?.text ?? '';
+    const label = this.hasSeparator ? labelOf(text) : undefined;
+    if (!label?.isBullet || ifDate(text.slice(label.head.length)) === undefined) return false;
+    return labelOf(this.textAfter(at))?.isBullet === true;
   }
 
   private textAfter(at: number): string {

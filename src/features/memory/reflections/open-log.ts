@@ -8,7 +8,7 @@ import { findRoot } from '../../../engine/root.ts';
 import type { Repository } from '../../../system/git/repository.ts';
 import { listWorkingFiles } from '../../../system/git/working-files.ts';
 import { archiveOf, hasLog, idOf, logOf, nameOfEntry, type Reflection } from './log.ts';
-import { whereIs } from './outcome.ts';
+import { hasOnlyUnknownLabels, unknownLabelNotes, whereIs } from './outcome.ts';
 
 const NO_LOG =
   'This project has no reflection log, in which agents note what surprised them. To start one: harness-gc reflections add --task TEXT --surprise TEXT';
@@ -38,7 +38,7 @@ export async function openLog({ cwd, now = new Date(), env, writes, isListed }: 
   refuseUnreadable(problems);
 
   const undated = active
-    .filter(({ date }) => !date)
+    .filter((entry) => !entry.date && !hasOnlyUnknownLabels(entry))
     .map((entry) => `${whereIs(entry)} has no date that can be read. Write it as YYYY-MM-DD.`);
   const strays = fragments.length > 0 ? active.filter(({ copies }) => copies.every((copy) => copy.file === file)) : [];
   const [stray] = strays;
@@ -51,7 +51,13 @@ export async function openLog({ cwd, now = new Date(), env, writes, isListed }: 
   return {
     root,
     context,
-    notes: [...notes, ...(hasLog(context) || writes ? [] : [NO_LOG]), ...undated, ...warning],
+    notes: [
+      ...notes,
+      ...(hasLog(context) || writes ? [] : [NO_LOG]),
+      ...undated,
+      ...unknownLabelNotes(active),
+      ...warning,
+    ],
   };
 }
 
