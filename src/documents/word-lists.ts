@@ -50,6 +50,12 @@ export const ELSEWHERE = cue(
 /** Where nothing in the sentence can be looked up, these nouns say that it is about another tree. */
 export const OTHER_TREE =
   /\b(?:branch(?:es|e|s)?|zweig|rama|ramo|upstream|fork(?:ed|s)?|tarball|(?:production|prod|staging|remote|build|deploy(?:ment)?) (?:server|host|machine|box)|on (?:the )?(?:server|host|prod|production|staging)|in (?:the )?(?:container|image|vm))\b|\b(?:ander\w+|autre|otr[oa]|outr[oa]|altr[oa]) (?:repo|proje|proye|proget|dépôt|server|servi|serveur|m[aá]|rechner)|\b(?:dem|le|el|no|sul) (?:\w*server|serveur|servidor)|\b(?:im repo|dans le dépôt|en el repo|no reposit)|в репозитории|ветк|форк|на сервере|друго\S+ (?:репозитор|проект)|ブランチ|フォーク|上流|本番|サーバー?上|[別他]の?(?:リポジトリ|プロジェクト)|分支|上游|服务器上|(?:另一个|其他)(?:仓库|项目)|브랜치|업스트림|다른 (?:저장소|프로젝트)/;
+/** A project that this one makes has paths of its own. */
+export const GENERATED_PROJECT =
+  /\b(?:new(?:ly \w+)?|fresh|scaffolded|created|bootstrapped|neue\w?|erzeugte\w?|generierte\w?|nouveau|nuevo|novo|nuovo) (?:[\w§-]+ )?(?:proje[ck]ts?|projet|proyecto|projeto|progetto|apps?|repo(?:s|sitory)?)\b|\b(?:generator|scaffolder|scaffolding|cookiecutter) (?:\w+ )?(?:writes|creates|emits|copies|puts|produces)\b|\b(?:projet génér|proyecto generado|projeto gerado)|(?:нов|сгенерированн)\S+ проект|(?:新しい|新規|生成され[たる])プロジェクト|(?:新|生成的)项目|(?:새|생성된) 프로젝트/;
+/** For the text around a package's name, with `◆` in its place: the package is where something lies. */
+export const IN_PACKAGE =
+  /(?:^|[\s(])(?:in|inside|within|of|im|dans|en|em|no|nel|в) (?:(?:the|dem|le|el) )?(?:\p{L}+ )?◆|◆(?:['’]s| (?:package|crate|gem|library) | ?(?:の|的|では|中|의))/iu;
 export const REPOSITORY = /\brepo(?:s|sitor\w+)?\b|dépôt|репоз|リポジトリ|仓库|저장소/i;
 /** A block quote that opens with a label or a sign is the writer's own remark. */
 export const CALLOUT =
@@ -89,6 +95,10 @@ export const PLANNING_HEADING =
   /^#+[ \d.]{1,12}(problem|non-goals|open questions|files to (?:create|modify)|alternatives considered|proposed solution|rollout)\b/gim;
 
 // For single kinds of claim.
+
+/** After the last member of a list, these leave it open. */
+export const AND_THE_LIKE =
+  /^`+,?\s*(?:etc\b|usw\b|…|\.{3}|など|等|or\s+(?:[\w'’]+\s+){0,2}(?:equivalent|similar|whatever|like)\b)/;
 
 /** In the heading or the lead of a list that picks some members. */
 export const SELECTION = cue(/\b(?:key|important|notable|related|common|examples?|such as|start here)\b/);

@@ -135,11 +135,13 @@ test.each([
 });
 
 test.each([
+  ['Prices', ['warning']],
   ['Releases', ['info']],
-  ['Checklist', []],
+  ['Checklist', ['info']],
 ])('a rule that comes again under %s is %j', (heading, severities) => {
+  const between = heading === 'Prices' ? '- Show the currency.\n' : `\n## ${heading}\n\n`;
   const rule = '- Always round prices down to whole cents before storing them.\n';
-  const project = repository({ 'CLAUDE.md': `## Prices\n\n${rule}\n## ${heading}\n\n${rule}` });
+  const project = repository({ 'CLAUDE.md': `## Prices\n\n${rule}${between}${rule}` });
   const { findings } = project.json('check', '--all', '--only', 'duplicate-memory');
   expect(findings.map(({ severity }) => severity)).toEqual(severities);
 });

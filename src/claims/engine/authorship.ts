@@ -6,12 +6,12 @@ import { childOf, nameOf, parentOf } from '../../core/paths.ts';
 import { decode } from '../../core/text/encoding.ts';
 import type { Span, TextFile } from '../../core/text/text-file.ts';
 import type { Document } from '../../documents/document.ts';
-import { type Markdown, parseMarkdown } from '../../formats/markdown/markdown.ts';
+import { type Block, type Markdown, parseMarkdown } from '../../formats/markdown/markdown.ts';
 import { changesToAny, findTurn, type Test } from './search.ts';
 import { before } from './world.ts';
 
 /**
- * What a document already held when a change took something away. If it held the very `line`, that was written
+ * What a document already held when a change took something away. If it held the very `line`, however wrapped, that was written
  * while the thing existed and nobody has looked at it since: the strongest sign of decay that there is.
  */
 export type Held = 'line' | 'reference' | 'nothing';
@@ -19,16 +19,63 @@ export type Held = 'line' | 'reference' | 'nothing';
 interface Version {
   text: string;
   lines(): Set<string>;
+  flow(): Flow;
 }
 
-export async function heldBefore(past: Past, change: Change, document: Document, span: Span): Promise<Held> {
+/** The words of a text without its layout, and the offsets in them at which a line or a sentence starts or ends. */
+interface Flow {
+  words: string;
+  breaks: Set<number>;
+}
+
+export async function heldBefore(
+  past: Past,
+  change: Change,
+  document: Document,
+  span: Span & { block: Block },
+): Promise<Held> {
   const { file } = document.markdown;
   const versions = await versionsOf(past, document, change.readBefore);
   const line = squeezedLine(file)(file.position(span.start).line);
   if (versions.some(({ lines }) => lines().has(line))) return 'line';
   const reference = file.slice(span);
-  return versions.some(({ text }) => holdsWord(text, reference)) ? 'reference' : 'nothing';
+  const naming = versions.filter(({ text }) => holdsWord(text, reference));
+  if (naming.length === 0) return 'nothing';
+  const { block } = span;
+  const isRewrapped =
+    block.kind === 'paragraph' && naming.some(({ flow }) => holdsWordsAround(flow(), file, block, span));
+  return isRewrapped ? 'line' : 'reference';
 }
+
+/**
+ * Whether an old text has the words of a span's line and of the lines next to it, however it was wrapped. Where the
+ * paragraph starts or ends, so must an old line or sentence: otherwise words were cut off, which is an edit.
+ */
+function holdsWordsAround({ words, breaks }: Flow, file: TextFile, block: Block, span: Span): boolean {
+  const line = file.lineAround(span.start);
+  const start = line.start <= block.start ? block.start : file.lineAround(line.start - 1).start;
+  const end = line.end >= block.end ? block.end : file.lineAround(line.end + 1).end;
+  const wanted = wordsFrom(file)(start)(end);
+  for (let at = words.indexOf(wanted); wanted !== '' && at !== -1; at = words.indexOf(wanted, at + 1)) {
+    if ((start > block.start || breaks.has(at)) && (end < block.end || breaks.has(at + wanted.length))) return true;
+  }
+  return false;
+}
+
+function flowOf(text: string): Flow {
+  const pieces = text.split(/[\r\n]+|(?<=\D[.!?]) |(?<=。)/).map((piece) => squeeze(piece.replace(/^[\s>]+/, '')));
+  const breaks = new Set([0]);
+  let offset = 0;
+  for (const piece of pieces) {
+    offset += piece.length;
+    breaks.add(offset);
+  }
+  return { words: pieces.join(''), breaks };
+}
+
+const wordsFrom = memo((file: TextFile) =>
+  memoByName((start: number) => memoByName((end: number) => flowOf(file.slice({ start, end })).words)),
+);
 
 /** The change that brought the words of a span into a document. Undefined when history does not reach back so far. */
 export function writtenIn(past: Past, document: Document, span: Span): Promise<Change | undefined> {
@@ -68,7 +115,7 @@ async function versionsOf(past: Past, document: Document, read: Change['readBefo
 
 const versionIn = memo((bytes: Uint8Array): Version => {
   const text = decode(bytes)?.text ?? '';
-  return { text, lines: lazy(() => new Set(text.split(/\r\n?|\n/).map(squeeze))) };
+  return { text, lines: lazy(() => new Set(text.split(/\r\n?|\n/).map(squeeze))), flow: lazy(() => flowOf(text)) };
 });
 
 /** Text moves between `CLAUDE.md` and `AGENTS.md`, and files move between folders. */

@@ -1,12 +1,14 @@
 import type { CheckContext } from '../../core/check.ts';
 import { memo } from '../../core/memo.ts';
+import { nameOf } from '../../core/paths.ts';
 import { redact } from '../../core/secrets/redact.ts';
 import type { Span } from '../../core/text/text-file.ts';
 import { cuesOf, tellsOfPast } from '../../documents/cues.ts';
 import { commandLinesOf, isShellBlock } from '../../documents/references/command-lines.ts';
 import { sentenceAround } from '../../documents/sentence.ts';
-import { OTHER_TREE, REPOSITORY } from '../../documents/word-lists.ts';
+import { GENERATED_PROJECT, IN_PACKAGE, OTHER_TREE, REPOSITORY } from '../../documents/word-lists.ts';
 import type { Block, Markdown } from '../../formats/markdown/markdown.ts';
+import { manifestsOf } from '../versions/manifests.ts';
 import { isQuoted } from './quotation.ts';
 import { type Here, leavesHere, runsElsewhere } from './remote-commands.ts';
 
@@ -19,6 +21,8 @@ const VERSION_OR_COMMIT =
   /^(?:v\d+(?:\.[\dx]+)*|\d+(?:\.[\dx]+)+|(?=[a-f]*\d)(?=\d*[a-f])[\da-f]{7,40}|(?:19|20)\d\d(?:-\d\d){0,2})$/;
 const ADDRESS =
   /^(?:[\w.-]+@[\w.-]+(?::|$)|\d+(?:\.\d+){3}|[\w.-]+\.(?:internal|lan|corp)\b)|\b(?:git(?:hub|lab|ee)\.com|bitbucket\.org|codeberg\.org)\/[\w.-]+\/[\w.-]+\/?$|\.git$/;
+const PACKAGE = /(?<![\w./@-])(?:@[\w-]+\/)?[A-Za-z][\w-]+(?![\w/-]|\.\w)/g;
+const CALLED_A_PACKAGE = /◆ (?:package|crate|gem|library)\b|\b(?:package|crate|gem|library|pa[kq]u?ete?) ◆/i;
 const SYSTEM_FOLDER = /^(?:opt|srv|var|mnt|home|Users)\//;
 
 /**
@@ -43,13 +47,47 @@ export async function whyElsewhere(
     return `the text names ${shown}, where the old name may still be right`;
   }
 
+  const dependency = await dependencyAround(context, here, markdown, place);
+  if (dependency !== undefined) return `the text may speak of the files of ${dependency}`;
+
   const sentence = sentenceAround(markdown, place);
   const cues = cuesOf(sentence);
   const words = [sentence.before, sentence.after, sentence.lead, sentence.headings[0]].join(' ').toLowerCase();
-  if (cues.includes('elsewhere') || OTHER_TREE.test(words))
+  if (cues.includes('elsewhere') || OTHER_TREE.test(words) || GENERATED_PROJECT.test(words))
     return 'the text may speak of another branch, machine or project';
   return cues.includes('dated') || tellsOfPast(sentence) ? 'the text may speak of the past' : undefined;
 }
+
+/** A package that the text gives as a place, as in "`left-pad`'s `index.js`". It is known by a manifest, its scope or its noun. */
+async function dependencyAround(
+  context: CheckContext,
+  here: Here,
+  markdown: Markdown,
+  place: Place,
+): Promise<string | undefined> {
+  for (const span of textsAround(markdown, place)) {
+    const text = markdown.file.slice(span).replace(/[`*]/g, '');
+    for (const { 0: name, index } of text.matchAll(PACKAGE)) {
+      const end = index + name.length;
+      const around = `${text.slice(Math.max(index - 30, 0), index)}◆${text.slice(end, end + 12)}`;
+      if (!IN_PACKAGE.test(around.replace(/\s+/g, ' ')) || here.has(nameOf(name))) continue;
+      const { own, declared } = await packagesOf(context);
+      const isCalledOne = CALLED_A_PACKAGE.test(around) && markdown.file.slice(span).includes(`\`${name}\``);
+      const key = name.toLowerCase();
+      if (!own.has(key) && (declared.has(key) || /^@.+\//.test(name) || isCalledOne)) return name;
+    }
+  }
+  return undefined;
+}
+
+const packagesOf = memo(async (context: CheckContext) => {
+  const manifests = (await manifestsOf(context)).map(({ manifest }) => manifest);
+  const dependencies = manifests.flatMap(({ declared }) => declared).filter(({ role }) => role === 'dependency');
+  return {
+    own: new Set(manifests.map(({ name }) => name?.toLowerCase())),
+    declared: new Set(dependencies.map(({ name }) => name)),
+  };
+});
 
 const redactedText = memo(({ file }: Markdown) => redact(file.text));
 

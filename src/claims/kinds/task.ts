@@ -5,6 +5,7 @@ import { neverEvidence } from '../../documents/evidence.ts';
 import { isPlaceholder } from '../../documents/names.ts';
 import { CONVENTIONAL_TASK } from '../../formats/tasks/invocation.ts';
 import type { ClaimKind, Fault } from '../engine/claim.ts';
+import { isAmongAlternatives } from '../tasks/alternatives.ts';
 import { declares, type Source, tasksOf } from '../tasks/declared.ts';
 import { faultOf, type Task } from '../tasks/fault.ts';
 import { manifestsOf } from '../tasks/manifests.ts';
@@ -44,7 +45,11 @@ export const task: ClaimKind<Task> = {
     const isGeneric = isCopyable(document) && CONVENTIONAL_TASK.test(name.value);
     const ifWrittenLate = document.standing.is === 'own' && !isGeneric ? 'warning' : 'info';
     const withoutProof = broke ? ifWrittenLate : gradeIfNeverThere(claim, fault);
-    return { ...fault, evidence, withoutProof, isNeverError: other !== undefined };
+    const cues = [
+      ...(fault.cues ?? []),
+      ...(isAmongAlternatives(context.snapshot.paths, claim) ? (['example'] as const) : []),
+    ];
+    return { ...fault, evidence, cues, withoutProof, isNeverError: other !== undefined };
   },
 };
 

@@ -19,6 +19,11 @@ const ELSEWHERE = [
   'На сервере смотрите `lib/tax.py`.',
   'For `lts-2`:\n\n- Edit `lib/tax.py`.',
   '### lts-2\n\nRun `npm run totals`.',
+  'Every scaffolded app gets its own `lib/tax.py`.',
+  'Im neuen Projekt liegt `lib/tax.py`.',
+  'In moneykit, the rounding is in `lib/tax.py`.',
+  "Read `@acme/ledger`'s `lib/tax.py`.",
+  'See `lib/tax.py` in the `abacus` package.',
   '> Datei lib/tax.py fehlt',
   'Le message « impossible de lire lib/tax.py » est sans gravité.',
   'Ignore `ImportError: cannot load lib/tax.py`.',
@@ -32,6 +37,9 @@ const HERE = [
   'Rates and/or totals are in `lib/tax.py`.',
   'Die Sätze stehen in `lib/tax.py`.',
   'The main logic is in `lib/tax.py`, next to `lib/`.',
+  'We round with moneykit in `lib/tax.py`.',
+  'In `@acme/till`, see `lib/tax.py`.',
+  'Add a new rate to `lib/tax.py`.',
   'Never edit `lib/tax.py` without a test.',
   'Open "lib/tax.py" first.',
   '> **Note**: rates are in `lib/tax.py`.',
@@ -50,12 +58,15 @@ test('no fix is safe where the text may speak of another time, branch, machine o
   const project = repository({
     ...Object.fromEntries(texts.map((text, at) => [pathOf(at), `${text}\n`])),
     'lib/tax.py': source('tax'),
+    'requirements.txt': 'moneykit==2.0\n',
     'lib/cart.py': source('cart'),
-    'package.json': json({ scripts: { totals: 'sum all' } }),
+    'package.json': json({ name: '@acme/till', scripts: { totals: 'sum all' } }),
   });
   project.git('branch', 'lts-2');
   project.git('tag', 'winter');
-  project.write({ 'package.json': json({ scripts: { sums: 'sum all' } }) }).move('lib/tax.py', 'lib/rates.py');
+  project
+    .write({ 'package.json': json({ name: '@acme/till', scripts: { sums: 'sum all' } }) })
+    .move('lib/tax.py', 'lib/rates.py');
   project.run('fix', '--execute');
   expect(texts.filter((text, at) => project.read(pathOf(at)) !== `${text}\n`)).toEqual(HERE);
 });

@@ -92,3 +92,16 @@ test('a command in a comment counts only where history shows the task', async ()
   const text = '```sh\nnpm run a  # or npm run b\nnpm run a  # or npm run c\n```';
   expect(await gradesOf(staleCommand, [scripts({ a: '1', b: '2' }), scripts({ a: '1' })], text)).toEqual(['error b']);
 });
+
+test.each([
+  ['Check with `npm run verify`, `go vet` or `mix test`.', {}, 'info'],
+  ['Prüfe mit `cargo check` oder `npm run verify`.', {}, 'info'],
+  ['Run `npm run verify`, `cargo check`, or equivalent.', { 'Cargo.toml': '' }, 'info'],
+  ['Run `npm run verify` and `cargo check`.', { 'Cargo.toml': '' }, 'warning'],
+  ['Run `npm run verify` or `yarn install`.', {}, 'warning'],
+  ['Run `npm run verify`. The old port used `cargo check`.', {}, 'warning'],
+])('a command among those of other ecosystems: %s', async (text, beside, severity) => {
+  expect(await gradesOf(staleCommand, [{ ...scripts({ start: 'node .' }), ...beside }], text)).toEqual([
+    `${severity} verify`,
+  ]);
+});
