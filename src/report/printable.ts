@@ -25,6 +25,11 @@ export function quotableLines(path: string, text: string): string[] {
   return redactLines(/\.mdc?$/i.test(path) ? text : withoutServerValues(text));
 }
 
+/** For a text that is redacted already, and that a reader must be able to quote. Line breaks and tabs stay. */
+export function withoutControls(text: string): string {
+  return text.replace(/[^\P{Cc}\n\t]/gu, unicodeEscape);
+}
+
 export function escapeUnprintable(text: string): string {
   return text.replace(UNPRINTABLE, (character) => SHORT_ESCAPES[character] ?? unicodeEscape(character));
 }

@@ -20,7 +20,7 @@ import {
 import { STALE, staleProject } from './plans.ts';
 import { type Files, json, Project, repository, skill } from './project.ts';
 import { entry, log, promoted } from './reflections.ts';
-import { answerFor, GUIDE, LEDGER, saved, shop, WITNESSES } from './review.ts';
+import { answerFor, GUIDE, LEDGER, reviewed, saved, shop, WITNESSES } from './review.ts';
 import { FIXING, FRESHNESS, rule, withMovedFile } from './rules.ts';
 import { handWritten, learned, Transcript, withSkills } from './skills.ts';
 import * as twining from './store.ts';
@@ -99,7 +99,9 @@ const INSTRUCTIONS: Scenario[] = [
     collects: 'saves',
     slips: [['--budget', '']],
     make(note) {
-      const project = shop({ ...POLICY, 'CLAUDE.md': `${GUIDE}A ${note} here.\n` });
+      const first = `## First\n\nA ${MARK} here.\n\n`;
+      const project = reviewed(shop({ ...POLICY, 'CLAUDE.md': first }), [{ ...WITNESSES[0], quote: MARK }]);
+      project.commit('Say more', { 'CLAUDE.md': `${first}${GUIDE}A ${note} here.\n` });
       saved(project, answerFor(project, WITNESSES));
       return project;
     },

@@ -3,9 +3,11 @@ import { reachesHome } from '../../core/snapshot/home.ts';
 import { overlay } from '../../core/snapshot/overlay.ts';
 import type { Snapshot } from '../../core/snapshot/snapshot.ts';
 import { amount } from '../../core/text/phrases.ts';
+import { isMarkdown } from '../../documents/document.ts';
 import { diffLines } from '../../report/diff.ts';
 import { extentOf, type FixRun, fixSummary } from '../../report/fix.ts';
 import type { Paint } from '../../report/paint.ts';
+import { printable } from '../../report/printable.ts';
 import { caveatLines, findingLines, noteLines } from '../../report/text.ts';
 import { fixesOf, summarySentence } from '../../report/wording.ts';
 import { applyCommand, doneLine, previewLine } from './closing.ts';
@@ -71,7 +73,13 @@ export class FixView {
     if (run.runId !== undefined) return this.verdict(run);
     if (run.plan.operations.length === 0) {
       const isClean = run.report.findings.length === 0;
-      return [summarySentence(run.report), isClean ? 'Nothing to fix.' : 'Nothing can be fixed safely.'];
+      const hasProse = !this.flags.checks && run.report.findings.some(({ file }) => isMarkdown(file));
+      const byAgent = this.paint('cyan', printable(fixCommandFor(this.invocation, this.flags, '--agent', 'claude')));
+      return [
+        summarySentence(run.report),
+        isClean ? 'Nothing to fix.' : 'Nothing can be fixed safely.',
+        ...(hasProse ? [`To have a model propose edits: ${byAgent} (or codex)`] : []),
+      ];
     }
     const picks = flagWords({ finding: this.flags.finding });
     const next =

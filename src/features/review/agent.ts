@@ -21,6 +21,8 @@ export interface AgentOptions {
   seconds?: number | undefined;
   /** For one question. */
   budgetUsd?: number | undefined;
+  /** For all of them together. They are then put one at a time, each with what is left. */
+  totalUsd?: number | undefined;
   onNotice?: ((text: string) => void) | undefined;
   onStep?: ((text: string) => void) | undefined;
 }
@@ -56,7 +58,9 @@ export async function askAll(
 ): Promise<Asked> {
   const asked: Asked = { tokensSent: 0, costUsd: undefined, failures: [], notes: [] };
   if (questions.length === 0) return asked;
-  const { agent, env, unconfined, jobs = JOBS, budgetUsd = BUDGET_USD, onNotice, onStep } = options;
+  const { agent, env, unconfined, budgetUsd = BUDGET_USD, totalUsd, onNotice, onStep } = options;
+  const jobs = totalUsd === undefined ? (options.jobs ?? JOBS) : 1;
+  const usdLeft = (): number | undefined => totalUsd && Number((totalUsd - (asked.costUsd ?? 0)).toFixed(4));
   const tokensOf = ({ prompt }: Question): number => tokensIn(Buffer.byteLength(prompt));
   const tokens = questions.reduce((sum, question) => sum + tokensOf(question), 0);
   onNotice?.(
@@ -67,14 +71,15 @@ export async function askAll(
   const stage = { root, env, seconds: options.seconds ?? commandSeconds, mostBytes: commandOutputBytes };
   const { withAgent } = await import('../../system/agents/ask.ts');
   const waiting = questions.toReversed();
-  let [done, failedInARow] = [0, 0];
+  let [done, failedInARow, dearest] = [0, 0, 0];
   await withAgent(stage, context.snapshot, { agent, schema, budgetUsd, unconfined }, async (ask, isConfined) => {
     if (!isConfined) asked.notes.push('The agent was not confined, and could read any file of yours.');
     async function work(): Promise<void> {
       for (let question = waiting.pop(); question; question = waiting.pop()) {
         asked.tokensSent += tokensOf(question);
         try {
-          const { answer, costUsd, obstacle } = await ask(question.prompt);
+          const { answer, costUsd, obstacle } = await ask(question.prompt, usdLeft());
+          dearest = Math.max(dearest, costUsd ?? 0);
           if (costUsd !== undefined) asked.costUsd = (asked.costUsd ?? 0) + costUsd;
           if (obstacle) throw obstacle;
           await question.take(itemsIn("The agent's answer", answer, listKeyOf(schema)));
@@ -82,11 +87,14 @@ export async function askAll(
         } catch (error) {
           if (!(error instanceof UserError)) throw error;
           asked.failures.push(`${question.about}: ${error.message} ${error.hint}`);
-          if (++failedInARow >= MOST_FAILURES_IN_A_ROW && waiting.length > 0)
+          // What a failed request has cost is not known.
+          if (++failedInARow >= (totalUsd === undefined ? MOST_FAILURES_IN_A_ROW : 1) && waiting.length > 0)
             asked.failures.push(
               `After that, ${amount(waiting.splice(0).length, 'request was', 'requests were')} not sent.`,
             );
         }
+        if ((usdLeft() ?? Infinity) < dearest && waiting.length > 0)
+          asked.notes.push(`The budget leaves ${amount(waiting.splice(0).length, 'request')} for the next run.`);
         const cost = asked.costUsd === undefined ? '' : `, $${asked.costUsd.toFixed(2)} so far`;
         onStep?.(`${++done} of ${amount(questions.length, 'request')} done${cost}`);
       }

@@ -13,13 +13,18 @@ export function itemsInFile(name: string, bytes: Uint8Array, key: string): unkno
   const { text } = new TextFile(name, bytes);
   const answer = jsonIn(text);
   if (answer !== undefined) return itemsIn(name, answer, key);
+  if (!text.includes('{')) throw invalid(`${name} holds no JSON object.`, 'Give the whole answer of the reader.');
+  const signs = text.replace(/\\./g, '').replace(/"[^"\n]*"/g, '');
+  if (signs.split('{').length === signs.split('}').length)
+    throw invalid(
+      `${name} is not valid JSON.`,
+      'Look for a comma before a closing bracket, a comment, or a quotation mark that is not escaped.',
+    );
   const lastLine = text.trimEnd().split('\n').length;
-  throw text.includes('{')
-    ? invalid(
-        `${name} is not valid JSON. It may be cut off at line ${lastLine}.`,
-        'Ask again, for fewer passages at a time.',
-      )
-    : invalid(`${name} holds no JSON object.`, 'Give the whole answer of the reader.');
+  throw invalid(
+    `${name} is not valid JSON. It may be cut off at line ${lastLine}.`,
+    'Ask again, for fewer passages at a time.',
+  );
 }
 
 export function itemsIn(name: string, answer: unknown, key: string): unknown[] {

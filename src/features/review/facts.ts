@@ -35,7 +35,7 @@ export function parseFact(value: unknown): Fact | undefined {
     return typeof text === 'string' && text.length <= LONGEST_TEXT ? oneLine(text) || undefined : undefined;
   });
   const given = valueAt(value, 'count');
-  const count = typeof given === 'number' && Number.isInteger(given) && given >= 0 ? given : undefined;
+  const count = typeof given !== 'object' && /^\d{1,9}$/.test(String(given)) ? Number(given) : undefined;
   const place = (paths ?? glob)?.replace(/^\.\//, '');
   if ([has, lacks, lines, paths].filter(Boolean).length !== 1 || !place || !isPlainGlob(place)) return undefined;
   if (has) return { has, in: place };

@@ -90,7 +90,7 @@ export class RuleExaminer {
     if (agent === undefined) return;
     try {
       const { env, seconds } = runLimits;
-      const options = { agent, env, seconds, budgetUsd, unconfined, onNotice, onStep: onProgress };
+      const options = { agent, env, seconds, totalUsd: budgetUsd, unconfined, onNotice, onStep: onProgress };
       const { review, findings, notes, costUsd, failures } = await reviewForRule(project, this.findings, options);
       this.review = review;
       this.findings.splice(0, Infinity, ...findings);

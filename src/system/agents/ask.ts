@@ -42,7 +42,7 @@ export function withAgent<Value>(
   runLimits: RunLimits,
   snapshot: Snapshot,
   { agent, schema, budgetUsd, unconfined }: AgentSetup,
-  work: (ask: (prompt: string) => Promise<Answered>, isConfined: boolean) => Promise<Value>,
+  work: (ask: (prompt: string, usd?: number) => Promise<Answered>, isConfined: boolean) => Promise<Value>,
 ): Promise<Value> {
   const client = Object.hasOwn(AGENT_CLIENTS, agent) ? AGENT_CLIENTS[agent] : undefined;
   const program = client && programOf(runLimits, agent);
@@ -62,20 +62,20 @@ export function withAgent<Value>(
       OLDPWD: undefined,
       ...NO_TOKENS,
       HARNESS_GC_SCHEMA: schemaFile,
-      HARNESS_GC_BUDGET_USD: String(budgetUsd),
     };
     const launch = { ...runLimits, cwd, env, name: client ? agent : 'The agent', hint: LIMIT_HINT };
     const args =
       program &&
       (await client?.args({
-        ...{ program, root: runLimits.root, cwd, scratch, env, schema, schemaFile, budgetUsd, isConfined },
+        ...{ program, root: runLimits.root, cwd, scratch, env, schema, schemaFile, isConfined },
         run: (words, own) => runProgram(program, words, { ...launch, env: own }),
       }));
     const form = `Answer with one JSON object of this schema, and nothing else:\n${JSON.stringify(schema)}`;
-    async function ask(prompt: string): Promise<Answered> {
+    async function ask(prompt: string, usd = budgetUsd): Promise<Answered> {
+      const own = { ...launch, env: { ...env, HARNESS_GC_BUDGET_USD: String(usd) } };
       const output = await (program && args
-        ? runProgram(program, args, { ...launch, input: prompt })
-        : runInShell(agent, { ...launch, input: `${prompt}\n\n${form}\n` }));
+        ? runProgram(program, [...args, ...(client?.budgetArgs?.(usd) ?? [])], { ...own, input: prompt })
+        : runInShell(agent, { ...own, input: `${prompt}\n\n${form}\n` }));
       if (isConfined && output.status !== 0 && UNKNOWN_FLAG.test(output.stderr))
         throw cannotConfine(agent, 'this version lacks the means', 'Update it.');
       const reply = (client ?? OWN_AGENT).read(output.stdout);

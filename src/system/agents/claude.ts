@@ -11,11 +11,12 @@ export const claude: Client = {
   args: async (session) => [
     '--print',
     ...['--output-format', 'stream-json', '--verbose', '--json-schema', JSON.stringify(session.schema)],
-    ...['--tools', TOOLS.join(), '--permission-mode', 'dontAsk', '--max-budget-usd', String(session.budgetUsd)],
+    ...['--tools', TOOLS.join(), '--permission-mode', 'dontAsk'],
     // With no terminal, it would run the project's hooks, servers and key helper without asking.
     ...['--safe-mode', '--strict-mcp-config', '--no-session-persistence'],
     ...(session.isConfined ? ['--restricted', '--settings', settingsFor(session)] : ['--setting-sources', 'user']),
   ],
+  budgetArgs: (usd) => ['--max-budget-usd', String(usd)],
   read(stdout) {
     const events = eventsIn(stdout);
     const result = events.findLast(({ type }) => type === 'result') ?? {};

@@ -23,7 +23,6 @@ export interface Session {
   env: NodeJS.ProcessEnv;
   schema: object;
   schemaFile: string;
-  budgetUsd: number;
   /** False with `--unconfined`. */
   isConfined: boolean;
   /** Starts the agent's program for something other than the question. */
@@ -33,6 +32,8 @@ export interface Session {
 export interface Client {
   /** Throws if the agent cannot be confined. */
   args(session: Session): Promise<string[]>;
+  /** For one that can limit what a question costs. */
+  budgetArgs?(usd: number): string[];
   read(stdout: string): Reply;
   /** The variable with its API key. */
   keyVariable: string;

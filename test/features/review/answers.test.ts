@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { skill } from '../../support/project.ts';
+import { repository, skill } from '../../support/project.ts';
 import { answerFor, GUIDE, LEDGER, reviewed, saved, shop, WITNESSES } from '../../support/review.ts';
 
 const places = (result) => result.passages.map(({ file, line, lastLine, why }) => `${file}:${line}-${lastLine} ${why}`);
@@ -145,4 +145,24 @@ test('a checkout with CRLF has the same passages, and keeps its line ends', () =
   expect([project.findings(), project.json('review').result.passages]).toEqual([[], []]);
   project.commit('Edit', { 'CLAUDE.md': `${project.read('CLAUDE.md')}\r\n## More\r\n\r\nBe kind.\r\n` });
   expect(reviewed(project).read(LEDGER)).not.toMatch(/[^\r]\n/);
+});
+
+test('a whole answer with a slip is not called cut off', () => {
+  const project = shop();
+  const { error } = project.json('review', '--answer', saved(project, '{"passages": [{"id": "{"},]}'));
+  expect(error).toMatchObject({
+    message: expect.not.stringContaining('cut off'),
+    hint: expect.stringContaining('comma'),
+  });
+});
+
+test('a printed brief sends no command to the terminal', () => {
+  const project = shop({ 'CLAUDE.md': 'Errors are \u001b[31mred.\n' });
+  expect(project.run('review', '--format', 'prompt').stdout).toContain('Errors are \\u001b[31mred.\n');
+});
+
+test('where nothing loads at every start, a second review reads nothing either', () => {
+  const page = (name) => [`.claude/commands/${name}.md`, `${`Mind the ${name}. `.repeat(1500)}\n`];
+  const project = reviewed(repository(Object.fromEntries(['cart', 'till'].map(page))), []);
+  expect(project.json('review').result).toMatchObject({ passages: [], left: { passages: 1 } });
 });

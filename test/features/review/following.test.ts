@@ -163,3 +163,13 @@ test('a page that no agent loads is followed through a rename', async () => {
     `docs/new.md:5 ${BROKEN}`,
   ]);
 });
+
+test('a count that falls to one has no fix, since its noun would be wrong', async () => {
+  const found = await foundAfter({ 'CLAUDE.md': GUIDE, ...CODE }, usual, { 'modules/till/main.py': null });
+  expect(found).toEqual(['CLAUDE.md:9 There are 2 modules']);
+});
+
+test('a count may be given as text', async () => {
+  const witnesses = () => [{ quote: '2 modules', fact: { paths: 'modules/*/', count: '2' } }];
+  expect(await foundAfter({ 'CLAUDE.md': 'We have 2 modules.\n', ...CODE }, witnesses, {})).toEqual([]);
+});

@@ -98,3 +98,20 @@ test('a file with much to mend is asked about in several requests, and one findi
   expect(project.json('fix', '--agent', agent, '--execute').exit).toBe(0);
   expect([prompts().length, project.findings()]).toEqual([3, []]);
 });
+
+test('an answer of which no edit was taken is asked for again', () => {
+  const project = drifted();
+  const { agent, prompts } = reader(
+    project,
+    [],
+    "return { edits: [{ passage: passages[0].id, old: 'none', new: '' }] };",
+  );
+  for (const times of [1, 2])
+    expect([project.json('fix', '--agent', agent).result.dropped.length, prompts().length]).toEqual([1, times]);
+});
+
+test('when no safe fix is left, fix names the way with a model', () => {
+  const project = drifted();
+  project.run('fix', '--execute');
+  expect(project.run('fix').stdout).toContain('To have a model propose edits: harness-gc fix --agent claude');
+});

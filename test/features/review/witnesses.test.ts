@@ -202,3 +202,13 @@ test("a session's start tells of a broken witness, also after it has kept its br
   project.write({ [LEDGER]: null });
   expect(told()).toBe('');
 });
+
+test('the oldest commit of a shallow clone is not blamed', () => {
+  const project = reviewed(shop());
+  project.commit('Refund', { 'modules/refund/main.py': 'def refund():\n    pass\n' });
+  project.write({ '.git/shallow': `${project.commit('Unrelated')}\n` });
+  expect(project.json('check', '--only', 'stale-statement').findings.map(({ evidence }) => evidence)).toEqual([
+    [{ text: 'new: refund' }],
+    [],
+  ]);
+});

@@ -56,6 +56,11 @@ const claudeReads = (result: object) =>
 const claudeAnswers = (findings: object[], more = {}) =>
   prints({ type: 'result', subtype: 'success', structured_output: { findings }, total_cost_usd: 0.12, ...more });
 const asClaude = (...findings: object[]) => claudeReads({ content: '# Guide' }) + claudeAnswers(findings);
+/** The documentation rule asks for a review too, in another schema. */
+const asReviewer = (code: string) => `
+const passages = [...call.prompt.matchAll(/<passage id="(\\w+)"/g)].map(([, id]) => ({ id, findings: [], witnesses: [] }));
+if (passages.length > 0) console.log(JSON.stringify({ type: 'result', structured_output: { passages }, total_cost_usd: 0.4 }));
+else { ${code} }`;
 const codexRuns = (exit_code: number, aggregated_output = '') =>
   prints({ type: 'item.completed', item: { type: 'command_execution', exit_code, aggregated_output } });
 const codexAnswers = (findings: object[]) =>
@@ -186,7 +191,11 @@ test("Claude Code keeps the user's provider and denials, and none of the grants"
   const kept = { model: 'small', env: { ANTHROPIC_BASE_URL: 'http://127.0.0.1:1' } };
   const permissions = { allow: ['Read'], additionalDirectories: ['/'], deny: ['Read(*.pem)'] };
   project.write({ '../home/.claude/settings.json': `\ufeff${JSON.stringify({ ...kept, permissions, hooks: {} })}` });
-  standIn(project, 'claude', `fs.copyFileSync(call.args.at(-1), process.env.HOME + '/given'); ${asClaude()}`);
+  standIn(
+    project,
+    'claude',
+    `fs.copyFileSync(call.args[call.args.indexOf('--settings') + 1], process.env.HOME + '/given'); ${asClaude()}`,
+  );
   project.run('run', '--agent', 'claude');
   expect(JSON.parse(project.read('../home/given'))).toEqual({ ...kept, permissions: { deny: permissions.deny } });
   project.write({ '../home/.claude/settings.json': '{ oops' });
@@ -241,7 +250,7 @@ test.each([
     'a spent budget',
     'claude',
     `${prints({ type: 'result', subtype: 'error_max_budget_usd', is_error: true })} process.exit(1)`,
-    /Raise --budget/,
+    /Raise the limit: --budget/,
   ],
   ['a hang', 'claude', 'setInterval(() => {}, 1000)', /did not finish in 4 seconds/],
 ])('%s of %s fails the rule, and the built-in findings stay', async (what, name, code, reason) => {
@@ -262,17 +271,28 @@ test('promise 18: the prompt has the rule and the built-in evidence, and no secr
   const { calls } = standIn(
     project,
     'claude',
-    asClaude({ ...GOOD, file: 'CLAUDE.md', line: 1, quote: 'Read `src/old.ts`' }),
+    asReviewer(asClaude({ ...GOOD, file: 'CLAUDE.md', line: 1, quote: 'Read `src/old.ts`' })),
   );
   expect(project.json('run', '--agent', 'claude').findings.map(({ check }) => check)).toEqual(['stale-path']);
-  const [{ prompt }] = calls();
+  const { prompt } = calls().at(-1);
   expect(prompt).toMatch(/Docs behind \[REDACTED.*src\/old.ts was moved to src\/new.ts.*renamed in/s);
   expect(leaks(token(), prompt)).toEqual([]);
 });
 
+test("a rule's review stays within the rule's budget, and the next run goes on", () => {
+  const text = [...'abc'].map((name) => `## ${name}\n\n${`Mind ${name} at all times. `.repeat(250)}\n`).join('\n');
+  const project = withMovedFile([rule('Instruction review', { Tool: 'harness-gc review' })]);
+  project.commit('Grow', { 'CLAUDE.md': text });
+  const { calls } = standIn(project, 'claude', asReviewer(''));
+  const budgets = () => calls().map(({ args }) => args[args.indexOf('--max-budget-usd') + 1]);
+  expect(project.run('run', '--agent', 'claude').stdout).toContain('The budget leaves 1 request for the next run.');
+  expect(budgets()).toEqual(['1', '0.6']);
+  expect([project.run('run', '--agent', 'claude').status, budgets().length]).toEqual([0, 3]);
+});
+
 test('a run without the agent leaves the rule due for one', () => {
   const project = guided(FRESHNESS, { Frequency: 'quarterly' });
-  standIn(project, 'claude', asClaude());
+  standIn(project, 'claude', asReviewer(asClaude()));
   const ran = (...flags: string[]) => project.json('run', '--due', '--execute', ...flags).result.rules.length;
   expect([ran(), ran(), ran('--agent', 'claude'), ran('--agent', 'claude')]).toEqual([1, 0, 1, 0]);
 });

@@ -6,6 +6,7 @@ import { planFixes, withId } from '../../../engine/fix.ts';
 import { findRoot } from '../../../engine/root.ts';
 import { loadReview } from '../../../features/review/index.ts';
 import { extentOf, fixJson, fixSummary } from '../../../report/fix.ts';
+import { withoutControls } from '../../../report/printable.ts';
 import { caveatLines, noteLines } from '../../../report/text.ts';
 import { collectPlan } from '../collect.ts';
 import { collectedOutcome } from '../collected-outcome.ts';
@@ -39,13 +40,14 @@ export async function fixByReader(
   const isIncomplete = report.checks.some(({ status }) => status === 'failed');
   if (format === 'prompt') {
     const brief = repairables.length > 0 ? await mendingBriefOf(context, repairables) : NOTHING_TO_ASK;
-    return { status: isIncomplete ? 'failed' : 'done', render: () => `${brief}\n` };
+    return { status: isIncomplete ? 'failed' : 'done', render: () => `${withoutControls(brief)}\n` };
   }
 
   const agent = agentOptionsOf(invocation, flags);
   const asked = agent && (await editsByAgent(project, repairables, agent));
   invocation.progress.update('Trying the edits');
   const { chosen, dropped } = await verifyEdits(examination, repairables, asked?.items ?? given ?? [], safe);
+  asked?.forgetUnless(chosen);
   const run = { report, chosen, plan: await planFixes(context.snapshot, chosen), notes };
   const paint = painterFor(invocation.output);
   const left = report.findings.filter(({ id }) => !chosen.some((one) => one.id === id));

@@ -4,7 +4,7 @@ import { findRoot } from '../../../engine/root.ts';
 import { loadReview, type Review } from '../../../features/review/index.ts';
 import { findingJson, printJson } from '../../../report/json.ts';
 import type { Paint } from '../../../report/paint.ts';
-import { printable } from '../../../report/printable.ts';
+import { printable, withoutControls } from '../../../report/printable.ts';
 import { findingLines, noteLines, paragraphs, problemLines } from '../../../report/text.ts';
 import { reviewedSentence } from '../../../report/wording.ts';
 import { collectPlan } from '../collect.ts';
@@ -75,7 +75,7 @@ async function list({ cwd }: Invocation, { paths, budget }: ReviewFlags, opened:
         ? printJson(json)
         : format === 'text'
           ? text(paint)
-          : `${chosen.length > 0 ? briefOf(chosen) : nothingDue(opened)}\n`,
+          : `${chosen.length > 0 ? withoutControls(briefOf(chosen)) : nothingDue(opened)}\n`,
   };
 }
 

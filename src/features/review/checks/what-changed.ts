@@ -44,7 +44,9 @@ export async function describeChange(
     return { message, repair: line.change && withValue(claim, ...line.change) };
   }
 
-  const repair = count === fact.count ? undefined : withValue(claim, String(fact.count), String(count));
+  // To or from one, the noun changes too.
+  const isPlain = count !== fact.count && Math.min(count, fact.count) > 1;
+  const repair = isPlain ? withValue(claim, String(fact.count), String(count)) : undefined;
   if ('lines' in fact) {
     const lines = amount(fact.count, 'line');
     return { message: `${lead}: ${fact.in} had ${asCode(fact.lines)} on ${lines}, and now has it on ${count}`, repair };

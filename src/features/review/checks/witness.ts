@@ -102,6 +102,8 @@ async function heirsOf(context: CheckContext, path: string): Promise<readonly st
 /** An old world is read only in the files that make the difference. */
 async function heldIn(world: World, sources: readonly string[], claim: Claim): Promise<boolean> {
   const { fact, wholeWords = false } = claim.entry;
+  // Before the first commit, or the oldest of a shallow clone, every file seems to be absent.
+  if ((await world.list('')).length === 0) return false;
   if (!('paths' in fact)) {
     const counts = await Promise.all(sources.map(async (path) => countIn(await fileIn(world, path), fact, wholeWords)));
     return agrees(

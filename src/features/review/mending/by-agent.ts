@@ -1,5 +1,6 @@
 import type { CheckContext } from '../../../core/check.ts';
 import { groupBy, unique } from '../../../core/collections.ts';
+import type { Finding } from '../../../core/finding.ts';
 import { amount, listed } from '../../../core/text/phrases.ts';
 import type { Project } from '../../../engine/project.ts';
 import { type AgentOptions, type Asked, askAll, KeptAnswers, type Question } from '../agent.ts';
@@ -13,13 +14,15 @@ export async function editsByAgent(
   project: Project,
   repairables: Repairable[],
   options: AgentOptions,
-): Promise<Asked & { items: unknown[] }> {
+): Promise<Asked & { items: unknown[]; forgetUnless(mended: Finding[]): void }> {
   const kept = new KeptAnswers(project, options);
   const answers = new Map<Repairable[], unknown[]>();
   const questions: Question[] = [];
+  const prompts = new Map<Repairable[], string>();
   const requests = await inRequests(project.context, repairables);
   for (const own of requests) {
     const prompt = await mendingBriefOf(project.context, own);
+    prompts.set(own, prompt);
     const earlier = kept.read(prompt);
     const take = async (items: unknown[]): Promise<void> => {
       answers.set(own, items);
@@ -32,7 +35,17 @@ export async function editsByAgent(
   const passages = requests.filter((own) => !answers.has(own)).flat();
   const what = `${amount(passages.length, 'passage')} of ${listed(files, 3)}, with their findings and parts of commits,`;
   const asked = await askAll(project, options, { what, schema: EDITS_SCHEMA, questions });
-  return { ...asked, items: requests.flatMap((own) => answers.get(own) ?? []) };
+  return {
+    ...asked,
+    items: requests.flatMap((own) => answers.get(own) ?? []),
+    // An answer whose every edit was dropped must not stand in the way of a second try.
+    forgetUnless(mended) {
+      const ids = new Set(mended.map(({ id }) => id));
+      for (const [own, prompt] of prompts)
+        if (answers.get(own)?.length && !own.some(({ findings }) => findings.some(({ id }) => ids.has(id))))
+          kept.write(prompt, null);
+    },
+  };
 }
 
 /** One for each file, or several for a file with much to mend. */

@@ -35,7 +35,7 @@ const KINDS: Document['kind'][] = [
   'other',
   'reading',
 ];
-/** For a project in which nothing loads at every start. */
+/** For the first review of a project in which nothing loads at every start. */
 const FALLBACK_BUDGET = 8000;
 
 /**
@@ -67,7 +67,8 @@ export async function queueOf(
   const ordered = withoutTwins(due.flat().sort((a, b) => rankOf(a) - rankOf(b)));
 
   const isUsual = ({ document, why }: Due): boolean => loaded.has(document) || why !== 'never-read';
-  const most = budget ?? (context.scope.paths.length > 0 ? Infinity : loaded.size === 0 ? FALLBACK_BUDGET : undefined);
+  const fallback = loaded.size === 0 && reviews.ledgers.length === 0 ? FALLBACK_BUDGET : undefined;
+  const most = budget ?? (context.scope.paths.length > 0 ? Infinity : fallback);
   const chosen = new Set(most === undefined ? ordered.filter(isUsual) : within(most, ordered));
   return { chosen: [...chosen], left: ordered.filter((one) => !chosen.has(one)), all: documents.flatMap(passagesOf) };
 }
