@@ -18,6 +18,7 @@ import {
 export const CUE_MEANINGS = {
   gone: 'the text says that it is gone',
   past: 'the text may be telling of its absence',
+  denied: 'the text rules it out, which its absence bears out',
   dated: 'it stands in a dated entry',
   example: 'the text gives it as an example',
   sample: 'it stands in sample text',
@@ -30,6 +31,8 @@ export type Cue = keyof typeof CUE_MEANINGS;
 
 /** The negation governs the claim: no mark ends the clause between them, or only other references stand there. */
 const NEGATED = new RegExp(`${NEGATION.source}(?:[^|,:—)]{0,40}|[\\s,§:—]*(?:or|and)?[\\s§]*)$`);
+/** No verb stands between: "never edit X" says that X is there, and "use Y, not X" does not. */
+const DENIED = new RegExp(`${NEGATION.source}(?: of)?[\\s*_]*$`);
 /** An issue or a day: the sentence tells of an event, in whatever language. */
 const EVENT = /(?:^|[\s(])(?:#\d{2,}|20\d\d-\d\d-\d\d)(?![\w-])/;
 const CROSS = /[❌✗✘🚫]/u;
@@ -45,6 +48,7 @@ export function cuesOf(sentence: Sentence): Cue[] {
   const cues: [Cue, boolean][] = [
     ['gone', GONE_AFTER.test(after) || GONE_BEFORE.test(before) || (/\bno $/.test(before) && after.trim() === '')],
     ['past', tellsOfPast(sentence) || isNegated || EVENT.test(own) || CROSS.test(own + lead)],
+    ['denied', isNegated && DENIED.test(before)],
     ['dated', sentence.isDated || DATED.test(sections)],
     ['example', EXAMPLE.test(before) || EXAMPLE.test(lead) || EXAMPLE_SECTION.test(sections)],
     ['sample', CROSS.test(own) && !/[✅✓]/u.test(own)],

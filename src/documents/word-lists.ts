@@ -26,7 +26,7 @@ export const PAST_TENSE = cue(
 export const NEGATION = cue(/\b(?:no|not|never|nor|none|without|cannot|avoid|instead|rather than|\w+n['’]t)\b/);
 /** Of a section that tells of its own time. */
 export const DATED = cue(
-  /\b20\d\d-\d\d-\d\d\b|\bas of\b|\bmigration complete|\bhistorical (?:notes|context|record|bugs)\b|^[# ]*(?:done|completed|change ?log|history)\s*(?:¶|$)/,
+  /\b20\d\d-\d\d-\d\d\b|\bas of\b|\bmigration complete|\bhistorical (?:notes|context|record|bugs)\b|^[# ]*(?:done|completed|change ?log|recent changes|history)\s*(?:¶|$)/,
 );
 export const OPTIONAL = cue(
   /\b(?:(?:if|when|whether|where|unless)\b[^|]{0,60}\b(?:exists?|present|available|found|missing|absent|has (?:one|an?)|there is)|optional(?:ly)?|no such|git-?ignored|untracked|not (?:committed|tracked|checked in|yet)|local[- ]only|(?:look|check) for|falls? back to|temporary|planned|future|proposed|todo|tbd|will (?:be|live))\b/,

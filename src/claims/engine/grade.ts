@@ -21,6 +21,7 @@ const TABLE: Record<Cue | 'none', Record<'untouched' | 'edited' | 'unproven', Gr
   made:      { untouched: 'warning', edited: 'info',    unproven: 'info' },
   elsewhere: { untouched: 'warning', edited: 'info',    unproven: 'info' },
   sample:    { untouched: 'info',    edited: 'info',    unproven: 'info' },
+  denied:    { untouched: 'info',    edited: 'info',    unproven: 'info' },
   dated:     { untouched: 'info',    edited: 'info',    unproven: 'info' },
   gone:      { untouched: 'silent',  edited: 'silent',  unproven: 'silent' },
 };

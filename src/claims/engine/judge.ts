@@ -96,8 +96,9 @@ function evidenceOf(broke: Break | undefined, { verb, evidence = [] }: Fault, { 
   ];
 }
 
+/** Where the fault or its remedy is only a possibility, the remedy is a suggestion and no fix. */
 function fixOf(claim: Claim, { repair, span = claim }: Fault, { severity }: Verdict): Fix | undefined {
-  if (!repair || repair.basis === 'guess') return undefined;
+  if (!repair || repair.basis === 'guess' || severity === 'info') return undefined;
   const { edits = [{ span, text: repair.text }], premises = [] } = repair;
   const isSafe = repair.basis === 'verified' && severity === 'error';
   return edits.length === 0 ? undefined : textFix(claim.document.markdown.file, edits, isSafe, premises);

@@ -9,10 +9,8 @@ import { sentenceAround } from '../../documents/sentence.ts';
 import { GENERATED_PROJECT, IN_PACKAGE, OTHER_TREE, REPOSITORY } from '../../documents/word-lists.ts';
 import type { Block, Markdown } from '../../formats/markdown/markdown.ts';
 import { manifestsOf } from '../versions/manifests.ts';
-import { isQuoted } from './quotation.ts';
+import { isQuoted, type Place } from './quotation.ts';
 import { type Here, leavesHere, runsElsewhere } from './remote-commands.ts';
-
-export type Place = Span & { block: Block; code?: Span | undefined };
 
 const REACH = 600;
 const MOST_EARLIER_BLOCKS = 12;

@@ -1,8 +1,9 @@
 import { memo } from '../../core/memo.ts';
-import type { TextFile } from '../../core/text/text-file.ts';
+import type { Span, TextFile } from '../../core/text/text-file.ts';
 import { CALLOUT, MESSAGE } from '../../documents/word-lists.ts';
 import type { Block, Markdown } from '../../formats/markdown/markdown.ts';
-import type { Place } from './other-place.ts';
+
+export type Place = Span & { block: Block; code?: Span | undefined };
 
 const REACH = 300;
 const PROMPT = /^\s*[$%❯] /m;

@@ -29,8 +29,9 @@ export function chanceDoubt(document: Document, listing: FolderListing, counts: 
   const isLong = counts.named >= LONG_LIST;
   if (counts.omitted > 0 && !(form === 'tree' && isLong)) return 'it never named them all';
   if (parentOf(folder) === '' && folder.startsWith('.')) return "a tool's own folder holds many sorts of thing";
+  if (counts.missing > counts.named && !(isLong && (isIntroduced || form === 'tree')))
+    return 'it now names fewer than half of them';
   if (form === 'tree') return undefined;
-  if (counts.missing > counts.named && !(isLong && isIntroduced)) return 'it now names fewer than half of them';
   if (members.length < LEAST_SHARE * items.length) return 'it lists other things as well';
   const self = document.kind === 'skill' ? parentOf(document.path) : document.path;
   if (isCopyable(document) && parentOf(self) === folder && !isLong)

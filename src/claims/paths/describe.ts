@@ -9,7 +9,7 @@ import { type Facts, isNamedBeside } from './facts.ts';
 import type { Former } from './former.ts';
 import { repairOf } from './repair.ts';
 import { rewrite, type Target } from './rewrite.ts';
-import type { Successor } from './successor.ts';
+import type { Successor } from './step.ts';
 import { isNear } from './twin.ts';
 
 /** What to tell of a missing path, and what should stand in its place. */

@@ -15,7 +15,8 @@ import { heldBefore } from '../engine/authorship.ts';
 import { type Former, findFormer } from './former.ts';
 import { isAmongStrangers } from './neighbours.ts';
 import { looksLikePath, type Missing } from './resolve.ts';
-import { type Successor, successorsIn, type WasNamed } from './successor.ts';
+import type { Successor } from './step.ts';
+import { successorsIn, type WasNamed } from './successor.ts';
 import { findTwin, formerTwin, isNear, type Twin } from './twin.ts';
 
 /** All that is known about a missing reference. */

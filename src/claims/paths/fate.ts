@@ -3,7 +3,8 @@ import type { Evidence } from '../../core/finding.ts';
 import type { Change, Past } from '../../core/history.ts';
 import { decode } from '../../core/text/encoding.ts';
 import { changeEvidence } from '../../documents/evidence.ts';
-import { type Successor, successorsIn, type WasNamed } from './successor.ts';
+import type { Successor } from './step.ts';
+import { successorsIn, type WasNamed } from './successor.ts';
 
 /** What became of a file or folder that the project once had. */
 export interface Fate {

@@ -9,7 +9,7 @@ import { RETIRED_FOLDER, STAND_IN } from '../../documents/word-lists.ts';
 import { isSettings } from '../../formats/source/definitions.ts';
 import { compare, contentAfter, contentBefore } from './content.ts';
 import { MOST_COMPARED, SURELY_ALIKE } from './departures.ts';
-import type { Step } from './successor.ts';
+import type { Step } from './step.ts';
 
 const SURE_SIMILARITY = 90;
 const MOST_STOCK_LINES = 20;

@@ -5,7 +5,7 @@ import type { PathIndex } from '../../core/snapshot/path-index.ts';
 import { contentBefore } from './content.ts';
 import { type Departure, departuresOf, MOST_COMPARED, removedBy } from './departures.ts';
 import { fileMove } from './file-move.ts';
-import type { Step } from './successor.ts';
+import type { Step } from './step.ts';
 
 /** So many files of a folder are followed by their content. */
 const MOST_FOLLOWED = 6;

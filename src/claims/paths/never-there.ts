@@ -35,6 +35,7 @@ export function signsOfUnknown(paths: PathIndex, facts: Facts, tally: Tally): Si
     [TOOL_FOLDER.test(tail) && !isMiscased && !isMisplacedScript, RUN_TIME],
     [isHostPlace(tail) && !isMiscased, ANY_FILE],
     [isCopyable(document) && ((bare && isFolder) || (reference.form === 'tree' && isCommonName(tail))), ANY_FILE],
+    [!facts.startsHere && isBelowRoot(paths, tail), 'its first folder may be the project’s own'],
     [twin && isAbridged(facts, twin.path), `it may be short for ${twin?.path}/`],
   );
   const isShown = (): boolean => {
@@ -56,6 +57,12 @@ export function signsOfUnknown(paths: PathIndex, facts: Facts, tally: Tally): Si
     cues: isUnrun || isSample(facts) || isCaption(facts) ? [...facts.cues, 'sample'] : facts.cues,
     withoutProof: isShown() ? 'warning' : 'info',
   };
+}
+
+/** `shop/src/cart.ts`, written from outside a checkout called `shop`. */
+function isBelowRoot(paths: PathIndex, tail: string): boolean {
+  const [first = '', ...rest] = tail.split('/');
+  return rest.length > 0 && paths.named(first).length === 0 && paths.has(rest.join('/'));
 }
 
 /** It is the whole title of a code block, which shows a file that the reader is about to write. */

@@ -5,19 +5,10 @@ import { memo } from '../../core/memo.ts';
 import type { Reference } from '../../documents/references/reference.ts';
 import { type Judged, judgeClaims } from '../engine/judge.ts';
 import { type PathClaim, path } from '../kinds/path.ts';
-import type { Facts } from './facts.ts';
 import { hasTooManyRenames } from './large-change.ts';
+import type { Stale, Use } from './stale.ts';
 import { surveyOf } from './survey.ts';
 import { aboutWholeFile, withSharedCause } from './whole-file.ts';
-
-/** Which check a reference belongs to. */
-type Use = 'path' | 'link' | 'script';
-
-export interface Stale {
-  use: Use;
-  facts: Facts;
-  observation: Observation;
-}
 
 interface StaleReferences {
   stale: Stale[];

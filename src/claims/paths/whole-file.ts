@@ -3,7 +3,7 @@ import { cuesAround } from '../../documents/cues.ts';
 import type { Document } from '../../documents/document.ts';
 import { wholeFile } from '../../documents/edit.ts';
 import { isSample, mayBeRunTimeFile } from './shape.ts';
-import type { Stale } from './stale-references.ts';
+import type { Stale } from './stale.ts';
 import type { Survey } from './survey.ts';
 import { isMostlyUnknown, isUnknown } from './tally.ts';
 

@@ -1,4 +1,5 @@
 import type { CheckContext } from '../../core/check.ts';
+import { isIgnored } from '../../core/snapshot/ignore-rules.ts';
 import { isShipped } from '../../documents/document.ts';
 import { CONVENTIONAL_TASK } from '../../formats/tasks/invocation.ts';
 import type { Break, Fault } from '../engine/claim.ts';
@@ -21,10 +22,13 @@ export async function faultOf(context: CheckContext, task: Task, broke: Break | 
     ? (meant.find((one) => one.files.includes(source)) ?? (await manifestsOf(context).load(runner)(source.path)))
     : meant[0];
   if (!manifest) return undefined;
+  const isThere = context.snapshot.entry(manifest.path) !== undefined;
+  // What git ignores is made on each machine.
+  if (!isThere && (await isIgnored(context.snapshot, manifest.path, false))) return undefined;
   const loss = broke && source && { ...source, runner, name, change: broke.change };
   const replacement = await replacementFor(context, task, manifest, loss);
   const edit = replacement && rewrite(task, replacement);
-  const fact = context.snapshot.entry(manifest.path)
+  const fact = isThere
     ? `${manifest.path} has no ${runner.noun} "${name}"`
     : `${manifest.path} is gone, and with it the ${runner.noun} "${name}"`;
   const computing = replacement?.isHeir ? undefined : meant.find(({ open }) => open);

@@ -28,6 +28,12 @@ test.each([
     [JOBS, NEW],
     ['warning app/jobs/mail.py'],
   ],
+  [
+    'a short tree far behind',
+    tree(...BRANCH),
+    [JOBS, files(...[...'wxyz'].map((x) => `app/jobs/${x}${x}.py`))],
+    ['info jobs/'],
+  ],
   ['a tree that is open', tree(...BRANCH, '    └── …'), [JOBS, NEW], []],
   ['a tree with a pattern', tree(...BRANCH, '    └── ex*.py'), [JOBS, NEW], []],
   ['a tree that is open on another level', tree(...BRANCH, '└── ...'), [JOBS, NEW], ['warning jobs/']],

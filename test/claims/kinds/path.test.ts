@@ -49,8 +49,8 @@ describe('a line that was written after the break', () => {
     late(DELETED, '- `farm/hens.py`: counts eggs', 'warning farm/hens.py'),
     late(DELETED, '## Removed files\n\n- `farm/hens.py`: counted eggs', 'info farm/hens.py'),
     late(MOVED, 'Eggs are counted in `farm/hens.py`.', 'warning farm/hens.py -> coop/hens.py (review)'),
-    late(MOVED, '`coop/hens.py` vient de `farm/hens.py`.', 'info farm/hens.py -> coop/hens.py (review)'),
-    late(MOVED, 'In #412 we split up `farm/hens.py`.', 'info farm/hens.py -> coop/hens.py (review)'),
+    late(MOVED, '`coop/hens.py` vient de `farm/hens.py`.', 'info farm/hens.py -> coop/hens.py'),
+    late(MOVED, 'In #412 we split up `farm/hens.py`.', 'info farm/hens.py -> coop/hens.py'),
   ]);
 });
 
@@ -139,5 +139,23 @@ describe('a whole file', () => {
   ])('%s, whose paths never existed, has the warnings %j', async (path, warnings) => {
     const grades = await gradesOf(stalePath, [{ ...START, [path]: list(five)['CLAUDE.md'] }]);
     expect(grades.filter((grade) => !grade.startsWith('info'))).toEqual(warnings);
+  });
+});
+
+describe('text that stays true', () => {
+  const history = [files('wood/ash.py', 'wood/elm.py'), gone('wood/ash.py')];
+
+  test.each([
+    ['Use `wood/elm.py`, not `wood/ash.py`.', ['info wood/ash.py']],
+    ['Use `wood/elm.py` instead of `wood/ash.py`.', ['info wood/ash.py']],
+    ['Never edit `wood/ash.py`.', ['error wood/ash.py']],
+    ['## Recent Changes\n\n- Sawing is in `wood/ash.py`.', ['info wood/ash.py']],
+  ])('%s', async (text, expected) => {
+    expect(await gradesOf(stalePath, history, text)).toEqual(expected);
+  });
+
+  test('a path that starts with the name of the checkout is no warning, and has no fix', async () => {
+    const grades = await gradesOf(stalePath, [files('wood/planks/elm.py')], 'See `sawmill/wood/planks/elm.py`.');
+    expect(grades.filter((grade) => !grade.startsWith('info') || grade.endsWith(')'))).toEqual([]);
   });
 });

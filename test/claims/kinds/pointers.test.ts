@@ -41,12 +41,7 @@ test.each([
     ['warning net.py#L3-L4 -> net.py#L23-L24 (review)'],
   ],
   ['were rewritten', TEXT, [source(2), source(2, 'def send_again():\n    wait_for(it)\n')], ['info net.py:3-4']],
-  [
-    'the text does not describe',
-    'Cite as `net.py:3`.',
-    [source(2), source(22)],
-    ['info net.py:3 -> net.py:23 (review)'],
-  ],
+  ['the text does not describe', 'Cite as `net.py:3`.', [source(2), source(22)], ['info net.py:3 -> net.py:23']],
   ['were pointed to anew', TEXT, [source(2), { ...source(22), 'CLAUDE.md': TEXT.replace('3-4', '23-24') }], []],
 ])('lines that %s', async (_, text, history, expected) => {
   expect(await gradesOf(staleLink, history, text)).toEqual(expected);

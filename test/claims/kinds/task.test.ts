@@ -105,3 +105,11 @@ test.each([
     `${severity} verify`,
   ]);
 });
+
+test.each([
+  ['Makefile\n', []],
+  ['*.log\n', ['error bake']],
+])('a manifest that left git, which now ignores %j', async (ignored, expected) => {
+  const history = [{ Makefile: 'bake:\n\ttrue\n' }, { Makefile: null, '.gitignore': ignored }];
+  expect(await gradesOf(staleCommand, history, 'Run `make bake`.')).toEqual(expected);
+});

@@ -49,7 +49,7 @@ const shop = (range: string) => composer({ 'shopware/core': range, 'shopware/tes
 test.each([
   ['never held', 'We use React 17.', BUMP, ['warning 17 -> 19 (review)']],
   ['was edited since', '- React 18', [...BUMP, { 'CLAUDE.md': '- UI: React 18\n' }], ['warning 18 -> 19 (review)']],
-  ['differs in its patch', '- React 18.2.0', [react('18.2.0'), react('18.2.1')], ['info 18.2.0 -> 18.2.1 (review)']],
+  ['differs in its patch', '- React 18.2.0', [react('18.2.0'), react('18.2.1')], ['info 18.2.0 -> 18.2.1']],
   ['is a true minimum', 'We use React 18+.', BUMP, []],
   ['is a point in time', 'Streaming came in React 18.', BUMP, []],
   ['is the subject of its sentence', 'React 18 batches updates.', BUMP, []],
@@ -57,7 +57,7 @@ test.each([
   ['is an argument', 'Run `npm install react@18`.', BUMP, []],
   ['dates a feature', 'Prefer `toSorted` (Node 20+).', [pkg({ engines: { node: '>=22' } })], []],
   ['lies above the minimum', 'Requires Node 24+.', [pkg({ engines: { node: '>=22' } })], []],
-  ['is a standard', 'Ids are UUID v7.', [pkg({ dependencies: { uuid: '^1.0.0' } })], ['info 7 -> 1 (review)']],
+  ['is a standard', 'Ids are UUID v7.', [pkg({ dependencies: { uuid: '^1.0.0' } })], ['info 7 -> 1']],
   [
     'another package of the workspace has',
     'The site uses React 18.',

@@ -100,6 +100,19 @@ test('beside a guide of its own, Claude Code misses a nested AGENTS.md only if i
   expect(project.findings(...ONLY)).toEqual(['api/AGENTS.md:1 warning host-gap Claude Code (review)']);
 });
 
+test('a nested AGENTS.md is not missed if a rule or a chain of links leads to it', () => {
+  const project = repository({
+    'CLAUDE.md': '@AGENTS.md\n',
+    'AGENTS.md': 'Read [the API notes](api/AGENTS.md).\n',
+    'api/AGENTS.md': 'Read [the notes on routes](routes/AGENTS.md).\n',
+    'api/routes/AGENTS.md': 'Version routes.\n',
+    'web/AGENTS.md': 'Use hooks.\n',
+  });
+  expect(project.findings(...ONLY)).toEqual(['web/AGENTS.md:1 warning host-gap Claude Code (review)']);
+  project.write({ '.claude/rules/web.md': '---\npaths: ["web/**"]\n---\nRead web/AGENTS.md first.\n' });
+  expect(project.findings(...ONLY)).toEqual([]);
+});
+
 test('a host whose files were left behind misses nothing, until they are touched again', () => {
   const project = repository({
     'CLAUDE.md': 'A.\n',

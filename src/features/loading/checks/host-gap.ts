@@ -17,7 +17,7 @@ export const hostGap: Check = {
 
 An import, a link, a copy and a generated file all close a gap. So does a path that git ignores, which a script is taken to make.
 
-The fix, for review, adds the import or the link. No file is imported into a guide, or into a file that repeats or contradicts it.`,
+The fix for a warning is for review, and adds the import or the link. No file is imported into a guide, or into a file that repeats or contradicts it.`,
   needs: [],
 
   async find(context) {
@@ -28,6 +28,8 @@ The fix, for review, adds the import or the link. No file is imported into a gui
       misreadInstructions(context),
     ]);
     const files = (await discover(context)).agentFiles.map(({ path }) => path);
-    return outcomeInScope(context, { observations: found.flat(), files, problems: [] }, 'no instruction files');
+    // A gap that may be meant is not closed.
+    const observations = found.flat().map((gap) => (gap.severity === 'info' ? { ...gap, fix: undefined } : gap));
+    return outcomeInScope(context, { observations, files, problems: [] }, 'no instruction files');
   },
 };

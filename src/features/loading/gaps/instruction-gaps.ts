@@ -29,6 +29,8 @@ const LONG_SENTENCE = 40;
 const PAGE_OR_CASE =
   /^docs?\/.*(?:guides?|reference|integrations?)\/|(?:^|\/)assets\/|(?:^|\/)tests?\/.*(?:cases|mock|golden|snapshot)/;
 
+const POINTS_TO_ALL = /(?:nested|nearest|closest|scoped|local|own|its)\W+(?:\w+\W+)?AGENTS\.md/i;
+
 export async function instructionGaps(context: CheckContext): Promise<Observation[]> {
   const starts = (await startsOf(context)).filter(({ isClear }) => isClear);
   const [main] = await parseAll(context, MAIN_FILES);
@@ -154,6 +156,19 @@ function isHandedOut({ snapshot }: CheckContext, folder: string): boolean {
   );
 }
 
+/** Those files to which no chain of mentions leads from the given ones. */
+async function notPointedTo(context: CheckContext, files: string[], from: string[]): Promise<string[]> {
+  const sources = (await parseAll(context, from)).map(({ file }) => file);
+  if (sources.some(({ text }) => POINTS_TO_ALL.test(text))) return [];
+  const reached = files.filter((name) =>
+    sources.some(({ path, text }) =>
+      text.includes(isInside(name, parentOf(path)) ? relativePath(parentOf(path), name) : name),
+    ),
+  );
+  const rest = files.filter((name) => !reached.includes(name));
+  return reached.length === 0 ? rest : notPointedTo(context, rest, reached);
+}
+
 /** One `CLAUDE.md` at the root keeps Claude Code from reading any `AGENTS.md` below it. */
 async function nestedGap(
   context: CheckContext,
@@ -188,14 +203,9 @@ async function nestedGap(
   const [first] = missed;
   if (first === undefined) return undefined;
   const loaded = await parseAll(context, claude.files);
-  const named = await parseAll(context, loaded.some(({ file }) => file.text.includes(SHARED)) ? [SHARED] : []);
-  const texts = [...loaded, ...named].map(({ file }) => file.text);
-  const isPointedTo = (name: string): boolean =>
-    texts.some(
-      (text) =>
-        text.includes(name) || /(?:nested|nearest|closest|scoped|local|own|its)\W+(?:\w+\W+)?AGENTS\.md/i.test(text),
-    );
-  const unnoticed = missed.filter((name) => !isPointedTo(name) && !isHandedOut(context, parentOf(name)));
+  const named = loaded.some(({ file }) => file.text.includes(SHARED)) ? [SHARED] : [];
+  const unnamed = await notPointedTo(context, missed, [...claude.files, ...claudes, ...named]);
+  const unnoticed = unnamed.filter((name) => !isHandedOut(context, parentOf(name)));
   // Where Claude Code has a guide of its own and gets no AGENTS.md anywhere, those files are for other hosts.
   const isApart =
     !hasBridges && loaded.some(isGuide) && !(main && context.snapshot.entry(SHARED) && reaches(main, loaded));
