@@ -50,7 +50,7 @@ export function benchLedger(folder, runs) {
 }
 
 /** With a ledger of this many witnesses, and then a commit that breaks some. */
-export function reviewedClone(source, root, size) {
+function reviewedClone(source, root, size) {
   const env = { PATH: process.env.PATH, HOME: `${root}-home`, HARNESS_GC_STATE: `${root}-state` };
   const options = { cwd: root, env, encoding: 'utf8', maxBuffer: 1 << 30 };
   const git = (...args) =>
