@@ -212,3 +212,14 @@ test('the oldest commit of a shallow clone is not blamed', () => {
     [],
   ]);
 });
+
+test.each([
+  ['src/server.py', []],
+  ['src/server.css', ['CLAUDE.md:1 Flask']],
+])('a short text that a change takes to %s', (heir, expected) => {
+  const project = reviewed(shop({ 'CLAUDE.md': 'We use Flask.\n', 'src/app.py': 'app = Flask()\nrun()\n' }), [
+    { quote: 'Flask', fact: { has: 'Flask(', in: 'src/app.py' } },
+  ]);
+  project.commit('Split', { 'src/app.py': 'run()\n', [heir]: 'web = Flask()\n' });
+  expect(found(project)).toEqual(expected);
+});

@@ -4,10 +4,10 @@ import type { CheckContext } from '../../../core/check.ts';
 import { sole, unique } from '../../../core/collections.ts';
 import { memo } from '../../../core/memo.ts';
 import { isInOwnFolder } from '../../../core/own-folder.ts';
-import { nameOf, parentOf } from '../../../core/paths.ts';
+import { extensionOf, nameOf, parentOf } from '../../../core/paths.ts';
 import { isMarkdown } from '../../../documents/document.ts';
 import { isTest } from '../../../documents/names.ts';
-import { agrees, countIn, type Fact, fileIn, fileToday, globOf, measure, textOf, withGlob } from '../facts.ts';
+import { agrees, countIn, type Fact, fileIn, fileToday, globOf, measure, withGlob } from '../facts.ts';
 import { baseOf } from '../globs.ts';
 import type { Witness } from '../ledger/format.ts';
 import { reviewsOf, type Statement } from '../ledger/reviews.ts';
@@ -16,7 +16,7 @@ import { describeChange, listsMembers, type Now } from './what-changed.ts';
 
 type Claim = Statement<Witness>;
 
-/** A shorter text may turn up in another file by chance. */
+/** A shorter text may turn up by chance in a file of another type. */
 const SHORTEST_FOLLOWED = 10;
 
 /** A statement that a review found true, held to the fact that it rested on. */
@@ -122,11 +122,13 @@ async function heldIn(world: World, sources: readonly string[], claim: Claim): P
 
 /** The change that took the text out of its file put it into another, which still has it. */
 async function hasMovedOn(context: CheckContext, { entry }: Claim, { change, before }: Break): Promise<boolean> {
-  const { fact, wholeWords = false } = entry;
-  if (!('has' in fact) || textOf(fact).length < SHORTEST_FOLLOWED) return false;
+  const { fact, found, wholeWords = false } = entry;
+  if (!('has' in fact)) return false;
+  const types = found.map(extensionOf);
   const takers = change
     .touched()
     .filter((path) => !isMarkdown(path) && !isTest(path) && !isInOwnFolder(path))
+    .filter((path) => fact.has.length >= SHORTEST_FOLLOWED || types.includes(extensionOf(path)))
     .map(
       async (path) =>
         countIn(await fileToday(context, path), fact, wholeWords) > 0 &&
