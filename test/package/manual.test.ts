@@ -97,3 +97,7 @@ test("the README's output is what the command prints", () => {
 test('no link of the manual is dead', () => {
   expect(new Project().findings('-C', CHECKOUT, ...PAGES, 'CONTRIBUTING.md', '--only', 'stale-link')).toEqual([]);
 });
+
+test('the kind that CONTRIBUTING.md shows is the real one', () => {
+  expect(read('CONTRIBUTING.md')).toContain(read('src/claims/kinds/parameter.ts'));
+});
