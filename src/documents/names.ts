@@ -1,6 +1,6 @@
 import { sole } from '../core/collections.ts';
 import { nameOf, parentOf, stemOf } from '../core/paths.ts';
-import { COMMON_NAMES, PLACEHOLDER } from './word-lists.ts';
+import { CASED_PLACEHOLDER, COMMON_NAMES, PLACEHOLDER } from './word-lists.ts';
 
 const MOST_NAMESAKES = 6;
 
@@ -81,8 +81,5 @@ export function isHostPlace(tail: string): boolean {
 
 /** A name that stands for any, such as `path/to/file` or `MyService`. */
 export function isPlaceholder(path: string): boolean {
-  return (
-    PLACEHOLDER.test(path.toLowerCase()) ||
-    /(?:^|\/)(?:[Mm]y|[Yy]our|Foo|Some|New|Example)[A-Z]|Name\b|XX|NN|[a-z]_[XYN]\.|(?:^|\/)[A-Z][A-Z_]+\//.test(path)
-  );
+  return PLACEHOLDER.test(path.toLowerCase()) || CASED_PLACEHOLDER.test(path);
 }

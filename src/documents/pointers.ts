@@ -6,6 +6,7 @@ import { importsOf } from '../formats/markdown/imports.ts';
 import { type Document, isMarkdown } from './document.ts';
 import { referencesOf } from './references/extract.ts';
 import { sentenceAround } from './sentence.ts';
+import { READS, WRITES } from './word-lists.ts';
 
 /** The text files that a document's `@path` lines name. */
 export function importedBy(snapshot: Snapshot, document: Document): string[] {
@@ -13,9 +14,6 @@ export function importedBy(snapshot: Snapshot, document: Document): string[] {
     .filter(({ path }) => isMarkdown(path) || extensionOf(path) === 'txt')
     .flatMap(({ path }) => fileAt(snapshot, document, path) ?? []);
 }
-
-const WRITES = /\b(?:updat|edit|writ|add|append|generat|creat|modif|sav|record|log)\w*\b[^.]*$/i;
-const READS = /\b(?:see|read|refer|consult|follow|load|check|per)\b/i;
 
 /** The Markdown files that a document tells its reader to read. */
 export function readingsOf({ snapshot }: CheckContext, document: Document): string[] {

@@ -1,6 +1,7 @@
 import { memo } from '../core/memo.ts';
 import type { Span } from '../core/text/text-file.ts';
 import type { Block, Markdown } from '../formats/markdown/markdown.ts';
+import { AMENDMENT } from './word-lists.ts';
 
 /** The words around a reference. Code, links and other paths are each one `§`, so that their names are no cue. */
 export interface Sentence {
@@ -17,7 +18,6 @@ export interface Sentence {
 }
 
 const DATED = /^(?:\[[xX]\]|\W*20\d\d-\d\d-\d\d|\W*v\d+\.\d+\.\d+\W*:)/;
-const AMENDMENT = /\*\*(?!Updated|Verified|Reviewed|Checked|Since)\w+ 20\d\d-\d\d-\d\d/;
 const REACH = 400;
 const SENTENCE_END = /(?<!\b(?:e\.g|i\.e|etc|vs|cf|incl))[.!?;](?=[\s*_)]+|$)|[。；]/g;
 

@@ -1,4 +1,5 @@
-// Every list of words about claims is in this file. Before adding to one, ask whether history or structure can decide.
+// Every list of natural-language words about claims is in this file. The keywords of a format stay with its reader.
+// Before adding to a list, ask whether history or structure can decide.
 
 /** For text in lower case: patterns that ignore case take twice as long to compile. */
 const cue = (...alternatives: (RegExp | string)[]): RegExp =>
@@ -24,6 +25,8 @@ export const PAST_TENSE = cue(
   /\b(?:previous(?:ly)?|used to be|was|were|had|old|legacy|stale|extracted|ported|pre-(?!commit|push|merge|flight)\w+)\b/,
 );
 export const NEGATION = cue(/\b(?:no|not|never|nor|none|without|cannot|avoid|instead|rather than|\w+n['’]t)\b/);
+/** In a condition, a negation denies nothing. */
+export const CONDITION = /\b(?:if|when|unless)\b[^,]*$/;
 /** Of a section that tells of its own time. */
 export const DATED = cue(
   /\b20\d\d-\d\d-\d\d\b|\bas of\b|\bmigration complete|\bhistorical (?:notes|context|record|bugs)\b|^[# ]*(?:done|completed|change ?log|recent changes|history)\s*(?:¶|$)/,
@@ -56,6 +59,7 @@ export const GENERATED_PROJECT =
 /** For the text around a package's name, with `◆` in its place: the package is where something lies. */
 export const IN_PACKAGE =
   /(?:^|[\s(])(?:in|inside|within|of|im|dans|en|em|no|nel|в) (?:(?:the|dem|le|el) )?(?:\p{L}+ )?◆|◆(?:['’]s| (?:package|crate|gem|library) | ?(?:の|的|では|中|의))/iu;
+export const CALLED_A_PACKAGE = /◆ (?:package|crate|gem|library)\b|\b(?:package|crate|gem|library|pa[kq]u?ete?) ◆/i;
 export const REPOSITORY = /\brepo(?:s|sitor\w+)?\b|dépôt|репоз|リポジトリ|仓库|저장소/i;
 /** A block quote that opens with a label or a sign is the writer's own remark. */
 export const CALLOUT =
@@ -70,6 +74,9 @@ export const PLACEHOLDER = cue(
   String.raw`path/to|(?:^|[/_.-])(?:foo|bar|baz|qux|xxx+|yyy+|xyz|abc|nnn+|example|sample|something|some|whatever|your|my(?:app|command|module|package|project|service|feature|file|script|tool|test|lib)?|\w*name|path|module|file\d?|new|other|todo)(?=$|[/_.-])`,
   String.raw`(?:^|/)[a-z](?:\.\w+)?$|\[|yyyy|x\.y`,
 );
+export const CASED_PLACEHOLDER =
+  /(?:^|\/)(?:[Mm]y|[Yy]our|Foo|Some|New|Example)[A-Z]|Name\b|XX|NN|[a-z]_[XYN]\.|(?:^|\/)[A-Z][A-Z_]+\//;
+export const SAMPLE_ROOT = /^(?:(?:my|your)[-_]\w[\w-]*|project(?:-name)?)\/$/;
 export const TEMPLATE_FOLDER =
   /^[._]?(?:(?:[\w.-]+[-_.])?templates?|scaffolds?|boilerplates?|starters?|skeletons?|defaults|examples?|samples?)$|\{\{/i;
 export const RECORD_FOLDER =
@@ -87,8 +94,15 @@ export const COMMON_NAMES = new Set(
   setup skill spec src state task tasks test tests todo type types util utils`.split(/\s+/),
 );
 
+// Whether a sentence sends its reader to a page, or has it written.
+
+export const WRITES = /\b(?:updat|edit|writ|add|append|generat|creat|modif|sav|record|log)\w*\b[^.]*$/i;
+export const READS = /\b(?:see|read|refer|consult|follow|load|check|per)\b/i;
+
 // Documents that tell of their own time.
 
+/** A dated remark in bold, unless it says that the text was true on that day. */
+export const AMENDMENT = /\*\*(?!Updated|Verified|Reviewed|Checked|Since)\w+ 20\d\d-\d\d-\d\d/;
 export const RECORD_STATUS =
   /^\W*status\W+(?:\w+ )?(?:complete|done|implemented|shipped|approved|accepted|proposed|draft|planned|superseded|archived|historical|in progress)|\bhistorical (?:document|record|reference|note)|\bkept for histor/im;
 export const PLANNING_HEADING =

@@ -6,7 +6,7 @@ import type { Span } from '../../core/text/text-file.ts';
 import { cuesOf, tellsOfPast } from '../../documents/cues.ts';
 import { commandLinesOf, isShellBlock } from '../../documents/references/command-lines.ts';
 import { sentenceAround } from '../../documents/sentence.ts';
-import { GENERATED_PROJECT, IN_PACKAGE, OTHER_TREE, REPOSITORY } from '../../documents/word-lists.ts';
+import { CALLED_A_PACKAGE, GENERATED_PROJECT, IN_PACKAGE, OTHER_TREE, REPOSITORY } from '../../documents/word-lists.ts';
 import type { Block, Markdown } from '../../formats/markdown/markdown.ts';
 import { manifestsOf } from '../versions/manifests.ts';
 import { isQuoted, type Place } from './quotation.ts';
@@ -20,7 +20,6 @@ const VERSION_OR_COMMIT =
 const ADDRESS =
   /^(?:[\w.-]+@[\w.-]+(?::|$)|\d+(?:\.\d+){3}|[\w.-]+\.(?:internal|lan|corp)\b)|\b(?:git(?:hub|lab|ee)\.com|bitbucket\.org|codeberg\.org)\/[\w.-]+\/[\w.-]+\/?$|\.git$/;
 const PACKAGE = /(?<![\w./@-])(?:@[\w-]+\/)?[A-Za-z][\w-]+(?![\w/-]|\.\w)/g;
-const CALLED_A_PACKAGE = /◆ (?:package|crate|gem|library)\b|\b(?:package|crate|gem|library|pa[kq]u?ete?) ◆/i;
 const SYSTEM_FOLDER = /^(?:opt|srv|var|mnt|home|Users)\//;
 
 /**

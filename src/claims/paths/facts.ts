@@ -10,6 +10,7 @@ import { tailOf } from '../../documents/references/bases.ts';
 import { referencesByBlock } from '../../documents/references/extract.ts';
 import type { Reference } from '../../documents/references/reference.ts';
 import { isMadeByCommand } from '../../documents/references/usage.ts';
+import { SAMPLE_ROOT } from '../../documents/word-lists.ts';
 import { entriesOf, valueAt } from '../../formats/data.ts';
 import { heldBefore } from '../engine/authorship.ts';
 import { type Former, findFormer } from './former.ts';
@@ -148,7 +149,7 @@ function isNamedAsSource({ document: { markdown }, reference: { form, start } }:
 
 /** Its top line is `project/` or `my-app/`. */
 function standsInSampleTree({ parent, path }: Reference): boolean {
-  return parent ? standsInSampleTree(parent) : /^(?:(?:my|your)[-_]\w[\w-]*|project(?:-name)?)\/$/.test(path);
+  return parent ? standsInSampleTree(parent) : SAMPLE_ROOT.test(path);
 }
 
 /** Packages may be named like files: `chart.js`. */
