@@ -8,12 +8,12 @@ export const incompleteList: Check = {
   id: 'incomplete-list',
   category: 'documentation',
   summary: 'A tree, table or list was complete, and now lacks a member.',
-  explanation: `Reads drawn trees, tables and bullet lists of three or more members of one folder (files, folders, modules, skills, commands, subagents, packages), and tables of a program's subcommands. History must show that the list stood there, complete, when the first missing member came.
+  explanation: `Reads drawn trees, tables, bullet lists and the names on a folder's own line, of three or more members of one folder (files, folders, modules, skills, commands, subagents, packages), and tables of a program's subcommands. History must show that the list stood there, complete, when the first missing member came.
 
 - **warning**: members of the same sort have come since, and the file names them nowhere. A long tree may have left out a few from the start.
 - **info**: the list may be a selection: its heading says so, it never was quite complete, it lists other things too, or nothing says which folder it is about. So are bullet lists in pages that are no agent files.
 
-Tests, index files and hidden files are never expected. Lists of the project's root and lists within a sentence are not judged.
+Tests, index files and hidden files are never expected. Lists of the project's root and other lists within a sentence are not judged.
 
 There is no fix, since a new row needs a description. Add the members, or end the list with \`...\` to say that it is open.`,
   needs: [],

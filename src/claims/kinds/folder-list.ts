@@ -8,6 +8,7 @@ import { formerPages } from '../engine/authorship.ts';
 import type { Claim, ClaimKind } from '../engine/claim.ts';
 import { chanceDoubt, selectionDoubt } from '../lists/doubts.ts';
 import { type FolderListing, folderListingsOf } from '../lists/folders.ts';
+import { lineListingsOf } from '../lists/line-listings.ts';
 import { FEWEST_ITEMS, listingsOf } from '../lists/listings.ts';
 import { missingFrom } from '../lists/missing.ts';
 
@@ -57,7 +58,7 @@ export const folderList: ClaimKind<FolderList> = {
     const names = [...newcomers, ...omitted].map(({ name }) => name);
     const counts = { named: members.length, omitted: omitted.length, missing: names.length };
     return {
-      message: `the ${listing.form} of ${listing.folder}/ lacks ${listed(names)}`,
+      message: `the ${listing.form === 'line' ? 'list' : listing.form} of ${listing.folder}/ lacks ${listed(names)}`,
       verb: `${names[0]} was added`,
       evidence: [{ text: `not named in this file: ${names.join(', ')}` }],
       isNeverError: true,
@@ -94,7 +95,9 @@ async function stoodBefore(
   const present = (await change.listBefore(listing.folder)).map((name) => stemOf(name.replace(/\/$/, '')));
   const expected = unique(present.filter((stem) => stems.has(stem)));
   if (expected.length < FEWEST_ITEMS) return false;
-  const lists = (await formerPages(context, document, change)).flatMap(listingsOf);
+  const lists = (await formerPages(context, document, change)).flatMap(
+    listing.form === 'line' ? lineListingsOf : listingsOf,
+  );
   const named = lists
     .map(({ items, isOpen }) => new Set(isOpen ? [] : items.flatMap(({ text }) => text.split(/[/:@ ]/).map(stemOf))))
     .map((names) => expected.filter((stem) => names.has(stem)))

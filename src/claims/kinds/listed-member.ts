@@ -20,7 +20,7 @@ export const listedMember: ClaimKind<ListedMember> = {
     const listings = folderListingsOf(snapshot.paths)(document).filter(({ form }) => form !== 'tree');
     return listings.flatMap((listing) =>
       listing.entries
-        .filter(({ item, prefix }) => prefix === '' && isSetOff(document, item))
+        .filter(({ item, prefix }) => prefix === '' && (listing.form === 'line' || isSetOff(document, item)))
         // One that is elsewhere in the project may be listed here for what it does.
         .filter(({ name }) => foldersWith(snapshot.paths)(name).length === 0)
         .filter(({ name }) => !exists(snapshot, childOf(listing.folder, name)))
@@ -46,7 +46,7 @@ export const listedMember: ClaimKind<ListedMember> = {
     if (await isIgnored(snapshot, childOf(folder, name), false)) return undefined;
     const extension = extensionOf(name);
     const isLikeTheRest = extension !== '' && members.filter((path) => extensionOf(path) === extension).length >= 2;
-    const isOwn = document.standing.is === 'own' && !isPlaceholder(name);
+    const isOwn = document.standing.is === 'own' && listing.form !== 'line' && !isPlaceholder(name);
     return {
       message: `${name} is listed with the members of ${folder}/, which has none of that name`,
       verb: 'removed',

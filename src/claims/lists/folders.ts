@@ -6,6 +6,7 @@ import type { Document } from '../../documents/document.ts';
 import { isForeign } from '../../documents/provenance.ts';
 import { basesOf, tailOf } from '../../documents/references/bases.ts';
 import type { Reference } from '../../documents/references/reference.ts';
+import { lineListingsOf } from './line-listings.ts';
 import { FEWEST_ITEMS, type Item, type Listing, listingsOf } from './listings.ts';
 
 /** An item, read as the name of something in a folder. */
@@ -33,11 +34,15 @@ const WORD = /[\p{L}\d_-]+(?:\.[\w-]+)*/gu;
 const SEGMENT = /(?<=[/`]\.?)[\p{L}\d_-][\p{L}\d_.-]*(?=[/`])/gu;
 
 export const folderListingsOf = memo((paths: PathIndex) =>
-  memo((document: Document): FolderListing[] =>
-    document.standing.is === 'own' || document.standing.is === 'secondary'
-      ? listingsOf(document.markdown).flatMap((listing) => withFolder(paths, document, listing) ?? [])
-      : [],
-  ),
+  memo((document: Document): FolderListing[] => {
+    if (document.standing.is !== 'own' && document.standing.is !== 'secondary') return [];
+    const [blocks = [], lines = []] = [listingsOf, lineListingsOf].map((read) =>
+      read(document.markdown).flatMap((listing) => withFolder(paths, document, listing) ?? []),
+    );
+    // Beside a fuller listing of its folder, a line is a summary.
+    const listed = new Set(blocks.map(({ folder }) => folder));
+    return [...blocks, ...lines.filter(({ folder }) => !listed.has(folder))];
+  }),
 );
 
 /** What a name stands for in a folder: `lexer` may be `lexer/` and `lexer.rs` at once. */
@@ -59,7 +64,7 @@ function withFolder(paths: PathIndex, document: Document, listing: Listing): Fol
     .filter(({ found }) => found.length >= needed);
 
   const named = fits.filter(({ folder }) => prefix !== '' || introduces(document, listing, folder));
-  const candidates = named.length > 0 || listing.parent?.parent ? named : fits;
+  const candidates = named.length > 0 || listing.parent?.parent || listing.form === 'line' ? named : fits;
   const most = Math.max(0, ...candidates.map(({ found }) => found.length));
   const best = candidates.filter(({ found }) => found.length === most);
   const written = childOf(pathOf(listing.parent), prefix).replace(/\/$/, '');
@@ -69,7 +74,11 @@ function withFolder(paths: PathIndex, document: Document, listing: Listing): Fol
     sole(best.filter(({ folder }) => isInside(folder, parentOf(document.path))));
   if (!fit || (named.length === 0 && fit.found.length === FEWEST_ITEMS)) return undefined;
   const members = unique(fit.found.flatMap(({ name }) => membersNamed(paths, fit.folder, name)));
-  return { ...listing, folder: fit.folder, entries, members, isIntroduced: introduces(document, listing, fit.folder) };
+  // In any language, "e.g." and "etc." are words at the ends of a line that name no member.
+  const ends = listing.form === 'line' ? [listing.items[0], listing.items.at(-1)] : [];
+  const isOpen = listing.isOpen || ends.some((end) => !fit.found.some(({ item }) => item === end));
+  const isIntroduced = introduces(document, listing, fit.folder);
+  return { ...listing, folder: fit.folder, entries, members, isOpen, isIntroduced };
 }
 
 /** The items that are written with the same folders before them, each name once. */
@@ -99,8 +108,12 @@ function pathOf(entry: Reference | undefined): string {
   return entry ? childOf(pathOf(entry.parent), tailOf(entry.path)) : '';
 }
 
-function introduces({ markdown: { file }, path }: Document, { parent, lead, items }: Listing, folder: string): boolean {
-  if (parent?.parent) return nameOf(tailOf(parent.path)) === nameOf(folder);
+function introduces(
+  { markdown: { file }, path }: Document,
+  { form, parent, lead, items }: Listing,
+  folder: string,
+): boolean {
+  if (parent && (parent.parent || form === 'line')) return nameOf(tailOf(parent.path)) === nameOf(folder);
   const around = [parent, lead, items[0]?.block.heading].map((span) => (span ? file.slice(span).toLowerCase() : ''));
   // A long paragraph has the word "agents" by chance, so there only a path counts.
   const words = around.flatMap((text) => text.match(text.length > LONGEST_TITLE ? SEGMENT : WORD) ?? []);

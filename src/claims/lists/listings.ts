@@ -13,11 +13,11 @@ export interface Item extends Span {
   code?: Span | undefined;
 }
 
-/** One column of a table, one level of a bullet list, or one branch of a drawn tree. */
+/** One column of a table, one level of a bullet list, one branch of a drawn tree, or the names on a folder's line. */
 export interface Listing {
-  form: 'tree' | 'table' | 'list';
+  form: 'tree' | 'table' | 'list' | 'line';
   items: Item[];
-  /** The line of a tree under which the items hang. */
+  /** The line of a tree under which the items hang, or the folder that they follow. */
   parent: Reference | undefined;
   /** The text that introduces it. */
   lead: Block | undefined;

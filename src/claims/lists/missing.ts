@@ -20,7 +20,9 @@ export function missingFrom(
   const { text } = document.markdown.file;
   const stems = new Set(members.map(stemOf));
   const isLike = likenessTo(paths, members);
-  const isByStem = listing.form !== 'tree' && listing.entries.some(({ item }) => !/\.\w+$|\/$/.test(item.text));
+  const line = listing.form === 'line' ? listing.parent : undefined;
+  const isByStem =
+    !line && listing.form !== 'tree' && listing.entries.some(({ item }) => !/\.\w+$|\/$/.test(item.text));
 
   function isMentioned(name: string, needsMark: boolean): boolean {
     for (let at = text.indexOf(name); at !== -1; at = text.indexOf(name, at + 1)) {
@@ -33,12 +35,14 @@ export function missingFrom(
     return false;
   }
 
+  const wordsOnLine = new Set(line && text.slice(line.end, line.block.end).match(/[\w-]+/g));
   const missing: string[] = [];
   for (const path of paths.children(listing.folder)) {
     if (stems.has(stemOf(path)) || path === document.path || !isLike(path)) continue;
     const isFolder = paths.hasFolder(path);
     // The verb "search" does not mention `search/`, unless the list itself is made of such bare words.
     if (isByStem ? isMentioned(stemOf(path), false) : isMentioned(nameOf(path), isFolder)) continue;
+    if (line && (wordsOnLine.has(stemOf(path)) || isMentioned(stemOf(path), true))) continue;
     if (missing.push(nameOf(path) + (isFolder ? '/' : '')) > 2 * members.length) return undefined;
   }
   return missing;
