@@ -1,6 +1,7 @@
 import type { Check } from '../../core/check.ts';
 import { judgeKind } from '../engine/judge.ts';
 import { outcomeOfKinds } from '../engine/outcome.ts';
+import { copiedVersion } from '../kinds/copied-version.ts';
 import { ownVersion } from '../kinds/own-version.ts';
 import { version } from '../kinds/version.ts';
 
@@ -8,7 +9,7 @@ export const staleVersion: Check = {
   id: 'stale-version',
   category: 'documentation',
   summary: 'The instructions state a version that the project contradicts.',
-  explanation: `Holds statements such as "Node.js 18+", "Laravel 10" and "PHP 8.2, 8.3" against the manifests of npm, Python, Go, Rust, Composer, Ruby, Maven, Gradle, .NET, Swift, Dart, Elixir, Zig, CMake and Terraform, against toolchain files such as \`.tool-versions\`, and against the images of Dockerfiles and Compose. In a workspace, any package that agrees is enough. A stated minimum is wrong only if the project refuses it.
+  explanation: `Holds statements such as "Node.js 18+", "Laravel 10" and "PHP 8.2, 8.3" against the manifests of npm, Python, Go, Rust, Composer, Ruby, Maven, Gradle, .NET, Swift, Dart, Elixir, Zig, CMake and Terraform, against toolchain files such as \`.tool-versions\`, and against the images of Dockerfiles and Compose. In a workspace, any package that agrees is enough. A stated minimum is wrong only if the project refuses it. An entry in a code block counts if a manifest had the very same requirement while it stood there.
 
 The project's own version counts where it follows the project's name or a label ("Current version: 1.2.0"), or stands on a line that held the version before it. "Added in 1.2.0" and an account of an upgrade stay true, and are passed over.
 
@@ -19,5 +20,10 @@ The project's own version counts where it follows the project's name or a label 
 The fix, for review, writes the manifest's version. A list of versions has none.`,
   needs: [],
 
-  find: (context) => outcomeOfKinds(context, [judgeKind(context, version), judgeKind(context, ownVersion)]),
+  find: (context) =>
+    outcomeOfKinds(context, [
+      judgeKind(context, version),
+      judgeKind(context, ownVersion),
+      judgeKind(context, copiedVersion),
+    ]),
 };

@@ -28,7 +28,10 @@ interface Arrival {
 
 export const folderList: ClaimKind<FolderList> = {
   extract(document, { snapshot: { paths } }) {
-    const byFolder = groupBy(folderListingsOf(paths)(document), ({ folder }) => folder);
+    const byFolder = groupBy(
+      folderListingsOf(paths)(document).filter(({ members }) => members.length >= FEWEST_ITEMS),
+      ({ folder }) => folder,
+    );
     return [...byFolder].flatMap(([folder, listings]) => {
       const [listing] = listings.sort((a, b) => b.members.length - a.members.length);
       const mark = listing?.parent ?? listing?.items[0];

@@ -1,4 +1,4 @@
-import { childOf, extensionOf, stemOf } from '../../core/paths.ts';
+import { childOf, extensionOf, isInside, stemOf } from '../../core/paths.ts';
 import { isIgnored } from '../../core/snapshot/ignore-rules.ts';
 import { exists } from '../../core/snapshot/locate.ts';
 import type { Document } from '../../documents/document.ts';
@@ -6,7 +6,8 @@ import { neverEvidence } from '../../documents/evidence.ts';
 import { isPlaceholder } from '../../documents/names.ts';
 import type { Claim, ClaimKind } from '../engine/claim.ts';
 import { type FolderListing, folderListingsOf, foldersWith } from '../lists/folders.ts';
-import type { Item } from '../lists/listings.ts';
+import { FEWEST_ITEMS, type Item } from '../lists/listings.ts';
+import { isCompound } from '../symbols/mentions.ts';
 
 /** A bare name in a table or list of one folder's members. The other items tell where it should be. */
 interface ListedMember extends Claim {
@@ -20,9 +21,8 @@ export const listedMember: ClaimKind<ListedMember> = {
     const listings = folderListingsOf(snapshot.paths)(document).filter(({ form }) => form !== 'tree');
     return listings.flatMap((listing) =>
       listing.entries
-        .filter(({ item, prefix }) => prefix === '' && (listing.form === 'line' || isSetOff(document, item)))
-        // One that is elsewhere in the project may be listed here for what it does.
-        .filter(({ name }) => foldersWith(snapshot.paths)(name).length === 0)
+        .filter(({ item, prefix }) => prefix === '' && (isSetOff(document, item) || isNameOnLine(listing, item)))
+        .filter(({ name }) => !foldersWith(snapshot.paths)(name).includes(listing.folder))
         .filter(({ name }) => !exists(snapshot, childOf(listing.folder, name)))
         .map(({ item: { start, end, block, code }, name }) => ({ start, end, block, code, document, name, listing })),
     );
@@ -44,11 +44,20 @@ export const listedMember: ClaimKind<ListedMember> = {
   async describe({ name, listing, document }, broke, { snapshot, history }) {
     const { folder, members, entries, isIntroduced } = listing;
     if (await isIgnored(snapshot, childOf(folder, name), false)) return undefined;
+    const namesakes = foldersWith(snapshot.paths)(name);
+    const isShort = members.length < FEWEST_ITEMS;
+    if ((namesakes.length > 0 || isShort) && (!broke || broke.story === 'late')) return undefined;
+    const hasMoved =
+      namesakes.length > 0 &&
+      broke?.change.added().some((path) => path.split('/').some((part) => part === name || stemOf(part) === name));
+    // One that has moved may be listed for what it does, unless the list says where it is.
+    if (hasMoved && (!isIntroduced || folder === '' || namesakes.some((other) => isInside(other, folder))))
+      return undefined;
     const extension = extensionOf(name);
     const isLikeTheRest = extension !== '' && members.filter((path) => extensionOf(path) === extension).length >= 2;
     const isOwn = document.standing.is === 'own' && listing.form !== 'line' && !isPlaceholder(name);
     return {
-      message: `${name} is listed with the members of ${folder}/, which has none of that name`,
+      message: `${name} is listed with the members of ${folder || '.'}/, which has none of that name`,
       verb: 'removed',
       evidence: broke ? [] : [neverEvidence(history.absence === undefined)],
       withoutProof:
@@ -58,6 +67,11 @@ export const listedMember: ClaimKind<ListedMember> = {
     };
   },
 };
+
+/** After a folder, a few plain words may be its topics. */
+function isNameOnLine({ form, members }: FolderListing, { text }: Item): boolean {
+  return form === 'line' && (members.length >= FEWEST_ITEMS || isCompound(text));
+}
 
 /** A plain word in a table may mean something else than the file that shares its name. */
 function isSetOff({ markdown }: Document, { start, text }: Item): boolean {

@@ -53,7 +53,11 @@ function membersNamed(paths: PathIndex, folder: string, name: string): string[] 
 
 function withFolder(paths: PathIndex, document: Document, listing: Listing): FolderListing | undefined {
   const entries = entriesOf(listing.items);
-  const needed = Math.max(FEWEST_ITEMS, Math.ceil(listing.items.length * LEAST_SHARE));
+  // A short list that has lost a member is still known by the rest, and a line by the folder that opens it.
+  const needed =
+    listing.form === 'line'
+      ? Math.ceil(listing.items.length / 2)
+      : Math.max(FEWEST_ITEMS - Number(listing.form !== 'tree'), Math.ceil(listing.items.length * LEAST_SHARE));
   if (entries.length < needed) return undefined;
   const prefix = entries[0]?.prefix ?? '';
   // A folder that has enough of the names has one of the rarest, so `index.ts` never brings in a thousand folders.
@@ -72,7 +76,10 @@ function withFolder(paths: PathIndex, document: Document, listing: Listing): Fol
     sole(best) ??
     sole(best.filter(({ folder }) => basesOf(document).some((base) => joinPath(base, written) === folder))) ??
     sole(best.filter(({ folder }) => isInside(folder, parentOf(document.path))));
-  if (!fit || (named.length === 0 && fit.found.length === FEWEST_ITEMS)) return undefined;
+  if (!fit) return undefined;
+  const home = parentOf(document.path);
+  const isNear = home !== '' && parentOf(fit.folder) === home;
+  if (named.length === 0 && fit.found.length <= FEWEST_ITEMS && !isNear) return undefined;
   const members = unique(fit.found.flatMap(({ name }) => membersNamed(paths, fit.folder, name)));
   // In any language, "e.g." and "etc." are words at the ends of a line that name no member.
   const ends = listing.form === 'line' ? [listing.items[0], listing.items.at(-1)] : [];

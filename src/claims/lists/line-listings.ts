@@ -2,7 +2,7 @@ import { memo } from '../../core/memo.ts';
 import { referencesOf } from '../../documents/references/extract.ts';
 import type { Reference } from '../../documents/references/reference.ts';
 import type { Markdown } from '../../formats/markdown/markdown.ts';
-import { FEWEST_ITEMS, type Item, type Listing } from './listings.ts';
+import type { Item, Listing } from './listings.ts';
 
 const LONGEST = 1000;
 const BRACKETS = /[(（][^()（）]*[)）]/g;
@@ -29,7 +29,7 @@ export const lineListingsOf = memo((markdown: Markdown): Listing[] =>
     ];
     return runs
       .map(({ run, index }) => itemsOf(run, parent.end + index, parent))
-      .filter(({ length }) => length >= FEWEST_ITEMS)
+      .filter(({ length }) => length > 1)
       .map((items) => ({ form: 'line', items, parent, lead: undefined, isOpen: /\.\.\.|…/.test(text) }));
   }),
 );

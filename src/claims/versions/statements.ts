@@ -20,6 +20,8 @@ export interface Statement extends Claim {
   isListed: boolean;
   /** Its sentence goes on with words that may say anything of it. */
   isLoose: boolean;
+  /** It opens such a sentence, which may then be about the release itself. */
+  isTopic: boolean;
 }
 
 const NUMBER =
@@ -50,7 +52,13 @@ export function statementsOf(document: Document, isKnown: (key: string) => boole
         unique(versions.map(String)).length < 3 || (majors.length === 1 && majors[0] !== 0 && !isCopyable(document))
       );
     })
-    .flat(2);
+    .flatMap((same) => withoutReleaseNotes(same.flat()));
+}
+
+/** "Rails 7 shop for tea" is about the project if the document gives that version as its own elsewhere. */
+function withoutReleaseNotes(same: Statement[]): Statement[] {
+  const own = new Set(same.filter(({ isLoose }) => !isLoose).map(({ version }) => String(version)));
+  return same.filter(({ isTopic, version }) => !isTopic || own.has(String(version)));
 }
 
 function byProduct(lists: Statement[][]): Iterable<Statement[][]> {
@@ -104,7 +112,8 @@ function listsIn(document: Document, block: Block, isKnown: (key: string) => boo
     // "React 18 added hooks" is about the release.
     const isSubject =
       sentence.before.trim().split(' ').length <= product.split(' ').length + Number(/ v$/.test(sentence.before));
-    if (datesFeature(sentence, isMinimum) || (isLoose && isSubject)) return [];
+    const isTopic = isLoose && isSubject;
+    if (datesFeature(sentence, isMinimum) || (isTopic && (isMinimum || /^ \w+(?:ed|s)\b/.test(after)))) return [];
     const isListed = run.length > 1;
     return [
       spans.map((number) => {
@@ -113,7 +122,19 @@ function listsIn(document: Document, block: Block, isKnown: (key: string) => boo
           number.start -
           (/(?:v|go)$/.exec(file.text.slice(Math.max(number.start - 2, 0), number.start))?.[0].length ?? 0);
         const version = parseVersion(file.slice(number));
-        return { start, end: number.end, number, document, block, product, version, isMinimum, isListed, isLoose };
+        return {
+          start,
+          end: number.end,
+          number,
+          document,
+          block,
+          product,
+          version,
+          isMinimum,
+          isListed,
+          isLoose,
+          isTopic,
+        };
       }),
     ];
   });

@@ -15,6 +15,25 @@ test.each([
   ['is in another folder', list('.py'), [{ ...JOBS, 'tools/archive.py': 'd\n' }], []],
   ['has no extension, and was removed', list(''), REMOVED, ['warning archive']],
   ['has no extension, and never was a file', list(''), [JOBS], []],
+  [
+    'was removed, and has a namesake',
+    list(''),
+    [{ ...REMOVED[0], 'web/archive.py': 'e\n' }, REMOVED[1]],
+    ['warning archive'],
+  ],
+  ['moved deeper into its folder', list(''), [REMOVED[0], { ...REMOVED[1], 'jobs/old/archive.py': 'd\n' }], []],
+  ['was one of three', '## In `jobs/`\n\n- `mail`: a\n- `bill`: b\n- `archive`: c', REMOVED, ['warning archive']],
+  ['follows its folder on one line', '- `jobs/`: mail, bill, sweep, archive', REMOVED, ['warning archive']],
+  ['may be a topic of its folder', '- `jobs/`: mail, archive', REMOVED, []],
+  [
+    'moved out of the folder on its line',
+    '- `jobs/`: mail, TaxRun',
+    [
+      { ...JOBS, 'jobs/TaxRun.py': 't\n' },
+      { 'jobs/TaxRun.py': null, 'tax/TaxRun.py': 't\n' },
+    ],
+    ['warning TaxRun'],
+  ],
   ['is a plain word', list('', ''), REMOVED, []],
 ])('a listed name that %s', async (_, text, history, expected) => {
   expect(await gradesOf(stalePath, history, text)).toEqual(expected);
