@@ -1,3 +1,4 @@
+import { groupBy } from '../../core/collections.ts';
 import { childOf, extensionOf, isInside, stemOf } from '../../core/paths.ts';
 import { isIgnored } from '../../core/snapshot/ignore-rules.ts';
 import { exists } from '../../core/snapshot/locate.ts';
@@ -12,6 +13,8 @@ import { isCompound } from '../symbols/mentions.ts';
 /** A bare name in a table or list of one folder's members. The other items tell where it should be. */
 interface ListedMember extends Claim {
   name: string;
+  /** With its marks, such as a final `/`. */
+  written: string;
   listing: FolderListing;
 }
 
@@ -19,13 +22,24 @@ export const listedMember: ClaimKind<ListedMember> = {
   extract(document, { snapshot }) {
     // The entries of a tree, links and longer paths say where they are, so they are judged as paths.
     const listings = folderListingsOf(snapshot.paths)(document).filter(({ form }) => form !== 'tree');
-    return listings.flatMap((listing) =>
+    const claims = listings.flatMap((listing) =>
       listing.entries
         .filter(({ item, prefix }) => prefix === '' && (isSetOff(document, item) || isNameOnLine(listing, item)))
         .filter(({ name }) => !foldersWith(snapshot.paths)(name).includes(listing.folder))
         .filter(({ name }) => !exists(snapshot, childOf(listing.folder, name)))
-        .map(({ item: { start, end, block, code }, name }) => ({ start, end, block, code, document, name, listing })),
+        .map(({ item: { start, end, block, code, text }, name }) => ({
+          start,
+          end,
+          block,
+          code,
+          document,
+          name,
+          written: text,
+          listing,
+        })),
     );
+    // Two columns of a row may give the same name.
+    return [...groupBy(claims, ({ block, name }) => `${block.start} ${name}`).values()].flatMap(([one]) => one ?? []);
   },
 
   async holds({ name, listing }, world) {
@@ -41,18 +55,23 @@ export const listedMember: ClaimKind<ListedMember> = {
     return brokenBy ? { brokenBy } : { paths: [] };
   },
 
-  async describe({ name, listing, document }, broke, { snapshot, history }) {
+  async describe({ name, written, listing, document }, broke, { snapshot, history }) {
     const { folder, members, entries, isIntroduced } = listing;
     if (await isIgnored(snapshot, childOf(folder, name), false)) return undefined;
     const namesakes = foldersWith(snapshot.paths)(name);
     const isShort = members.length < FEWEST_ITEMS;
-    if ((namesakes.length > 0 || isShort) && (!broke || broke.story === 'late')) return undefined;
+    // A command that became a skill is still called by its name, so here only the name of a file counts.
+    const isFileName = /\.\w+$|\/$/.test(written) || (listing.form === 'line' && isCompound(name));
+    if ((namesakes.length > 0 || isShort) && (!isFileName || !broke || broke.story === 'late')) return undefined;
     const hasMoved =
       namesakes.length > 0 &&
       broke?.change.added().some((path) => path.split('/').some((part) => part === name || stemOf(part) === name));
     // One that has moved may be listed for what it does, unless the list says where it is.
-    if (hasMoved && (!isIntroduced || folder === '' || namesakes.some((other) => isInside(other, folder))))
-      return undefined;
+    const saysWhere =
+      folder === ''
+        ? entries.every(({ item }) => item.text.endsWith('/'))
+        : isIntroduced && !namesakes.some((other) => isInside(other, folder));
+    if (hasMoved && !saysWhere) return undefined;
     const extension = extensionOf(name);
     const isLikeTheRest = extension !== '' && members.filter((path) => extensionOf(path) === extension).length >= 2;
     const isOwn = document.standing.is === 'own' && listing.form !== 'line' && !isPlaceholder(name);
@@ -64,6 +83,7 @@ export const listedMember: ClaimKind<ListedMember> = {
         isOwn && isIntroduced && isLikeTheRest && members.length >= 0.75 * entries.length ? 'warning' : undefined,
       // What it was named for may live on in another file.
       isNeverError: true,
+      decisiveCues: ['optional'],
     };
   },
 };

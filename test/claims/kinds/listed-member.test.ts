@@ -17,12 +17,12 @@ test.each([
   ['has no extension, and never was a file', list(''), [JOBS], []],
   [
     'was removed, and has a namesake',
-    list(''),
+    list('.py'),
     [{ ...REMOVED[0], 'web/archive.py': 'e\n' }, REMOVED[1]],
-    ['warning archive'],
+    ['warning archive.py'],
   ],
   ['moved deeper into its folder', list(''), [REMOVED[0], { ...REMOVED[1], 'jobs/old/archive.py': 'd\n' }], []],
-  ['was one of three', '## In `jobs/`\n\n- `mail`: a\n- `bill`: b\n- `archive`: c', REMOVED, ['warning archive']],
+  ['was one of three bare names', '## In `jobs/`\n\n- `mail`: a\n- `bill`: b\n- `archive`: c', REMOVED, []],
   ['follows its folder on one line', '- `jobs/`: mail, bill, sweep, archive', REMOVED, ['warning archive']],
   ['may be a topic of its folder', '- `jobs/`: mail, archive', REMOVED, []],
   [
@@ -33,6 +33,22 @@ test.each([
       { 'jobs/TaxRun.py': null, 'tax/TaxRun.py': 't\n' },
     ],
     ['warning TaxRun'],
+  ],
+  [
+    'left the root',
+    '- **api/**: a\n- **web/**: b\n- **cli/**: c',
+    [
+      { 'api/a.py': 'a', 'web/b.py': 'b', 'cli/c.py': 'c' },
+      { 'cli/c.py': null, 'all/cli/c.py': 'c' },
+    ],
+    ['warning cli/'],
+  ],
+  ['lives on as a skill', list(''), [REMOVED[0], { ...REMOVED[1], 'skills/archive/SKILL.md': 'd\n' }], []],
+  [
+    'was one of three folders',
+    '## In `app/`\n\n- **api/**: a\n- **web/**: b\n- **cli/**: c',
+    [{ 'app/api/a.py': 'a', 'app/web/b.py': 'b', 'app/cli/c.py': 'c' }, { 'app/cli/c.py': null }],
+    ['warning cli/'],
   ],
   ['is a plain word', list('', ''), REMOVED, []],
 ])('a listed name that %s', async (_, text, history, expected) => {
