@@ -79,7 +79,7 @@ export function findingJson(finding: Finding): FindingJson {
 }
 
 /** All or none: a masked edit would write its mask into the file, and half a fix is worse than none. */
-function editsOf({ fix }: Finding): TextEdit[] | undefined {
+export function editsOf({ fix }: Pick<Finding, 'fix'>): TextEdit[] | undefined {
   const isSecret = (text: string): boolean => redact(text) !== text || hasUnknownSecret(text);
   return fix?.edits?.some(({ file, text }) => isSecret(file) || isSecret(text)) ? undefined : fix?.edits;
 }

@@ -9,7 +9,7 @@ import { eachLine } from '../../src/core/text/log-lines.ts';
 import { applySavedPlan } from '../../src/engine/apply.ts';
 import { undoRun } from '../../src/engine/undo.ts';
 import { planSync } from '../../src/features/crewhaus/knowledge/knowledge.ts';
-import { openSite } from '../../src/features/crewhaus/retention/harness.ts';
+import { openLocation } from '../../src/features/crewhaus/retention/harness.ts';
 import { planSweep } from '../../src/features/crewhaus/retention/sweep.ts';
 import { planRetirement } from '../../src/features/crewhaus/retire/retire.ts';
 import { planHousekeeping } from '../../src/features/twining/housekeeping/plan.ts';
@@ -173,7 +173,7 @@ test('CrewHaus: no slip crashes a plan, and none but one in the pins costs a pin
     project.write({ ...files, ...damage });
     const sweep = await unlessRefused(() => planSweep({ ...options, action: 'sweep' }));
     if (project.read('.crewhaus/retention.json').includes(idOf('1'))) expect(sweep?.plan.operations ?? []).toEqual([]);
-    await planSync(await openSite(options), {
+    await planSync(await openLocation(options), {
       harnesses: [''],
       shared: project.path('store'),
       pushes: true,

@@ -5,6 +5,7 @@ import { isAbsolute } from 'node:path';
 import { messageOf, UserError } from '../../core/errors.ts';
 import { redact } from '../../core/secrets/redact.ts';
 import { StateStore } from '../../core/state.ts';
+import { editsOf } from '../../report/json.ts';
 import { Clone } from '../../system/git/clones.ts';
 import { openRepository } from '../../system/git/repository.ts';
 import type { Answer, Job } from './result.ts';
@@ -100,7 +101,7 @@ async function checked(
   const { project, report } = await openAndExamine(options);
   const findings = report.findings.map(({ fix, ...finding }) => ({
     ...finding,
-    fix: fix && { safety: fix.safety, operations: [], premises: [] },
+    fix: fix && { safety: fix.safety, operations: [], premises: [], edits: editsOf({ fix }) },
   }));
   const inspection = {
     commit,

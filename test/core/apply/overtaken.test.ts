@@ -32,19 +32,26 @@ async function expectOutdated(project: Project, first: string[], second = first)
   expect(await overtaken(project, first, second)).toMatchObject({ exit: 3, error: { code: 'plan-outdated' } });
 }
 
+/** A command that acts at once plans again, and answers as if it had started second. */
+async function expectSecond(project: Project, first: string[], second = first) {
+  const { exit, error } = await overtaken(project, first, second);
+  const later = project.json(...first);
+  expect([exit, error?.code]).toEqual([later.exit, later.error?.code]);
+}
+
 test('promise 13: empty settings are filled once', async () => {
-  await expectOutdated(withSkills(handWritten('mine'), NO_SETTINGS), MUTE);
+  await expectSecond(withSkills(handWritten('mine'), NO_SETTINGS), MUTE);
   await expectOutdated(repository(NO_SETTINGS), ['init', '--hooks', 'claude']);
 });
 
 test('promise 13: a skill gets one policy for Codex, and none once it is archived', async () => {
-  await expectOutdated(forCodex(), MUTE);
-  await expectOutdated(forCodex(), MUTE, ['skills', 'archive', 'mine', '--execute']);
+  await expectSecond(forCodex(), MUTE);
+  await expectSecond(forCodex(), MUTE, ['skills', 'archive', 'mine', '--execute']);
 });
 
 test("promise 13: a log's last entry gets one Promoted line", async () => {
   const project = repository({ 'REFLECTION_LOG.md': log(entry('2026-01-01', 'The cache evicts keys')) });
-  await expectOutdated(project, ['reflections', 'promote', '2026-01-01', '--aged-out']);
+  await expectSecond(project, ['reflections', 'promote', '2026-01-01', '--aged-out']);
 });
 
 test('promise 13: an index lists a memory once', async () => {
