@@ -1,12 +1,18 @@
-import { addTo, unique } from '../../core/collections.ts';
+import { unique } from '../../core/collections.ts';
 import type { Commit } from '../../core/finding.ts';
 import { type Git, type GitResult, PLAIN_DIFF } from './git.ts';
 
 const HEADER = 1;
 const ADDED = 0x41;
 const DELETED = 0x44;
-/** An index of all paths costs about as much as this many searches of the log. */
-const MOST_SEARCHES = 100;
+
+/** The commits that touched a path, and how many of them did not add it, with the age of the newest of those. */
+interface Life {
+  path: string;
+  commits: number[];
+  count: number;
+  age: number;
+}
 
 /**
  * The one pass over history. It compares trees only, so it needs no blob and works in a partial clone.
@@ -23,23 +29,34 @@ export function parseCommit(line: string): Commit {
   return { id, time: Number(time), subject: words.join(' ') };
 }
 
-/** Reads `runLog`'s output in place: most of it is never looked at. Commits are numbered from 0, newest first. */
+/** Reads `runLog`'s output in one pass, and a commit's details on demand. Commits are numbered from 0, newest first. */
 export class CommitLog {
   /** For each path that was ever added or deleted: the commit that last deleted it, or -1 if it was added since. */
   readonly lastDeletion = new Map<string, number>();
   private readonly bytes: Buffer;
   private readonly starts: number[] = [];
-  private searches = 0;
-  private commitsByPath: Map<string, number[]> | undefined;
+  /** By the path's bytes as Latin-1, so that each path is decoded once. */
+  private readonly lives = new Map<string, Life>();
+  private readonly changed: Life[] = [];
 
   constructor(bytes: Buffer) {
     this.bytes = bytes;
-    this.scan(0, bytes.length, (status, start, end) => {
-      if (status === HEADER) this.starts.push(start);
-      else if (status === ADDED || status === DELETED) {
-        const path = bytes.toString('utf8', start, end);
-        if (!this.lastDeletion.has(path)) this.lastDeletion.set(path, status === DELETED ? this.starts.length - 1 : -1);
+    const { starts, lives, changed, lastDeletion } = this;
+    this.scan(0, bytes.length, (status, start, field) => {
+      if (status === HEADER) return void starts.push(start);
+      const index = starts.length - 1;
+      let life = lives.get(field);
+      if (!life) {
+        life = { path: bytes.toString('utf8', start, start + field.length), commits: [], count: 0, age: 0 };
+        lives.set(field, life);
       }
+      life.commits.push(index);
+      if (status !== ADDED && life.count++ === 0) {
+        life.age = index + 1;
+        changed.push(life);
+      }
+      if ((status === ADDED || status === DELETED) && !lastDeletion.has(life.path))
+        lastDeletion.set(life.path, status === DELETED ? index : -1);
     });
   }
 
@@ -71,49 +88,25 @@ export class CommitLog {
 
   /** For each path that was ever modified or deleted, how often, and the last commit that did so, counted from 1. */
   lastChanges(): Map<string, { age: number; count: number }> {
-    const last = new Map<string, { age: number; count: number }>();
-    let age = 0;
-    this.scan(0, this.bytes.length, (status, start, end) => {
-      if (status === HEADER) age++;
-      const path = status === HEADER || status === ADDED ? undefined : this.bytes.toString('utf8', start, end);
-      const known = path === undefined ? undefined : last.get(path);
-      if (known) known.count++;
-      else if (path !== undefined) last.set(path, { age, count: 1 });
-    });
-    return last;
+    return new Map(this.changed.map((life) => [life.path, life]));
   }
 
   private pathsIn(index: number, isWanted: (status: number) => boolean): string[] {
     const paths: string[] = [];
-    this.scan(this.starts[index] ?? 0, this.starts[index + 1] ?? this.bytes.length, (status, start, end) => {
-      if (isWanted(status)) paths.push(this.bytes.toString('utf8', start, end));
+    this.scan(this.starts[index] ?? 0, this.starts[index + 1] ?? this.bytes.length, (status, _, field) => {
+      if (isWanted(status)) paths.push(this.lives.get(field)?.path ?? field);
     });
     return paths;
   }
 
   touching(path: string): number[] {
-    const isFolder = path.endsWith('/');
-    if (!isFolder && ++this.searches > MOST_SEARCHES) {
-      this.commitsByPath ??= this.indexPaths();
-      return this.commitsByPath.get(path) ?? [];
-    }
-    // A search stops at each byte that equals the needle's first, and the log is full of zeros.
-    const needle = Buffer.from(isFolder ? path : `${path}\0`);
+    const needle = Buffer.from(path);
+    if (!path.endsWith('/')) return this.lives.get(needle.toString('latin1'))?.commits ?? [];
     const commits: number[] = [];
     for (let at = this.bytes.indexOf(needle); at !== -1; at = this.bytes.indexOf(needle, at + 1)) {
       if (this.bytes[at - 1] === 0) commits.push(this.commitAt(at));
     }
     return unique(commits);
-  }
-
-  private indexPaths(): Map<string, number[]> {
-    const commits = new Map<string, number[]>();
-    let index = -1;
-    this.scan(0, this.bytes.length, (status, start, end) => {
-      if (status === HEADER) index++;
-      else addTo(commits, this.bytes.toString('utf8', start, end), index);
-    });
-    return commits;
   }
 
   private commitAt(offset: number): number {
@@ -127,7 +120,7 @@ export class CommitLog {
   }
 
   /** A record is a header, or a status letter and a path. Each field ends with a zero byte. */
-  private scan(from: number, to: number, visit: (status: number, start: number, end: number) => void): void {
+  private scan(from: number, to: number, visit: (status: number, start: number, field: string) => void): void {
     const text = this.bytes.toString('latin1', from, to);
     for (let at = 0; at < text.length; ) {
       if (text[at] === '\n') at++;
@@ -135,7 +128,7 @@ export class CommitLog {
       const start = status === HEADER ? at : at + 2;
       const end = text.indexOf('\0', start);
       if (end === -1) return;
-      visit(status, from + start, from + end);
+      visit(status, from + start, text.slice(start, end));
       at = end + 1;
     }
   }
