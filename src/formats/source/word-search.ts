@@ -1,82 +1,91 @@
-const [OTHER, WORD, HYPHEN] = [0, 1, 2];
-const NEWLINE = 10;
-const FEW = 12;
-const BUCKETS = 1 << 16;
+import { addTo } from '../../core/collections.ts';
+
+const HYPHEN = 45;
+const FEW = 6;
+const ALL_BITS = (1 << 18) - 1;
+const WORDS = /^\w+(?:-\w+)*$/;
+
+/** For each byte: all bits if it can be part of a word, and otherwise none. */
+const IN_WORD = Int32Array.from({ length: 256 }, (_, code) => (/\w/.test(String.fromCharCode(code)) ? ALL_BITS : 0));
+/** What a byte adds to a hash. Each is odd, so no word has the hash 0. */
+const SHARES = Int32Array.from({ length: 256 }, (_, code) => (Math.imul(code ** 3, 0x9e3779b1) >>> 14) | 1);
+
+type OnWord = (word: string, offset: number) => void;
 
 /** Finds many words at once, in one pass over bytes. Decoding and splitting a project's source would take five times as long. */
 export class WordSearch {
-  private readonly classes = new Uint8Array(256);
-  /** How many words have these last bits of a hash. */
-  private readonly mayBeWanted = new Uint16Array(BUCKETS);
+  private readonly isWanted = new Uint8Array(ALL_BITS + 1);
+  /** The shortest first. */
   private readonly wordsByHash = new Map<number, string[]>();
 
   constructor(words: Iterable<string>) {
-    for (let code = 0; code < 128; code++) if (/\w/.test(String.fromCharCode(code))) this.classes[code] = WORD;
-    this.classes[45] = HYPHEN;
-    for (const word of words) {
+    for (const word of [...new Set(words)].filter((one) => WORDS.test(one)).sort((a, b) => a.length - b.length)) {
       const hash = hashOf(word);
-      this.mayBeWanted[hash & (BUCKETS - 1)] = (this.mayBeWanted[hash & (BUCKETS - 1)] ?? 0) + 1;
-      this.wordsByHash.set(hash, [...(this.wordsByHash.get(hash) ?? []), word]);
+      this.isWanted[hash] = 1;
+      addTo(this.wordsByHash, hash, word);
     }
   }
 
   /** Calls `onWord` for each whole word, and for each whole run of words with hyphens between them. */
-  scan(bytes: Buffer, onWord: (word: string, offset: number) => void): void {
-    // The search of a buffer for one word is some twenty times as fast as this loop.
+  scan(bytes: Buffer, onWord: OnWord): void {
+    // The search of a buffer for one word is some ten times as fast as ours.
     const few = this.wordsByHash.size <= FEW ? [...this.wordsByHash.values()].flat() : undefined;
     if (few?.every((word) => !bytes.includes(word, 0, 'latin1'))) return;
-    const { classes, mayBeWanted } = this;
-    const { length } = bytes;
-    let runStart = -1;
-    for (let at = 0; at < length; at++) {
-      let code = bytes[at] as number;
-      if (classes[code] !== WORD) continue;
-      const start = at;
-      let hash = 0;
-      do {
-        hash = (Math.imul(hash, 31) + code) | 0;
-        code = ++at < length ? (bytes[at] as number) : NEWLINE;
-      } while (classes[code] === WORD);
-      if (mayBeWanted[hash & (BUCKETS - 1)]) this.confirm(bytes, hash, start, at, onWord);
-
-      const goesOn = classes[code] === HYPHEN && (at + 1 < length ? classes[bytes[at + 1] as number] : OTHER) === WORD;
-      if (goesOn && runStart === -1) runStart = start;
-      else if (!goesOn && runStart !== -1) {
-        let runHash = 0;
-        for (let inner = runStart; inner < at; inner++)
-          runHash = (Math.imul(runHash, 31) + (bytes[inner] as number)) | 0;
-        if (mayBeWanted[runHash & (BUCKETS - 1)]) this.confirm(bytes, runHash, runStart, at, onWord);
-        runStart = -1;
-      }
+    const place = { at: 0, hash: 0 };
+    while (place.at < bytes.length) {
+      toWantedEnd(bytes, this.isWanted, place);
+      for (const word of this.wordsByHash.get(place.hash) ?? [])
+        if (endsAt(bytes, word, place.at)) onWord(word, place.at - word.length);
     }
   }
 
   /** From now on the word is not reported. */
   forget(word: string): void {
     const hash = hashOf(word);
-    const before = this.wordsByHash.get(hash)?.length ?? 0;
     const others = this.wordsByHash.get(hash)?.filter((other) => other !== word) ?? [];
     if (others.length > 0) this.wordsByHash.set(hash, others);
     else this.wordsByHash.delete(hash);
-    if (others.length < before)
-      this.mayBeWanted[hash & (BUCKETS - 1)] = (this.mayBeWanted[hash & (BUCKETS - 1)] ?? 1) - 1;
-  }
-
-  private confirm(
-    bytes: Buffer,
-    hash: number,
-    start: number,
-    end: number,
-    onWord: (word: string, offset: number) => void,
-  ): void {
-    const words = this.wordsByHash.get(hash);
-    const word = words && bytes.toString('latin1', start, end);
-    if (word && words.includes(word)) onWord(word, start);
+    this.isWanted[hash] = Math.min(others.length, 1);
   }
 }
 
+/**
+ * Moves to the end of the next word that has a wanted hash, or else of the bytes. Masks take the place of a branch at
+ * each word's start and end, which a processor cannot predict.
+ */
+function toWantedEnd(bytes: Buffer, isWanted: Uint8Array, place: { at: number; hash: number }): void {
+  const [masks, shares, length] = [IN_WORD, SHARES, bytes.length];
+  let { at } = place;
+  let hash = 0;
+  for (; at < length; at++) {
+    const code = bytes[at] as number;
+    const mask = masks[code] as number;
+    if (isWanted[hash & ~mask] === 1) break;
+    hash = ((hash << 1) + (shares[code] as number)) & mask;
+  }
+  place.at = at;
+  place.hash = hash;
+}
+
+/** That of a run of words is that of its last. */
 function hashOf(word: string): number {
   let hash = 0;
-  for (let at = 0; at < word.length; at++) hash = (Math.imul(hash, 31) + word.charCodeAt(at)) | 0;
+  for (let at = 0; at < word.length; at++) {
+    const code = word.charCodeAt(at);
+    hash = ((hash << 1) + (SHARES[code] ?? 0)) & (IN_WORD[code] ?? 0);
+  }
   return hash;
+}
+
+function endsAt(bytes: Buffer, word: string, end: number): boolean {
+  const start = end - word.length;
+  if (start < 0 || isInWord(bytes, start - 1)) return false;
+  for (let at = 0; at < word.length; at++) if (bytes[start + at] !== word.charCodeAt(at)) return false;
+  if (!word.includes('-')) return true;
+  const hasMoreBefore = bytes[start - 1] === HYPHEN && isInWord(bytes, start - 2);
+  return !hasMoreBefore && !(bytes[end] === HYPHEN && isInWord(bytes, end + 1));
+}
+
+function isInWord(bytes: Buffer, at: number): boolean {
+  return IN_WORD[bytes[at] ?? 0] !== 0;
 }
