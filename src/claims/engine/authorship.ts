@@ -28,6 +28,9 @@ interface Flow {
   breaks: Set<number>;
 }
 
+/** Where more files of one name went at once, the name does not tell which was which. */
+const MOST_ORIGINS = 8;
+
 export async function heldBefore(
   past: Past,
   change: Change,
@@ -121,12 +124,20 @@ const versionIn = memo((bytes: Uint8Array): Version => {
 /** Text moves between `CLAUDE.md` and `AGENTS.md`, and files move between folders. */
 const formerNames = memo((past: Past) => memo((document: Document) => namesOf(past, document)));
 
-function namesOf({ gone }: Past, { names, path, kind, homes }: Document): string[] {
+function namesOf(past: Past, { names, path, kind, homes }: Document): string[] {
   const isInstructions = kind === 'instructions' || kind === 'import' || kind === 'rule';
   const twins = isInstructions
     ? homes.flatMap((home) => ['CLAUDE.md', 'AGENTS.md'].map((name) => childOf(home, name)))
     : [];
   const isCommonName = kind === 'skill' || kind === 'instructions' || /^(?:readme|index)\./i.test(nameOf(path));
   const tail = isCommonName ? childOf(nameOf(parentOf(path)), nameOf(path)) : nameOf(path);
-  return unique([...names, ...twins, ...gone.endingWith(tail)]);
+  return unique([...names, ...twins, ...past.gone.endingWith(tail), ...originsOf(past, path)]);
+}
+
+/** Where a file may have come from with its folder: the few of its name that went in the change that brought it. */
+export function originsOf(past: Past, path: string): string[] {
+  if (past.gone.named(nameOf(path)).length === 0) return [];
+  const arrival = past.changesTo(path).at(-1) ?? past.uncommitted;
+  const origins = arrival.removed().filter((old) => nameOf(old) === nameOf(path));
+  return origins.length <= MOST_ORIGINS ? origins : [];
 }

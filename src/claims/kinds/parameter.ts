@@ -1,10 +1,9 @@
-import type { CheckContext } from '../../core/check.ts';
 import { sole } from '../../core/collections.ts';
-import { memo, memoByName } from '../../core/memo.ts';
 import { signaturesOf } from '../../formats/source/definitions.ts';
 import type { ClaimKind } from '../engine/claim.ts';
+import { definerOf } from '../symbols/definer.ts';
 import { inlineCodeOf, type Mention, mentionAt, speaksOfOwnCode } from '../symbols/mentions.ts';
-import { codeOf, textOf } from '../symbols/presence.ts';
+import { textOf } from '../symbols/presence.ts';
 
 /** The `page` of `show_note(title, page)`. */
 interface Parameter extends Mention {
@@ -46,15 +45,3 @@ export const parameter: ClaimKind<Parameter> = {
     isNeverError: true,
   }),
 };
-
-/** The one file that defines a function. */
-const definerOf = memo((context: CheckContext) =>
-  memoByName(async (name) => {
-    const paths = new Set<string>();
-    await codeOf(context).find(name, ({ path, before }) => {
-      if (/\b(?:def|function|func|fn|fun) $/.test(before)) paths.add(path);
-      return paths.size > 1;
-    });
-    return sole([...paths]);
-  }),
-);

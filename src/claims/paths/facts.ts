@@ -90,7 +90,8 @@ export async function gatherFacts(context: CheckContext, past: Past, missing: Mi
     return undefined;
 
   const isFolder = former?.isFolder ?? (reference.path.endsWith('/') || extensionOf(tail) === '');
-  const places = former ? [former] : readings;
+  // An unlikely reading, such as one below an ignored folder beside the document, must not hide the likely one.
+  const places = former ? [former] : hasHome ? homes : readings;
   const paths = places.map(({ path }) => path);
   // History lists a submodule as a file. It may be a folder that each machine clones now.
   const mayBeFolder = !isFolder && extensionOf(tail) === '';

@@ -1,12 +1,12 @@
 import { unique } from '../../core/collections.ts';
 import type { Change, Past } from '../../core/history.ts';
-import { isInside, nameOf } from '../../core/paths.ts';
+import { isInside, nameOf, parentOf } from '../../core/paths.ts';
 import { locate } from '../../core/snapshot/locate.ts';
 import type { Snapshot } from '../../core/snapshot/snapshot.ts';
 import { isMarkdown } from '../../documents/document.ts';
 import { isForeign, templateAround } from '../../documents/provenance.ts';
 import type { Reading } from '../../documents/references/bases.ts';
-import { type Held, heldBefore } from '../engine/authorship.ts';
+import { type Held, heldBefore, originsOf } from '../engine/authorship.ts';
 import type { Missing } from './resolve.ts';
 
 /** What a missing reference once named. */
@@ -36,7 +36,8 @@ export async function findFormer(snapshot: Snapshot, past: Past, missing: Missin
   const anchored = readings.filter(({ path }) => isGone(path));
   const isLoose = anchored.length === 0 && !reference.parent && !reference.path.startsWith('/');
   const loose = isLoose && (namesakes.length === 0 || reference.form === 'link') ? past.gone.endingWith(tail) : [];
-  const isNear = (path: string): number => Number(document.homes.some((home) => isInside(path, home)));
+  const homes = [...document.homes, ...originsOf(past, document.path).map(parentOf)];
+  const isNear = (path: string): number => Number(homes.some((home) => isInside(path, home)));
   const candidates = [
     ...anchored,
     ...loose

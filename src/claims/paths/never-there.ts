@@ -1,8 +1,8 @@
 import { extensionOf, isInside, joinPath, parentOf, stemOf } from '../../core/paths.ts';
 import type { PathIndex } from '../../core/snapshot/path-index.ts';
-import { isCopyable } from '../../documents/document.ts';
+import { isCopyable, isMarkdown } from '../../documents/document.ts';
 import { isCommonName, isHostPlace, isPlaceholder, startsWithDomain } from '../../documents/names.ts';
-import { referencesByBlock } from '../../documents/references/extract.ts';
+import { referencesByBlock, referencesOf } from '../../documents/references/extract.ts';
 import type { Facts } from './facts.ts';
 import { ANY_FILE, firstOf, headsEntry, isBare, isSample, mayBeRunTimeFile, RUN_TIME, type Signs } from './shape.ts';
 import { isMostlyUnknown, type Tally } from './tally.ts';
@@ -45,6 +45,7 @@ export function signsOfUnknown(paths: PathIndex, facts: Facts, tally: Tally): Si
     if (isLoaded) return !isCopyable(document) && !isMostlyUnknown(tally);
     // A common name in a tree fits some file or folder by chance.
     if (isNear(twin) && !(reference.parent && paths.hasFolder(twin?.path ?? '') !== isFolder)) return true;
+    if (isPartOfHarness(paths, facts)) return true;
     if (isMostlyUnknown(tally)) return false;
     // The name alone says little, unless the path begins as one of this project, or the skill has such a file.
     const isAtHome =
@@ -59,10 +60,20 @@ export function signsOfUnknown(paths: PathIndex, facts: Facts, tally: Tally): Si
   };
 }
 
-/** `shop/src/cart.ts`, written from outside a checkout called `shop`. */
+/** `shop/src/cart.ts`, written from outside a checkout called `shop`, though some deeper folder has that name too. */
 function isBelowRoot(paths: PathIndex, tail: string): boolean {
   const [first = '', ...rest] = tail.split('/');
-  return rest.length > 0 && paths.named(first).length === 0 && paths.has(rest.join('/'));
+  return rest.length > 0 && !isCommonName(first) && paths.has(rest.join('/'));
+}
+
+/**
+ * A page in the document's own host folder, such as a subagent, whose neighbour the document rightly names. Even a file
+ * that was copied from another project needs those.
+ */
+function isPartOfHarness(paths: PathIndex, { document, reference, tail }: Facts): boolean {
+  const [host] = /^\.[\w-]+\//.exec(document.path) ?? [];
+  if (host === undefined || !tail.startsWith(host) || !isMarkdown(tail) || reference.form !== 'code') return false;
+  return referencesOf(document.markdown).some(({ path }) => parentOf(path) === parentOf(tail) && paths.hasFile(path));
 }
 
 /** It is the whole title of a code block, which shows a file that the reader is about to write. */

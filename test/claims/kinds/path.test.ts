@@ -155,7 +155,34 @@ describe('text that stays true', () => {
   });
 
   test('a path that starts with the name of the checkout is no warning, and has no fix', async () => {
-    const grades = await gradesOf(stalePath, [files('wood/planks/elm.py')], 'See `sawmill/wood/planks/elm.py`.');
+    const grades = await gradesOf(
+      stalePath,
+      [files('wood/planks/elm.py', 'a/b/c/sawmill/x.py')],
+      'See `sawmill/wood/planks/elm.py`.',
+    );
     expect(grades.filter((grade) => !grade.startsWith('info') || grade.endsWith(')'))).toEqual([]);
   });
+});
+
+test('a document that moved with its folder keeps its history', async () => {
+  const guide = 'Read `saw.rs` first.\n';
+  const history = [
+    { 'mill/AGENTS.md': guide, ...files('mill/src/saw.rs', 'mill/src/lib.rs') },
+    { ...gone('mill/AGENTS.md', 'mill/src/saw.rs', 'mill/src/lib.rs'), 'yard/AGENTS.md': guide, ...files('yard/a.rs') },
+  ];
+  expect(await gradesOf(stalePath, history)).toEqual([expect.stringMatching(/^(?:error|warning) saw\.rs/)]);
+});
+
+test('a path is not hidden by an ignored folder that it cannot mean', async () => {
+  const start = { '.gitignore': '.claude/*\n!.claude/rules/\n', ...files('wood/elm.py') };
+  const history = [{ ...start, '.claude/rules/saw.md': 'Read `wood/planks.py`.\n' }];
+  expect(await gradesOf(stalePath, history)).toEqual(['warning wood/planks.py']);
+});
+
+test.each([
+  ['Ask `.claude/agents/feller.md`, then `.claude/agents/planer.md`.', 'warning'],
+  ['Ask `.claude/agents/planer.md`.', 'info'],
+])('a command that needs a subagent which never existed: %s', async (text, severity) => {
+  const history = [{ '.claude/commands/saw.md': `${text}\n`, '.claude/agents/feller.md': 'Fell trees.\n' }];
+  expect(await gradesOf(stalePath, history)).toEqual([`${severity} .claude/agents/planer.md`]);
 });

@@ -1,0 +1,66 @@
+import { sole } from '../../core/collections.ts';
+import { listed } from '../../core/text/phrases.ts';
+import { Reader } from '../../documents/reader.ts';
+import { signaturesOf } from '../../formats/source/definitions.ts';
+import type { ClaimKind } from '../engine/claim.ts';
+import { today, type World } from '../engine/world.ts';
+import { definerOf } from '../symbols/definer.ts';
+import { isCompound, type Mention, mentionAt, sourceBlocksOf, speaksOfOwnCode } from '../symbols/mentions.ts';
+import { textOf } from '../symbols/presence.ts';
+
+/** A sample that repeats the head of one of the project's functions. */
+interface Signature extends Mention {
+  parameters: string[];
+}
+
+const HEAD = /\b(?:def|function|func|fn|fun) +(?:\([^()\n]*\) *)?(\w+) *\(/dg;
+/** The word before a type or a default, or else the first. */
+const NAME = /\w+(?=\??\s*[:=])|(?<=^\W*)\w+(?![^:=]*[:=])/;
+const BRACKETED = /\([^()]*\)|\[[^[\]]*\]|\{[^{}]*\}|<[^<>]*>/g;
+
+export const signature: ClaimKind<Signature> = {
+  async extract(document, context) {
+    if (!(await speaksOfOwnCode(context))(document)) return [];
+    return sourceBlocksOf(document.markdown).flatMap((block) => {
+      const source = document.markdown.file.slice(block);
+      return [...source.matchAll(HEAD)].flatMap(({ 1: name = '', indices }) => {
+        const list = isCompound(name) ? sole(signaturesOf(source, name)) : undefined;
+        if (list === undefined || /\.\.\.|…/.test(list)) return [];
+        const start = block.start + (indices?.[1]?.[0] ?? 0);
+        return { ...mentionAt(document, block, name, start), parameters: namesIn(list) };
+      });
+    });
+  },
+
+  async holds(claim, world) {
+    const real = await parametersIn(world, claim);
+    return real && real.join() === claim.parameters.join();
+  },
+
+  sources: async ({ name }, context) => ({ paths: [(await definerOf(context)(name)) ?? []].flat() }),
+
+  needsProof: true,
+
+  async describe(claim, broke, context) {
+    const real = (await parametersIn(today(context, new Reader(context)), claim)) ?? [];
+    return {
+      message: `${claim.name} now takes ${real.length > 0 ? listed(real, 8) : 'no parameter'}`,
+      verb: `changed in ${broke?.before.sources?.[0]}`,
+      isNeverError: true,
+    };
+  },
+};
+
+async function parametersIn({ context, bytes }: World, { name }: Signature): Promise<string[] | undefined> {
+  const path = await definerOf(context)(name);
+  const content = path === undefined ? undefined : await bytes(path);
+  const list = content && sole(signaturesOf(textOf(content), name));
+  return list === undefined ? undefined : namesIn(list);
+}
+
+/** Types and defaults are left out, since samples shorten them. */
+function namesIn(list: string): string[] {
+  const flat = list.replace(/(?:\/\/|# ).*|[-=]>/g, '').replace(BRACKETED, '');
+  if (flat !== list) return namesIn(flat);
+  return flat.split(',').flatMap((piece) => NAME.exec(piece)?.[0] ?? []);
+}
