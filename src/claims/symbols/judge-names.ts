@@ -117,6 +117,8 @@ async function describeLoss(context: CheckContext, claim: Name, broke: Break): P
     evidence: unread.length > 0 ? [{ text: `it may still be in ${listed(unread, 2)}, which could not be read` }] : [],
     repair: heir ? { text: heir, basis: 'likely' } : undefined,
     withoutProof: 'info',
+    // "Do not write `down()`" is a rule about any function of so plain a name.
+    decisiveCues: /^[a-z]+$/.test(name) ? ['past'] : [],
     isNeverError: limits.isNeverError === true || unread.length > 0 || (await changesDependencies(broke.change)),
     doubt:
       limits.doubt ??
