@@ -40,7 +40,12 @@ export function dialogueWith(start: () => ChildProcess): Dialogue {
         resolve(buffer.subarray(0, length));
       };
       const take = (chunk: Buffer): void => {
-        if (length + chunk.length > buffer.length) buffer = Buffer.concat([buffer], 2 * length + chunk.length);
+        if (length + chunk.length > buffer.length) {
+          // Unlike `concat`, this does not touch the memory that may never be needed.
+          const larger = Buffer.allocUnsafe(4 * length + chunk.length);
+          buffer.copy(larger, 0, 0, length);
+          buffer = larger;
+        }
         length += chunk.copy(buffer, length);
         if (isWhole(buffer.subarray(0, length))) finish();
       };

@@ -1,6 +1,5 @@
 import { createHash } from 'node:crypto';
 import type { Snapshot } from '../../core/snapshot/snapshot.ts';
-import { type Git, records } from './git.ts';
 
 const MAX_BYTES = 8 * 1024 * 1024;
 
@@ -8,14 +7,9 @@ const MAX_BYTES = 8 * 1024 * 1024;
  * Which of `paths` a commit has with other content than the snapshot. Asking git to compare the working tree would run
  * the repository's filters, so the ids are worked out here.
  */
-export async function editedFiles(git: Git, commit: string, snapshot: Snapshot, paths: string[]): Promise<string[]> {
+export function editedFiles(committed: ReadonlyMap<string, string>, snapshot: Snapshot, paths: string[]): string[] {
   const wanted = new Set(paths);
-  const { stdout } = await git.run(['ls-tree', '-r', '-z', '--full-tree', commit]);
-  return records(stdout).flatMap((record) => {
-    const tab = record.indexOf('\t');
-    const [path, id] = [record.slice(tab + 1), record.slice(record.lastIndexOf(' ', tab) + 1, tab)];
-    return wanted.has(path) && !hasId(snapshot, path, id) ? path : [];
-  });
+  return [...committed].filter(([path, id]) => wanted.has(path) && !hasId(snapshot, path, id)).map(([path]) => path);
 }
 
 function hasId(snapshot: Snapshot, path: string, id: string): boolean {

@@ -23,12 +23,12 @@ export interface Ancestry {
 
 /** The past of a snapshot, which may differ from its tip commit. */
 export function gitHistory(ancestry: Ancestry, snapshot: Snapshot): History {
-  const committed = ancestry.git.run(['ls-tree', '-r', '-z', '--name-only', '--full-tree', ancestry.tip]);
+  const committed = ancestry.git.run(['ls-tree', '-r', '-z', '--full-tree', ancestry.tip]);
   return {
     gap: async () => (await ancestry.log).gap,
     past: lazy(async () => {
       const log = new CommitLog((await ancestry.log).bytes);
-      return pastOf(ancestry, log, snapshot, new Set(records((await committed).stdout)));
+      return pastOf(ancestry, log, snapshot, new Map(records((await committed).stdout).map(pathAndId)));
     }),
     mainline: lazy(async () => {
       const format = ['-z', '--format=%H %ct %s', '--encoding=UTF-8', '--no-notes'];
@@ -47,6 +47,12 @@ export function gitHistory(ancestry: Ancestry, snapshot: Snapshot): History {
       return records((await ancestry.git.run(args)).stdout).some((record) => /^\n?:\d+ 100755 /.test(record));
     },
   };
+}
+
+/** From a record of `ls-tree`. */
+function pathAndId(record: string): [string, string] {
+  const tab = record.indexOf('\t');
+  return [record.slice(tab + 1), record.slice(record.lastIndexOf(' ', tab) + 1, tab)];
 }
 
 export function noHistory(reason: string): History {
@@ -85,7 +91,8 @@ export function noHistory(reason: string): History {
   };
 }
 
-function pastOf({ git, tip, base }: Ancestry, log: CommitLog, snapshot: Snapshot, committed: Set<string>): Past {
+function pastOf({ git, tip, base }: Ancestry, log: CommitLog, snapshot: Snapshot, ids: Map<string, string>): Past {
+  const committed = new Set(ids.keys());
   const readBlob = blobReader(git);
   const readTree = treeReader(git);
   const readRenames = renameReader(git);
@@ -143,13 +150,13 @@ function pastOf({ git, tip, base }: Ancestry, log: CommitLog, snapshot: Snapshot
   return {
     gone: new PathIndex([...removed, ...[...log.lastDeletion.keys()].filter(isGone)]),
     uncommitted,
-    edited: (paths) => editedFiles(git, tip, snapshot, paths),
+    edited: async (paths) => editedFiles(ids, snapshot, paths),
     async sinceBase() {
       if (base === undefined || base === tip) return [];
-      const ids = new Set(records((await git.run(['log', '-z', '--format=%H', `${base}..${tip}`, '--'])).stdout));
+      const since = new Set(records((await git.run(['log', '-z', '--format=%H', `${base}..${tip}`, '--'])).stdout));
       const found: Change[] = [];
-      for (let index = 0; index < log.length && found.length < ids.size; index++)
-        if (ids.has(log.commit(index).id)) found.push(changeAt(index));
+      for (let index = 0; index < log.length && found.length < since.size; index++)
+        if (since.has(log.commit(index).id)) found.push(changeAt(index));
       return found;
     },
     changesTo: memoByName((path) => log.touching(path).map(changeAt)),

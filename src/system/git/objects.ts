@@ -49,10 +49,11 @@ const objectReader = memo((git: Git): ((name: string) => Promise<GitObject | und
     for (let next = 0; next < names.length; ) {
       const rest = names.slice(next);
       const input = `${rest.join('\n')}\n`;
-      const isWhole = (output: Buffer): boolean => answersIn(output).length === rest.length;
       const output =
-        rest.length > MOST_IN_DIALOGUE ? (await git.run(BATCH, { input })).stdout : await dialogue(input, isWhole);
-      for (const object of answersIn(output)) {
+        rest.length > MOST_IN_DIALOGUE
+          ? (await git.run(BATCH, { input })).stdout
+          : await dialogue(input, hasAnswers(rest.length));
+      for (const { object } of answersIn(output, 0)) {
         if (object) objects.set(names[next] ?? '', object);
         next++;
       }
@@ -63,15 +64,27 @@ const objectReader = memo((git: Git): ((name: string) => Promise<GitObject | und
   });
 });
 
-/** One for each name that is answered in full. */
-function answersIn(output: Buffer): (GitObject | undefined)[] {
-  const answers: (GitObject | undefined)[] = [];
-  for (let at = 0, headerEnd = output.indexOf(10); headerEnd !== -1; headerEnd = output.indexOf(10, at)) {
+/** For output that grows. Each answer is read once, however many pieces it comes in. */
+function hasAnswers(count: number): (output: Buffer) => boolean {
+  let [left, from] = [count, 0];
+  return (output) => {
+    const answers = answersIn(output, from);
+    from = answers.at(-1)?.next ?? from;
+    left -= answers.length;
+    return left === 0;
+  };
+}
+
+/** One for each name that is answered in full, with the offset of the next. */
+function answersIn(output: Buffer, from: number): { object: GitObject | undefined; next: number }[] {
+  const answers = [];
+  for (let at = from, headerEnd = output.indexOf(10, at); headerEnd !== -1; headerEnd = output.indexOf(10, at)) {
     const [, id = '', type, size] = /^([0-9a-f]+) (\w+) (\d+)$/.exec(output.toString('latin1', at, headerEnd)) ?? [];
     const end = size === undefined ? headerEnd : headerEnd + 1 + Number(size);
     if (end >= output.length) break;
-    answers.push(type ? { type, idBytes: id.length / 2, content: output.subarray(headerEnd + 1, end) } : undefined);
     at = end + 1;
+    const object = type ? { type, idBytes: id.length / 2, content: output.subarray(headerEnd + 1, end) } : undefined;
+    answers.push({ object, next: at });
   }
   return answers;
 }
