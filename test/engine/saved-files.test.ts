@@ -22,9 +22,9 @@ test.each([
     Object.fromEntries(Object.entries(FILES).map(([path, text]) => [path, Buffer.from(save(change(text)))]));
   const project = repository({ ...saved((text) => text), 'old/a.sh': source('a'), 'old/b.js': source('b') });
   project.move('old', 'new');
-  const isMisread = (finding: string) => /warning (?:broken-hook|host-gap)/.test(finding);
+  const isMisread = (finding: string) => /warning (?:broken-hook|broken-mcp-server|host-gap)/.test(finding);
   const findings = project.findings();
-  expect(findings.filter(isMisread)).toHaveLength({ 'UTF-16': 3, comments: 1, 'trailing commas': 1 }[form] ?? 0);
+  expect(findings.filter(isMisread)).toHaveLength({ 'UTF-16': 4, comments: 2, 'trailing commas': 2 }[form] ?? 0);
   expect(findings.filter((one) => !isMisread(one))).toEqual([
     '.claude/rules/a.md:2 error dead-glob old/*.js -> new/*.js (safe)',
     '.claude/settings.json:3 error broken-hook old/a.sh -> new/a.sh (safe)',

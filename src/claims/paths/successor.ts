@@ -157,7 +157,12 @@ class Successors {
     let rest: Successor | undefined;
     if (departure) rest = await this.fromDeparture(path, departure, depth + 1);
     else if (typeof emptying === 'object') rest = await this.fromEmptying(path, emptying, depth + 1);
-    else if (this.paths.has(path)) return { path, how: step.how, verified, steps: [change] };
+    else if (this.paths.has(path)) {
+      // A folder that has since lost most of what came may be a remnant, and the text may mean the files that left.
+      const isRemnant =
+        files !== undefined && files.filter((file) => this.paths.hasFile(file)).length * 2 < files.length;
+      return { path, how: step.how, verified: verified && !isRemnant, steps: [change] };
+    }
     if (!rest && !departure && !this.paths.has(path)) {
       const isFolder = !this.past.gone.hasFile(path);
       // Each step is later than the one before, so the search ends.

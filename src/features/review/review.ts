@@ -41,7 +41,7 @@ export interface Recorded extends Verified {
 
 /** The checks run first, since the reader is told what they know. */
 export async function openReview(options: CheckOptions & { budget?: number | undefined }): Promise<Review> {
-  return reviewOf(await openAndExamine({ ...options, only: ['documentation'] }), options.budget);
+  return reviewOf(await openAndExamine({ ...options, only: ['documentation'], all: true }), options.budget);
 }
 
 export async function reviewOf(
@@ -57,10 +57,12 @@ export async function reviewOf(
     });
   }
   const reviews = await reviewsOf(context);
+  // A witness in doubt is a question for the reader. The doubts of other checks would only mislead it.
+  const known = report.findings.filter(({ severity, check }) => severity !== 'info' || check === staleStatement.id);
   return {
     project,
     reviews,
-    queue: await queueOf(context, reviews, report.findings, budget),
+    queue: await queueOf(context, reviews, known, budget),
     reviewed: await coverageOf(context, reviews),
     problems: report.problems,
     notes: report.notes,

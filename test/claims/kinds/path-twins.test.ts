@@ -31,9 +31,9 @@ test.each<Twins>([
   {
     kind: "a path that starts with the project's name",
     fine: '# The my_shop service\n\nPrices are in `shop/billing/tax.ts`.',
-    stale: '# The service\n\nPrices are in `shop/billing/tax.ts`.',
-    present: files('billing/tax.ts', 'docs/shop/a.md'),
-    finding: 'warning shop/billing/tax.ts',
+    stale: '# The service\n\nPrices are in `src/billing/tax.ts`.',
+    present: files('billing/tax.ts', 'docs/shop/a.md', 'docs/src/a.md'),
+    finding: 'warning src/billing/tax.ts',
   },
   {
     kind: 'names that show a rule for naming',

@@ -186,3 +186,22 @@ test.each([
   const history = [{ '.claude/commands/saw.md': `${text}\n`, '.claude/agents/feller.md': 'Fell trees.\n' }];
   expect(await gradesOf(stalePath, history)).toEqual([`${severity} .claude/agents/planer.md`]);
 });
+
+test.each([
+  [1, 'safe'],
+  [3, 'review'],
+])('a folder that moved, and then lost %i of its 4 files, has a fix that is %s', async (count, safety) => {
+  const names = ['ash', 'elm', 'fir', 'oak'];
+  const into = (folder: string, some = names) =>
+    Object.fromEntries(some.map((name) => [`${folder}/${name}.py`, `# All about the ${name}\n`.repeat(5)]));
+  const leave = (folder: string, some = names) => gone(...Object.keys(into(folder, some)));
+  const left = names.slice(0, count);
+  const history = [
+    into('old/trees'),
+    { ...leave('old/trees'), ...into('new/trees') },
+    { ...leave('new/trees', left), ...into('park', left) },
+  ];
+  expect(await gradesOf(stalePath, history, 'See `old/trees/`.')).toEqual([
+    `error old/trees/ -> new/trees/ (${safety})`,
+  ]);
+});

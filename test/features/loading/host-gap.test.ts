@@ -6,7 +6,7 @@ const ONLY = ['--only', 'host-gap'];
 const SERVERS = json({ mcpServers: { docs: { url: 'http://127.0.0.1:1' } } });
 
 function closeAll(project) {
-  const picks = project.json('check', ...ONLY).findings.flatMap(({ id }) => ['--finding', id]);
+  const picks = project.json('check', '--all', ...ONLY).findings.flatMap(({ id }) => ['--finding', id]);
   expect(project.json('fix', ...picks, '--execute').executed).toBe(true);
   expect(project.findings()).toEqual([]);
 }
@@ -41,8 +41,8 @@ test('links bridge instructions, skills and servers, and undo removes them', () 
     '.cursor/rules/a.mdc': '---\nalwaysApply: true\n---\nA\n',
     '.mcp.json': SERVERS,
   });
-  expect(project.findings()).toEqual([
-    '.claude/skills/a/SKILL.md:1 warning host-gap Codex (review)',
+  expect(project.findings('--all', ...ONLY)).toEqual([
+    '.claude/skills/a/SKILL.md:1 info host-gap Codex (review)',
     '.mcp.json:3 warning host-gap Cursor (review)',
     'CLAUDE.md:1 warning host-gap Codex (review)',
   ]);
@@ -122,7 +122,7 @@ test('a host whose files were left behind misses nothing, until they are touched
   for (let at = 0; at < 10; at++) project.commit('Reword', { 'CLAUDE.md': `Rule ${at}.\n` });
   expect(project.findings(...ONLY)).toEqual([]);
   project.commit('Tune', { '.codex/config.toml': '# Tuned\n' });
-  expect(project.findings(...ONLY)).toHaveLength(2);
+  expect(project.findings(...ONLY)).toEqual(['CLAUDE.md:1 warning host-gap Codex (review)']);
 });
 
 test('a host misses a server only if it has much of the list', () => {

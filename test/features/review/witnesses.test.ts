@@ -215,11 +215,21 @@ test('the oldest commit of a shallow clone is not blamed', () => {
 
 test.each([
   ['src/server.py', []],
-  ['src/server.css', ['CLAUDE.md:1 Flask']],
+  ['src/server.txt', ['CLAUDE.md:1 info stale-statement Flask']],
 ])('a short text that a change takes to %s', (heir, expected) => {
   const project = reviewed(shop({ 'CLAUDE.md': 'We use Flask.\n', 'src/app.py': 'app = Flask()\nrun()\n' }), [
     { quote: 'Flask', fact: { has: 'Flask(', in: 'src/app.py' } },
   ]);
   project.commit('Split', { 'src/app.py': 'run()\n', [heir]: 'web = Flask()\n' });
-  expect(found(project)).toEqual(expected);
+  expect(found(project, '--all')).toEqual(expected);
+});
+
+test('a text that other code still has is only a doubt, and makes its passage due', () => {
+  const files = { 'CLAUDE.md': 'We serve HTTP.\n', 'src/app.py': 'app = Flask()\n', 'src/web.py': 'web = Flask()\n' };
+  const project = reviewed(shop(files), [{ quote: 'serve HTTP', fact: { has: '= Flask(', in: 'src/app.py' } }]);
+  project.commit('Use the other', { 'src/app.py': 'from web import web\n' });
+  expect([found(project), due(project)]).toEqual([[], ['CLAUDE.md:1 broken-witness']]);
+  expect(project.run('check', '--all').stdout).toContain('not certain: src/web.py still has `= Flask(`');
+  project.commit('Stop serving', { 'src/web.py': 'web = None\n' });
+  expect(found(project)).toEqual(['CLAUDE.md:1 serve HTTP']);
 });

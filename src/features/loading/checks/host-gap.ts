@@ -1,4 +1,5 @@
 import type { Check } from '../../../core/check.ts';
+import type { Observation } from '../../../core/finding.ts';
 import { discover } from '../../../documents/discover.ts';
 import { outcomeInScope } from '../../../documents/scope.ts';
 import { misreadInstructions } from '../context/misread.ts';
@@ -12,24 +13,26 @@ export const hostGap: Check = {
   summary: 'One host loads instructions, skills or MCP servers that another does not.',
   explanation: `Compares the hosts that the project is set up for, which their own files show: \`CLAUDE.md\`, \`.codex/config.toml\`, \`.cursor/rules\` and the like. Each gap is one finding, however many files fall into it.
 
-- **warning**: a host in use misses the project's main instruction file, nested \`AGENTS.md\` files, skills or servers. A \`CLAUDE.md\` keeps Claude Code from reading any \`AGENTS.md\`. Claude Code, Codex and Gemini CLI cannot read a file that is in UTF-16.
-- **info**: the gap may be meant. The host has a guide of its own of 2,000 characters or more, or is told in prose to read the file. Or it misses only what lies in another host's folder, and has skills of its own or nothing but an instruction file. Or it seems out of use: the main instructions have changed ten times since its own files did, and recent commits do not name it. A missing server is \`info\` too, unless the instructions name it, the host has at least half of the others in \`.mcp.json\`, or a link would do.
+- **warning**: a host in use misses the project's main instruction file, nested \`AGENTS.md\` files or servers. A \`CLAUDE.md\` keeps Claude Code from reading any \`AGENTS.md\`. Claude Code, Codex and Gemini CLI cannot read a file that is in UTF-16.
+- **info**: a host misses skills, which are often written for one host. Or the gap may be meant. The host has a guide of its own of 2,000 characters or more, or is told in prose to read the file. Or it misses only what lies in another host's folder, and has skills of its own or nothing but an instruction file. Or it seems out of use: the main instructions have changed ten times since its own files did, and recent commits do not name it. A missing server is \`info\` too, unless the instructions name it, the host has at least half of the others in \`.mcp.json\`, or a link would do.
 
 An import, a link, a copy and a generated file all close a gap. So does a path that git ignores, which a script is taken to make.
 
-The fix for a warning is for review, and adds the import or the link. No file is imported into a guide, or into a file that repeats or contradicts it.`,
+The fix, for review, adds the import or the link. A gap that may be meant has none. No file is imported into a guide, or into a file that repeats or contradicts it.`,
   needs: [],
 
   async find(context) {
     const found = await Promise.all([
-      instructionGaps(context),
+      instructionGaps(context).then(withoutDoubtfulFixes),
       skillGaps(context),
-      serverGaps(context),
+      serverGaps(context).then(withoutDoubtfulFixes),
       misreadInstructions(context),
     ]);
     const files = (await discover(context)).agentFiles.map(({ path }) => path);
-    // A gap that may be meant is not closed.
-    const observations = found.flat().map((gap) => (gap.severity === 'info' ? { ...gap, fix: undefined } : gap));
-    return outcomeInScope(context, { observations, files, problems: [] }, 'no instruction files');
+    return outcomeInScope(context, { observations: found.flat(), files, problems: [] }, 'no instruction files');
   },
 };
+
+function withoutDoubtfulFixes(gaps: Observation[]): Observation[] {
+  return gaps.map((gap) => (gap.severity === 'info' ? { ...gap, fix: undefined } : gap));
+}

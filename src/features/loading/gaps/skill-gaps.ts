@@ -116,7 +116,8 @@ function describe(
   const what =
     missed.length === 1 ? 'this skill' : `${amount(missed.length, 'skill')}${isOneFolder ? ` of ${first.root}` : ''}`;
   return {
-    severity: mayBeMeant ? 'info' : 'warning',
+    // About half of all skills that a host misses were written for another host.
+    severity: 'info',
     ...wholeFile(first.file.path),
     subject: names,
     message: `${names} ${hosts.length > 1 ? 'do' : 'does'} not load ${what}`,
@@ -124,6 +125,6 @@ function describe(
       ...(missed.length > 1 ? [{ text: listed(missed.map(({ id }) => id)) }] : []),
       { text: `the bridge is ${links.length > 1 ? `a link for each in ${root}` : `a link from ${links[0]?.path}`}` },
     ],
-    fix: bridgeFix(context, links),
+    fix: mayBeMeant ? undefined : bridgeFix(context, links),
   };
 }

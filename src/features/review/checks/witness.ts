@@ -1,5 +1,6 @@
 import type { Break, ClaimKind, Fault } from '../../../claims/engine/claim.ts';
 import type { World } from '../../../claims/engine/world.ts';
+import { codeOf, restOf } from '../../../claims/symbols/presence.ts';
 import type { CheckContext } from '../../../core/check.ts';
 import { sole, unique } from '../../../core/collections.ts';
 import { memo } from '../../../core/memo.ts';
@@ -7,7 +8,9 @@ import { isInOwnFolder } from '../../../core/own-folder.ts';
 import { extensionOf, nameOf, parentOf } from '../../../core/paths.ts';
 import { isMarkdown } from '../../../documents/document.ts';
 import { isTest } from '../../../documents/names.ts';
-import { agrees, countIn, type Fact, fileIn, fileToday, globOf, measure, withGlob } from '../facts.ts';
+import { isForeign } from '../../../documents/provenance.ts';
+import { keyWordOf, type Occurrence } from '../../../formats/source/occurrences.ts';
+import { agrees, asCode, countIn, type Fact, fileIn, fileToday, globOf, measure, withGlob } from '../facts.ts';
 import { baseOf } from '../globs.ts';
 import type { Witness } from '../ledger/format.ts';
 import { reviewsOf, type Statement } from '../ledger/reviews.ts';
@@ -39,8 +42,11 @@ export const witness: ClaimKind<Claim> = {
 
   async describe(claim, broke, context): Promise<Fault | undefined> {
     if (broke && (await hasMovedOn(context, claim, broke))) return undefined;
+    const now = await nowOf(context)(claim);
+    const change = await describeChange(context, claim, now);
     return {
-      ...(await describeChange(context, claim, await nowOf(context)(claim))),
+      ...change,
+      doubt: change.repair ? undefined : await whereItLivesOn(context, claim, now),
       verb: 'changed',
       withoutProof: 'warning',
       isNeverError: true,
@@ -135,4 +141,24 @@ async function hasMovedOn(context: CheckContext, { entry }: Claim, { change, bef
         countIn(await fileIn(before, path), fact, wholeWords) === 0,
     );
   return (await Promise.all(takers)).includes(true);
+}
+
+/**
+ * A text that has left its file, while other code or settings still have it or the quoted words, has moved as often as it
+ * has gone. Only a reader can tell, and the passage is due either way.
+ */
+async function whereItLivesOn(context: CheckContext, { entry }: Claim, { fact }: Now): Promise<string | undefined> {
+  if (!('has' in fact)) return undefined;
+  const texts = [fact.has, entry.quote.replace(/^[`*"]+|[`*"]+$/g, '')].filter((text) => keyWordOf(text) !== '');
+  const places = texts.flatMap((text) =>
+    [codeOf, restOf].map(async (search) => {
+      const path = await search(context).find(text, isProjects);
+      return path && `${path} still has ${asCode(text)}`;
+    }),
+  );
+  return (await Promise.all(places)).find(Boolean);
+}
+
+function isProjects({ path }: Occurrence): boolean {
+  return !isTest(path) && !isForeign(path) && !isInOwnFolder(path);
 }

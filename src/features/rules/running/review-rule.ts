@@ -24,7 +24,7 @@ interface Reviewed {
 /** What `review --agent` does with no budget: it reads what is due, which is usually little or nothing. */
 export async function reviewForRule(project: Project, known: Finding[], options: AgentOptions): Promise<Reviewed> {
   const { acceptedOf, acceptedPhrase, readByAgent, recordReview, reviewOf } = await loadReview();
-  const review = await reviewOf(await examine(project, { only: ['documentation'] }));
+  const review = await reviewOf(await examine(project, { only: ['documentation'], all: true }));
   const asked = await readByAgent(review, options);
   const { part, findings, dropped, wasRead } = await recordReview(review, asked);
   const extent = acceptedPhrase(acceptedOf(asked));
