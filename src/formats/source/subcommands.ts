@@ -64,7 +64,8 @@ export function subcommandsIn(text: string): Subcommand[] {
 }
 
 const ALIASES = /alias[^;)]*$/i;
-const REGISTERS = /(?:(?:command|cmd|parser|name\b|case\b|==|register).*|\(\s*)$/i;
+const REGISTERS = /(?:command|cmd|parser|name\b|case\b|==|register).*$/i;
+const FIRST_ARGUMENT = /\(\s*$/;
 const PREVIOUS_ITEM = /["']([\w-]+)["'],\s*$/;
 
 /**
@@ -76,9 +77,9 @@ export function registeringLines(text: string, name: string, isDeclared: (name: 
   const quoted = [...text.matchAll(pattern(String.raw`["'\x60]${name}(?:["'\x60]( *(?::|=>|\||, *\w))?| [<[])`))];
   const registered = quoted.filter(({ 1: isKey, index }) => {
     const before = text.slice(Math.max(index - 80, 0), index);
-    return (
-      isKey || ALIASES.test(before) || (REGISTERS.test(before) && !isDeclared(PREVIOUS_ITEM.exec(before)?.[1] ?? ''))
-    );
+    // As a key or an argument, a word that another group declares is explained by that group.
+    if ((isKey || FIRST_ARGUMENT.test(before)) && !isDeclared(name)) return true;
+    return ALIASES.test(before) || (REGISTERS.test(before) && !isDeclared(PREVIOUS_ITEM.exec(before)?.[1] ?? ''));
   });
   return registered
     .filter(({ 0: written, index }) => {

@@ -42,3 +42,9 @@ test.each<[string, string, Commit[], string[]]>([
 ])('a subcommand that %s', async (_, command, history, expected) => {
   expect(await gradesOf(staleSymbol, history, `Run \`${command}\`.`)).toEqual(expected);
 });
+
+test('a subcommand that moved to another group is gone, though its word is now a key', async () => {
+  const moved = { 'cli/app.py': `${FIELD}row = {"sow": 1}\n`, 'cli/barn.py': typer('barn_app', 'sow') };
+  const history = [{ ...PROGRAM, 'cli/app.py': FIELD + typer('field_app', 'sow') }, moved];
+  expect(await gradesOf(staleSymbol, history, 'Run `farm field sow`.')).toEqual(['error sow']);
+});
