@@ -149,13 +149,14 @@ test.each([
 test.each([
   [{}, 0],
   [{ '.gemini/settings.json': '{}' }, 1],
-])("Claude Code's skills, beside a GEMINI.md and %j, make %i findings", (beside, count) => {
+])("Claude Code's skills, beside a GEMINI.md and %j, get %i links", (beside, count) => {
   const files = {
     'CLAUDE.md': 'Be brief.\n',
     'GEMINI.md': '@./CLAUDE.md\n',
     '.claude/skills/pay/SKILL.md': skill('pay'),
   };
-  expect(repository({ ...files, ...beside }).findings()).toHaveLength(count);
+  const findings = repository({ ...files, ...beside }).findings('--all', '--only', 'host-gap');
+  expect(findings.filter((line) => line.endsWith('(review)'))).toHaveLength(count);
 });
 
 test('a namesake that lay elsewhere all along is no suggestion, and one that came later is', () => {
