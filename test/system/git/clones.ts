@@ -7,7 +7,7 @@ export const FILES = {
   'src/app.ts': source('app'),
 };
 export const PROVEN = ['CLAUDE.md:1 error stale-path src/auth.ts -> lib/auth.ts (safe)'];
-export const UNPROVEN = ['CLAUDE.md:1 warning stale-path src/auth.ts -> lib/auth.ts (review)'];
+export const UNPROVEN = ['CLAUDE.md:1 warning stale-path src/auth.ts -> lib/auth.ts'];
 
 export function moved() {
   const project = repository(FILES);
