@@ -23,6 +23,12 @@ test.each([[[]], [['--trust']]])('this repository is clean, with its layers decl
   expect(checks).toContainEqual({ id: 'layer-violation', status: 'passed' });
 });
 
+test("the manual's ledger of reviews is tested", () => {
+  const { checks, result } = new Project().json('-C', CHECKOUT, 'check', '--only', 'stale-statement');
+  expect(checks).toEqual([{ id: 'stale-statement', status: 'passed' }]);
+  expect(result.referencesChecked).toBeGreaterThan(1000);
+});
+
 test('no imports form a cycle, not even through types or import()', () => {
   const { findings, checks } = new Project().json('-C', CHECKOUT, 'check', '--only', 'import-cycle', '--all');
   expect(findings.map(({ file, message }) => `${file} ${message}`)).toEqual([]);

@@ -9,7 +9,7 @@ export function invalidRule(allChecks: () => ListedCheck[]): Check {
     category: 'harness',
     summary: 'A rule of HARNESS.md does not do what it seems to say.',
     explanation: `- **error**: a comment that never closes or a misspelt heading hides rules, or a rule's \`Tool\` names a check that does not exist.
-- **warning**: a \`Frequency\`, \`Enforcement\` or \`Auto-fix\` has an unknown value; a field's name is misspelt; two rules have one name; or \`HARNESS.md\` shadows a different \`.claude/HARNESS.md\`.
+- **warning**: a \`Frequency\`, \`Enforcement\` or \`Auto-fix\` has an unknown value; a field's name is misspelt; two rules have one name; a rule has a field twice; a line belongs to no rule that can be read; or \`HARNESS.md\` shadows a different \`.claude/HARNESS.md\`.
 - **info**: the \`Status\` counts other rules than the file has.
 
 A file with neither constraints nor GC rules belongs to another tool, and is left alone. There is no fix.`,

@@ -21,7 +21,7 @@ export const STORE_CHECKS: Check[] = [
     'store-duplicate',
     'duplicates',
     'Entries of a Twining store repeat each other.',
-    `- **warning**: entries have the same type, summary, scope, detail, tags and links. One that is resolved or referred to does not count.
+    `- **warning**: entries have the same type, summary, scope, detail, tags and links, and for a need, offer, question, answer or status the same agent. One that is resolved or referred to does not count.
 - **info**: entries share their type, summary and scope, and differ otherwise.
 
 The safe fix keeps the newest, and moves the others to the archive as tombstones.`,
@@ -47,7 +47,7 @@ There is no fix.`,
     'store-orphan',
     'orphans',
     'Entities of a Twining store are in no relation.',
-    `- **warning**: no relation has them as its source or target.
+    `- **warning**: no relation has them as its source or target, and they were last changed over a day ago.
 
 The safe fix removes them. Nothing is removed if the relations are missing or damaged, since those might have any entity.`,
   ),
