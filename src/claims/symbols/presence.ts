@@ -1,6 +1,7 @@
 import type { CheckContext } from '../../core/check.ts';
 import { groupBy } from '../../core/collections.ts';
 import { lazy, memo, memoByName } from '../../core/memo.ts';
+import { isInOwnFolder } from '../../core/own-folder.ts';
 import { decode } from '../../core/text/encoding.ts';
 import { isTest } from '../../documents/names.ts';
 import { isForeign } from '../../documents/provenance.ts';
@@ -136,4 +137,10 @@ export const codeOf = memo((context: CheckContext) => new Search(context, (path)
 /** Tests, vendored code and settings, for a second look at the few names that are about to be reported. */
 export const restOf = memo(
   (context: CheckContext) => new Search(context, (path) => (isCode(path) ? isAside(path) : isSettings(path))),
+);
+
+/** The project's own code and settings, outside tests. */
+export const codeAndSettingsOf = memo(
+  (context: CheckContext) =>
+    new Search(context, (path) => (isCode(path) || isSettings(path)) && !isAside(path) && !isInOwnFolder(path)),
 );

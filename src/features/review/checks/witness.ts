@@ -1,6 +1,6 @@
 import type { Break, ClaimKind, Fault } from '../../../claims/engine/claim.ts';
 import type { World } from '../../../claims/engine/world.ts';
-import { codeOf, restOf } from '../../../claims/symbols/presence.ts';
+import { codeAndSettingsOf } from '../../../claims/symbols/presence.ts';
 import type { CheckContext } from '../../../core/check.ts';
 import { sole, unique } from '../../../core/collections.ts';
 import { memo } from '../../../core/memo.ts';
@@ -8,8 +8,7 @@ import { isInOwnFolder } from '../../../core/own-folder.ts';
 import { extensionOf, nameOf, parentOf } from '../../../core/paths.ts';
 import { isMarkdown } from '../../../documents/document.ts';
 import { isTest } from '../../../documents/names.ts';
-import { isForeign } from '../../../documents/provenance.ts';
-import { keyWordOf, type Occurrence } from '../../../formats/source/occurrences.ts';
+import { keyWordOf } from '../../../formats/source/occurrences.ts';
 import { agrees, asCode, countIn, type Fact, fileIn, fileToday, globOf, measure, withGlob } from '../facts.ts';
 import { baseOf } from '../globs.ts';
 import type { Witness } from '../ledger/format.ts';
@@ -33,7 +32,8 @@ export const witness: ClaimKind<Claim> = {
   },
 
   async sources(claim, context) {
-    const { fact, was, found } = await nowOf(context)(claim);
+    // Asked here, all broken witnesses share one pass over the code.
+    const [{ fact, was, found }] = await Promise.all([nowOf(context)(claim), whereItLivesOn(context)(claim)]);
     if (!('paths' in fact)) return { paths: unique([...claim.entry.found, ...was, ...found]) };
     const [before, after] = [new Set(was), new Set(found)];
     const changed = [...found.filter((path) => !before.has(path)), ...was.filter((path) => !after.has(path))];
@@ -42,11 +42,10 @@ export const witness: ClaimKind<Claim> = {
 
   async describe(claim, broke, context): Promise<Fault | undefined> {
     if (broke && (await hasMovedOn(context, claim, broke))) return undefined;
-    const now = await nowOf(context)(claim);
-    const change = await describeChange(context, claim, now);
+    const change = await describeChange(context, claim, await nowOf(context)(claim));
     return {
       ...change,
-      doubt: change.repair ? undefined : await whereItLivesOn(context, claim, now),
+      doubt: change.repair ? undefined : await whereItLivesOn(context)(claim),
       verb: 'changed',
       withoutProof: 'warning',
       isNeverError: true,
@@ -147,18 +146,14 @@ async function hasMovedOn(context: CheckContext, { entry }: Claim, { change, bef
  * A text that has left its file, while other code or settings still have it or the quoted words, has moved as often as it
  * has gone. Only a reader can tell, and the passage is due either way.
  */
-async function whereItLivesOn(context: CheckContext, { entry }: Claim, { fact }: Now): Promise<string | undefined> {
-  if (!('has' in fact)) return undefined;
-  const texts = [fact.has, entry.quote.replace(/^[`*"]+|[`*"]+$/g, '')].filter((text) => keyWordOf(text) !== '');
-  const places = texts.flatMap((text) =>
-    [codeOf, restOf].map(async (search) => {
-      const path = await search(context).find(text, isProjects);
+const whereItLivesOn = memo((context: CheckContext) =>
+  memo(async ({ entry: { fact, quote } }: Claim): Promise<string | undefined> => {
+    if (!('has' in fact)) return undefined;
+    const texts = [fact.has, quote.replace(/^[`*"]+|[`*"]+$/g, '')].filter((text) => keyWordOf(text) !== '');
+    const places = texts.map(async (text) => {
+      const path = await codeAndSettingsOf(context).find(text);
       return path && `${path} still has ${asCode(text)}`;
-    }),
-  );
-  return (await Promise.all(places)).find(Boolean);
-}
-
-function isProjects({ path }: Occurrence): boolean {
-  return !isTest(path) && !isForeign(path) && !isInOwnFolder(path);
-}
+    });
+    return (await Promise.all(places)).find(Boolean);
+  }),
+);
