@@ -1,9 +1,6 @@
-import { sole } from '../../core/collections.ts';
-import { signaturesOf } from '../../formats/source/definitions.ts';
 import type { ClaimKind } from '../engine/claim.ts';
-import { definerOf } from '../symbols/definer.ts';
+import { signatureIn, sourcesOfFunction } from '../symbols/definer.ts';
 import { inlineCodeOf, type Mention, mentionAt, speaksOfOwnCode } from '../symbols/mentions.ts';
-import { textOf } from '../symbols/presence.ts';
 
 /** The `page` of `show_note(title, page)`. */
 interface Parameter extends Mention {
@@ -25,16 +22,14 @@ export const parameter: ClaimKind<Parameter> = {
     });
   },
 
-  async holds({ name, callee }, { context, sources, bytes }) {
-    const path = await definerOf(context)(callee);
-    const content = path === undefined ? undefined : await bytes(path);
-    const signature = content && sole(signaturesOf(textOf(content), callee));
+  async holds({ name, callee }, world) {
+    const signature = await signatureIn(world, callee);
     if (signature === undefined) return undefined;
-    if (sources) return new RegExp(`(?:^|[,{])\\s*${name}\\s*(?:[,:=?}]|$)`).test(signature.trim());
+    if (world.sources) return new RegExp(`(?:^|[,{])\\s*${name}\\s*(?:[,:=?}]|$)`).test(signature.trim());
     return /\*\*\w|\.\.\./.test(signature) ? undefined : new RegExp(`\\b${name}\\b`).test(signature);
   },
 
-  sources: async ({ callee }, context) => ({ paths: [(await definerOf(context)(callee)) ?? []].flat() }),
+  sources: ({ callee }, context) => sourcesOfFunction(context, callee),
 
   needsProof: true,
 

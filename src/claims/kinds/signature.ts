@@ -4,9 +4,8 @@ import { Reader } from '../../documents/reader.ts';
 import { signaturesOf } from '../../formats/source/definitions.ts';
 import type { ClaimKind } from '../engine/claim.ts';
 import { today, type World } from '../engine/world.ts';
-import { definerOf } from '../symbols/definer.ts';
+import { signatureIn, sourcesOfFunction } from '../symbols/definer.ts';
 import { isCompound, type Mention, mentionAt, sourceBlocksOf, speaksOfOwnCode } from '../symbols/mentions.ts';
-import { textOf } from '../symbols/presence.ts';
 
 /** A sample that repeats the head of one of the project's functions. */
 interface Signature extends Mention {
@@ -37,7 +36,7 @@ export const signature: ClaimKind<Signature> = {
     return real && real.join() === claim.parameters.join();
   },
 
-  sources: async ({ name }, context) => ({ paths: [(await definerOf(context)(name)) ?? []].flat() }),
+  sources: ({ name }, context) => sourcesOfFunction(context, name),
 
   needsProof: true,
 
@@ -51,10 +50,8 @@ export const signature: ClaimKind<Signature> = {
   },
 };
 
-async function parametersIn({ context, bytes }: World, { name }: Signature): Promise<string[] | undefined> {
-  const path = await definerOf(context)(name);
-  const content = path === undefined ? undefined : await bytes(path);
-  const list = content && sole(signaturesOf(textOf(content), name));
+async function parametersIn(world: World, { name }: Signature): Promise<string[] | undefined> {
+  const list = await signatureIn(world, name);
   return list === undefined ? undefined : namesIn(list);
 }
 

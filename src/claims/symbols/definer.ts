@@ -1,10 +1,13 @@
 import type { CheckContext } from '../../core/check.ts';
 import { sole } from '../../core/collections.ts';
 import { memo, memoByName } from '../../core/memo.ts';
-import { codeOf } from './presence.ts';
+import { signaturesOf } from '../../formats/source/definitions.ts';
+import type { Sources } from '../engine/claim.ts';
+import type { World } from '../engine/world.ts';
+import { codeOf, textOf } from './presence.ts';
 
 /** The one file that defines a function. */
-export const definerOf = memo((context: CheckContext) =>
+const definerOf = memo((context: CheckContext) =>
   memoByName(async (name) => {
     const paths = new Set<string>();
     await codeOf(context).find(name, ({ path, before }) => {
@@ -14,3 +17,15 @@ export const definerOf = memo((context: CheckContext) =>
     return sole([...paths]);
   }),
 );
+
+/** What stands between the brackets of a function's only definition. */
+export async function signatureIn({ context, bytes }: World, name: string): Promise<string | undefined> {
+  const path = await definerOf(context)(name);
+  const content = path === undefined ? undefined : await bytes(path);
+  return content && sole(signaturesOf(textOf(content), name));
+}
+
+export async function sourcesOfFunction(context: CheckContext, name: string): Promise<Sources> {
+  const path = await definerOf(context)(name);
+  return { paths: path === undefined ? [] : [path] };
+}
