@@ -144,7 +144,7 @@ async function judgeStart(
       { text: host.importHops ? `the bridge is the line ${line} in ${bridge}` : `the bridge is a link from ${bridge}` },
       ...(clashes ? [{ text: 'merge the two first: they repeat or contradict each other' }] : []),
     ],
-    fix: clashes || mayBeMeant ? undefined : fix,
+    fix: clashes ? undefined : fix,
   };
 }
 
