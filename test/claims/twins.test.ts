@@ -1,12 +1,8 @@
 // Each case is a text that is fine and a nearly equal one that is stale, in one and the same project.
 
 import { expect, test } from 'vitest';
-import { type Files, repository, skill, source } from '../support/project.ts';
-
-const files = (...paths: string[]) => Object.fromEntries(paths.map((path) => [path, source(path)]));
-const SKILL = '.claude/skills/setup/SKILL.md';
-const fence = (language: string, ...lines: string[]) => [`\`\`\`${language}`, ...lines, '```', ''].join('\n');
-const tree = (...names: string[]) => fence('', 'shop/', ...names.map((name) => `├── ${name}`));
+import { type Files, repository, skill } from '../support/project.ts';
+import { fence, files, SKILL, tree } from '../support/twins.ts';
 
 interface Twins {
   kind: string;

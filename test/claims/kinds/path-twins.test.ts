@@ -3,12 +3,8 @@
 import { expect, test } from 'vitest';
 import { stalePath } from '../../../src/claims/checks/stale-path.ts';
 import { type Commit, gradesOf } from '../../support/claims.ts';
-import { skill, source } from '../../support/project.ts';
-
-const files = (...paths: string[]) => Object.fromEntries(paths.map((path) => [path, source(path)]));
-const SKILL = '.claude/skills/setup/SKILL.md';
-const fence = (language: string, ...lines: string[]) => [`\`\`\`${language}`, ...lines, '```', ''].join('\n');
-const tree = (...names: string[]) => fence('', 'shop/', ...names.map((name) => `├── ${name}`));
+import { skill } from '../../support/project.ts';
+import { fence, files, SKILL, tree } from '../../support/twins.ts';
 
 interface Twins {
   kind: string;
