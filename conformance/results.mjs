@@ -1,11 +1,11 @@
-// The table of the last whole run, in docs/hosts.md.
+// The table of the last whole run, in docs/reference/hosts.md.
 
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { HOSTS } from './hosts.mjs';
 import { versionOf } from './programs.mjs';
 
-const PAGE = join(import.meta.dirname, '../docs/hosts.md');
+const PAGE = join(import.meta.dirname, '../docs/reference/hosts.md');
 const HEAD = '| Real host | Version | Healthy setups that agree | Broken setups that agree |';
 
 export function writeResults(results) {
@@ -19,6 +19,6 @@ export function writeResults(results) {
   });
   const blocks = fs.readFileSync(PAGE, 'utf8').split('\n\n');
   const at = blocks.findIndex((block) => block.startsWith(HEAD));
-  if (at === -1) throw new Error(`docs/hosts.md has no table that starts with ${HEAD}`);
+  if (at === -1) throw new Error(`docs/reference/hosts.md has no table that starts with ${HEAD}`);
   fs.writeFileSync(PAGE, blocks.with(at, [HEAD, '|---|---|---|---|', ...rows].join('\n')).join('\n\n'));
 }

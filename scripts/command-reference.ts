@@ -16,7 +16,7 @@ export function commandReference(): string {
   const parts = [
     '<!-- Generated from src/doors/cli by `npm run generate`. Do not edit. -->',
     '# Commands',
-    '`--help` prints the same for any command. [Command line and library](cli.md) has the exit codes and the JSON.',
+    '`--help` prints the same for any command. [Command line and library](output.md) has the exit codes and the JSON.',
     ['| Command | Does |', '|---|---|', ...rows].join('\n'),
     'These flags go before or after any command.',
     ...flagTable(program),

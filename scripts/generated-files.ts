@@ -11,8 +11,8 @@ export async function generatedFiles(): Promise<Record<string, string>> {
   const checks = await loadChecks();
   const schema = z.toJSONSchema(settingsSchema(checks.map(({ id }) => id)), { target: 'draft-7' });
   return {
-    'docs/checks.md': checkReference(checks),
-    'docs/commands.md': commandReference(),
+    'docs/reference/checks.md': checkReference(checks),
+    'docs/reference/commands.md': commandReference(),
     'schema/harness-gc.schema.json': `${JSON.stringify(schema, null, 2)}\n`,
   };
 }

@@ -24,6 +24,6 @@ test.each([
 });
 
 test('the example in the documentation is accepted', () => {
-  const [, example = ''] = /```jsonc\n(.*?)```/s.exec(read('docs/configuration.md')) ?? [];
+  const [, example = ''] = /```jsonc\n(.*?)```/s.exec(read('docs/reference/configuration.md')) ?? [];
   expect(new Project({ 'harness-gc.json': example }).run().status).toBe(0);
 });

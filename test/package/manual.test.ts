@@ -14,7 +14,9 @@ import { decision, filesBackend, post } from '../support/store.ts';
 
 const PAGES = [
   'README.md',
-  ...fs.readdirSync(join(CHECKOUT, 'docs')).flatMap((name) => (name.endsWith('.md') ? `docs/${name}` : [])),
+  ...fs
+    .readdirSync(join(CHECKOUT, 'docs'), { recursive: true, encoding: 'utf8' })
+    .flatMap((name) => (name.endsWith('.md') ? `docs/${name}` : [])),
 ];
 /** These need a server, a model or an id, or never end. Their own tests have one, and here they are only parsed. */
 const NEEDS_MORE = /--watch|--github-org|--queue|--issues|--agent|--only dependency|\bID\b|OWNER/;

@@ -1,4 +1,4 @@
-// Fitted by least squares to the mean of two public tokenizers. docs/cost.md has the errors that were measured.
+// Fitted by least squares to the mean of two public tokenizers. docs/measurements.md has the errors of the estimate.
 const PER_WORD = 0.6;
 const PER_LETTER = 0.08;
 const PER_DIGIT = 1.12;

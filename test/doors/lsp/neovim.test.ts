@@ -51,7 +51,8 @@ test.skipIf(!NEOVIM || process.platform === 'win32')("Neovim works with the manu
     'src/price.ts': source('price'),
   }).withCommand();
   project.move('src/auth.ts', 'src/identity/auth.ts', 'Split auth');
-  const [, setUp] = /^```lua\n(.*?)^```/ms.exec(fs.readFileSync(join(CHECKOUT, 'docs/editors.md'), 'utf8')) ?? [];
+  const [, setUp] =
+    /^```lua\n(.*?)^```/ms.exec(fs.readFileSync(join(CHECKOUT, 'docs/reference/editors.md'), 'utf8')) ?? [];
   const [init, session] = ['init.lua', 'session.lua'].map((name) => join(project.sandbox, name));
   fs.writeFileSync(init, setUp);
   fs.writeFileSync(session, SESSION);
