@@ -10,14 +10,20 @@ export function allCommands(parent: Command = new CommandLine().program): Comman
 
 export function commandReference(): string {
   const { program } = new CommandLine();
-  const rows = subcommandsOf(program).map((command) =>
-    row(`[\`${command.name()}\`](#${command.name()})`, command.description()),
-  );
+  const commands = subcommandsOf(program);
+  const groups = [...new Set(commands.map((command) => command.helpGroup()))].map((group) => {
+    const rows = commands
+      .filter((command) => command.helpGroup() === group)
+      .map((command) => row(`[\`${command.name()}\`](#${command.name()})`, command.summary() || command.description()));
+    return [`| ${group.replace(/:$/, '')} | |`, '|---|---|', ...rows].join('\n');
+  });
   const parts = [
     '<!-- Generated from src/doors/cli by `npm run generate`. Do not edit. -->',
     '# Commands',
-    '`--help` prints the same for any command. [Command line and library](output.md) has the exit codes and the JSON.',
-    ['| Command | Does |', '|---|---|', ...rows].join('\n'),
+    '`--help` prints the same for any command. [Output](output.md) has the exit codes and the JSON.',
+    'A bare `harness-gc` means `check`; to give it a path, write that word. Every path on the line is relative to `-C`.\n' +
+      '`--now` takes a time such as `2026-03-02` or `2026-03-02T14:30:00Z`.',
+    ...groups,
     'These flags go before or after any command.',
     ...flagTable(program),
     ...allCommands(program).flatMap(sectionOf),

@@ -7,6 +7,8 @@ const EXAMPLES: Record<string, Example[]> = {
     ['', 'check this repository'],
     ['fix', 'see the safe fixes, and choose'],
     ['undo', 'take the last fix back'],
+    ['check --staged', 'see what a commit would make stale'],
+    ['init --hooks', 'tell the agent what it makes stale'],
     ['check --help', 'the flags of one command'],
   ],
   check: [

@@ -13,6 +13,7 @@ import {
   needlessExecuteOption,
 } from './flags.ts';
 import { declareFleet } from './fleet-commands.ts';
+import { HELP_LAYOUT } from './help.ts';
 import { type CommonFlags, usageError } from './invocation.ts';
 import { declareKnowledge, declareRetention, declareRetire } from './lifecycle-commands.ts';
 import { declareReflections } from './reflections-commands.ts';
@@ -47,7 +48,7 @@ export class CommandLine {
   private chosen: ChosenCommand | undefined;
   private printed = '';
   readonly program = new Command('harness-gc')
-    .description('Finds what has gone stale in the instructions of coding agents, proves it, and fixes it.')
+    .description('Keeps what coding agents load true, working and lean.')
     .version(manifest.version, '-V, --version', 'print the version')
     .helpOption('-h, --help', 'show this help')
     .option('-C <dir>', 'run as if started in this folder')
@@ -67,7 +68,7 @@ export class CommandLine {
         ...(command.parent ? [] : ['', EXIT_CODES]),
       ].join('\n'),
     )
-    .configureHelp({ showGlobalOptions: true })
+    .configureHelp(HELP_LAYOUT)
     .configureOutput({ writeOut: (text) => (this.printed += text), writeErr: () => undefined })
     .exitOverride()
     .hook('preAction', (_, command) => {
@@ -108,22 +109,6 @@ export class CommandLine {
       this.choose(async (call) => (await import('./commands/fix.ts')).fix(call, { ...flags, paths }), READER_FORMATS),
     );
 
-    declareBaseline(
-      this.declare('baseline', "accept today's findings, so that check shows only new ones"),
-      this.choose,
-    );
-    declareIgnore(this.declare('ignore', 'silence findings for good, with a reason'), this.choose);
-
-    declareReview(
-      this.declare('review', 'have a model read the instructions once, so that every check can test them'),
-      this.choose,
-    );
-
-    declareTrim(
-      this.declare('trim', 'move what is seldom needed out of the files that load at every start'),
-      this.choose,
-    );
-
     this.declare('undo', 'take back the last run, or a named one')
       .argument('[run]', 'a run id from "log"')
       .option('--to <dir>', 'extract the original files into this folder, and leave the project as it is')
@@ -132,11 +117,43 @@ export class CommandLine {
         this.choose(async (call) => (await import('./commands/undo.ts')).undo(call, { ...flags, run })),
       );
 
+    declareBaseline(
+      this.declare('baseline', "accept today's findings, so that check shows only new ones"),
+      this.choose,
+    );
+    declareIgnore(this.declare('ignore', 'silence findings for good, with a reason'), this.choose);
+
+    this.declare('explain', 'list the checks, or explain one')
+      .argument('[check]', 'a check id, or a category')
+      .action((id) => this.choose(async () => (await import('./commands/explain.ts')).explain(id)));
+
+    this.program.commandsGroup('Find more, and load less:');
+    declareReview(
+      this.declare('review', 'have a model read the instructions once, for every later check'),
+      this.choose,
+    );
+    declareTrim(this.declare('trim', 'move what is seldom needed out of what loads at every start'), this.choose);
+    declareSkills(this.declare('skills', 'show what each skill costs, and how much it is used'), this.choose);
+
+    this.program.commandsGroup('Automate:');
+    declareInit(this.declare('init', 'set up session hooks, GitHub workflows, or rules for a schedule'), this.choose);
+    declareRun(this.declare('run', 'run the rules: report, fix and commit, and file issues'), this.choose);
+    declareRules(this.declare('rules', 'list the rules and how each will run, or add one'), this.choose);
+
+    this.declare('trust', "approve the commands of rules, and the project's own tools")
+      .option('--dry-run', 'only show the commands')
+      .addOption(new Option('--revoke', 'take the approval back').conflicts('dryRun'))
+      .addOption(needlessExecuteOption())
+      .action((flags) => this.choose(async (call) => (await import('./commands/trust.ts')).trust(call, flags)));
+
+    declareFleet(this.declare('fleet', 'check many repositories, on this machine or on several'), this.choose);
+
+    this.program.commandsGroup('Past runs and saved plans:');
     this.declare('log', 'list the runs that changed files')
       .option('--all', 'of every project, not only this one')
       .action((flags) => this.choose(async (call) => (await import('./commands/log.ts')).log(call, flags)));
 
-    this.declare('erase', 'erase the originals that undo keeps, of one run or of all in this project')
+    this.declare('erase', 'erase the originals that undo keeps of past runs')
       .argument('[run]', 'a run id from "log"')
       .option('--execute', 'erase them; without this it only previews')
       .action((run, { execute }) =>
@@ -151,47 +168,7 @@ export class CommandLine {
         this.choose(async (call) => (await import('./commands/apply.ts')).apply(call, { plan, user })),
       );
 
-    this.declare('explain', 'list the checks, or explain one')
-      .argument('[check]', 'a check id, or a category')
-      .action((id) => this.choose(async () => (await import('./commands/explain.ts')).explain(id)));
-
-    this.program.commandsGroup('Run on a schedule:');
-    declareInit(
-      this.declare('init', 'write down the rules that fit this project, or set up workflows or hooks'),
-      this.choose,
-    );
-    declareRules(this.declare('rules', 'list the rules and how each will run, or add one'), this.choose);
-    declareRun(this.declare('run', 'run the rules: report, fix and commit, and file issues'), this.choose);
-
-    this.declare('trust', "approve the commands of rules, and the project's own tools")
-      .option('--dry-run', 'only show the commands')
-      .addOption(new Option('--revoke', 'take the approval back').conflicts('dryRun'))
-      .addOption(needlessExecuteOption())
-      .action((flags) => this.choose(async (call) => (await import('./commands/trust.ts')).trust(call, flags)));
-
-    this.program.commandsGroup('Tend what agents have learned:');
-    declareReflections(this.declare('reflections', 'read, write and tend the reflection log'), this.choose);
-
-    declareSkills(this.declare('skills', 'show which skills earn their place, and act on that'), this.choose);
-    declareStore(this.declare('store', 'tend a store of decisions and posts in .twining'), this.choose);
-
-    this.program.commandsGroup('For CrewHaus harnesses:');
-    declareRetention(
-      this.declare(
-        'retention',
-        'delete or export old sessions, and verify the audit chain; with --user, also the transcripts of Codex and Claude Code',
-      ),
-      this.choose,
-    );
-    declareKnowledge(this.declare('knowledge', 'share memories, graders and prompts between harnesses'), this.choose);
-    declareRetire(
-      this.declare('retire', 'archive a finished harness with its evidence, or bring one back'),
-      this.choose,
-    );
-
-    this.program.commandsGroup('Other commands:');
-    declareFleet(this.declare('fleet', 'check many repositories, on this machine or on several'), this.choose);
-
+    this.program.commandsGroup('Started by agents and editors:');
     this.declare('mcp', 'serve the tools to an agent, over stdin and stdout').action(() =>
       this.choose(async (call) => {
         await (await import('../mcp/server.ts')).serve(call);
@@ -210,12 +187,28 @@ export class CommandLine {
       );
 
     // Only for the help: the launcher hands this command to a door of its own.
-    this.declare(
-      'hook',
-      "do a session's share of the work; hosts run this with their JSON on stdin, and it always exits with 0",
-    ).argument('<event>', 'session-start, prompt, stop or session-end');
+    this.declare('hook', 'answer an event of a session, given as JSON on stdin; it always exits with 0')
+      .summary("answer an event of an agent's session")
+      .argument('<event>', 'session-start, prompt, stop or session-end');
 
-    this.program.helpCommand('help [command]', 'show the help of a command');
+    this.program.commandsGroup('For other systems:');
+    declareReflections(this.declare('reflections', 'HARNESS.md: read, write and tend the reflection log'), this.choose);
+    declareStore(this.declare('store', 'Twining: tend a store of decisions and posts'), this.choose);
+    declareRetention(
+      this.declare(
+        'retention',
+        'delete or export old sessions, and verify the audit chain; with --user, also the transcripts of Codex and Claude Code',
+      ).summary("CrewHaus: expire sessions; with --user, also hosts' transcripts"),
+      this.choose,
+    );
+    declareKnowledge(
+      this.declare('knowledge', 'CrewHaus: share memories, graders and prompts between harnesses'),
+      this.choose,
+    );
+    declareRetire(this.declare('retire', 'CrewHaus: archive a finished harness, or bring one back'), this.choose);
+
+    // Last, or the commands above would inherit it with its group.
+    this.program.commandsGroup('Find and fix:').helpCommand('help [command]', 'show the help of a command');
   }
 
   get commonFlags(): CommonFlags {

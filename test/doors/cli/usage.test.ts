@@ -171,13 +171,16 @@ test.each([
   expect([answer.exit, answer.error?.code]).toEqual([exit, code]);
 });
 
-test('the help groups the commands', () => {
-  expect(new Project().run('--help').stdout.match(/^\w.*:\n {2}[a-z]+(?= )/gm)).toEqual([
-    'Find and fix:\n  check',
-    'Run on a schedule:\n  init',
-    'Tend what agents have learned:\n  reflections',
-    'For CrewHaus harnesses:\n  retention',
-    'Other commands:\n  fleet',
+test('the help has the everyday commands first, each on one line, and then the flags', () => {
+  const [commands] = new Project().run('--help').stdout.split('\nOptions:\n  -V, --version');
+  const groups = commands.trimEnd().split('\n\n').slice(2);
+  expect(groups.map((group) => group.replace(/\n +(\S+).*/g, ' $1'))).toEqual([
+    'Find and fix: check fix undo baseline ignore explain help',
+    'Find more, and load less: review trim skills',
+    'Automate: init run rules trust fleet',
+    'Past runs and saved plans: log erase apply',
+    'Started by agents and editors: mcp lsp hook',
+    'For other systems: reflections store retention knowledge retire',
   ]);
 });
 
