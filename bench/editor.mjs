@@ -8,7 +8,7 @@ import { basename, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { createProtocolConnection } from 'vscode-languageserver/node';
 import { decayedProject, makeRepository } from './made-up.mjs';
-import { BIN, checkoutsIn, median, milliseconds, printRow, race } from './timing.mjs';
+import { BARE_NODE, BIN, checkoutsIn, median, milliseconds, printRow, race } from './timing.mjs';
 
 const BYTES = 50_000;
 const EDITS = 1000;
@@ -96,7 +96,6 @@ export async function benchEditor(checkouts, runs) {
   try {
     const madeUp = join(home, 'made-up');
     makeProject(madeUp);
-    const node = { name: 'node', args: ['-e', '0'], hasAnswered: ({ status }) => status === 0 };
     const ratios = [];
     let memory;
     printRow(WIDTH, 'An edit of 50 KB', 'Clock', 'node -e 0', 'Ratio', 'Processor', 'node -e 0', 'Ratio', 'Slowest');
@@ -104,7 +103,7 @@ export async function benchEditor(checkouts, runs) {
       const document = documentIn(root);
       if (!document) continue;
       const typed = await typeIn(root, document, root === madeUp ? EDITS : EDITS_IN_CHECKOUT, home);
-      const [clock, cpu] = race([node, { ...node, byCpu: true }], home, runs);
+      const [clock, cpu] = race([BARE_NODE, { ...BARE_NODE, byCpu: true }], home, runs);
       const cells = (own, start) => [`${own.toFixed(1)} ms`, `${start.toFixed(1)} ms`, (own / start).toFixed(2)];
       printRow(
         WIDTH,

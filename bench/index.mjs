@@ -1,14 +1,14 @@
-// Runs the benchmarks that are named as arguments, or all. It downloads and builds nothing.
+// Runs the benchmarks that are named as arguments, or all. It downloads nothing, and only `check` builds.
 //
 //   BENCH_REPOS      a folder of git checkouts
-//   BENCH_PEER       the entry file of a built ctxlint, such as ctxlint/dist/index.js
+//   BENCH_PEER       dist/index.js of an installed ctxlint. A development copy loads a slow tokenizer
 //   BENCH_TS_REPOS   a folder of git checkouts of TypeScript projects
 //   BENCH_CRUISER    bin/dependency-cruise.mjs of a dependency-cruiser that is installed beside TypeScript 5
 //   BENCH_RUNS       timed runs of each command (default 5)
 
 import { availableParallelism, cpus } from 'node:os';
 import { resolve } from 'node:path';
-import { benchColdCheck } from './cold-check.mjs';
+import { benchCheck } from './check.mjs';
 import { benchEditor } from './editor.mjs';
 import { benchFleet } from './fleet.mjs';
 import { benchGraph } from './graph.mjs';
@@ -25,7 +25,7 @@ const runs = Number(BENCH_RUNS);
 
 const BENCHMARKS = {
   check() {
-    if (BENCH_REPOS && BENCH_PEER) return benchColdCheck(resolve(BENCH_REPOS), resolve(BENCH_PEER), runs);
+    if (BENCH_REPOS && BENCH_PEER) return benchCheck(resolve(BENCH_REPOS), resolve(BENCH_PEER), runs);
     console.log('Skipped: set BENCH_REPOS to a folder of git checkouts, and BENCH_PEER to the entry file of ctxlint.');
     return true;
   },
@@ -56,9 +56,7 @@ try {
   if (!names.every((name) => Object.hasOwn(BENCHMARKS, name)))
     throw new Error(`Choose from: ${Object.keys(BENCHMARKS).join(', ')}.`);
   if (!Number.isInteger(runs) || runs < 1) throw new Error('BENCH_RUNS must be a whole number from 1.');
-  console.log(
-    `Median of ${runs} cold runs · Node ${process.version} · ${availableParallelism()} × ${cpus()[0]?.model}`,
-  );
+  console.log(`Median of ${runs} runs · Node ${process.version} · ${availableParallelism()} × ${cpus()[0]?.model}`);
   const met = [];
   for (const name of names) {
     console.log(`\n## ${name}\n`);

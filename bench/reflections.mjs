@@ -4,7 +4,7 @@ import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { writeLog } from './reflection-log.mjs';
-import { BIN, inScratchFolder, milliseconds, printRow, race } from './timing.mjs';
+import { BARE_NODE, BIN, inScratchFolder, milliseconds, printRow, race } from './timing.mjs';
 
 const TARGET = 12;
 const WIDTH = 32;
@@ -31,11 +31,7 @@ function benchCommand({ words, isBoundByNode, isDone }, layout, logs, runs) {
     prepare: (home) => (words.includes('--execute') ? freshCopy(log, home) : log),
     hasAnswered: (run) => run.status === 0 && isDone(JSON.parse(run.stdout)),
   }));
-  const [node, small, large] = race(
-    [{ name: 'node', args: ['-e', '0'], hasAnswered: (run) => run.status === 0 }, ...tools],
-    logs[0],
-    runs,
-  );
+  const [node, small, large] = race([BARE_NODE, ...tools], logs[0], runs);
   printRow(
     WIDTH,
     name,

@@ -37,22 +37,26 @@ function cpuTimeIn(stderr) {
   return 1000 * (Number(user) + Number(system));
 }
 
+/** One run, with its milliseconds as `elapsed`. All that a tool keeps between runs is in `home`. */
+export function timedRun({ name, args, input, hasAnswered, byCpu }, cwd, home) {
+  const env = { PATH, HOME: home, TMPDIR: home, HARNESS_GC_STATE: join(home, 'state') };
+  const options = { cwd, env, input, encoding: 'utf8', maxBuffer: 1 << 30, timeout: 600_000 };
+  const started = performance.now();
+  const run = byCpu
+    ? spawnSync('bash', ['-c', WITH_CPU_TIME, '-', process.execPath, ...args], options)
+    : spawnSync(process.execPath, args, options);
+  const elapsed = byCpu ? cpuTimeIn(run.stderr) : performance.now() - started;
+  // A tool that crashes at once must not look fast.
+  if (!hasAnswered(run))
+    throw new Error(`${name} did not finish in ${cwd}:\n${run.stderr || run.stdout.slice(0, 2000)}`);
+  return { ...run, elapsed };
+}
+
+export const BARE_NODE = { name: 'node', args: ['-e', '0'], hasAnswered: (run) => run.status === 0 };
+
 /** Milliseconds for one run, with a new home and state folder so that no tool has a cache of its own. */
-function time({ name, args, hasAnswered, prepare, byCpu }, folder) {
-  return inScratchFolder((home) => {
-    const cwd = prepare?.(home) ?? folder;
-    const env = { PATH, HOME: home, HARNESS_GC_STATE: join(home, 'state') };
-    const started = performance.now();
-    const options = { cwd, env, encoding: 'utf8', maxBuffer: 1 << 30, timeout: 600_000 };
-    const run = byCpu
-      ? spawnSync('bash', ['-c', WITH_CPU_TIME, '-', process.execPath, ...args], options)
-      : spawnSync(process.execPath, args, options);
-    const elapsed = byCpu ? cpuTimeIn(run.stderr) : performance.now() - started;
-    // A tool that crashes at once must not look fast.
-    if (!hasAnswered(run))
-      throw new Error(`${name} did not finish in ${cwd}:\n${run.stderr || run.stdout.slice(0, 2000)}`);
-    return elapsed;
-  });
+function time(tool, folder) {
+  return inScratchFolder((home) => timedRun(tool, tool.prepare?.(home) ?? folder, home).elapsed);
 }
 
 /** The tools take turns, so a change in the machine's load hits all. The first round only fills the disk cache. */

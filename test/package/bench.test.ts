@@ -9,17 +9,22 @@ function bench(peer?: string) {
   const { project } = movedFile({ 'peer.cjs': peer ?? '' });
   const setUp = peer && { BENCH_REPOS: project.sandbox, BENCH_PEER: project.path('peer.cjs'), BENCH_RUNS: '1' };
   const env = { ...project.env, HARNESS_GC_DIST: process.env.HARNESS_GC_DIST, ...setUp };
-  return spawnSync(process.execPath, [join(CHECKOUT, 'bench/index.mjs'), 'check'], { env, encoding: 'utf8' });
+  const run = spawnSync(process.execPath, [join(CHECKOUT, 'bench/index.mjs'), 'check'], { env, encoding: 'utf8' });
+  return { ...run, changes: project.git('status', '--porcelain') };
 }
 
 test('the benchmark says that it skipped', () => {
   expect(bench()).toMatchObject({ status: 0, stdout: expect.stringMatching(/^Skipped: set BENCH_REPOS/m) });
 });
 
-test('the benchmark prints each ratio, and the median against the target', () => {
-  expect(bench('console.log("{}")').stdout).toMatch(
-    /^project +\d+ ms(?: +\d+ ms +[\d.]+){2}\n\nMedian ratio [\d.]+ with references: the target of 3 is/m,
+test('the benchmark prints each ratio and the verdicts, and leaves the checkout alone', () => {
+  const { stdout, changes } = bench('console.log("{}")');
+  expect(stdout).toMatch(
+    /ctxlint +cold +unchanged +edit +commit +instruction +--staged +--since\nproject +\d+ ms( +[\d.]+){7}\n/,
   );
+  expect(stdout).toMatch(/node +start +start\+ .* end\+\nproject +\d+ ms( +[\d.]+){8}\n/);
+  expect(stdout).toMatch(/^Result( +(met|missed)){7}$/m);
+  expect(changes).toBe('');
 });
 
 test('the benchmark does not time a crash', () => {
