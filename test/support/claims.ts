@@ -1,5 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { runCheck } from '../../src/engine/check.ts';
+import { initRepository } from './git-folder.ts';
 import { Project } from './project.ts';
 
 /** Content by path. `null` deletes. */
@@ -20,7 +21,7 @@ function importStream(history: Commit[]) {
 /** The commit at index N has the subject "Change N", and the last is `main`. */
 export function bareRepository(history: Commit[]) {
   const project = new Project();
-  project.git('init', '-q', '--bare', '--template=');
+  initRepository(project, 'bare');
   execFileSync('git', ['fast-import', '--quiet'], {
     cwd: project.root,
     env: project.env,

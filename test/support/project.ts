@@ -1,9 +1,10 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import fs from 'node:fs';
-import { tmpdir } from 'node:os';
 import { delimiter, dirname, join, resolve } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { assertFixesAreKnown } from './fixless.ts';
+import { initRepository, looseHead } from './git-folder.ts';
+import { makeScratchFolder } from './scratch.ts';
 import { makeLink } from './systems.ts';
 
 export const CHECKOUT = resolve(import.meta.dirname, '../..');
@@ -11,12 +12,20 @@ export const BIN = process.env.HARNESS_GC_DIST
   ? resolve(process.env.HARNESS_GC_DIST, 'cli.js')
   : join(CHECKOUT, 'bin/harness-gc.cjs');
 
+/** Without the last, each commit would start one more git, to see whether to pack. */
+const GIT_FLAGS = [
+  'user.name=Test',
+  'user.email=test@example.com',
+  'init.defaultBranch=main',
+  'maintenance.auto=false',
+].flatMap((setting) => ['-c', setting]);
+
 /** Content by path. `null` deletes, and `{ link }` makes a symbolic link. */
 export type Files = Record<string, string | Uint8Array | null | { link: string }>;
 
 /** A project in a temporary folder, with a home and a state folder of its own. Removed when the test ends. */
 export class Project {
-  readonly sandbox = fs.realpathSync.native(fs.mkdtempSync(join(tmpdir(), 'harness-gc-test-')));
+  readonly sandbox = makeScratchFolder();
   readonly root = join(this.sandbox, 'project');
   readonly home = join(this.sandbox, 'home');
   readonly state = join(this.sandbox, 'state');
@@ -67,9 +76,13 @@ export class Project {
   /** Commits are a day apart from 2026-01-01, so ids and dates are the same on every run. */
   git(...args: string[]) {
     const date = `${Date.UTC(2026, 0, 1 + this.commits, 12) / 1000} +0000`;
-    const identity = ['-c', 'user.name=Test', '-c', 'user.email=test@example.com', '-c', 'init.defaultBranch=main'];
     const env = { ...this.env, GIT_AUTHOR_DATE: date, GIT_COMMITTER_DATE: date };
-    return execFileSync('git', [...identity, ...args], { cwd: this.root, env, encoding: 'utf8', stdio: 'pipe' }).trim();
+    return execFileSync('git', [...GIT_FLAGS, ...args], {
+      cwd: this.root,
+      env,
+      encoding: 'utf8',
+      stdio: 'pipe',
+    }).trim();
   }
 
   wait(days: number) {
@@ -82,7 +95,7 @@ export class Project {
     this.write(files).git('add', '-A');
     this.git('commit', '-q', '--allow-empty', '-m', message);
     this.commits++;
-    return this.git('rev-parse', 'HEAD');
+    return looseHead(this.path('.git')) ?? this.git('rev-parse', 'HEAD');
   }
 
   /** Moves a file or folder, and returns the id of the commit that does it. */
@@ -142,7 +155,7 @@ export class Project {
 /** A git repository whose first commit holds these files. */
 export function repository(files: Files) {
   const project = new Project(files);
-  project.git('init', '-q');
+  initRepository(project);
   project.commit('Start');
   return project;
 }

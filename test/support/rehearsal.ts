@@ -64,7 +64,6 @@ export class Rehearsal {
   reset() {
     if (this.copy) return copyTree(this.copy, this.project.sandbox);
     this.copy = new Project().sandbox;
-    fs.rmSync(this.project.path('.git/hooks'), { recursive: true, force: true });
     copyTree(this.project.sandbox, this.copy);
   }
 

@@ -21,7 +21,10 @@ import {
   treeOf,
 } from '../../support/plans.ts';
 import { Project } from '../../support/project.ts';
+import { keepOnDisk } from '../../support/scratch.ts';
 import { skipOnWindows } from '../../support/systems.ts';
+
+keepOnDisk();
 
 const isRoot = process.getuid?.() === 0;
 

@@ -6,6 +6,9 @@ import { undoRun } from '../../../src/engine/undo.ts';
 import { crash, start } from '../../support/faults.ts';
 import { append, applying, at, edit, execute, move, planOf, remove, runFolders, treeOf } from '../../support/plans.ts';
 import { Project } from '../../support/project.ts';
+import { keepOnDisk } from '../../support/scratch.ts';
+
+keepOnDisk();
 
 test('promise 14: lines appended between plan and apply, and between apply and undo, are each there once', async () => {
   const project = new Project({ log: 'a\nb\nb\n' });

@@ -10,9 +10,12 @@ import { append, chmod, copy, edit, execute, move, remove } from '../../support/
 import { type Files, Project, repository, skill } from '../../support/project.ts';
 import { bytesOf, datesOf, entry, fragments, log, NOW, promoted } from '../../support/reflections.ts';
 import { FIXING, harness, rule } from '../../support/rules.ts';
+import { keepOnDisk } from '../../support/scratch.ts';
 import { writeHome } from '../../support/skills.ts';
 import { ARCHIVE, BOARD, filesBackend, post } from '../../support/store.ts';
 import { IS_WINDOWS } from '../../support/systems.ts';
+
+keepOnDisk();
 
 const LOG = 'REFLECTION_LOG.md';
 const SECRET = 'walnut';

@@ -9,6 +9,9 @@ import { undoRun } from '../../../src/engine/undo.ts';
 import { crash } from '../../support/faults.ts';
 import { applying, create, edit, execute, planOf, remove, runFolders } from '../../support/plans.ts';
 import { Project, repository } from '../../support/project.ts';
+import { keepOnDisk } from '../../support/scratch.ts';
+
+keepOnDisk();
 
 async function afterTwoRuns() {
   const project = repository({ a: 'a', b: 'b' });

@@ -10,7 +10,10 @@ import { addSession, chainFiles, DAY, harness, lines, memory, NOW } from '../../
 import { ageLocks, start } from '../../support/faults.ts';
 import { treeOf } from '../../support/plans.ts';
 import { json, Project } from '../../support/project.ts';
+import { keepOnDisk } from '../../support/scratch.ts';
 import { skipOnWindows } from '../../support/systems.ts';
+
+keepOnDisk();
 
 const STEPS = ['backupState', 'complianceEvidence', 'auditVerify', 'pushKnowledge', 'tombstoneRegistry', 'archive'];
 const RETIRE = ['retire', 'shop', '--archive', '../old', ...NOW];
