@@ -3,6 +3,7 @@
 import fs from 'node:fs';
 import { join, resolve } from 'node:path';
 import { bundle, CHECKOUT } from './bundling.mjs';
+import { fewerChunks } from './chunks.mjs';
 import { emitDeclarations } from './declarations.mjs';
 import { thirdPartyLicences } from './licences.mjs';
 
@@ -11,20 +12,21 @@ const scratch = process.env.HARNESS_GC_DIST;
 const outdir = scratch ? resolve(scratch) : join(CHECKOUT, 'dist');
 
 /** CommonJS, which Node loads faster than ES modules. What `import()` names is a chunk that loads only on use. */
-function buildCommand() {
-  return bundle(
-    { launch: 'src/doors/launch.ts', action: 'src/doors/action/main.ts' },
-    {
-      dir: outdir,
-      format: 'cjs',
-      strict: true,
-      entryFileNames: '[name].cjs',
-      chunkFileNames: 'command/[name]-[hash].cjs',
-      dynamicImportInCjs: false,
-      // The names of functions and classes stay, so that a stack trace can be read.
-      minify: { compress: true, mangle: { keepNames: true } },
-    },
-  );
+async function buildCommand() {
+  const input = { launch: 'src/doors/launch.ts', action: 'src/doors/action/main.ts' };
+  return bundle(input, {
+    dir: outdir,
+    format: 'cjs',
+    strict: true,
+    entryFileNames: '[name].cjs',
+    chunkFileNames: 'command/[name]-[hash].cjs',
+    dynamicImportInCjs: false,
+    codeSplitting: await fewerChunks(input),
+    // Node decodes and parses plain ASCII faster.
+    charset: 'ascii',
+    // The names of functions and classes stay, so that a stack trace can be read.
+    minify: { compress: true, mangle: { keepNames: true } },
+  });
 }
 
 async function buildLibrary() {

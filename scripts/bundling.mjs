@@ -56,6 +56,9 @@ const FOR_NODE = {
   plugins: [watchReads],
   // The `main` of jsonc-parser loads its parts in a way that no bundler can follow.
   resolve: { mainFields: ['module', 'main'] },
+  // A chunk may hold more than the entry that names it.
+  preserveEntrySignatures: 'allow-extension',
+  checks: { ineffectiveDynamicImport: false },
   // Optional peers, which only a fleet's queue loads.
   external: ['bullmq', 'ioredis'],
   // So a name that is taken from a feature's index.ts brings only the file that it comes from.
@@ -79,6 +82,15 @@ const FOR_NODE = {
 export async function bundle(input, output) {
   const { output: chunks } = await build({ ...FOR_NODE, input, output });
   return chunks.flatMap((chunk) => chunk.moduleIds ?? []);
+}
+
+/**
+ * The chunks that the bundler would make by itself.
+ * @param {import('rolldown').InputOption} input
+ */
+export async function chunksOf(input) {
+  const { output } = await build({ ...FOR_NODE, input, write: false });
+  return output.filter((chunk) => chunk.type === 'chunk');
 }
 
 /** Node 20 cannot import TypeScript, so a script that needs `src` is first made into one ES module. */

@@ -1,0 +1,46 @@
+// By itself the bundler makes a chunk for each set of entries that share code, and a check would load over a hundred.
+// Each costs Node a look at the disk and a compilation, so those that a check loads at the same step are joined.
+
+import { relative } from 'node:path';
+import { CHECKOUT, chunksOf } from './bundling.mjs';
+
+/** Each is loaded in one go, with all that it imports. */
+const STEPS = {
+  hook: 'src/doors/hook/main.ts',
+  cli: 'src/doors/cli/main.ts',
+  kept: 'src/engine/kept/kept-check.ts',
+  engine: 'src/engine/check.ts',
+  checks: 'src/doors/checks.ts',
+};
+
+/** These do their work as they load, so nothing may load them for the sake of a neighbour. */
+const RUNS_AT_LOAD = /^src\/doors\/(?:launch|\w+\/main)\.ts$/;
+
+/** The checks are most of the code. They stay apart by folder, since the command of one feature needs no other. */
+const UPPER_FOLDER = /^src\/(?:features\/|(?=claims|engine|doors))(\w+)/;
+
+const pathOf = (id) => relative(CHECKOUT, id).replaceAll('\\', '/');
+
+/**
+ * Modules that exactly the same steps need share a chunk, so no step loads more than before.
+ * @param {import('rolldown').InputOption} input
+ * @returns {Promise<import('rolldown').CodeSplittingOptions>}
+ */
+export async function fewerChunks(input) {
+  const chunks = await chunksOf(input);
+  const stepsOf = new Map();
+  for (const [step, path] of Object.entries(STEPS)) {
+    const loaded = new Set(chunks.filter(({ moduleIds }) => moduleIds.some((id) => pathOf(id) === path)));
+    if (loaded.size === 0) throw new Error(`${path} is not in the build. Mend STEPS in scripts/chunks.mjs.`);
+    for (const { imports, moduleIds } of loaded) {
+      for (const chunk of chunks) if (imports.includes(chunk.fileName)) loaded.add(chunk);
+      for (const id of moduleIds) stepsOf.set(id, [...(stepsOf.get(id) ?? []), step]);
+    }
+  }
+  const name = (id) => {
+    const [path, steps] = [pathOf(id), stepsOf.get(id)?.join('-')];
+    if (RUNS_AT_LOAD.test(path)) return undefined;
+    return steps === 'checks' ? `checks-${UPPER_FOLDER.exec(path)?.[1] ?? 'kernel'}` : steps;
+  };
+  return { includeDependenciesRecursively: false, groups: [{ name, debugName: 'steps' }] };
+}
