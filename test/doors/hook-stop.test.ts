@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { type Files, type Project, repository, source } from '../support/project.ts';
-import { hook } from '../support/skills.ts';
+import { hook, withDeadlines } from '../support/skills.ts';
 
 const PARTS = ['mast', 'keel', 'helm'];
 const GUIDE = `# Boat\n\n${PARTS.map((part) => `The ${part} is in \`src/${part}.ts\`.\n`).join('\n')}`;
@@ -192,7 +192,7 @@ test("where git is too slow for the prompt's hook, the person's earlier edits ar
   const { PATH } = project.env;
   fs.writeFileSync(join(project.sandbox, 'git'), '#!/bin/sh\nexec sleep 3\n', { mode: 0o755 });
   project.env.PATH = `${project.sandbox}:${PATH}`;
-  session.prompt();
+  withDeadlines(project, session.prompt);
   project.env.PATH = PATH;
   project.write(without('helm'));
   const { reason } = JSON.parse(session.fire('stop').stdout);
@@ -214,7 +214,7 @@ test('an answer that came too late goes with the next prompt, once', () => {
   const preload = join(project.sandbox, 'late.cjs');
   fs.writeFileSync(
     preload,
-    "if (process.argv.includes('--as-worker')) Date.now = ((now) => () => now() + 30_000)(Date.now);",
+    "if (process.argv.includes('--as-worker')) Date.now = ((now) => () => now() + 600_000)(Date.now);",
   );
   project.write(without('mast')).env.NODE_OPTIONS = `--require ${preload}`;
   expect(session.stop()).toEqual([]);

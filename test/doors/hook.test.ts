@@ -10,6 +10,7 @@ import {
   skillsOf,
   startHook,
   Transcript,
+  withDeadlines,
   withSkills,
   workersDone,
   writeHome,
@@ -114,7 +115,7 @@ test('a hook answers by its deadline, however slow the work is', async () => {
     `while (process.argv.includes('--as-worker') && !require('fs').existsSync(${JSON.stringify(release)})) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 20);`,
   );
   project.env.NODE_OPTIONS = `--require ${slow}`;
-  expect(hook(project, 'session-end')).toMatchObject({ status: 0, stdout: '' });
+  expect(withDeadlines(project, () => hook(project, 'session-end'))).toMatchObject({ status: 0, stdout: '' });
   fs.writeFileSync(release, '');
   await workersDone(project);
   expect(fs.existsSync(join(project.state, 'skill-evidence.jsonl'))).toBe(true);
@@ -187,7 +188,7 @@ test('twenty hooks at once lose no count, and archive nothing twice', { timeout:
   await workersDone(project);
   expect(answers.filter(({ status, message }) => status !== 0 || /could not|cannot/.test(message))).toEqual([]);
   fs.rmSync(join(project.home, '.claude/projects'), { recursive: true });
-  // On a busy machine all twenty may have been too late to archive.
+  // Each of the twenty may have given way to another.
   start(project);
   expect(skillsOf(project).busy).toMatchObject({ opportunity: 251, uses: 21 });
   expect(fs.readdirSync(project.path('.claude/skills-archive'))).toEqual(['idle']);

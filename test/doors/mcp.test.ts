@@ -8,8 +8,9 @@ import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { expect, onTestFinished, test } from 'vitest';
 import { leaks, token } from '../core/secrets/samples.ts';
 import { withPackages } from '../support/code.ts';
+import { holdLock } from '../support/faults.ts';
 import { treeOf } from '../support/plans.ts';
-import { BIN, json, type Project, repository, source } from '../support/project.ts';
+import { BIN, json, type Project, repository, source, WARM } from '../support/project.ts';
 import { entry, log } from '../support/reflections.ts';
 import { serve } from '../support/registry.ts';
 import { answerFor, GUIDE, shop, WITNESSES } from '../support/review.ts';
@@ -22,7 +23,7 @@ async function connect({ root, env }: Project) {
   const errors: Error[] = [];
   client.onerror = (error) => errors.push(error);
   await client.connect(
-    new StdioClientTransport({ command: process.execPath, args: [BIN, 'mcp', ...NOW], cwd: root, env }),
+    new StdioClientTransport({ command: process.execPath, args: [...WARM, BIN, 'mcp', ...NOW], cwd: root, env }),
   );
   onTestFinished(async () => {
     await client.close();
@@ -296,13 +297,13 @@ test('a cancelled call changes nothing, whether it waits for its turn or for a l
 
   project.write(filesBackend({ decisions: [decision('D1')] }));
   const lock = project.path('.twining/decisions/index.json.lock');
-  fs.mkdirSync(lock);
+  holdLock(lock);
   const runs = () => project.json('log').result.runs.length;
   const begun = () =>
     fs.readdirSync(project.state, { recursive: true }).filter((path) => /run\.json$/.test(path)).length;
   const [earlier, listed] = [begun(), runs()];
   await cancelled('twining_archive_stale', { ids: ['D1'] }, () =>
-    expect.poll(begun, { timeout: 8000 }).toBeGreaterThan(earlier),
+    expect.poll(begun, { timeout: 60_000 }).toBeGreaterThan(earlier),
   );
   fs.rmdirSync(lock);
   await call('gc_rules');

@@ -14,7 +14,7 @@ import {
   type WorkspaceEdit,
 } from 'vscode-languageserver/node';
 import { TextDocument } from 'vscode-languageserver-textdocument';
-import { BIN, type Project } from './project.ts';
+import { BIN, type Project, WARM } from './project.ts';
 
 interface Setup {
   args?: string[];
@@ -40,7 +40,7 @@ class Editor {
     private readonly project: Project,
     args: string[],
   ) {
-    const server = spawn(process.execPath, [BIN, 'lsp', ...args], { cwd: project.home, env: project.env });
+    const server = spawn(process.execPath, [...WARM, BIN, 'lsp', ...args], { cwd: project.home, env: project.env });
     const ended = once(server, 'exit');
     onTestFinished(async () => {
       server.kill();

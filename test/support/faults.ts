@@ -4,7 +4,7 @@ import fs from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { onTestFinished, vi } from 'vitest';
-import { BIN, type Project } from './project.ts';
+import { BIN, type Project, WARM } from './project.ts';
 import { IS_WINDOWS } from './systems.ts';
 
 const PRELOAD = join(import.meta.dirname, 'faults.cjs');
@@ -37,7 +37,7 @@ export function start(project: Project, args: string[], faults: Faults = {}) {
   const stem = join(project.home, randomUUID());
   const rules = faults.rules?.map((rule) => ({ ...rule, barrier: stem }));
   const FAULTS = JSON.stringify({ ...faults, rules, under: project.sandbox, trace: `${stem}.trace` });
-  const child = spawn(process.execPath, ['--require', PRELOAD, BIN, ...args, '--json'], {
+  const child = spawn(process.execPath, [...WARM, '--require', PRELOAD, BIN, ...args, '--json'], {
     cwd: project.root,
     env: { ...project.env, FAULTS },
     stdio: ['ignore', 'pipe', 'pipe'],
@@ -76,6 +76,12 @@ export function ageLocks({ root }: Pick<Project, 'root'>) {
   for (const path of fs.readdirSync(root, { recursive: true, encoding: 'utf8' })) {
     if (path.endsWith('.lock')) fs.utimesSync(join(root, path), 1, 1);
   }
+}
+
+/** Another program's lock. It is dated ahead, so it is not stale however long a command takes to get there. */
+export function holdLock(folder: string) {
+  fs.mkdirSync(folder);
+  fs.utimesSync(folder, new Date(), new Date(Date.now() + 3_600_000));
 }
 
 /** The same faults in this process, for sweeps that would be too slow with a process for each case. */

@@ -1,12 +1,11 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
-import { type AddressInfo, createServer } from 'node:net';
 import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { onTestFinished } from 'vitest';
 import { programNamed } from './programs.ts';
-import { BIN, CHECKOUT, type Project } from './project.ts';
+import { BIN, CHECKOUT, type Project, WARM } from './project.ts';
 import { serve } from './registry.ts';
 
 export const QUEUE_SERVER = programNamed('valkey-server', 'redis-server');
@@ -29,7 +28,7 @@ function watched(program: string, args: string[], options: object) {
 export function start(project: Project, args: string[], state = project.state) {
   // A build outside the checkout would not find the optional libraries.
   const env = { ...project.env, HARNESS_GC_STATE: state, NODE_PATH: join(CHECKOUT, 'node_modules') };
-  const run = watched(process.execPath, [BIN, ...args], { cwd: project.root, env });
+  const run = watched(process.execPath, [...WARM, BIN, ...args], { cwd: project.root, env });
   const json = async () => ({ exit: (await run.closed)[0], ...run.output, ...JSON.parse(run.output.stdout) });
   return { ...run, json };
 }
@@ -102,35 +101,35 @@ export async function gitServer(project: Project, repositories: Record<string, P
   };
 }
 
+let portsUsed = 0;
+
+/** The server cannot pick a port itself. These are below the ones that a system hands out, so none is lost in a restart. */
+function nextPort() {
+  return 20_000 + ((process.pid * 20 + portsUsed++) % 12_000);
+}
+
 /** With `isDurable` off, a restart loses every job. */
 export async function queueServer(project: Project, { password = 'pw-of-the-queue', isDurable = false } = {}) {
-  const probe = createServer().listen(0, '127.0.0.1');
-  await once(probe, 'listening');
-  const { port } = probe.address() as AddressInfo;
-  await new Promise((resolve) => probe.close(resolve));
   const folder = fs.mkdtempSync(join(project.sandbox, 'queue-'));
-  const flags = [
-    '--bind',
-    '127.0.0.1',
-    '--port',
-    String(port),
-    '--dir',
-    folder,
-    '--save',
-    '',
-    '--requirepass',
-    password,
-  ];
+  const settings = {
+    bind: '127.0.0.1',
+    dir: folder,
+    save: '',
+    requirepass: password,
+    appendonly: isDurable ? 'yes' : 'no',
+    appendfsync: 'always',
+  };
+  let port = nextPort();
+  /** Undefined if the port is taken. */
   const launch = async () => {
-    const server = watched(
-      QUEUE_SERVER,
-      [...flags, '--appendonly', isDurable ? 'yes' : 'no', '--appendfsync', 'always'],
-      {},
-    );
-    await until(() => server.output.stdout.includes('Ready to accept connections'));
-    return server;
+    const flags = Object.entries({ ...settings, port }).flatMap(([name, value]) => [`--${name}`, String(value)]);
+    const server = watched(QUEUE_SERVER, flags, {});
+    const said = (text: string) => server.output.stdout.includes(text);
+    await until(() => said('Ready to accept connections') || said('Address already in use'));
+    return said('Ready to accept connections') ? server : undefined;
   };
   let server = await launch();
+  for (; !server; server = await launch()) port = nextPort();
   return {
     url: `redis://:${password}@127.0.0.1:${port}`,
     password,

@@ -11,6 +11,9 @@ export const CHECKOUT = resolve(import.meta.dirname, '../..');
 export const BIN = process.env.HARNESS_GC_DIST
   ? resolve(process.env.HARNESS_GC_DIST, 'cli.js')
   : join(CHECKOUT, 'bin/harness-gc.cjs');
+export const COMPILE_CACHE = join(import.meta.dirname, 'compile-cache.cjs');
+/** Arguments for Node that make the built command start sooner. */
+export const WARM = ['--require', COMPILE_CACHE];
 
 /** Without the last, each commit would start one more git, to see whether to pack. */
 const GIT_FLAGS = [
@@ -117,7 +120,7 @@ export class Project {
 
   run(...args: string[]) {
     const options = { cwd: this.root, env: this.env, encoding: 'utf8', maxBuffer: 1 << 28, timeout: 60_000 } as const;
-    const { status, stdout, stderr } = spawnSync(process.execPath, [BIN, ...args], options);
+    const { status, stdout, stderr } = spawnSync(process.execPath, [...WARM, BIN, ...args], options);
     return { status, stdout, stderr };
   }
 

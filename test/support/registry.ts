@@ -2,7 +2,7 @@ import { execFile } from 'node:child_process';
 import { createServer, type RequestListener } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { onTestFinished } from 'vitest';
-import { BIN, type Project } from './project.ts';
+import { BIN, type Project, WARM } from './project.ts';
 
 /** A server on loopback, and the requests that it has had. */
 export async function serve(listener: RequestListener) {
@@ -24,7 +24,7 @@ export async function serve(listener: RequestListener) {
 /** Leaves this process free to answer. */
 export function checkAsync({ root, env }: Project, ...args: string[]) {
   return new Promise<ReturnType<Project['json']>>((resolve) => {
-    execFile(process.execPath, [BIN, 'check', '--json', ...args], { cwd: root, env }, (error, stdout) =>
+    execFile(process.execPath, [...WARM, BIN, 'check', '--json', ...args], { cwd: root, env }, (error, stdout) =>
       resolve({ exit: error?.code ?? 0, ...JSON.parse(stdout) }),
     );
   });

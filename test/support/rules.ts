@@ -1,7 +1,7 @@
 import { execFile } from 'node:child_process';
 import fs from 'node:fs';
 import { delimiter, join } from 'node:path';
-import { BIN, type Files, type Project, repository, source } from './project.ts';
+import { BIN, type Files, type Project, repository, source, WARM } from './project.ts';
 import { skipOnWindows } from './systems.ts';
 
 export function rule(name: string, fields: Record<string, string> = {}) {
@@ -45,7 +45,7 @@ export function install(project: Project, name: string, script: string) {
 /** Leaves this process free to answer. */
 export function start({ root, env }: Project, args: string[], bin = BIN) {
   return new Promise<{ status: unknown; stdout: string; stderr: string }>((resolve) => {
-    execFile(process.execPath, [bin, ...args], { cwd: root, env }, (error, stdout, stderr) =>
+    execFile(process.execPath, [...WARM, bin, ...args], { cwd: root, env }, (error, stdout, stderr) =>
       resolve({ status: error?.code ?? 0, stdout, stderr }),
     );
   });

@@ -2,7 +2,7 @@ import { spawn, spawnSync } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import { dirname, join } from 'node:path';
-import { BIN, type Files, json, type Project, repository, skill } from './project.ts';
+import { BIN, COMPILE_CACHE, type Files, json, type Project, repository, skill } from './project.ts';
 
 export function writeHome(project: Project, files: Record<string, string>) {
   for (const [path, text] of Object.entries(files)) {
@@ -123,16 +123,36 @@ function answerIn(status: number | null, stdout: string, stderr: string) {
   return { status, stdout, stderr, context: additionalContext, message: output.systemMessage ?? '', reloadSkills };
 }
 
+const hurried = new WeakSet<Project>();
+
+/** Holds the hooks that `work` starts to their real deadlines. */
+export function withDeadlines<Result>(project: Project, work: () => Result) {
+  hurried.add(project);
+  try {
+    return work();
+  } finally {
+    hurried.delete(project);
+  }
+}
+
+/** The preloads are in the environment, so that they reach the worker. */
+function hookEnv(project: Project) {
+  const preloads = [COMPILE_CACHE, ...(hurried.has(project) ? [] : [join(import.meta.dirname, 'patient.cjs')])];
+  const options = preloads.map((file) => `--require ${JSON.stringify(file)}`);
+  return { ...project.env, NODE_OPTIONS: [...options, project.env.NODE_OPTIONS ?? ''].join(' ') };
+}
+
 export function hook(project: Project, event: string, payload: object | string | Uint8Array = {}, bin = BIN) {
   const input = typeof payload === 'string' || payload instanceof Uint8Array ? payload : payloadFor(project, payload);
-  const options = { cwd: project.root, env: project.env, input, encoding: 'utf8', timeout: 60_000 } as const;
+  const options = { cwd: project.root, env: hookEnv(project), input, encoding: 'utf8', timeout: 60_000 } as const;
   const { status, stdout, stderr } = spawnSync(process.execPath, [bin, 'hook', event], options);
   return answerIn(status, stdout, stderr);
 }
 
 /** Without a payload, stdin stays open. */
 export function startHook(project: Project, event: string, payload?: object) {
-  const child = spawn(process.execPath, [BIN, 'hook', event], { cwd: project.root, env: project.env });
+  const env = { ...hookEnv(project), ...(!payload && { STDIN_STAYS_OPEN: '1' }) };
+  const child = spawn(process.execPath, [BIN, 'hook', event], { cwd: project.root, env });
   if (payload) child.stdin.end(payloadFor(project, payload));
   let stdout = '';
   child.stdout.on('data', (chunk) => (stdout += chunk));

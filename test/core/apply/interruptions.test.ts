@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
-import { crash, start, until } from '../../support/faults.ts';
+import { crash, holdLock, start, until } from '../../support/faults.ts';
 import { append, applying, at, edit, MENDED, planOf, staleProject, treeOf } from '../../support/plans.ts';
 import { Project, repository } from '../../support/project.ts';
 import { entry, fragments, log } from '../../support/reflections.ts';
@@ -59,7 +59,7 @@ test("Ctrl-C does not wait for another program's lock", async () => {
   skipOnWindows('signals');
   const project = new Project({ log: 'a\nb\n' });
   const plan = { ...(await planOf(project, edit('log', 0, 'a\n', '', true))), locks: [at('log')] };
-  fs.mkdirSync(project.path('log.lock'));
+  holdLock(project.path('log.lock'));
   const run = start(project, applying(project, plan));
   await until(() => run.calls().includes('mkdir project/log.lock'));
   run.kill('SIGINT');

@@ -7,10 +7,10 @@ import { Journal } from '../../../src/core/journal/journal.ts';
 import { StateStore } from '../../../src/core/state.ts';
 import { undoRun } from '../../../src/engine/undo.ts';
 import { addSession, DAY, harness, sessionsOf } from '../../support/crewhaus.ts';
-import { start, until } from '../../support/faults.ts';
+import { holdLock, start } from '../../support/faults.ts';
 import { applying, at, create, edit, planOf, STALE, staleProject } from '../../support/plans.ts';
 import { Project } from '../../support/project.ts';
-import { hook, optIn, startHook, workersDone } from '../../support/skills.ts';
+import { hook, optIn, startHook, withDeadlines, workersDone } from '../../support/skills.ts';
 
 const FIX = ['fix', '--execute'];
 const LOCK = '.harness-gc.lock';
@@ -63,7 +63,7 @@ test('a lock that is dated ahead is taken once it stands still, and a hook tells
   const heartbeat = setInterval(() => dateAhead(blocked), 500);
   onTestFinished(() => clearInterval(heartbeat));
   optIn(blocked, 'sessions');
-  await startHook(blocked, 'session-end', {});
+  await withDeadlines(blocked, () => startHook(blocked, 'session-end', {}));
 
   expect(await start(ahead, FIX).done).toMatchObject({ exit: 0, executed: true });
   await workersDone(blocked);
@@ -111,13 +111,16 @@ test('an edit that lands while a run is writing is kept, and the run is rolled b
 test("originals are saved before another program's lock is taken, and nothing is written without it", async () => {
   const project = new Project({ log: 'a\nb\n' });
   const plan = { ...(await planOf(project, edit('log', 0, 'a\n', '', true))), locks: [at('log')] };
-  fs.mkdirSync(project.path('log.lock'));
-  const run = start(project, applying(project, plan));
-  await until(() => run.calls().includes('mkdir project/log.lock'));
+  holdLock(project.path('log.lock'));
+  const run = start(project, applying(project, plan), {
+    rules: [{ action: 'wait', match: '^mkdir project/log.lock', nth: 1 }],
+  });
+  await run.reached();
   expect(run.calls().filter((call) => call.startsWith('copyFile'))).toHaveLength(1);
   expect(project.read('log')).toBe('a\nb\n');
   fs.appendFileSync(project.path('log'), 'c\n');
   fs.rmdirSync(project.path('log.lock'));
+  run.release();
   expect((await run.done).exit).toBe(0);
   expect([fs.readdirSync(project.root), project.read('log')]).toEqual([['log'], 'b\nc\n']);
 });

@@ -101,8 +101,9 @@ test.each([
   ['pages for ever', (_, response) => response.writeHead(200, { link: '</a>; rel=next' }).end('{}'), 'more pages'],
   ['lacks the package', (_, response) => response.writeHead(404).end(), 'does not have it'],
 ])('a registry that %s fails the check', async (_, listener, cause) => {
+  const networkSeconds = cause.includes('0.5 seconds') ? 0.5 : 30;
   const { project } = await setUp(
-    { ...needing({ a: '^1.0.0' }), 'harness-gc.json': json({ limits: { networkSeconds: 0.5 } }) },
+    { ...needing({ a: '^1.0.0' }), 'harness-gc.json': json({ limits: { networkSeconds } }) },
     listener,
   );
   expect(await checkAsync(project, ...ONLY)).toMatchObject({

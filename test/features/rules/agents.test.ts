@@ -252,11 +252,17 @@ test.each([
     `${prints({ type: 'result', subtype: 'error_max_budget_usd', is_error: true })} process.exit(1)`,
     /Raise the limit: --budget/,
   ],
-  ['a hang', 'claude', 'setInterval(() => {}, 1000)', /did not finish in 4 seconds/],
+  ['a hang', 'claude', 'setInterval(() => {}, 1000)', /did not finish in 1.5 seconds/],
 ])('%s of %s fails the rule, and the built-in findings stay', async (what, name, code, reason) => {
   const project = guided(FRESHNESS);
   const { calls } = standIn(project, name, code);
-  const { exit, findings, result } = project.json('run', '--agent', name, '--timeout', what === 'a hang' ? '4' : '50');
+  const { exit, findings, result } = project.json(
+    'run',
+    '--agent',
+    name,
+    '--timeout',
+    what === 'a hang' ? '1.5' : '50',
+  );
   expect({ exit, ...result.rules[0] }).toMatchObject({
     exit: 2,
     status: 'failed',

@@ -5,7 +5,7 @@ import { once } from 'node:events';
 import fs from 'node:fs';
 import { createInterface } from 'node:readline';
 import { expect, onTestFinished, test } from 'vitest';
-import { crash, start, until } from '../../support/faults.ts';
+import { crash, holdLock, start } from '../../support/faults.ts';
 import { treeOf } from '../../support/plans.ts';
 import { CHECKOUT, Project } from '../../support/project.ts';
 import {
@@ -142,10 +142,11 @@ test('promise 10: the tombstones are there before the board is replaced, and the
 test('while one lock is waited for, the server can have the others', async () => {
   const project = store({ posts: [post('a'), post('b')] }, { [METRICS]: lines({ timestamp: '2020-01-01' }) });
   const held = project.path(`${METRICS}.lock`);
-  fs.mkdirSync(held);
-  const run = start(project, EXECUTE);
-  await until(() => run.calls().filter((call) => /^mkdir .*metrics.jsonl.lock/.test(call)).length > 2);
+  holdLock(held);
+  const run = start(project, EXECUTE, { rules: [{ action: 'wait', match: '^mkdir .*metrics.jsonl.lock', nth: 2 }] });
+  await run.reached();
   expect(fs.existsSync(project.path(`${BOARD}.lock`))).toBe(false);
   fs.rmdirSync(held);
+  run.release();
   expect([(await run.done).exit, idsIn(project, BOARD), project.read(METRICS)]).toEqual([0, ['a'], '']);
 });
