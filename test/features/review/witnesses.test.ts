@@ -224,6 +224,14 @@ test.each([
   expect(found(project, '--all')).toEqual(expected);
 });
 
+test.each([
+  ['src/client.py.orig', [`CLAUDE.md:5 ${BROKEN}`]],
+  ['src/client.py~', [`CLAUDE.md:5 ${BROKEN}`]],
+  ['src/limits.py', []],
+])('the old text of a changed file turns up in %s', (copy, expected) => {
+  expect(found(reviewed(shop()).write({ ...retries(5), [copy]: CODE['src/client.py'] }))).toEqual(expected);
+});
+
 test('a text that other code still has is only a doubt, and makes its passage due', () => {
   const files = { 'CLAUDE.md': 'We serve HTTP.\n', 'src/app.py': 'app = Flask()\n', 'src/web.py': 'web = Flask()\n' };
   const project = reviewed(shop(files), [{ quote: 'serve HTTP', fact: { has: '= Flask(', in: 'src/app.py' } }]);

@@ -133,6 +133,8 @@ async function hasMovedOn(context: CheckContext, { entry }: Claim, { change, bef
   const takers = change
     .touched()
     .filter((path) => !isMarkdown(path) && !isTest(path) && !isInOwnFolder(path))
+    // A backup, such as `client.py.orig` or `client.py~`, has the old text and is no new home for it.
+    .filter((path) => !found.some((own) => path.startsWith(`${own}.`) || path.startsWith(`${own}~`)))
     .filter((path) => fact.has.length >= SHORTEST_FOLLOWED || types.includes(extensionOf(path)))
     .map(
       async (path) =>
