@@ -56,7 +56,8 @@ function expectToWork(lines: string[]) {
   }
 }
 
-const BLOCKS = PAGES.flatMap((page) =>
+/** `guide.test.ts` runs the README and the guide, in the guide's own project. */
+const BLOCKS = PAGES.filter((page) => page.startsWith('docs/') && page !== 'docs/guide.md').flatMap((page) =>
   [...read(page).matchAll(/^```(sh|console)\n(.*?)^```/gms)].flatMap(([, kind, body]) => {
     const typed = kind === 'sh' ? body.split('\n') : (body.match(/(?<=^\$ ).*/gm) ?? []);
     const lines = typed.filter((line) => /^(?:harness-gc|mkdir)\b/.test(line));
@@ -80,16 +81,6 @@ test('each whole command in the text of the manual is one that exists', () => {
   const whole = spans.filter((line) => !/[[…]|^harness-gc (?:agent|retention)$/.test(line));
   expect(whole.length).toBeGreaterThan(30);
   for (const line of whole) expectToParse(line);
-});
-
-test("the README's output is what the command prints", () => {
-  const [, shown] = /^\$ harness-gc\n(.*?)^```/ms.exec(read('README.md')) ?? [];
-  const project = repository({
-    'CLAUDE.md': '# Shop\n\nLogins are in `src/auth.ts`.\n',
-    'src/auth.ts': source('auth'),
-  });
-  project.move('src/auth.ts', 'src/identity/auth.ts', 'Split auth');
-  expect(project.run('--now', '2026-10-28').stdout).toBe(shown);
 });
 
 test('no link of the manual is dead', () => {
