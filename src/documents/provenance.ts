@@ -16,6 +16,7 @@ export function isForeign(path: string, within = ''): boolean {
 }
 
 const LOADED = '(?:skills|agents|commands|rules)';
+const IS_PUT_AWAY = new RegExp(PUT_AWAY, 'i');
 const SHELF = new RegExp(
   `(?:^|/)[._]?(?:${PUT_AWAY}[-_.]${LOADED}|${LOADED}[-_.]${PUT_AWAY}|archive[ds]?|backups?)/`,
   'i',
@@ -23,7 +24,7 @@ const SHELF = new RegExp(
 
 /** A folder of things that were put away. */
 export function isShelved(folder: string): boolean {
-  return SHELF.test(`${folder}/`);
+  return IS_PUT_AWAY.test(folder) && SHELF.test(`${folder}/`);
 }
 
 /** Changelogs, decisions, and pages that are named for a day or a release tell of their own time. */

@@ -26,7 +26,10 @@ export function linesOf(text: string): Set<string> {
 }
 
 function contentOf(bytes: Uint8Array | undefined): Content | undefined {
-  if (!bytes) return undefined;
+  return bytes && contentOfBytes(bytes);
+}
+
+const contentOfBytes = memo((bytes: Uint8Array): Content => {
   const text = lazy(() => decode(bytes)?.text);
   return {
     bytes,
@@ -36,7 +39,7 @@ function contentOf(bytes: Uint8Array | undefined): Content | undefined {
     lines: lazy(() => linesOf(text() ?? '')),
     code: lazy(() => linesOf(text()?.replace(COMMENTS, '') ?? '')),
   };
-}
+});
 
 /** Undefined if the file was not there, or this clone lacks it. */
 export const contentBefore = memo((change: Change) =>

@@ -19,6 +19,8 @@ export interface Family {
   pattern: RegExp;
   /** Undefined for text that is harmless. */
   judge(value: string, match: RegExpExecArray): Certainty | undefined;
+  /** Its verdict is never more than `possible`. */
+  isDoubtful?: boolean;
   /** For a value that goes on after the match. Undefined when none follows. */
   extend?(text: string, from: number): number | undefined;
 }
@@ -181,6 +183,7 @@ export const FAMILIES: Family[] = [
   {
     // It needs no name, so it is found in any language.
     name: 'password',
+    isDoubtful: true,
     hint: /[A-Za-z\d][!#$%&*@^]{1,4}[A-Za-z\d]/,
     pattern: /(?<![^\s"'`(:=\u2e80-\uffef])[A-Za-z\d][A-Za-z\d!#$%&*@^]{7,63}(?![^\s"'`),;.\u2e80-\uffef]|\.\w)/g,
     judge: (value) =>
@@ -190,7 +193,13 @@ export const FAMILIES: Family[] = [
 
 /** A credential that only its place in a command or a setting gives away. */
 function placed(hint: RegExp, pattern: RegExp): Family {
-  return { name: 'named-value', hint, pattern, judge: (value) => (isReference(value) ? undefined : 'possible') };
+  return {
+    name: 'named-value',
+    hint,
+    pattern,
+    isDoubtful: true,
+    judge: (value) => (isReference(value) ? undefined : 'possible'),
+  };
 }
 
 /** A credential that its issuer marks with a prefix. */

@@ -19,7 +19,12 @@ const MASK = /\[REDACTED:[a-z0-9-]{1,20}\]/g;
 
 /** Only the clear secrets: no doubtful values, placeholders or examples from vendors' documentation. */
 export function findSecrets(text: string): Secret[] {
-  return findShapes(text).filter(({ confidence }) => confidence === 'certain' || confidence === 'likely');
+  const isClear = ({ confidence }: Secret): boolean => confidence === 'certain' || confidence === 'likely';
+  // A doubt matters only where it lengthens a clear secret, and most texts have none.
+  const hasClear =
+    FAMILIES.some((family) => !family.isDoubtful && shapesOf(family, text).some(isClear)) ||
+    shapesBesideNames(text).some(isClear);
+  return hasClear ? findShapes(text).filter(isClear) : [];
 }
 
 /** In order and without overlaps. Doubts and examples too: to mask one costs little, and to miss a secret costs much. */

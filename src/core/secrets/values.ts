@@ -12,6 +12,8 @@ export type Looks = 'generated' | 'strong' | 'chosen' | 'digits';
 /** Nothing else is this long without a space. */
 const LONGEST = 1000;
 const UUID = /^[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i;
+/** Nearly all of a text. It has no digit or sign, and is too short to have been generated. */
+const SHORT_WORD = /^[A-Za-z_./-]{0,14}$/;
 const SIGN = /[!#$%&*@^?~]/;
 /** The group is a run. An address, a mask and whatever parts words in prose, code and markup are no part of one. */
 const RUN =
@@ -49,6 +51,7 @@ export function* runsIn(text: string, from = 0, to = text.length): Iterable<Span
 }
 
 export function looksOf(value: string): Looks | undefined {
+  if (SHORT_WORD.test(value)) return undefined;
   if (value.length <= LONGEST && /^\d+(?:[- ]\d+)*$/.test(value))
     return value.length < 3 || /^\d{4}-\d\d-\d\d$/.test(value) ? undefined : 'digits';
   if (value.length > LONGEST) return 'generated';

@@ -1,7 +1,8 @@
 const FLAGS = [
   // Most commands end before optimised code could pay for itself.
   '--interrupt-budget=700000',
-  // This polishes the code for a pattern's first run, which is replaced at its second. A check has some 700 patterns.
+  // A check has some 700 patterns, and most run so seldom that compiling them costs more than matching.
+  '--regexp-tier-up-ticks=100',
   '--no-regexp-peephole-optimization',
 ];
 
@@ -15,4 +16,6 @@ export async function tuneForShortRun(): Promise<void> {
   if (!process.versions.v8.startsWith('11.')) return;
   const { setFlagsFromString } = await import('node:v8');
   setFlagsFromString(FLAGS.join(' '));
+  // All is done and written by then. Left alone, Node would free its heap piece by piece.
+  process.once('beforeExit', () => process.exit());
 }

@@ -29,5 +29,6 @@ const generatedSpans = memo(({ text }: TextFile): Span[] => {
   const headEnd = Math.min(bodyStart + 2000, spans[0]?.start ?? text.length);
   const head = text.slice(bodyStart, headEnd).split('\n', HEAD_LINES).join('\n');
   const comments = text.slice(0, bodyStart).match(/^#.*/gm) ?? [];
-  return NOTICE.test([...comments, head].join('\n')) ? [{ start: 0, end: text.length }] : spans;
+  const top = [...comments, head].join('\n');
+  return /generated|do not/i.test(top) && NOTICE.test(top) ? [{ start: 0, end: text.length }] : spans;
 });

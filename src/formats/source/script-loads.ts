@@ -66,6 +66,8 @@ function shellLoads(code: string): Load[] {
     .map(([, name]) => name)
     .filter((name) => code.split(new RegExp(String.raw`\b${name}=`)).length === 2)
     .map((name) => String.raw`|\$${name}\b|\$\{${name}\}`);
+  // Parsing is the slow part, and finds nothing in a script that names no folder of its own.
+  if (!/dirname|%\/\*|CLAUDE_(?:PROJECT_DIR|PLUGIN_ROOT)/.test(code)) return [];
   const ownFolder = new RegExp(`^(?:${OWN_FOLDER}${variables.join('')})/`);
   return commandsIn(code).flatMap(({ words, guarded, outputs }) => {
     // Whoever hides the complaint expects that the file may be missing.

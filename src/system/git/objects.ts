@@ -6,8 +6,8 @@ import type { Git } from './git.ts';
 type BlobReader = (name: string) => Promise<Buffer | undefined>;
 
 interface GitObject {
+  id: string;
   type: string;
-  idBytes: number;
   content: Buffer;
 }
 
@@ -46,12 +46,16 @@ const namesIn = memo((tree: GitObject): string[] => Array.from(entriesIn(tree), 
 const idsIn = memo(
   (tree: GitObject): Map<string, string> =>
     new Map(
-      Array.from(entriesIn(tree), ({ name, idAt }) => [name, tree.content.toString('hex', idAt, idAt + tree.idBytes)]),
+      Array.from(entriesIn(tree), ({ name, idAt }) => [
+        name,
+        tree.content.toString('hex', idAt, idAt + tree.id.length / 2),
+      ]),
     ),
 );
 
 /** An entry is a mode, a space, a name, a zero byte and a binary id. */
-function* entriesIn({ content, idBytes }: GitObject): Iterable<{ name: string; idAt: number }> {
+function* entriesIn({ content, id }: GitObject): Iterable<{ name: string; idAt: number }> {
+  const idBytes = id.length / 2;
   for (let at = 0, end = content.indexOf(0); end !== -1; at = end + 1 + idBytes, end = content.indexOf(0, at)) {
     const entry = content.toString('utf8', at, end);
     yield { name: entry.slice(entry.indexOf(' ') + 1) + (entry.startsWith('40000 ') ? '/' : ''), idAt: end + 1 };
@@ -60,6 +64,13 @@ function* entriesIn({ content, idBytes }: GitObject): Iterable<{ name: string; i
 
 const objectReader = memo((git: Git): ((name: string) => Promise<GitObject | undefined>) => {
   const dialogue = git.dialogue(BATCH);
+  // A file has the same content in many commits. Each name for it gets the same buffer, so work on it can be shared.
+  const byId = new Map<string, GitObject>();
+  const shared = (object: GitObject): GitObject => {
+    const known = byId.get(object.id) ?? object;
+    byId.set(object.id, known);
+    return known;
+  };
   return batched(async (asked) => {
     // The batch protocol is line by line, so a name with a line break cannot be asked for.
     const names = asked.filter((name) => !/[\r\n]/.test(name));
@@ -72,7 +83,7 @@ const objectReader = memo((git: Git): ((name: string) => Promise<GitObject | und
           ? (await git.run(BATCH, { input })).stdout
           : await dialogue(input, hasAnswers(rest.length));
       for (const { object } of answersIn(output, 0)) {
-        if (object) objects.set(names[next] ?? '', object);
+        if (object) objects.set(names[next] ?? '', shared(object));
         next++;
       }
       // Some versions of git stop at an object that they may not fetch. Go on after it.
@@ -101,7 +112,7 @@ function answersIn(output: Buffer, from: number): { object: GitObject | undefine
     const end = size === undefined ? headerEnd : headerEnd + 1 + Number(size);
     if (end >= output.length) break;
     at = end + 1;
-    const object = type ? { type, idBytes: id.length / 2, content: output.subarray(headerEnd + 1, end) } : undefined;
+    const object = type ? { id, type, content: output.subarray(headerEnd + 1, end) } : undefined;
     answers.push({ object, next: at });
   }
   return answers;

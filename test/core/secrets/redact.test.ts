@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { findSecrets } from '../../../src/core/secrets/find.ts';
+import { findSecrets, findShapes } from '../../../src/core/secrets/find.ts';
 import { redact, redactLines } from '../../../src/core/secrets/redact.ts';
+import { credentials } from './doubts.ts';
 import { armour, leaks, samples, token } from './samples.ts';
 
 const SENTENCES = [
@@ -23,6 +24,12 @@ test('every family is found once and masked whole, in any sentence', () => {
     }),
     { seed: 1, numRuns: 60 },
   );
+});
+
+test('the clear secrets are those of all shapes, with or without doubts beside them', () => {
+  const texts = [...credentials, ...samples(1)].flatMap(({ text }) => [text, `curl -u kiln:${text} -O`]);
+  const clearIn = (text: string) => findShapes(text).filter(({ confidence }) => /certain|likely/.test(confidence));
+  expect(texts.map(findSecrets)).toEqual(texts.map(clearIn));
 });
 
 test('only the value is replaced', () => {

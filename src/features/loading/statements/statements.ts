@@ -1,7 +1,7 @@
 // The plain statements of files that an agent reads together, and which of them contradict each other.
 
 import { addTo } from '../../../core/collections.ts';
-import { memo } from '../../../core/memo.ts';
+import { memo, memoByName } from '../../../core/memo.ts';
 import type { TextFile } from '../../../core/text/text-file.ts';
 import type { Block, Markdown } from '../../../formats/markdown/markdown.ts';
 import { type Assertion, assertionsIn, contradict, keyOf, sentencesOf } from './assertions.ts';
@@ -66,6 +66,13 @@ export function statementsIn(text: string, place: Omit<Statement, 'assertion' | 
 export const statementsOf = memo((markdown: Markdown): Statement[] => {
   const { file } = markdown;
   const words = (block: Block | undefined): string => (block ? file.slice(block) : '');
+  const partNamedBy = memoByName((title) => {
+    const name = title
+      .toLowerCase()
+      .replace(/[^\p{L}&_ -]/gu, '')
+      .trim();
+    return name === '' || GENERAL.test(name) ? [] : name;
+  });
   return notesOf(markdown).flatMap(({ block, text, isBullet }) => {
     const lead = isBullet && /:\W{0,3}$|^\*\*.*\*\*$/.test(words(block.lead)) ? words(block.lead) : '';
     const isTurned =
@@ -75,15 +82,7 @@ export const statementsOf = memo((markdown: Markdown): Statement[] => {
     const titles = [label, lead];
     for (let heading = block.heading; heading && heading.level > 1; heading = heading.heading)
       titles.push(words(heading));
-    const scope = titles
-      .map((title) =>
-        title
-          .toLowerCase()
-          .replace(/[^\p{L}&_ -]/gu, '')
-          .trim(),
-      )
-      .filter((title) => title !== '' && !GENERAL.test(title))
-      .join(' < ');
+    const scope = titles.flatMap(partNamedBy).join(' < ');
     return statementsIn(text, { file, offset: block.start, owner: block, scope });
   });
 });

@@ -27,16 +27,19 @@ function wrongFields({ own, text, group, hookFile }: Program): Remark[] {
   const reads = readsOf(own);
   const knows = (name: string): boolean =>
     new RegExp(String.raw`[."']${name}\b|\{[^{}]*\b${name}\b[^{}]*\}\s*=`).test(text);
-  const branchesOnEvent = text.includes('hook_event_name');
   return INPUT_FIELDS.flatMap(({ path, mistakenFor, events }): Remark[] => {
     const [top = ''] = path.split('.');
     const isSent = events.test(group.event);
-    const isKnown = knows(top);
-    const read = reads.find(({ subject }) => (isSent ? mistakenFor.includes(subject) && !isKnown : subject === path));
+    const read = reads.find(({ subject }) => (isSent ? mistakenFor.includes(subject) : subject === path));
+    if (!read) return [];
     // A script may serve several events, and tell them apart by their fields.
-    const isAmiss =
-      isSent || (!branchesOnEvent && group.event === 'PreToolUse' && path === 'tool_response' && !knows('tool_input'));
-    if (!read || !isAmiss) return [];
+    const isAmiss = isSent
+      ? !knows(top)
+      : !text.includes('hook_event_name') &&
+        group.event === 'PreToolUse' &&
+        path === 'tool_response' &&
+        !knows('tool_input');
+    if (!isAmiss) return [];
     const canRename = isSent && (top === path || read.code.text[read.start - 1] === '.');
     return [
       {

@@ -20,7 +20,7 @@ export interface Code {
   text: string;
 }
 
-export type Script = Code & { file: TextFile; loads: Load[] };
+export type Script = Code & { file: TextFile };
 
 /** All the code that one hook runs. */
 export interface Program extends Hook {
@@ -72,8 +72,10 @@ const scriptIn = memo((file: TextFile): Script => {
     file.text.length > MOST_CHARACTERS || file.text.split('\n').some(({ length }) => length > LONGEST_LINE);
   const language = isBundle ? undefined : languageOf(file.path, file.text);
   const text = language ? withoutComments(file.text, language) : '';
-  return { file, language, text, loads: loadsIn(text, language) };
+  return { file, language, text };
 });
+
+const loadsOf = memo(({ text, language }: Script): Load[] => loadsIn(text, language));
 
 export async function programOf(context: CheckContext, hook: Hook): Promise<Program> {
   const { origin } = hook.hookFile;
@@ -104,7 +106,7 @@ export async function programOf(context: CheckContext, hook: Hook): Promise<Prog
   const lost: Program['lost'] = [];
   const found: Program['found'] = [];
   for (const script of scripts) {
-    for (const load of scripts.size < MOST_FILES ? script.loads : []) {
+    for (const load of scripts.size < MOST_FILES ? loadsOf(script) : []) {
       const from = { ...origin, folder: parentOf(script.file.path) };
       const paths = load.paths.flatMap((path) => resolveScript(context, from, [], path)?.path ?? []);
       const there = paths.filter((path) => locate(context.snapshot, path));
@@ -118,7 +120,7 @@ export async function programOf(context: CheckContext, hook: Hook): Promise<Prog
 
   const named = new Set(scripts);
   for (const script of named)
-    for (const path of named.size < MOST_FILES ? namedBy(context, script) : []) named.add((await read(path)) ?? script);
+    for (const path of named.size < MOST_FILES ? namedBy(context)(script) : []) named.add((await read(path)) ?? script);
   const line: Code = { file: undefined, language: 'shell', text: [command, ...args].join(' ') };
   return {
     ...hook,
@@ -135,7 +137,9 @@ export async function programOf(context: CheckContext, hook: Hook): Promise<Prog
 }
 
 /** Files near a script whose names stand in it, for the paths that it puts together as it runs. */
-function namedBy({ snapshot }: CheckContext, { file, text, language }: Script): string[] {
+const namedBy = memo((context: CheckContext) => memo((script: Script) => findNamed(context, script)));
+
+function findNamed({ snapshot }: CheckContext, { file, text, language }: Script): string[] {
   const modules = language === 'python' ? (text.match(MODULE_NAME)?.join(' ').match(/\w+/g) ?? []) : [];
   const required = language === 'javascript' ? (text.match(/(?<=['"]\.[./\w-]*\/)[\w-]+(?=['"])/g) ?? []) : [];
   const names = new Set([
