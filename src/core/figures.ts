@@ -49,3 +49,14 @@ export interface Reviewed {
   tokens: number;
   of: number;
 }
+
+export interface ReviewedFile extends Reviewed {
+  file: string;
+}
+
+export function reviewedInAll(files: Reviewed[]): Reviewed {
+  return files.reduce((sum, { tokens, of }) => ({ tokens: sum.tokens + tokens, of: sum.of + of }), {
+    tokens: 0,
+    of: 0,
+  });
+}

@@ -2,6 +2,10 @@ import type { CheckStatus, Problem } from './check.ts';
 import type { Figures } from './figures.ts';
 import type { Finding } from './finding.ts';
 
+/** Two reasons for skipping a check that a report has to tell from "there was nothing to look at". */
+export const SWITCHED_OFF = 'switched off in harness-gc.json';
+export const NEEDS_WORKING_TREE = 'it needs the working tree';
+
 /** What a run of checks found. Reporters only format it. */
 export interface CheckReport {
   checks: CheckStatus[];

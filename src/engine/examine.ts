@@ -3,7 +3,7 @@ import { type ListedCheck, loadCheck } from '../core/check.ts';
 import { unique } from '../core/collections.ts';
 import { UserError } from '../core/errors.ts';
 import type { Finding } from '../core/finding.ts';
-import type { CheckReport } from '../core/report.ts';
+import { type CheckReport, NEEDS_WORKING_TREE, SWITCHED_OFF } from '../core/report.ts';
 import { passedOver } from '../documents/passed-over.ts';
 import { byPlace, onePerPlace, toFindings } from './findings.ts';
 import { causedByChange } from './gate/caused.ts';
@@ -124,8 +124,8 @@ async function reasonToSkip(
   { id, needs }: Check,
   isWorkingTree: boolean,
 ): Promise<string | undefined> {
-  if (policy.severity[id] === 'off') return 'switched off in harness-gc.json';
-  if (needs.includes('working-tree') && !isWorkingTree) return 'it needs the working tree';
+  if (policy.severity[id] === 'off') return SWITCHED_OFF;
+  if (needs.includes('working-tree') && !isWorkingTree) return NEEDS_WORKING_TREE;
   return needs.includes('history') ? history.absence : undefined;
 }
 

@@ -58,7 +58,7 @@ export function failureSentences({ checks, problems }: CheckReport): string[] {
     .map(({ id, reason }) => `${id} failed: ${reason}`);
 }
 
-export function countOf(findings: Finding[], wanted: Severity): number {
+export function countOf(findings: Pick<Finding, 'severity'>[], wanted: Severity): number {
   return findings.filter(({ severity }) => severity === wanted).length;
 }
 
@@ -129,8 +129,12 @@ export function fixesOf(findings: Finding[], safety: 'safe' | 'review'): Finding
 }
 
 /** Rounded down, so that 100% means all of it. */
-export function reviewedSentence({ tokens, of }: Reviewed): string {
-  return `${Math.floor((100 * tokens) / of)}% of the always-loaded text has been reviewed`;
+export function reviewedShare({ tokens, of }: Reviewed): string {
+  return `${Math.floor((100 * tokens) / of)}%`;
+}
+
+export function reviewedSentence(reviewed: Reviewed): string {
+  return `${reviewedShare(reviewed)} of the always-loaded text has been reviewed`;
 }
 
 /** What a clean check does not cover, and the command that would. A gate has no such command, and says nothing of it. */

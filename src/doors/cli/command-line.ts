@@ -47,3 +47,14 @@ export function ignoreCommandFor({ cwd }: Pick<Invocation, 'cwd'>, flags: ScopeF
 export function ignoreHintFor(where: Pick<Invocation, 'cwd'>, flags: ScopeFlags): (id: string) => string {
   return (id) => `${ignoreCommandFor(where, flags, id)} --reason "..."`;
 }
+
+/** The commands that see the findings of one rule: its own run, and `fix` with the flags of its built-in checks. */
+export function ruleCommandsFor(
+  cwd: string,
+  { trust, all }: Pick<ScopeFlags, 'trust' | 'all'>,
+): { run(rule: { name: string }): string; fix(flags: string[]): string } {
+  return {
+    run: ({ name }) => commandLine(cwd, 'run', name.replace(/^-+/, ''), ...flagWords({ trust, all })),
+    fix: (flags) => commandLine(cwd, 'fix', ...flags, ...flagWords({ trust })),
+  };
+}

@@ -5,9 +5,9 @@ import type { Examination } from '../../engine/examine.ts';
 import type { Commands } from '../../report/next-steps.ts';
 import type { Paint } from '../../report/paint.ts';
 import type { Format } from './command.ts';
-import type { HealthOptions } from './health/health.ts';
+import type { HealthOptions } from './health/options.ts';
 
-type Reporter = (examined: Pick<Examination, 'project' | 'report'>, paint: Paint) => string | Promise<string>;
+type Reporter<Examined> = (examined: Examined, paint: Paint) => string | Promise<string>;
 
 interface Setting extends HealthOptions {
   cwd: string;
@@ -16,13 +16,20 @@ interface Setting extends HealthOptions {
   columns?: number;
   /** In place of the usual one. */
   summary?: string;
-  all?: boolean;
 }
 
 /** Loads only the format that was asked for. */
-export async function loadReporter(format: Format, setting: Setting): Promise<Reporter> {
-  const { cwd, commands, columns, summary, all } = setting;
-  const fixCommand = commands?.fix;
+export async function loadReporter(format: Format, setting: Setting): Promise<Reporter<Examination>> {
+  if (format !== 'html') return loadListReporter(format, setting);
+  const { checkPage } = await import('./health/check-page.ts');
+  return (examination) => checkPage(examination, setting, setting.commands ?? {});
+}
+
+/** The formats that only list a report, and so serve a run of rules as well. */
+export async function loadListReporter(
+  format: Exclude<Format, 'html'>,
+  { cwd, commands, columns, summary, all }: Setting,
+): Promise<Reporter<Pick<Examination, 'project' | 'report'>>> {
   switch (format) {
     case 'json': {
       const { printJson, reportJson } = await import('../../report/json.ts');
@@ -45,13 +52,6 @@ export async function loadReporter(format: Format, setting: Setting): Promise<Re
     case 'markdown': {
       const { renderMarkdown } = await import('../../report/markdown.ts');
       return ({ report }) => renderMarkdown(report, commands ?? {});
-    }
-    case 'html': {
-      const [{ renderHealth }, { healthOf }] = await Promise.all([
-        import('../../report/html/health-page.ts'),
-        import('./health/health.ts'),
-      ]);
-      return async ({ project, report }) => renderHealth(await healthOf(project, report, setting), fixCommand);
     }
     default: {
       const [{ renderShort, renderText }, { excerptsOf }, { alwaysLoadedOf }] = await Promise.all([

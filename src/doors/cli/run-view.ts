@@ -25,7 +25,7 @@ import { alwaysLoadedOf } from '../always-loaded.ts';
 import { doneLine, previewLine } from './closing.ts';
 import type { Invocation } from './command.ts';
 import type { CollectFlags } from './command-line.ts';
-import { commandLine, flagWords, ignoreHintFor } from './command-line.ts';
+import { commandLine, flagWords, ignoreHintFor, ruleCommandsFor } from './command-line.ts';
 import type { FailOn } from './exit-codes.ts';
 import { columnsFor } from './output.ts';
 
@@ -84,12 +84,8 @@ export class RunView {
     const { paint } = this;
     const { cwd } = this.invocation;
     if (run.rules.length === 0) return [errorLines(run, paint), noteLines(run.notes, paint)];
-    const { trust, all } = this.flags;
-    const commands = {
-      run: ({ name }: { name: string }): string =>
-        commandLine(cwd, 'run', name.replace(/^-+/, ''), ...flagWords({ trust, all })),
-      fix: (flags: string[]): string => commandLine(cwd, 'fix', ...flags, ...flagWords({ trust })),
-    };
+    const { all } = this.flags;
+    const commands = ruleCommandsFor(cwd, this.flags);
     return [
       ruleLines(run, commands, { ...quoted, paint, all, columns: columnsFor(this.invocation.output) }),
       run.chosen.length > 0 ? diff : [],

@@ -48,7 +48,7 @@ export async function checkFleet(options: FleetOptions): Promise<FleetReport> {
   }
   const repositories = members.flatMap(({ result }) => result ?? []);
   const copies = driftedCopiesIn(members.map(({ result, prints }) => ({ source: result?.source ?? '', prints })));
-  return { repositories, findingsByCheck: tallyByCheck(repositories, checks), copies, notes, now };
+  return { repositories, findingsByCheck: tallyByCheck(repositories, checks), copies, selection, notes, now };
 }
 
 async function gatherSources({

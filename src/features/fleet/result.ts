@@ -80,6 +80,7 @@ export interface FleetReport {
   /** The most widespread first, as are the copies. */
   findingsByCheck: CheckTally[];
   copies: DriftedCopy[];
+  selection: Job['selection'];
   notes: string[];
   now: Date;
 }

@@ -1,5 +1,5 @@
 import type { CheckContext } from '../../core/check.ts';
-import type { Reviewed } from '../../core/figures.ts';
+import { type Reviewed, type ReviewedFile, reviewedInAll } from '../../core/figures.ts';
 import { tokensIn } from '../../core/text/tokens.ts';
 import type { Document } from '../../documents/document.ts';
 import { startsOf } from '../loading/index.ts';
@@ -16,15 +16,21 @@ export async function alwaysLoaded(context: CheckContext, documents: Document[])
   return documents.filter((document) => loaded.has(document.path) && isReviewable(context, document));
 }
 
-/** Undefined when nothing loads at every start. */
-export async function coverageOf(context: CheckContext, reviews: Reviews): Promise<Reviewed | undefined> {
-  let [read, all] = [0, 0];
-  for (const document of await alwaysLoaded(context, reviews.documents)) {
+/** How much has been read of each file that loads at every start. */
+export async function coverageByFile(context: CheckContext, reviews: Reviews): Promise<ReviewedFile[]> {
+  return (await alwaysLoaded(context, reviews.documents)).map((document) => {
+    let [read, all] = [0, 0];
     for (const block of document.markdown.blocks) {
       const tokens = tokensIn(document.markdown.file.slice(block));
       all += tokens;
       if (reviews.ledgers.length > 0 && reviews.isRead(document, block)) read += tokens;
     }
-  }
-  return all === 0 ? undefined : { tokens: read, of: all };
+    return { file: document.path, tokens: read, of: all };
+  });
+}
+
+/** Undefined when nothing loads at every start. */
+export async function coverageOf(context: CheckContext, reviews: Reviews): Promise<Reviewed | undefined> {
+  const total = reviewedInAll(await coverageByFile(context, reviews));
+  return total.of === 0 ? undefined : total;
 }

@@ -1,4 +1,6 @@
 export { staleStatement } from './checks/stale-statement.ts';
+export { coverageByFile } from './coverage.ts';
+export { reviewsOf } from './ledger/reviews.ts';
 
 export const loadReview = () => import('./on-request.ts');
 export type { AgentOptions, Asked } from './agent.ts';

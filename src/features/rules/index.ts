@@ -1,3 +1,4 @@
+export { afterFixes } from './after-fixes.ts';
 export { runSummary } from './apply-fixes.ts';
 export { invalidRule } from './checks/invalid-rule.ts';
 export { SCHEDULE_CHECKS } from './checks/on-request.ts';

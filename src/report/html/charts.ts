@@ -2,10 +2,12 @@
 
 import { type Content, figure, html, type Markup } from './markup.ts';
 
-const [HEIGHT, TOP, FLOOR] = [236, 26, 180];
-const [LEFT, RIGHT] = [6, 94];
-/** Labels that are closer than this share of the width would overlap on a phone. */
-const LEAST_GAP = 13;
+const [HEIGHT, TOP, FLOOR] = [216, 24, 174];
+/** A part of a column that is lower than this has no room for its figure. */
+const LEAST_LABELLED = 17;
+
+/** A chart of bars draws so many rows, and has the rest in its table. */
+export const MOST_BARS = 10;
 
 export interface Part {
   value: number;
@@ -23,8 +25,12 @@ export function bar(parts: Part[], most: number): Markup {
   return html`<svg class="bar" aria-hidden="true">${rects}</svg>`;
 }
 
-/** Rows of a label, and pairs of a bar and its figure. */
-export function bars(rows: { label: Content; cells: [bar: Content, figure: Content][] }[]): Markup {
+export interface BarRow {
+  label: Content;
+  cells: [bar: Content, figure: Content][];
+}
+
+export function bars(rows: BarRow[]): Markup {
   const items = rows.map(
     ({ label, cells }) =>
       html`<li><span class="label">${label}</span>${cells.map(([mark, text]) => html`<span class="cell">${mark}<span class="figure">${text}</span></span>`)}</li>\n`,
@@ -36,48 +42,39 @@ export function legend(entries: [tone: string, text: string][]): Markup {
   return html`<p class="legend">${entries.map(([tone, text]) => html`<span><i class="${tone}"></i>${text}</span>`)}</p>`;
 }
 
-interface Point {
-  time: number;
+export interface Column {
   label: string;
   /** Under the label. */
   caption: string;
-  /** One for each tone, the largest first. */
-  values: number[];
+  /** From the bottom up. */
+  parts: Part[];
 }
 
-export function curves(description: string, tones: string[], points: Point[]): Markup {
-  const xs = placesOf(points.map(({ time }) => time));
-  const most = Math.max(1, ...points.flatMap(({ values }) => values));
-  const yOf = (value = 0): number => FLOOR - (value / most) * (FLOOR - TOP);
-  const series = tones.map((tone, which) => {
-    const marks = points.map(({ values }, at) => {
-      const [x, y, before] = [xs[at], yOf(values[which]), points[at - 1]];
-      return html`${before && html`<line x1="${xs[at - 1]}%" y1="${yOf(before.values[which])}" x2="${x}%" y2="${y}"/>`}<circle cx="${x}%" cy="${y}" r="4"/>`;
+/** Stacked columns, each with its sum on top. They are evenly spaced, whatever the time between them. */
+export function columns(title: string, all: Column[]): Markup {
+  const sums = all.map(({ parts }) => parts.reduce((sum, { value }) => sum + value, 0));
+  const scale = (FLOOR - TOP) / Math.max(1, ...sums);
+  const pitch = 100 / all.length;
+  const width = Math.min(pitch * 0.7, 12);
+  const drawn = all.map(({ label, caption, parts }, at) => {
+    const [x, sum = 0] = [(at + 0.5) * pitch, sums[at]];
+    const text = (y: number, words: string, kind?: string): Markup =>
+      html`<text class="${kind}" x="${x}%" y="${y}">${words}</text>`;
+    let top = FLOOR;
+    const rects = parts.map(({ value, tone }) => {
+      const height = value * scale;
+      top -= height;
+      const isLabelled = height >= LEAST_LABELLED && value < sum;
+      return html`<rect class="${tone}" x="${x - width / 2}%" y="${top}" width="${width}%" height="${height}"/>${isLabelled && text(top + height / 2 + 4, short(value), `part ${tone}`)}`;
     });
-    return html`<g class="${tone}">${marks}</g>`;
+    return [rects, text(top - 7, short(sum), 'value'), text(FLOOR + 19, label), text(FLOOR + 35, caption)];
   });
-  const labels = points.map(({ label, caption, values: [value = 0, ...lower] }, at) => {
-    const text = (y: number, words: string, tone?: string): Markup =>
-      html`<text class="${tone}" x="${xs[at]}%" y="${y}">${words}</text>`;
-    return [
-      text(yOf(value) - 11, figure(value), 'value'),
-      lower.map(
-        (one, which) => one > 0 && one < value && text(yOf(one) + 18, figure(one), `value ${tones[which + 1]}`),
-      ),
-      text(FLOOR + 34, label),
-      text(FLOOR + 50, caption),
-    ];
-  });
-  return html`<svg class="curves" role="img" aria-label="${description}" height="${HEIGHT}"><line class="axis" x1="0" x2="100%" y1="${FLOOR}" y2="${FLOOR}"/>${series}${labels}</svg>`;
+  return html`<svg class="columns" role="img" aria-label="${title}: ${sums.map(figure).join('; ')}" height="${HEIGHT}"><line x1="0" x2="100%" y1="${FLOOR}" y2="${FLOOR}"/>${drawn}</svg>`;
 }
 
-/** In proportion to time, unless that would crowd two points. */
-function placesOf(times: number[]): number[] {
-  const [first = 0, last = 0] = [times[0], times.at(-1)];
-  const placed = (share: number): number => LEFT + share * (RIGHT - LEFT);
-  const byTime = times.map((time) => placed((time - first) / (last - first || 1)));
-  const isRoomy = byTime.every((x, at) => at === 0 || x - (byTime[at - 1] ?? 0) >= LEAST_GAP);
-  return isRoomy ? byTime : times.map((_, at) => placed(at / (times.length - 1)));
+/** Seven columns of five digits do not fit a phone. */
+function short(value: number): string {
+  return value < 10_000 ? figure(value) : `${(value / 1000).toFixed(value < 100_000 ? 1 : 0)}k`;
 }
 
 /** It shows the change, not the level. Its height spans at least 0.2, so that noise stays flat. */

@@ -3,13 +3,13 @@
 import { createHash } from 'node:crypto';
 import type { Severity } from '../../core/finding.ts';
 import type { Section } from './health.ts';
-import { type Content, figure, html, Markup } from './markup.ts';
+import { type Content, figure, html, Markup, shownText } from './markup.ts';
 
 /** The build fills these in, from `browser/`. */
 declare const PAGE_SCRIPT: string;
 declare const PAGE_STYLE: string;
 
-interface Chapter {
+export interface Chapter {
   id: string;
   /** For the navigation. */
   label: string;
@@ -20,19 +20,24 @@ interface Chapter {
 export interface Tile {
   label: string;
   value: number | string;
-  detail?: string;
+  /** Where the page lists or explains what is counted. */
+  href: Content;
   tone?: Severity | 'good';
+  /** Each on a line of its own. */
+  details: Content[];
 }
 
 interface Page {
   title: string;
   subtitle: Content;
   tiles: Tile[];
+  /** What the figures do not count, as phrases. */
+  leftOut: string[];
   chapters: Chapter[];
 }
 
 /** The policy admits our own script and style, and nothing else. So the page can make no request. */
-export function page({ title, subtitle, tiles, chapters }: Page): string {
+export function page({ title, subtitle, tiles, leftOut, chapters }: Page): string {
   const hashOf = (text: string): string => `'sha256-${createHash('sha256').update(text).digest('base64')}'`;
   const policy = `default-src 'none'; img-src data:; script-src ${hashOf(PAGE_SCRIPT)}; style-src ${hashOf(PAGE_STYLE)}; base-uri 'none'; form-action 'none'`;
   return html`<!doctype html>
@@ -52,6 +57,7 @@ export function page({ title, subtitle, tiles, chapters }: Page): string {
 <h1>${title}</h1>
 <p class="muted">${subtitle}</p>
 <dl class="tiles">${tiles.map(tile)}</dl>
+${leftOut.length > 0 && html`<p class="left-out"><b>Left out:</b> ${leftOut.map((phrase, at) => [at > 0 && '; ', withFlags(phrase)])}.</p>`}
 </header>
 <nav aria-label="Sections">${chapters.map(({ id, label }) => html`<a href="#${id}">${label}</a>`)}</nav>
 <main>
@@ -61,14 +67,33 @@ ${chapters.map(({ id, title, body }) => html`<section id="${id}" aria-labelledby
 `.source;
 }
 
-function tile({ label, value, detail, tone }: Tile): Markup {
+/** A line must not break between a flag's dashes. */
+function withFlags(phrase: string): Content {
+  // Redacted whole, since a piece of a secret would pass for harmless.
+  return shownText(phrase)
+    .split(/(?<=[ (])(--[a-z-]{1,12})(?=[ )])/)
+    .map((piece, at) => (at % 2 === 1 ? html`<code>${piece}</code>` : piece));
+}
+
+function tile({ label, value, href, tone, details }: Tile): Markup {
   const shown = typeof value === 'number' ? figure(value) : value;
-  return html`<div><dt>${label}</dt><dd class="value ${tone}">${shown}</dd>${detail && html`<dd class="muted">${detail}</dd>`}</div>`;
+  return html`<div><dt>${label}</dt><dd class="value ${tone}"><a href="#${href}">${shown}</a></dd>${details.map((detail) => detail && html`<dd class="muted">${detail}</dd>`)}</div>`;
+}
+
+/** One click selects all of it. */
+export function command(line: string): Markup {
+  return html`<code class="command">${line}</code>`;
+}
+
+/** For a chart that draws only its first rows. */
+export function cutNote(shown: number, total: number): Content {
+  return (
+    total > shown && html`<p class="muted">These are the first ${shown} of ${figure(total)}. The table has all.</p>`
+  );
 }
 
 export function absent(reason: string): Markup {
-  const pieces = reason.split(/`(harness-gc [^`]*)`/);
-  return html`<p class="absent">${pieces.map((piece, at) => (at % 2 === 1 ? html`<code>${piece}</code>` : piece))}</p>`;
+  return html`<p class="absent">${reason}</p>`;
 }
 
 export function sectionBody<Row>(section: Section<Row>, render: (rows: Row[]) => Content): Content {
@@ -95,21 +120,4 @@ export function table(label: string, heads: string[], rows: Content[][]): Markup
 /** The figures of a chart. */
 export function tableBehind(label: string, heads: string[], rows: Content[][]): Markup {
   return html`<details class="data"><summary>Show as a table (${rows.length})</summary>${table(label, heads, rows)}</details>`;
-}
-
-export interface Facet {
-  /** Items name their values in `data-KEY`, with spaces between them. */
-  key: string;
-  label: string;
-  values: string[];
-}
-
-/** Filters the `[data-item]` elements inside, and hides each `[data-group]` that has none left. */
-export function filterable(pageSize: number, facets: Facet[], items: Content): Markup {
-  const select = ({ key, label, values }: Facet): Markup =>
-    html`<label>${label}<select data-facet="${key}"><option value="">all</option>${values.map((value) => html`<option>${value}</option>`)}</select></label>`;
-  return html`<div data-filter data-size="${pageSize}">
-<div class="filters scripted" role="search"><label class="wide">Search<input type="search"></label>${facets.map(select)}</div>
-<p class="muted scripted" role="status"></p>
-${items}<button type="button" class="scripted" data-more>Show more</button></div>`;
 }

@@ -19,7 +19,12 @@ function sourceOf(content: Content): string {
   if (content instanceof Markup) return content.source;
   if (Array.isArray(content)) return content.map(sourceOf).join('');
   if (typeof content !== 'string') return typeof content === 'number' ? String(Math.round(content * 100) / 100) : '';
-  return escapeUnprintable(textOrWithheld(content)).replace(/[&<>"']/g, (character) => ENTITIES[character] ?? '');
+  return shownText(content).replace(/[&<>"']/g, (character) => ENTITIES[character] ?? '');
+}
+
+/** Users' text as the reader sees it. */
+export function shownText(text: string): string {
+  return escapeUnprintable(textOrWithheld(text));
 }
 
 export function figure(value: number): string {

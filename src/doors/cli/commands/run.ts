@@ -21,7 +21,7 @@ import { mayAsk } from '../collect.ts';
 import type { Invocation, Outcome } from '../command.ts';
 import { usageError } from '../invocation.ts';
 import { deliver, painterFor } from '../output.ts';
-import { loadReporter } from '../reporter.ts';
+import { loadListReporter } from '../reporter.ts';
 import { statusOfRun } from '../run-status.ts';
 import { type RunFlags, RunView } from '../run-view.ts';
 
@@ -71,12 +71,8 @@ export async function run(invocation: Invocation, names: string[], flags: RunFla
         return paragraphs(isAsked ? view.verdict(result) : [...view.report(result, quoted), view.nextSteps(result)]);
       if (format === 'json') return printJson(runJson(result));
       if (format === 'markdown') return renderRunMarkdown(result);
-      const render = await loadReporter(format, {
-        cwd,
-        env,
-        onProgress: progress.update,
-        summary: totalsSentence(result),
-      });
+      if (format === 'html') return (await import('../health/run-page.ts')).runPage(result, invocation);
+      const render = await loadListReporter(format, { cwd, summary: totalsSentence(result) });
       return render({ project: result.project, report: asCheckReport(result) }, paint);
     },
   };

@@ -9,8 +9,12 @@ const FEWEST = 3;
 /**
  * The last commit of the main line before each of six calendar months, oldest first. A shorter life is divided evenly.
  * Neither is counted back from the tip, so a new commit adds one at most, and what is kept of the others still serves.
+ * In a short life the tip counts too, if the files have been edited since.
  */
-export async function curveCommits({ history, now }: CheckContext): Promise<Commit[]> {
+export async function curveCommits(
+  { history, now }: CheckContext,
+  isEdited: () => Promise<boolean>,
+): Promise<Commit[]> {
   const [tip, ...earlier] = await history.mainline();
   if (!tip) return [];
   const end = hasCome(tip.time * 1000, now) ? new Date(tip.time * 1000) : now;
@@ -20,6 +24,7 @@ export async function curveCommits({ history, now }: CheckContext): Promise<Comm
   ).reverse();
   if (monthly.length >= FEWEST) return monthly;
   const life = earlier.slice(0, earlier.findIndex(({ id }) => id === monthly[0]?.id) + 1).reverse();
+  if (await isEdited()) life.push(tip);
   // When the stride doubles, every other commit stays.
   const stride = 2 ** Math.ceil(Math.log2(Math.max(life.length / MOST, 1)));
   return life.filter((_, at) => at % stride === 0);

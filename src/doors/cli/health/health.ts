@@ -1,34 +1,25 @@
 import { basename } from 'node:path';
-import type { ListedCheck } from '../../../core/check.ts';
-import type { Figures } from '../../../core/figures.ts';
-import type { CheckReport } from '../../../core/report.ts';
-import { listed } from '../../../core/text/phrases.ts';
+import type { CheckContext, ListedCheck } from '../../../core/check.ts';
+import type { Figures, ReviewedFile } from '../../../core/figures.ts';
 import { reasonOf, runChecks } from '../../../engine/examine.ts';
-import type { Project } from '../../../engine/project.ts';
 import { selectChecks } from '../../../engine/select-checks.ts';
-import { loadsOf } from '../../../features/loading/index.ts';
+import { coverageByFile, reviewsOf } from '../../../features/review/index.ts';
 import { listRules } from '../../../features/rules/index.ts';
 import type { Health, RuleStanding, Section } from '../../../report/html/health.ts';
-import { decayOf } from './decay.ts';
+import type { Examined } from './examined.ts';
+import { judgedLimitsOf } from './limits.ts';
+import { loadsOf } from './loads.ts';
+import type { HealthOptions } from './options.ts';
+import { pastOf } from './past.ts';
 import { skillCostsOf } from './skill-costs.ts';
-
-const OF_REFERENCES = ['stale-path', 'stale-link', 'stale-command'];
-
-export interface HealthOptions {
-  /** A section whose checks are skipped is left empty, which saves its time. */
-  skip?: string[];
-  only?: string[];
-  at?: string;
-  env?: NodeJS.ProcessEnv;
-  onProgress?: (text: string) => void;
-}
 
 /** Adds to a report what only the page shows. None of it changes the findings or the exit code. */
 export async function healthOf(
-  project: Project,
-  report: CheckReport,
-  { only, skip, at, env = process.env, onProgress }: HealthOptions,
-): Promise<Health> {
+  examined: Examined,
+  options: HealthOptions,
+): Promise<Omit<Health, 'unselected' | 'fixed' | 'commands'>> {
+  const { project, report } = examined;
+  const { skip, env = process.env, onProgress } = options;
   const { root, context } = project;
   const using = async <Row>(
     ids: string[],
@@ -51,26 +42,26 @@ export async function healthOf(
         : { absence: `It was not measured: ${reason.replace(/\.$/, '')}.` };
     });
 
-  const [commit] = await context.history.mainline();
+  // The main line of a judged change ends at its base.
+  const [[tip], [newest] = []] = await Promise.all([context.history.mainline(), context.history.changesSinceBase?.()]);
   return {
     name: basename(root),
-    commit,
-    limits: [
-      ...(project.context.base ? ['only what is new'] : []),
-      ...(context.scope.paths.length > 0 ? [`only in ${listed(context.scope.paths.map((path) => path || '.'))}`] : []),
-      ...(only ? [`only of ${listed(only)}`] : []),
-      ...(skip ? [`without ${listed(skip)}`] : []),
-    ],
+    commit: newest?.commit ?? tip,
+    isOfCommit: options.at !== undefined,
+    base: context.base && tip,
     report,
     snapshot: context.snapshot,
     maxFileBytes: context.policy.limits.maxFileBytes,
-    decay: await using(OF_REFERENCES, (checks) =>
-      decayOf(project, checks, at === undefined ? undefined : commit, env, onProgress),
-    ),
+    ignoredFiles: context.policy.ignore.filter((entry) => typeof entry === 'string'),
+    past: await section(() => pastOf(examined, options)),
     loads: await using(['context-budget'], async () =>
       rowsOr(await loadsOf(context), 'No host has anything to load at the root of this project.'),
     ),
-    rules: await section(() => rulesOf(project, env)),
+    limits: await using(['context-budget'], async () =>
+      rowsOr(await judgedLimitsOf(examined), 'No documented limit applies to what these hosts load.'),
+    ),
+    reviewed: await using(['stale-statement'], () => reviewedFilesOf(context)),
+    rules: await rulesOf(examined, env).catch(notGathered),
     skills: await section(() => skillCostsOf(project, env)),
     hotspots: await figuresOf(
       'hotspot',
@@ -87,18 +78,35 @@ export async function healthOf(
 
 /** One section's failure must not cost the page. */
 function section<Row>(gather: () => Promise<Section<Row>>): Promise<Section<Row>> {
-  return gather().catch((error) => ({ absence: `It could not be gathered: ${reasonOf(error)}` }));
+  return gather().catch(notGathered);
+}
+
+function notGathered(error: unknown): { absence: string } {
+  return { absence: `It could not be gathered: ${reasonOf(error)}` };
 }
 
 function rowsOr<Row>(rows: Row[], absence: string): Section<Row> {
   return rows.length > 0 ? { rows } : { absence };
 }
 
-async function rulesOf(project: Project, env: NodeJS.ProcessEnv): Promise<Section<RuleStanding>> {
+/** Of the whole project, as the start-up cost is. */
+async function reviewedFilesOf(selected: CheckContext): Promise<Section<ReviewedFile>> {
+  const { scope } = selected;
+  const context = scope.paths.length > 0 ? { ...selected, scope: { ...scope, paths: [] } } : selected;
+  const files = await coverageByFile(context, await reviewsOf(context));
+  return rowsOr(
+    files.filter(({ of }) => of > 0),
+    'No file of the project loads at every start.',
+  );
+}
+
+/** Undefined for a project that has neither written nor run any. */
+async function rulesOf(
+  { project, ruleNames }: Examined,
+  env: NodeJS.ProcessEnv,
+): Promise<Section<RuleStanding> | undefined> {
   const { file, rules } = await listRules(project, env);
   const rows = rules.filter(({ enabled }) => enabled);
   if (file !== null) return rowsOr(rows, `${file} has no rule that is enabled.`);
-  return rows.some(({ lastRun }) => lastRun !== null)
-    ? { rows }
-    : { absence: 'No rule has run here yet. `harness-gc run` runs those that fit, and remembers when.' };
+  return ruleNames?.length || rows.some(({ lastRun }) => lastRun !== null) ? { rows } : undefined;
 }

@@ -5,6 +5,7 @@ import { amount } from '../../../core/text/phrases.ts';
 import { findingJson } from '../../../report/json.ts';
 import type { Paint } from '../../../report/paint.ts';
 import { printable } from '../../../report/printable.ts';
+import { unselectedPhrases } from '../../../report/selection.ts';
 import { tableLines } from '../../../report/table.ts';
 import { noteLines, paragraphs } from '../../../report/text.ts';
 import { countOf, fixesOf, gravestFirst, setAsideIn, setAsidePhrases, talliesOf } from '../../../report/wording.ts';
@@ -68,8 +69,8 @@ export function notesOf({ notes, repositories }: FleetReport): string[] {
 }
 
 export function spreadOf({ versions }: DriftedCopy): string {
-  const places = versions.reduce((sum, { places }) => sum + places.length, 0);
-  return `${amount(versions.length, 'version')} in ${repositoriesCounted(places)}`;
+  const sources = unique(versions.flatMap(({ places }) => places.map(({ source }) => source)));
+  return `${amount(versions.length, 'version')} in ${repositoriesCounted(sources.length)}`;
 }
 
 function fleetSentence({ repositories }: FleetReport): string {
@@ -95,6 +96,7 @@ function fleetSentence({ repositories }: FleetReport): string {
 
 export function renderFleet(fleet: FleetReport, paint: Paint): string {
   const { repositories, findingsByCheck, copies } = fleet;
+  const unselected = unselectedPhrases(fleet.selection);
   const headed = (rows: string[][]): string[] =>
     rows.length > 1 ? tableLines(rows).map((line, at) => (at === 0 ? paint('bold', line) : line)) : [];
   const more = ({ length }: unknown[]): string[] =>
@@ -137,7 +139,10 @@ export function renderFleet(fleet: FleetReport, paint: Paint): string {
       ...repositories.flatMap(({ source, reason }) =>
         reason === undefined ? [] : `${paint('red', 'not checked:')} ${printable(source)}: ${printable(reason)}`,
       ),
-      ...noteLines(notesOf(fleet), paint),
+      ...noteLines(
+        [...notesOf(fleet), ...(unselected.length > 0 ? [`Left out: ${unselected.join('; ')}.`] : [])],
+        paint,
+      ),
     ],
     [
       paint('bold', fleetSentence(fleet)),

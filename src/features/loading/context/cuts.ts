@@ -20,12 +20,15 @@ import { isNamedInCommits } from './use.ts';
 
 const WINDSURF_GLOBAL = '~/.codeium/windsurf/memories/global_rules.md';
 
-/** Codex joins one file from each folder between the root and where it starts, and stops at its budget. */
-export async function codexCuts(context: CheckContext, reader: Reader): Promise<Observation[]> {
+interface CodexFile {
+  file: TextFile;
+  bytes: Uint8Array;
+}
+
+/** The one file that Codex takes from each folder in which it may start. */
+export async function codexFilesOf(context: CheckContext, reader: Reader): Promise<Map<string, CodexFile>> {
   const [{ agentFiles }, settings] = await Promise.all([discover(context), loadSettingsOf(context)]);
-  const { codexBytes, codexNames } = settings;
-  // The file that could raise the budget is unreadable, so no cut is proven.
-  if (settings.reader.problems.some(({ file }) => file.includes('.codex/'))) return [];
+  const { codexNames } = settings;
   // Nobody starts a session inside a skill.
   const skills = new Set(
     agentFiles
@@ -37,14 +40,23 @@ export async function codexCuts(context: CheckContext, reader: Reader): Promise<
     ({ name, home }) =>
       codexNames.includes(nameOf(name)) && home !== HOME && !templateAround(name) && !skills.has(parentOf(name)),
   );
-  const byFolder = new Map<string, { file: TextFile; bytes: Uint8Array }>();
+  const byFolder = new Map<string, CodexFile>();
   for (const folder of unique(own.map(({ name }) => parentOf(name)))) {
     const path = codexFileIn(context, settings, folder);
     const file = path === undefined ? undefined : await reader.text(path);
     if (file)
       byFolder.set(folder, { file, bytes: await context.snapshot.read(file.path, context.policy.limits.maxFileBytes) });
   }
+  return byFolder;
+}
 
+/** Codex joins one file from each folder between the root and where it starts, and stops at its budget. */
+export async function codexCuts(context: CheckContext, reader: Reader): Promise<Observation[]> {
+  const settings = await loadSettingsOf(context);
+  const { codexBytes } = settings;
+  // The file that could raise the budget is unreadable, so no cut is proven.
+  if (settings.reader.problems.some(({ file }) => file.includes('.codex/'))) return [];
+  const byFolder = await codexFilesOf(context, reader);
   const found: Observation[] = [];
   for (const [folder, { file, bytes }] of byFolder) {
     const above = foldersUpFrom(folder)
@@ -96,14 +108,21 @@ function codexProof(context: CheckContext, root: TextFile | undefined): string |
   return codex && setups.length === 1 ? 'the project is set up for no other host' : undefined;
 }
 
-export async function windsurfCuts(context: CheckContext, reader: Reader): Promise<Observation[]> {
+/** Each rule of Windsurf, and how many of its characters that reads. */
+export async function windsurfRulesOf(context: CheckContext): Promise<{ path: string; most: number }[]> {
   const { agentFiles } = await discover(context);
   const rules = agentFiles.filter(
     ({ kind, name }) => kind === 'rule' && ruleFormatOf(name)?.host === 'Windsurf' && !templateAround(name),
   );
+  return unique([...rules.map(({ path }) => path), WINDSURF_GLOBAL]).map((path) => ({
+    path,
+    most: path === WINDSURF_GLOBAL ? LIMITS.windsurfGlobalCharacters : LIMITS.windsurfRuleCharacters,
+  }));
+}
+
+export async function windsurfCuts(context: CheckContext, reader: Reader): Promise<Observation[]> {
   const found: Observation[] = [];
-  for (const path of unique([...rules.map(({ path }) => path), WINDSURF_GLOBAL])) {
-    const most = path === WINDSURF_GLOBAL ? LIMITS.windsurfGlobalCharacters : LIMITS.windsurfRuleCharacters;
+  for (const { path, most } of await windsurfRulesOf(context)) {
     const file = await reader.text(path);
     const over = (file?.text.trimEnd().length ?? 0) - most;
     if (!file || over <= 0) continue;
@@ -130,14 +149,9 @@ export async function claudeCuts(context: CheckContext, loaded: string[]): Promi
     const size = length - LIMITS.claudeFileBytes;
     if (size > 0) found.push({ severity: 'error', ...wholeFile(path), size, message, evidence: [] });
   }
-  const [{ agentFiles }, { claudeListingCharacters: most }] = await Promise.all([
-    discover(context),
-    loadSettingsOf(context),
-  ]);
-  for (const { offer, description } of await listedBy(context, HOSTS.claude)) {
-    const isCut =
-      offer.kind !== 'subagent' && description.length > most && agentFiles.some(({ name }) => name === offer.name);
-    const field = isCut ? fieldOf(await readFrontMatter(offer.file), 'description') : undefined;
+  const { claudeListingCharacters: most } = await loadSettingsOf(context);
+  for (const { offer, description } of await claudeDescriptionsOf(context)) {
+    const field = description.length > most ? fieldOf(await readFrontMatter(offer.file), 'description') : undefined;
     if (field)
       found.push({
         severity: 'warning',
@@ -148,6 +162,14 @@ export async function claudeCuts(context: CheckContext, loaded: string[]): Promi
       });
   }
   return found;
+}
+
+/** The project's entries in Claude Code's list that it would shorten if they were too long. */
+export async function claudeDescriptionsOf(context: CheckContext): ReturnType<typeof listedBy> {
+  const names = new Set((await discover(context)).agentFiles.map(({ name }) => name));
+  return (await listedBy(context, HOSTS.claude)).filter(
+    ({ offer }) => offer.kind !== 'subagent' && names.has(offer.name),
+  );
 }
 
 function lostFrom(file: TextFile, line: number): Evidence {

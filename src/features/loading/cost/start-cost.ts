@@ -84,7 +84,7 @@ export function tokensOf(parts: CostPart[]): number {
 }
 
 /** What the host sends of an instruction file, an import or a rule. */
-async function loadedTextOf(context: CheckContext, host: Host, file: TextFile): Promise<string> {
+export async function loadedTextOf(context: CheckContext, host: Host, file: TextFile): Promise<string> {
   const { text, bytes, path } = file;
   if (host.id === 'codex' && !isInside(path, HOME)) {
     const { codexBytes } = await loadSettingsOf(context);

@@ -3,6 +3,7 @@ import { checkFleet, fleetJson, loadFleetPage, renderFleet, standingOf } from '.
 import { printJson } from '../../../../report/json.ts';
 import { printable } from '../../../../report/printable.ts';
 import type { Invocation, Outcome } from '../../command.ts';
+import { commandLine, flagWords } from '../../command-line.ts';
 import { type FailOn, failsAt } from '../../exit-codes.ts';
 import { usageError } from '../../invocation.ts';
 import { workerOptionsOf } from './worker-options.ts';
@@ -32,11 +33,14 @@ export async function check(invocation: Invocation, sources: string[], flags: Fl
     onNotice: progress.step,
   });
   const { repositories } = fleet;
+  const selecting = flagWords({ only, skip, all, docs, noBaseline: flags.baseline === false });
+  const pageCommand = (commit: string): string =>
+    commandLine(process.cwd(), 'check', '--at', commit, ...selecting, '--format', 'html', '--output', 'gc.html');
   const hasFindings = repositories.some(({ report }) => failsAt(flags.failOn, report.findings));
   return {
     status: repositories.some(({ status }) => status === 'failed') ? 'failed' : hasFindings ? 'findings' : 'done',
     async render(format, paint) {
-      if (format === 'html') return (await loadFleetPage()).renderFleetPage(fleet);
+      if (format === 'html') return (await loadFleetPage()).renderFleetPage(fleet, pageCommand);
       return format === 'json' ? printJson(fleetJson(fleet)) : renderFleet(fleet, paint);
     },
   };
