@@ -1,48 +1,11 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { leaks, samples } from '../core/secrets/samples.ts';
-import { movedFile, NOW } from '../doors/cli/moved.ts';
-import { CHROMIUM, openPage } from '../support/browser.ts';
+import { movedFile } from '../doors/cli/moved.ts';
 import { json, Project, repository, skill, source } from '../support/project.ts';
 import { Transcript } from '../support/skills.ts';
-
-const SCRIPT = '<script>alert(1)</script>';
-const IMAGE = '"><img src=x onerror=alert(2)>';
-
-function saved(project: Project, ...args: string[]) {
-  const file = join(project.sandbox, 'page.html');
-  const { status, stderr } = project.run(...args, '--format', 'html', '--output', file);
-  expect([0, 1], stderr).toContain(status);
-  return file;
-}
-
-/** The cells of the tables in a section, without a browser. */
-function rowsOf(file: string, id: string) {
-  return [...sectionOf(file, id).matchAll(/<tr>(<th scope="row">.*?)<\/tr>/g)].map(([, row]) =>
-    row
-      .split(/<\/t[hd]>/)
-      .slice(0, -1)
-      .map((cell) => cell.replace(/<.*?>/g, '')),
-  );
-}
-
-function sectionOf(file: string, id: string) {
-  return new RegExp(`<section id="${id}".*?</section>`, 's').exec(fs.readFileSync(file, 'utf8'))[0];
-}
-
-/** One reference goes stale in February, two more in March, and one is mended in April. */
-function decaying() {
-  const names = ['a', 'b', 'c'];
-  const project = repository({
-    'CLAUDE.md': names.map((name) => `See \`src/${name}.ts\`.\n`).join(''),
-    ...Object.fromEntries(names.map((name) => [`src/${name}.ts`, source(name)])),
-  });
-  project.wait(31).move('src/a.ts', 'lib/a.ts');
-  project.wait(31).commit('Drop two', { 'src/b.ts': null, 'src/c.ts': null });
-  project.wait(31).commit('Mend one', { 'CLAUDE.md': 'See `src/a.ts`.\nSee `src/b.ts`.\n' });
-  return project;
-}
+import { decaying, rowsOf, saved, sectionOf } from './pages.ts';
 
 test('the first run has a curve, and it agrees with check --at', () => {
   const project = decaying();
@@ -55,7 +18,7 @@ test('the first run has a curve, and it agrees with check --at', () => {
   ]);
   for (const [, errors, , , commit] of rows.slice(0, -1))
     expect(project.findings('--at', commit.slice(0, 7))).toHaveLength(Number(errors));
-  expect(fs.readFileSync(join(project.sandbox, 'page.html'), 'utf8')).toContain('1 fewer since');
+  expect(fs.readFileSync(join(project.sandbox, 'page.html'), 'utf8')).toContain('1 fewer</b> since');
 });
 
 test('a later page reuses the counts of earlier commits, and equals one that is made from nothing', () => {
@@ -84,14 +47,28 @@ test('a later page reuses the counts of earlier commits, and equals one that is 
   expect(page()).toBe(coldPage());
 
   const errors = (...args: string[]) => rowsOf(saved(project, 'check', ...args), 'decay').map(([, count]) => count);
-  expect(errors('--skip', 'stale-path')).toEqual([]);
+  expect(errors('--skip', 'stale-path')).toEqual(['0', '0', '0', '0']);
   project.commit('Ignore one', { 'harness-gc.json': json({ ignore: [{ subject: 'src/b.ts' }] }) });
   expect(errors().slice(0, -1)).toEqual(['0', '1', '2']);
 });
 
-test('the page says what its findings are limited to, and a commit is not called now', () => {
+test('the earlier commits stay the same from commit to commit, in a short life and in a long one', () => {
+  const project = repository({ 'CLAUDE.md': 'Be brief.\n' });
+  const commits = () =>
+    rowsOf(saved(project, 'check', '--only', 'stale-link'), 'decay')
+      .slice(0, -1)
+      .map((row) => row.at(-1));
+  for (const days of [0, 20]) {
+    for (let round = 0; round < 8; round++) project.wait(days).commit(`Work ${days} ${round}`);
+    const before = commits();
+    project.commit('One more');
+    expect(commits().filter((commit) => !before.includes(commit)).length).toBeLessThanOrEqual(1);
+    expect(before.length).toBeGreaterThan(3);
+  }
+});
+
+test('a commit is not called now', () => {
   const project = decaying();
-  expect(sectionOf(saved(project, 'check', '--since', 'HEAD~1'), 'first')).toContain('a selection: only what is new.');
   expect(rowsOf(saved(project, 'check', '--at', 'HEAD~1'), 'decay').at(-1)).toEqual([
     '2026-03-06',
     '3',
@@ -107,8 +84,8 @@ test('a section with no data says why', () => {
   expect(absences(saved(new Project({ 'AGENTS.md': 'Be brief.\n' }), 'check'))).toEqual([
     'Nothing: there is no error and no warning.',
     expect.stringMatching(/^No findings in 1 file/),
-    'A curve needs the whole history, but this folder is not in a git repository.',
-    expect.stringMatching(/^No rule has run here yet/),
+    'A trend needs the whole history, but this folder is not in a git repository.',
+    'A trend needs the whole history, but this folder is not in a git repository.',
     'No host finds a skill in this project.',
     'It was not measured: this folder is not in a git repository.',
     'It was not measured: this folder is not in a git repository.',
@@ -135,17 +112,16 @@ test('loads, rules, skills, hotspots and coupling have their figures', () => {
     ['Documentation freshness', 'not run', 'never', 'weekly', 'yes'],
   ]);
   expect(rowsOf(saved(project, 'run', '--execute'), 'rules')).toMatchObject([
-    ['Documentation freshness', 'passed', expect.any(String), 'weekly', 'no'],
+    [expect.stringMatching(/^Documentation freshness.*cover only/), 'passed', expect.any(String), 'weekly', 'no'],
   ]);
 
   new Transcript(project).requests(4, ['used', 'idle']).tool('Skill', { skill: 'used' }).save();
   const file = saved(project, 'check');
-  expect(rowsOf(file, 'loads')).toEqual([
+  expect(rowsOf(file, 'loads').filter(([first]) => !first.startsWith('20'))).toEqual([
     ['Claude Code', '3,921', '12', '3,933'],
     ['Codex', '3,208', '0', '3,208'],
-    ['Claude Code', 'AGENTS.md', '400', '200', 'lines', 'advice'],
-    ['Claude Code', 'AGENTS.md', '40,000', '4,194,304', 'bytes', 'limit'],
     ['Codex', 'AGENTS.md', '40,000', '32,768', 'bytes', 'limit'],
+    ['Claude Code', 'AGENTS.md', '400', '200', 'lines', 'advice'],
   ]);
   expect(rowsOf(file, 'hotspots')).toEqual([['a/a.ts', '3', '2', '6']]);
   expect(rowsOf(file, 'coupling').map((row) => row.slice(0, 3))).toEqual([
@@ -186,84 +162,6 @@ test('promise 18: no secret is in a line of context, a diff or a commit message'
       ),
     ).toEqual([]);
   }
-});
-
-describe.skipIf(!CHROMIUM)('in Chromium', () => {
-  test('the findings are filtered by keyboard, and no request leaves the page', async () => {
-    const many = Array.from({ length: 12 }, (_, at) => `Part ${at} is in \`src/old/a.ts\`.\n`).join('');
-    const { project } = movedFile({
-      'CLAUDE.md': many,
-      'src/AGENTS.md': 'Run `npm run e2e`.\n',
-      'package.json': json({ scripts: { e2e: 'x' } }),
-    });
-    project.commit('Drop it', { 'package.json': json({ scripts: { lint: 'y' } }) });
-    const { page, requests, complaints } = await openPage(saved(project, 'check', '--only', 'documentation', ...NOW));
-    const shown = () => page.locator('article:visible').count();
-    expect([await shown(), await page.getByRole('status').innerText()]).toEqual([10, 'Showing 10 of 13']);
-
-    await page.getByRole('link', { name: 'src/AGENTS.md' }).press('Enter');
-    expect(await page.locator('article:visible mark').allInnerTexts()).toEqual(['e2e']);
-    await page.getByRole('searchbox').fill('');
-    await page.getByRole('button', { name: 'Show more' }).press('Enter');
-    expect(await shown()).toBe(13);
-
-    await page.getByRole('searchbox').pressSequentially('claude.md LINE 11');
-    expect([await shown(), await page.getByRole('status').innerText()]).toEqual([
-      1,
-      'Showing 1 of 1, filtered from 13',
-    ]);
-    await page.locator('.fix > summary:visible').press('Enter');
-    expect(await page.locator('.added:visible').innerText()).toBe('+Part 10 is in `src/new/a.ts`.');
-    await page.getByLabel('Check').selectOption('stale-command');
-    expect(await shown()).toBe(0);
-    expect({ requests, complaints }).toEqual({ requests: [], complaints: [] });
-  });
-
-  test.skipIf(process.platform === 'win32')(
-    'markup in a file name, a heading or a commit message stays text',
-    async () => {
-      const name = `.claude/rules/${SCRIPT}${IMAGE}.md`;
-      const project = repository({
-        [name]: `# ${SCRIPT} \`src/old/a.ts\`\n</pre>${IMAGE}<!--\n`,
-        'src/old/a.ts': source('a'),
-      });
-      project.move('src/old/a.ts', 'src/new/a.ts', `Move ${SCRIPT}`);
-      project.git('clone', '-q', '.', `../${IMAGE}`);
-      for (const args of [['check'], ['fleet', 'check', `../${IMAGE}`]]) {
-        // Without its policy, only the escaping protects the page.
-        const { page, requests, complaints } = await openPage(saved(project, ...args), { bypassCSP: true });
-        const text = await page.locator('main').textContent();
-        for (const typed of [name, `Move ${SCRIPT}`, ...(args.length === 1 ? [`# ${SCRIPT}`] : [])])
-          expect(text).toContain(typed);
-        expect([await page.locator('script').count(), await page.locator('img').count(), requests, complaints]).toEqual(
-          [1, 0, [], []],
-        );
-      }
-    },
-  );
-
-  test('both pages fit a phone, follow the theme, and are whole without scripts', async () => {
-    const project = decaying();
-    for (const args of [['check'], ['fleet', 'check', '.']]) {
-      const file = saved(project, ...args);
-      const { page } = await openPage(file, { viewport: { width: 360, height: 700 }, colorScheme: 'dark' });
-      const shade = () => page.evaluate(() => Number(/\d+/.exec(getComputedStyle(document.body).backgroundColor)[0]));
-      expect(await shade()).toBeLessThan(50);
-      await page.getByRole('button', { name: 'Switch theme' }).click();
-      expect(await shade()).toBeGreaterThan(200);
-      await page.evaluate(() => {
-        for (const one of document.querySelectorAll('details')) one.open = true;
-      });
-      expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
-      expect(await page.locator('article:visible').count()).toBe(2);
-
-      const plain = (await openPage(file, { javaScriptEnabled: false })).page;
-      expect([
-        await plain.locator('[data-item]:visible').count(),
-        await plain.locator('input:visible').count(),
-      ]).toEqual([args.length === 1 ? 2 : 1, 0]);
-    }
-  });
 });
 
 test("the diff of a long line shows only the place that changes, so the page grows with the findings' number", () => {

@@ -1,16 +1,20 @@
 import { pathToFileURL } from 'node:url';
-import { type BrowserContextOptions, chromium } from 'playwright-core';
-import { onTestFinished } from 'vitest';
+import { type Browser, type BrowserContextOptions, chromium } from 'playwright-core';
+import { afterAll, onTestFinished } from 'vitest';
 import { programNamed } from './programs.ts';
 
 export const CHROMIUM = programNamed('chromium', 'google-chrome');
 
+let browser: Promise<Browser> | undefined;
+// The tests of a file share one, since it takes longer to start than most of them take to run.
+afterAll(async () => (await browser)?.close());
+
 /** `requests` are all but the one for the file itself. `complaints` are errors, dialogs and breaches of the page's policy. */
 export async function openPage(file: string, options: BrowserContextOptions = {}) {
   const args = ['--disable-gpu', '--disable-quic', '--disable-background-networking', '--disable-component-update'];
-  const browser = await chromium.launch({ executablePath: CHROMIUM, args });
-  onTestFinished(() => browser.close());
-  const page = await browser.newPage(options);
+  browser ??= chromium.launch({ executablePath: CHROMIUM, args });
+  const page = await (await browser).newPage(options);
+  onTestFinished(() => page.close());
   const { href } = pathToFileURL(file);
   const [requests, complaints] = [[] as string[], [] as string[]];
   await page.route(

@@ -1,3 +1,5 @@
+import type { Finding } from '../../core/finding.ts';
+import { isInside } from '../../core/paths.ts';
 import type { Examination } from '../../engine/examine.ts';
 import { examineAgain, findingsIn } from '../../engine/examine-again.ts';
 import { byPlace } from '../../engine/findings.ts';
@@ -15,14 +17,18 @@ export async function afterFixes(run: RuleRun): Promise<Pick<Examination, 'proje
   if (run.runId === undefined) return { project: run.project, report };
   const { cwd, env, now, trust, all, onNotice } = run.options;
   const project = await openProject({ cwd, env, now, trust, only: [], onNotice });
-  const changed = new Set(run.plan.operations.map(({ path }) => path));
-  const moved = new Set(report.findings.filter(({ file }) => changed.has(file)).map(({ check }) => check));
-  const outdated = run.examinations.filter(({ checks }) => checks.some(({ id }) => moved.has(id)));
+  const changed = run.plan.operations.map(({ path }) => path);
+  const isTouched = ({ file, fix }: Finding): boolean =>
+    [file, ...(fix?.operations ?? []).map(({ path }) => path)].some((path) =>
+      changed.some((one) => isInside(path, one)),
+    );
+  const touched = new Set(report.findings.filter(isTouched).map(({ check }) => check));
+  const outdated = run.examinations.filter(({ checks }) => checks.some(({ id }) => touched.has(id)));
   const again = await Promise.all(
     (await examineAgain(outdated, project, { all })).map(async (one) => ({ ...one, ...(await proposeFor(one)) })),
   );
-  const isRenewed = ({ file, check }: { file: string; check: string }): boolean =>
-    changed.has(file) && moved.has(check) && outdated.some(({ checks }) => checks.some(({ id }) => id === check));
+  const rerun = new Set(outdated.flatMap(({ checks }) => checks.map(({ id }) => id)));
+  const isRenewed = ({ check }: Finding): boolean => touched.has(check) && rerun.has(check);
   const findings = [...report.findings.filter((one) => !isRenewed(one)), ...findingsIn(again).filter(isRenewed)];
   return { project, report: { ...report, findings: findings.sort(byPlace) } };
 }

@@ -25,6 +25,8 @@ export interface Tile {
   tone?: Severity | 'good';
   /** Each on a line of its own. */
   details: Content[];
+  /** It has a row of its own, after the others. */
+  isWide?: boolean;
 }
 
 interface Page {
@@ -75,9 +77,9 @@ function withFlags(phrase: string): Content {
     .map((piece, at) => (at % 2 === 1 ? html`<code>${piece}</code>` : piece));
 }
 
-function tile({ label, value, href, tone, details }: Tile): Markup {
+function tile({ label, value, href, tone, details, isWide }: Tile): Markup {
   const shown = typeof value === 'number' ? figure(value) : value;
-  return html`<div><dt>${label}</dt><dd class="value ${tone}"><a href="#${href}">${shown}</a></dd>${details.map((detail) => detail && html`<dd class="muted">${detail}</dd>`)}</div>`;
+  return html`<div${isWide && html` class="wide"`}><dt>${label}</dt><dd class="value ${tone}"><a href="#${href}">${shown}</a></dd>${details.map((detail) => detail && html`<dd class="muted">${detail}</dd>`)}</div>`;
 }
 
 /** One click selects all of it. */

@@ -7,6 +7,7 @@ import { command, type Tile } from './layout.ts';
 import type { Content } from './markup.ts';
 import { changeOf, isIncomplete, pluralOf, pointsOf, severitiesIn } from './trend.ts';
 
+const LONGEST_IN_TILE = 40;
 const MEANINGS: Record<Severity, string> = { error: 'proven', warning: 'likely', info: 'worth a look' };
 
 /** The count of one severity, as on both pages. It leads to those findings in the list that `listId` names. */
@@ -23,7 +24,9 @@ export function tilesOf(health: Health): Tile[] {
   const detailsOf = (severity: Severity): Content[] =>
     isIncomplete(health)
       ? ['at least: a check failed']
-      : [MEANINGS[severity] + reach, changeOf(points, ({ findings }) => countOf(findings, severity))];
+      : report.checks.length === 0
+        ? ['no check ran']
+        : [MEANINGS[severity] + reach, changeOf(points, ({ findings }) => countOf(findings, severity))];
   const [dearest] = 'rows' in loads ? loads.rows : [];
   const tiles = severitiesIn([report]).map((severity) =>
     severityTile(report.findings, severity, 'findings', detailsOf(severity)),
@@ -57,5 +60,6 @@ function safeTile({ report, commands: { safeFixes } }: Health): Tile {
       : safeFixes.length === 1
         ? safeFixes.map(command)
         : [`the ${safeFixes.length} commands below apply them`];
-  return { label, value, href: filterAddress('fix', 'safe'), details };
+  const isWide = safeFixes.length === 1 && safeFixes.join('').length > LONGEST_IN_TILE;
+  return { label, value, href: filterAddress('fix', 'safe'), details, isWide };
 }

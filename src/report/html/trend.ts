@@ -76,6 +76,7 @@ export function commitCell({ commit }: Point): Content {
 export function trendBody(health: Health): Content {
   const { past, base } = health;
   if ('absence' in past) return absent(past.absence);
+  if (health.report.checks.length === 0) return absent('No check ran, so there is nothing to compare.');
   const points = pointsOf(health).filter(({ commit }) => !base || !commit || commit.id === base.id);
   const severities = severitiesIn(points);
   const countsAt = ({ findings }: Point): number[] => severities.map((severity) => countOf(findings, severity));

@@ -55,7 +55,7 @@ async function termsOf({ project: { context }, examinations, ruleNames }: Examin
   const policyFile = await new Reader(context).text(POLICY_FILE);
   const parts = examinations.map(({ checks, project }) => {
     const { scope, policy } = project.context;
-    return [checks.map(({ id }) => id), scope, policy.thresholds];
+    return [checks.map(({ id }) => id), scope, policy];
   });
   return [parts, ruleNames, policyFile && sha256(policyFile.bytes), context.network !== undefined];
 }

@@ -1,4 +1,5 @@
 import type { Finding, Observation } from '../../../core/finding.ts';
+import { SWITCHED_OFF } from '../../../core/report.ts';
 import { scopeTest } from '../../../documents/scope.ts';
 import { contextBudget, limitsOf } from '../../../features/loading/index.ts';
 import type { JudgedLimit, Limit } from '../../../report/html/health.ts';
@@ -21,12 +22,11 @@ function isFindingOf(observation: Observation | undefined): (finding: Finding) =
 function whyNoFinding({ isAdvice, observation }: Limit, { project, report, examinations }: Examined): string {
   const { context } = project;
   if (isAdvice) return 'This is only advice, and nothing is cut off, so it is no finding.';
-  const status = report.checks.find(({ id }) => id === contextBudget.id);
-  if (!status) return `No finding is listed, since ${contextBudget.id} was not among the checks.`;
-  if (status.reason !== undefined)
-    return `No finding is listed, since ${contextBudget.id} was ${status.status}: ${status.reason}`;
   if (!observation) return 'It is no finding, since no text is known to be lost.';
   if (!scopeTest(context)(observation.file)) return `Its finding is in ${observation.file}, which was not selected.`;
+  const status = report.checks.find(({ id }) => id === contextBudget.id);
+  if (!status) return `No finding is listed, since ${contextBudget.id} was not among the checks.`;
+  if (status.reason === SWITCHED_OFF) return `No finding is listed, since ${contextBudget.id} is ${SWITCHED_OFF}.`;
   if (examinations.some(({ setAside }) => setAside.accepted.some(isFindingOf(observation))))
     return 'The baseline accepts its finding.';
   if (observation.severity === 'info')
