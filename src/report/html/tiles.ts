@@ -20,13 +20,14 @@ export function severityTile(findings: Finding[], severity: Severity, listId: st
 export function tilesOf(health: Health): Tile[] {
   const { report, base, unselected, loads, reviewed } = health;
   const points = pointsOf(health);
-  const reach = base ? ', and new' : unselected.length > 0 ? ', in what was selected' : '';
-  const detailsOf = (severity: Severity): Content[] =>
-    isIncomplete(health)
-      ? ['at least: a check failed']
-      : report.checks.length === 0
-        ? ['no check ran']
-        : [MEANINGS[severity] + reach, changeOf(points, ({ findings }) => countOf(findings, severity))];
+  const detailsOf = (severity: Severity): Content[] => {
+    const meaning = MEANINGS[severity];
+    if (isIncomplete(health)) return ['at least: a check failed'];
+    if (report.checks.every(({ status }) => status === 'skipped')) return ['nothing was checked'];
+    if (base) return [meaning, `new since ${base.id.slice(0, 7)}`];
+    const change = changeOf(points, ({ findings }) => countOf(findings, severity));
+    return [unselected.length > 0 ? `${meaning}, in what was selected` : meaning, change];
+  };
   const [dearest] = 'rows' in loads ? loads.rows : [];
   const tiles = severitiesIn([report]).map((severity) =>
     severityTile(report.findings, severity, 'findings', detailsOf(severity)),

@@ -5,7 +5,15 @@ import { html } from '../../../src/report/html/markup.ts';
 
 function repository(source: string, kinds: [severity: string, check: string, count: number][]) {
   const findings = kinds.flatMap(([severity, check, count]) =>
-    Array(count).fill({ severity, check, file: 'a.md', line: 1, subject: '', message: 'gone', evidence: [] }),
+    Array.from({ length: count }, (_, line) => ({
+      severity,
+      check,
+      file: 'a.md',
+      line,
+      subject: '',
+      message: 'gone',
+      evidence: [],
+    })),
   );
   const report = { findings, checks: [], notes: [], filesChecked: 1 };
   return { source, status: 'findings', commit: 'c0ffee', report };
