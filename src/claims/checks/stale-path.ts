@@ -11,8 +11,13 @@ export const stalePath: Check = {
   explanation: `Reads paths in inline code, prose, tables, code blocks, tree diagrams and front matter. A path is fine if it resolves from the file's folder, a folder above it, a folder named nearby or a preceding \`cd\`, or if an existing path ends with it.
 
 - **error**: git shows the commit that moved or deleted it, and the line has not been touched since.
-- **warning**: the line was edited since, or gives the path as an example; a folder or a bare name is gone with no successor; the line was written later, and the file has moved or is listed or run as if it were there; or it never existed, and a near twin or its folder does.
-- **info**: the text gives it as optional, as something to create, as part of another project or as a thing of the past.
+- **warning**, for any of these:
+  - The line was edited since that commit.
+  - The line is untouched, but gives the path as an example, as optional, as something to create or as part of another project.
+  - A folder, or a file name without its folder, is gone and nothing has taken its place.
+  - The line was written later, and the file has moved, or is listed or run as if it were there.
+  - The path never existed, but its folder does, or a nearly equal path does, such as \`lib/cart.ts\` for \`lib/cart.js\`.
+- **info**: the text rules the path out or shows it in a sample. Or it gives it as an example or the like, or tells of the past, in a line that was written or edited later.
 
 A path that git ignores is not reported, nor is one that its sentence calls gone. Where most of a file's paths are dead, the findings share one cause. Instructions at the root whose paths mostly never existed get one warning.
 

@@ -23,13 +23,24 @@ export const staleSymbol: Check = {
     'The instructions name a function, class, variable, flag, key, tool, route, subcommand or skill that is gone.',
   explanation: `A name is reported if no code or settings file has it now, and git shows the commit that took it out. Comments, changelogs and the mocks of tests do not keep a name alive. It works in any language, by patterns.
 
-It reads names in inline code, in bold and in samples of code or settings: functions, classes, fields, parameters, environment variables, flags, keys, MCP tools, subcommands, skills and subagents, and strings such as routes, tables and messages. A sample import is held against its module, the head of a function against its definition, and a dotted key against the file that the text names. A variable that nothing ever read is reported if the code reads the others of its list and prefix, and so is any other name if the project defines two thirds of those in its list, column or enumeration. In a skill, command or subagent, which may describe other code, that is a warning only for the name of a type.
+It reads names in inline code, in bold and in samples of code or settings: functions, classes, fields, parameters, environment variables, flags, keys, MCP tools, subcommands, skills and subagents, and strings such as routes, tables and messages. An import in a sample is compared with its module, a function's signature with its definition, and a key such as \`server.port\` with the file that the text names.
+
+A name that never existed is reported only from the company that it keeps. \`SHOP_PORT\` is, if it is listed with other \`SHOP_\` variables that the code does read. Any other name is, if the project defines two thirds of the names in its list, column or enumeration. A skill, command or subagent may describe other code, so there this is a warning only for the name of a type.
 
 - **error**: the project defined the name, and the line has not been touched since that commit.
 - **warning**: the line was edited later, or is a sample or an example, or something outside the project may still answer to the name, as with an environment variable or a deleted skill.
 - **info**: the line was written after the name went, or may be telling of that, or the code only used the name, which may be a library's.
 
-It is also **info** where the text may mean something else: the name's whole package left the project; a field lives on in another spelling; the line of a mere field, key or string was edited later; the text sets and uses the variable itself; only a script that the text does not name had it; a sample calls it with no owner or import, or gives a head a body of its own; a key left a tool's hidden file of settings; or a skill's new name stands beside its old one. None of these excuses what a change under \`--staged\` or \`--since\` removes.
+It is also **info** where the text may mean something else, unless a change under \`--staged\` or \`--since\` removes the name:
+
+- The name's whole package left the project.
+- A field lives on in another spelling, as \`dry_run\` for \`dryRun\`.
+- It is only a field, a key or a string, and its line was edited later.
+- The text sets and uses the variable itself.
+- Only a script that the text does not name had it.
+- A sample calls it with no object or import, or defines the function itself.
+- A key left a tool's hidden file of settings.
+- A skill's new name stands beside its old one.
 
 What uncommitted edits and the three newest commits removed is always found, and so is all that a change under \`--staged\` or \`--since\` removed. Older code is searched up to \`limits.historyBytes\`, the likeliest first: files named like the symbol, named near it, holding the names beside it or changed together with its line, then deleted files, then the newest changes. A note says when the search stopped at that limit.
 

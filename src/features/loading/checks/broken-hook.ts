@@ -17,13 +17,27 @@ export const brokenHook: Check = {
   summary: 'A hook cannot start, never fires, or cannot do its job.',
   explanation: `Reads the hooks of Claude Code (settings, plugins, and the front matter of skills and subagents), Codex, Cursor, Copilot, Gemini CLI, Windsurf and Cline, and their scripts in shell, Python and JavaScript. No hook is ever run. The message says what the host does: it skips the hook, ignores the whole file, or blocks every call.
 
-- **error**: the file cannot be parsed. The host rejects the entry's shape, or its event is misspelt (warnings in Cursor, Windsurf and Cline); its matcher or its \`if\` can match nothing. Its script, a package script or a file that the script imports is missing. The script is not executable, has Windows line ends or goes to the wrong interpreter. It takes its input from a variable that the host never sets, or refuses with JSON that the host throws away.
-- **warning**: its event belongs to another host or to git, a key stands where it is ignored, or an empty alternative makes its matcher match everything. Its script is found only from the project's root, on one person's machine, or in a plugin's path without spaces. It needs bash and gets sh, or reads a field that the input does not have. A guard cannot block: it exits with 1, runs in the background or ends in \`|| true\`. It prints a plain reminder that nobody is shown. Instructions rely on a hook that is not in the settings, or no longer. So is a settings file that Claude Code or Codex skips, since it has a comment or a trailing comma, or is in UTF-16.
+- **error**, for any of these:
+  - The file cannot be parsed.
+  - The host rejects the entry's shape, or its event is misspelt. In Cursor, Windsurf and Cline these are warnings.
+  - Its matcher or its \`if\` can match nothing, as \`edit|write\` for the tools \`Edit\` and \`Write\`.
+  - Its script, a package script or a file that the script imports is missing.
+  - The script is not executable, has Windows line ends or goes to the wrong interpreter.
+  - The script takes its input from a variable that the host never sets, or refuses with JSON that the host throws away.
+- **warning**, for any of these:
+  - Its event belongs to another host or to git, or a key stands where it is ignored.
+  - An empty alternative, as in \`Edit||Write\`, makes its matcher match everything.
+  - Its script is found only from the project's root, only on one person's machine, or only while the plugin's path has no spaces.
+  - The script needs bash and gets sh, or reads a field that the input does not have.
+  - It is meant to block and cannot, since it exits with 1, runs in the background or ends in \`|| true\`.
+  - It prints a plain reminder that nobody is shown.
+  - The instructions rely on a hook that is not in the settings.
+  - Claude Code or Codex skips the settings file, since it has a comment or a trailing comma, or is in UTF-16.
 - **info**: its event is merely unknown, its timeout seems to be in milliseconds, or its script is missing and git ignores it, so it may be built or installed later.
 
 A command that tests for its script first, or ends in \`|| true\`, may lack that script.
 
-Repointing to a renamed file is a safe fix, and so is making a script executable, unless it was so once and may have been switched off. All other fixes are for review, since a hook then runs or blocks that did not: mending a shape, a matcher, line ends, a field or an exit status, naming a script from the project's root, and removing the entries of a deleted script. A similar name is only suggested, and so is an event's right name where its hooks would still not run.`,
+Repointing to a renamed file is a safe fix, and so is making a script executable, unless it was so once and may have been switched off on purpose. All other fixes are for review, since they make a hook run or block that did not before. They are mending a shape, a matcher, line ends, a field or an exit status, naming a script from the project's root, and removing the entries of a deleted script. A similar name is only suggested, and so is an event's right name where its hooks would still not run.`,
   needs: [],
 
   async find(context) {

@@ -16,8 +16,11 @@ export const brokenMcpServer: Check = {
   explanation: `Reads the MCP configuration of every host, and of plugins. No server is started, and no value of \`env\` or \`headers\` is printed, not even in a diff.
 
 - **error**: the file cannot be parsed, the script is missing or not executable, or the entry has a shape that its host refuses, such as a \`url\` without a \`type\` in \`.mcp.json\`. The finding says whether the host skips the server or the file, or does not start.
-- **warning**: the servers stand under another host's key, or the entry has a key or a variable that its host ignores. Or the script is named by a path in one person's checkout, or in a plugin by a relative path. Or Claude Code skips the whole \`.mcp.json\`, since it has a comment or a trailing comma, or is in UTF-16.
-- **info**: it is missing and looks built or installed, as \`dist/index.js\` does.
+- **warning**, for any of these:
+  - The servers stand under another host's key, or the entry has a key or a variable that its host ignores.
+  - The script is named by a path in one person's checkout, or in a plugin by a relative path.
+  - Claude Code skips the whole \`.mcp.json\`, since it has a comment or a trailing comma, or is in UTF-16.
+- **info**: the script is missing and looks built or installed, as \`dist/index.js\` does.
 
 Repointing to a renamed script is a safe fix, and removing the server is for review. A similar name is only suggested. \`~/.claude.json\` is never edited, since Claude Code rewrites it while it runs.`,
   needs: [],

@@ -36,7 +36,10 @@ export const deadGlob: Check = {
   summary: "A rule's glob matches no file, or its host ignores the rule.",
   explanation: `Reads \`paths\`, \`globs\`, \`applyTo\` and \`fileMatchPattern\`, quoted or not, and says whether the whole rule is dead or just one glob.
 
-- **error**: the rule's files were deleted or moved away from it, or it has a rule's front matter, nothing names its path, and its file name is one that the host passes over, such as \`.md\` in \`.cursor/rules\`. Or a blank line precedes the front matter of a rule of Claude Code.
+- **error**, for any of these:
+  - The files that the rule was for have been deleted or moved.
+  - The host passes over the rule for its file name, as Cursor does a \`.md\` in \`.cursor/rules\`. This takes a file with a rule's front matter, whose path nothing names.
+  - A blank line precedes the front matter of a rule of Claude Code.
 - **warning**: no glob of the rule ever matched, one glob names a folder that is gone, or the globs stand under another host's key. Or a comment stands above the front matter, or a rule of Cursor has none.
 - **info**: one glob of several never matched, or the rule is a generated copy of one that has the same finding.
 

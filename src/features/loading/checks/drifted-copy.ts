@@ -33,7 +33,7 @@ export const driftedCopy: Check = {
   summary: 'Two instruction files were copies, and now say different things.',
   explanation: `Compares the files that play one part for different hosts, such as \`CLAUDE.md\` and \`AGENTS.md\`, passage by passage. Wrapping, emphasis, comments, front matter and the hosts' own names do not count.
 
-- **warning**: the files once agreed, or most of each is in the other and at least as many passages are the same as differ. The finding quotes the differences, and names the commit at which the files parted. Rules, skills and generated files are reported only if history shows that they once agreed.
+- **warning**: the files once agreed. Or they still mostly do: most of each is in the other, and at least half of the passages are the same. The finding quotes the differences, and names the commit at which the files parted. Rules, skills and generated files are reported only if history shows that they once agreed.
 - **info**: they never agreed, and share only some passages, or differ in most of them.
 
 Links, identical copies, a file that imports the other, and a section about one host are fine.

@@ -15,7 +15,12 @@ export const hostGap: Check = {
   explanation: `Compares the hosts that the project is set up for, which their own files show: \`CLAUDE.md\`, \`.codex/config.toml\`, \`.cursor/rules\` and the like. Each gap is one finding, however many files fall into it.
 
 - **warning**: a host in use misses the project's main instruction file, nested \`AGENTS.md\` files or servers. A \`CLAUDE.md\` keeps Claude Code from reading any \`AGENTS.md\`, and an \`AGENTS.override.md\` keeps Codex from reading the one beside it. Claude Code, Codex and Gemini CLI cannot read a file that is in UTF-16.
-- **info**: a host misses skills, which are often written for one host. Or the gap may be meant. The host has a guide of its own of 2,000 characters or more, or is told in prose to read the file. Or it misses only what lies in another host's folder, and has skills of its own or nothing but an instruction file. Or it seems out of use: the main instructions have changed ten times since its own files did, and recent commits do not name it. A missing server is \`info\` too, unless the instructions name it, the host has at least half of the others in \`.mcp.json\`, or a link would do.
+- **info**, where the gap may be meant:
+  - The host misses skills, which are often written for one host.
+  - It has a guide of its own of 2,000 characters or more, or is told in prose to read the file.
+  - It misses only what lies in another host's folder, and has skills of its own or nothing but an instruction file.
+  - It seems out of use: the main instructions have changed ten times since its own files did, and recent commits do not name it.
+  - It misses a server. That is a warning after all if the instructions name the server, the host has at least half of the others in \`.mcp.json\`, or a symbolic link would close the gap.
 
 An import, a link, a copy and a generated file all close a gap. So does a path that git ignores, which a script is taken to make.
 

@@ -9,8 +9,16 @@ export const ignoredSetting: Check = {
   summary: 'A host ignores a setting, a permission rule or a whole file of settings.',
   explanation: `Reads each host's settings as that host does. Each finding says what the host does then, and with which version that was checked. A key that is merely unknown is not reported.
 
-- **error**: a value of the wrong shape, or syntax that the host refuses, makes it drop the whole file or not start. Or a list or an object is lost because its key stands twice. Or a \`deny\` or \`ask\` rule matches nothing, as \`Write(PATH)\` does. Or a setting names a script or a file that is not there.
-- **warning**: a key is misspelt, stands in the wrong place, or counts only in another file. Or an \`allow\` rule matches nothing, a rule names a script or a server that has moved or gone, a model is retired, or a file lies where its host never looks.
+- **error**, for any of these:
+  - A value of the wrong shape, or syntax that the host refuses, makes it drop the whole file or not start.
+  - A list or an object is lost because its key stands twice.
+  - A \`deny\` or \`ask\` rule matches nothing, as \`Write(PATH)\` does.
+  - A setting names a script or a file that is not there.
+- **warning**, for any of these:
+  - A key is misspelt, stands in the wrong place, or counts only in another file.
+  - An \`allow\` rule matches nothing, or a rule names a script or a server that has moved or gone.
+  - A model is retired.
+  - A file lies where its host never looks.
 - **info**: the dead \`allow\` rule is in \`settings.local.json\`, or another rule does its work. Or a script names the misplaced file, and may pass it on.
 
 Following a renamed script, or making it executable, is a safe fix. Every other fix, and each of a permission rule, is for review. No value of \`env\` or \`headers\` is printed.`,

@@ -27,7 +27,12 @@ export const invalidSkill: Check = {
   explanation: `Holds each skill to the rules of the hosts that find it. Claude Code needs no front matter and forgives unquoted text; the other hosts and skill installers want valid YAML with a description and, except for Codex and Copilot, a name. Subagents, commands and the keys of rules are held to their own host's format.
 
 - **error**: the front matter cannot be read, does not start the file, lacks a key that its host requires or has a value for which the host drops the file. Or a subagent lists no tool that exists, or preloads a skill that was removed.
-- **warning**: only strict parsers reject the front matter; a key or a tool is misspelt, or is another kind of file's, as \`allowed-tools\` is in a subagent; the model is retired or unknown; the project's own MCP server has dropped a listed tool; a support file is missing; the skill lies where no host looks; or another skill, command or subagent has its name. With \`--user\`, that includes a personal skill that shadows the project's.
+- **warning**, for any of these:
+  - Only strict parsers reject the front matter.
+  - A key or a tool is misspelt, or belongs to another kind of file, as \`allowed-tools\` does in a subagent.
+  - The model is retired or unknown, or the project's own MCP server has dropped a listed tool.
+  - A support file is missing, or the skill lies where no host looks.
+  - Another skill, command or subagent has its name. With \`--user\`, that includes a personal skill that shadows the project's.
 - **info**: the fault matters only to hosts that the project is not set up for, or the name breaks the skill format. Or the project's own instructions or scripts read the file by its path, so it is in use as it is.
 
 Quoting a plain one-line value that cannot hold another key is a safe fix, and so are following a skill's rename and removing what stands before the front matter. Moving a file is for review, and is not offered while instructions, a workflow or a script name its path.`,

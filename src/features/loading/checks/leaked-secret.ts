@@ -28,7 +28,7 @@ export const leakedSecret: Check = {
   id: 'leaked-secret',
   category: 'harness',
   summary: 'A harness file holds a credential.',
-  explanation: `Scans instruction files and their imports, rules, skills, commands, subagents, the reflection log, the scripts of hooks and skills, settings and MCP configuration, with the judgement that also redacts all output. Output is masked on a doubt; a finding takes a clear instance. The value is never printed, and never tested against its service.
+  explanation: `Scans instruction files and their imports, rules, skills, commands, subagents, the reflection log, the scripts of hooks and skills, settings and MCP configuration. Reports mask whatever may be a secret, but only a clear case is a finding. The value is never printed, and never tested against its service.
 
 - **error**: a token with its issuer's prefix, or a private key.
 - **warning**: a random-looking value that a setting or a sentence calls a password, key or token, in a file that git would share.

@@ -7,7 +7,7 @@ export const promotedReflection: Check = {
   id: 'promoted-reflection',
   category: 'memory',
   summary: 'A reflection was promoted, and is still in the active log.',
-  explanation: `Verifies each entry's Promoted line against the project as it is now.
+  explanation: `An entry's Promoted line says where its lesson went, such as a section of \`AGENTS.md\`. It verifies if the lesson is there now.
 
 - **warning**: the line verifies, so the entry can be archived; or it does not, and the finding says why.
 
