@@ -7,7 +7,7 @@ import { lockFilesOf, NPM_LOCK } from './dependencies/lock-files.ts';
 import { languageOf } from './format/module.ts';
 import { isMainPart, modulePathsOf } from './graph/coverage.ts';
 
-const OF_NPM_OR_PYPI = /(?:\.yaml|(?:yarn|bun|uv|poetry|pdm|Pipfile)\.lock)$/;
+const OF_NPM_OR_PYPI = /(?:\.yaml|\.toml|(?:yarn|bun|uv|poetry|pdm|Pipfile)\.lock)$/;
 
 export interface DependencyReach {
   /** The project's own code has dependencies from npm or PyPI, whose releases are known. */

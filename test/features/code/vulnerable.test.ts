@@ -35,7 +35,7 @@ describe.skipIf(!isInstalled('osv-scanner'))('with osv-scanner, offline', () => 
       database_specific: { severity: 'HIGH' },
       affected: [
         {
-          package: { ecosystem, name: 'padder' },
+          package: { ecosystem, name: ecosystem === 'Maven' ? 'org.mill:padder' : 'padder' },
           ranges: [
             { type: ecosystem === 'npm' ? 'SEMVER' : 'ECOSYSTEM', events: [{ introduced: '0' }, { fixed: '1.0.1' }] },
           ],
@@ -75,13 +75,64 @@ describe.skipIf(!isInstalled('osv-scanner'))('with osv-scanner, offline', () => 
     });
   });
 
+  const pom = (version: string, more = '') =>
+    `<project>${more}<dependencies><dependency>\n<groupId>org.mill</groupId>\n<artifactId>padder</artifactId>\n<version>${version}</version>\n</dependency></dependencies></project>\n`;
+  const pylock = (version: string, host = 'files.pythonhosted.org') =>
+    `lock-version = "1.0"\n[[packages]]\nname = "padder"\nversion = "${version}"\nwheels = [{ url = "https://${host}/p.whl" }]\n`;
+  const gems = (version: string, remote = 'https://rubygems.org/') =>
+    `GEM\n  remote: ${remote}\n  specs:\n    padder (${version})\n`;
+  const conan = (version: string) => json({ version: '0.5', requires: [`padder/${version}#ab%1`] });
+  test.each([
+    ['PyPI', 'pylock.toml:3', pylock],
+    ['PyPI', 'pylock.dev.toml:3', pylock],
+    ['Maven', 'pom.xml:3', pom],
+    ['Maven', 'buildscript-gradle.lockfile:1', (version) => `org.mill:padder:${version}=classpath\n`],
+    ['ConanCenter', 'conan.lock:4', conan],
+    ['RubyGems', 'gems.locked:4', gems],
+    ['NuGet', 'packages.config:1', (version) => `<packages><package id="padder" version="${version}"/></packages>`],
+    [
+      'CRAN',
+      'renv.lock:4',
+      (Version) => json({ Packages: { padder: { Package: 'padder', Version, Repository: 'CRAN' } } }),
+    ],
+  ])('an advisory of %s is found in %s, and not beside it in one that is upgraded', (ecosystem, place, lock) => {
+    const [name] = place.split(':');
+    const project = withDatabase({ [`old/${name}`]: lock('1.0.0'), [`new/${name}`]: lock('1.0.1') }, ecosystem);
+    const { exit, findings } = project.json('check', '--only', ID);
+    expect([exit, findings.map(({ file, line }) => `${file}:${line}`)]).toEqual([1, [`old/${place}`]]);
+  });
+
+  test('a version that a pom.xml leaves open is no finding, and is said to be unchecked', () => {
+    const files = {
+      'range/pom.xml': pom('[0.5,2.0)'),
+      'newest/pom.xml': pom('LATEST'),
+      // biome-ignore lint/suspicious/noTemplateCurlyInString: Maven's own syntax
+      'property/pom.xml': pom('${pad}', '<properties><pad>[0.5,)</pad></properties>'),
+    };
+    expect(withDatabase(files, 'Maven').json('check', '--only', ID)).toMatchObject({
+      exit: 0,
+      findings: [],
+      notes: [expect.stringContaining('exact version')],
+    });
+  });
+
   const INDEX = 'http://127.0.0.1:1/simple';
+  const under = (url: string) => ({
+    'pom.xml': `<project><repositories><repository><url>${url}</url></repository></repositories></project>`,
+    'till/pom.xml': pom('1.0.0'),
+  });
   const uvLock = (registry: string) => ({
     'uv.lock': `version = 1\n[[package]]\nname = "padder"\nversion = "1.0.0"\nsource = { registry = "${registry}" }\n`,
   });
   test.each([
     ['PyPI', uvLock('https://pypi.org/simple'), 'findings'],
     ['PyPI', uvLock(INDEX), 'skipped'],
+    ['PyPI', { 'pylock.toml': pylock('1.0.0') }, 'findings'],
+    ['PyPI', { 'pylock.toml': pylock('1.0.0', '127.0.0.1:1') }, 'skipped'],
+    ['Maven', under('https://repo.maven.apache.org/maven2'), 'findings'],
+    ['Maven', under(INDEX), 'skipped'],
+    ['RubyGems', { 'gems.locked': gems('1.0.0', INDEX) }, 'skipped'],
+    ['ConanCenter', { 'conan.lock': conan('1.0.0@mill/stable') }, 'skipped'],
     ['PyPI', { 'requirements.txt': `--extra-index-url ${INDEX}\npadder==1.0.0\n` }, 'skipped'],
     ['npm', { 'yarn.lock': `padder@1:\n  version "1.0.0"\n  resolved "${INDEX}/padder/-/p.tgz"\n` }, 'skipped'],
   ])('a scanner that is taken to be online gets no private package: %s %j', (ecosystem, files, status) => {
@@ -112,6 +163,7 @@ describe.skipIf(!isInstalled('osv-scanner'))('with osv-scanner, offline', () => 
   test.each([
     ['a database is missing', { 'requirements.txt': 'flask==1.0\n' }, 'could not load db'],
     ['a lock file is damaged', { 'web/package-lock.json': '{ oops' }, 'could not extract'],
+    ['a pylock.toml is damaged', { 'pylock.toml': '[[packages' }, 'pylock.toml'],
   ])('it fails when %s', (_, files, cause) => {
     expect(statusOf(withDatabase({ ...locking('1.0.1'), ...files }), ID)).toMatchObject({
       status: 'failed',

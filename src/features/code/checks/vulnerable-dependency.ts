@@ -10,7 +10,7 @@ import { Reader } from '../../../documents/reader.ts';
 import { scopeTest } from '../../../documents/scope.ts';
 import { stringsOf, valueAt } from '../../../formats/data.ts';
 import { type Advisory, readNpmAudit, readOsvReport, type Vulnerable } from '../dependencies/advisories.ts';
-import { lockFilesOf, NPM_LOCK } from '../dependencies/lock-files.ts';
+import { lockFilesOf, NPM_LOCK, POM, PYLOCK, pomWithoutRanges, pylockAsList } from '../dependencies/lock-files.ts';
 import { npmrcFor } from '../dependencies/npmrc.ts';
 import { networkOutcome } from '../dependencies/outcome.ts';
 import {
@@ -80,9 +80,12 @@ async function vulnerableDependencies(context: CheckContext, network: Network): 
     reader,
     lists.filter((path) => locks.includes(path) && !unread.includes(path)),
   );
+  const files = locks.filter((path) => !unread.includes(path) && !withheld.includes(path));
+  if (files.some((path) => POM.test(path)))
+    loose.push('Of a pom.xml, only the direct dependencies whose exact version the project states were checked.');
   return {
     observations,
-    files: locks.filter((path) => !unread.includes(path) && !withheld.includes(path)),
+    files,
     problems: [...reader.problems, ...problems],
     skipped: observations.length === 0 ? gap : undefined,
     notes: [...(gap && observations.length > 0 ? [`${gap}.`] : []), ...loose],
@@ -152,14 +155,18 @@ async function withOsv(
   const files = await copiesOf(reader, [...locks, ...settings]);
   for (const path of withheld.length > 0 ? settings : [])
     files.set(path, Buffer.from(await withoutInOsv(await reader.data(path), withheld)));
-  // Each list is scanned by itself, so that a finding names the file that has the line.
-  for (const [path, bytes] of files)
-    if (lists.includes(path)) files.set(path, Buffer.from(Buffer.from(bytes).toString().replace(INCLUDE, '')));
+  for (const [path, bytes] of files) {
+    const text = (): string => Buffer.from(bytes).toString();
+    // Each list is scanned by itself, so that a finding names the file that has the line.
+    if (lists.includes(path)) files.set(path, Buffer.from(text().replace(INCLUDE, '')));
+    else if (PYLOCK.test(path)) files.set(path, Buffer.from(pylockAsList(await reader.data(path))));
+    else if (POM.test(path)) files.set(path, Buffer.from(pomWithoutRanges(text())));
+  }
   const output = await network.osvScan(
     files,
     locks
       .filter((path) => files.has(path))
-      .map((path) => ({ path, readAs: lists.includes(path) ? 'requirements.txt' : '' })),
+      .map((path) => ({ path, readAs: lists.includes(path) || PYLOCK.test(path) ? 'requirements.txt' : '' })),
   );
   if (!output) return undefined;
   const found = output.status === NO_PACKAGES ? [] : readOsvReport(jsonIn(output));
@@ -234,15 +241,17 @@ async function describe(reader: Reader, { lockFile, name, version, advisories }:
         ? `has ${amount(flaws.length, 'known vulnerability', 'known vulnerabilities')}`
         : `has ${amount(sorted.length, 'notice')}, and no known vulnerability`;
   const file = await reader.text(lockFile);
-  const [word, number] = [name, version.split(',')[0] ?? ''].map(literal);
-  const named = `(?<![\\w.@-])${word}(?![\\w./-])`;
+  // A pom.xml has the group and the artifact apart.
+  const written = POM.test(lockFile) ? name.slice(name.indexOf(':') + 1) : name;
+  const [word, number] = [written, version.split(',')[0] ?? ''].map(literal);
+  const named = `(?<![\\w.@-])${word}(?![\\w.-]|/\\D)`;
   const start = [`${named}(?=[^\\n]{0,200}\\n?[^\\n]{0,40}version\\W+${number}|\\W{1,4}v?${number})`, named]
     .map((pattern) => file?.text.search(new RegExp(pattern, 'i')) ?? -1)
     .find((at) => at >= 0);
   return {
     severity: !worst ? 'info' : rankOf(worst) <= RANKS.indexOf('high') ? 'error' : 'warning',
     ...(file && start !== undefined
-      ? placeOf(file, { start, end: start + name.length })
+      ? placeOf(file, { start, end: start + written.length })
       : { ...wholeFile(lockFile), subject: name }),
     message: `${name} ${version} ${verdict}`,
     evidence: [

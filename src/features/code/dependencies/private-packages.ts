@@ -1,18 +1,21 @@
 // The packages of a lock file that come from a private registry. Their names must reach no other service.
 
 import type { Network } from '../../../core/network.ts';
+import { childOf, foldersUpFrom, parentOf } from '../../../core/paths.ts';
 import { literal } from '../../../core/text/pattern.ts';
 import type { Reader } from '../../../documents/reader.ts';
 import { listOf, textAt, valueAt } from '../../../formats/data.ts';
+import { POM, PYLOCK } from './lock-files.ts';
 import { npmrcFor } from './npmrc.ts';
 import { pipIndexes } from './python-sources.ts';
 
 const PUBLIC_HOST =
-  /^(?:registry\.(?:npmjs\.org|npmjs\.com|yarnpkg\.com|npmmirror\.com)|npm\.jsr\.io|pypi\.(?:python\.)?org|download\.pytorch\.org|rubygems\.org)$/;
+  /^(?:registry\.(?:npmjs\.org|npmjs\.com|yarnpkg\.com|npmmirror\.com)|npm\.jsr\.io|pypi\.(?:python\.)?org|files\.pythonhosted\.org|download\.pytorch\.org|rubygems\.org|repo1?\.maven\.(?:apache\.)?org|(?:[\w.]+\.)?sonatype\.(?:org|com)|repository\.apache\.org|maven\.google\.com|repo\.spring\.io)$/;
 const JAVASCRIPT_LOCK = /(?:package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|(?:yarn|bun)\.lock)$/;
 const TARBALL = /(https?:\/\/[^\s"',]*?)\/((?:@[\w.-]+(?:\/|%2[Ff]))?[\w.-]+)\/-\//g;
 const SCOPED = /@[\w.-]+\/[\w.-]+/g;
 const GEMS = /^GEM\r?\n {2}remote: (\S+)((?:\r?\n .*)*)/gm;
+const MAVEN_REPOSITORY = /<(?:repository|snapshotRepository)>[\s\S]{0,2000}?<url>\s*([^<\s]+)/g;
 export const STAND_IN = '@private-package/';
 
 export interface PrivatePackages {
@@ -45,7 +48,7 @@ export async function privatePackagesIn(
     );
     return privateOf([...scoped, ...fetched], [registryOf('')]);
   }
-  if (lock.endsWith('Gemfile.lock')) {
+  if (/(?:Gemfile\.lock|gems\.locked)$/.test(lock)) {
     const gemsOf = ([, url = '', specs = '']: string[]): Origin[] =>
       (specs.match(/(?<=^ {4})\S+/gm) ?? []).map((name) => [name, url]);
     return privateOf([...text.matchAll(GEMS)].flatMap(gemsOf));
@@ -53,11 +56,31 @@ export async function privatePackagesIn(
   if (lock.endsWith('Pipfile.lock')) {
     return privateOf([], text.match(/(?<="url": ")[^"]+/g) ?? []);
   }
+  if (PYLOCK.test(lock)) return privateOf(originsInPylock(await reader.data(lock)));
+  if (POM.test(lock)) {
+    // A module has the repositories of its parents.
+    const poms = await Promise.all(foldersUpFrom(parentOf(lock)).map((one) => reader.text(childOf(one, 'pom.xml'))));
+    return privateOf(
+      [],
+      poms.flatMap((pom) => [...(pom?.text ?? '').matchAll(MAVEN_REPOSITORY)].map(([, url = '']) => url)),
+    );
+  }
+  // Conan's public packages have no user and channel.
+  if (lock.endsWith('conan.lock'))
+    return privateOf((text.match(/(?<=")[\w.+-]+(?=\/[^"@#]+@)/g) ?? []).map((name) => [name, '']));
   return privateOf(/(?:uv|poetry|Cargo)\.lock$/.test(lock) ? await originsInToml(text) : []);
 }
 
 /** A package's name, and the address of its registry. */
 type Origin = [string, string];
+
+function originsInPylock(lock: unknown): Origin[] {
+  return listOf(valueAt(lock, 'packages')).flatMap((one) => {
+    const files = [valueAt(one, 'sdist'), ...listOf(valueAt(one, 'wheels'))].filter(Boolean);
+    const urls = textAt(one, 'index') ? [textAt(one, 'index')] : files.map((file) => textAt(file, 'url'));
+    return urls.map((url): Origin => [textAt(one, 'name'), url]);
+  });
+}
 
 async function originsInToml(text: string): Promise<Origin[]> {
   const { parse, TomlError } = await import('smol-toml');
