@@ -19,7 +19,7 @@ export async function gitHub(project: Project) {
   const issues = [];
   const writes: string[] = [];
   const faults: { request: RegExp; fault: Fault }[] = [];
-  const settings = { mayPush: true, mayOpenPulls: true };
+  const settings = { mayPush: true, mayOpenPulls: true, searches: (indexed: object[]) => indexed };
   const bare = join(project.sandbox, 'server', `${REPOSITORY}.git`);
   const git = (...args: string[]) =>
     execFileSync('git', ['-C', bare, ...args], { env: project.env, encoding: 'utf8', stdio: 'pipe' }).trim();
@@ -64,6 +64,18 @@ export async function gitHub(project: Project) {
     ];
   }
 
+  /** As on Enterprise Server, it does not see comments. */
+  function search({ searchParams }: URL): Reply {
+    const [, phrase] =
+      new RegExp(`^repo:${REPOSITORY} is:issue in:body "(.+)"$`).exec(searchParams.get('q') ?? '') ?? [];
+    if (!phrase) return [422, { message: 'Validation Failed' }];
+    const shows = ({ body, pull_request }) => !pull_request && body?.replace(/<!--.*?-->/gs, '').includes(phrase);
+    const hits = settings.searches(issues.filter(shows));
+    const [size, at] = ['per_page', 'page'].map((name) => Number(searchParams.get(name)));
+    const items = hits.slice((at - 1) * size, at * size);
+    return [200, { total_count: hits.length, incomplete_results: false, items }];
+  }
+
   const withTip = (pull) => {
     if (pull.state === 'open') pull.head.sha = git('rev-parse', pull.head.ref);
     return pull;
@@ -71,12 +83,13 @@ export async function gitHub(project: Project) {
 
   function answer(method: string, address: URL, body): Reply {
     if (address.pathname === '/api/v3/user') return [200, { login: 'runner', type: 'User' }];
+    if (address.pathname === '/api/v3/search/issues') return search(address);
     const [, kind, number] =
       new RegExp(`^/api/v3/repos/${REPOSITORY}/(issues|pulls)(?:/(\\d+))?$`).exec(address.pathname) ?? [];
     const item = issues[Number(number) - 1];
     if (!kind || (number && !item)) return [404, { message: 'Not Found' }];
     const pulls = issues.filter(({ pull_request }) => pull_request).map(withTip);
-    if (method === 'GET' && kind === 'issues') return page(issues, address);
+    if (method === 'GET' && kind === 'issues') return number ? [200, item] : page(issues, address);
     if (method === 'GET')
       return page(
         pulls.filter(({ head }) => `acme:${head.ref}` === address.searchParams.get('head')),

@@ -364,14 +364,39 @@ test('an issue for one check in the whole project keeps its findings, and closes
   expect(server.issues.map(({ state }) => state)).toEqual(['closed', 'open']);
 });
 
-test("a run that opens nothing does not page through others' issues, and one that lost its label is not opened twice", async () => {
+/** Our first issue lies under 250 of other people. `listsAll` tells whether they were read since the last call. */
+async function busyTracker() {
   const { project, server } = await tracked();
-  const stranger = { login: 'stranger', type: 'User' };
-  for (let count = 0; count < 250; count++) server.add({ title: 'Other', user: stranger });
   await file(project);
-  const lists = () => server.requests.splice(0).filter(({ url }) => url.includes('/issues?')).length;
-  lists();
-  expect([actions(await file(project)), lists()]).toEqual([['keep 251'], 2]);
-  Object.assign(server.issues[250], { labels: [], user: { login: 'nightly[bot]', type: 'Bot' } });
-  expect(actions(await file(project))).toEqual(['keep 251']);
+  for (let count = 0; count < 250; count++) server.add({ title: 'Other', user: { login: 'stranger', type: 'User' } });
+  const listsAll = () => server.requests.splice(0).some(({ url }) => /\/issues\?.*page=2/.test(url));
+  const disown = () => Object.assign(server.issues[0], { labels: [], user: { login: 'nightly[bot]', type: 'Bot' } });
+  return { project, server, listsAll, disown };
+}
+
+test("an old issue that lost its label is kept and closed, and a new one opened, without reading others' issues", async () => {
+  const { project, server, listsAll, disown } = await busyTracker();
+  disown();
+  expect(actions(await file(project))).toEqual(['keep 1']);
+  // The index is behind: it has the issue as closed, and one that has since been deleted.
+  server.settings.searches = ([first]) => [
+    { ...first, state: 'closed' },
+    { ...first, number: 999 },
+  ];
+  project.commit('Mend one', { 'CLAUDE.md': 'Nothing.\n', 'till/AGENTS.md': 'Read `src/new.ts`.\n' });
+  project.move('src/new.ts', 'src/newer.ts');
+  expect([actions(await file(project)), listsAll()]).toEqual([['close 1', 'create 252'], false]);
+});
+
+test.each([
+  ['fails', (server) => server.fail(/search/, () => [503, { message: 'Unavailable' }])],
+  ['gives up', (server) => server.fail(/search/, () => [200, { total_count: 0, incomplete_results: true, items: [] }])],
+  ['finds nothing', (server) => Object.assign(server.settings, { searches: () => [] })],
+])('where the search %s, all issues are read, but only before one is opened', async (_, spoil) => {
+  const { project, server, listsAll, disown } = await busyTracker();
+  spoil(server);
+  expect([actions(await file(project)), listsAll()]).toEqual([['keep 1'], false]);
+  disown();
+  spoil(server);
+  expect([actions(await file(project)), listsAll()]).toEqual([['keep 1'], true]);
 });

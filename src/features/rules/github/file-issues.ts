@@ -3,10 +3,10 @@ import { selectChecks } from '../../../engine/select-checks.ts';
 import { openRepository, whyPartial } from '../../../system/git/repository.ts';
 import { connect } from '../../../system/github/client.ts';
 import type { Issue } from '../../../system/github/issue.ts';
-import { Tracker } from '../../../system/github/issues.ts';
+import { type Signs, Tracker } from '../../../system/github/issues.ts';
 import { findTarget, findToken, noTarget } from '../../../system/github/target.ts';
 import type { RuleRun } from '../examine-rules.ts';
-import { markerIn } from '../report/issue.ts';
+import { markerIn, PHRASE } from '../report/issue.ts';
 import { isWrite } from '../report/run.ts';
 import type { IssueStep, RunReport } from '../rule-report.ts';
 import { areasOf } from './areas.ts';
@@ -37,15 +37,16 @@ export async function openFiling(run: RuleRun, env = run.options.env): Promise<F
   const files = target && `${target.web}/blob/${commit ?? 'HEAD'}`;
   const usual = new Set((await selectChecks(undefined)).map(({ id }) => id));
   const setting = { files, usual, areas: await areasOf(context), known: rulebook.rules, seesAll: partly === undefined };
-  const isMarked = (body: string): boolean => markerIn(body) !== undefined;
+  const signs: Signs = { isMarked: (body) => markerIn(body) !== undefined, phrase: PHRASE };
   let [tracker, issues, failure]: [Tracker?, Issue[]?, UserError?] = [];
   try {
     if (!target) throw noTarget();
     tracker = new Tracker(connect(target, await findToken(target, env), context.policy.limits.networkSeconds), target);
-    issues = await tracker.likely(isMarked, env.GITHUB_ACTIONS === 'true');
+    const likely = await tracker.likely(signs, env.GITHUB_ACTIONS === 'true');
+    issues = likely.issues;
     // Someone else's issue may have lost its label, and must not be opened a second time.
-    if (!issues || issueSteps(run, { ...setting, issues }).some(({ action }) => action === 'create'))
-      issues = await tracker.all(isMarked);
+    if (!likely.isComplete && issueSteps(run, { ...setting, issues }).some(({ action }) => action === 'create'))
+      issues = await tracker.all(signs);
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
     [failure, issues] = [error, undefined];

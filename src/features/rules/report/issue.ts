@@ -22,6 +22,8 @@ const LONGEST_LIST = 30_000;
 const MOST_IDS = 1500;
 const MOST_NAMED_FILES = 10;
 const MARKER = /<!-- harness-gc:1 subject=(\w+) state=(\w+) findings=([\w,]*)(?: rule=(\w+) part=([\w-]+))? -->/;
+/** Later runs search for these words, so they must stay as every release has written them. */
+export const PHRASE = 'Each run updates this issue';
 const END = '<!-- /harness-gc -->';
 /**
  * A "now" so far ahead that every commit is given by its date and not its age, so the text stays the same from week to
@@ -119,7 +121,7 @@ function linesOf({ rule, part, findings, owners, files }: IssueSource): string[]
     ...(shown < findings.length ? [`- and ${findings.length - shown} more, which \`harness-gc run\` lists`] : []),
     ...(isFixable ? ['', `To see the fixes: ${code(printable(fixCommandOf(rule, findings)))}`] : []),
     '',
-    'Each run updates this issue, and closes it once the findings are gone. Close it as not planned to hear no more of them.',
+    `${PHRASE}, and closes it once the findings are gone. Close it as not planned to hear no more of them.`,
   ];
 }
 
