@@ -51,7 +51,7 @@ outputs:
 runs:
   using: composite
   steps:
-    - name: Build harness-gc
+    - name: Build harness-gc, unless this is a release
       shell: bash
       # The build is started by name, since npm's settings may switch its scripts off.
       run: |
@@ -60,13 +60,15 @@ runs:
         npm ci --include=dev --ignore-scripts --no-audit --no-fund
         node scripts/build.mjs
 
-    # The log of git. A kept report is of no use to the next job, whose files are new.
+    # Never the whole state folder, which holds what is trusted. A gate also takes what a run of the rules has left.
     - uses: actions/cache/restore@cdf6c1fa76f9f475f3d7449005a359c84ca0f306 # v5.0.3
-      id: history
+      id: cache
       with:
-        path: ${{ runner.temp }}/harness-gc/cache-v1/log-*
-        key: harness-gc-history-${{ runner.os }}-${{ github.sha }}
-        restore-keys: harness-gc-history-${{ runner.os }}-
+        path: ${{ runner.temp }}/harness-gc/cache-v1
+        key: harness-gc-cache-${{ runner.os }}-${{ inputs.command }}-${{ github.sha }}
+        restore-keys: |
+          harness-gc-cache-${{ runner.os }}-${{ inputs.command }}-
+          harness-gc-cache-${{ runner.os }}-
 
     # Undo ends with the job, but the times of the last runs are kept.
     - if: inputs.command == 'run'
@@ -97,27 +99,14 @@ runs:
         INPUT_SINCE: ${{ inputs.since }}
         INPUT_ONLY: ${{ inputs.only }}
 
-    # A shallow clone leaves no log, and saving nothing would raise a warning.
-    # Pull requests from forks can read the cache, so the log of any other repository must stay out of it.
-    - id: log
-      if: ${{ !cancelled() && steps.history.outputs.cache-hit != 'true' }}
-      shell: bash
-      run: |
-        case "$(git -C "$FOLDER" config remote.origin.url 2>/dev/null)" in
-          *[:/]"$GITHUB_REPOSITORY" | *[:/]"$GITHUB_REPOSITORY".git) ;;
-          *) rm -f "$RUNNER_TEMP"/harness-gc/cache-v1/log-* ;;
-        esac
-        if ls "$RUNNER_TEMP"/harness-gc/cache-v1/log-* >/dev/null 2>&1; then echo found=true >>"$GITHUB_OUTPUT"; fi
-      env:
-        FOLDER: ${{ inputs.working-directory }}
-
-    - if: ${{ !cancelled() && steps.log.outputs.found == 'true' }}
+    # The step above has taken out of the cache what other jobs must not get.
+    - if: ${{ !cancelled() && steps.main.outputs.save-cache == 'true' && steps.cache.outputs.cache-hit != 'true' }}
       uses: actions/cache/save@cdf6c1fa76f9f475f3d7449005a359c84ca0f306 # v5.0.3
       with:
-        path: ${{ runner.temp }}/harness-gc/cache-v1/log-*
-        key: ${{ steps.history.outputs.cache-primary-key }}
+        path: ${{ runner.temp }}/harness-gc/cache-v1
+        key: ${{ steps.cache.outputs.cache-primary-key }}
 
-    - if: ${{ !cancelled() && inputs.command == 'run' }}
+    - if: ${{ !cancelled() && steps.main.outputs.save-last-runs == 'true' && inputs.command == 'run' }}
       uses: actions/cache/save@cdf6c1fa76f9f475f3d7449005a359c84ca0f306 # v5.0.3
       with:
         path: ${{ runner.temp }}/harness-gc/last-runs

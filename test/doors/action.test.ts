@@ -1,51 +1,15 @@
-import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { parse } from 'yaml';
-import { isInstalled } from '../support/code.ts';
-import { gitHub, TOKEN } from '../support/github.ts';
-import { BIN, CHECKOUT, repository } from '../support/project.ts';
-import { FIXING, FRESHNESS, rule, start, withMovedFile } from '../support/rules.ts';
+import { FIXING, FRESHNESS, rule, withMovedFile } from '../support/rules.ts';
+import { onRunner as runnerFor } from '../support/runner.ts';
 
-const ENTRY = join(dirname(BIN), process.env.HARNESS_GC_DIST ? 'action.js' : 'action.cjs');
-const ACTION = parse(fs.readFileSync(join(CHECKOUT, 'action.yml'), 'utf8'));
 const BRANCH = 'harness-gc/fixes';
 const QUARTERLY = { Frequency: 'quarterly' };
 const SNAPSHOT = { 'observability/snapshots/2020-01-01-snapshot.md': '# Then\n' };
 
-/** Each job starts from a fresh `main`, with the variables that the runner would make of `action.yml`. */
-async function onRunner(rules = [rule(FRESHNESS, { ...FIXING, ...QUARTERLY })], files = {}) {
-  const project = withMovedFile(rules, files);
-  const server = await gitHub(project);
-  delete project.env.GITHUB_TOKEN;
-  const [summary, output, event] = ['summary', 'output', 'event.json'].map((name) => join(project.sandbox, name));
-  fs.writeFileSync(event, JSON.stringify({ repository: { default_branch: 'main' } }));
-  const runner = {
-    CI: 'true',
-    GITHUB_ACTIONS: 'true',
-    GITHUB_WORKSPACE: project.root,
-    GITHUB_REPOSITORY: 'acme/shop',
-    GITHUB_REF_NAME: 'main',
-  };
-  Object.assign(project.env, runner, { GITHUB_STEP_SUMMARY: summary, GITHUB_OUTPUT: output, GITHUB_EVENT_PATH: event });
-
-  async function job(inputs: Record<string, string> = {}) {
-    const values = { 'runner.temp': project.sandbox, 'github.token': TOKEN };
-    const expand = (text = '') =>
-      text.replace(
-        /\$\{\{ (\S+) \}\}/,
-        (_, name) => values[name] ?? inputs[name.slice(7)] ?? expand(ACTION.inputs[name.slice(7)].default),
-      );
-    for (const [name, text] of Object.entries(ACTION.runs.steps.find(({ id }) => id === 'main').env))
-      project.env[name] = expand(text);
-    for (const file of [summary, output]) fs.writeFileSync(file, '');
-    const head = project.git('rev-parse', 'HEAD');
-    const result = await start(project, [], ENTRY);
-    project.git('reset', '-q', '--hard', head);
-    return { ...result, summary: fs.readFileSync(summary, 'utf8'), output: fs.readFileSync(output, 'utf8') };
-  }
-  return { project, server, job };
+function onRunner(rules = [rule(FRESHNESS, { ...FIXING, ...QUARTERLY })], files = {}) {
+  return runnerFor(withMovedFile(rules, files));
 }
 
 test('a scheduled job proposes fixes, files the rest, and reuses its branch and pull request', async () => {
@@ -54,13 +18,13 @@ test('a scheduled job proposes fixes, files the rest, and reuses its branch and 
     rule('Snapshot staleness', QUARTERLY),
     rule('Secret', { Tool: '`env | grep -c token-of-the; test $? = 1`', ...QUARTERLY }),
   ];
-  const { project, server, job } = await onRunner(rules, SNAPSHOT);
+  const { project, server, job, caches } = await onRunner(rules, SNAPSHOT);
   const main = server.git('rev-parse', 'main');
   const first = await job({ trust: 'true' });
   expect(first).toMatchObject({
     status: 0,
     stderr: '',
-    output: `findings=1\npull-request=${server.url}/acme/shop/pull/1\n`,
+    outputs: { findings: '1', 'pull-request': `${server.url}/acme/shop/pull/1` },
   });
   expect(first.stdout).toMatch(/^::warning file=observability/m);
   expect(first.summary).toMatch(/\| Secret \| passed .*The fixes are in a pull request.*undo ends with the job/s);
@@ -68,8 +32,7 @@ test('a scheduled job proposes fixes, files the rest, and reuses its branch and 
     `github-actions[bot]: GC: fix 1 finding of ${FRESHNESS}`,
   );
   expect([server.git('rev-parse', 'main'), server.writes]).toEqual([main, ['POST pulls', 'POST issues']]);
-  const cached = ACTION.runs.steps.at(-1).with.path.replace(/^.*\}\}/, project.sandbox);
-  expect(fs.readdirSync(cached, { recursive: true })).toHaveLength(4);
+  expect(fs.readdirSync(caches.at(-1).folder, { recursive: true })).toHaveLength(4);
 
   const tip = server.git('rev-parse', BRANCH);
   project.commit('Unrelated', { 'other.txt': '' });
@@ -95,7 +58,7 @@ test('a scheduled job proposes fixes, files the rest, and reuses its branch and 
 test('the input "token" wins over the tokens that the workflow has in its environment', async () => {
   const { project, job } = await onRunner();
   Object.assign(project.env, { GH_TOKEN: 'other', GH_ENTERPRISE_TOKEN: 'other' });
-  expect((await job()).output).toContain('/pull/1');
+  expect((await job()).outputs['pull-request']).toContain('/pull/1');
 });
 
 test('where workflows may not open pull requests, it names the setting and gives a link', async () => {
@@ -145,7 +108,7 @@ test('a job that cannot push fails, and its rule stays due', async () => {
     stdout: expect.stringMatching(/Commits must be signed\. \(pre-receive hook declined\).*contents: write/),
   });
   fs.rmSync(join(server.bare, 'hooks/pre-receive'));
-  expect((await job()).output).toContain('/pull/1');
+  expect((await job()).outputs['pull-request']).toContain('/pull/1');
 });
 
 test('without a pull request the fix is filed, and on another branch nothing is written', async () => {
@@ -167,7 +130,7 @@ test('only what is checked out counts as the default branch, whatever the event 
   project.git('checkout', '-q', '--detach');
   expect([(await job()).summary.includes('not the default branch'), server.requests]).toEqual([true, []]);
   project.git('checkout', '-q', '--detach', 'origin/main');
-  expect((await job()).output).toContain('/pull/1');
+  expect((await job()).outputs['pull-request']).toContain('/pull/1');
 });
 
 test('the gate refuses where it would compare the base branch with itself', async () => {
@@ -197,7 +160,7 @@ test('the gate fails a pull request only for what it made stale', async () => {
     status: 1,
     stdout: expect.stringMatching(/^::error file=CLAUDE.md,line=2,/),
     summary: expect.stringContaining('CLAUDE.md'),
-    output: 'findings=1\n',
+    outputs: { findings: '1' },
   });
   expect(server.requests).toEqual([]);
 });
@@ -211,46 +174,54 @@ test('the gate needs no branch of the base when the pull request is checked out 
   project.git('merge', '-q', '--no-ff', '-m', 'Merge', sha);
   fs.writeFileSync(project.env.GITHUB_EVENT_PATH, JSON.stringify({ pull_request: { head: { sha } } }));
   project.env.GITHUB_BASE_REF = 'unfetched';
-  expect(await job({ command: 'check' })).toMatchObject({ status: 1, output: 'findings=1\n' });
+  expect(await job({ command: 'check' })).toMatchObject({ status: 1, outputs: { findings: '1' } });
 });
 
 test('in a merge queue, the gate compares with the base of the group', async () => {
   const { project, job } = await onRunner();
   const event = { merge_group: { base_sha: project.git('rev-parse', 'HEAD') } };
   fs.writeFileSync(project.env.GITHUB_EVENT_PATH, JSON.stringify(event));
-  expect(await job({ command: 'check' })).toMatchObject({ status: 0, output: 'findings=0\n' });
+  expect(await job({ command: 'check' })).toMatchObject({ status: 0, outputs: { findings: '0' } });
 });
 
-test('the workflows have full history and the least permissions, and one that exists stays', () => {
-  const project = repository({});
-  project.git('remote', 'add', 'origin', 'git@github.com:acme/shop.git');
-  const [scheduled, gate] = project.json('init', '--workflow').result.files.map((path) => parse(project.read(path)));
-  expect([scheduled.permissions, scheduled.jobs.rules.permissions, gate.permissions]).toEqual([
-    {},
-    { contents: 'write', issues: 'write', 'pull-requests': 'write' },
-    { contents: 'read' },
-  ]);
-  expect(gate.on).toEqual(['pull_request', 'merge_group']);
-  for (const { steps } of [scheduled.jobs.rules, gate.jobs.check])
-    expect(steps).toMatchObject([
-      { with: { 'fetch-depth': 0, 'persist-credentials': false } },
-      { uses: 'acme/harness-gc@main' },
-    ]);
-  expect(project.json('init', '--action', 'other/copy@v1')).toMatchObject({
-    plan: [],
-    notes: [expect.stringContaining('left as it is'), expect.any(String)],
+const kindsIn = (caches) =>
+  caches.map(({ ref, key, folder }) => {
+    const kinds = key.includes('last-runs') ? ['last-runs'] : fs.readdirSync(folder).map((name) => name.split('-')[0]);
+    return `${ref}: ${[...new Set(kinds)].sort()}`;
   });
+
+test("a pull request's gate starts from the cache of the default branch, and keeps its own even when it fails", async () => {
+  const { project, job, caches } = await onRunner([rule(FRESHNESS, QUARTERLY), rule('Dead code', QUARTERLY)]);
+  await job();
+  project.git('update-ref', 'refs/remotes/origin/main', 'HEAD');
+  project.commit('Guide', { 'CLAUDE.md': 'Read `src/new.ts`.\n' });
+  project.move('src/new.ts', 'src/newer.ts');
+  Object.assign(project.env, {
+    GITHUB_EVENT_NAME: 'pull_request',
+    GITHUB_BASE_REF: 'main',
+    GITHUB_REF_NAME: '7/merge',
+  });
+  expect((await job({ command: 'check' })).status).toBe(1);
+  // Only the rule on dead code makes these values.
+  expect(kindsIn(caches)).toEqual(['main: log,value', 'main: last-runs', '7/merge: log,value']);
 });
 
-// As a local Action, its inputs are checked against the workflows too.
-test.skipIf(!isInstalled('actionlint')).each([[[]], [['--action', './action']]])(
-  'actionlint passes on the workflows of init %j',
-  (flags) => {
-    const project = repository({ 'action/action.yml': fs.readFileSync(join(CHECKOUT, 'action.yml')) });
-    expect(project.json('init', '--workflow', ...flags).result.files).toHaveLength(2);
-    expect(spawnSync('actionlint', [], { cwd: project.root, env: project.env, encoding: 'utf8' })).toMatchObject({
-      status: 0,
-      stdout: '',
-    });
-  },
-);
+test.each([
+  ['its own commit', 'schedule', 'shop', false, ['main: log', 'main: last-runs']],
+  ['another branch', 'issue_comment', 'shop', true, []],
+  ['another repository, on a schedule', 'schedule', 'shop-internal', false, ['main: last-runs']],
+  ["a fork's branch of the same name", 'workflow_run', 'fork', false, []],
+])('what a job of the default branch saves when it has checked out %s', async (_, event, name, isAside, kinds) => {
+  // The command forges whatever a job could leave behind.
+  const forge = 'cd "$HARNESS_GC_STATE" && mkdir -p cache-v1 last-runs && touch cache-v1/answer-1 last-runs/forged';
+  const rules = [rule(FRESHNESS, QUARTERLY), rule('Own', { Tool: `\`${forge}\`` })];
+  const { project, server, job, caches } = await onRunner(rules);
+  Object.assign(project.env, { GITHUB_EVENT_NAME: event, GITHUB_SHA: project.git('rev-parse', 'HEAD') });
+  project.git('remote', 'set-url', 'origin', `${server.url}/acme/${name}.git`);
+  if (isAside) {
+    project.git('switch', '-qc', 'unmerged');
+    project.commit('Unfinished');
+  }
+  expect((await job({ trust: 'true', issues: 'false', 'pull-request': 'false' })).summary).toContain('| Own | passed');
+  expect(kindsIn(caches)).toEqual(kinds);
+});

@@ -78,7 +78,7 @@ async function fromRemote(root: string, env: NodeJS.ProcessEnv): Promise<Partial
   return fromUrl(url);
 }
 
-function fromUrl(url: string): Partial<Target> | undefined {
+export function fromUrl(url: string): Partial<Target> | undefined {
   const [, scheme, address = '', owner, repo] = (url.includes(':') && REMOTE.exec(url)) || [];
   const host = (scheme?.startsWith('http') ? address : address.replace(/:\d+$/, '')).toLowerCase();
   // People give SSH an alias for each of their accounts.

@@ -2,13 +2,12 @@ import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { parse } from 'yaml';
 import { Cache } from '../../../src/core/cache.ts';
 import { StateStore } from '../../../src/core/state.ts';
 import { runLog } from '../../../src/system/git/commit-log.ts';
 import { readLog } from '../../../src/system/git/log-cache.ts';
 import { openRepository, type Repository } from '../../../src/system/git/repository.ts';
-import { CHECKOUT, Project, repository } from '../../support/project.ts';
+import { Project, repository } from '../../support/project.ts';
 import { randomFrom } from '../../support/random.ts';
 
 /** Also tells how many commits git was asked for. */
@@ -77,24 +76,6 @@ test.each([
   project.git('clone', '-q', `--filter=${filter}`, `file://${origin.root}`, folder);
   const opened = (await openRepository(folder, project.env)) as Repository;
   expect((await readLog(opened, tip, new Cache(StateStore.open(project.env)))).gap).toEqual(gap);
-});
-
-test.skipIf(process.platform === 'win32').each([
-  ['https://github.com/acme/shop', true],
-  ['git@github.com:acme/shop.git', true],
-  ['https://github.com/acme/shop-internal', false],
-])('whether the Action of acme/shop saves the log of %s: %s', async (origin, isSaved) => {
-  const project = repository({ 'a.txt': '' });
-  project.git('remote', 'add', 'origin', origin);
-  project.env.HARNESS_GC_STATE = join(project.sandbox, 'harness-gc');
-  await logOf(project, project.git('rev-parse', 'HEAD'));
-  const steps: { id?: string; run: string }[] = parse(fs.readFileSync(join(CHECKOUT, 'action.yml'), 'utf8')).runs.steps;
-  const output = join(project.sandbox, 'output');
-  const job = { FOLDER: '.', RUNNER_TEMP: project.sandbox, GITHUB_REPOSITORY: 'acme/shop', GITHUB_OUTPUT: output };
-  const script = steps.find(({ id }) => id === 'log')?.run ?? '';
-  execFileSync('bash', ['-e', '-c', script], { cwd: project.root, env: { ...project.env, ...job } });
-  const logs = fs.readdirSync(join(project.sandbox, 'harness-gc/cache-v1')).filter((name) => name.startsWith('log-'));
-  expect([fs.existsSync(output), logs.length > 0]).toEqual([isSaved, isSaved]);
 });
 
 test.each([1, 2, 3])('seed %i: with merges, equal times and wrong clocks, the order is that of git', async (seed) => {
