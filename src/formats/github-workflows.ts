@@ -1,5 +1,8 @@
 const FOLDER = '.github/workflows';
 
+/** What `uses` takes, or that without its `@REF`. */
+export const ACTION_ADDRESS = /^(?:\w[\w-]*\/[\w./-]+(?:@[\w./-]+)?|\.\/[\w./-]*)$/;
+
 // By its commit, since an organisation can refuse any action that is not.
 const checkout = `      - uses: actions/checkout@de0fac2e4500dabe0009e67214ff5f5447ce83dd # v6.0.2
         with:
@@ -8,9 +11,8 @@ const checkout = `      - uses: actions/checkout@de0fac2e4500dabe0009e67214ff5f5
           persist-credentials: false`;
 
 /** The text of our two workflows, by path. `action` is what `uses` takes. */
-export function workflowsFor(action: string): Record<string, string> {
-  return {
-    [`${FOLDER}/harness-gc.yml`]: `name: Harness GC
+export const WORKFLOWS: Record<string, (action: string) => string> = {
+  [`${FOLDER}/harness-gc.yml`]: (action) => `name: Harness GC
 
 on:
   # Each rule runs once in its own period, on the first day that this starts.
@@ -38,7 +40,7 @@ ${checkout}
           command: run
           due: \${{ github.event_name == 'schedule' }}
 `,
-    [`${FOLDER}/harness-gc-gate.yml`]: `name: Harness gate
+  [`${FOLDER}/harness-gc-gate.yml`]: (action) => `name: Harness gate
 
 # A merge queue waits for ever on a required check that does not run for it.
 on: [pull_request, merge_group]
@@ -56,5 +58,4 @@ ${checkout}
         with:
           command: check
 `,
-  };
-}
+};

@@ -150,7 +150,13 @@ const INSTRUCTIONS: Scenario[] = [
   },
   { command: 'undo', make: (note) => after(stale(note), 'fix', '--execute'), target: 'CLAUDE.md' },
   { command: 'init', make: ruled, target: 'HARNESS.md', relies, isReadable: hasRules },
-  { command: 'init', args: ['--workflow'], make: stale, target: '.github/workflows/harness-gc.yml', relies },
+  {
+    command: 'init',
+    args: ['--action', 'acme/harness-gc@v1'],
+    make: stale,
+    target: '.github/workflows/harness-gc.yml',
+    relies,
+  },
   {
     command: 'init',
     args: ['--hooks', 'claude', '--unattended', 'skills'],

@@ -1,5 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { UNATTENDED, type Unattended } from '../../core/policy/policy.ts';
+import { ACTION_ADDRESS } from '../../formats/github-workflows.ts';
 import { type Choose, FORMATS } from './command.ts';
 import { aboveZero, seconds } from './flag-values.ts';
 import { addCollectFlags, allOption, failOnOption, findingOption, needlessExecuteOption } from './flags.ts';
@@ -58,7 +59,7 @@ export function declareInit(command: Command, choose: Choose): void {
   command
     .option('--workflow', 'instead, add a scheduled workflow and a gate for pull requests')
     .addOption(
-      new Option('--action <ref>', 'where the workflows find the Action, as OWNER/NAME@REF')
+      new Option('--action <ref>', 'where the Action is, as OWNER/NAME[@REF]; by default where this copy came from')
         .implies({ workflow: true })
         .argParser(actionRef),
     )
@@ -85,7 +86,6 @@ function unattended(text: string, earlier: (Unattended | 'none')[] = []): (Unatt
 }
 
 function actionRef(text: string): string {
-  if (!/^(?:[\w.-]+\/[\w./-]+@[\w./-]+|\.\/[\w./-]*)$/.test(text))
-    throw new InvalidArgumentError('Write it as OWNER/NAME@REF, or as ./PATH');
+  if (!ACTION_ADDRESS.test(text)) throw new InvalidArgumentError('Write it as OWNER/NAME, OWNER/NAME@REF or ./PATH');
   return text;
 }

@@ -46,7 +46,7 @@ export async function init(invocation: Invocation, flags: InitFlags): Promise<Ou
   const { project, notes } = await openToWrite(invocation);
   const { root } = project;
   if (flags.workflow) {
-    const { plan, notes: more } = await planWorkflows(project, flags.action, invocation.env);
+    const { plan, notes: more } = await planWorkflows(invocation, project, flags.action);
     const files = plan.operations.map(({ path }) => path);
     const summary = files.length > 0 ? `Wrote ${files.join(' and ')}` : 'The workflows are there already';
     return applyNow(
