@@ -1,5 +1,5 @@
-// Claude Code copies a plugin and installs its dependencies, but builds nothing. A copy of the package has `dist`.
-// A copy of the repository has none, so the first start builds the command, without the network.
+// Claude Code copies a plugin and installs its dependencies, but builds nothing. A copy of the source has no `dist`,
+// so the first start builds the command, without the network. A release is built, and does without this file.
 
 const fs = require('node:fs');
 const { join } = require('node:path');

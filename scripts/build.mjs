@@ -9,7 +9,10 @@ import { thirdPartyLicences } from './licences.mjs';
 
 // A build into another folder is for tests. It leaves `dist` alone, and has only `cli.js` and `action.js`.
 const scratch = process.env.HARNESS_GC_DIST;
-const outdir = scratch ? resolve(scratch) : join(CHECKOUT, 'dist');
+// A release names a new folder for the whole build.
+const [, , released] = process.argv;
+if (released && fs.existsSync(released)) throw new Error(`${released} exists, and a build would replace it.`);
+const outdir = resolve(scratch || released || join(CHECKOUT, 'dist'));
 
 /** CommonJS, which Node loads faster than ES modules. What `import()` names is a chunk that loads only on use. */
 async function buildCommand() {

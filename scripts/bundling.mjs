@@ -1,6 +1,8 @@
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
-import { resolve, sep } from 'node:path';
+import { tmpdir } from 'node:os';
+import { join, resolve, sep } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { build } from 'rolldown';
 
 export const CHECKOUT = resolve(import.meta.dirname, '..');
@@ -97,4 +99,15 @@ export async function chunksOf(input) {
 export async function bundledScript(input) {
   const { output } = await build({ ...FOR_NODE, input, write: false, output: { format: 'esm', codeSplitting: false } });
   return output[0].code;
+}
+
+/** Imports a TypeScript file of the checkout. */
+export async function importSource(input) {
+  const scratch = fs.mkdtempSync(join(tmpdir(), 'harness-gc-script-'));
+  try {
+    fs.writeFileSync(join(scratch, 'script.mjs'), await bundledScript(input));
+    return await import(pathToFileURL(join(scratch, 'script.mjs')).href);
+  } finally {
+    fs.rmSync(scratch, { recursive: true, force: true });
+  }
 }
