@@ -107,3 +107,6 @@ export function refund(bank, cents) {
 }
 END
 commit 2026-04-13 'Add refunds'
+
+# As in a clone, for `check --since origin/main`.
+git update-ref refs/remotes/origin/main HEAD
