@@ -43,6 +43,8 @@ export interface Past {
   removalsOf(files: string[]): Promise<Map<string, Change>>;
   /** The commits that changed a file, newest first. With a final `/`, any file in that folder. */
   changesTo(path: string): Change[];
+  /** The first change that brought a file, or with a final `/` a folder. `uncommitted` if the log has none. */
+  arrivalOf(path: string): Change;
   /** For each file that was ever modified or deleted: how often, and the age of the last such change. */
   lastChanges(): ReadonlyMap<string, { age: number; count: number }>;
   changeAt(age: number): Change;

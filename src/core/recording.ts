@@ -2,11 +2,42 @@
 
 import { hasNames, isOfFile, stampHolds, takeStamp } from './stamp.ts';
 
+/** What a search looked for in files of which it used nothing else. */
+export type Sought =
+  /** The lines that have the word. With `until`, only in the files whose paths sort up to that one. */
+  | { word: string; until?: string | undefined }
+  /** Any file that has the text outside comments. */
+  | { text: string }
+  /** Any file that defines the function. */
+  | { function: string }
+  /** The subcommands that each file declares. */
+  | 'subcommands';
+
+/** An answer of git, in short. */
+export interface Reply {
+  whole: string;
+  /** A digest that leaves out the ids of commits and of files' contents. */
+  shape: string;
+  commits: string[];
+}
+
+/** Sorts after every path. */
+const LAST_PATH = '\uffff';
+
 export class Recording {
   /** By path, each taken before the path was first read. */
   readonly stamps = new Map<string, string>();
-  /** Questions to git that have to be asked again, with the digests of their answers. */
-  readonly answers = new Map<string, string>();
+  /** Those of `stamps` that were read by searches alone. */
+  readonly searched = new Set<string>();
+  /** The project's files whose present content was asked for by name, where no stamp shows that. */
+  readonly named = new Set<string>();
+  /** Those whose history was asked for. With a final `/`, all in that folder. */
+  readonly traced = new Set<string>();
+  readonly sought = { words: new Map<string, string>(), texts: new Set<string>(), functions: new Set<string>(), subcommands: false };
+  /** The work looked at commits whatever files they changed, as for their subjects. */
+  needsEveryCommit = false;
+  /** Questions to git that have to be asked again, with their answers. */
+  readonly answers = new Map<string, Reply>();
   /** The environment variables that were read, with their values at that time. */
   readonly variables = new Map<string, string | undefined>();
   /** When the clock alone changes the result, in milliseconds. */
@@ -17,6 +48,7 @@ export class Recording {
 
 const active = new Set<Recording>();
 let isPaused = false;
+let isSearching = false;
 
 export async function recorded<Result>(recording: Recording, work: () => Promise<Result>): Promise<Result> {
   active.add(recording);
@@ -44,11 +76,49 @@ export function unrecorded<Result>(work: () => Result): Result {
   }
 }
 
+/**
+ * For synchronous work that asks for many files only to search them. The caller must tell `noteSought` all that it looks
+ * for: an edit that touches none of that will not end a kept result.
+ */
+export function searching<Result>(work: () => Result): Result {
+  const wasSearching = isSearching;
+  isSearching = true;
+  try {
+    return work();
+  } finally {
+    isSearching = wasSearching;
+  }
+}
+
+export function noteSought(one: Sought): void {
+  for (const { sought } of active) {
+    if (one === 'subcommands') sought.subcommands = true;
+    else if ('text' in one) sought.texts.add(one.text);
+    else if ('function' in one) sought.functions.add(one.function);
+    else if ((one.until ?? LAST_PATH) > (sought.words.get(one.word) ?? ''))
+      sought.words.set(one.word, one.until ?? LAST_PATH);
+  }
+}
+
+export function noteNamed(path: string): void {
+  if (!isSearching) for (const recording of active) recording.named.add(path);
+}
+
+export function noteTraced(path: string): void {
+  if (!isSearching) for (const recording of active) recording.traced.add(path);
+}
+
+export function noteEveryCommit(): void {
+  if (!isSearching) for (const recording of active) recording.needsEveryCommit = true;
+}
+
 /** Call it before the path is read. The names in a folder count only if it `isListed`. */
 export function notePath(path: string, isListed: boolean): void {
   if (isPaused) return;
   for (const recording of active) {
     const known = recording.stamps.get(path);
+    if (!isSearching) recording.searched.delete(path);
+    else if (known === undefined && !isListed) recording.searched.add(path);
     if (!recording.isComplete || (known !== undefined && isOfFile(known))) continue;
     // A folder or an absent path has no times in its stamp, so it could change and change back between two reads.
     const hasChanged = known !== undefined && !stampHolds(path, known);
@@ -58,10 +128,10 @@ export function notePath(path: string, isListed: boolean): void {
   }
 }
 
-export function noteAnswer(question: string, digest: string): void {
+export function noteAnswer(question: string, reply: Reply): void {
   for (const recording of active) {
-    if ((recording.answers.get(question) ?? digest) !== digest) recording.isComplete = false;
-    recording.answers.set(question, digest);
+    if ((recording.answers.get(question) ?? reply).whole !== reply.whole) recording.isComplete = false;
+    recording.answers.set(question, reply);
   }
 }
 

@@ -52,6 +52,8 @@ export interface Base {
   /** Undefined before the first commit. */
   commit: string | undefined;
   edits?: Edits;
+  /** If they are known, the only paths at which the working tree can differ from it. */
+  differing?: string[];
 }
 
 /** Files, and how they came to be. */

@@ -199,7 +199,7 @@ function namesOf(past: Past, { names, path, kind, homes, markdown }: Document): 
 /** Where a file may have come from with its folder: the few of its name that went in the change that brought it. */
 export function originsOf(past: Past, path: string): string[] {
   if (past.gone.named(nameOf(path)).length === 0) return [];
-  const arrival = past.changesTo(path).at(-1) ?? past.uncommitted;
+  const arrival = past.arrivalOf(path);
   const origins = arrival.removed().filter((old) => nameOf(old) === nameOf(path));
   return origins.length <= MOST_ORIGINS ? origins : [];
 }

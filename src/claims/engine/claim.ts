@@ -38,8 +38,8 @@ export interface ClaimKind<Own extends Claim> {
   mayMoveTo?(path: string): boolean;
   /** False if the judged change cannot have broken a claim of this document, which it left alone. That spares `extract`. */
   mayBeBrokenIn?(document: Document, context: CheckContext): Promise<boolean>;
-  /** Words that the code which makes the claim hold must have. A judged change that touches no such code is spared `holds`. */
-  codeWordOf?(claim: Own): string;
+  /** False if the judged change cannot have broken this claim, which it left standing. That spares `holds`. */
+  mayBeBroken?(claim: Own, context: CheckContext): Promise<boolean>;
 }
 
 export type Sources =

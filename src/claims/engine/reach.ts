@@ -4,7 +4,6 @@ import type { CheckContext } from '../../core/check.ts';
 import type { Document } from '../../documents/document.ts';
 import type { Claim, ClaimKind } from './claim.ts';
 import { isTouched, originOf } from './judged-change.ts';
-import { wasInTouchedCode } from './touched-code.ts';
 
 export function documentsInReach<Own extends Claim>(
   context: CheckContext,
@@ -18,15 +17,12 @@ export function documentsInReach<Own extends Claim>(
 
 export function claimsInReach<Own extends Claim>(
   context: CheckContext,
-  { codeWordOf }: ClaimKind<Own>,
+  { mayBeBroken }: ClaimKind<Own>,
   claims: Own[],
 ): Promise<Own[]> | Own[] {
   const { base } = context;
-  if (!base || !codeWordOf) return claims;
-  return those(
-    claims,
-    async (one) => (await originOf(context, base, one)) !== 'kept' || wasInTouchedCode(context, codeWordOf(one)),
-  );
+  if (!base || !mayBeBroken) return claims;
+  return those(claims, async (one) => (await originOf(context, base, one)) !== 'kept' || mayBeBroken(one, context));
 }
 
 async function those<Item>(items: Item[], test: (item: Item) => Promise<boolean>): Promise<Item[]> {

@@ -1,40 +1,71 @@
+// What a judged change did to code and settings, which tells cheaply that it cannot have broken a claim.
+
 import type { CheckContext } from '../../core/check.ts';
 import { memo } from '../../core/memo.ts';
 import { nameOf, stemOf } from '../../core/paths.ts';
+import { noteSought, searching } from '../../core/recording.ts';
 import { decode } from '../../core/text/encoding.ts';
-import { isCode, isSettings } from '../../formats/source/definitions.ts';
+import { functionsIn, isCode, isSettings } from '../../formats/source/definitions.ts';
 
-type Counts = Map<string, number>;
+const WORDS = /\w+/g;
 
-/** Whether code or settings that the judged change touched had these words. If none had, it did not take them away. */
-export async function wasInTouchedCode(context: CheckContext, text: string): Promise<boolean> {
-  const words = await wordsBefore(context);
-  return (text.match(/\w+/g) ?? []).every((word) => words.has(word));
+/** Whether the lines that the change removed or edited had these words. If not, it did not take them away. */
+export async function wasInRemovedLines(context: CheckContext, text: string): Promise<boolean> {
+  const removed = await removedWords(context);
+  const words = (text.match(WORDS) ?? []).sort((a, b) => b.length - a.length);
+  const spared = words.find((word) => !removed.has(word));
+  noteSought({ word: spared ?? words[0] ?? '' });
+  return spared === undefined;
 }
 
-/** The words that some file of code or settings has more often after the judged change, and the names of new files. */
+export async function wasDefinedInTouchedCode(context: CheckContext, name: string): Promise<boolean> {
+  noteSought({ function: name });
+  return (await touchedFunctions(context)).has(name);
+}
+
+/** The words that some file has more often after the change, and the names of new files. */
 export const gainedWords = memo(async (context: CheckContext): Promise<Set<string>> => {
-  const { uncommitted } = await context.history.past();
-  const gains = (await countsBefore(context)).map(async ([path, before]) =>
-    [...countsIn(await uncommitted.readAfter(path))].flatMap(([word, count]) =>
-      count > (before.get(word) ?? 0) ? word : [],
-    ),
+  const gains = (await versionsOf(context)).flatMap(({ before, after }) =>
+    surplus(after.match(WORDS) ?? [], before.match(WORDS) ?? []),
   );
-  return new Set([...(await Promise.all(gains)).flat(), ...uncommitted.added().map((path) => stemOf(nameOf(path)))]);
+  const added = (await context.history.past()).uncommitted.added();
+  return new Set([...gains, ...added.map((path) => stemOf(nameOf(path)))]);
 });
 
-const wordsBefore = memo(
-  async (context: CheckContext) => new Set((await countsBefore(context)).flatMap(([, counts]) => [...counts.keys()])),
+const removedWords = memo(async (context: CheckContext) => {
+  const lines = (await versionsOf(context)).flatMap(({ before, after }) => surplus(linesOf(before), linesOf(after)));
+  return new Set(lines.join('\n').match(WORDS));
+});
+
+const touchedFunctions = memo(
+  async (context: CheckContext) => new Set((await versionsOf(context)).flatMap(({ before }) => functionsIn(before))),
 );
 
-const countsBefore = memo(async ({ history }: CheckContext): Promise<[path: string, Counts][]> => {
+const versionsOf = memo(async ({ history }: CheckContext): Promise<{ before: string; after: string }[]> => {
   const { uncommitted } = await history.past();
+  const textOf = (bytes: Uint8Array | undefined): string => (bytes && decode(bytes)?.text) ?? '';
   const paths = uncommitted.touched().filter((path) => isCode(path) || isSettings(path));
-  return Promise.all(paths.map(async (path) => [path, countsIn(await uncommitted.readBefore(path))]));
+  return Promise.all(
+    paths.map(async (path) => {
+      const [before, after] = await Promise.all(
+        searching(() => [uncommitted.readBefore(path), uncommitted.readAfter(path)]),
+      );
+      return { before: textOf(before), after: textOf(after) };
+    }),
+  );
 });
 
-function countsIn(bytes: Uint8Array | undefined): Counts {
-  const counts: Counts = new Map();
-  for (const word of (bytes && decode(bytes)?.text.match(/\w+/g)) ?? []) counts.set(word, (counts.get(word) ?? 0) + 1);
-  return counts;
+function linesOf(text: string): string[] {
+  return text.split(/\r?\n/);
+}
+
+/** The items that are left when each of the others has cancelled one that equals it. */
+function surplus(items: string[], others: string[]): string[] {
+  const counts = new Map<string, number>();
+  for (const item of others) counts.set(item, (counts.get(item) ?? 0) + 1);
+  return items.filter((item) => {
+    const left = counts.get(item) ?? 0;
+    counts.set(item, left - 1);
+    return left <= 0;
+  });
 }

@@ -93,7 +93,7 @@ const arrivalsOf = memo((context: CheckContext) =>
     const { listing, missing, members } = claim;
     const committed = await past.uncommitted.listBefore(listing.folder);
     const all = missing
-      .map((name) => ({ name, change: past.changesTo(childOf(listing.folder, name)).at(-1) ?? past.uncommitted }))
+      .map((name) => ({ name, change: past.arrivalOf(childOf(listing.folder, name)) }))
       .sort((a, b) => b.change.age - a.change.age);
     const undated = all.filter(({ name, change }) => !change.commit && committed.includes(name));
     const arrivals = all.filter((arrival) => !undated.includes(arrival));

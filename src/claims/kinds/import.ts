@@ -6,10 +6,11 @@ import type { Document } from '../../documents/document.ts';
 import { isTest } from '../../documents/names.ts';
 import { isDefinition, roleOf } from '../../formats/source/definitions.ts';
 import { type Occurrence, occurrencesOf } from '../../formats/source/occurrences.ts';
+import { sourceBytes } from '../../formats/source/source-bytes.ts';
 import type { ClaimKind } from '../engine/claim.ts';
 import { mayHoldNames } from '../symbols/leads.ts';
 import { inlineCodeOf, type Mention, mentionAt, sourceBlocksOf, speaksOfOwnCode } from '../symbols/mentions.ts';
-import { codeOf, sourceBytes } from '../symbols/presence.ts';
+import { codeOf } from '../symbols/presence.ts';
 
 /** A name that sample code imports from one of the project's files. */
 interface Import extends Mention {

@@ -1,4 +1,5 @@
 import type { ClaimKind } from '../engine/claim.ts';
+import { wasDefinedInTouchedCode } from '../engine/touched-code.ts';
 import { signatureIn, sourcesOfFunction } from '../symbols/definer.ts';
 import { inlineCodeOf, type Mention, mentionAt, speaksOfOwnCode } from '../symbols/mentions.ts';
 
@@ -33,7 +34,7 @@ export const parameter: ClaimKind<Parameter> = {
 
   needsProof: true,
 
-  codeWordOf: ({ callee }) => callee,
+  mayBeBroken: ({ callee }, context) => wasDefinedInTouchedCode(context, callee),
 
   describe: ({ name, callee }, broke) => ({
     message: `${callee} no longer has the parameter ${name}`,

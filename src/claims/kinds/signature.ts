@@ -3,6 +3,7 @@ import { listed } from '../../core/text/phrases.ts';
 import { Reader } from '../../documents/reader.ts';
 import { FUNCTION_OPENING, signaturesOf } from '../../formats/source/definitions.ts';
 import type { ClaimKind } from '../engine/claim.ts';
+import { wasDefinedInTouchedCode } from '../engine/touched-code.ts';
 import { today, type World } from '../engine/world.ts';
 import { signatureIn, sourcesOfFunction } from '../symbols/definer.ts';
 import { isCompound, type Mention, mentionAt, sourceBlocksOf, speaksOfOwnCode } from '../symbols/mentions.ts';
@@ -50,7 +51,7 @@ export const signature: ClaimKind<Signature> = {
 
   needsProof: true,
 
-  codeWordOf: ({ name }) => name,
+  mayBeBroken: ({ name }, context) => wasDefinedInTouchedCode(context, name),
 
   async describe(claim, broke, context) {
     const real = (await parametersIn(today(context, new Reader(context)), claim))?.map(({ name }) => name) ?? [];

@@ -1,4 +1,5 @@
 import type { CheckContext } from '../../core/check.ts';
+import { noteSought } from '../../core/recording.ts';
 import { sole } from '../../core/collections.ts';
 import type { Change } from '../../core/history.ts';
 import { memo, memoByName } from '../../core/memo.ts';
@@ -103,6 +104,7 @@ async function hasGainedLine(context: CheckContext, name: string, change: Change
   const { files, named } = await declarationsOf(context);
   const linesIn = (bytes: Uint8Array | undefined): string[] =>
     bytes ? registeringLines(textOf(bytes), name, (other) => named(other).length > 0) : [];
+  noteSought({ text: name });
   const gains = files.map(async ({ path, bytes }) => {
     const now = linesIn(bytes);
     const then = new Set(now.length > 0 ? linesIn(await change.readBefore(path)) : []);

@@ -109,7 +109,7 @@ export async function gatherFacts(context: CheckContext, past: Past, missing: Mi
     ),
     ignored,
     laterNamesakes: former
-      ? namesakes.filter((path) => (past.changesTo(path).at(-1)?.age ?? 0) < former.removal.age)
+      ? namesakes.filter((path) => past.arrivalOf(path).age < former.removal.age)
       : [],
     cues: cuesOfStructure(missing),
     isAmongStrangers: () => isAmongStrangers(snapshot.paths, past.gone, missing),

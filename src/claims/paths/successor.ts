@@ -62,7 +62,7 @@ class Successors {
     const [last] = removals;
     const largest = removals.toSorted((a, b) => b.files.length - a.files.length).slice(0, MOST_FOLDER_CHANGES * 2);
     // The file of its last days that has the longest past.
-    const birthOf = (file: string): number => this.past.changesTo(file).at(-1)?.age ?? 0;
+    const birthOf = (file: string): number => this.past.arrivalOf(file).age;
     const [witness] = last?.files.slice(0, MOST_WITNESSES).sort((a, b) => birthOf(b) - birthOf(a)) ?? [];
     if (!last || witness === undefined) return [];
     // A file that has had its name twice shows only its last removal.
@@ -240,7 +240,7 @@ class Successors {
   isUnrelated(path: string, other: string, removal: Change): boolean {
     if (parentOf(other) === parentOf(path)) return false;
     const [sample = other] = this.paths.filesUnder(other);
-    const wasThere = (this.past.changesTo(sample).at(-1)?.age ?? 0) > removal.age;
+    const wasThere = this.past.arrivalOf(sample).age > removal.age;
     return wasThere && !removal.touched().some((touched) => isInside(touched, other));
   }
 }

@@ -1,4 +1,5 @@
 import type { CheckContext } from '../../core/check.ts';
+import { noteSought, searching } from '../../core/recording.ts';
 import { groupBy } from '../../core/collections.ts';
 import { memo, memoByName } from '../../core/memo.ts';
 import { parentOf, stemOf } from '../../core/paths.ts';
@@ -45,7 +46,8 @@ export interface Declarations {
 export const declarationsOf = memo(async (context: CheckContext): Promise<Declarations> => {
   const programs = await programsOf(context);
   const paths = context.snapshot.paths.files.filter((path) => isCliFile(path, programs));
-  const contents = await Promise.all(paths.map((path) => readSource(context, path)));
+  noteSought('subcommands');
+  const contents = await Promise.all(searching(() => paths.map((path) => readSource(context, path))));
   const files = paths.flatMap((path, at) => (contents[at] ? { path, bytes: contents[at] } : []));
   const commands = files.flatMap(({ bytes }) => subcommandsOf(bytes));
   const byName = groupBy(commands, ({ name }) => name);

@@ -11,7 +11,7 @@ import type { Break, ClaimKind, Fault } from '../engine/claim.ts';
 import { type Judged, judgeKind } from '../engine/judge.ts';
 import { originOf } from '../engine/judged-change.ts';
 import { hasMovedOut } from '../engine/moved-out.ts';
-import { wasInTouchedCode } from '../engine/touched-code.ts';
+import { wasInRemovedLines } from '../engine/touched-code.ts';
 import { doubtAbout } from './doubts.ts';
 import { heirOf } from './heir.ts';
 import { inventedIn } from './invented.ts';
@@ -40,7 +40,7 @@ export async function judgeNames(context: CheckContext, kinds: NameKind[]): Prom
   const names = new Map<string, Wanted>();
   const homes = new Map<Mention['block'] | undefined, string[]>();
   const notes: string[] = [];
-  /** Names that the base spelt out in code which the judged change touched. */
+  /** Names that the base spelt out in lines which the judged change removed. */
   const spelledOut = new Set<Wanted>();
 
   const homeIn = (find: Find): ((key: string) => Promise<string | undefined>) =>
@@ -77,7 +77,11 @@ export async function judgeNames(context: CheckContext, kinds: NameKind[]): Prom
   async function noteChange(base: CheckContext, claim: Name): Promise<void> {
     const { wanted, name } = claim;
     if ((await originOf(context, base, claim)) === 'added') wanted.isWritten = true;
-    else if (wanted.kind.literalHomeOf && (await wasInTouchedCode(context, name)) && !(await wasRespelt(context, name)))
+    else if (
+      wanted.kind.literalHomeOf &&
+      (await wasInRemovedLines(context, name)) &&
+      !(await wasRespelt(context, name))
+    )
       spelledOut.add(wanted);
   }
 
@@ -121,7 +125,7 @@ export async function judgeNames(context: CheckContext, kinds: NameKind[]): Prom
 
     mayMoveTo: mayHoldNames,
 
-    codeWordOf: ({ wanted }) => needleOf(wanted),
+    mayBeBroken: ({ wanted }) => wasInRemovedLines(context, needleOf(wanted)),
 
     async describe(claim, broke) {
       if (broke) return describeLoss(context, claim, broke, (await sightingOf(claim.key))?.isSinceBase);

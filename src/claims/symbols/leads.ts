@@ -4,6 +4,7 @@ import { addTo, groupBy, unique } from '../../core/collections.ts';
 import type { Change, Past } from '../../core/history.ts';
 import { memo } from '../../core/memo.ts';
 import { extensionOf, nameOf, stemOf } from '../../core/paths.ts';
+import { searching } from '../../core/recording.ts';
 import type { Document } from '../../documents/document.ts';
 import { isTest, wordsOfName } from '../../documents/names.ts';
 import { isForeign } from '../../documents/provenance.ts';
@@ -11,9 +12,9 @@ import { referencesOf } from '../../documents/references/extract.ts';
 import type { Block, Markdown } from '../../formats/markdown/markdown.ts';
 import { movedFrom } from '../../formats/markdown/moved.ts';
 import { isCode, isSettings } from '../../formats/source/definitions.ts';
+import { sourceBytes } from '../../formats/source/source-bytes.ts';
 import { changesToAny } from '../engine/search.ts';
 import type { Mention } from './mentions.ts';
-import { sourceBytes } from './presence.ts';
 
 /** A file as a change found it. */
 export interface Version {
@@ -44,7 +45,7 @@ const WORTH = {
 /** Files that may have held a name, with the age of their last change. A name leaves only by a change. */
 export const formerSourcesOf = memo((past: Past): Map<string, number> => {
   const sources = new Map<string, number>();
-  for (const [path, { age }] of past.lastChanges()) if (mayHoldNames(path)) sources.set(path, age);
+  for (const [path, { age }] of searching(past.lastChanges)) if (mayHoldNames(path)) sources.set(path, age);
   for (const path of past.uncommitted.removed()) if (mayHoldNames(path)) sources.set(path, 0);
   return sources;
 });

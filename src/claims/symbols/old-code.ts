@@ -1,13 +1,14 @@
 import type { CheckContext } from '../../core/check.ts';
 import { groupBy } from '../../core/collections.ts';
 import type { Past } from '../../core/history.ts';
+import { noteEveryCommit, noteSought, searching } from '../../core/recording.ts';
 import type { Role } from '../../formats/source/definitions.ts';
 import { keyWordOf, occurrencesOf } from '../../formats/source/occurrences.ts';
+import { sourceBytes } from '../../formats/source/source-bytes.ts';
 import { WordSearch } from '../../formats/source/word-search.ts';
 import { formerSourcesOf, type Homes, likeliestVersions, mayHoldNames, type Version } from './leads.ts';
 import type { Mention } from './mentions.ts';
 import type { NameKind } from './name-kind.ts';
-import { sourceBytes } from './presence.ts';
 
 /** A name that today's code lacks. */
 export interface Wanted {
@@ -64,6 +65,7 @@ export async function searchOldCode(
   const found = new Map<Wanted, Sighting>();
   const waiting = groupBy(names, (wanted) => keyWordOf(needleOf(wanted)));
   const words = new WordSearch(waiting.keys());
+  for (const wanted of names) noteSought({ text: needleOf(wanted) });
   const searchIn = (version: Version, content: Uint8Array | undefined): void => {
     const bytes = sourceBytes(content);
     const seen = new Set<string>();
@@ -80,19 +82,22 @@ export async function searchOldCode(
   };
 
   const read = new Set<string>();
+  const nextBatch = (versions: Iterator<Version>): Version[] => {
+    const batch: Version[] = [];
+    for (let next = versions.next(); !next.done; next = versions.next()) {
+      const isNew = read.size < read.add(`${next.value.change.commit?.id} ${next.value.path}`).size;
+      if (isNew && batch.push(next.value) === BATCH) break;
+    }
+    return batch;
+  };
   /** False if it stopped at the limit. */
   const readUpTo = async (limit: number, versions: Iterator<Version>): Promise<boolean> => {
     for (let spent = 0; waiting.size > 0; ) {
-      const batch: Version[] = [];
-      for (let next = versions.next(); !next.done; next = versions.next()) {
-        const isNew = read.size < read.add(`${next.value.change.commit?.id} ${next.value.path}`).size;
-        if (isNew && batch.push(next.value) === BATCH) break;
-      }
+      const batch = searching(() => nextBatch(versions));
       if (batch.length === 0) break;
       if (spent >= limit) return false;
-      for (const [at, content] of (
-        await Promise.all(batch.map(({ path, change }) => change.readBefore(path)))
-      ).entries()) {
+      const contents = searching(() => batch.map(({ path, change }) => change.readBefore(path)));
+      for (const [at, content] of (await Promise.all(contents)).entries()) {
         searchIn(batch[at] as Version, content);
         spent += Math.max(content?.length ?? 0, BYTES_PER_READ);
       }
@@ -101,6 +106,8 @@ export async function searchOldCode(
   };
 
   await readUpTo(Number.POSITIVE_INFINITY, (await latestVersions(context, past)).values());
+  // With more commits on top, the same name might be found in another file first.
+  if ([...found.values()].some(({ change }) => change.commit)) noteEveryCommit();
   for (const [word, sharing] of past.uncommitted.isJudged ? waiting : [])
     if (sharing.every((wanted) => !wanted.isWritten || found.has(wanted)) && waiting.delete(word)) words.forget(word);
   // A branch may define a name, write of it, and then rename it. Neither end of the branch has it.
@@ -116,9 +123,9 @@ export async function searchOldCode(
 /** What the edits under review replaced. The gate depends on these, so no limit applies to them. */
 async function latestVersions({ snapshot }: CheckContext, past: Past): Promise<Version[]> {
   const { uncommitted } = past;
-  const edited = await past.edited(snapshot.paths.files.filter(mayHoldNames));
+  const edited = await searching(() => past.edited(snapshot.paths.files.filter(mayHoldNames)));
   const newest = [];
-  for (const change of uncommitted.isJudged ? [] : past.commits()) if (newest.push(change) === NEWEST) break;
+  for (const change of uncommitted.isJudged ? [] : searching(past.commits)) if (newest.push(change) === NEWEST) break;
   return [
     ...[...edited, ...uncommitted.removed().filter(mayHoldNames)].map((path) => ({ path, change: uncommitted })),
     ...newest.flatMap((change) => [...replacedBy(change)]),

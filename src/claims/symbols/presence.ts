@@ -2,15 +2,14 @@ import type { CheckContext } from '../../core/check.ts';
 import { groupBy } from '../../core/collections.ts';
 import { lazy, memo, memoByName } from '../../core/memo.ts';
 import { isOwnFile } from '../../core/own-folder.ts';
-import { decode } from '../../core/text/encoding.ts';
+import { noteSought, searching } from '../../core/recording.ts';
 import { isTest } from '../../documents/names.ts';
 import { isForeign } from '../../documents/provenance.ts';
 import { isCode, isSettings } from '../../formats/source/definitions.ts';
 import { keyWordOf, type Occurrence, occurrenceAt } from '../../formats/source/occurrences.ts';
+import { MOST_SOURCE_BYTES, sourceBytes, withPlainAscii } from '../../formats/source/source-bytes.ts';
 import { WordSearch } from '../../formats/source/word-search.ts';
 
-/** Far more than people write into one file. A larger one is searched for names, and not for their definitions. */
-const MOST_BYTES = 8 * 1024 * 1024;
 /** The most that can be decoded. */
 const MOST_SEARCHED_BYTES = 500 * 1024 * 1024;
 const BATCH = 256;
@@ -26,7 +25,7 @@ export async function readSource(
 ): Promise<Buffer | undefined> {
   // A link's target is read under its own name, if it is the project's.
   if (snapshot.entry(path)?.kind !== 'file') return undefined;
-  return sourceBytes(await snapshot.read(path, MOST_BYTES).catch(() => undefined));
+  return sourceBytes(await snapshot.read(path, MOST_SOURCE_BYTES).catch(() => undefined));
 }
 
 /** For a file that `readSource` has passed over. Ask for one at a time, since each may be very large. */
@@ -36,16 +35,6 @@ export async function readLargeSource(
 ): Promise<Buffer | undefined> {
   if (snapshot.entry(path)?.kind !== 'file') return undefined;
   return snapshot.read(path, MOST_SEARCHED_BYTES).then(withPlainAscii, () => undefined);
-}
-
-export function sourceBytes(bytes: Uint8Array | undefined): Buffer | undefined {
-  return bytes && bytes.length <= MOST_BYTES ? withPlainAscii(bytes) : undefined;
-}
-
-/** In an encoding in which ASCII is ASCII. */
-function withPlainAscii(bytes: Uint8Array): Buffer {
-  const isWide = bytes[0] === 0xff || bytes[0] === 0xfe || bytes[0] === 0 || bytes[1] === 0;
-  return isWide ? Buffer.from(decode(bytes)?.text ?? '') : Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
 }
 
 export const textOf = memo((bytes: Uint8Array): string => sourceBytes(bytes)?.toString('latin1') ?? '');
@@ -73,7 +62,7 @@ class Search {
 
   constructor(context: CheckContext, isSearched: (path: string) => boolean) {
     this.context = context;
-    this.files = lazy(() => context.snapshot.paths.files.filter((path) => isSearched(path) && !isOwnFile(path)));
+    this.files = lazy(() => context.snapshot.paths.files.filter((path) => isSearched(path) && !isOwnFile(path)).sort());
   }
 
   /** Many variables ask for one prefix. */
@@ -99,7 +88,7 @@ class Search {
   private async pass(queries: Query[]): Promise<void> {
     const waiting = groupBy(queries, ({ text }) => keyWordOf(text));
     const words = new WordSearch(waiting.keys());
-    const scan = (path: string, bytes: Buffer): void =>
+    const scan = (path: string, bytes: Buffer, until?: string): void =>
       words.scan(bytes, (word, offset) => {
         const left = (waiting.get(word) ?? []).filter((query) => {
           const occurrence = occurrenceAt(path, bytes, offset - query.text.indexOf(word), query.text);
@@ -107,7 +96,10 @@ class Search {
           return query.found === undefined;
         });
         if (left.length > 0) waiting.set(word, left);
-        else if (waiting.delete(word)) words.forget(word);
+        else if (waiting.delete(word)) {
+          words.forget(word);
+          noteSought({ word, until });
+        }
       });
 
     const { context } = this;
@@ -115,10 +107,10 @@ class Search {
     const passedOver: string[] = [];
     for (let from = 0; from < this.files().length && waiting.size > 0; from += BATCH) {
       const batch = this.files().slice(from, from + BATCH);
-      const contents = peek ? [] : await Promise.all(batch.map((path) => readSource(context, path)));
+      const contents = peek ? [] : await Promise.all(searching(() => batch.map((path) => readSource(context, path))));
       for (const [at, path] of batch.entries()) {
-        const bytes = peek ? sourceBytes(peek(path, MOST_BYTES)) : contents[at];
-        if (bytes) scan(path, bytes);
+        const bytes = peek ? sourceBytes(searching(() => peek(path, MOST_SOURCE_BYTES))) : contents[at];
+        if (bytes) scan(path, bytes, path);
         else passedOver.push(path);
       }
     }
@@ -128,6 +120,7 @@ class Search {
       if (bytes) scan(path, bytes);
       else this.unread.add(path);
     }
+    for (const word of waiting.keys()) noteSought({ word });
   }
 }
 

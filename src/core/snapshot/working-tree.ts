@@ -1,6 +1,5 @@
 import {
   closeSync,
-  constants,
   type Dirent,
   fstatSync,
   lstatSync,
@@ -21,6 +20,7 @@ import { statsIfAny } from '../stats.ts';
 import { TextFile } from '../text/text-file.ts';
 import { IgnoreRules } from './ignore-rules.ts';
 import { PathIndex } from './path-index.ts';
+import { peekAt } from './peek.ts';
 import { type Entry, fileTooLarge, type Snapshot } from './snapshot.ts';
 
 type Names = Map<string, Dirent | Stats>;
@@ -133,23 +133,6 @@ function readLink(path: string): string {
 function readMode(path: string): number | undefined {
   const mode = process.platform === 'win32' ? undefined : statsIfAny(path)?.mode;
   return mode === undefined ? undefined : mode & 0o7777;
-}
-
-let window = Buffer.alloc(0);
-
-function peekAt(file: string, maxBytes: number): Uint8Array | undefined {
-  if (window.length <= maxBytes) window = Buffer.allocUnsafeSlow(maxBytes + 1);
-  try {
-    const descriptor = openSync(file, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);
-    try {
-      const length = readSync(descriptor, window, 0, maxBytes + 1, 0);
-      return length > maxBytes ? undefined : window.subarray(0, length);
-    } finally {
-      closeSync(descriptor);
-    }
-  } catch {
-    return undefined;
-  }
 }
 
 function readFile(root: string, path: string, maxBytes: number): Uint8Array {

@@ -1,10 +1,11 @@
 // What must still be so for a kept result to be the one that a new run would give.
 
 import { sha256 } from '../../core/digest.ts';
-import { noteUnrepeatable, type Recording } from '../../core/recording.ts';
+import type { Recording, Reply } from '../../core/recording.ts';
 import { ABSENT, stampHolds } from '../../core/stamp.ts';
-import { digestOfAnswer, type Question } from '../../system/git/answers.ts';
+import { type Question, replyOf } from '../../system/git/answers.ts';
 import { Git } from '../../system/git/git.ts';
+import type { Changes, Leeway } from './harmless.ts';
 
 export interface Conditions {
   /** In milliseconds. */
@@ -15,10 +16,11 @@ export interface Conditions {
   values: string;
   paths: string[];
   stamps: string[];
-  answers: [question: string, digest: string][];
+  answers: [question: string, reply: Reply][];
+  leeway: Leeway | undefined;
 }
 
-export function conditionsOf(recording: Recording, started: Date): Conditions {
+export function conditionsOf(recording: Recording, started: Date, leeway: Leeway | undefined): Conditions {
   return {
     from: started.getTime(),
     until: Math.min(recording.until, new Date(started).setHours(24, 0, 0, 0)),
@@ -27,28 +29,44 @@ export function conditionsOf(recording: Recording, started: Date): Conditions {
     paths: [...recording.stamps.keys()],
     stamps: [...recording.stamps.values()],
     answers: [...recording.answers],
+    leeway,
   };
 }
 
-export async function conditionsHold(conditions: Conditions, env: NodeJS.ProcessEnv): Promise<boolean> {
-  const { from, until, variables, values, paths, stamps, answers } = conditions;
+export async function conditionsHold(
+  conditions: Conditions,
+  env: NodeJS.ProcessEnv,
+  judged: Pick<Changes, 'staged' | 'base'>,
+): Promise<boolean> {
+  const { from, until, variables, values, paths, stamps, answers, leeway } = conditions;
   const now = Date.now();
   if (now < from || now >= until || digestOfValues(variables.map((name) => env[name])) !== values) return false;
-  const verdicts = answers.map(async ([question, digest]) => {
+  const asked = answers.map(async ([question, then]) => {
     const { folder, args, ...options }: Question = JSON.parse(question);
-    const answer = await new Git(folder, env).run(args, options);
-    // Another check that is being recorded just now has taken this question for its own.
-    noteUnrepeatable();
-    return digestOfAnswer(answer) === digest;
+    return { then, now: replyOf(args, await new Git(folder, env).unrecorded().run(args, options)) };
   });
   // Git is at work meanwhile.
-  const isUntouched = paths.every((path, at) => stampHolds(path, stamps[at] ?? ''));
-  return (await Promise.all(verdicts)).every(Boolean) && isUntouched;
+  const files = paths.filter((path, at) => !stampHolds(path, stamps[at] ?? ''));
+  const searched = new Set(files.length > 0 ? leeway?.searched.map(([file]) => file) : []);
+  if (!files.every((file) => searched.has(file))) return false;
+  const moved = (await Promise.all(asked)).filter(({ then, now }) => then.whole !== now.whole);
+  if (files.length + moved.length === 0 && !judged.base) return true;
+
+  if (!leeway || moved.some(({ then, now }) => then.shape !== now.shape)) return false;
+  const commits = moved.flatMap(({ then, now }) =>
+    then.commits.map((id, at): [string, string] => [id, now.commits[at] ?? '']),
+  );
+  return (await import('./harmless.ts')).areHarmless(leeway, { files, commits, ...judged }, env);
 }
 
 /** What is stored as it stands, and may come from the text of a file: a hook's program, say, that was looked for on PATH. */
-export function wordsIn({ variables, paths, stamps, answers }: Conditions): string[] {
-  return [...variables, ...paths.filter((_, at) => stamps[at] === ABSENT), ...answers.map(([question]) => question)];
+export function wordsIn({ variables, paths, stamps, answers, leeway }: Conditions): string[] {
+  return [
+    ...variables,
+    ...(leeway?.named ?? []),
+    ...paths.filter((_, at) => stamps[at] === ABSENT),
+    ...answers.map(([question]) => question),
+  ];
 }
 
 function digestOfValues(values: (string | undefined)[]): string {

@@ -6,13 +6,14 @@ import { Recording, recorded, watchedEnvironment, watchedTime } from '../../core
 import { StateStore } from '../../core/state.ts';
 import type { CheckOptions } from '../check.ts';
 import type { Examination } from '../examine.ts';
+import type { Project } from '../project.ts';
 import { type Conditions, conditionsHold, conditionsOf, wordsIn } from './conditions.ts';
 
 /** Set by the build. Without it, nothing watches `node:fs`, so nothing can be kept. */
 declare const BUILD_ID: string | undefined;
 
 const PREFIX = 'check-';
-const VERSION = 1;
+const VERSION = 2;
 const LIMITS = { entries: 200, bytes: 64 * 1024 * 1024 };
 
 interface Entry<Answer> {
@@ -32,21 +33,24 @@ export interface Presentation<Answer> {
 }
 
 export async function keptCheck<Answer>(options: CheckOptions, presentation: Presentation<Answer>): Promise<Answer> {
-  const { env = process.env, onProgress, onNotice, ...settings } = options;
+  const { env = process.env, onProgress, onNotice, base, ...settings } = options;
   // The transcripts that `user` brings change all the time.
   if (typeof BUILD_ID === 'undefined' || settings.user || !Object.values(settings).every(fitsInKey))
     return (await run(options, presentation)).answer;
   const cache = new Cache(StateStore.open(env));
-  const name = PREFIX + digestOf(JSON.stringify([VERSION, BUILD_ID, settings, ofProcess(), presentation.key]));
+  const name = PREFIX + digestOf(JSON.stringify([VERSION, BUILD_ID, settings, !base, ofProcess(), presentation.key]));
   const stored = cache.read(name);
   const kept: Entry<Answer> | undefined = stored && JSON.parse(stored.toString());
-  if (kept && (await conditionsHold(kept.conditions, env))) return kept.answer;
+  if (kept && (await conditionsHold(kept.conditions, env, options))) return kept.answer;
 
   const [recording, started] = [new Recording(), new Date()];
   const watched = { ...options, env: watchedEnvironment(env, recording), now: options.now ?? watchedTime(started) };
-  const { answer, hasFailed } = await recorded(recording, () => run(watched, presentation));
+  const { answer, hasFailed, leeway } = await recorded(recording, async () => {
+    const [done, { leewayOf }] = await Promise.all([run(watched, presentation), import('./leeway.ts')]);
+    return { ...done, leeway: recording.isComplete ? await leewayOf(done.project, recording, base) : undefined };
+  });
   if (options.now) recording.until = Number.POSITIVE_INFINITY;
-  const entry: Entry<Answer> = { conditions: conditionsOf(recording, started), answer };
+  const entry: Entry<Answer> = { conditions: conditionsOf(recording, started, leeway), answer };
   if (recording.isComplete && !hasFailed && !(await mayHoldSecret(entry))) {
     cache.write(name, Buffer.from(JSON.stringify(entry)));
     cache.limit(PREFIX, LIMITS);
@@ -62,12 +66,12 @@ export function forgetKeptChecks(state: StateStore): void {
 async function run<Answer>(
   options: CheckOptions,
   { load }: Presentation<Answer>,
-): Promise<{ answer: Answer; hasFailed: boolean }> {
+): Promise<{ answer: Answer; hasFailed: boolean; project: Project }> {
   const { openAndExamine } = await import('../check.ts');
   // The check is started first, so that the rest loads while git is at work.
   const [examination, present] = await Promise.all([openAndExamine(options), load(options)]);
   const hasFailed = examination.report.checks.some(({ status }) => status === 'failed');
-  return { answer: await present(examination), hasFailed };
+  return { answer: await present(examination), hasFailed, project: examination.project };
 }
 
 /** JSON would lose what a map or a function stands for. */

@@ -148,6 +148,10 @@ export function isDefinition(role: Role | undefined): boolean {
 /** The source of a pattern for what comes before the name of a function with a keyword, Go's receiver included. */
 export const FUNCTION_OPENING = String.raw`\b(?:def|function|func|fn|fun)\s+(?:\([^()\n]*\)\s*)?`;
 
+export function functionsIn(text: string): string[] {
+  return Array.from(text.matchAll(new RegExp(String.raw`${FUNCTION_OPENING}(\w+)`, 'g')), ([, name = '']) => name);
+}
+
 /** The text between the brackets of each definition of a function. */
 export function signaturesOf(text: string, name: string): string[] {
   const openings = text.matchAll(new RegExp(String.raw`${FUNCTION_OPENING}${literal(name)}\s*\(`, 'g'));

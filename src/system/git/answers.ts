@@ -1,13 +1,16 @@
 // Which of git's answers a kept result has to ask for again.
 
 import { sha256 } from '../../core/digest.ts';
-import { isRecording, noteAnswer, noteUnrepeatable } from '../../core/recording.ts';
+import { isRecording, noteAnswer, noteUnrepeatable, type Reply } from '../../core/recording.ts';
 
 /** Given only ids, these give the same answer on every day. */
 const OF_OBJECTS = /^(?:cat-file|diff-tree|log|ls-tree|merge-base)$/;
 /** These only read, and their answers can change at any time. */
 const OF_STATE = /^(?:diff-index|for-each-ref|ls-files|rev-parse|config (?:-z )?--(?:list|get-regexp))(?: |$)/;
 const STARTS_WITH_ID = /^\^?[0-9a-f]{40,}(?:\.\.[0-9a-f]{40,})?(?:$|[ ^:])/;
+const COMMIT_IDS = /^[0-9a-f]{40,}$/gm;
+/** Those of plain files. A link's stands for its target. */
+const BLOB_IDS = / (?<=100\d{3} )[0-9a-f]{40,}(?= \d\t)/g;
 const NAMES_REFS = /^--(?:all|branches|glob|reflog|remotes|tags|walk-reflogs)/;
 
 export interface Question {
@@ -38,15 +41,22 @@ export function noteRun(folder: string, args: string[], { input, env, settings }
   if (!isReading || !isPlain) noteUnrepeatable();
   // A failure may pass, so it is tried again too.
   else if (answer.status !== 0 || !namesOnlyIds(args, question.input))
-    noteAnswer(JSON.stringify(question), digestOfAnswer(answer));
+    noteAnswer(JSON.stringify(question), replyOf(args, answer));
 }
 
 export function noteDialogue(args: string[], input: string, isAnswered: boolean): void {
   if (isRecording() && !(isAnswered && namesOnlyIds(args, input))) noteUnrepeatable();
 }
 
-export function digestOfAnswer({ status, stdout, complaint }: Answer): string {
-  return sha256(`${status} ${complaint} ${sha256(stdout)}`);
+export function replyOf([command]: string[], { status, stdout, complaint }: Answer): Reply {
+  const text = `${status} ${complaint}\n${stdout.toString('latin1')}`;
+  const ids = command === 'rev-parse' ? COMMIT_IDS : command === 'ls-files' ? BLOB_IDS : undefined;
+  const whole = sha256(text);
+  return {
+    whole,
+    shape: ids ? sha256(text.replace(ids, '')) : whole,
+    commits: (ids === COMMIT_IDS && text.match(ids)) || [],
+  };
 }
 
 function namesOnlyIds([command = '', ...args]: string[], input = ''): boolean {

@@ -1,15 +1,21 @@
 import { createHash } from 'node:crypto';
+import type { Past } from '../../core/history.ts';
+import { memoByName } from '../../core/memo.ts';
+import { noteNamed, searching } from '../../core/recording.ts';
 import type { Snapshot } from '../../core/snapshot/snapshot.ts';
 
 const MAX_BYTES = 8 * 1024 * 1024;
 
 /**
- * Which of `paths` a commit has with other content than the snapshot. Asking git to compare the working tree would run
+ * Tells which of some paths a commit has with other content than the snapshot. Asking git to compare the working tree would run
  * the repository's filters, so the ids are worked out here.
  */
-export function editedFiles(committed: ReadonlyMap<string, string>, snapshot: Snapshot, paths: string[]): string[] {
-  const wanted = new Set(paths);
-  return [...committed].filter(([path, id]) => wanted.has(path) && !hasId(snapshot, path, id)).map(([path]) => path);
+export function editedFiles(committed: ReadonlyMap<string, string>, snapshot: Snapshot): Past['edited'] {
+  const isEdited = memoByName((path) => !hasId(snapshot, path, committed.get(path) ?? ''));
+  return async (paths) => {
+    for (const path of paths) noteNamed(path);
+    return paths.filter((path) => committed.has(path) && isEdited(path));
+  };
 }
 
 /** The files that both snapshots have, with other content. */
@@ -17,8 +23,11 @@ export async function editedSince(base: Snapshot, snapshot: Snapshot): Promise<s
   const edited: string[] = [];
   for (const path of snapshot.paths.files) {
     if (!base.paths.hasFile(path) || [base, snapshot].some((one) => one.entry(path)?.kind !== 'file')) continue;
-    const id = base.idOf?.(path);
-    if (!(id === undefined ? await haveSameBytes(base, snapshot, path) : hasId(snapshot, path, id))) edited.push(path);
+    const isSame = searching(() => {
+      const id = base.idOf?.(path);
+      return id === undefined ? haveSameBytes(base, snapshot, path) : hasId(snapshot, path, id);
+    });
+    if (isSame !== true && !(await isSame)) edited.push(path);
   }
   return edited;
 }

@@ -37,11 +37,18 @@ export interface RunOptions {
 export class Git {
   readonly folder: string;
   private readonly env: NodeJS.ProcessEnv;
+  private isRecorded = true;
 
   constructor(folder: string, env: NodeJS.ProcessEnv = process.env) {
     this.folder = folder;
     // What the environment does to git shows in git's answers.
     this.env = unrecorded(() => ownEnvironment(env));
+  }
+
+  /** For questions that no kept result depends on. */
+  unrecorded(): this {
+    this.isRecorded = false;
+    return this;
   }
 
   async output(args: string[], options?: RunOptions): Promise<Buffer> {
@@ -74,7 +81,7 @@ export class Git {
       stdout: spool === undefined ? Buffer.concat(stdout) : drainSpool(spool),
       complaint: startFailure ?? complaintIn(Buffer.concat(stderr).toString()),
     };
-    noteRun(this.folder, args, { input, env, settings }, result);
+    if (this.isRecorded) noteRun(this.folder, args, { input, env, settings }, result);
     return result;
   }
 
@@ -83,7 +90,7 @@ export class Git {
     return async (input, isWhole) => {
       let isAnswered = false;
       const output = await ask(input, (soFar) => (isAnswered = isWhole(soFar)));
-      noteDialogue(args, input, isAnswered);
+      if (this.isRecorded) noteDialogue(args, input, isAnswered);
       return output;
     };
   }

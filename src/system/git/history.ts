@@ -1,6 +1,7 @@
 import type { Change, History, Past } from '../../core/history.ts';
 import { lazy, memoByName } from '../../core/memo.ts';
 import { childOf } from '../../core/paths.ts';
+import { noteEveryCommit, noteTraced } from '../../core/recording.ts';
 import { PathIndex } from '../../core/snapshot/path-index.ts';
 import type { Snapshot } from '../../core/snapshot/snapshot.ts';
 import { branchCommit } from './branch-commit.ts';
@@ -33,17 +34,20 @@ export function gitHistory(ancestry: Ancestry, snapshot: Snapshot, base?: Snapsh
     gap: async () => (await ancestry.log).gap,
     past,
     mainline: lazy(async () => {
+      noteEveryCommit();
       const format = ['-z', '--format=%H %ct %s', '--encoding=UTF-8', '--no-notes'];
       const { stdout } = await ancestry.git.run(['log', '--first-parent', ...format, ancestry.tip, '--']);
       return records(stdout).map(parseCommit);
     }),
     async commitSinceBase(path, words) {
       const { git, tip, head = tip } = ancestry;
+      noteTraced(path);
       return head === tip ? undefined : branchCommit(git, { base: tip, head }, snapshot, path, words);
     },
     changesSinceBase: lazy(async () => {
       const { git, tip, head = tip } = ancestry;
       if (head === tip) return [];
+      noteEveryCommit();
       const log = new CommitLog((await runLog(git, [head, `^${tip}`])).stdout);
       return [...pastOf(ancestry, log, snapshot, await past()).commits()];
     }),
@@ -55,6 +59,7 @@ export function gitHistory(ancestry: Ancestry, snapshot: Snapshot, base?: Snapsh
       return new Set(refs.flatMap(([, , name = '']) => (name === current || name === 'HEAD' ? [] : name)));
     }),
     async wasExecutable(path) {
+      noteTraced(path);
       const args = ['log', ...PLAIN_DIFF, '--follow', '--raw', '--format=', ancestry.tip, '--', path];
       return records((await ancestry.git.run(args)).stdout).some((record) => /^\n?:\d+ 100755 /.test(record));
     },
@@ -74,10 +79,7 @@ function changesSinceTip({ git, tip }: Ancestry, snapshot: Snapshot): () => Prom
       list: (folder) => treeReader(git)(`${tip}:${folder}`),
       edited: [],
     };
-    return {
-      uncommitted: uncommittedChange(start, snapshot),
-      edited: async (paths) => editedFiles(ids, snapshot, paths),
-    };
+    return { uncommitted: uncommittedChange(start, snapshot), edited: editedFiles(ids, snapshot) };
   };
 }
 
@@ -134,6 +136,7 @@ export function noHistory(reason: string): History {
     gone: new PathIndex([]),
     removalsOf: async () => new Map(),
     changesTo: () => [],
+    arrivalOf: () => uncommitted,
     lastChanges: () => new Map(),
     changeAt: () => uncommitted,
     commits: () => [],
@@ -164,6 +167,13 @@ function pastOf({ git, tip }: Ancestry, log: CommitLog, snapshot: Snapshot, { un
     changes.set(index, change);
     return change;
   };
+
+  const changesTo = memoByName((path) => log.touching(path).map(changeAt));
+  const lastChanges = lazy(() => log.lastChanges());
+
+  function* newestFirst(): Iterable<Change> {
+    for (let index = 0; index < log.length; index++) yield changeAt(index);
+  }
 
   async function filesIn(revision: string, folder: string): Promise<string[]> {
     const paths = (await readTree(`${revision}:${folder}`)).map((name) => childOf(folder, name));
@@ -208,11 +218,19 @@ function pastOf({ git, tip }: Ancestry, log: CommitLog, snapshot: Snapshot, { un
     gone: new PathIndex([...removed, ...[...log.lastDeletion.keys()].filter(isGone)]),
     uncommitted,
     edited,
-    changesTo: memoByName((path) => log.touching(path).map(changeAt)),
-    lastChanges: lazy(() => log.lastChanges()),
+    changesTo(path) {
+      noteTraced(path);
+      return changesTo(path);
+    },
+    arrivalOf: (path) => changesTo(path).at(-1) ?? uncommitted,
+    lastChanges() {
+      noteEveryCommit();
+      return lastChanges();
+    },
     changeAt: (age) => (age === 0 ? uncommitted : changeAt(age - 1)),
-    *commits() {
-      for (let index = 0; index < log.length; index++) yield changeAt(index);
+    commits() {
+      noteEveryCommit();
+      return newestFirst();
     },
     async removalsOf(files) {
       const removals = new Map<string, Change>();

@@ -1,5 +1,6 @@
 import { hash } from 'node:crypto';
 import { UserError } from '../../core/errors.ts';
+import { noteNamed } from '../../core/recording.ts';
 import { PathIndex } from '../../core/snapshot/path-index.ts';
 import { type Entry, fileTooLarge, type Snapshot } from '../../core/snapshot/snapshot.ts';
 import { type Git, PLAIN_DIFF, records } from './git.ts';
@@ -81,12 +82,16 @@ async function storedSnapshot(git: Git, stored: Map<string, Stored>): Promise<Sn
       return target ? { kind: 'link', target: target.toString() } : { kind: 'opaque' };
     },
     list: (folder) => [...paths.children(folder)],
-    idOf: (path) => (stored.get(path)?.mode === LINK_MODE ? undefined : stored.get(path)?.id),
+    idOf(path) {
+      noteNamed(path);
+      return stored.get(path)?.mode === LINK_MODE ? undefined : stored.get(path)?.id;
+    },
     modeOf(path) {
       const mode = stored.get(path)?.mode;
       return mode === undefined ? undefined : Number.parseInt(mode, 8) & 0o777;
     },
     async read(path, maxBytes) {
+      noteNamed(path);
       const { id, bytes: given } = stored.get(path) ?? {};
       const bytes = id === undefined ? given : await readBlob(id);
       if (!bytes) {

@@ -2,6 +2,7 @@ import { groupBy } from '../../core/collections.ts';
 import type { Change, Rename } from '../../core/history.ts';
 import { lazy, memoByName } from '../../core/memo.ts';
 import { extensionOf, isInside, nameOf } from '../../core/paths.ts';
+import { noteNamed, noteTraced } from '../../core/recording.ts';
 import type { Snapshot } from '../../core/snapshot/snapshot.ts';
 
 const MAX_BYTES = 10 * 1024 * 1024;
@@ -24,10 +25,10 @@ export function contentIn(snapshot: Snapshot): Change['readAfter'] {
 }
 
 /** Git pairs only what is staged, and staging would write. So a plain `mv` is recognised here. */
-export function uncommittedChange({ files, read: readBefore, list, edited }: Start, snapshot: Snapshot): Change {
+export function uncommittedChange({ files, read, list, edited }: Start, snapshot: Snapshot): Change {
   const removed = [...files].filter((path) => !snapshot.paths.hasFile(path));
   const added = snapshot.paths.files.filter((path) => !files.has(path));
-  const readAfter = contentIn(snapshot);
+  const [readBefore, readAfter] = [noted(noteTraced, read), noted(noteNamed, contentIn(snapshot))];
 
   const renames = lazy(async () => {
     const keyOf = removed.length * added.length <= MAX_PAIRS ? extensionOf : nameOf;
@@ -57,6 +58,14 @@ export function uncommittedChange({ files, read: readBefore, list, edited }: Sta
     readAfter,
     listBefore: list,
     listAfter: async (folder) => snapshot.paths.namesIn(folder),
+  };
+}
+
+/** A search may have read the file first, so the reading itself is not enough to note. */
+function noted(note: (path: string) => void, read: Change['readAfter']): Change['readAfter'] {
+  return (path) => {
+    note(path);
+    return read(path);
   };
 }
 

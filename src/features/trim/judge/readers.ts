@@ -1,6 +1,6 @@
 // The other files that name an instruction file, and what they rely on in it.
 
-import { readSource, sourceBytes } from '../../../claims/symbols/presence.ts';
+import { readSource } from '../../../claims/symbols/presence.ts';
 import type { CheckContext } from '../../../core/check.ts';
 import { memo } from '../../../core/memo.ts';
 import { OWN_FOLDER } from '../../../core/own-folder.ts';
@@ -9,6 +9,7 @@ import { literal } from '../../../core/text/pattern.ts';
 import { isMarkdown } from '../../../documents/document.ts';
 import { isForeign } from '../../../documents/provenance.ts';
 import { isInComment } from '../../../formats/source/comments.ts';
+import { sourceBytes } from '../../../formats/source/source-bytes.ts';
 
 export interface Mentioner {
   path: string;
