@@ -33,7 +33,12 @@ export class Recording {
   readonly named = new Set<string>();
   /** Those whose history was asked for. With a final `/`, all in that folder. */
   readonly traced = new Set<string>();
-  readonly sought = { words: new Map<string, string>(), texts: new Set<string>(), functions: new Set<string>(), subcommands: false };
+  readonly sought = {
+    words: new Map<string, string>(),
+    texts: new Set<string>(),
+    functions: new Set<string>(),
+    subcommands: false,
+  };
   /** The work looked at commits whatever files they changed, as for their subjects. */
   needsEveryCommit = false;
   /** Questions to git that have to be asked again, with their answers. */
@@ -166,13 +171,14 @@ export function watchedEnvironment(env: NodeJS.ProcessEnv, recording: Recording)
   });
 }
 
-/** No result is kept past midnight, so asking for the day is free. */
+/** Asking for the day ends a result at midnight. */
 export function watchedTime(now: Date): Date {
   return new Proxy(now, {
     get(target, name) {
       const member: unknown = Reflect.get(target, name);
       if (typeof member !== 'function') return member;
       if (name !== 'getFullYear' && name !== 'getMonth' && name !== 'getDate') noteUnrepeatable();
+      noteDeadline(new Date(target).setHours(24, 0, 0, 0));
       return member.bind(target);
     },
   });

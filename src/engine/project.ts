@@ -10,12 +10,14 @@ import { lazy } from '../core/memo.ts';
 import { HOME } from '../core/paths.ts';
 import type { Roots } from '../core/plan/plan.ts';
 import { loadPolicy } from '../core/policy/load.ts';
+import { noteUnrepeatable } from '../core/recording.ts';
 import { withHome } from '../core/snapshot/home.ts';
 import { locate } from '../core/snapshot/locate.ts';
 import type { Snapshot } from '../core/snapshot/snapshot.ts';
 import { type Unsaved, withUnsaved } from '../core/snapshot/unsaved.ts';
 import { walkWorkingTree, workingTree } from '../core/snapshot/working-tree.ts';
 import { StateStore } from '../core/state.ts';
+import type { Personal } from '../core/usage.ts';
 import { INSTRUCTION_FILES } from '../formats/hosts/agent-files.ts';
 import { gitHistory, noHistory } from '../system/git/history.ts';
 import { readLog } from '../system/git/log-cache.ts';
@@ -122,7 +124,7 @@ export async function openProject(options: ProjectOptions): Promise<Project> {
     ...outsideWorld(root, isWorkingTree ? current.snapshot : undefined, policy, options),
     machine: thisMachine(root, env ?? process.env),
     kept: new KeptValues(new Cache(StateStore.open(env)), root),
-    personal: options.user ? lazy(() => extensions().personal(root, env ?? process.env)) : undefined,
+    personal: options.user ? lazy(() => openPersonal(root, env)) : undefined,
     ignored: { instructions: views.ignored ?? [], areChecked: options.withIgnored === true && !views.base },
     userFiles: listUserFiles(roots, root, env),
     scope: { paths, docs: options.docs === true, named: options.only ?? [] },
@@ -142,6 +144,12 @@ export async function openProject(options: ProjectOptions): Promise<Project> {
       return { ...mounted(then.current), ...shared, now: new Date(time * 1000) };
     },
   };
+}
+
+function openPersonal(root: string, env: NodeJS.ProcessEnv = process.env): Promise<Personal> {
+  // Transcripts change all the time.
+  noteUnrepeatable();
+  return extensions().personal(root, env);
 }
 
 function plainFolder(root: string, reason: string, { at, since, staged, unsaved }: ProjectOptions): Views {
@@ -176,7 +184,13 @@ async function inRepository(repository: Repository, options: ProjectOptions): Pr
   const ancestry =
     last === undefined
       ? undefined
-      : { git, tip: last, head: tip, log: readLog(repository, last, new Cache(StateStore.open(env))) };
+      : {
+          git,
+          tip: last,
+          head: tip,
+          differing: base?.differing,
+          log: readLog(repository, last, new Cache(StateStore.open(env))),
+        };
   const historyOf = (files: Snapshot, start?: Snapshot): History =>
     ancestry ? gitHistory(ancestry, files, start) : noHistory('this repository has no commit yet');
 

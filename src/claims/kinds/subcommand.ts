@@ -1,8 +1,8 @@
 import type { CheckContext } from '../../core/check.ts';
-import { noteSought } from '../../core/recording.ts';
 import { sole } from '../../core/collections.ts';
 import type { Change } from '../../core/history.ts';
 import { memo, memoByName } from '../../core/memo.ts';
+import { noteSought } from '../../core/recording.ts';
 import { isCopyable } from '../../documents/document.ts';
 import { lettersOf } from '../../documents/names.ts';
 import { registeringLines, type Subcommand } from '../../formats/source/subcommands.ts';

@@ -108,9 +108,7 @@ export async function gatherFacts(context: CheckContext, past: Past, missing: Mi
       [snapshot.paths, past.gone].some((index) => index.hasFolder(childOf(base, tail.split('/')[0] ?? ''))),
     ),
     ignored,
-    laterNamesakes: former
-      ? namesakes.filter((path) => past.arrivalOf(path).age < former.removal.age)
-      : [],
+    laterNamesakes: former ? namesakes.filter((path) => past.arrivalOf(path).age < former.removal.age) : [],
     cues: cuesOfStructure(missing),
     isAmongStrangers: () => isAmongStrangers(snapshot.paths, past.gone, missing),
   };

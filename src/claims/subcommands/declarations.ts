@@ -1,8 +1,8 @@
 import type { CheckContext } from '../../core/check.ts';
-import { noteSought, searching } from '../../core/recording.ts';
 import { groupBy } from '../../core/collections.ts';
 import { memo, memoByName } from '../../core/memo.ts';
 import { parentOf, stemOf } from '../../core/paths.ts';
+import { noteSought, searching } from '../../core/recording.ts';
 import { lettersOf, wordsOfName } from '../../documents/names.ts';
 import { type Subcommand, subcommandsIn } from '../../formats/source/subcommands.ts';
 import type { World } from '../engine/world.ts';

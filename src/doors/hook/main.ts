@@ -7,7 +7,7 @@ import { messageOf } from '../../core/errors.ts';
 import { connectFeatures } from '../extensions.ts';
 import { answerText, readSession } from './protocol.ts';
 import { type Answer, complaintOf, type Session, SILENCE } from './session/session.ts';
-import { SessionMemory } from './turn/checkpoint.ts';
+import { lookAt, SessionMemory } from './turn/checkpoint.ts';
 import { beginTurn, quickStop } from './turn/turn.ts';
 import { askWorker, serveAsWorker, WORKER_FLAG } from './worker.ts';
 
@@ -57,16 +57,26 @@ async function answerTo(session: Session): Promise<Answer> {
     case 'prompt':
       return quietly(beginTurn(session, env));
     case 'stop':
-      return (await quietly(quickStop(session, env))) ?? askWorker(session).catch(() => SILENCE);
+      return (await quietly(stopWithoutChecks(session))) ?? askWorker(session).catch(() => SILENCE);
     default:
       new SessionMemory(session, env).forget();
       return askWorker(session).catch(complaintOf);
   }
 }
 
+/** Undefined if the checks would have to run. */
+async function stopWithoutChecks(session: Session): Promise<Answer | undefined> {
+  const { env } = process;
+  const seen = await lookAt(session.cwd, env);
+  if (!seen) return SILENCE;
+  return (
+    (await quickStop(session, env, seen)) ?? (await import('./turn/stop.ts')).judgeTurnAsBefore(session, env, seen)
+  );
+}
+
 async function greet(session: Session): Promise<Answer> {
   const { quickStart } = await import('./session/start.ts');
-  return quickStart(session, process.env) ?? askWorker(session);
+  return (await quickStart(session, process.env)) ?? askWorker(session);
 }
 
 // A host that has stopped listening is no fault of ours.

@@ -23,7 +23,7 @@ export interface Conditions {
 export function conditionsOf(recording: Recording, started: Date, leeway: Leeway | undefined): Conditions {
   return {
     from: started.getTime(),
-    until: Math.min(recording.until, new Date(started).setHours(24, 0, 0, 0)),
+    until: recording.until,
     variables: [...recording.variables.keys()],
     values: digestOfValues([...recording.variables.values()]),
     paths: [...recording.stamps.keys()],

@@ -25,6 +25,8 @@ interface Entry<Answer> {
 export interface Presentation<Answer> {
   /** All that the answer depends on besides the check, such as its format and the width of the terminal. */
   key: unknown;
+  /** For how many days of the calendar it may serve, by default one. */
+  days?: number;
   /**
    * Called only if the check runs, with options whose `env` notes what is read. The answer is stored as JSON, so it must
    * be redacted already.
@@ -33,29 +35,46 @@ export interface Presentation<Answer> {
 }
 
 export async function keptCheck<Answer>(options: CheckOptions, presentation: Presentation<Answer>): Promise<Answer> {
-  const { env = process.env, onProgress, onNotice, base, ...settings } = options;
-  // The transcripts that `user` brings change all the time.
-  if (typeof BUILD_ID === 'undefined' || settings.user || !Object.values(settings).every(fitsInKey))
-    return (await run(options, presentation)).answer;
-  const cache = new Cache(StateStore.open(env));
-  const name = PREFIX + digestOf(JSON.stringify([VERSION, BUILD_ID, settings, !base, ofProcess(), presentation.key]));
-  const stored = cache.read(name);
-  const kept: Entry<Answer> | undefined = stored && JSON.parse(stored.toString());
-  if (kept && (await conditionsHold(kept.conditions, env, options))) return kept.answer;
+  const name = nameOf(options, presentation);
+  if (name === undefined) return (await run(options, presentation)).answer;
+  const kept = await keptAnswer(options, presentation);
+  if (kept !== undefined) return kept;
 
+  const { env = process.env, now, base } = options;
   const [recording, started] = [new Recording(), new Date()];
-  const watched = { ...options, env: watchedEnvironment(env, recording), now: options.now ?? watchedTime(started) };
+  const watched = { ...options, env: watchedEnvironment(env, recording), now: now ?? watchedTime(started) };
   const { answer, hasFailed, leeway } = await recorded(recording, async () => {
     const [done, { leewayOf }] = await Promise.all([run(watched, presentation), import('./leeway.ts')]);
     return { ...done, leeway: recording.isComplete ? await leewayOf(done.project, recording, base) : undefined };
   });
-  if (options.now) recording.until = Number.POSITIVE_INFINITY;
+  if (now) recording.until = Number.POSITIVE_INFINITY;
+  recording.until = Math.min(recording.until, new Date(started).setHours(24 * (presentation.days ?? 1), 0, 0, 0));
   const entry: Entry<Answer> = { conditions: conditionsOf(recording, started, leeway), answer };
-  if (recording.isComplete && !hasFailed && !(await mayHoldSecret(entry))) {
+  const cache = new Cache(StateStore.open(env));
+  // A base is given anew each time, so only an answer with leeway can serve again.
+  if (recording.isComplete && !hasFailed && (leeway || !base) && !(await mayHoldSecret(entry))) {
     cache.write(name, Buffer.from(JSON.stringify(entry)));
     cache.limit(PREFIX, LIMITS);
-  } else if (stored) cache.remove(name);
+  } else cache.remove(name);
   return answer;
+}
+
+/** Undefined if the check would have to run. */
+export async function keptAnswer<Answer>(
+  options: CheckOptions,
+  presentation: Presentation<Answer>,
+): Promise<Answer | undefined> {
+  const { env = process.env } = options;
+  const name = nameOf(options, presentation);
+  const stored = name === undefined ? undefined : new Cache(StateStore.open(env)).read(name);
+  const kept: Entry<Answer> | undefined = stored && JSON.parse(stored.toString());
+  return kept && (await conditionsHold(kept.conditions, env, options)) ? kept.answer : undefined;
+}
+
+function nameOf(options: CheckOptions, { key }: Presentation<unknown>): string | undefined {
+  const { env, onProgress, onNotice, base, ...settings } = options;
+  if (typeof BUILD_ID === 'undefined' || !Object.values(settings).every(fitsInKey)) return undefined;
+  return PREFIX + digestOf(JSON.stringify([VERSION, BUILD_ID, settings, !base, ofProcess(), key]));
 }
 
 /** Those of all projects, since an entry's name does not tell whose lines it quotes. */

@@ -9,6 +9,7 @@ export { findSkill, named, openSkillReport, type SkillReport, type SkillReportOp
 export { exportOf } from './team.ts';
 export { mayBeHeldUnseen } from './usage/elsewhere.ts';
 export { type Facts, type SkillFacts, type Terms, watchedIn } from './usage/facts.ts';
+export { gatherFacts } from './usage/gather.ts';
 export { type ArchivedSkill, archivedSkills } from './usage/inventory.ts';
 export { hasLost, isArchivable, isShared, type Judged, review } from './usage/review.ts';
 export { indexLines } from './usage/skill-index.ts';

@@ -1,7 +1,7 @@
 import { UserError } from '../../core/errors.ts';
 import { nearestWord } from '../../core/policy/spelling.ts';
 import { amount } from '../../core/text/phrases.ts';
-import { openToRead, openToWrite, type Project, type ProjectOptions } from '../../engine/project.ts';
+import { openToRead, openToWrite, type Project } from '../../engine/project.ts';
 import { lossNotes } from './intake.ts';
 import { ThisUser } from './personal.ts';
 import { recordScan } from './record-scan.ts';
@@ -10,7 +10,7 @@ import { type Facts, watchedIn } from './usage/facts.ts';
 import { gatherFacts } from './usage/gather.ts';
 import { type Judged, type Review, review } from './usage/review.ts';
 
-export interface SkillReportOptions extends Pick<ProjectOptions, 'watch'> {
+export interface SkillReportOptions {
   cwd: string;
   env: NodeJS.ProcessEnv;
   now?: Date;
@@ -29,15 +29,8 @@ export interface SkillReport extends Review {
 }
 
 /** Takes in the new evidence, and judges every skill. */
-export async function openSkillReport({
-  cwd,
-  env,
-  now,
-  watch,
-  evidence,
-  writes,
-}: SkillReportOptions): Promise<SkillReport> {
-  const options = { cwd, env, now, watch, user: true, withIgnored: true };
+export async function openSkillReport({ cwd, env, now, evidence, writes }: SkillReportOptions): Promise<SkillReport> {
+  const options = { cwd, env, now, user: true, withIgnored: true };
   const { project, notes } = await (writes ? openToWrite : openToRead)(options);
   const user = new ThisUser(project.root, env);
   const facts = await gatherFacts(project.context, user);

@@ -19,10 +19,10 @@ export function editedFiles(committed: ReadonlyMap<string, string>, snapshot: Sn
 }
 
 /** The files that both snapshots have, with other content. */
-export async function editedSince(base: Snapshot, snapshot: Snapshot): Promise<string[]> {
+export async function editedSince(base: Snapshot, snapshot: Snapshot, among = snapshot.paths.files): Promise<string[]> {
   const edited: string[] = [];
-  for (const path of snapshot.paths.files) {
-    if (!base.paths.hasFile(path) || [base, snapshot].some((one) => one.entry(path)?.kind !== 'file')) continue;
+  for (const path of among) {
+    if ([base, snapshot].some((one) => !one.paths.hasFile(path) || one.entry(path)?.kind !== 'file')) continue;
     const isSame = searching(() => {
       const id = base.idOf?.(path);
       return id === undefined ? haveSameBytes(base, snapshot, path) : hasId(snapshot, path, id);

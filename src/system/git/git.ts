@@ -8,9 +8,9 @@ import { noteDialogue, noteRun } from './answers.ts';
 import { type Dialogue, dialogueWith } from './dialogue.ts';
 import { FIXED_SETTINGS, ownEnvironment, type Setting, withSettings } from './settings.ts';
 
-/** Commands that write neither an index nor a ref, and so fire no hook. */
+/** Commands that write neither an index nor a ref, and so fire no hook. `GIT_OPTIONAL_LOCKS` sees to that for `status`. */
 const HOOKLESS =
-  /^(?:cat-file|config|diff-index|diff-tree|for-each-ref|log|ls-files|ls-remote|ls-tree|merge-base|rev-parse|symbolic-ref|var)$/;
+  /^(?:cat-file|config|diff-index|diff-tree|for-each-ref|log|ls-files|ls-remote|ls-tree|merge-base|rev-parse|status|symbolic-ref|var)$/;
 
 /** For every command that compares trees: no configured program, and output that no setting reshapes. */
 export const PLAIN_DIFF = ['-z', '--no-textconv', '--no-ext-diff', '--no-color', '--ignore-submodules=none'];

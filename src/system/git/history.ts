@@ -21,6 +21,8 @@ export interface Ancestry {
   log: Promise<Log>;
   /** The last commit of a judged change that starts at the tip. */
   head?: string | undefined;
+  /** If they are known, the only paths that a judged change can have edited. */
+  differing?: string[] | undefined;
 }
 
 /** The past of a snapshot, which may differ from its tip commit. With a `base`, the last change starts from that. */
@@ -88,7 +90,7 @@ async function changesSince(ancestry: Ancestry, base: Snapshot, snapshot: Snapsh
     files: new Set(base.paths.files),
     read: contentIn(base),
     list: async (folder) => base.paths.namesIn(folder),
-    edited: await editedSince(base, snapshot),
+    edited: await editedSince(base, snapshot, ancestry.differing),
   };
   const edited = new Set(start.edited);
   const change = uncommittedChange(start, snapshot);

@@ -1,18 +1,13 @@
-import manifest from '../../../../package.json' with { type: 'json' };
-import { Cache } from '../../../core/cache.ts';
-import { digestOf } from '../../../core/digest.ts';
-import { type Stamps, stampsHold } from '../../../core/snapshot/stamps.ts';
-import { StateStore } from '../../../core/state.ts';
-import { DAY_MS } from '../../../core/time.ts';
+import type { CheckOptions } from '../../../engine/check.ts';
+import { keptAnswer, keptCheck, type Presentation } from '../../../engine/kept/kept-check.ts';
 import type { Facts } from '../../../features/skills/index.ts';
 import type { Rule } from '../../../formats/harness-md/rules.ts';
 import type { Session } from './session.ts';
 
-/** Stamps do not see everything, such as a fetch that completes a shallow clone. */
-const KEPT_MS = 3 * DAY_MS;
-const VARIABLES = /^(?:HOME|USERPROFILE|CLAUDE_CONFIG_DIR|CODEX_HOME|AUTOHARNESS_.*)$/;
+/** The briefing that a session's end prepares should still serve after a weekend. */
+const DAYS = 4;
 
-/** All that a session's start needs from the files. It is kept for as long as they do not change. */
+/** All that a session's start needs from the files. It is kept like the report of a check. */
 export interface Briefing {
   root: string;
   facts: Facts;
@@ -27,20 +22,23 @@ export interface Briefing {
   rules: Pick<Rule, 'name' | 'key' | 'isEnabled' | 'frequency' | 'enforcement'>[];
 }
 
-export function keptBriefing(session: Session, env: NodeJS.ProcessEnv): Briefing | undefined {
-  const bytes = new Cache(StateStore.open(env)).read(nameFor(session, env));
-  if (!bytes) return undefined;
-  const { time, stamps, briefing }: { time: number; stamps: Stamps; briefing: Briefing } = JSON.parse(bytes.toString());
-  return Math.abs(Date.now() - time) < KEPT_MS && stampsHold(stamps) ? briefing : undefined;
+/** Undefined if the project would have to be checked. */
+export function keptBriefing(session: Session, env: NodeJS.ProcessEnv): Promise<Briefing | undefined> {
+  return keptAnswer(...checkFor(session, env));
 }
 
-export function keepBriefing(session: Session, env: NodeJS.ProcessEnv, briefing: Briefing, stamps: Stamps): void {
-  const bytes = Buffer.from(JSON.stringify({ time: Date.now(), stamps, briefing }));
-  new Cache(StateStore.open(env)).write(nameFor(session, env), bytes);
+export function briefingFor(session: Session, env: NodeJS.ProcessEnv): Promise<Briefing> {
+  return keptCheck(...checkFor(session, env));
 }
 
-function nameFor({ cwd, host }: Session, env: NodeJS.ProcessEnv): string {
-  const variables = Object.entries(env).filter(([name]) => VARIABLES.test(name));
-  const key = JSON.stringify([manifest.version, process.argv[1], cwd, host, variables.sort()]);
-  return `briefing-${digestOf(key)}`;
+function checkFor(session: Session, env: NodeJS.ProcessEnv): [CheckOptions, Presentation<Briefing>] {
+  const { cwd, host, now } = session;
+  const load: Presentation<Briefing>['load'] = async (watched) => {
+    const { briefingOf } = await import('./make-briefing.ts');
+    return (examined) => briefingOf(examined, session, watched.env ?? env);
+  };
+  return [
+    { cwd, env, now: now ? new Date(now) : undefined, user: true, only: ['documentation', 'broken-import'] },
+    { key: ['briefing', host], days: DAYS, load },
+  ];
 }

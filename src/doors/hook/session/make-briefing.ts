@@ -2,24 +2,26 @@ import type { CheckContext } from '../../../core/check.ts';
 import type { Finding } from '../../../core/finding.ts';
 import { harnessOf } from '../../../documents/harness.ts';
 import { Reader } from '../../../documents/reader.ts';
-import { headFilesOf } from '../../../engine/checkouts.ts';
-import { examine } from '../../../engine/examine.ts';
+import type { Examination } from '../../../engine/examine.ts';
 import { onePerPlace } from '../../../engine/findings.ts';
 import { filesLoadedBy } from '../../../features/loading/index.ts';
 import { staleStatement } from '../../../features/review/index.ts';
-import type { SkillReport } from '../../../features/skills/index.ts';
+import { gatherFacts, ThisUser } from '../../../features/skills/index.ts';
 import { rulesIn } from '../../../formats/harness-md/rules.ts';
 import { HOSTS } from '../../../formats/hosts/hosts.ts';
-import { USER_PLACES } from '../../../formats/hosts/user-files.ts';
 import { setAsidePhrases } from '../../../report/wording.ts';
 import { below } from '../../../system/machine.ts';
 import type { Briefing } from './briefing.ts';
 import type { Session } from './session.ts';
 
-export async function briefingOf({ project, facts }: SkillReport, { host, cwd }: Session): Promise<Briefing> {
-  const { root, context } = project;
-  const [examined, loaded] = await Promise.all([
-    examine(project, { only: ['documentation', 'broken-import'] }),
+export async function briefingOf(
+  examined: Examination,
+  { host, cwd }: Session,
+  env: NodeJS.ProcessEnv,
+): Promise<Briefing> {
+  const { root, context } = examined.project;
+  const [facts, loaded] = await Promise.all([
+    gatherFacts(context, new ThisUser(root, env)),
     filesLoadedBy(context, HOSTS[host], below(root, cwd) ?? ''),
   ]);
   const isLoaded = ({ file }: Finding): boolean => loaded.includes(file);
@@ -62,14 +64,4 @@ async function unscheduledRules(context: CheckContext): Promise<Briefing['rules'
     frequency,
     enforcement,
   }));
-}
-
-/** What was read without the snapshot: git's idea of HEAD, and the folders that the user's files were listed from. */
-export function sourcesBeside({ project: { root, context }, user }: SkillReport): string[] {
-  // Hosts write to their top folders, and to `~/.claude.json`, all the time.
-  const places = USER_PLACES.filter((place) => place !== '~/.claude.json');
-  const folders = context.userFiles.folders.filter(
-    (folder) => /\/memory(?:\/|$)/.test(folder) || places.some((place) => folder.startsWith(`${place}/`)),
-  );
-  return [...headFilesOf(root), ...[...places, ...folders].map((path) => user.absolute(path))];
 }

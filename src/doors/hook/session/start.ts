@@ -25,8 +25,8 @@ const MOST_QUICK_BYTES = 32 * 1024 * 1024;
 const MOST_NAMED = 5;
 
 /** Undefined if there is more to do than fits in a moment. */
-export function quickStart(session: Session, env: NodeJS.ProcessEnv): Answer | undefined {
-  const briefing = keptBriefing(session, env);
+export async function quickStart(session: Session, env: NodeJS.ProcessEnv): Promise<Answer | undefined> {
+  const briefing = await keptBriefing(session, env);
   if (!briefing) return undefined;
   const user = new ThisUser(briefing.root, env);
   if (user.backlog().bytes > MOST_QUICK_BYTES) return undefined;

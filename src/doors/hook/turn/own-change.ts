@@ -49,7 +49,7 @@ export async function baseOf(git: Git, start: Checkpoint, now: Look): Promise<Ba
       }
     }),
   );
-  return { commit, edits, differing: unique([...touched, ...edits.keys()]) };
+  return { commit, edits, differing: unique([...touched, ...edits.keys()]).sort() };
 }
 
 /** Without a log that leads from the checkpoint to today, no commit is known to be the agent's. */

@@ -1,17 +1,13 @@
-// The slow side of `hook stop`: it runs the gate on the agent's own change.
+// `hook stop` runs the gate on the agent's own change.
 
-import { digestOf } from '../../../core/digest.ts';
-import type { Finding } from '../../../core/finding.ts';
-import { redact } from '../../../core/secrets/redact.ts';
-import { withheldIfUnsafe } from '../../../core/secrets/unknown.ts';
 import { statsIfAny } from '../../../core/stats.ts';
-import { runCheck } from '../../../engine/check.ts';
-import { setAsidePhrases } from '../../../report/wording.ts';
+import { keptAnswer, keptCheck, type Presentation } from '../../../engine/kept/kept-check.ts';
 import { isMerging } from '../../../system/git/status.ts';
 import { type Answer, type Session, SILENCE } from '../session/session.ts';
-import { lookAt, SessionMemory } from './checkpoint.ts';
+import { lookAt, type Seen, SessionMemory } from './checkpoint.ts';
 import { baseOf, checkpointByTime } from './own-change.ts';
 import { nextCheckpoint } from './turn.ts';
+import type { Verdict } from './verdict.ts';
 
 /** The checks that find a reference which no longer holds. */
 const CHECKS = [
@@ -28,23 +24,45 @@ const MOST_NAMED = 10;
 /** An answer that is ready this close to the deadline may not reach the waiting hook. */
 const TIME_TO_ANSWER_MS = 500;
 
+const AS_VERDICT: Presentation<Verdict> = { key: 'turn', load: async () => (await import('./verdict.ts')).verdictOf };
+
 export async function judgeTurn(session: Session, env: NodeJS.ProcessEnv): Promise<Answer> {
+  const seen = await lookAt(session.cwd, env);
+  return (seen && (await judge(session, env, seen, keptCheck))) ?? SILENCE;
+}
+
+/** Undefined if the checks would have to run. */
+export function judgeTurnAsBefore(session: Session, env: NodeJS.ProcessEnv, seen: Seen): Promise<Answer | undefined> {
+  return judge(session, env, seen, keptAnswer);
+}
+
+async function judge(
+  session: Session,
+  env: NodeJS.ProcessEnv,
+  seen: Seen,
+  check: typeof keptAnswer,
+): Promise<Answer | undefined> {
   const memory = new SessionMemory(session, env);
-  const [kept, seen] = [memory.read(), await lookAt(session.cwd, env)];
-  // In an unfinished merge the other side's changes would pass for the agent's. The checkpoint stays until it is over.
-  if (!seen || (await isMerging(seen.git))) return SILENCE;
+  const kept = memory.read();
   const { git, look } = seen;
   const told = kept?.told ?? [];
   const began = kept?.time ?? (session.transcript && statsIfAny(session.transcript)?.birthtimeMs);
   const start = kept?.root === look.root ? kept : await checkpointByTime(git, look, began || undefined);
-  const [base, next] = await Promise.all([baseOf(git, start, look), nextCheckpoint(session, seen, told)]);
-  const report = await runCheck({ cwd: look.root, env, base, only: CHECKS, isConfined: true });
-  const untold = report.findings.filter((finding) => !told.includes(keyOf(finding)));
+  const [base, next, isInMerge] = await Promise.all([
+    baseOf(git, start, look),
+    nextCheckpoint(session, seen, told),
+    isMerging(git),
+  ]);
+  // In an unfinished merge the other side's changes would pass for the agent's. The checkpoint stays until it is over.
+  if (isInMerge) return SILENCE;
+  const verdict = await check({ cwd: look.root, env, base, only: CHECKS, isConfined: true }, AS_VERDICT);
+  if (!verdict) return undefined;
+  const untold = verdict.items.filter(({ key }) => !told.includes(key));
 
   // A later hook has got ahead of this one.
   if (memory.read()?.time !== kept?.time) return SILENCE;
   const isLate = Date.now() > session.deadline - TIME_TO_ANSWER_MS;
-  const answer = { context: linesFor(untold, setAsidePhrases(report)), told: [...told, ...untold.map(keyOf)] };
+  const answer = { context: linesFor({ ...verdict, items: untold }), told: [...told, ...untold.map(({ key }) => key)] };
   if (untold.length > 0 && (session.isContinued || isLate)) {
     memory.write({ ...start, told, isOpen: true, late: isLate ? { look, ...answer } : undefined });
     return SILENCE;
@@ -54,23 +72,12 @@ export async function judgeTurn(session: Session, env: NodeJS.ProcessEnv): Promi
   return isKept && untold.length > 0 ? { ...SILENCE, context: answer.context } : SILENCE;
 }
 
-/** It stays the same when the line is reworded. */
-function keyOf({ check, file, subject }: Finding): string {
-  return digestOf([check, file, subject].join('\0'));
-}
-
-function linesFor(findings: Finding[], setAside: string[]): string[] {
-  const errorsFirst = findings.toSorted((a, b) => Number(b.severity === 'error') - Number(a.severity === 'error'));
-  const items = errorsFirst
-    .slice(0, MOST_NAMED)
-    .map(withheldIfUnsafe)
-    .map(({ file, line, message, severity }) =>
-      redact(`- ${file}:${line}: ${message}${severity === 'error' ? '' : ' (likely)'}`),
-    );
-  const rest = [...(findings.length > items.length ? [`${findings.length - items.length} more`] : []), ...setAside];
+function linesFor({ items, setAside }: Verdict): string[] {
+  const named = items.slice(0, MOST_NAMED).map(({ line }) => line);
+  const rest = [...(items.length > named.length ? [`${items.length - named.length} more`] : []), ...setAside];
   return [
     'harness-gc: changes in this turn have made these instructions stale, and later sessions would believe them.',
-    ...items,
+    ...named,
     ...(rest.length > 0 ? [`Not listed: ${rest.join(', ')}. \`harness-gc check\` shows what is open.`] : []),
     'Bring those lines up to date. If one is still right, or someone else made the change, leave it and tell the user. This is said only once.',
   ];

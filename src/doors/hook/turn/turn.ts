@@ -37,10 +37,9 @@ export async function beginTurn(session: Session, env: NodeJS.ProcessEnv): Promi
 }
 
 /** Undefined if there is a change to judge. Most turns change nothing, and end here. */
-export async function quickStop(session: Session, env: NodeJS.ProcessEnv): Promise<Answer | undefined> {
+export async function quickStop(session: Session, env: NodeJS.ProcessEnv, seen: Seen): Promise<Answer | undefined> {
   const memory = new SessionMemory(session, env);
-  const [kept, seen] = [memory.read(), await lookAt(session.cwd, env)];
-  if (!seen) return SILENCE;
+  const kept = memory.read();
   if (!kept) return undefined;
   if (isUnchanged(kept, seen.look)) {
     if (kept.isOpen) memory.write({ ...kept, isOpen: false });
