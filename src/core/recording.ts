@@ -1,6 +1,6 @@
 // What a piece of work asked of the world outside it, so that its result can be kept for as long as the answers hold.
 
-import { hasNames, isOfFile, stampHolds, takeStamp } from './stamp.ts';
+import { hasNames, isOfFile, isOfKind, stampHolds, takeKindStamp, takeStamp } from './stamp.ts';
 
 /** What a search looked for in files of which it used nothing else. */
 export type Sought =
@@ -127,10 +127,20 @@ export function notePath(path: string, isListed: boolean): void {
     if (!recording.isComplete || (known !== undefined && isOfFile(known))) continue;
     // A folder or an absent path has no times in its stamp, so it could change and change back between two reads.
     const hasChanged = known !== undefined && !stampHolds(path, known);
-    const stamp = known !== undefined && (hasNames(known) || !isListed) ? known : takeStamp(path, isListed);
+    const isEnough = known !== undefined && !isOfKind(known) && (hasNames(known) || !isListed);
+    const stamp = isEnough ? known : takeStamp(path, isListed);
     if (hasChanged || stamp === undefined) recording.isComplete = false;
     else recording.stamps.set(path, stamp);
   }
+}
+
+/**
+ * For synchronous work that only finds out what stands at a path. That keeps a result through what hosts write all the
+ * time, in and beside the files that are asked after.
+ */
+export function askingKind<Result>(path: string, work: () => Result): Result {
+  if (!isPaused) for (const { stamps } of active) if (!stamps.has(path)) stamps.set(path, takeKindStamp(path));
+  return unrecorded(work);
 }
 
 export function noteAnswer(question: string, reply: Reply): void {

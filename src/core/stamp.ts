@@ -9,7 +9,7 @@ const TICK_MS = 20;
 /** Of a file system that keeps only whole seconds, or every second one. */
 const COARSE_TICK_MS = 2000 + TICK_MS;
 export const ABSENT = 'absent';
-const [TIMED, LISTED] = ['file ', ' holds '];
+const [TIMED, LISTED, OF_KIND] = ['file ', ' holds ', 'kind '];
 
 /** The parts of a stamp: the stats of a link and of a file, and words for a folder, an absence or an error. */
 type Found = (fs.Stats | string)[];
@@ -22,7 +22,18 @@ export function takeStamp(path: string, withNames: boolean): string | undefined 
   return isSettled ? textOf(found) : undefined;
 }
 
+/** For a path of which it only matters what stands there. A file may then be written at will. */
+export function takeKindStamp(path: string): string {
+  const found = lookAt(path, false);
+  return OF_KIND + textOf(found.map((one) => (typeof one === 'string' || one.isSymbolicLink() ? one : 'file')));
+}
+
+export function isOfKind(stamp: string): boolean {
+  return stamp.startsWith(OF_KIND);
+}
+
 export function stampHolds(path: string, stamp: string): boolean {
+  if (isOfKind(stamp)) return takeKindStamp(path) === stamp;
   return textOf(lookAt(path, hasNames(stamp))) === stamp;
 }
 

@@ -3,6 +3,7 @@ import { join, sep } from 'node:path';
 import { sole } from '../core/collections.ts';
 import { HOME, nameOf, parentOf } from '../core/paths.ts';
 import { PROJECT, type Roots } from '../core/plan/plan.ts';
+import { askingKind } from '../core/recording.ts';
 import { inRoots } from '../core/snapshot/home.ts';
 import { PathIndex } from '../core/snapshot/path-index.ts';
 import { isFolder, statsIfAny } from '../core/stats.ts';
@@ -26,7 +27,7 @@ export function listUserFiles(roots: Roots, project: string, env: NodeJS.Process
   const files: string[] = [];
   /** `above` holds the real folders on the way here, so that a loop of links ends. */
   function visit(name: string, file: string, above: string[]): void {
-    if (!isFolder(file)) return void files.push(name);
+    if (!askingKind(file, () => isFolder(file))) return void files.push(name);
     const real = realpathSync.native(file);
     if (above.some((folder) => `${folder}${sep}`.startsWith(join(real, sep)))) return;
     const names = readdirSync(file).filter((inner) => inner !== '.git' && inner !== 'node_modules');
@@ -34,7 +35,7 @@ export function listUserFiles(roots: Roots, project: string, env: NodeJS.Process
   }
   for (const name of Object.keys(roots).length > 0 ? [...USER_PLACES, ...memoryFolders(roots, project, env)] : []) {
     const file = onDisk(roots, name);
-    if (file !== undefined && statsIfAny(file)) visit(name, file, []);
+    if (file !== undefined && askingKind(file, () => statsIfAny(file))) visit(name, file, []);
   }
   return new PathIndex(files);
 }

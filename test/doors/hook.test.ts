@@ -92,10 +92,11 @@ test('it speaks only of the files that this host has loaded, and counts what is 
 
 test('an unchanged project needs no second look', async () => {
   const project = withDormant();
+  writeHome(project, { '.claude.json': '{}' });
   await pause();
   const { context } = start(project);
   new Transcript(project).requests(3, ['idle']).save();
-  writeHome(project, { '.claude/history.jsonl': '{}', 'notes.txt': '' });
+  writeHome(project, { '.claude/history.jsonl': '{}', '.claude.json': '{ }', 'notes.txt': '' });
 
   project.env.NODE_OPTIONS = `--require ${project.sandbox}/no-workers.cjs`;
   fs.writeFileSync(

@@ -254,7 +254,8 @@ test('checks that overlap in one process do not depend on the projects of each o
   expect([first, second].flatMap(keptReports)).toEqual([]);
   await checked(first);
   expect(await Promise.all([first, second].map(checked))).toEqual(answers);
-  expect([first, second].map((project) => keptReports(project).length)).toEqual([1, 0]);
+  // Testing the first one's entry is no part of the second one's run.
+  expect(keptReports(second).map((file) => fs.readFileSync(file, 'latin1').includes(first.root))).toEqual([false]);
 });
 
 test('the library keeps its answer too', async () => {

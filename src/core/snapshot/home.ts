@@ -1,7 +1,8 @@
 import { realpathSync } from 'node:fs';
-import { isAbsolute, relative, sep } from 'node:path';
+import { isAbsolute, join, relative, sep } from 'node:path';
 import { childOf, HOME, isInside, nameOf, parentOf, relativePath } from '../paths.ts';
 import { type Place, type Plan, PROJECT, placesOf, type Roots } from '../plan/plan.ts';
+import { askingKind, notePath } from '../recording.ts';
 import type { Entry, Snapshot } from './snapshot.ts';
 import { unlistedTree } from './working-tree.ts';
 
@@ -41,11 +42,11 @@ export function withHome(project: Snapshot, roots: Roots): Snapshot {
     entry(path) {
       if (path === HOME) return { kind: 'folder' };
       const [tree, inner] = route(path);
-      const entry = tree.entry(inner);
+      const folder = tree === project ? undefined : roots[rootOf(roots, path)?.root ?? ''];
+      const entry = folder ? askingKind(join(folder, inner), () => tree.entry(inner)) : tree.entry(inner);
       if (entry?.kind !== 'link') return entry;
       // No link of a repository may lead a fix into the user's files.
       if (tree === project) return entry.target.split('/').includes(HOME) ? { kind: 'opaque' } : entry;
-      const folder = roots[rootOf(roots, path)?.root ?? ''] ?? '';
       return linkInHome(
         path,
         isAbsolute(entry.target) ? entry.target : [folder, parentOf(inner), entry.target].join('/'),
@@ -53,6 +54,8 @@ export function withHome(project: Snapshot, roots: Roots): Snapshot {
     },
     list(folder) {
       const [tree, inner] = route(folder);
+      // `entry` may have listed it already, unrecorded.
+      if (tree !== project) notePath(join(roots[rootOf(roots, folder)?.root ?? ''] ?? '', inner), true);
       return tree.list(inner).map((path) => childOf(folder, nameOf(path)));
     },
     read(path, maxBytes) {

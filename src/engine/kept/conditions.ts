@@ -64,7 +64,7 @@ export function wordsIn({ variables, paths, stamps, answers, leeway }: Condition
   return [
     ...variables,
     ...(leeway?.named ?? []),
-    ...paths.filter((_, at) => stamps[at] === ABSENT),
+    ...paths.filter((_, at) => stamps[at]?.endsWith(ABSENT)),
     ...answers.map(([question]) => question),
   ];
 }
