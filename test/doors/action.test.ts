@@ -184,15 +184,17 @@ test('in a merge queue, the gate compares with the base of the group', async () 
   expect(await job({ command: 'check' })).toMatchObject({ status: 0, outputs: { findings: '0' } });
 });
 
+/** Values are left out, since it is up to each check whether it keeps any. */
 const kindsIn = (caches) =>
   caches.map(({ ref, key, folder }) => {
     const kinds = key.includes('last-runs') ? ['last-runs'] : fs.readdirSync(folder).map((name) => name.split('-')[0]);
-    return `${ref}: ${[...new Set(kinds)].sort()}`;
+    return `${ref}: ${kinds.filter((kind) => kind !== 'value')}`;
   });
 
 test("a pull request's gate starts from the cache of the default branch, and keeps its own even when it fails", async () => {
-  const { project, job, caches } = await onRunner([rule(FRESHNESS, QUARTERLY), rule('Dead code', QUARTERLY)]);
+  const { project, job, caches } = await onRunner([rule(FRESHNESS, QUARTERLY)]);
   await job();
+  fs.writeFileSync(join(caches[0].folder, 'value-of-main'), '');
   project.git('update-ref', 'refs/remotes/origin/main', 'HEAD');
   project.commit('Guide', { 'CLAUDE.md': 'Read `src/new.ts`.\n' });
   project.move('src/new.ts', 'src/newer.ts');
@@ -202,8 +204,8 @@ test("a pull request's gate starts from the cache of the default branch, and kee
     GITHUB_REF_NAME: '7/merge',
   });
   expect((await job({ command: 'check' })).status).toBe(1);
-  // Only the rule on dead code makes these values.
-  expect(kindsIn(caches)).toEqual(['main: log,value', 'main: last-runs', '7/merge: log,value']);
+  expect(kindsIn(caches)).toEqual(['main: log', 'main: last-runs', '7/merge: log']);
+  expect(fs.readdirSync(caches[2].folder)).toContain('value-of-main');
 });
 
 test.each([
