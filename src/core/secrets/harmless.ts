@@ -8,8 +8,11 @@ const TIMESTAMP = /^\d{4}-\d\d-\d\d(?:T[\d:.+Z-]+)?$/;
 const HASH_OR_UUID = /^(?:sha\d+(?:-[A-Za-z0-9+/=]+|:[0-9a-f]+)|[0-9a-f-]+)$/i;
 const WORD_PART = /[A-Z]+(?![a-z])|[A-Z]?[a-z]+/g;
 const SAYABLE = /^[A-Z]{2,4}$|.[aeiouy]|[AEIOUaeiou][a-z]/;
+const CAMEL_CASE = /^[A-Za-z][a-z]+(?:[A-Z][a-z]+|[A-Z]{2,4}(?=[A-Z][a-z]|$))+$/;
 const SYMBOL = /[!-+;-@[-^`{-~]/;
 const LONGEST_PHRASE = 300;
+/** In random letters the case changes after about two. */
+const LEAST_MEAN_PART = 2.75;
 
 /** Pieces of the keys that vendors print in their documentation and build into their emulators. */
 const PUBLISHED = ['4eC39HqLyjW', 'Eby8vdM02xNOcq', 'ABC-DEF1234', 'AAHdqTcvCH1v', '16C7e42F292c', 'QWxhZGRpbjpv'];
@@ -44,8 +47,23 @@ export function isWords(value: string): boolean {
 
 function isWord(segment: string): boolean {
   const letters = segment.replace(/\d{1,4}$/, '');
-  if (/\d|[^aeiouy]{7}/i.test(letters)) return false;
   const parts = letters.match(WORD_PART) ?? [];
+  if (CAMEL_CASE.test(letters) && areWordsAndAbbreviations(parts)) return true;
+  if (/\d|[^aeiouy]{7}/i.test(letters)) return false;
   if (parts.length <= 1) return letters.length <= 24;
   return letters.length > parts.length * 3.3 - 1 && parts.every((part) => SAYABLE.test(part));
+}
+
+/** The parts of a name such as `getSshKeyStatus`: at least half are words, and the others are short. */
+function areWordsAndAbbreviations(parts: string[]): boolean {
+  const isSpoken = (part: string): boolean =>
+    /[a-z]/.test(part) && /[aeiouy]/i.test(part) && !/[^aeiouy]{4}|q(?!u)/i.test(part);
+  const others = parts.filter((part) => !isSpoken(part));
+  return (
+    parts.length >= 3 &&
+    parts.join('').length >= parts.length * LEAST_MEAN_PART &&
+    others.length * 2 <= parts.length &&
+    others.every((part) => part.length <= 5) &&
+    others.filter((part) => !/[a-z]/.test(part)).length <= 1
+  );
 }

@@ -35,6 +35,22 @@ test('placeholders, references, samples and local services are fine', () => {
   expect(repository({ 'CLAUDE.md': text.join('\n\n') }).findings()).toEqual([]);
 });
 
+test('a name made of words and abbreviations is no key, and random letters in its place are one', () => {
+  const names = [
+    'getMcpApiKeyStatus',
+    'isApiKeySetForMcp',
+    'readHttpJwtFromEnv',
+    'LoadSshKeyOrGPGKey',
+    'getJwtForSdkUserAndSetTlsKeyPair',
+  ];
+  const text = [...names, 'qZrTkWbNxHvPmLcYsD'].flatMap((name) => [
+    `The API key is read by \`isApiKeySet\` and \`${name}\`.`,
+    `Pass \`apiKey: ${name}\` to the client.`,
+  ]);
+  const found = repository({ 'CLAUDE.md': text.join('\n\n') }).findings('--only', 'leaked-secret', '--all');
+  expect(found.map((line) => line.split(' ', 2).join(' '))).toEqual(['CLAUDE.md:21 warning', 'CLAUDE.md:23 warning']);
+});
+
 test('a sentence in any language makes a clear instance, and a doubt makes no warning', () => {
   const hex = createHash('sha256').update('kiln').digest('hex');
   const text = [
