@@ -1,5 +1,6 @@
 import { groupBy } from '../../core/collections.ts';
 import { memo } from '../../core/memo.ts';
+import { decodeUrl } from '../../core/text/lenient.ts';
 import type { Span } from '../../core/text/text-file.ts';
 import type { Inline } from '../../formats/markdown/inline.ts';
 import type { Block, Markdown } from '../../formats/markdown/markdown.ts';
@@ -141,12 +142,4 @@ function inLink(text: string, target: Span, label: Span | undefined, block: Bloc
       ...(anchor && { anchor: { start: target.end - anchor.length, end: target.end } }),
     },
   ];
-}
-
-export function decodeUrl(text: string): string {
-  try {
-    return decodeURIComponent(text);
-  } catch {
-    return text;
-  }
 }

@@ -3,6 +3,7 @@
 import fs from 'node:fs';
 import { isatty } from 'node:tty';
 import { isFolder } from '../../core/stats.ts';
+import { jsonOrUndefined } from '../../core/text/lenient.ts';
 import { listOf, textAt, valueAt } from '../../formats/data.ts';
 import { printable } from '../../report/printable.ts';
 import type { Answer, Session } from './session/session.ts';
@@ -18,7 +19,7 @@ const LONGEST_VALUE = 4096;
 
 export async function readSession(env: NodeJS.ProcessEnv): Promise<Omit<Session, 'event' | 'deadline'>> {
   const input = isatty(0) ? '' : await readStdin();
-  const payload = parsed(input);
+  const payload = jsonOrUndefined(input.trim());
   const folders = [textAt(payload, 'cwd'), listOf(valueAt(payload, 'workspace_roots'))[0], env.CLAUDE_PROJECT_DIR];
   const firstText = (...keys: string[]): string =>
     (keys.map((key) => textAt(payload, key)).find(Boolean) ?? '').slice(0, LONGEST_VALUE);
@@ -95,12 +96,4 @@ function readStdin(): Promise<string> {
       if (size <= MOST_STDIN_BYTES) chunks.push(chunk);
     });
   });
-}
-
-function parsed(text: string): unknown {
-  try {
-    return JSON.parse(text.trim());
-  } catch {
-    return undefined;
-  }
 }

@@ -1,6 +1,7 @@
 // What the ways of starting a coding agent have in common.
 
 import { UserError } from '../../core/errors.ts';
+import { jsonOrUndefined } from '../../core/text/lenient.ts';
 import type { ProgramOutput } from '../../core/tools.ts';
 
 export interface Reply {
@@ -48,20 +49,12 @@ export function cannotConfine(name: string, why: string, remedy: string): UserEr
 
 /** A model likes to put a code fence or a sentence around its JSON. */
 export function jsonIn(text: string): unknown {
-  return parsed(text) ?? parsed(text.slice(text.indexOf('{'), text.lastIndexOf('}') + 1));
+  return jsonOrUndefined(text) ?? jsonOrUndefined(text.slice(text.indexOf('{'), text.lastIndexOf('}') + 1));
 }
 
 /** One JSON value, a list of them, or one on each line. */
 export function eventsIn(stdout: string): Record<string, unknown>[] {
-  return [parsed(stdout) ?? stdout.split('\n').map(parsed)].flat().map(fieldsOf);
-}
-
-function parsed(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
+  return [jsonOrUndefined(stdout) ?? stdout.split('\n').map(jsonOrUndefined)].flat().map(fieldsOf);
 }
 
 export function fieldsOf(value: unknown): Record<string, unknown> {

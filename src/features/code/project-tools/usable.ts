@@ -1,5 +1,6 @@
 import type { CheckContext } from '../../../core/check.ts';
 import { UserError } from '../../../core/errors.ts';
+import { jsonOrUndefined } from '../../../core/text/lenient.ts';
 import { quoted } from '../../../core/text/phrases.ts';
 import { commandOf, type ProgramOutput, type ProjectTool, type Trust } from '../../../core/tools.ts';
 import { projectToolsOf } from './detect.ts';
@@ -45,9 +46,5 @@ export function toolFailure(
 
 /** Undefined when it printed none. A configuration may print a line of its own first. */
 export function jsonIn({ stdout }: ProgramOutput): unknown {
-  try {
-    return JSON.parse(stdout.slice(Math.max(stdout.search(/^\{/m), 0)));
-  } catch {
-    return undefined;
-  }
+  return jsonOrUndefined(stdout.slice(Math.max(stdout.search(/^\{/m), 0)));
 }

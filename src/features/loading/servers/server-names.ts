@@ -5,6 +5,7 @@ import { groupBy, sole } from '../../../core/collections.ts';
 import type { Evidence, Observation } from '../../../core/finding.ts';
 import { memo } from '../../../core/memo.ts';
 import { decode } from '../../../core/text/encoding.ts';
+import { jsonOrUndefined } from '../../../core/text/lenient.ts';
 import { listed } from '../../../core/text/phrases.ts';
 import type { Span, TextFile } from '../../../core/text/text-file.ts';
 import { placeOf, textFix } from '../../../documents/edit.ts';
@@ -59,13 +60,9 @@ const renamingsOf = memo(async (context: CheckContext): Promise<Map<string, Rena
   return renamings;
 });
 
+/** An old version that cannot be read proves nothing. */
 function jsonIn(bytes: Uint8Array | undefined): unknown {
-  try {
-    return JSON.parse((bytes && decode(bytes)?.text) ?? '');
-  } catch {
-    // An old version that cannot be read proves nothing.
-    return undefined;
-  }
+  return jsonOrUndefined((bytes && decode(bytes)?.text) ?? '');
 }
 
 /** In a tool's name, any other character of its server's is an underscore. */

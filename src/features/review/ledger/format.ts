@@ -3,6 +3,7 @@ import { UserError } from '../../../core/errors.ts';
 import { memo } from '../../../core/memo.ts';
 import { joinPath } from '../../../core/paths.ts';
 import { CONFLICT_MARK } from '../../../core/text/conflict-mark.ts';
+import { jsonOrUndefined } from '../../../core/text/lenient.ts';
 import type { TextFile } from '../../../core/text/text-file.ts';
 import { listOf, stringsOf, valueAt } from '../../../formats/data.ts';
 import { type Fact, parseFact } from '../facts.ts';
@@ -62,7 +63,7 @@ export const parseLedger = memo((file: TextFile): Ledger => {
     const where = `${file.path}:${at + 1}`;
     if (CONFLICT_MARK.test(text))
       throw damaged(`${where} has a conflict mark.`, 'Keep the lines of both sides, and delete the marks.');
-    if (!addLine(ledger, parsed(text), where))
+    if (!addLine(ledger, jsonOrUndefined(text), where))
       throw damaged(`${where} is no entry of a review.`, 'Restore the file with git, or delete that line.');
   }
   if (ledger.document === '')
@@ -106,14 +107,6 @@ function entryOf(line: unknown): Entry | undefined {
   return facts.length > 0 && facts.length === given.length
     ? { block, quote, under, repeated, message, replacement, facts }
     : undefined;
-}
-
-function parsed(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }
 
 function damaged(message: string, remedy: string): UserError {

@@ -3,8 +3,9 @@
 import type { Files } from '../../../core/check.ts';
 import { memo } from '../../../core/memo.ts';
 import { childOf, joinPath, parentOf, relativePath } from '../../../core/paths.ts';
+import { decodeUrl } from '../../../core/text/lenient.ts';
 import type { Replacement } from '../../../documents/edit.ts';
-import { decodeUrl, referencesOf } from '../../../documents/references/extract.ts';
+import { referencesOf } from '../../../documents/references/extract.ts';
 import { startsAtRoot } from '../../../documents/references/reference.ts';
 import { anchorsOf, hasAnchor } from '../../../formats/markdown/anchors.ts';
 import type { Markdown } from '../../../formats/markdown/markdown.ts';

@@ -15,7 +15,7 @@ import {
   table,
   text,
 } from './shapes.ts';
-import { CLAUDE, does } from './sources.ts';
+import { CLAUDE, does, ignoredBy } from './sources.ts';
 
 /** A program's name, with arguments after it. A path may have spaces. */
 export const WHOLE_LINE: TextRule = {
@@ -39,7 +39,7 @@ const TYPE = oneOf('stdio http sse ws streamable-http sdk', {
   streamableHttp: 'http',
   streamable_http: 'http',
 });
-const ignored = (shape: Shape): Shape => reacting(does(CLAUDE, 'ignores-key'), shape);
+const ignored = ignoredBy(CLAUDE);
 
 function server(value: unknown, isPlugin: boolean): Shape {
   const [type, command] = [valueAt(value, 'type'), valueAt(value, 'command')];

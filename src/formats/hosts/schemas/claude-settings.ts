@@ -21,12 +21,12 @@ import {
   text,
   under,
 } from './shapes.ts';
-import { CLAUDE, claudeDocs, does } from './sources.ts';
+import { CLAUDE, claudeDocs, does, ignoredBy } from './sources.ts';
 
 /** Whose file it is: the project's, one person's for the project, or one person's for all projects. */
 export type Scope = 'shared' | 'local' | 'user';
 
-const ignored = (shape: Shape): Shape => reacting(does(CLAUDE, 'ignores-key'), shape);
+const ignored = ignoredBy(CLAUDE);
 const onlyIn = (files: string): Shape =>
   reacting(does(claudeDocs('settings-reference'), 'ignores-key'), refused(`counts only in ${files}`));
 

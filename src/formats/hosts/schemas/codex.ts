@@ -19,9 +19,9 @@ import {
   text,
   under,
 } from './shapes.ts';
-import { CODEX, does } from './sources.ts';
+import { CODEX, does, ignoredBy } from './sources.ts';
 
-const ignored = (shape: Shape): Shape => reacting(does(CODEX, 'ignores-key'), shape);
+const ignored = ignoredBy(CODEX);
 const OBJECT = mapOf(ANY);
 
 function server(value: unknown, mayBeInherited: boolean): Shape {

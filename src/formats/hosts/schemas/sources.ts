@@ -1,6 +1,6 @@
 import type { Consequence, Source } from '../facts.ts';
 import type { HostId } from '../hosts.ts';
-import type { Reaction } from './shapes.ts';
+import { type Reaction, reacting, type Shape } from './shapes.ts';
 
 const run = (host: HostId, version: string): Source => ({ host, kind: 'run', version });
 
@@ -22,4 +22,9 @@ export const editorDocs = (host: HostId, where: string): Source => ({ host, kind
 
 export function does(source: Source, consequence: Consequence, entry?: string): Reaction {
   return entry === undefined ? { source, consequence } : { source, consequence, entry };
+}
+
+/** Marks the keys that this host skips when their value is wrong, while it reads the rest. */
+export function ignoredBy(source: Source): (shape: Shape) => Shape {
+  return (shape) => reacting(does(source, 'ignores-key'), shape);
 }
