@@ -9,8 +9,10 @@ const STEPS = {
   hook: 'src/doors/hook/main.ts',
   cli: 'src/doors/cli/main.ts',
   kept: 'src/engine/kept/kept-check.ts',
+  check: 'src/doors/cli/commands/check.ts',
   engine: 'src/engine/check.ts',
   checks: 'src/doors/checks.ts',
+  report: 'src/report/wording.ts',
 };
 
 /** These do their work as they load, so nothing may load them for the sake of a neighbour. */

@@ -1,6 +1,5 @@
 import type { CheckContext } from '../../core/check.ts';
 import { extensionOf, parentOf } from '../../core/paths.ts';
-import { fileMatcher } from '../../core/policy/ignores.ts';
 import { decode } from '../../core/text/encoding.ts';
 import { type Document, isCopyable } from '../../documents/document.ts';
 import type { Replacement } from '../../documents/edit.ts';
@@ -16,7 +15,7 @@ const PLAIN_PATH = /^[\p{L}\p{M}\d_.+@/\\-]+$/u;
 
 export async function repairOf(context: CheckContext, facts: Facts, target: Target, text: string): Promise<Repair> {
   const { reference, former, readings, tail } = facts;
-  if (isGuess(facts, target) || !fits(facts, target, text) || !globStillMatches(context, facts, target))
+  if (isGuess(facts, target) || !fits(facts, target, text) || !(await globStillMatches(context, facts, target)))
     return { text, basis: 'guess' };
   const old = former?.path ?? readings[0]?.path;
   const label = relabel(facts, old ?? tail, target, text);
@@ -61,13 +60,18 @@ function fits({ document: { markdown }, reference, usage }: Facts, target: Targe
 }
 
 /** The rest of `src/app/*.ts` has to match something in the new folder. */
-function globStillMatches({ snapshot }: CheckContext, { document, reference }: Facts, target: Target): boolean {
+async function globStillMatches(
+  { snapshot }: CheckContext,
+  { document, reference }: Facts,
+  target: Target,
+): Promise<boolean> {
   const { text } = document.markdown.file;
   const [rest] =
     (reference.isPrefix &&
       /^[\w*/.-]*\*[\w*/.-]*?(?=\.?(?:[\s`"')]|$))/.exec(text.slice(reference.end, reference.end + 200))) ||
     [];
   if (!rest) return true;
+  const { fileMatcher } = await import('../../core/policy/ignores.ts');
   const matches = fileMatcher(`x/${rest}`);
   return snapshot.paths.filesUnder(target.path).some((file) => matches(`x${file.slice(target.path.length)}`));
 }

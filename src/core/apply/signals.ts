@@ -5,10 +5,12 @@ const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 /** A signal that a process sends to itself may take a turn of the event loop to arrive. */
 const ARRIVAL_MS = 1000;
 
-let report: ((message: string) => void) | undefined;
+type LastWords = (message: string) => Promise<void> | undefined;
+
+let report: LastWords | undefined;
 
 /** For a process that is ours. A program that uses the library keeps its own signals. */
-export function stopCleanlyOnSignals(lastWords: (message: string) => void): void {
+export function stopCleanlyOnSignals(lastWords: LastWords): void {
   report = lastWords;
 }
 
@@ -40,7 +42,7 @@ export async function holdingSignals<Result>(
   await setImmediate();
   for (const signal of SIGNALS) process.off(signal, hold);
   if (caught) {
-    report(`Interrupted by ${caught}. ${message}`);
+    await report(`Interrupted by ${caught}. ${message}`);
     process.kill(process.pid, caught);
     await setTimeout(ARRIVAL_MS);
   }

@@ -5,7 +5,6 @@ import { isFolder } from '../../core/stats.ts';
 import type { Format, Invocation } from './command.ts';
 import { unwritable } from './output.ts';
 import type { Progress } from './progress.ts';
-import { assertReplaceable } from './report-file.ts';
 
 export interface CommonFlags {
   C?: string;
@@ -19,7 +18,11 @@ export function usageError(message: string, hint: string): UserError {
   return new UserError(message, { code: 'usage', hint });
 }
 
-export function invocationOf(flags: CommonFlags, formats: readonly Format[], progress: Progress): Invocation {
+export async function invocationOf(
+  flags: CommonFlags,
+  formats: readonly Format[],
+  progress: Progress,
+): Promise<Invocation> {
   const cwd = resolve(flags.C ?? '.');
   if (flags.C === '' || !isFolder(cwd))
     throw usageError(
@@ -30,7 +33,7 @@ export function invocationOf(flags: CommonFlags, formats: readonly Format[], pro
     cwd,
     isFolderGiven: flags.C !== undefined,
     format: formatOf(flags, formats),
-    output: flags.output === undefined ? undefined : writablePath(resolve(cwd, flags.output)),
+    output: flags.output === undefined ? undefined : await writablePath(resolve(cwd, flags.output)),
     now: flags.now === undefined ? undefined : timeOf(flags.now),
     env: process.env,
     progress,
@@ -48,7 +51,7 @@ function formatOf({ format, json }: CommonFlags, formats: readonly Format[]): Fo
 }
 
 /** Asked before the command runs, so that no change is made whose report has nowhere to go. */
-function writablePath(path: string): string {
+async function writablePath(path: string): Promise<string> {
   if (isFolder(path)) throw unwritable(path, 'it is a folder');
   if (!isFolder(dirname(path)))
     throw unwritable(path, 'its folder does not exist', 'Make that folder first, or name another file with --output.');
@@ -57,7 +60,7 @@ function writablePath(path: string): string {
   } catch {
     throw unwritable(path, 'it is read-only');
   }
-  assertReplaceable(path);
+  (await import('./report-file.ts')).assertReplaceable(path);
   return path;
 }
 

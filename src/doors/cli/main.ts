@@ -1,5 +1,4 @@
 import { stopCleanlyOnSignals } from '../../core/apply/signals.ts';
-import { printable } from '../../report/printable.ts';
 import { connectFeatures } from '../extensions.ts';
 import { EXIT, exitCodeOf } from './exit-codes.ts';
 import { invocationOf } from './invocation.ts';
@@ -9,11 +8,12 @@ import { Progress } from './progress.ts';
 
 async function main(args: string[]): Promise<number> {
   connectFeatures();
-  const commandLine = new CommandLine();
+  const commandLine = new CommandLine(args[0] ?? 'check');
   const progress = new Progress();
-  stopCleanlyOnSignals((message) => {
+  stopCleanlyOnSignals(async (message) => {
     progress.stop();
-    void warn(`${printable(message)}\n`);
+    const { printable } = await import('../../report/printable.ts');
+    await warn(`${printable(message)}\n`);
   });
   try {
     const command = commandLine.parse(args);
@@ -21,7 +21,7 @@ async function main(args: string[]): Promise<number> {
       await deliver(command);
       return EXIT.done;
     }
-    const invocation = invocationOf(commandLine.commonFlags, command.formats, progress);
+    const invocation = await invocationOf(commandLine.commonFlags, command.formats, progress);
     const outcome = await command.run(invocation);
     const output = await outcome.render(invocation.format, painterFor(invocation.output));
     progress.stop();

@@ -1,12 +1,11 @@
 import { errnoOf, messageOf, UserError } from '../../core/errors.ts';
 import { coloured, type Paint, plain } from '../../report/paint.ts';
-import { writeReport } from './report-file.ts';
 
 /** Writes a result to the file, or else to stdout. */
 export async function deliver(text: string, file?: string): Promise<void> {
   try {
     if (file === undefined) await write(process.stdout, text);
-    else writeReport(file, text);
+    else (await import('./report-file.ts')).writeReport(file, text);
   } catch (error) {
     if (error instanceof UserError) throw error;
     // A reader such as `head` has seen enough, which changes nothing about the result.

@@ -83,7 +83,8 @@ export class CommandLine {
       });
     });
 
-  constructor() {
+  /** A line that starts with `check`, as most do, is spared the declaration of all the other commands. */
+  constructor(firstWord?: string) {
     this.program.commandsGroup('Find and fix:');
     addScopeFlags(this.declare('check', 'find what is stale; changes nothing (the default command)'))
       .addOption(new Option('--at <rev>', 'check a commit, not the working tree').conflicts('staged'))
@@ -101,7 +102,10 @@ export class CommandLine {
           flags.watch ? (await import('./commands/watch.ts')).watch : (await import('./commands/check.ts')).check;
         this.choose(async (call) => (await load())(call, { ...flags, paths }), FORMATS);
       });
+    if (firstWord !== 'check') this.declareOthers();
+  }
 
+  private declareOthers(): void {
     const fix = addScopeFlags(
       this.declare('fix', 'show the safe fixes as a diff, and apply them if you agree'),
     ).addOption(findingOption());
