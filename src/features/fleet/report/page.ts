@@ -71,7 +71,7 @@ function tilesOf(fleet: FleetReport): Tile[] {
       ]),
     ),
     clean === 'passed'
-      ? statusTile('Passed', clean, 'good', ['with nothing to list', more])
+      ? statusTile('Passed', clean, 'good', ['with no finding to list', more])
       : statusTile('None found', clean, undefined, ['by the selected checks', more]),
     statusTile('Failed', 'failed', 'error', ['not checked in full']),
   ];
