@@ -152,7 +152,10 @@ describe.skipIf(!CHROMIUM)('the figures', () => {
     project.commit('Use Codex', { '.codex/config.toml': '' });
     project.run('baseline');
     expect((await barsOf()).bars[1]).toContain('The baseline accepts its finding.');
-    expect((await barsOf('--no-baseline', 'web')).bars[1]).toContain('crates/deep/AGENTS.md, which was not selected');
+    project.write({ 'AGENTS.md': text(600) });
+    expect((await barsOf('web')).bars[1]).toContain(
+      'The cut falls already in AGENTS.md. 2 more are over it too. Its finding is in AGENTS.md, which was not selected.',
+    );
   });
 
   test('the cost of a start adds up by section, ends its own trend, and stands beside the reviewed share', async () => {

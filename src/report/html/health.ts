@@ -84,6 +84,8 @@ export interface Limit {
   unit: 'byte' | 'character' | 'line' | 'token';
   /** The host only recommends it. */
   isAdvice?: boolean;
+  /** Why its finding has another figure. */
+  remark?: string;
   /** How many other files, folders or hosts are over it too. */
   othersOver: number;
   /** What `context-budget` makes of it, before the policy and the selection have had their say. */

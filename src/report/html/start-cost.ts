@@ -105,19 +105,21 @@ function costOverTime(health: Health, loads: Load[]): Content {
 }
 
 function limitsChart(limits: JudgedLimit[]): Content {
-  const rows = limits.map(({ host, of, used, most, unit, isAdvice, othersOver, finding, whyNoFinding }): BarRow => {
-    const tone = used <= most ? 'good' : finding?.severity === 'error' ? 'error' : 'warning';
-    const share =
-      used > most
-        ? html`<b class="${tone}">over by ${figure(used - most)}</b>`
-        : `${Math.floor((100 * used) / (most || 1))}%`;
-    const others = othersOver > 0 && ` ${figure(othersOver)} more ${othersOver === 1 ? 'is' : 'are'} over it too.`;
-    const verdict = finding ? findingLink(finding, 'See its finding.') : whyNoFinding;
-    return {
-      label: html`${host} ${isAdvice ? 'advises' : 'allows'} ${amount(most, unit)}<small>${of}: ${amount(used, unit)}.${others} ${verdict}</small>`,
-      cells: [[bar([{ value: used, tone }], most), share]],
-    };
-  });
+  const rows = limits.map(
+    ({ host, of, used, most, unit, isAdvice, remark, othersOver, finding, whyNoFinding }): BarRow => {
+      const tone = used <= most ? 'good' : finding?.severity === 'error' ? 'error' : 'warning';
+      const share =
+        used > most
+          ? html`<b class="${tone}">over by ${figure(used - most)}</b>`
+          : `${Math.floor((100 * used) / (most || 1))}%`;
+      const others = othersOver > 0 && ` ${figure(othersOver)} more ${othersOver === 1 ? 'is' : 'are'} over it too.`;
+      const verdict = finding ? findingLink(finding, 'See its finding.') : whyNoFinding;
+      return {
+        label: html`${host} ${isAdvice ? 'advises' : 'allows'} ${amount(most, unit)}<small>${of}: ${amount(used, unit)}.${remark && ` ${remark}`}${others} ${verdict}</small>`,
+        cells: [[bar([{ value: used, tone }], most), share]],
+      };
+    },
+  );
   return [
     html`<p class="muted">Each bar is the worst case: the largest file, or the worst folder to start in.</p>`,
     bars(rows),

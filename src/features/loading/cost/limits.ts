@@ -23,7 +23,7 @@ import { startsOf } from '../context/start.ts';
 import { overBudget } from './budget.ts';
 import { sharedCostsOf } from './start-cost.ts';
 
-type Measure = Pick<Limit, 'of' | 'used' | 'most' | 'observation'>;
+type Measure = Pick<Limit, 'of' | 'used' | 'most' | 'remark' | 'observation'>;
 
 export async function limitsOf(context: CheckContext): Promise<Limit[]> {
   const kinds = [budgetLimit, codexLimit, claudeLimits, windsurfLimit, cursorAdvice];
@@ -57,11 +57,14 @@ async function codexLimit(context: CheckContext): Promise<Limit[]> {
       .flatMap((one) => byFolder.get(one) ?? [])
       .reverse();
     const paths = chain.map(({ file }) => file.path);
+    const observation = found.find(({ file }) => paths.includes(file));
+    const isEarlier = observation && observation.file !== paths.at(-1);
     return {
       of: listed(paths) + (folder === '' ? '' : `, when it starts in ${folder}/`),
       used: chain.reduce((sum, { bytes }) => sum + bytes.length, 0),
       most,
-      observation: found.find(({ file }) => paths.includes(file)),
+      remark: isEarlier ? `The cut falls already in ${observation.file}.` : undefined,
+      observation,
     };
   });
   const isInUse = (await startsOf(context)).some(({ host }) => host.id === 'codex');
