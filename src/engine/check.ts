@@ -15,10 +15,7 @@ export async function runCheck(options: CheckOptions): Promise<CheckReport> {
 
 export async function openAndExamine(options: CheckOptions): Promise<Examination> {
   options.onProgress?.('Listing files');
-  // The checks load while git starts.
-  const loading = extensions().checks();
-  const { project, notes } = await openToRead({ ...options, withIgnored: true });
-  await loading;
+  const { project, notes } = await openToRead({ ...options, withIgnored: true, meanwhile: extensions().checks });
   const examination = await examine(project, options);
   if (project.isWorkingTree) examination.report.notes.unshift(...notes);
   const sources = await sourcesNamed(examination);

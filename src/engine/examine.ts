@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import type { Category, Check, CheckContext, CheckStatus } from '../core/check.ts';
 import { type ListedCheck, loadCheck } from '../core/check.ts';
 import { unique } from '../core/collections.ts';
@@ -98,8 +99,13 @@ export async function examine(project: Project, options: ExamineOptions): Promis
 
 /** One check's failure never stops another. */
 export function runChecks(context: CheckContext, checks: ListedCheck[], isWorkingTree: boolean): Promise<Result[]> {
+  // The checks of documentation wait for many answers from git. The others fill those waits, by starting one at a time
+  // between the turns of the event loop.
+  let turn = Promise.resolve();
+  const nextTurn = (): Promise<void> => (turn = turn.then(() => setImmediate()));
   return Promise.all(
     checks.map(async (check): Promise<Result> => {
+      if (check.category !== 'documentation') await nextTurn();
       const nothing = { check, observations: [], findings: [], files: [] };
       try {
         const loaded = await loadCheck(check);

@@ -46,6 +46,8 @@ export interface ProjectOptions extends OutsideOptions {
   unsaved?: Unsaved;
   /** Wraps the snapshot, to see what is read. */
   watch?: (snapshot: Snapshot) => Snapshot;
+  /** Work to do while git lists the files and reads the log. */
+  meanwhile?: () => Promise<unknown>;
   now?: Date;
 }
 
@@ -195,7 +197,10 @@ async function inRepository(repository: Repository, options: ProjectOptions): Pr
     ancestry ? gitHistory(ancestry, files, start) : noHistory('this repository has no commit yet');
 
   const indexFile = env.GIT_INDEX_FILE && resolve(git.folder, env.GIT_INDEX_FILE);
-  const listing = at === undefined && !staged ? await listWorkingFiles(git, INSTRUCTION_FILES) : undefined;
+  const [listing] = await Promise.all([
+    at === undefined && !staged ? listWorkingFiles(git, INSTRUCTION_FILES) : undefined,
+    options.meanwhile?.(),
+  ]);
   const snapshot =
     at !== undefined && tip !== undefined
       ? await commitSnapshot(git, tip)
