@@ -5,14 +5,15 @@ import { rehearse } from '../core/apply/rehearse.ts';
 import { WriteScope } from '../core/apply/write-scope.ts';
 import { errnoOf } from '../core/errors.ts';
 import type { Finding } from '../core/finding.ts';
-import { memo } from '../core/memo.ts';
+import { memo, memoByName } from '../core/memo.ts';
 import { changesText, type Operation, PROJECT, placesOf } from '../core/plan/plan.ts';
 import { planInRoots } from '../core/snapshot/home.ts';
 import type { Project } from './project.ts';
 
-const diskOf = memo(({ root, userRoots }: Project) =>
-  filesOnDisk(new WriteScope({ ...userRoots, [PROJECT]: root }, undefined)),
-);
+const diskOf = memo(({ root, userRoots }: Project) => {
+  const disk = filesOnDisk(new WriteScope({ ...userRoots, [PROJECT]: root }, undefined));
+  return { ...disk, itemAt: memoByName(disk.itemAt) };
+});
 
 /** A fix that the applier would refuse is not offered, and one that needs a person's approval is not safe. */
 export function asOffered(project: Project, finding: Finding): Finding {

@@ -8,6 +8,8 @@ import { hasUnknownSecret } from '../core/secrets/unknown.ts';
 import { UNPRINTABLE, unicodeEscape } from './printable.ts';
 import { dayOf } from './wording.ts';
 
+const UNPRINTABLE_IN_LINE = new RegExp(`(?!\\n)(?:${UNPRINTABLE.source})`, UNPRINTABLE.flags);
+
 export interface EvidenceJson {
   text: string;
   /** The full id. */
@@ -128,5 +130,5 @@ export function asJson<Body extends object>(body: Body): Body & { version: 1 } {
 /** Redacts every string, and escapes what JSON allows but a terminal would obey. */
 export function serialize(value: object): string {
   const json = JSON.stringify(value, (_, item: unknown) => (typeof item === 'string' ? redact(item) : item), 2);
-  return `${json.replace(UNPRINTABLE, (character) => (character === '\n' ? character : unicodeEscape(character)))}\n`;
+  return `${json.replace(UNPRINTABLE_IN_LINE, unicodeEscape)}\n`;
 }

@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import { type Content, contentOf } from '../content.ts';
 import type { Shape } from '../journal/change.ts';
-import { memoByName } from '../memo.ts';
 import { fileContent, namesIfAny, shapeOf, statsOf } from './disk.ts';
+import { settledAt } from './file-hash.ts';
 import { impossible } from './refusals.ts';
 import { type TwinsOf, twinFinder } from './twins.ts';
 import type { WriteScope } from './write-scope.ts';
@@ -12,9 +12,11 @@ export interface Item {
   content: Content;
   /** The file on disk, for as long as the plan has done nothing to it but move it. */
   sameAs?: string;
+  /** A hash of `sameAs` that was taken after this time is of what it holds now. */
+  settledAt?: number;
   isLog?: boolean;
   /** Set for as long as the plan has done nothing to the file but append. */
-  additions?: Uint8Array[];
+  additions?: readonly Uint8Array[];
 }
 
 /** The files before a plan, by absolute path: those on disk for the applier, and those of a snapshot for a preview. */
@@ -25,11 +27,11 @@ export interface BaseFiles {
   twinsOf: TwinsOf;
 }
 
-/** Caches what it reads, so make a new one to see later changes. */
+/** Caches the listings of folders, so make a new one to see later changes. */
 export function filesOnDisk(writeScope: WriteScope): BaseFiles {
   return {
     writeScope,
-    itemAt: memoByName(itemOnDisk),
+    itemAt: itemOnDisk,
     namesIn: (folder) => fs.readdirSync(folder),
     twinsOf: twinFinder(namesIfAny),
   };
@@ -40,6 +42,24 @@ function itemOnDisk(file: string): Item | undefined {
   if (!stats) return undefined;
   const shape = shapeOf(file, stats);
   if (!shape) throw impossible(file, 'is a socket, a pipe or a device');
-  if (shape.kind !== 'file') return { shape, content: contentOf() };
-  return { shape, content: fileContent(file, shape.size), sameAs: file, additions: [] };
+  return shape.kind === 'file' ? new FileOnDisk(shape, file, settledAt(stats)) : { shape, content: contentOf() };
+}
+
+const NO_ADDITIONS: Item['additions'] = [];
+
+/** A plan may name 200,000 files and read none, so the content is made only when it is asked for. */
+class FileOnDisk implements Item {
+  constructor(
+    readonly shape: Shape & { kind: 'file' },
+    readonly sameAs: string,
+    readonly settledAt: number,
+  ) {}
+
+  get content(): Content {
+    return fileContent(this.sameAs, this.shape.size);
+  }
+
+  get additions(): Item['additions'] {
+    return NO_ADDITIONS;
+  }
 }

@@ -1,37 +1,49 @@
 import { isDeepStrictEqual } from 'node:util';
 import { contentOf } from '../content.ts';
 import type { State } from '../journal/change.ts';
-import type { Place, Plan } from '../plan/plan.ts';
+import type { Input, Place, Plan } from '../plan/plan.ts';
 import { noteAccessLists } from './access-lists.ts';
 import { filesOnDisk, type Item } from './base-files.ts';
 import { appended } from './content.ts';
 import { digest, lineEndMissingAt, withFile, yieldToEventLoop } from './disk.ts';
 import { hashOfFile } from './file-hash.ts';
 import { perform } from './perform.ts';
-import { PlannedTree, type Slot } from './planned-tree.ts';
-import type { Work } from './step.ts';
+import { type PlannedChange, PlannedTree, type Slot } from './planned-tree.ts';
+import { byPlace, type Work } from './step.ts';
 import type { WriteScope } from './write-scope.ts';
 
 /** A plan's net effect on the disk as it is now. Only reads, so whatever it refuses is refused before any write. */
 export async function compile(writeScope: WriteScope, plan: Plan): Promise<Work> {
+  const { changes, locks } = await play(writeScope, plan);
+  const { inputs, hashedAfter = Number.NEGATIVE_INFINITY } = plan;
+  const inputAt = byPlace(inputs.filter(({ state }) => state === 'content'));
+  const work: Work = { steps: [], appends: [], locks };
+  // Each change is let go as its step is made, so that memory never holds 200,000 of both.
+  changes.reverse();
+  for (let change = changes.pop(); change; change = changes.pop()) {
+    const { root, path, slot } = change;
+    const isAsHashed = (slot.found?.settledAt ?? hashedAfter) < hashedAfter;
+    if (slot.planned?.additions) await addAppend(work, { root, path }, slot);
+    else await addStep(work, change, slot, isAsHashed ? inputAt(change) : undefined);
+  }
+  await noteAccessLists(work.steps);
+  return work;
+}
+
+async function play(writeScope: WriteScope, plan: Plan): Promise<{ changes: PlannedChange[]; locks: Place[] }> {
   const tree = new PlannedTree(filesOnDisk(writeScope));
   const locks = plan.locks.map((place) => writeScope.placeOf(tree.resolve(place, 'itself').file, place));
   for (const operation of plan.operations) {
     perform(tree, operation);
     await yieldToEventLoop();
   }
-  const work: Work = { steps: [], appends: [], locks };
-  for (const { root, path, slot } of tree.changes()) {
-    const place = { root, path };
-    if (slot.planned?.additions) await addAppend(work, place, slot);
-    else await addStep(work, place, slot);
-  }
-  await noteAccessLists(work.steps);
-  return work;
+  return { changes: tree.changes(), locks };
 }
 
-async function addStep({ steps }: Work, { root, path }: Place, { file, found, planned, origin }: Slot): Promise<void> {
-  const [before, after] = [await stateOf(found), await stateOf(planned)];
+async function addStep({ steps }: Work, { root, path }: Place, slot: Slot, input: Input | undefined): Promise<void> {
+  const { file, found, planned, origin } = slot;
+  const before = (!planned && stateByInput(found, input)) || (await stateOf(found));
+  const after = planned && (await stateOf(planned));
   if (before?.kind === after?.kind && isDeepStrictEqual({ ...before, mtime: 0 }, { ...after, mtime: 0 })) return;
   const isLog = planned?.isLog && before?.kind !== 'link';
   steps.push({
@@ -45,6 +57,7 @@ async function addStep({ steps }: Work, { root, path }: Place, { file, found, pl
     content: planned?.content,
     movedFrom: planned?.sameAs,
     origin,
+    stamp: undefined,
   });
 }
 
@@ -70,4 +83,11 @@ async function stateOf(item: Item | undefined): Promise<State | undefined> {
   const hashed = sameAs === undefined ? await digest(content) : { sha256: await hashOfFile(sameAs, shape.size) };
   // With a spread, V8 gives each result a hidden class of its own, which takes more memory than the result.
   return Object.assign({}, shape, hashed);
+}
+
+/** For a file that has not changed since the plan hashed it. It is read again under the lock, before the first write. */
+function stateByInput(item: Item | undefined, input: Input | undefined): State | undefined {
+  if (item?.shape.kind !== 'file' || input?.state !== 'content' || input.size !== item.shape.size) return undefined;
+  const { kind, size, mode, uid, gid, mtime } = item.shape;
+  return { kind, size, mode, uid, gid, mtime, sha256: input.sha256 };
 }

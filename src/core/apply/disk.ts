@@ -43,8 +43,9 @@ export function namesIfAny(folder: string): string[] {
 /** Undefined for a socket, pipe or device. */
 export function shapeOf(file: string, stats: fs.BigIntStats): Shape | undefined {
   const [uid, gid, mtime] = [Number(stats.uid), Number(stats.gid), Number(stats.mtimeNs / 1000n)];
-  const attributes = { mode: Number(stats.mode) & 0o7777, uid, gid, mtime };
-  if (stats.isFile()) return { kind: 'file', size: Number(stats.size), ...attributes };
+  const mode = Number(stats.mode) & 0o7777;
+  if (stats.isFile()) return { kind: 'file', size: Number(stats.size), mode, uid, gid, mtime };
+  const attributes = { mode, uid, gid, mtime };
   if (stats.isSymbolicLink()) return { kind: 'link', target: fs.readlinkSync(file), ...attributes };
   return stats.isDirectory() ? { kind: 'folder', ...attributes } : undefined;
 }

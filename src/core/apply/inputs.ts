@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { sha256 } from '../digest.ts';
-import { memoByName } from '../memo.ts';
+import { lazy, memoByName } from '../memo.ts';
 import { nameOf, parentOf } from '../paths.ts';
 import type { Input } from '../plan/plan.ts';
 import { locate } from '../snapshot/locate.ts';
@@ -10,23 +10,24 @@ import type { Entry, Snapshot } from '../snapshot/snapshot.ts';
 import { statsOf, yieldToEventLoop } from './disk.ts';
 import { hashOfFile } from './file-hash.ts';
 import { outdated, removedSince } from './refusals.ts';
-import { type Step, shown } from './step.ts';
+import { byPlace, type Step, shown } from './step.ts';
 import type { WriteScope } from './write-scope.ts';
 
 /** Throws unless everything that the plan relied on still holds. Sizes and times prove nothing, so content is hashed. */
 export async function verifyInputs(writeScope: WriteScope, inputs: Input[], steps: Step[] = []): Promise<void> {
   const viewOf = memoByName(diskView);
-  const losingTails = new Set(steps.filter(({ isLog }) => !isLog).map(({ file }) => file));
-  const stepsByPlace = new Map(steps.map((step) => [shown(step), step]));
+  const losingTails = lazy(() => new Set(steps.filter(({ isLog }) => !isLog).map(({ file }) => file)));
+  const stepAt = byPlace(steps);
   for (const input of inputs) {
-    // A step has hashed its own file already, and is held to that hash before it writes.
-    const before = stepsByPlace.get(shown(input))?.before;
+    // A step has the hash of its own file, and is held to it before the first write.
+    const step = stepAt(input);
+    const before = step?.before;
     const isLookedAt =
       input.state === 'content' &&
       !input.mayHaveGrown &&
       before?.kind === 'file' &&
       before.sha256 === input.sha256 &&
-      !stepsByPlace.get(shown(input))?.isLog;
+      !step?.isLog;
     if (isLookedAt) continue;
     await yieldToEventLoop();
     const folder = writeScope.folderOf(input);
@@ -37,6 +38,7 @@ export async function verifyInputs(writeScope: WriteScope, inputs: Input[], step
       continue;
     }
     const found = locate(viewOf(folder), input.path);
+    if (!found && input.state === 'absent') continue;
     const file = join(folder, found?.path ?? '');
     const exists = found !== undefined && (found.kind !== 'unknown' || fs.existsSync(file));
     if (input.state === 'absent' && exists) throw outdated(name, 'appeared after this plan was made');
@@ -45,7 +47,7 @@ export async function verifyInputs(writeScope: WriteScope, inputs: Input[], step
       throw outdated(name);
     if (input.state !== 'content') continue;
     const stats = fs.statSync(file);
-    const mayHaveGrown = input.mayHaveGrown && !losingTails.has(file);
+    const mayHaveGrown = input.mayHaveGrown && !losingTails().has(file);
     if (!stats.isFile() || (stats.size !== input.size && !mayHaveGrown)) throw outdated(name);
     if ((await hashOfFile(file, input.size)) !== input.sha256) throw outdated(name);
   }
@@ -60,19 +62,21 @@ export function hashOfListing(names: string[]): string {
 /** Just enough of a snapshot for `locate`. Names come from listings, so their letter case counts on every system. */
 function diskView(root: string): Snapshot {
   const namesIn = memoByName((folder) => new Set(fs.readdirSync(join(root, folder))));
+  const entryAt = memoByName((path): Entry | undefined => {
+    const stats = statsOf(join(root, path));
+    if (stats?.isSymbolicLink()) return { kind: 'link', target: fs.readlinkSync(join(root, path)) };
+    return stats && { kind: stats.isDirectory() ? 'folder' : 'file' };
+  });
   const view: Snapshot = {
     paths: new PathIndex([]),
     read: (path) => fs.promises.readFile(join(root, path)),
     list: () => [],
     modeOf: () => undefined,
-    entry: memoByName((path): Entry | undefined => {
-      if (path !== '' && view.entry(parentOf(path))?.kind !== 'folder') return undefined;
-      const stats = statsOf(join(root, path));
+    entry(path) {
       if (path === '') return { kind: 'folder' };
-      if (!stats || !namesIn(parentOf(path)).has(nameOf(path))) return undefined;
-      if (stats.isSymbolicLink()) return { kind: 'link', target: fs.readlinkSync(join(root, path)) };
-      return { kind: stats.isDirectory() ? 'folder' : 'file' };
-    }),
+      const folder = parentOf(path);
+      return view.entry(folder)?.kind === 'folder' && namesIn(folder).has(nameOf(path)) ? entryAt(path) : undefined;
+    },
   };
   return view;
 }

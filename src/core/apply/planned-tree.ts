@@ -1,4 +1,4 @@
-import { basename, dirname, isAbsolute, join, parse, relative, sep } from 'node:path';
+import { basename, dirname, isAbsolute, join, parse, sep } from 'node:path';
 import { addTo, unique } from '../collections.ts';
 import type { Shape } from '../journal/change.ts';
 import { type Place, PROJECT } from '../plan/plan.ts';
@@ -6,7 +6,7 @@ import type { BaseFiles, Item } from './base-files.ts';
 import { impossible } from './refusals.ts';
 import { shown } from './step.ts';
 import { foldName } from './twins.ts';
-import type { WriteScope } from './write-scope.ts';
+import { segmentsOf, type WriteScope } from './write-scope.ts';
 
 const MAX_LINK_HOPS = 40;
 
@@ -19,7 +19,7 @@ export interface Slot {
   origin?: string;
 }
 
-interface PlannedChange extends Place {
+export interface PlannedChange extends Place {
   file: string;
   before: Shape | undefined;
   after: Shape | undefined;
@@ -33,7 +33,7 @@ export class PlannedTree {
   readonly writeScope: WriteScope;
   private readonly base: BaseFiles;
   private readonly slots = new Map<string, Slot>();
-  private readonly namesByFolder = new Map<string, string[]>();
+  private readonly filesByFolder = new Map<string, string[]>();
 
   constructor(base: BaseFiles) {
     this.base = base;
@@ -43,10 +43,10 @@ export class PlannedTree {
   /** Follows links in the folders, and the last one if asked. Throws unless the result may be written. */
   resolve(place: Place, last: 'follow' | 'itself'): Slot {
     let current = this.writeScope.folderOf(place);
-    const pending = relative(current, this.writeScope.fileOf(place)).split(sep).reverse();
+    const pending = segmentsOf(place).reverse();
     let hops = 0;
     for (let segment = pending.pop(); segment !== undefined; segment = pending.pop()) {
-      const next = join(current, segment);
+      const next = within(current, segment);
       const shape = this.at(next).planned?.shape;
       if (shape?.kind === 'link' && (pending.length > 0 || last === 'follow')) {
         if (++hops > MAX_LINK_HOPS) throw impossible(shown(place), 'is a loop of links');
@@ -67,14 +67,14 @@ export class PlannedTree {
       parent === file || this.at(parent).found?.shape.kind === 'folder' ? this.base.itemAt(file) : undefined;
     const slot = { file, found, planned: found };
     this.slots.set(file, slot);
-    if (parent !== file) addTo(this.namesByFolder, parent, basename(file));
+    if (parent !== file) addTo(this.filesByFolder, parent, file);
     return slot;
   }
 
   children({ file, found }: Slot): Slot[] {
-    const earlier = found?.shape.kind === 'folder' ? this.base.namesIn(file) : [];
-    const names = unique([...earlier, ...(this.namesByFolder.get(file) ?? [])]);
-    return names.map((name) => this.at(join(file, name))).filter(({ planned }) => planned);
+    const earlier = found?.shape.kind === 'folder' ? this.base.namesIn(file).map((name) => join(file, name)) : [];
+    const files = unique([...earlier, ...(this.filesByFolder.get(file) ?? [])]);
+    return files.map((child) => this.at(child)).filter(({ planned }) => planned);
   }
 
   /** Where a move goes. A file system that ignores letter case shows `skill.md` at `SKILL.md` too, yet that name is free. */
@@ -100,4 +100,9 @@ export class PlannedTree {
       return { root: place.root, path: place.path, file, before, after, slot };
     });
   }
+}
+
+/** As `join`, which is slow, and is needed only for what a link's target may hold. */
+function within(folder: string, segment: string): string {
+  return /^\.{0,2}$/.test(segment) || folder.endsWith(sep) ? join(folder, segment) : [folder, segment].join(sep);
 }

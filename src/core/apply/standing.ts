@@ -1,8 +1,9 @@
 import fs from 'node:fs';
-import { basename, dirname, sep } from 'node:path';
+import { basename, dirname, join, sep } from 'node:path';
 import type { JournalChange, State } from '../journal/change.ts';
+import { memoByName } from '../memo.ts';
 import { namesIfAny, nearestExistingFolder, statsOf, yieldToEventLoop } from './disk.ts';
-import { hashOfFile } from './file-hash.ts';
+import { hashOfFile, settledAt, stampOf } from './file-hash.ts';
 import { outdated, wouldOverwrite } from './refusals.ts';
 import { type Step, shown } from './step.ts';
 
@@ -25,6 +26,27 @@ export async function assertUnchanged(step: Step): Promise<void> {
   throw before ? outdated(shown(step)) : wouldOverwrite(shown(step));
 }
 
+/** The look before the first write. It reads every file, and notes the stamps of those that go, for `isAsLastRead`. */
+export async function assertAllUnchanged(steps: Step[]): Promise<void> {
+  const isDirectIn = memoByName((folder) => isDirect(join(folder, 'any')));
+  for (const step of steps) {
+    const { file, before, after, isRespelt } = step;
+    await yieldToEventLoop();
+    const isLeaving = !after && !isRespelt && before?.kind === 'file' && isDirectIn(dirname(file));
+    const stats = isLeaving ? statsOf(file) : undefined;
+    const isSettled = stats?.isFile() && settledAt(stats) < Date.now();
+    if (!isLeaving || !stats || !isSettled) await assertUnchanged(step);
+    else if (await hasState(file, stats, before, { byMode: true })) step.stamp = stampOf(stats);
+    else throw outdated(shown(step));
+  }
+}
+
+/** Whether the file is surely as `assertAllUnchanged` read it. Any write moves its change time, which no program can set. */
+export function isAsLastRead({ file, stamp }: Step): boolean {
+  const stats = stamp !== undefined && isDirect(file) ? statsOf(file) : undefined;
+  return stats !== undefined && stampOf(stats) === stamp;
+}
+
 /** False once a folder above the file has become a link, which could lead anywhere, or a file. */
 export function isDirect(file: string): boolean {
   const isReal = (folder: string): boolean => fs.realpathSync.native(`${folder}${sep}.`) === folder;
@@ -44,14 +66,24 @@ async function holds(
   // Where letter case does not count, only the folder's listing tells the two spellings apart.
   const stats = isRespelt && !namesIfAny(dirname(file)).includes(basename(file)) ? undefined : statsOf(file);
   if (!stats || !state) return !stats && !state;
+  if (!(await hasState(file, stats, state, { byMode, withTail }))) return false;
+  if (state.kind !== 'file') return true;
+  // Hashing a large file takes so long that another program may write to the part already read.
+  const now = statsOf(file);
+  return now?.ino === stats.ino && (withTail === true || (now.size === stats.size && now.mtimeNs === stats.mtimeNs));
+}
+
+async function hasState(
+  file: string,
+  stats: fs.BigIntStats,
+  state: State,
+  { byMode, withTail }: { byMode: boolean; withTail?: boolean },
+): Promise<boolean> {
   if (state.kind === 'link') return stats.isSymbolicLink() && fs.readlinkSync(file) === state.target;
   if (byMode && (Number(stats.mode) & 0o7777) !== state.mode) return false;
   if (state.kind === 'folder') return stats.isDirectory();
   if (!stats.isFile() || stats.size < state.size || (stats.size > state.size && !withTail)) return false;
-  if ((await hashOfFile(file, state.size)) !== state.sha256) return false;
-  // Hashing a large file takes so long that another program may write to the part already read.
-  const now = statsOf(file);
-  return now?.ino === stats.ino && (withTail === true || (now.size === stats.size && now.mtimeNs === stats.mtimeNs));
+  return (await hashOfFile(file, state.size)) === state.sha256;
 }
 
 function sizeOf(state: State | undefined): number {

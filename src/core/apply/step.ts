@@ -1,5 +1,6 @@
 import type { Content } from '../content.ts';
 import type { Append, Effect, JournalChange } from '../journal/change.ts';
+import { memoByName } from '../memo.ts';
 import { type Place, PROJECT } from '../plan/plan.ts';
 
 /** A change with what it takes to carry it out. */
@@ -14,6 +15,8 @@ export interface Step extends JournalChange {
   origin?: string;
   /** A folder that goes only if nobody has put anything else in it. */
   onlyIfEmpty?: boolean;
+  /** Of a file that goes, as it was last found to have the content of `before`. */
+  stamp?: string;
 }
 
 export interface Work {
@@ -24,7 +27,7 @@ export interface Work {
 
 export function effectOf({ steps, appends, locks }: Work): Effect {
   return {
-    changes: steps.map(({ file, content, movedFrom, origin, onlyIfEmpty, ...change }) => change),
+    changes: steps.map(({ file, content, movedFrom, origin, onlyIfEmpty, stamp, ...change }) => change),
     appends: appends.map(({ file, ...append }) => append),
     locks,
   };
@@ -37,6 +40,13 @@ export function isFolderChange({ before, after }: JournalChange): boolean {
 /** For people: a path in the project stands alone, and any other has its root's name in front. */
 export function shown({ root, path }: Place): string {
   return root === PROJECT ? path : `${root}/${path}`;
+}
+
+/** Finds the item that is at a place. It makes no key of its own, since there may be 200,000. */
+export function byPlace<Item extends Place>(items: Item[]): (place: Place) => Item | undefined {
+  const byPathIn = memoByName(() => new Map<string, Item>());
+  for (const item of items) byPathIn(item.root).set(item.path, item);
+  return ({ root, path }) => byPathIn(root).get(path);
 }
 
 export function filesOf({ steps, appends }: Work): string[] {

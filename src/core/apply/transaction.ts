@@ -10,7 +10,7 @@ import { listedPaths, reasonOf } from './refusals.ts';
 import { type Recovery, rollBack } from './rollback.ts';
 import { holdingSignals } from './signals.ts';
 import { stage } from './staging.ts';
-import { assertUnchanged } from './standing.ts';
+import { assertAllUnchanged } from './standing.ts';
 import { effectOf, filesOf, type Work } from './step.ts';
 import { checkTwins, twinFinder } from './twins.ts';
 import { Writer } from './write.ts';
@@ -47,14 +47,13 @@ export async function transact(transaction: Transaction): Promise<Run> {
 
 async function underLock(transaction: Transaction, guard: Guard, assertWanted: () => void): Promise<Run> {
   const { journal, writeScope, label, work, verify } = transaction;
-  const effect = effectOf(work);
   const assertCurrent = async (): Promise<void> => {
     await verify?.();
-    for (const step of work.steps) await assertUnchanged(step);
+    await assertAllUnchanged(work.steps);
   };
   const onward: Guard = () => guard().then(assertWanted);
   if (wasOvertaken(transaction)) await assertCurrent();
-  let run = journal.begin(label, writeScope.roots, effect, filesOf(work));
+  let run = journal.begin(label, writeScope.roots, effectOf(work), filesOf(work));
   let touched = new Set<string>();
   try {
     const writer = await prepare(journal, run, work).catch(async (error: unknown) => {
@@ -80,6 +79,7 @@ async function underLock(transaction: Transaction, guard: Guard, assertWanted: (
     journal.save({ ...run, status: 'applied' });
     return { ...run, status: 'applied' };
   } catch (error) {
+    const effect = effectOf(work);
     const recovery = await rollBack({ journal, writeScope, run, effect, touched }, guard).catch(() => undefined);
     // The process that took the lock over has already recovered this run, so the message of `failure` would be untrue.
     await guard();

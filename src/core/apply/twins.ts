@@ -3,7 +3,7 @@
 import { basename, dirname, join } from 'node:path';
 import { groupBy } from '../collections.ts';
 import type { JournalChange, Shape } from '../journal/change.ts';
-import { memoByName } from '../memo.ts';
+import { lazy, memoByName } from '../memo.ts';
 import { childOf, parentOf } from '../paths.ts';
 import { wouldOverwrite } from './refusals.ts';
 import { shown } from './step.ts';
@@ -22,20 +22,31 @@ export function foldName(name: string): string {
 }
 
 export function twinFinder(namesIn: (folder: string) => string[]): TwinsOf {
-  const variantsIn = memoByName((folder) => groupBy(namesIn(folder), foldName));
+  const listingOf = memoByName((folder) => {
+    const names = namesIn(folder);
+    // Of two twins, at most one is its own folded form. In a large folder most names are, and need no group.
+    const unfolded = groupBy(
+      names.filter((name) => foldName(name) !== name),
+      foldName,
+    );
+    return { unfolded, all: lazy(() => new Set(names)) };
+  });
   return (file) => {
+    const { unfolded, all } = listingOf(dirname(file));
     const name = basename(file);
-    return (variantsIn(dirname(file)).get(foldName(name)) ?? []).filter((variant) => variant !== name);
+    const folded = foldName(name);
+    const twins = (unfolded.get(folded) ?? []).filter((variant) => variant !== name);
+    return folded !== name && all().has(folded) ? [...twins, folded] : twins;
   };
 }
 
 /** Refuses a new name whose twin stays. Marks the changes that the writer and a later undo must know to have one. */
 export function checkTwins(changes: Checked[], twinsOf: TwinsOf): void {
-  const leaving = new Map(changes.filter(({ after }) => !after).map((change) => [change.file, change]));
-  for (const change of leaving.values()) if (twinsOf(change.file).length > 0) change.hadTwin = true;
+  for (const change of changes.filter(({ after, file }) => !after && twinsOf(file).length > 0)) change.hadTwin = true;
+  const leaving = lazy(() => new Map(changes.filter(({ after }) => !after).map((change) => [change.file, change])));
   for (const change of changes.filter(({ before, hadTwin }) => !before && !hadTwin)) {
     for (const name of twinsOf(change.file)) {
-      const twin = leaving.get(join(dirname(change.file), name));
+      const twin = leaving().get(join(dirname(change.file), name));
       // A folder is removed last and made first, so it cannot be gone before its twin in letter case is made.
       if (!twin || twin.before?.kind === 'folder' || change.after?.kind === 'folder')
         throw wouldOverwrite(shown(change), shown({ ...change, path: childOf(parentOf(change.path), name) }));

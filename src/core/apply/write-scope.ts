@@ -40,9 +40,7 @@ export class WriteScope {
 
   /** Follows no link. */
   fileOf(place: Place): string {
-    const segments = place.path.split('/');
-    const isOdd = (it: string): boolean => ['', '.', '..'].includes(it) || it.includes('\0') || it.includes(sep);
-    if (isAbsolute(place.path) || segments.some(isOdd)) throw forbiddenPlace(shown(place), 'is outside the project');
+    const segments = segmentsOf(place);
     return join(this.folderOf(place), ...segments);
   }
 
@@ -50,13 +48,22 @@ export class WriteScope {
   placeOf(file: string, asked: Place): Place {
     const [root, folder] = this.innermostFirst.find(([, one]) => isBelow(file, one)) ?? [];
     if (root === undefined || folder === undefined) throw forbiddenPlace(shown(asked), 'leads outside the project');
-    const segments = file.slice(folder.length + Number(!folder.endsWith(sep))).split(sep);
+    const path = file.slice(folder.length + Number(!folder.endsWith(sep)));
+    const segments = path.split(sep);
     if (segments.some(isGitFolder)) throw forbiddenPlace(shown(asked), 'is inside .git');
     const state = this.stateFolder;
     const isState = state !== undefined && isBelow(state, folder) && isBelow(`${file}${sep}any`, state);
     if (isState || segments[0] === ROOT_LOCK) throw forbiddenPlace(shown(asked), "is among harness-gc's own records");
-    return { root, path: segments.join('/') };
+    return { root, path: sep === '/' ? path : segments.join('/') };
   }
+}
+
+/** Throws unless each is a plain name, so that the path stays in its root. */
+export function segmentsOf(place: Place): string[] {
+  const segments = place.path.split('/');
+  const isOdd = (it: string): boolean => ['', '.', '..'].includes(it) || it.includes('\0') || it.includes(sep);
+  if (isAbsolute(place.path) || segments.some(isOdd)) throw forbiddenPlace(shown(place), 'is outside the project');
+  return segments;
 }
 
 /** For a path that the user named, which need not be in a root. */

@@ -10,7 +10,7 @@ import type { Guard } from './locks.ts';
 import { appendInPlace, carryOver } from './logs.ts';
 import { outdated, wouldOverwrite } from './refusals.ts';
 import type { Staged } from './staging.ts';
-import { assertUnchanged } from './standing.ts';
+import { assertUnchanged, isAsLastRead } from './standing.ts';
 import { isFolderChange, type Step, shown, type Work } from './step.ts';
 
 /** The only code that changes a user's files. Each change is one atomic call, just after a last look at the path. */
@@ -142,7 +142,7 @@ async function putBack(step: Step, old: number, staged: string): Promise<void> {
 }
 
 async function removeFile(step: Step): Promise<void> {
-  await assertUnchanged(step);
+  if (!isAsLastRead(step)) await assertUnchanged(step);
   onceReleased(step.file, () => fs.unlinkSync(step.file));
 }
 

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { createHash, type Hash } from 'node:crypto';
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { compareText } from '../collections.ts';
@@ -53,13 +53,15 @@ export class Journal {
   /** The effect is stored first, so that a run on record always has one. */
   begin(label: RunLabel, roots: Roots, effect: Effect, files: string[]): Run {
     const project = projectOf({ roots });
+    const id = label.id ?? newRunId();
+    // The clock orders it among the runs of other projects, which need not be read for that.
+    const sequence = Math.max((this.runs(project)[0]?.sequence ?? 0) + 1, Date.now());
     const hash = createHash('sha256');
-    for (const piece of jsonOfEffect(effect)) hash.update(piece);
+    this.state.writeJson(`${projectName(project)}/${id}/effect`, hashing(jsonOfEffect(effect), hash));
     const run: Run = {
       ...label,
-      id: label.id ?? newRunId(),
-      // The clock orders it among the runs of other projects, which need not be read for that.
-      sequence: Math.max((this.runs(project)[0]?.sequence ?? 0) + 1, Date.now()),
+      id,
+      sequence,
       time: new Date().toISOString(),
       status: 'staging',
       roots,
@@ -68,7 +70,6 @@ export class Journal {
       files: files.slice(0, FILES_NAMED),
       fileCount: files.length,
     };
-    this.state.writeJson(`${nameOf(run)}/effect`, jsonOfEffect(effect));
     this.save(run);
     return run;
   }
@@ -160,6 +161,13 @@ export class Journal {
       code: 'state-unreadable',
       hint: 'Move its folder away. The files in "originals" there are as they were before that run.',
     });
+  }
+}
+
+function* hashing(pieces: Iterable<string>, hash: Hash): Iterable<string> {
+  for (const piece of pieces) {
+    hash.update(piece);
+    yield piece;
   }
 }
 

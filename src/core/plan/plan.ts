@@ -58,6 +58,8 @@ export interface Plan {
   inputs: Input[];
   /** Files whose owners' locks are held while applying. */
   locks: Place[];
+  /** By the real clock, a time before any input was hashed. It spares reading unchanged files again, and is not saved. */
+  hashedAfter?: number;
 }
 
 /** A part of a plan. It brings the hashes of files that it streamed, since a second read might give other bytes. */

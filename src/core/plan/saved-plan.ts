@@ -34,8 +34,9 @@ export function writeSavedPlan(file: string, saved: SavedPlan): void {
       hint: 'Give --save-plan the name of a new file.',
     });
   }
+  const stored = { format: FORMAT, version: VERSION, ...saved, plan: { ...saved.plan, hashedAfter: undefined } };
   try {
-    writeAtomically(file, `${JSON.stringify({ format: FORMAT, version: VERSION, ...saved }, bytesAsBase64, 2)}\n`);
+    writeAtomically(file, `${JSON.stringify(stored, bytesAsBase64, 2)}\n`);
   } catch (cause) {
     throw new UserError(`The plan cannot be saved as ${file}: ${messageOf(cause)}. No files were modified.`, {
       code: 'write-failed',

@@ -92,7 +92,8 @@ export function inRoots<Item extends Place>(roots: Roots, item: Item): Item {
 
 /** Only such a plan needs the user's folders, and their locks. */
 export function reachesHome({ operations, inputs }: Plan): boolean {
-  return [...operations.flatMap(placesOf), ...inputs].some(({ root }) => isInside(root, HOME));
+  const isAtHome = ({ root }: Place): boolean => root !== PROJECT && isInside(root, HOME);
+  return operations.some((operation) => placesOf(operation).some(isAtHome)) || inputs.some(isAtHome);
 }
 
 /** A plan that was made on `withHome`, as the applier needs it. */

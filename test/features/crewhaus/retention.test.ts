@@ -13,6 +13,7 @@ import {
   sessionsOf,
   setAge,
 } from '../../support/crewhaus.ts';
+import { start } from '../../support/faults.ts';
 import { treeOf } from '../../support/plans.ts';
 import { json, Project } from '../../support/project.ts';
 import {
@@ -184,6 +185,23 @@ test('promise 3: a saved plan is refused after a pin or a new line, and otherwis
   }
   expect(project.run('apply', '../plan.json').status).toBe(0);
   expect([sessionsOf(project), project.json('retention', 'verify').result.recordsChecked]).toEqual([[], 1]);
+});
+
+test.each([
+  ['before it is verified', '^mkdir project/.harness-gc.lock'],
+  ['while another is being deleted', '^unlink project/.crewhaus/sessions/'],
+])('promise 3: a session that is rewritten with its size and time kept, %s, stops the sweep', async (_, match) => {
+  const project = addSession(addSession(harness(), '1', 90 * DAY), '2', 90 * DAY);
+  const file = project.path(`.crewhaus/sessions/${idOf('2')}.jsonl`);
+  const run = start(project, ['retention', 'sweep', '--execute'], { rules: [{ action: 'wait', match }] });
+  await run.reached();
+  const { size, atime, mtime } = fs.statSync(file);
+  fs.writeFileSync(file, 'x'.repeat(size));
+  fs.utimesSync(file, atime, mtime);
+  const before = treeOf(project.path('.crewhaus'));
+  run.release();
+  expect(await run.done).toMatchObject({ exit: 3, error: { code: 'plan-outdated' } });
+  expect(treeOf(project.path('.crewhaus'))).toEqual(before);
 });
 
 test('promise 15: a folder of sessions that is linked out of the project is reported, and left alone', () => {

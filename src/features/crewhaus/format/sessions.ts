@@ -1,5 +1,5 @@
 import type { Files } from '../../../core/check.ts';
-import { childOf, nameOf } from '../../../core/paths.ts';
+import { childOf, nameOf, parentOf } from '../../../core/paths.ts';
 import { listFolder, locate } from '../../../core/snapshot/locate.ts';
 import type { Snapshot } from '../../../core/snapshot/snapshot.ts';
 import { ANCHOR } from './audit.ts';
@@ -38,7 +38,8 @@ export function inventoryOf(snapshot: Snapshot, harness: string): Inventory {
   if (isLinked) skip(folder, 'it is a link, or lies behind one, so its sessions were not looked at');
   for (const path of isLinked ? [] : listFolder(snapshot, folder)) {
     const id = SESSION_FILE.exec(nameOf(path))?.[1];
-    const own = ENDINGS.map((ending) => path.slice(0, -nameOf(path).length) + id + ending);
+    // `join` makes one piece of text, where `+` would keep the parts as well.
+    const own = ENDINGS.map((ending) => [parentOf(path), '/', id, ending].join(''));
     const paths = id === undefined ? [] : own.filter((one) => snapshot.entry(one));
     if (id === undefined)
       skip(path, path.endsWith('/approvals.jsonl') ? 'it serves all sessions' : 'it is no file of a session');

@@ -123,6 +123,7 @@ async function sweepTranscripts(
 
 async function deletionOf({ files, userRoots }: Location, judged: Judged[], policies: string[]): Promise<Plan> {
   const { snapshot } = files;
+  const hashedAfter = Date.now();
   const plan = await planOf(files, [
     { operations: [], premises: policies.map((path) => ({ path, state: 'content' })) },
   ]);
@@ -134,7 +135,7 @@ async function deletionOf({ files, userRoots }: Location, judged: Judged[], poli
     if (newest(snapshot, own) !== session.time) throw outdated(session.id, 'was written to just now');
     for (const path of session.paths) plan.operations.push({ op: 'remove', root: PROJECT, path });
   }
-  return planInRoots(userRoots, plan);
+  return { ...planInRoots(userRoots, plan), hashedAfter };
 }
 
 /** With CrewHaus's keys, in its order. */

@@ -1,3 +1,4 @@
+import { memoByName } from '../../../core/memo.ts';
 import { amount } from '../../../core/text/phrases.ts';
 import { DAY_MS } from '../../../core/time.ts';
 import { dayOf } from '../format/layout.ts';
@@ -33,20 +34,24 @@ export interface Judged {
   session?: StoredSession;
 }
 
+/** Sessions of one age share their reason, or 100,000 reasons would take 20 MB. */
+const ageOf = memoByName((days: number) => `last written ${amount(days, 'day')} ago`);
+const withLimit = memoByName((age) => memoByName((limit: number) => `${age}; the limit is ${limit}`));
+
 /** The one decision behind the commands, the check and the hook. A purge only narrows a sweep. */
 export function judge(kind: string, session: StoredSession, { maxAgeDays, pins, windows, now, before }: Terms): Judged {
   const { time } = session;
   const verdict = (fate: Fate, reason: string): Judged => ({ id: `${kind}:${session.id}`, fate, reason, session });
-  const age = `last written ${amount(Math.floor((now - time) / DAY_MS), 'day')} ago`;
+  const age = ageOf(Math.floor((now - time) / DAY_MS));
   const [window] = windows;
   if (before !== undefined && time >= before) return verdict('keptOutsideCutoff', 'written since the cutoff');
   if (window) return verdict('keptAuditWindow', `the audit window ${describeWindow(window)}`);
   if (time > now) return verdict('keptWithinRetention', 'dated in the future');
-  if (time + maxAgeDays * DAY_MS > now) return verdict('keptWithinRetention', `${age}; the limit is ${maxAgeDays}`);
+  if (time + maxAgeDays * DAY_MS > now) return verdict('keptWithinRetention', withLimit(age)(maxAgeDays));
   if (time + HOUR_MS > now) return verdict('keptWithinRetention', 'written within the hour, so it may still be open');
   return pins.has(session.id)
     ? verdict('keptPinned', `pinned; ${age}`)
-    : verdict('deleted', `${age}; the limit is ${maxAgeDays}`);
+    : verdict('deleted', withLimit(age)(maxAgeDays));
 }
 
 export function describeWindow({ frameworkId, controlId, expiresAt }: AuditWindow): string {
