@@ -9,6 +9,9 @@ const HASH_OR_UUID = /^(?:sha\d+(?:-[A-Za-z0-9+/=]+|:[0-9a-f]+)|[0-9a-f-]+)$/i;
 const WORD_PART = /[A-Z]+(?![a-z])|[A-Z]?[a-z]+/g;
 const SAYABLE = /^[A-Z]{2,4}$|.[aeiouy]|[AEIOUaeiou][a-z]/;
 const CAMEL_CASE = /^[A-Za-z][a-z]+(?:[A-Z][a-z]+|[A-Z]{2,4}(?=[A-Z][a-z]|$))+$/;
+/** Random letters pass for words by their shape once in a thousand, and next to never with one of these among them. */
+const COMMON_IN_NAMES =
+  /^(?:[gs]et|put|add|has|use|new|run|can|try|map|for|and|not|all|from|with|read|load|save|make|find|init|send|sign|check|parse|fetch|build|write|create|keys?|api|auth|token|secret|pass|cred|cert|env|url|uri|app|user|name|path|file|dir|list|data|type|host|config|client|server|status|error)$/i;
 const SYMBOL = /[!-+;-@[-^`{-~]/;
 const LONGEST_PHRASE = 300;
 /** In random letters the case changes after about two. */
@@ -54,13 +57,14 @@ function isWord(segment: string): boolean {
   return letters.length > parts.length * 3.3 - 1 && parts.every((part) => SAYABLE.test(part));
 }
 
-/** The parts of a name such as `getSshKeyStatus`: at least half are words, and the others are short. */
+/** The parts of a name such as `getSshKeyStatus`: at least half are words, one is a common one, and the others are short. */
 function areWordsAndAbbreviations(parts: string[]): boolean {
   const isSpoken = (part: string): boolean =>
     /[a-z]/.test(part) && /[aeiouy]/i.test(part) && !/[^aeiouy]{4}|q(?!u)/i.test(part);
   const others = parts.filter((part) => !isSpoken(part));
   return (
     parts.length >= 3 &&
+    parts.some((part) => COMMON_IN_NAMES.test(part)) &&
     parts.join('').length >= parts.length * LEAST_MEAN_PART &&
     others.length * 2 <= parts.length &&
     others.every((part) => part.length <= 5) &&
