@@ -1,6 +1,7 @@
 // Texts that tell of another time or another project, beside the same words where they are claims.
 
 import { expect, test } from 'vitest';
+import { findingsInProcess } from '../support/claims.ts';
 import { repository, skill, source } from '../support/project.ts';
 
 const CLAIM = 'Taxes are in `billing/tax.ts`.\n';
@@ -8,7 +9,7 @@ const CLAIM = 'Taxes are in `billing/tax.ts`.\n';
 function afterDeleting(files) {
   const project = repository({ ...files, 'billing/tax.ts': source('tax'), 'billing/rates.ts': source('rates') });
   project.commit('Drop taxes', { 'billing/tax.ts': null });
-  return project.findings();
+  return findingsInProcess(project);
 }
 
 test.each([
@@ -18,16 +19,16 @@ test.each([
   ['docs/billing.md', '**Date:** 2025-04-01\n\n', 1],
   ['docs/billing.md', '**Status:** proposed\n\n', 0],
   ['docs/handling-incidents.md', '', 1],
-])('a reading %s that starts with %j has %i findings', (path, head, count) => {
-  expect(afterDeleting({ 'CLAUDE.md': `Read [this](${path}).\n`, [path]: head + CLAIM })).toHaveLength(count);
+])('a reading %s that starts with %j has %i findings', async (path, head, count) => {
+  expect(await afterDeleting({ 'CLAUDE.md': `Read [this](${path}).\n`, [path]: head + CLAIM })).toHaveLength(count);
 });
 
 test.each([
   ['.claude/skills', 1],
   ['.claude/skills-deprecated', 0],
   ['.claude/disabled_skills', 0],
-])('a skill in %s has %i findings', (folder, count) => {
-  expect(afterDeleting({ [`${folder}/pay/SKILL.md`]: skill('pay', CLAIM) })).toHaveLength(count);
+])('a skill in %s has %i findings', async (folder, count) => {
+  expect(await afterDeleting({ [`${folder}/pay/SKILL.md`]: skill('pay', CLAIM) })).toHaveLength(count);
 });
 
 test.each([
@@ -35,28 +36,28 @@ test.each([
   ['@:', 1],
   ['$(error No target $@)', 1],
   ['@echo "no target $@"', 1],
-])('a catch-all rule that runs %s leaves %i findings', (recipe, count) => {
+])('a catch-all rule that runs %s leaves %i findings', async (recipe, count) => {
   const project = repository({ 'CLAUDE.md': 'Run `make prices`.\n', Makefile: `price:\n\techo\n%:\n\t${recipe}\n` });
-  expect(project.findings()).toHaveLength(count);
+  expect(await findingsInProcess(project)).toHaveLength(count);
 });
 
 test.each([
   ['billing', {}, 1],
   ['packages/codex', {}, 0],
   ['kit', { 'kit/.claude-plugin/plugin.json': '{"name":"kit"}' }, 0],
-])('an AGENTS.md in %s has %j beside it and %i findings', (folder, beside, count) => {
+])('an AGENTS.md in %s has %j beside it and %i findings', async (folder, beside, count) => {
   const project = repository({ 'CLAUDE.md': 'Be brief.\n', [`${folder}/AGENTS.md`]: 'Round down.\n', ...beside });
-  expect(project.findings()).toHaveLength(count);
+  expect(await findingsInProcess(project)).toHaveLength(count);
 });
 
 test.each([
   ['4.0', 0],
   ['4.1', 1],
-])('a dependency at 4.3 that is called %s has %i findings', (version, count) => {
+])('a dependency at 4.3 that is called %s has %i findings', async (version, count) => {
   const manifest = (range) => JSON.stringify({ dependencies: { express: range } });
   const project = repository({ 'CLAUDE.md': `We use Express ${version}.\n`, 'package.json': manifest(`${version}.0`) });
   project.commit('Upgrade', { 'package.json': manifest('4.3.0') });
-  expect(project.findings()).toHaveLength(count);
+  expect(await findingsInProcess(project)).toHaveLength(count);
 });
 
 test('a member of an object is no credential', () => {
@@ -68,8 +69,8 @@ test.each([
   ['| Part | Source |\n|---|---|\n| Taxes | `billing/tax.ts` |\n', 1],
   ['| Part | V1 source |\n|---|---|\n| Taxes | `billing/tax.ts` |\n', 0],
   ['| V1 name | Source |\n|---|---|\n| Taxes | `billing/tax.ts` |\n', 1],
-])('a reading that says %j has %i findings', (text, count) => {
-  expect(afterDeleting({ 'CLAUDE.md': 'Read [this](docs/billing.md).\n', 'docs/billing.md': text })).toHaveLength(
+])('a reading that says %j has %i findings', async (text, count) => {
+  expect(await afterDeleting({ 'CLAUDE.md': 'Read [this](docs/billing.md).\n', 'docs/billing.md': text })).toHaveLength(
     count,
   );
 });
@@ -85,13 +86,13 @@ test("a link between a site's pages is read as the site serves them", () => {
 test.each([
   ['Be brief.', 0],
   ['Look prices up with the catalog MCP server.', 1],
-])("one editor's server, beside instructions that say %j, makes %i findings", (text, count) => {
+])("one editor's server, beside instructions that say %j, makes %i findings", async (text, count) => {
   const project = repository({
     'CLAUDE.md': `${text}\n`,
     '.claude/settings.json': '{}',
     '.vscode/mcp.json': JSON.stringify({ servers: { catalog: { url: 'https://example.com/mcp' } } }),
   });
-  expect(project.findings().filter((finding) => finding.startsWith('.vscode'))).toHaveLength(count);
+  expect((await findingsInProcess(project)).filter((finding) => finding.startsWith('.vscode'))).toHaveLength(count);
 });
 
 test("another package's file of the same name is no suggestion", () => {
@@ -108,9 +109,11 @@ test("another package's file of the same name is no suggestion", () => {
 test.each([
   ['**Lists:**', '**Code:**', 0],
   ['', '', 1],
-])('settings under the labels %j and %j make %i contradictions', (first, second, count) => {
+])('settings under the labels %j and %j make %i contradictions', async (first, second, count) => {
   const bullet = (label, width) => `- ${label && `${label}\n  `}Indent nested items with ${width} spaces per level.\n`;
-  expect(repository({ 'CLAUDE.md': bullet(first, 2) + bullet(second, 4) }).findings()).toHaveLength(count);
+  expect(await findingsInProcess(repository({ 'CLAUDE.md': bullet(first, 2) + bullet(second, 4) }))).toHaveLength(
+    count,
+  );
 });
 
 test('the words before a path are read wherever a long paragraph is cut', () => {
@@ -128,8 +131,8 @@ test.each([
   ['| File | Fate |\n|---|---|\n| `billing/tax.ts` | Calls `billing/rates.ts` |\n', 1],
   ['## Note: no `billing/tax.ts`\n', 0],
   ['It replaces the hand-written `billing/tax.ts`.\n', 0],
-])('instructions that say %j have %i findings', (text, count) => {
-  expect(afterDeleting({ 'CLAUDE.md': text })).toHaveLength(count);
+])('instructions that say %j have %i findings', async (text, count) => {
+  expect(await afterDeleting({ 'CLAUDE.md': text })).toHaveLength(count);
 });
 
 test.each([
@@ -171,24 +174,26 @@ test('a namesake that lay elsewhere all along is no suggestion, and one that cam
 test.each([
   ['It reads `billing/core/tax.ts` inside the built JAR.', 0],
   ['It reads `billing/core/tax.ts` inside the container.', 1],
-])('a path that never existed, in %j, makes %i findings', (text, count) => {
-  expect(repository({ 'CLAUDE.md': `${text}\n`, 'billing/tax.ts': source('tax') }).findings()).toHaveLength(count);
+])('a path that never existed, in %j, makes %i findings', async (text, count) => {
+  expect(
+    await findingsInProcess(repository({ 'CLAUDE.md': `${text}\n`, 'billing/tax.ts': source('tax') })),
+  ).toHaveLength(count);
 });
 
 test.each([
   ['src/Shop.Template', 0],
   ['src/Shop.Core', 1],
-])('instructions in %s have %i findings', (folder, count) => {
-  expect(afterDeleting({ [`${folder}/AGENTS.md`]: CLAIM })).toHaveLength(count);
+])('instructions in %s have %i findings', async (folder, count) => {
+  expect(await afterDeleting({ [`${folder}/AGENTS.md`]: CLAIM })).toHaveLength(count);
 });
 
 test.each([
   ['sb_publishable_', 0],
   ['', 1],
-])('a key with the prefix %j, twice on a line, makes %i findings', (prefix, count) => {
+])('a key with the prefix %j, twice on a line, makes %i findings', async (prefix, count) => {
   const key = `${prefix}${['q7Zk', '2Lw9', 'Xb4m', 'R8tV', '1nYc', '6Hd3'].join('')}`;
   const text = `Run \`curl -H "apikey: ${key}" -H "Authorization: Bearer ${key}"\`.\n`;
-  expect(repository({ 'CLAUDE.md': text }).findings()).toHaveLength(count);
+  expect(await findingsInProcess(repository({ 'CLAUDE.md': text }))).toHaveLength(count);
 });
 
 test.each([
@@ -198,8 +203,8 @@ test.each([
   '## Historical data\n\nSee `billing/tax.ts`.',
   '## Achievements\n\nSee `billing/tax.ts`.',
   '**Updated 2026-01-05**\nBe exact. See `billing/tax.ts`.',
-])('words that only sound like the past leave an error in %j', (text) => {
-  expect(afterDeleting({ 'CLAUDE.md': `${text}\n` })).toEqual([expect.stringContaining('error stale-path')]);
+])('words that only sound like the past leave an error in %j', async (text) => {
+  expect(await afterDeleting({ 'CLAUDE.md': `${text}\n` })).toEqual([expect.stringContaining('error stale-path')]);
 });
 
 test("a folder's name in a sentence is not the project's", () => {

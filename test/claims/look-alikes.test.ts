@@ -1,6 +1,7 @@
 // Things that look like decay and are not. Each case is a file, what the project had, and what then went.
 
 import { expect, test } from 'vitest';
+import { findingsInProcess } from '../support/claims.ts';
 import { json, repository, skill, source } from '../support/project.ts';
 
 const files = (...paths: string[]) => Object.fromEntries(paths.map((path) => [path, source(path)]));
@@ -152,10 +153,10 @@ test.each([
     },
     ['.cursor/mcp.json'],
   ],
-])('%s', (_, present, gone) => {
+])('%s', async (_, present, gone) => {
   const project = repository({ ...present, ...files(...gone) });
   project.commit('Tidy', Object.fromEntries(gone.map((path) => [path, null])));
-  expect(project.findings()).toEqual([]);
+  expect(await findingsInProcess(project)).toEqual([]);
 });
 
 test('a version in brackets counts when it says what a part is written in', () => {

@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
+import { findingsInProcess } from '../support/claims.ts';
 import { json, repository, source } from '../support/project.ts';
 
-const short = (project, ...args) =>
-  project
-    .findings('--only', 'stale-symbol', ...args)
-    .map((finding) => finding.replace(/^CLAUDE.md:| stale-symbol/g, ''));
+const shortened = (finding: string) => finding.replace(/^CLAUDE.md:| stale-symbol/g, '');
+const short = (project, ...args) => project.findings('--only', 'stale-symbol', ...args).map(shortened);
+const shortInProcess = async (project) => (await findingsInProcess(project, { only: ['stale-symbol'] })).map(shortened);
 
 test('definitions in many languages, variables and flags', () => {
   const code = {
@@ -98,15 +98,15 @@ test.each([
   ['Commander', 'src/cli.ts', (name) => `program.command('${name} <id>');\n`],
   ['Cobra', 'cmd/shop/root.go', (name) => `var c = &cobra.Command{\n\tUse: "${name}",\n}\n`],
   ['clap', 'src/cli.rs', (name) => `#[derive(Subcommand)]\nenum C {\n    ${name === 'purge' ? 'Purge' : 'Wipe'},\n}\n`],
-])('a subcommand declared with %s', (_, path, declare) => {
+])('a subcommand declared with %s', async (_, path, declare) => {
   const project = repository({
     'CLAUDE.md': 'Run `shop purge`.\n',
     'package.json': json({ bin: { shop: 'x' } }),
     [path]: declare('purge'),
   });
-  expect(short(project)).toEqual([]);
+  expect(await shortInProcess(project)).toEqual([]);
   project.commit('Rename', { [path]: declare('wipe') });
-  expect(short(project)).toEqual(['1 error purge']);
+  expect(await shortInProcess(project)).toEqual(['1 error purge']);
 });
 
 test('a skill, slash command or subagent was renamed or deleted', () => {
@@ -131,15 +131,15 @@ test.each([
   ['src/index.ts', 'Run `shop purge` first.'],
   ['cli.js', 'The `purge` subcommand frees space.'],
   ['cli.js', 'Run `node cli.js purge`.'],
-])('a subcommand of %s, written as: %s', (path, text) => {
+])('a subcommand of %s, written as: %s', async (path, text) => {
   const project = repository({
     'CLAUDE.md': `${text}\n`,
     'package.json': json({ bin: { shop: 'dist/index.js' } }),
     [path]: "program.command('list');\nprogram.command('purge');\n",
   });
-  expect(short(project)).toEqual([]);
+  expect(await shortInProcess(project)).toEqual([]);
   project.commit('Drop it', { [path]: "program.command('list');\n" });
-  expect(short(project)).toEqual(['1 error purge']);
+  expect(await shortInProcess(project)).toEqual(['1 error purge']);
 });
 
 test('names of deleted files are found without a lead, and a search that stops at its limit says so', () => {

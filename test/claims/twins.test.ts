@@ -1,6 +1,7 @@
 // Each case is a text that is fine and a nearly equal one that is stale, in one and the same project.
 
 import { expect, test } from 'vitest';
+import { findingsInProcess } from '../support/claims.ts';
 import { type Files, repository, skill } from '../support/project.ts';
 import { fence, files, SKILL, tree } from '../support/twins.ts';
 
@@ -43,13 +44,13 @@ test.each<Twins>([
     stale: fence('js', `const firstKey = "${'q7Lm2Xz9'}Tb4Kd8Wn3Vr6";`),
     finding: 'warning leaked-secret',
   },
-])('$kind', ({ file = 'CLAUDE.md', fine, stale, present = {}, gone = [], finding }) => {
+])('$kind', async ({ file = 'CLAUDE.md', fine, stale, present = {}, gone = [], finding }) => {
   const found = [fine, stale].map((text) => {
     const project = repository({ ...present, ...files(...gone), [file]: `${text}\n` });
     project.commit('Tidy', Object.fromEntries(gone.map((path) => [path, null])));
-    return project.findings();
+    return findingsInProcess(project);
   });
-  expect(found).toEqual([[], [expect.stringContaining(finding)]]);
+  expect(await Promise.all(found)).toEqual([[], [expect.stringContaining(finding)]]);
 });
 
 test('a tree whose files are all spelt otherwise is still about this project', () => {
@@ -116,11 +117,11 @@ test('a short path that fits two old folders has no safe fix, unless both led to
 test.each([
   [12, /screens\/$/],
   [0, /\(safe\)$/],
-])('a folder whose one file joins %i others', (count, fix) => {
+])('a folder whose one file joins %i others', async (count, fix) => {
   const crowd = Array.from({ length: count }, (_, at) => `app/screens/s${at}.kt`);
   const project = repository({ 'CLAUDE.md': 'See `ui/feed/`.\n', ...files('ui/feed/Header.kt', ...crowd) });
   project.move('ui/feed/Header.kt', 'app/screens/Header.kt');
-  expect(project.findings()).toEqual([expect.stringMatching(fix)]);
+  expect(await findingsInProcess(project)).toEqual([expect.stringMatching(fix)]);
 });
 
 test('a script is no guess for a deleted workflow', () => {

@@ -1,7 +1,9 @@
 import { execFileSync } from 'node:child_process';
 import { runCheck } from '../../src/engine/check.ts';
+import { findingJson } from '../../src/report/json.ts';
+import { assertFixesAreKnown } from './fixless.ts';
 import { initRepository } from './git-folder.ts';
-import { Project } from './project.ts';
+import { lineOf, Project } from './project.ts';
 
 /** Content by path. `null` deletes. */
 export type Commit = Record<string, string | null>;
@@ -37,6 +39,15 @@ export async function findingsAfter(check, history: Commit[]) {
   const failed = report.checks.find(({ status }) => status === 'failed');
   if (failed) throw new Error(failed.reason);
   return report.findings;
+}
+
+/** What `project.findings()` gives, in a third of the time. For tables of many small cases. */
+export async function findingsInProcess({ root, env }: Project, options: { only?: string[] } = {}) {
+  const { checks, findings } = await runCheck({ cwd: root, env, ...options });
+  const failed = checks.find(({ status }) => status === 'failed');
+  if (failed) throw new Error(failed.reason);
+  assertFixesAreKnown(findings);
+  return findings.map(findingJson).map(lineOf);
 }
 
 /**

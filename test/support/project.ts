@@ -113,7 +113,11 @@ export class Project {
   withCommand() {
     const bin = join(this.sandbox, 'bin');
     fs.mkdirSync(bin);
-    fs.writeFileSync(join(bin, 'harness-gc'), `#!/bin/sh\nexec "${process.execPath}" "${BIN}" "$@"\n`, { mode: 0o755 });
+    fs.writeFileSync(
+      join(bin, 'harness-gc'),
+      `#!/bin/sh\nexec "${process.execPath}" --require "${COMPILE_CACHE}" "${BIN}" "$@"\n`,
+      { mode: 0o755 },
+    );
     this.env.PATH = bin + delimiter + this.env.PATH;
     return this;
   }
@@ -137,11 +141,7 @@ export class Project {
   findings(...args: string[]): string[] {
     const { findings, error } = this.json('check', ...args);
     if (error) throw new Error(error.message);
-    return findings.map(({ file, line, severity, check, subject, suggestion, fix }) =>
-      [`${file}:${line}`, severity, check, subject, suggestion && `-> ${suggestion}`, fix && `(${fix})`]
-        .filter(Boolean)
-        .join(' '),
-    );
+    return findings.map(lineOf);
   }
 
   private pruneFolders(folder: string) {
@@ -153,6 +153,13 @@ export class Project {
       fs.rmdirSync(current);
     }
   }
+}
+
+/** A finding of the JSON report, such as `CLAUDE.md:3 error stale-path a.ts -> b.ts (safe)`. */
+export function lineOf({ file, line, severity, check, subject, suggestion, fix }): string {
+  return [`${file}:${line}`, severity, check, subject, suggestion && `-> ${suggestion}`, fix && `(${fix})`]
+    .filter(Boolean)
+    .join(' ');
 }
 
 /** A git repository whose first commit holds these files. */

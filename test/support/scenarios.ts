@@ -1,4 +1,4 @@
-// Every command that writes, with a project in which it has work to do. The tests in `safety/commands` put each row
+// Every command that writes, with a project in which it has work to do. The tests in `core/apply/commands` put each row
 // through each promise that concerns it.
 
 import fs from 'node:fs';

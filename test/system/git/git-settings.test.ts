@@ -134,6 +134,8 @@ test.each(['true', 'false'])(
   },
 );
 
+let usualAnswers: unknown;
+
 test.each([
   { 'core.quotePath': 'true', 'core.abbrev': '5', 'color.ui': 'always', 'core.autocrlf': 'true' },
   { 'i18n.logOutputEncoding': 'UTF-16' },
@@ -143,11 +145,10 @@ test.each([
   { 'log.diffMerges': 'combined' },
   { 'log.decorate': 'full', 'log.abbrevCommit': 'true', 'log.follow': 'true', 'log.showRoot': 'false' },
 ])('%o changes no answer', (settings) => {
+  usualAnswers ??= answers(eventful().project);
   const { project } = eventful();
-  const expected = answers(project);
-  fs.rmSync(project.state, { recursive: true });
   configure(project, settings);
-  expect(answers(project)).toEqual(expected);
+  expect(answers(project)).toEqual(usualAnswers);
 });
 
 test("a hook's environment does not steer git", () => {
