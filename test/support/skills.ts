@@ -1,8 +1,14 @@
 import { spawn, spawnSync } from 'node:child_process';
-import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import { BIN, COMPILE_CACHE, type Files, json, type Project, repository, skill } from './project.ts';
+
+let ids = 0;
+
+/** They count up, so sessions are listed in the order of their making on every run. */
+function nextId() {
+  return `00000000-0000-4000-8000-${String(++ids).padStart(12, '0')}`;
+}
 
 export function writeHome(project: Project, files: Record<string, string>) {
   for (const [path, text] of Object.entries(files)) {
@@ -40,13 +46,13 @@ export class Transcript {
   constructor(
     private readonly project: Project,
     private readonly cwd = project.root,
-    id: string = randomUUID(),
+    id: string = nextId(),
   ) {
     this.file = join(project.home, '.claude/projects', cwd.replace(/\W/g, '-'), `${id}.jsonl`);
   }
 
   add(type: string, fields: object) {
-    const uuid = randomUUID();
+    const uuid = nextId();
     this.records.push({ type, ...fields, uuid, cwd: this.cwd, timestamp: '2026-03-04T05:06:07.000Z' });
     return uuid;
   }
@@ -84,7 +90,7 @@ export class Transcript {
   }
 
   tool(name: string, input: object, isError = false) {
-    const id = `toolu_${randomUUID()}`;
+    const id = `toolu_${nextId()}`;
     this.add('assistant', { message: { role: 'assistant', content: [{ type: 'tool_use', id, name, input }] } });
     this.say([{ tool_use_id: id, type: 'tool_result', content: 'a private result', is_error: isError }]);
     return this;
@@ -109,7 +115,7 @@ export function statesOf(project: Project, ...args: string[]) {
 
 function payloadFor(project: Project, more: object) {
   return JSON.stringify({
-    session_id: randomUUID(),
+    session_id: nextId(),
     cwd: project.root,
     transcript_path: '/t.jsonl',
     source: 'startup',

@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { randomBytes } from 'node:crypto';
+import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
@@ -32,7 +32,10 @@ function finished(files = {}) {
 test('a retirement leaves evidence, and comes back whole without the journal', async () => {
   const long = `.crewhaus/feedback/${'é'.repeat(70)}/${'n'.repeat(120)}.db`;
   const project = finished({
-    [long]: Buffer.concat([Buffer.from('SQLite format 3\0'), randomBytes(3 << 20)]),
+    [long]: Buffer.concat([
+      Buffer.from('SQLite format 3\0'),
+      createHash('shake256', { outputLength: 3 << 20 }).digest(),
+    ]),
     '.crewhaus/link': { link: '/nowhere' },
     '.crewhaus/specs/shop/CHANGELOG.md': '',
   });
