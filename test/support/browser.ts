@@ -7,7 +7,11 @@ export const CHROMIUM = programNamed('chromium', 'google-chrome');
 
 let browser: Promise<Browser> | undefined;
 // The tests of a file share one, since it takes longer to start than most of them take to run.
-afterAll(async () => (await browser)?.close());
+afterAll(async () => {
+  await (await browser)?.close();
+  // The next file of this worker gets this same module.
+  browser = undefined;
+});
 
 /** `requests` are all but the one for the file itself. `complaints` are errors, dialogs and breaches of the page's policy. */
 export async function openPage(file: string, options: BrowserContextOptions = {}) {
