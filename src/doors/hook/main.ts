@@ -6,6 +6,7 @@ import { parseArgs } from 'node:util';
 import { messageOf } from '../../core/errors.ts';
 import { connectFeatures } from '../extensions.ts';
 import { answerText, readSession } from './protocol.ts';
+import { keptBriefing } from './session/briefing.ts';
 import { type Answer, complaintOf, type Session, SILENCE } from './session/session.ts';
 import { lookAt, SessionMemory } from './turn/checkpoint.ts';
 import { beginTurn, quickStop } from './turn/turn.ts';
@@ -51,7 +52,10 @@ async function answerTo(session: Session): Promise<Answer> {
     Promise.race([work.catch(() => SILENCE), sleep(session.deadline - Date.now(), SILENCE, { ref: false })]);
   switch (session.event) {
     case 'session-start': {
-      const [answer] = await Promise.all([greet(session).catch(complaintOf), quietly(beginTurn(session, env))]);
+      const [answer] = await Promise.all([
+        withWorkerIfNeeded(session, 'quickStart').catch(complaintOf),
+        quietly(beginTurn(session, env)),
+      ]);
       return answer;
     }
     case 'prompt':
@@ -60,7 +64,7 @@ async function answerTo(session: Session): Promise<Answer> {
       return (await quietly(stopWithoutChecks(session))) ?? askWorker(session).catch(() => SILENCE);
     default:
       new SessionMemory(session, env).forget();
-      return askWorker(session).catch(complaintOf);
+      return withWorkerIfNeeded(session, 'quickEnd').catch(complaintOf);
   }
 }
 
@@ -74,9 +78,14 @@ async function stopWithoutChecks(session: Session): Promise<Answer | undefined> 
   );
 }
 
-async function greet(session: Session): Promise<Answer> {
-  const { quickStart } = await import('./session/start.ts');
-  return (await quickStart(session, process.env)) ?? askWorker(session);
+async function withWorkerIfNeeded(session: Session, quick: 'quickStart' | 'quickEnd'): Promise<Answer> {
+  // In a very large repository, git can be too slow even to tell that nothing has changed.
+  const briefing = await Promise.race([
+    keptBriefing(session, process.env),
+    sleep(session.deadline - Date.now(), undefined, { ref: false }),
+  ]);
+  const answer = briefing && (await import('./session/quick.ts'))[quick](session, process.env, briefing);
+  return answer ?? askWorker(session);
 }
 
 // A host that has stopped listening is no fault of ours.

@@ -39,6 +39,8 @@ export function noteRun(folder: string, args: string[], { input, env, settings }
   const isPlain = settings.length === 0 && Object.keys(env ?? {}).every((name) => name === 'GIT_INDEX_FILE');
   const question: Question = { folder, args, input: input?.toString(), env };
   if (!isReading || !isPlain) noteUnrepeatable();
+  // The list of all settings, which is asked for with the repository, covers any search among them.
+  else if (args.includes('--get-regexp')) return;
   // A failure may pass, so it is tried again too.
   else if (answer.status !== 0 || !namesOnlyIds(args, question.input))
     noteAnswer(JSON.stringify(question), replyOf(args, answer));

@@ -1,3 +1,4 @@
+import { memo } from '../../core/memo.ts';
 import { type Git, PLAIN_DIFF, records } from './git.ts';
 
 /** One change of what HEAD names. */
@@ -9,8 +10,8 @@ export interface Move {
   action: string;
 }
 
-/** Oldest first. None where the repository keeps no such log. */
-export async function movesOfHead(git: Git): Promise<Move[]> {
+/** Oldest first, as they were when this `git` was first asked. None where the repository keeps no such log. */
+export const movesOfHead = memo(async (git: Git): Promise<Move[]> => {
   const { stdout } = await git.run(['log', '--walk-reflogs', '-z', '--date=unix', '--format=%H %gd %gs', 'HEAD', '--']);
   return records(stdout)
     .map((record) => {
@@ -18,7 +19,7 @@ export async function movesOfHead(git: Git): Promise<Move[]> {
       return { commit, time: Number(time), action };
     })
     .reverse();
-}
+});
 
 export async function pathsChangedBetween(git: Git, from: string, to: string): Promise<string[]> {
   return from === to

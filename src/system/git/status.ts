@@ -1,13 +1,17 @@
 import { type Git, records } from './git.ts';
 import type { Setting } from './settings.ts';
 
+/** The repository's filters are programs, which comparing the working tree would run. */
+export async function filtersOff(git: Git): Promise<Setting[]> {
+  const { stdout } = await git.run(['config', '-z', '--name-only', '--get-regexp', '^filter\\.']);
+  return records(stdout).map((key) => [key, key.endsWith('.required') ? 'false' : '']);
+}
+
 /**
- * The paths that may differ from the last commit, untracked ones too. The repository's filters are switched off, since
- * they are programs, so a filtered file can be listed though it has not changed.
+ * The paths that may differ from the last commit, untracked ones too. `settings` are those of `filtersOff`, so a
+ * filtered file can be listed though it has not changed.
  */
-export async function dirtyPaths(git: Git): Promise<string[]> {
-  const filters = await git.run(['config', '-z', '--name-only', '--get-regexp', '^filter\\.']);
-  const settings = records(filters.stdout).map((key): Setting => [key, key.endsWith('.required') ? 'false' : '']);
+export async function dirtyPaths(git: Git, settings: Setting[]): Promise<string[]> {
   const args = ['status', '--porcelain', '-z', '--untracked-files=all', '--no-renames', '--ignore-submodules=all'];
   return [...new Set(records(await git.output(args, { settings })).map((record) => record.slice(3)))];
 }

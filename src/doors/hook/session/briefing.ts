@@ -12,6 +12,8 @@ export interface Briefing {
   root: string;
   facts: Facts;
   mayArchive: boolean;
+  /** There is a reflection log to consolidate, or old sessions may be swept. */
+  hasWorkAtEnd: boolean;
   /** Proven stale instructions in the files that this host has loaded, one line each. */
   warnings: string[];
   /** The same for what a review found untrue, or whose witness broke. */

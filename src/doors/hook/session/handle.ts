@@ -1,6 +1,5 @@
 // The slow side of the hooks: whatever reads the project, or changes it.
 
-import { unfinishedNotes } from '../../../core/journal/unfinished.ts';
 import { reachesHome } from '../../../core/snapshot/home.ts';
 import { listed } from '../../../core/text/phrases.ts';
 import { executePlan } from '../../../engine/apply.ts';
@@ -10,11 +9,9 @@ import {
   forgiveArchived,
   type Judged,
   openSkillReport,
-  recordScan,
   review,
   type SkillReport,
   ThisUser,
-  watchedIn,
 } from '../../../features/skills/index.ts';
 import { homeOf } from '../../../formats/hosts/user-files.ts';
 import { below } from '../../../system/machine.ts';
@@ -22,6 +19,7 @@ import { type Briefing, briefingFor } from './briefing.ts';
 import { consolidateSession } from './end.ts';
 import { HookMemory } from './hook-memory.ts';
 import { inTurn } from './in-turn.ts';
+import { takeInCounts } from './quick.ts';
 import { type Answer, complaintOf, type Session, SILENCE } from './session.ts';
 import { dueForArchive, greet } from './start.ts';
 
@@ -51,10 +49,7 @@ interface Reviewed {
 async function reviewed(session: Session, env: NodeJS.ProcessEnv): Promise<Reviewed> {
   const briefing = await briefingFor(session, env);
   const user = new ThisUser(briefing.root, env);
-  const usage = user.usage(watchedIn(briefing.facts));
-  // A skill that an unfinished run has moved would pass for gone, and for new once it is back.
-  if (unfinishedNotes(briefing.root, env).length === 0) recordScan(briefing.facts, usage, user);
-  return { briefing, user, judged: review(briefing.facts, usage, user).judged };
+  return { briefing, user, judged: review(briefing.facts, takeInCounts(briefing, user), user).judged };
 }
 
 async function start(session: Session, env: NodeJS.ProcessEnv): Promise<Answer> {

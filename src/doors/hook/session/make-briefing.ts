@@ -5,6 +5,7 @@ import { Reader } from '../../../documents/reader.ts';
 import type { Examination } from '../../../engine/examine.ts';
 import { onePerPlace } from '../../../engine/findings.ts';
 import { filesLoadedBy } from '../../../features/loading/index.ts';
+import { hasLog } from '../../../features/memory/index.ts';
 import { staleStatement } from '../../../features/review/index.ts';
 import { gatherFacts, ThisUser } from '../../../features/skills/index.ts';
 import { rulesIn } from '../../../formats/harness-md/rules.ts';
@@ -38,6 +39,7 @@ export async function briefingOf(
     root,
     facts,
     mayArchive: context.policy.unattended.includes('skills'),
+    hasWorkAtEnd: hasLog(context) || context.policy.unattended.includes('sessions'),
     warnings: linesOf(({ severity }) => severity === 'error'),
     doubts: linesOf(({ check, severity }) => check === staleStatement.id && severity === 'warning'),
     setAside: setAsidePhrases({

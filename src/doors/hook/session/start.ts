@@ -1,4 +1,4 @@
-// What a session is told at its start. Nothing here may load the checks: most starts need only this file.
+// What a session is told at its start. Nothing here may load the checks.
 
 import { deadRunNotes } from '../../../core/journal/unfinished.ts';
 import { lazy } from '../../../core/memo.ts';
@@ -13,27 +13,13 @@ import {
   type Judged,
   lossNotes,
   mayBeHeldUnseen,
-  review,
-  ThisUser,
-  watchedIn,
+  type ThisUser,
 } from '../../../features/skills/index.ts';
-import { type Briefing, keptBriefing } from './briefing.ts';
+import type { Briefing } from './briefing.ts';
 import { HookMemory } from './hook-memory.ts';
 import type { Answer, Session } from './session.ts';
 
-const MOST_QUICK_BYTES = 32 * 1024 * 1024;
 const MOST_NAMED = 5;
-
-/** Undefined if there is more to do than fits in a moment. */
-export async function quickStart(session: Session, env: NodeJS.ProcessEnv): Promise<Answer | undefined> {
-  const briefing = await keptBriefing(session, env);
-  if (!briefing) return undefined;
-  const user = new ThisUser(briefing.root, env);
-  if (user.backlog().bytes > MOST_QUICK_BYTES) return undefined;
-  const { judged } = review(briefing.facts, user.usage(watchedIn(briefing.facts)), user);
-  if (briefing.mayArchive && dueForArchive(session, user, briefing.root, judged).length > 0) return undefined;
-  return greet(session, user, briefing, judged);
-}
 
 /** A committed skill is left alone, since teammates may use it. The first session in a project only reports. */
 export function dueForArchive({ isStartup }: Session, user: ThisUser, root: string, judged: Judged[]): Judged[] {

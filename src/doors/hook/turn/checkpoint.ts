@@ -7,10 +7,10 @@ import { Cache } from '../../../core/cache.ts';
 import { digestOf } from '../../../core/digest.ts';
 import { StateStore } from '../../../core/state.ts';
 import { homeOf } from '../../../formats/hosts/user-files.ts';
-import type { Git } from '../../../system/git/git.ts';
+import { Git } from '../../../system/git/git.ts';
 import { movesOfHead } from '../../../system/git/reflog.ts';
 import { openRepository } from '../../../system/git/repository.ts';
-import { dirtyPaths } from '../../../system/git/status.ts';
+import { dirtyPaths, filtersOff } from '../../../system/git/status.ts';
 import type { Session } from '../session/session.ts';
 import type { TranscriptEnd } from './transcript.ts';
 
@@ -51,12 +51,12 @@ export interface Checkpoint extends Look {
 
 /** Undefined outside a repository, and where too much differs to be looked at in every turn. */
 export async function lookAt(cwd: string, env: NodeJS.ProcessEnv): Promise<Seen | undefined> {
-  const repository = await openRepository(cwd, env);
+  const [repository, settings] = await Promise.all([openRepository(cwd, env), filtersOff(new Git(cwd, env))]);
   if (typeof repository === 'string' || repository.bare) return undefined;
   const { git, head } = repository;
   // The home folder is no project, even if it is under version control.
   if (git.folder === homeOf(env)) return undefined;
-  const paths = await dirtyPaths(git);
+  const paths = await dirtyPaths(git, settings);
   if (paths.length > MOST_DIRTY_FILES) return undefined;
   const dirty = paths.flatMap((path) => {
     const stats = statsOf(git.folder, path);
