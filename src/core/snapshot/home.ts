@@ -39,6 +39,9 @@ export function withHome(project: Snapshot, roots: Roots): Snapshot {
 
   return {
     paths: project.paths,
+    // Only the project's own files are searched, or compared with a commit.
+    peek: project.peek,
+    idOf: project.idOf,
     entry(path) {
       if (path === HOME) return { kind: 'folder' };
       const [tree, inner] = route(path);
