@@ -50,6 +50,26 @@ test.each<[string, string, Commit, string[]]>([
   expect(await gate([{ ...CODE, ...doc(text) }, change])).toEqual(expected);
 });
 
+const potter = (comment: string, parameter: string) =>
+  `# ${comment}\ndef throw_pot(\n    clay,\n    ${parameter},\n):\n    pass\n`;
+const METHOD = '    def throw_pot(self):\n        pass\n';
+const QUOTES = '    """\n';
+
+test.each<[string, string, string, string[]]>([
+  ['a parameter is renamed', potter('For pots', 'speed'), potter('For pots', 'pace'), ['error speed']],
+  ['it is, below the word "function"', potter('A function', 'speed'), potter('A function', 'pace'), ['error speed']],
+  ['it gets a docstring', `class Wheel:\n${METHOD}`, `class Wheel:\n${QUOTES}    Turns.\n${QUOTES}${METHOD}`, []],
+  [
+    'it is put in a docstring',
+    `class Wheel:\n${METHOD}`,
+    `class Wheel:\n${QUOTES}${METHOD}${QUOTES}`,
+    ['error throw_pot'],
+  ],
+])("a function's own line is left alone, and %s", async (_, before, after, expected) => {
+  const start = { ...doc('Call `throw_pot(clay, speed)`.'), 'src/pot.py': before };
+  expect(await gate([start, { 'src/pot.py': after }])).toEqual(expected);
+});
+
 test.each<[string, Commit]>([
   ['a comment', { 'src/notes.ts': '// fireKiln is slow\n' }],
   ['a changelog', { 'CHANGELOG.md': 'Added `fireKiln()`.\n' }],

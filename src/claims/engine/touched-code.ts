@@ -5,6 +5,7 @@ import { memo } from '../../core/memo.ts';
 import { nameOf, stemOf } from '../../core/paths.ts';
 import { noteSought, searching } from '../../core/recording.ts';
 import { decode } from '../../core/text/encoding.ts';
+import { withoutDocstrings } from '../../formats/source/comments.ts';
 import { functionsIn, isCode, isSettings } from '../../formats/source/definitions.ts';
 
 const WORDS = /\w+/g;
@@ -33,7 +34,9 @@ export const gainedWords = memo(async (context: CheckContext): Promise<Set<strin
 });
 
 const removedWords = memo(async (context: CheckContext) => {
-  const lines = (await versionsOf(context)).flatMap(({ before, after }) => surplus(linesOf(before), linesOf(after)));
+  const lines = (await versionsOf(context)).flatMap(({ path, before, after }) =>
+    surplus(linesOf(before, path), linesOf(after, path)),
+  );
   return new Set(lines.join('\n').match(WORDS));
 });
 
@@ -41,7 +44,7 @@ const touchedFunctions = memo(
   async (context: CheckContext) => new Set((await versionsOf(context)).flatMap(({ before }) => functionsIn(before))),
 );
 
-const versionsOf = memo(async ({ history }: CheckContext): Promise<{ before: string; after: string }[]> => {
+const versionsOf = memo(async ({ history }: CheckContext): Promise<Record<'path' | 'before' | 'after', string>[]> => {
   const { uncommitted } = await history.past();
   const textOf = (bytes: Uint8Array | undefined): string => (bytes && decode(bytes)?.text) ?? '';
   const paths = uncommitted.touched().filter((path) => isCode(path) || isSettings(path));
@@ -50,13 +53,14 @@ const versionsOf = memo(async ({ history }: CheckContext): Promise<{ before: str
       const [before, after] = await Promise.all(
         searching(() => [uncommitted.readBefore(path), uncommitted.readAfter(path)]),
       );
-      return { before: textOf(before), after: textOf(after) };
+      return { path, before: textOf(before), after: textOf(after) };
     }),
   );
 });
 
-function linesOf(text: string): string[] {
-  return text.split(/\r?\n/);
+/** Code can be taken out by putting a docstring's quotes around it, which edits none of its lines. */
+function linesOf(text: string, path: string): string[] {
+  return withoutDocstrings(text, path).split(/\r?\n/);
 }
 
 /** The items that are left when each of the others has cancelled one that equals it. */

@@ -15,13 +15,28 @@ export function isInComment(bytes: Buffer, offset: number, path: string): boolea
 }
 
 const LONGEST_DOCSTRING = 20_000;
+const BEFORE_DOCSTRING = 120;
 
-/** The last triple quote opens a docstring if it starts the file or the line after a `def` or `class`. */
+/** Only of these comments does a line not show by itself that it is one. */
+export function withoutDocstrings(text: string, path: string): string {
+  if (!path.endsWith('.py')) return text;
+  return text.replace(/(?<=""").*?(?="""|$)/gs, (inside, at: number) => {
+    const quote = at - 3;
+    const isDocstring = opensDocstring(text.slice(Math.max(quote - BEFORE_DOCSTRING, 0), quote), quote);
+    return isDocstring ? inside.slice(LONGEST_DOCSTRING) : inside;
+  });
+}
+
 function isInDocstring(bytes: Buffer, offset: number): boolean {
   const start = Math.max(offset - LONGEST_DOCSTRING, 0);
   const found = bytes.subarray(start, offset).lastIndexOf('"""');
   if (found === -1) return false;
-  const before = bytes.toString('latin1', Math.max(start + found - 120, 0), start + found);
-  if (start + found <= 120 && /^(?:#.*\r?\n|\r?\n)*r?$/.test(before)) return true;
+  const quote = start + found;
+  return opensDocstring(bytes.toString('latin1', Math.max(quote - BEFORE_DOCSTRING, 0), quote), quote);
+}
+
+/** A triple quote opens a docstring if it starts the file or the line after a `def` or `class`. */
+function opensDocstring(before: string, quote: number): boolean {
+  if (quote <= BEFORE_DOCSTRING && /^(?:#.*\r?\n|\r?\n)*r?$/.test(before)) return true;
   return /(?:\)|->.*|\bclass \w+):\r?\n[ \t]+r?$/.test(before);
 }

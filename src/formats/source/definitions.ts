@@ -149,7 +149,8 @@ export function isDefinition(role: Role | undefined): boolean {
 export const FUNCTION_OPENING = String.raw`\b(?:def|function|func|fn|fun)\s+(?:\([^()\n]*\)\s*)?`;
 
 export function functionsIn(text: string): string[] {
-  return Array.from(text.matchAll(new RegExp(String.raw`${FUNCTION_OPENING}(\w+)`, 'g')), ([, name = '']) => name);
+  // The name is only looked at: after a comment that ends in "function", it is the keyword of the real definition.
+  return Array.from(text.matchAll(new RegExp(String.raw`${FUNCTION_OPENING}(?=(\w+))`, 'g')), ([, name = '']) => name);
 }
 
 /** The text between the brackets of each definition of a function. */
