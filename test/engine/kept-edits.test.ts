@@ -87,6 +87,35 @@ test('a name that is back, in any file, ends its finding', async () => {
   expect(await subjects()).toEqual(['pruneTree']);
 });
 
+test('a mend that is no longer staged no longer passes the gate', async () => {
+  const project = orchard();
+  project.git('tag', 'start');
+  project.commit('Stop planting', { 'src/grow.ts': 'const depth = 1;\n' });
+  const findings = async () => (await warmAndCold(project, { staged: true, since: 'start' })).warm.findings;
+  project.git('checkout', 'start', '--', 'src');
+  expect(await findings()).toEqual([]);
+  project.git('reset', '-q', '--hard');
+  expect(await findings()).toMatchObject([{ subject: 'plantTree' }]);
+});
+
+test.each<[string, (project: Project) => unknown]>([
+  ['a commit is taken back', (project) => project.git('reset', '-q', '--hard', 'HEAD^')],
+  ['a file with a like name first changes', (project) => project.commit('Sharpen', { 'src/graft-knife.ts': '2;\n' })],
+])('of two files that had a name, a kept report blames the same as a new one when %s', async (_, move) => {
+  const graft = 'export function graftScion() {}\n';
+  const project = repository({
+    'CLAUDE.md': 'Call `graftScion()` in spring.\n',
+    ...Object.fromEntries(['graft-pears', 'scion-store'].map((name) => [`src/${name}.ts`, graft])),
+    ...Object.fromEntries(['graft-knife', 'soil'].map((name) => [`src/${name}.ts`, '1;\n'])),
+  });
+  for (const [at, name] of ['graft-pears', 'scion-store', 'soil', 'soil', 'soil'].entries())
+    project.commit('Work', { [`src/${name}.ts`]: `const row = ${at};\n` });
+  const blame = async () => JSON.stringify((await warmAndCold(project, {})).warm.findings);
+  expect(await blame()).toContain('removed from src/graft-pears.ts');
+  move(project);
+  expect(await blame()).toContain('removed from src/scion-store.ts');
+});
+
 test('the words that were looked for are not stored', async () => {
   const project = orchard().write({ 'CLAUDE.md': 'The password of `plantTree()` is `appleCore99`.\n' });
   await warmAndCold(project, { all: false });

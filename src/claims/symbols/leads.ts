@@ -133,6 +133,22 @@ export async function likeliestVersions(
   })();
 }
 
+/** A hint is worth less the more former sources it points to. These files would join some with their first change. */
+export function rivalsOfLeads(past: Past, wanted: { mentions: Mention[] }[], files: readonly string[]): string[] {
+  const mentions = wanted.flatMap((one) => one.mentions);
+  const namesNear = ({ block, document }: Mention): string[] =>
+    [block, block.heading].flatMap(
+      (place) => filesNamedIn(document.markdown).get(place)?.slice(0, MOST_PER_HINT) ?? [],
+    );
+  const words = new Set(
+    mentions.flatMap(({ name }) => wordsOfName(name)).filter((one) => sourcesByWord(past).has(one)),
+  );
+  const names = new Set(mentions.flatMap(namesNear).filter((one) => sourcesByName(past).has(one)));
+  const isHinted = (path: string): boolean =>
+    names.has(nameOf(path)) || wordsOfName(stemOf(path)).some((word) => words.has(word));
+  return files.filter((path) => !formerSourcesOf(past).has(path) && mayHoldNames(path) && isHinted(path));
+}
+
 /** That change found the file as it stood at that age, or as it was first written. */
 function firstChangeSince(past: Past, path: string, age: number): Change {
   const changes = (past.lastChanges().get(path)?.count ?? 0) > 1 ? past.changesTo(path) : [];

@@ -1,12 +1,12 @@
 import type { CheckContext } from '../../core/check.ts';
 import { groupBy } from '../../core/collections.ts';
 import type { Past } from '../../core/history.ts';
-import { noteEveryCommit, noteSought, searching } from '../../core/recording.ts';
+import { noteEveryCommit, noteSought, noteTraced, searching } from '../../core/recording.ts';
 import type { Role } from '../../formats/source/definitions.ts';
 import { keyWordOf, occurrencesOf } from '../../formats/source/occurrences.ts';
 import { sourceBytes } from '../../formats/source/source-bytes.ts';
 import { WordSearch } from '../../formats/source/word-search.ts';
-import { formerSourcesOf, type Homes, likeliestVersions, mayHoldNames, type Version } from './leads.ts';
+import { formerSourcesOf, type Homes, likeliestVersions, mayHoldNames, rivalsOfLeads, type Version } from './leads.ts';
 import type { Mention } from './mentions.ts';
 import type { NameKind } from './name-kind.ts';
 
@@ -115,8 +115,11 @@ export async function searchOldCode(
   const passing = sinceBase.flatMap((change) => [...replacedBy(change)].map((one) => ({ ...one, isSinceBase: true })));
   await readUpTo(Number.POSITIVE_INFINITY, passing.values());
   if (waiting.size === 0) return { found, isCut: false };
-  const likeliest = await likeliestVersions(past, [...waiting.values()].flat(), homes);
+  const left = [...waiting.values()].flat();
+  const likeliest = await likeliestVersions(past, left, homes);
   const isWhole = await readUpTo(context.policy.limits.historyBytes, everyVersion(past, likeliest));
+  // Of two files that had a name, the one that is read first is reported.
+  if (found.size > 0) rivalsOfLeads(past, left, context.snapshot.paths.files).forEach(noteTraced);
   return { found, isCut: !isWhole };
 }
 

@@ -59,7 +59,7 @@ export async function areHarmless(leeway: Leeway, changes: Changes, env: NodeJS.
   const index = env.GIT_INDEX_FILE ? { GIT_INDEX_FILE: resolve(leeway.root, env.GIT_INDEX_FILE) } : {};
   const verdicts = [
     ...moves.map(([then = '', now = '']) => ofBlobs(modifiedBetween(git, then, now))),
-    !staged || ofBlobs(modifiedInIndex(git, index)),
+    !staged || ofBlobs(modifiedInIndex(git, leeway.tip, index)),
     !base || isJudgedChangeHarmless(leeway, git, base),
     areEditsHarmless(leeway, git, changes.files),
   ];

@@ -10,17 +10,20 @@ export interface Modification {
 const RAW = [...PLAIN_DIFF, '--raw', '--no-renames', '--no-abbrev'];
 const MOST_COMMITS = 50;
 const MODIFIED = /^\n?:(100\d{3}) \1 (\w+) (\w+) M$/;
-const ONE_PARENT = /^\n?[0-9a-f]+$/;
+const NEW_WITH_ONE_PARENT = /^\n?>[0-9a-f]+$/;
 
-/** Of the commits that only one of the two has. Undefined if they are many, or one is a merge or does anything else. */
+/**
+ * Of the commits that `other` adds to `one`. Undefined if they are many, or one is a merge or does anything else. Also if
+ * `other` lacks a commit, since older ones then count as more recent.
+ */
 export async function modifiedBetween(git: Git, one: string, other: string): Promise<Modification[] | undefined> {
-  const args = ['log', ...RAW, '--format=%P', '--no-notes', `--max-count=${MOST_COMMITS}`, `${one}...${other}`, '--'];
+  const args = ['log', ...RAW, '--format=%m%P', '--no-notes', `--max-count=${MOST_COMMITS}`, `${one}...${other}`, '--'];
   return modificationsIn(git, args);
 }
 
-/** Of the index. Undefined if anything else is staged. */
-export function modifiedInIndex(git: Git, env: RunOptions['env']): Promise<Modification[] | undefined> {
-  return modificationsIn(git, ['diff-index', ...RAW, '--cached', 'HEAD', '--'], env);
+/** Of the index, against a commit. Undefined if it differs in any other way. */
+export function modifiedInIndex(git: Git, commit: string, env: RunOptions['env']): Promise<Modification[] | undefined> {
+  return modificationsIn(git, ['diff-index', ...RAW, '--cached', commit, '--'], env);
 }
 
 async function modificationsIn(git: Git, args: string[], env?: RunOptions['env']): Promise<Modification[] | undefined> {
@@ -34,7 +37,7 @@ async function modificationsIn(git: Git, args: string[], env?: RunOptions['env']
     if (before !== undefined && after !== undefined) {
       found.push({ path, before, after });
       at++;
-    } else if (!ONE_PARENT.test(field) || ++commits === MOST_COMMITS) return undefined;
+    } else if (!NEW_WITH_ONE_PARENT.test(field) || ++commits === MOST_COMMITS) return undefined;
   }
   return status === 0 ? found : undefined;
 }
