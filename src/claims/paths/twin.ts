@@ -54,7 +54,7 @@ export function findTwin(paths: PathIndex, { reference, readings, tail, namesake
   };
   return (
     inFolders((_, path) => inOtherCase(paths, path), 'case') ??
-    inFolders(({ byEssence }) => sole((byEssence.get(essence) ?? []).filter(isSameSort)), 'spelling') ??
+    inFolders(({ byEssence }) => sole((byEssence().get(essence) ?? []).filter(isSameSort)), 'spelling') ??
     anywhere(reference.form === 'link' ? closestTo(readings[0]?.path ?? tail, namesakes) : undefined, 'folder') ??
     anywhere(hasFolder ? sole(named.filter((path) => differsByFolders(path, wanted))) : undefined, 'folder') ??
     anywhere(
@@ -88,7 +88,7 @@ export function areKin(a: string, b: string): boolean {
 /** What a folder holds, by each way in which a name can be near to another. */
 interface Spellings {
   byLowerCase: Map<string, string[]>;
-  byEssence: Map<string, string[]>;
+  byEssence(): Map<string, string[]>;
   byTypo(): (name: string) => string[];
   byWord(): (stem: string) => string[];
 }
@@ -97,7 +97,7 @@ const spellingsIn = memo((paths: PathIndex) =>
   memoByName(
     (folder): Spellings => ({
       byLowerCase: groupBy(paths.children(folder), (child) => nameOf(child).toLowerCase()),
-      byEssence: groupBy(paths.children(folder), (child) => essenceOf(child, paths.hasFolder(child))),
+      byEssence: lazy(() => groupBy(paths.children(folder), (child) => essenceOf(child, paths.hasFolder(child)))),
       byTypo: lazy(() => typoFinder(paths.children(folder), nameOf)),
       byWord: lazy(() => wordFinder(paths.children(folder), stemOf)),
     }),

@@ -18,7 +18,8 @@ const first = (program: string): string =>
   String.raw`\b${program}\b(?<!-${program})(?<![|\\]\s{0,80}(?:\{ |while )?(?:IFS=\S* )?${program})`;
 const JQ_ON_STDIN = String.raw`${first('jq')}${JQ_ARGUMENTS}(?= *(?:[)|;&\n]|$)| *< */dev/stdin)`;
 const CAT_ON_STDIN = String.raw`\bcat(?: +-| +/dev/stdin)?(?: *2> ?\S*?)? *`;
-const READS_STDIN = new RegExp(
+/** It matches if in doubt. */
+export const READS_STDIN = new RegExp(
   [
     String.raw`stdin|/dev/fd/0|<&0|(?:readFileSync|readSync|open|os\.read)\(0|\binput\(\)|\bfileinput\b`,
     String.raw`\bcat(?: +-)? *(?:[)|&;\x60]|2?>(?![^\n]*<<)|$)`,
@@ -28,11 +29,6 @@ const READS_STDIN = new RegExp(
   ].join('|'),
   'im',
 );
-
-/** True if in doubt. */
-export function readsStdin(code: string): boolean {
-  return READS_STDIN.test(code);
-}
 
 /** Of a shell script: the variables that lines in its first column fill from stdin, which only the first can do. */
 export function stdinReadsIn(code: string): Read[] {

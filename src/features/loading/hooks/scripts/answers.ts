@@ -16,7 +16,7 @@ export function answerFaults(program: Program, isForOtherHosts: boolean): Remark
   const answers = ANSWERS[program.hookFile.host.id];
   if (!answers) return [];
   const name = HOSTS[program.hookFile.host.id].name;
-  const ofOwnHost = isForOtherHosts || /gemini|cursor|copilot/i.test(program.text) ? [] : [misplacedKey, wrongValue];
+  const ofOwnHost = isForOtherHosts || program.has(/gemini|cursor|copilot/i) ? [] : [misplacedKey, wrongValue];
   return [unnamedEvent, wrongEvent, ...ofOwnHost].flatMap((judge) => judge(program, answers, name) ?? []);
 }
 
@@ -58,8 +58,8 @@ function lossOf({ code, start }: { code: Code; start: number }, isRefusal: boole
   return isRefusal && !exitsWithTwo(code, start) ? 'cannot block with this answer' : 'loses this answer';
 }
 
-function unnamedEvent({ scripts, own, line, text, group }: Program, _: Answers, host: string): Remark | undefined {
-  if (/hookEventName["']?\]? ?=[^=]|setdefault\(["']hookEventName/.test(text)) return undefined;
+function unnamedEvent({ scripts, own, line, has, group }: Program, _: Answers, host: string): Remark | undefined {
+  if (has(/hookEventName["']?\]? ?=[^=]|setdefault\(["']hookEventName/)) return undefined;
   const place = placesOf([line, ...scripts], new RegExp(`${key('hookSpecificOutput')}\\{`)).find(({ code, start }) => {
     const rest = code.text.slice(start, start + 2000);
     const open = rest.indexOf('{');
@@ -67,7 +67,7 @@ function unnamedEvent({ scripts, own, line, text, group }: Program, _: Answers, 
     return (
       end !== undefined &&
       !/hookEventName|\.\.\.\w|\*\*\w|\?:|: string\b/.test(rest.slice(0, end)) &&
-      (!text.includes('hookEventName') || (own.includes(code) && isPrinted({ code, start })))
+      (!has('hookEventName') || (own.includes(code) && isPrinted({ code, start })))
     );
   });
   if (!place) return undefined;
@@ -80,7 +80,7 @@ function unnamedEvent({ scripts, own, line, text, group }: Program, _: Answers, 
     severity: 'error',
     message: `${lossOf(place, /^[^}]*\b(?:deny|ask)\b/.test(code.text.slice(start)))}: ${host} throws away a hookSpecificOutput without a hookEventName`,
     reason: `add "hookEventName": "${group.event}"`,
-    ...(mark && !/^\s*\}/.test(code.text.slice(start + subject.length)) && !text.includes('hook_event_name')
+    ...(mark && !/^\s*\}/.test(code.text.slice(start + subject.length)) && !has('hook_event_name')
       ? {
           subject,
           replacement: `${subject}${gap}${quote}hookEventName${quote}: ${mark}${group.event}${mark},${gap ? '' : ' '}`,
@@ -89,12 +89,12 @@ function unnamedEvent({ scripts, own, line, text, group }: Program, _: Answers, 
   };
 }
 
-function wrongEvent({ own, text, group, started }: Program, answers: Answers, host: string): Remark | undefined {
+function wrongEvent({ own, has, group, started }: Program, answers: Answers, host: string): Remark | undefined {
   // A script that is told its event may answer each in its own way.
   const takesArguments = started.some(({ launch }) => launch.words.at(-1)?.value !== launch.script);
-  if (takesArguments || text.includes('hook_event_name')) return undefined;
+  if (takesArguments || has('hook_event_name')) return undefined;
   const places = placesOf(own, valueUnder('hookEventName'));
-  const isNamed = new RegExp(`["']${group.event}\\\\?["']`).test(text);
+  const isNamed = has(new RegExp(`["']${group.event}\\\\?["']`));
   const [place] = places;
   if (place && answers.withoutSpecificOutput.includes(group.event)) {
     const message = `loses this answer: ${host} takes no hookSpecificOutput on this event`;
@@ -110,12 +110,7 @@ function wrongEvent({ own, text, group, started }: Program, answers: Answers, ho
     return { ...place, severity: 'warning', message, reason: 'hookEventName must be the event that ran the hook' };
   }
   const [decision] = placesOf(own, valueUnder('permissionDecision', 'deny'));
-  if (
-    !decision ||
-    group.event === 'PreToolUse' ||
-    text.includes('PreToolUse') ||
-    exitsWithTwo(decision.code, decision.start)
-  )
+  if (!decision || group.event === 'PreToolUse' || has('PreToolUse') || exitsWithTwo(decision.code, decision.start))
     return undefined;
   return {
     ...decision,
@@ -125,7 +120,7 @@ function wrongEvent({ own, text, group, started }: Program, answers: Answers, ho
   };
 }
 
-function misplacedKey({ own, text, isWhole }: Program, _: Answers, host: string): Remark | undefined {
+function misplacedKey({ own, has, isWhole }: Program, _: Answers, host: string): Remark | undefined {
   const places = placesOf(own, new RegExp(key('permissionDecision|additionalContext|updatedInput')));
   // As in `output.additionalContext = text`.
   const assigned = placesOf(
@@ -137,10 +132,7 @@ function misplacedKey({ own, text, isWhole }: Program, _: Answers, host: string)
   });
   const place = [...places.filter(isPrinted), ...assigned].find(({ code, start }) => !exitsWithTwo(code, start));
   // An answer may hold it in both places.
-  if (
-    !place ||
-    (text.includes('hookSpecificOutput') ? assigned.length > 0 || places.some((one) => !isPrinted(one)) : !isWhole)
-  )
+  if (!place || (has('hookSpecificOutput') ? assigned.length > 0 || places.some((one) => !isPrinted(one)) : !isWhole))
     return undefined;
   const isRefusal = /^\w+\W+deny\b/.test(place.code.text.slice(place.start));
   return {

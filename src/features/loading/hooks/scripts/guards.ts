@@ -5,7 +5,7 @@ import { literal } from '../../../../core/text/pattern.ts';
 import { GUARD_NAME, REFUSAL } from '../../../../documents/word-lists.ts';
 import { ANSWERS } from '../../../../formats/hosts/hook-protocol.ts';
 import { HOSTS } from '../../../../formats/hosts/hosts.ts';
-import { readsStdin } from '../../../../formats/source/script-input.ts';
+import { READS_STDIN } from '../../../../formats/source/script-input.ts';
 import { type Code, type Place, type Program, placesOf, type Remark } from './program.ts';
 
 const exitWith = (status: string): RegExp =>
@@ -57,9 +57,9 @@ function inBackground({ handler, own, line, hookFile }: Program, refusal: Place 
   };
 }
 
-function swallowed({ started, line, text }: Program): Remark | undefined {
+function swallowed({ started, line, has }: Program): Remark | undefined {
   const guard = started.find(({ script }) => exitWith('2').test(script.text));
-  if (!guard || REFUSES_IN_JSON.test(text) || /\$\?|\bexit 2\b/.test(line.text)) return undefined;
+  if (!guard || has(REFUSES_IN_JSON) || /\$\?|\bexit 2\b/.test(line.text)) return undefined;
   const after = new RegExp(
     String.raw`${literal(nameOf(guard.script.file.path))}(?:[^|&;\]]|>&)*(\|\| *(?:true|:|exit 0)|; *(?:true|exit 0))\W*$`,
   );
@@ -68,16 +68,16 @@ function swallowed({ started, line, text }: Program): Remark | undefined {
   return place && { ...place, severity: 'warning', message: 'can never block', reason };
 }
 
-function withoutReason({ hookFile, text, isWhole }: Program, refusal: Place): Remark | undefined {
+function withoutReason({ hookFile, has, isWhole }: Program, refusal: Place): Remark | undefined {
   const answers = ANSWERS[hookFile.host.id];
-  if (!answers || !isWhole || USES_STDERR.test(text)) return undefined;
+  if (!answers || !isWhole || has(USES_STDERR)) return undefined;
   const host = HOSTS[hookFile.host.id].name;
   if (answers.needsReason) {
     const reason = `${host} lets the call through unless a reason comes on stderr`;
     return { ...refusal, severity: 'warning', message: 'cannot block with this exit', reason };
   }
   if (
-    REFUSES_IN_JSON.test(text) ||
+    has(REFUSES_IN_JSON) ||
     !/\b(?:echo|printf|print|console\.log)[ (]+f?["'`][^\n|]*\n?[^\n|]*$/.test(leadOf(refusal))
   )
     return undefined;
@@ -85,8 +85,8 @@ function withoutReason({ hookFile, text, isWhole }: Program, refusal: Place): Re
   return { ...refusal, severity: 'warning', message: 'blocks without telling the agent why', reason };
 }
 
-function wrongStatus({ own, text, isWhole, hookFile, handler }: Program): Remark | undefined {
-  if (!isWhole || MAY_EXIT_WITH_TWO.test(text) || REFUSES_IN_JSON.test(text)) return undefined;
+function wrongStatus({ own, has, isWhole, hookFile, handler }: Program): Remark | undefined {
+  if (!isWhole || has(MAY_EXIT_WITH_TWO) || has(REFUSES_IN_JSON)) return undefined;
   const returnsStatus = (code: Code): boolean => /\b(?:exit|SystemExit)\(main\(\)\)/.test(code.text);
   if (own.some((code) => returnsStatus(code) && /\breturn (?![01]\b)[A-Z_]+\b/.test(code.text))) return undefined;
   const places = [...placesOf(own, exitWith('1')), ...placesOf(own.filter(returnsStatus), /\breturn (1)\b/)];
@@ -101,11 +101,11 @@ function wrongStatus({ own, text, isWhole, hookFile, handler }: Program): Remark
     );
   const place =
     said ??
-    chosen.find((one) => (readsStdin(text) && judgesInput(one)) || GUARD_NAME.test(nameOf(one.code.file?.path ?? '')));
+    chosen.find((one) => (has(READS_STDIN) && judgesInput(one)) || GUARD_NAME.test(nameOf(one.code.file?.path ?? '')));
   if (!place) return undefined;
   const isMeantAsWarning = !said && /\bwarn|⚠/i.test(leadOf(place));
   // With status 2, a hook that never looks at the call would refuse every one, and one with no stderr would not say why.
-  const isReady = (readsStdin(text) || 'if' in Object(handler.value)) && USES_STDERR.test(text);
+  const isReady = (has(READS_STDIN) || 'if' in Object(handler.value)) && has(USES_STDERR);
   return {
     ...place,
     severity: isMeantAsWarning ? 'info' : 'warning',

@@ -23,10 +23,9 @@ function readsOf(own: Code[]): Place[] {
 }
 
 /** A hook that knows the right name too is written for several hosts, or several releases. */
-function wrongFields({ own, text, group, hookFile }: Program): Remark[] {
+function wrongFields({ own, has, group, hookFile }: Program): Remark[] {
   const reads = readsOf(own);
-  const knows = (name: string): boolean =>
-    new RegExp(String.raw`[."']${name}\b|\{[^{}]*\b${name}\b[^{}]*\}\s*=`).test(text);
+  const knows = (name: string): boolean => has(new RegExp(String.raw`[."']${name}\b|\{[^{}]*\b${name}\b[^{}]*\}\s*=`));
   return INPUT_FIELDS.flatMap(({ path, mistakenFor, events }): Remark[] => {
     const [top = ''] = path.split('.');
     const isSent = events.test(group.event);
@@ -35,10 +34,7 @@ function wrongFields({ own, text, group, hookFile }: Program): Remark[] {
     // A script may serve several events, and tell them apart by their fields.
     const isAmiss = isSent
       ? !knows(top)
-      : !text.includes('hook_event_name') &&
-        group.event === 'PreToolUse' &&
-        path === 'tool_response' &&
-        !knows('tool_input');
+      : !has('hook_event_name') && group.event === 'PreToolUse' && path === 'tool_response' && !knows('tool_input');
     if (!isAmiss) return [];
     const canRename = isSent && (top === path || read.code.text[read.start - 1] === '.');
     return [
@@ -54,9 +50,9 @@ function wrongFields({ own, text, group, hookFile }: Program): Remark[] {
 }
 
 /** Claude Code's tools for files call it `file_path`. Those that search have a `path`. */
-function wrongToolField({ own, text, group, hookFile }: Program): Remark | undefined {
+function wrongToolField({ own, has, group, hookFile }: Program): Remark | undefined {
   const isForFiles = typeof group.matcher === 'string' && FILE_TOOLS.claude.test(group.matcher);
-  if (hookFile.host.id !== 'claude' || !isForFiles || /[."']file_path\b|\btool_response\b/.test(text)) return undefined;
+  if (hookFile.host.id !== 'claude' || !isForFiles || has(/[."']file_path\b|\btool_response\b/)) return undefined;
   const [place] = placesOf(
     own,
     /\btool_input(?:['"](?:, ?\{\})?[\])])?(?:\??\.(?:get\(['"])?|\[['"])(path|filePath|file|filename)\b/,
@@ -73,15 +69,9 @@ function wrongToolField({ own, text, group, hookFile }: Program): Remark | undef
 }
 
 /** Codex edits by patches, and sends the whole patch as a command. */
-function fileOfPatch({ own, text, group, hookFile, isWhole }: Program): Remark | undefined {
+function fileOfPatch({ own, has, group, hookFile, isWhole }: Program): Remark | undefined {
   const isForFiles = typeof group.matcher === 'string' && FILE_TOOLS.codex.test(group.matcher);
-  if (
-    hookFile.host.id !== 'codex' ||
-    !isForFiles ||
-    !isWhole ||
-    /[."']command\b|patch/i.test(text) ||
-    !text.includes('tool_input')
-  )
+  if (hookFile.host.id !== 'codex' || !isForFiles || !isWhole || has(/[."']command\b|patch/i) || !has('tool_input'))
     return undefined;
   const [place] = placesOf(own, /[."'](file_path)\b/);
   const reason = 'the files are named inside the patch, which is tool_input.command';
@@ -96,8 +86,8 @@ function fileOfPatch({ own, text, group, hookFile, isWhole }: Program): Remark |
 }
 
 /** Under an event with a small letter, Copilot CLI spells its fields that way too. */
-function fieldOfOtherHost({ own, text, group }: Program): Remark | undefined {
-  if (!CAMEL_CASE_EVENTS.includes(group.event) || /toolName|toolArgs/.test(text)) return undefined;
+function fieldOfOtherHost({ own, has, group }: Program): Remark | undefined {
+  if (!CAMEL_CASE_EVENTS.includes(group.event) || has(/toolName|toolArgs/)) return undefined;
   const reads = readsOf(own);
   const read = reads.find(({ subject }) => subject === 'tool_name' || subject === 'tool_input');
   const reason = `it sends toolName and toolArgs, unless the event is spelt P${group.event.slice(1)}`;

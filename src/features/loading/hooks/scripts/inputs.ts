@@ -4,7 +4,7 @@ import { nameOf } from '../../../../core/paths.ts';
 import { valueAt } from '../../../../formats/data.ts';
 import { INPUT_VARIABLE, SENDS_INPUT_FIELDS } from '../../../../formats/hosts/hook-protocol.ts';
 import { HOSTS } from '../../../../formats/hosts/hosts.ts';
-import { readsStdin, stdinReadsIn } from '../../../../formats/source/script-input.ts';
+import { READS_STDIN, stdinReadsIn } from '../../../../formats/source/script-input.ts';
 import { type Program, placesOf, type Remark } from './program.ts';
 
 const VARIABLE = /(?<!\\)\$\{?(\w+)|(?:\benv\.|\b(?:environ|env|getenv)(?:\.get)?[[(]\s*['"])(\w+)/;
@@ -20,17 +20,19 @@ export function inputFaults(program: Program): Remark[] {
     /\b(?:pwsh|powershell)\b/i.test(program.line.text)
   )
     return [];
-  const found = readsStdin(program.text)
+  const found = program.has(READS_STDIN)
     ? [secondRead(program), codeOnStdin(program)]
     : [unsetVariable(program) ?? unpassedArgument(program)];
   return found.filter((remark) => remark !== undefined);
 }
 
-function unsetVariable({ own, text, hookFile, handler, isWhole }: Program): Remark | undefined {
+function unsetVariable({ own, has, hookFile, handler, isWhole }: Program): Remark | undefined {
   const isSet = (name: string): boolean =>
-    new RegExp(
-      String.raw`\b${name}(?:=(?!"?\$\{?${name}\b)|['"]\] ?=[^=])|\$${name} =|\b(?:read|for|local|declare)\b[^\n;|$]* ${name}\b|\$\{${name}:?=|\benv\.${name} ?=[^=]|--arg(?:json)? ${name}\b|\bas \$${name}\b`,
-    ).test(text) || [hookFile.data, handler.value].some((holder) => valueAt(holder, 'env', name) !== undefined);
+    has(
+      new RegExp(
+        String.raw`\b${name}(?:=(?!"?\$\{?${name}\b)|['"]\] ?=[^=])|\$${name} =|\b(?:read|for|local|declare)\b[^\n;|$]* ${name}\b|\$\{${name}:?=|\benv\.${name} ?=[^=]|--arg(?:json)? ${name}\b|\bas \$${name}\b`,
+      ),
+    ) || [hookFile.data, handler.value].some((holder) => valueAt(holder, 'env', name) !== undefined);
   const place = placesOf(own, VARIABLE).find(({ code, start, subject }) => {
     // In JavaScript, `${…}` is no variable of the environment.
     if (code.language !== 'shell' && /[${]/.test(code.text[start - 1] ?? '')) return false;

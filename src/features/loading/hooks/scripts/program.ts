@@ -33,8 +33,8 @@ export interface Program extends Hook {
   scripts: Script[];
   /** The files that they only name, too. */
   named: Script[];
-  /** The text of all of these. What is not in it, the hook does not do. */
-  text: string;
+  /** Searches the text of all of these. What is in none, the hook does not do. */
+  has(wanted: RegExp | string): boolean;
   /** Loads that lead to no file, each with the path that it should have. */
   lost: { script: Script; load: Load; path: string }[];
   /** Loads that lead to a file. */
@@ -129,11 +129,22 @@ export async function programOf(context: CheckContext, hook: Hook): Promise<Prog
     own: [line, ...own],
     scripts: [...scripts],
     named: [...named],
-    text: [line, ...named].map(({ text }) => text).join('\n'),
+    has: (wanted) => [line, ...named].some((code) => isIn(code, wanted)),
     lost,
     found,
     isWhole: isWhole && named.size < MOST_FILES && lost.every(({ load }) => load.mayBePackage),
   };
+}
+
+/** Many hooks share a library, and ask the same of it. */
+const matchesIn = memo((_: Code) => new Map<string, boolean>());
+
+function isIn(code: Code, wanted: RegExp | string): boolean {
+  if (typeof wanted === 'string') return code.text.includes(wanted);
+  const [known, key] = [matchesIn(code), String(wanted)];
+  const matches = known.get(key) ?? wanted.test(code.text);
+  known.set(key, matches);
+  return matches;
 }
 
 /** Files near a script whose names stand in it, for the paths that it puts together as it runs. */

@@ -9,9 +9,9 @@ const ONLY_TALKS =
   /^(?:echo|printf|cat|jq|grep|head|tr|cut|basename|dirname|read|test|set|true|exit|if|then|elif|else|fi|case|esac|in|\[\[?|\]\]?|[{}!:])$/;
 
 /** A hook whose whole work is to print a plain reminder, on an event where nobody is shown it. */
-export function unheardText({ own, text, group, hookFile, isWhole, started }: Program): Remark | undefined {
+export function unheardText({ own, has, group, hookFile, isWhole, started }: Program): Remark | undefined {
   if (!ANSWERS[hookFile.host.id] || !/^(?:Pre|Post)ToolUse$/.test(group.event) || !isWhole) return undefined;
-  if (own.some(({ language }) => language !== 'shell') || /\bexit +[^0\s]|\{\s*\\?"|\bjq +-\w*n|`|<</.test(text))
+  if (own.some(({ language }) => language !== 'shell') || has(/\bexit +[^0\s]|\{\s*\\?"|\bjq +-\w*n|`|<</))
     return undefined;
   const code = own
     .map((one) =>

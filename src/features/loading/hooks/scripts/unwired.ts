@@ -54,14 +54,12 @@ export async function unwiredHooks(
   );
   const mentions = (await discover(context)).documents.flatMap((document) => mentionsIn(document, byStem));
   if (mentions.length === 0) return [];
-  const running = [
-    ...hookFiles.map(({ data }) => JSON.stringify(valueAt(data, 'hooks'))),
-    ...programs.map(({ text }) => text),
-  ];
+  const wirings = hookFiles.map(({ data }) => JSON.stringify(valueAt(data, 'hooks')));
+  const isRun = (stem: string): boolean =>
+    wirings.some((text) => text.includes(stem)) || programs.some(({ has }) => has(stem));
   // A dispatcher may add the extension itself.
   const idle = mentions.filter(
-    ({ name }) =>
-      !isTest(name) && snapshot.paths.named(name).length > 0 && !running.some((text) => text.includes(stemOf(name))),
+    ({ name }) => !isTest(name) && snapshot.paths.named(name).length > 0 && !isRun(stemOf(name)),
   );
   if (idle.length === 0) return [];
   const { gone } = await history.past();
