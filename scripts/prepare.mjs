@@ -15,7 +15,10 @@ if (!fs.existsSync(join(CHECKOUT, 'node_modules/rolldown'))) {
   execFileSync(process.execPath, npm, { cwd: CHECKOUT, stdio: ['ignore', 2, 2] });
 }
 
-await import('./build.mjs');
+// An install from git runs this twice in one temporary clone: after an install there, and before packing it.
+const built = join(CHECKOUT, 'node_modules/.harness-gc-prepared');
+if (!fs.existsSync(built)) await import('./build.mjs');
+if (env._PACOTE_NO_PREPARE_ && fs.realpathSync(env.INIT_CWD ?? '/') === CHECKOUT) fs.writeFileSync(built, '');
 
 // That same step links the package's global folder to the clone, which npm is about to delete.
 if (env._PACOTE_NO_PREPARE_ && env.npm_config_global === 'true' && env.npm_config_global_prefix) {

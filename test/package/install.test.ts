@@ -52,7 +52,7 @@ function commandIn(bin: string, { root, env }: Project) {
 
 function installGlobally(name: string, ...args: string[]) {
   const prefix = join(scratch, name);
-  npm(scratch, 'install', '--global', '--prefix', prefix, ...args);
+  npm(scratch, 'install', '--global', '--allow-git=root', '--prefix', prefix, ...args);
   return IS_WINDOWS ? prefix : join(prefix, 'bin');
 }
 

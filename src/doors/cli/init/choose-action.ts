@@ -17,11 +17,11 @@ export async function chooseAction(invocation: Invocation, root: string, given: 
   if (name !== undefined && ref !== undefined) return `${name}@${ref}`;
 
   const form = ref === undefined ? `${name ?? 'OWNER/NAME'}@REF` : 'OWNER/NAME';
-  const lack =
-    name === undefined ? 'Which repository on your GitHub holds harness-gc' : `Which commit of ${name} to use`;
-  const answer = mayAsk(invocation, {}) ? await ask(invocation, `${lack}? Write it as ${form}`, ref) : undefined;
+  const lack = name === undefined ? 'repository on your GitHub holds harness-gc' : `commit of ${name} to use`;
+  const question = `Which ${lack}? Write it as ${form}`;
+  const answer = mayAsk(invocation, {}) ? await ask(invocation, question, ref) : undefined;
   if (answer !== undefined) return isComplete(answer) ? answer : `${answer}@${ref}`;
-  throw new UserError(`${lack} is not known, so no workflow was written.`, {
+  throw new UserError(`No workflow was written, since this copy cannot tell which ${lack}.`, {
     code: 'usage',
     hint: `Add --action ${form}${ref === undefined ? ", where REF is a release's tag or a commit id" : ''}.`,
   });
