@@ -2,7 +2,6 @@
 
 import { execFileSync, spawnSync } from 'node:child_process';
 import fs from 'node:fs';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { list } from 'tar';
@@ -13,12 +12,13 @@ import { CHECKOUT, json, Project, repository } from '../support/project.ts';
 import { CODE, GUIDE, LEDGER, saved, WITNESSES } from '../support/review.ts';
 import { FIXING, FRESHNESS, install, rule, withMovedFile } from '../support/rules.ts';
 import { onRunner } from '../support/runner.ts';
+import { makeScratchFolder } from '../support/scratch.ts';
 import { IS_WINDOWS } from '../support/systems.ts';
 import { STORAGE } from '../support/trim.ts';
 import { commitSource, git, npm, TAG, tryNpm, VERSION } from './release.ts';
 
 const SLOW = 600_000;
-const scratch = fs.realpathSync.native(fs.mkdtempSync(join(tmpdir(), 'harness-gc-package-')));
+const scratch = makeScratchFolder();
 const source = join(scratch, 'source');
 /** A clone of the tag. */
 const built = join(scratch, 'built');
@@ -39,7 +39,7 @@ beforeAll(() => {
   git(scratch, 'clone', '-q', '--branch', TAG, source, built);
 }, SLOW);
 
-afterAll(() => fs.rmSync(scratch, { recursive: true, force: true }));
+afterAll(() => fs.rmSync(scratch, { recursive: true, force: true }), SLOW);
 
 /** Runs the command that npm put there, in a project. */
 function commandIn(bin: string, { root, env }: Project) {
