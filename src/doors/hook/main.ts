@@ -6,7 +6,7 @@ import { parseArgs } from 'node:util';
 import { messageOf } from '../../core/errors.ts';
 import { connectFeatures } from '../extensions.ts';
 import { answerText, readSession } from './protocol.ts';
-import { keptBriefing } from './session/briefing.ts';
+import { keptBriefing } from './session/kept-briefing.ts';
 import { type Answer, complaintOf, type Session, SILENCE } from './session/session.ts';
 import { lookAt, SessionMemory } from './turn/checkpoint.ts';
 import { beginTurn, quickStop } from './turn/turn.ts';

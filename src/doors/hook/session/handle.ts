@@ -15,10 +15,11 @@ import {
 } from '../../../features/skills/index.ts';
 import { homeOf } from '../../../formats/hosts/user-files.ts';
 import { below } from '../../../system/machine.ts';
-import { type Briefing, briefingFor } from './briefing.ts';
+import type { Briefing } from './briefing.ts';
 import { consolidateSession } from './end.ts';
 import { HookMemory } from './hook-memory.ts';
 import { inTurn } from './in-turn.ts';
+import { briefingFor } from './kept-briefing.ts';
 import { takeInCounts } from './quick.ts';
 import { type Answer, complaintOf, type Session, SILENCE } from './session.ts';
 import { dueForArchive, greet } from './start.ts';
