@@ -13,6 +13,9 @@ const STEPS = {
   session: 'src/doors/hook/session/quick.ts',
   stop: 'src/doors/hook/turn/stop.ts',
   check: 'src/doors/cli/commands/check.ts',
+  // Commands that read no document need only these parts of the engine.
+  files: 'src/engine/files.ts',
+  log: 'src/doors/cli/commands/log.ts',
   engine: 'src/engine/check.ts',
   checks: 'src/doors/checks.ts',
   report: 'src/report/wording.ts',

@@ -54,12 +54,13 @@ export async function loadListReporter(
       return ({ report }) => renderMarkdown(report, commands ?? {});
     }
     default: {
-      const [{ renderShort, renderText }, { excerptsOf }, { alwaysLoadedOf }] = await Promise.all([
+      const [{ renderShort, renderText }, { excerptsOf }] = await Promise.all([
         import('../../report/check-text.ts'),
         import('../../report/excerpt.ts'),
-        import('../always-loaded.ts'),
       ]);
       return async ({ project: { root, context }, report }, paint) => {
+        // Only now, since it brings most of the checks, which must not load before git has started.
+        const { alwaysLoadedOf } = await import('../always-loaded.ts');
         const alwaysLoaded = await alwaysLoadedOf(context, report.findings);
         if (format === 'short') return renderShort(report, { paint, alwaysLoaded, summary, nameOf: namer(root, cwd) });
         const excerpts = await excerptsOf(context.snapshot, report.findings);
