@@ -21,7 +21,7 @@ export function makeRepository(folder, commits) {
   git(['reset', '-q', '--hard']);
 }
 
-function listOf(length, itemAt) {
+export function listOf(length, itemAt) {
   return Array.from({ length }, (_, at) => itemAt(at));
 }
 

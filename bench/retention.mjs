@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import { join } from 'node:path';
 import { fillFile, inScratchFolder, milliseconds, peakMemory, printRow } from './timing.mjs';
 
-const TARGETS = { growth: 12, megabytes: 200 };
+const TARGETS = { growth: 12, sweepMegabytes: 400, verifyMegabytes: 200 };
 const OLD = new Date('2020-01-01');
 
 /** Every session has a transcript, and has expired. */
@@ -26,7 +26,7 @@ function sweep(count) {
       milliseconds(elapsed),
       `${megabytes.toFixed(0)} MB`,
     );
-    return elapsed;
+    return { elapsed, megabytes };
   });
 }
 
@@ -51,8 +51,9 @@ function verify() {
 /** One run each, since each takes long and uses up its input. */
 export function benchRetention() {
   const [few, many, megabytes] = [sweep(10_000), sweep(100_000), verify()];
+  const growth = many.elapsed / few.elapsed;
   console.log(
-    `Ten times the sessions take ${(many / few).toFixed(1)}x. Targets: ${TARGETS.growth}x, and verifying in under ${TARGETS.megabytes} MB.`,
+    `Ten times the sessions take ${growth.toFixed(1)}x. Targets: ${TARGETS.growth}x, sweeping in under ${TARGETS.sweepMegabytes} MB, and verifying in under ${TARGETS.verifyMegabytes} MB.`,
   );
-  return many / few <= TARGETS.growth && megabytes < TARGETS.megabytes;
+  return growth <= TARGETS.growth && many.megabytes < TARGETS.sweepMegabytes && megabytes < TARGETS.verifyMegabytes;
 }

@@ -1,11 +1,15 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import { join } from 'node:path';
+import { makeRepository } from './made-up.mjs';
+import { SHAPES } from './shapes.mjs';
 import { BIN, inScratchFolder, milliseconds, printRow } from './timing.mjs';
 
 const TARGET = 12;
 const CAPS = { heapMegabytes: 1024, seconds: 300 };
 const COMMANDS = [['check'], ['check', '--at', 'HEAD'], ['fix', '--execute'], ['undo']];
+const SHAPE_COMMANDS = [['check', '--all'], ['fix']];
+const WIDTH = 60;
 const USUAL = { files: 1000, commits: 100, instructions: 10 };
 const LARGE = { files: 100_000, commits: 100_000, instructions: 1000 };
 const STALE_IN_EACH = 3;
@@ -53,7 +57,9 @@ function historyOf({ files, commits, instructions }) {
     .join('');
 }
 
+/** Without a cache. */
 function measure(args, cwd, env) {
+  fs.rmSync(join(env.HARNESS_GC_STATE, 'cache-v1'), { recursive: true, force: true });
   const node = [
     process.execPath,
     `--max-old-space-size=${CAPS.heapMegabytes}`,
@@ -62,7 +68,7 @@ function measure(args, cwd, env) {
   ];
   const options = { cwd, env, encoding: 'utf8', maxBuffer: 1 << 30, timeout: CAPS.seconds * 1000 };
   const { status, stdout, stderr } = spawnSync('sh', ['-c', TIMED, 'sh', ...node, BIN, ...args, '--json'], options);
-  if (status !== (args[0] === 'check' ? 1 : 0))
+  if (status !== 0 && !(status === 1 && args[0] === 'check'))
     throw new Error(`${args.join(' ')} failed, or went over a cap:\n${stderr}${stdout.slice(0, 2000)}`);
   const seconds = [...stderr.matchAll(/(\d+)m([\d.]+)s/g)].reduce(
     (sum, time) => sum + 60 * time[1] + Number(time[2]),
@@ -71,18 +77,22 @@ function measure(args, cwd, env) {
   return { cpu: seconds * 1000, megabytes: /peak (\d+)/.exec(stderr)[1] / 1024, answer: JSON.parse(stdout) };
 }
 
-function costsOf(size) {
+function inProject(work) {
   return inScratchFolder((home) => {
-    const [cwd, state] = [join(home, 'project'), join(home, 'state')];
-    const env = { PATH: process.env.PATH, HOME: home, HARNESS_GC_STATE: state };
-    const git = (args, input) => execFileSync('git', args, { cwd, env, input, encoding: 'utf8' });
+    const cwd = join(home, 'project');
     fs.mkdirSync(cwd);
     fs.writeFileSync(join(home, 'probe.cjs'), PROBE);
+    return work(cwd, { PATH: process.env.PATH, HOME: home, HARNESS_GC_STATE: join(home, 'state') });
+  });
+}
+
+function costsOf(size) {
+  return inProject((cwd, env) => {
+    const git = (args, input) => execFileSync('git', args, { cwd, env, input, encoding: 'utf8' });
     git(['init', '-q', '-b', 'main']);
     git(['fast-import', '--quiet'], historyOf(size));
     git(['reset', '-q', '--hard']);
     return COMMANDS.map((args) => {
-      fs.rmSync(join(state, 'cache-v1'), { recursive: true, force: true });
       const { answer, ...cost } = measure(args, cwd, env);
       const isRight =
         args[0] === 'undo'
@@ -94,23 +104,43 @@ function costsOf(size) {
   });
 }
 
-/** One run of each, without a cache. Processor time includes git's, and memory is Node's own. */
-export function benchScale() {
-  printRow(44, '', 'a tenth', 'all', 'growth', 'a tenth', 'all', 'growth');
-  const growths = Object.entries(LARGE).flatMap(([what, count]) => {
-    const [few, many] = [count / 10, count].map((one) => costsOf({ ...USUAL, [what]: one }));
-    return COMMANDS.flatMap((args, at) => {
-      const columns = (key, shown) => [few[at][key], many[at][key]].map(shown).concat(`${growth(key).toFixed(1)}x`);
-      const growth = (key) => many[at][key] / few[at][key];
-      printRow(
-        44,
-        `${count.toLocaleString('en')} ${what}: ${args.join(' ')}`,
-        ...columns('cpu', milliseconds),
-        ...columns('megabytes', (value) => `${value.toFixed(0)} MB`),
-      );
-      return [growth('cpu'), growth('megabytes')];
+function costsOfShape({ name, commits, findings }, count) {
+  return inProject((cwd, env) => {
+    makeRepository(cwd, commits(count));
+    return SHAPE_COMMANDS.map((args) => {
+      const { answer, ...cost } = measure(args, cwd, env);
+      if (args[0] === 'check' && answer.findings.length < findings(count))
+        throw new Error(`check has only ${answer.findings.length} findings for ${count} ${name}.`);
+      return cost;
     });
   });
-  console.log(`Ten times the input takes at most ${Math.max(...growths).toFixed(1)}x. Target: ${TARGET}x.`);
-  return Math.max(...growths) <= TARGET;
+}
+
+/** Prints a row for each command, and returns how much its time and its memory grew. */
+function growthsOf(name, count, commands, costsAt) {
+  const [few, many] = [count / 10, count].map(costsAt);
+  return commands.flatMap((args, at) => {
+    const growth = (key) => many[at][key] / few[at][key];
+    const columns = (key, shown) => [few[at][key], many[at][key]].map(shown).concat(`${growth(key).toFixed(1)}x`);
+    printRow(
+      WIDTH,
+      `${count.toLocaleString('en')} ${name}: ${args.join(' ')}`,
+      ...columns('cpu', milliseconds),
+      ...columns('megabytes', (value) => `${value.toFixed(0)} MB`),
+    );
+    return [growth('cpu'), growth('megabytes')];
+  });
+}
+
+/** One run of each. Processor time includes git's, and memory is Node's own. */
+export function benchScale() {
+  printRow(WIDTH, '', 'a tenth', 'all', 'growth', 'a tenth', 'all', 'growth');
+  const most = Math.max(
+    ...SHAPES.flatMap((shape) => growthsOf(shape.name, shape.count, SHAPE_COMMANDS, (one) => costsOfShape(shape, one))),
+    ...Object.entries(LARGE).flatMap(([what, count]) =>
+      growthsOf(what, count, COMMANDS, (one) => costsOf({ ...USUAL, [what]: one })),
+    ),
+  );
+  console.log(`Ten times the input takes at most ${most.toFixed(1)}x. Target: ${TARGET}x.`);
+  return most <= TARGET;
 }
