@@ -71,6 +71,11 @@ export interface CheckContext {
    * taken from `before`, which has been checked and differs in nothing else.
    */
   editing?: { path: string; before: CheckContext };
+  /**
+   * Set while fixes are tried. A check may then leave out a finding of severity `info` that has no fix, and any finding
+   * outside `files`.
+   */
+  trial?: { files: ReadonlySet<string> | undefined };
   machine: Machine;
   kept: {
     read<Value>(key: unknown): Value | undefined;

@@ -6,7 +6,7 @@ import type { Part, Plan } from '../core/plan/plan.ts';
 import type { CheckReport } from '../core/report.ts';
 import type { Snapshot } from '../core/snapshot/snapshot.ts';
 import { forReview } from '../documents/edit.ts';
-import { type CheckOptions, openAndExamine } from './check.ts';
+import type { CheckOptions } from './check.ts';
 import type { Examination } from './examine.ts';
 import { planOf } from './files.ts';
 import { keepPrivateIn } from './privacy/keep-private.ts';
@@ -19,10 +19,6 @@ export interface FixProposal {
   /** The safe fixes, or those that were picked by id. */
   chosen: Finding[];
   planFor(findings: Finding[], silenced?: Silencing[]): Promise<Plan>;
-}
-
-export async function proposeFixes(options: CheckOptions & { findingIds?: string[] }): Promise<FixProposal> {
-  return proposeFor(await openAndExamine(options), options);
 }
 
 /** Offers only the fixes that clear their findings. The safe ones were tried as one set, and add no finding. */

@@ -27,16 +27,13 @@ const MOST_ROUNDS = 8;
 
 const rechecksOf = memo((_: Examination) => new Map<string, Promise<Recheck>>());
 
-/** Tries exactly these fixes, together, on an overlay. With `ownChecksOnly`, `added` is not complete. */
+/** Tries exactly these fixes, together, on an overlay. With `ownChecksOnly`, `added` is empty. */
 export function tryFixes(examination: Examination, fixes: Fixable[], ownChecksOnly = false): Promise<Recheck> {
   const checks = examination.checks.filter(
     ({ id, category }) => fixes.some(({ check }) => check === id) || !(ownChecksOnly || NOT_RERUN.includes(category)),
   );
-  const key = [...checks, ...fixes]
-    .map(({ id }) => id)
-    .sort()
-    .join();
-  const recheck = rechecksOf(examination).get(key) ?? runRecheck(examination, fixes, checks);
+  const key = [ownChecksOnly, ...fixes.map(({ id }) => id).sort()].join();
+  const recheck = rechecksOf(examination).get(key) ?? runRecheck(examination, fixes, checks, ownChecksOnly);
   rechecksOf(examination).set(key, recheck);
   return recheck;
 }
@@ -45,6 +42,7 @@ async function runRecheck(
   { project: { context }, results }: Examination,
   fixes: Fixable[],
   checks: ListedCheck[],
+  ownChecksOnly: boolean,
 ): Promise<Recheck> {
   if (fixes.length === 0 || checks.length === 0) return { ineffective: [], added: [] };
   const { operations } = await planOf(
@@ -52,7 +50,8 @@ async function runRecheck(
     fixes.map(({ fix }) => fix),
   );
   const snapshot = await overlay(context.snapshot, operations);
-  const rerun = await runChecks({ ...context, snapshot }, checks, true);
+  const trial = { files: ownChecksOnly ? new Set(fixes.map(({ file }) => file)) : undefined };
+  const rerun = await runChecks({ ...context, snapshot, trial }, checks, true);
   const before = results.filter(({ check }) => checks.includes(check)).flatMap(({ findings }) => findings);
   const after = rerun.flatMap(({ findings }) => findings);
 
@@ -66,6 +65,7 @@ async function runRecheck(
   const ineffective = fixes.filter(
     (one) => failed.includes(one.check) || [one.subject, one.suggestion].some((text) => isLeft(keyOf(one, text))),
   );
+  if (ownChecksOnly) return { ineffective, added: [] };
 
   // A mended import brings in a file that nobody read before. Its faults were there already.
   const known = new Set([

@@ -1,4 +1,4 @@
-// Leaves out what a judged change can neither have written nor broken, where that is cheap to tell.
+// Leaves out what nobody asks after, and what a judged change can neither have written nor broken where that is cheap to tell.
 
 import type { CheckContext } from '../../core/check.ts';
 import type { Document } from '../../documents/document.ts';
@@ -10,9 +10,10 @@ export function documentsInReach<Own extends Claim>(
   { mayBeBrokenIn }: ClaimKind<Own>,
   documents: Document[],
 ): Promise<Document[]> | Document[] {
-  const { base } = context;
-  if (!base || !mayBeBrokenIn) return documents;
-  return those(documents, async (one) => (await isTouched(context, base, one)) || mayBeBrokenIn(one, context));
+  const { base, trial } = context;
+  const asked = documents.filter(({ names }) => names.some((name) => trial?.files?.has(name) ?? true));
+  if (!base || !mayBeBrokenIn) return asked;
+  return those(asked, async (one) => (await isTouched(context, base, one)) || mayBeBrokenIn(one, context));
 }
 
 export function claimsInReach<Own extends Claim>(

@@ -52,7 +52,19 @@ function removalsOf(base: Snapshot, path: string): Operation[] {
   return [...inside.flatMap((child) => removalsOf(base, child)), { op: 'remove', root: PROJECT, path }];
 }
 
+/** Without `bytes` if there are more than `maxBytes`. */
+function gathered(content: Content, maxBytes: number): { bytes: Uint8Array | undefined; size: number } {
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  for (const chunk of content()) {
+    size += chunk.length;
+    if (size <= maxBytes) chunks.push(chunk);
+  }
+  return { bytes: size > maxBytes ? undefined : Buffer.concat(chunks), size };
+}
+
 class Overlay implements Snapshot {
+  readonly peek: Snapshot['peek'];
   private readonly arrivals = lazy(() => {
     const added = [...this.changed].filter(([, { found, planned }]) => planned && !found);
     return added.map(([path]) => path);
@@ -67,7 +79,11 @@ class Overlay implements Snapshot {
   constructor(
     private readonly base: Snapshot,
     private readonly changed: Map<string, Slot>,
-  ) {}
+  ) {
+    const { peek } = base;
+    this.peek =
+      peek && ((path, maxBytes) => (changed.has(path) ? this.peekAtPlanned(path, maxBytes) : peek(path, maxBytes)));
+  }
 
   get paths(): PathIndex {
     return this.index();
@@ -89,14 +105,13 @@ class Overlay implements Snapshot {
     if (this.isRemoved(path)) throw outdated(path, 'is removed by this plan');
     const content = this.changed.get(path)?.planned?.content;
     if (!content) return this.base.read(path, maxBytes);
-    const chunks: Uint8Array[] = [];
-    let size = 0;
-    for (const chunk of content()) {
-      size += chunk.length;
-      if (size <= maxBytes) chunks.push(chunk);
-    }
-    if (size > maxBytes) throw fileTooLarge(path, size, maxBytes);
-    return Buffer.concat(chunks);
+    const { bytes, size } = gathered(content, maxBytes);
+    if (!bytes) throw fileTooLarge(path, size, maxBytes);
+    return bytes;
+  }
+
+  originOf(path: string): Snapshot | undefined {
+    return this.changed.has(path) ? undefined : this.base;
   }
 
   stream(path: string): Content | undefined {
@@ -106,6 +121,11 @@ class Overlay implements Snapshot {
   modeOf(path: string): number | undefined {
     const shape = this.changed.get(path)?.planned?.shape;
     return shape ? shape.mode || undefined : this.base.modeOf(path);
+  }
+
+  private peekAtPlanned(path: string, maxBytes: number): Uint8Array | undefined {
+    const planned = this.changed.get(path)?.planned;
+    return planned?.shape.kind === 'file' ? gathered(planned.content, maxBytes).bytes : undefined;
   }
 
   private isRemoved(path: string): boolean {

@@ -24,6 +24,8 @@ export interface Snapshot {
    * for a file that is too large or cannot be read, and for a link.
    */
   peek?(path: string, maxBytes: number): Uint8Array | undefined;
+  /** The snapshot that this one took an unchanged file from. What was read and parsed there serves here too. */
+  originOf?(path: string): Snapshot | undefined;
   /** For a file of any size. `streamOf` stands in where there is none. */
   stream?(path: string): Content | undefined;
   /** When a file was last written, in milliseconds. Only the disk knows. */

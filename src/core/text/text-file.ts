@@ -123,6 +123,8 @@ const textsOf = memo((_: Snapshot) => new Map<string, Promise<TextFile>>());
 
 /** Reads and decodes a file once per snapshot. */
 export function readText(snapshot: Snapshot, path: string, maxBytes: number): Promise<TextFile> {
+  const origin = snapshot.originOf?.(path);
+  if (origin) return readText(origin, path, maxBytes);
   const texts = textsOf(snapshot);
   const text = texts.get(path) ?? snapshot.read(path, maxBytes).then((bytes) => new TextFile(path, bytes));
   texts.set(path, text);
@@ -137,6 +139,8 @@ export function shareTexts(from: Snapshot, to: Snapshot, except: string): void {
 
 /** The bytes that were decided on, if the file has been read as text. On disk they may have changed since. */
 export async function bytesIfRead(snapshot: Snapshot, path: string): Promise<Uint8Array | undefined> {
+  const origin = snapshot.originOf?.(path);
+  if (origin) return bytesIfRead(origin, path);
   const known = await textsOf(snapshot)
     .get(path)
     ?.catch(() => undefined);

@@ -5,6 +5,7 @@ import type { Outcome } from '../cli/command.ts';
 import { ignoreHintFor } from '../cli/command-line.ts';
 import { statusOf } from '../cli/commands/check.ts';
 import { deliver } from '../cli/output.ts';
+import { tuneForShortRun } from '../cli/short-run.ts';
 import { baseOfPullRequest, refuseBaseCheckout } from './checkout.ts';
 import type { Job } from './job.ts';
 
@@ -16,6 +17,7 @@ export async function gate(job: Job): Promise<Outcome['status']> {
   const base = (await baseOfPullRequest(job)) ?? job.event('merge_group', 'base_sha');
   const only = job.input('only')?.split(/[\s,]+/);
   const since = job.input('since') ?? base;
+  await tuneForShortRun();
   const report = await runCheck({
     cwd,
     env,

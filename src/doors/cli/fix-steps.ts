@@ -1,8 +1,9 @@
 import type { Finding, Silencing } from '../../core/finding.ts';
 import { planInRoots } from '../../core/snapshot/home.ts';
 import { executePlan, recoverRuns, savePlan } from '../../engine/apply.ts';
-import type { CheckOptions } from '../../engine/check.ts';
-import { proposeFixes } from '../../engine/fix.ts';
+import { type CheckOptions, openAndExamine } from '../../engine/check.ts';
+import type { Examination } from '../../engine/examine.ts';
+import { proposeFor } from '../../engine/fix.ts';
 import type { Project } from '../../engine/project.ts';
 import { findRoot } from '../../engine/root.ts';
 import { type FixRun, fixSummary } from '../../report/fix.ts';
@@ -16,13 +17,26 @@ export interface FixSteps {
   save(run: FixRun, file: string): Promise<void>;
 }
 
-export async function startFix(
-  options: CheckOptions & { findingIds?: string[]; execute?: boolean; command?: string; signal?: AbortSignal },
-): Promise<FixSteps> {
-  const { cwd, paths, user, now, env } = options;
-  // Files that a crash left half written would give half a plan. A preview must not touch even those.
-  const notes = options.execute ? (await recoverRuns({ root: (await findRoot(cwd, paths, env)).root, env })).notes : [];
-  const proposal = await proposeFixes(options);
+export interface FixOptions extends CheckOptions {
+  findingIds?: string[];
+  execute?: boolean;
+  command?: string;
+  signal?: AbortSignal;
+}
+
+export async function startFix(options: FixOptions): Promise<FixSteps> {
+  const notes = await recoverForFix(options);
+  return fixStepsFor(await openAndExamine(options), options, notes);
+}
+
+/** Files that a crash left half written would give half a plan. A preview must not touch even those. Returns notes. */
+export async function recoverForFix({ cwd, paths, env, execute }: FixOptions): Promise<string[]> {
+  return execute ? (await recoverRuns({ root: (await findRoot(cwd, paths, env)).root, env })).notes : [];
+}
+
+export async function fixStepsFor(examination: Examination, options: FixOptions, notes: string[]): Promise<FixSteps> {
+  const { user, now, env } = options;
+  const proposal = await proposeFor(examination, options);
   const { project, report } = proposal;
   const { root, userRoots } = project;
   return {

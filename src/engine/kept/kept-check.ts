@@ -23,7 +23,10 @@ interface Entry<Answer> {
 
 /** What a door makes of a check. */
 export interface Presentation<Answer> {
-  /** All that the answer depends on besides the check, such as its format and the width of the terminal. */
+  /**
+   * All that the answer depends on besides the check, such as its format and the width of the terminal. It must
+   * tell apart any `checks` that differ and have the same ids.
+   */
   key: unknown;
   /** For how many days of the calendar it may serve, by default one. */
   days?: number;
@@ -72,9 +75,12 @@ export async function keptAnswer<Answer>(
 }
 
 function nameOf(options: CheckOptions, { key }: Presentation<unknown>): string | undefined {
-  const { env, onProgress, onNotice, base, ...settings } = options;
+  const { env, onProgress, onNotice, base, checks, ...settings } = options;
   if (typeof BUILD_ID === 'undefined' || !Object.values(settings).every(fitsInKey)) return undefined;
-  return PREFIX + digestOf(JSON.stringify([VERSION, BUILD_ID, settings, !base, ofProcess(), key]));
+  return (
+    PREFIX +
+    digestOf(JSON.stringify([VERSION, BUILD_ID, settings, checks?.map(({ id }) => id), !base, ofProcess(), key]))
+  );
 }
 
 /** Those of all projects, since an entry's name does not tell whose lines it quotes. */

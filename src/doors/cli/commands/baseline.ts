@@ -16,6 +16,7 @@ import { collectedOutcome } from '../collected-outcome.ts';
 import type { Invocation, Outcome } from '../command.ts';
 import { fixCommandFor } from '../command-line.ts';
 import { checkOptionsOf, type ScopeFlags } from '../scope-flags.ts';
+import { tuneForShortRun } from '../short-run.ts';
 
 interface BaselineFlags extends ScopeFlags {
   add?: boolean;
@@ -26,6 +27,7 @@ const MOST_LISTED = 20;
 
 export async function baseline(invocation: Invocation, flags: BaselineFlags): Promise<Outcome> {
   invocation.progress.update('Checking');
+  await tuneForShortRun();
   const options = { ...checkOptionsOf(invocation, flags), withIgnored: true };
   const { project, notes: opening } = await (flags.dryRun ? openToRead : openToWrite)(options);
   const examination = await examine(project, options);

@@ -1,15 +1,17 @@
 import { resolve } from 'node:path';
+import { noteUnrepeatable } from '../../../core/recording.ts';
 import { fixJson } from '../../../report/fix.ts';
 import { printJson } from '../../../report/json.ts';
 import { paragraphs } from '../../../report/text.ts';
 import { mayAsk } from '../collect.ts';
 import type { Invocation, Outcome } from '../command.ts';
 import type { CollectFlags } from '../command-line.ts';
-import { startFix } from '../fix-steps.ts';
+import { type FixOptions, type FixSteps, startFix } from '../fix-steps.ts';
 import { FixView } from '../fix-view.ts';
 import { deliver, painterFor } from '../output.ts';
 import { assertReaderFlags, hasReader, type ReaderFlags } from '../reader-flags.ts';
 import { checkOptionsOf, type ScopeFlags } from '../scope-flags.ts';
+import { tuneForShortRun } from '../short-run.ts';
 import { fixByReader } from './fix-by-reader.ts';
 
 export interface FixFlags extends ScopeFlags, CollectFlags, ReaderFlags {
@@ -19,13 +21,18 @@ export interface FixFlags extends ScopeFlags, CollectFlags, ReaderFlags {
 export async function fix(invocation: Invocation, flags: FixFlags): Promise<Outcome> {
   assertReaderFlags(invocation, flags);
   invocation.progress.update('Checking');
+  await tuneForShortRun();
   if (hasReader(flags) || invocation.format === 'prompt') return fixByReader(invocation, flags);
-  const steps = await startFix({
-    ...checkOptionsOf(invocation, flags),
-    findingIds: flags.finding,
-    execute: flags.execute,
-    command: flags.command?.join(' '),
-  });
+  return takeFixSteps(invocation, flags, await startFix(fixOptionsOf(invocation, flags)));
+}
+
+export function fixOptionsOf(invocation: Invocation, flags: FixFlags): FixOptions {
+  const { finding: findingIds, execute, command } = flags;
+  return { ...checkOptionsOf(invocation, flags), findingIds, execute, command: command?.join(' ') };
+}
+
+/** Shows the fixes, and asks, applies or saves as the flags say. */
+export async function takeFixSteps(invocation: Invocation, flags: FixFlags, steps: FixSteps): Promise<Outcome> {
   const view = new FixView(steps.project.context.snapshot, invocation, flags, painterFor(invocation.output));
   let run = await steps.plan();
   const status = run.report.checks.some((check) => check.status === 'failed') ? 'failed' : 'done';
@@ -33,6 +40,7 @@ export async function fix(invocation: Invocation, flags: FixFlags): Promise<Outc
   const preview = invocation.format === 'text' ? await view.preview(run) : [];
 
   if (mayAsk(invocation, flags) && view.offered(run).length > 0) {
+    noteUnrepeatable();
     invocation.progress.stop();
     await deliver(`${paragraphs(preview)}\n`);
     const { pickFixes } = await import('../fix-prompt.ts');

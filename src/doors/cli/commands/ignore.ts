@@ -19,6 +19,7 @@ import type { Invocation, Outcome } from '../command.ts';
 import { ignoreCommandFor } from '../command-line.ts';
 import { usageError } from '../invocation.ts';
 import { checkOptionsOf, type ScopeFlags } from '../scope-flags.ts';
+import { tuneForShortRun } from '../short-run.ts';
 
 interface IgnoreFlags extends ScopeFlags {
   reason: string;
@@ -30,6 +31,7 @@ export async function ignore(invocation: Invocation, typed: string[], flags: Ign
   const fault = faultOfReason(reason);
   if (fault) throw usageError(fault, 'Say in a few words why the finding is wrong, or may stay.');
   invocation.progress.update('Checking');
+  await tuneForShortRun();
   const options = { ...checkOptionsOf(invocation, flags), baseline: false, withIgnored: true };
   const { project, notes } = await (dryRun ? openToRead : openToWrite)(options);
   const words = typed.map((word) => fromRoot(project.root, invocation.cwd, word));

@@ -26,6 +26,7 @@ import {
   type ReaderFlags,
 } from '../reader-flags.ts';
 import { checkOptionsOf } from '../scope-flags.ts';
+import { tuneForShortRun } from '../short-run.ts';
 
 interface ReviewFlags extends ReaderFlags, CollectFlags {
   paths: string[];
@@ -43,6 +44,7 @@ export async function review(invocation: Invocation, flags: ReviewFlags): Promis
     );
   const items = answer === undefined ? undefined : await answerItems(invocation, answer, 'passages');
   const recovered = execute ? await recoverRuns({ root: (await findRoot(cwd, paths, env)).root, env }) : undefined;
+  await tuneForShortRun();
   const opened = await (await loadReview()).openReview({ ...checkOptionsOf(invocation, { paths }), budget });
   opened.notes.unshift(...(recovered?.notes ?? []));
   return hasReader(flags) ? read(invocation, flags, opened, items) : list(invocation, flags, opened);

@@ -16,6 +16,7 @@ import {
   assertReaderFlags,
   type ReaderFlags,
 } from '../reader-flags.ts';
+import { tuneForShortRun } from '../short-run.ts';
 
 interface TrimFlags extends ReaderFlags, CollectFlags {
   paths: string[];
@@ -35,6 +36,7 @@ export async function trim(invocation: Invocation, flags: TrimFlags): Promise<Ou
   const feature = await loadTrim();
   const items = answer === undefined ? undefined : await answerItems(invocation, answer, 'sections');
   progress.update('Reading what loads at every start');
+  await tuneForShortRun();
   const opened = await feature.openTrim({ cwd, env, paths, to, execute });
   const { problems, notes } = opened;
   if (format === 'prompt') {

@@ -1,8 +1,9 @@
+import { redact } from '../../../core/secrets/redact.ts';
 import { amount } from '../../../core/text/phrases.ts';
 import { executePlan } from '../../../engine/apply.ts';
-import { examine } from '../../../engine/examine.ts';
+import type { Examination } from '../../../engine/examine.ts';
 import { proposeFor } from '../../../engine/fix.ts';
-import { openProject } from '../../../engine/project.ts';
+import { keptCheck } from '../../../engine/kept/kept-check.ts';
 import { loadSweep, openLocation } from '../../../features/crewhaus/index.ts';
 import { consolidationChecks } from '../../../features/memory/index.ts';
 import { HookMemory } from './hook-memory.ts';
@@ -41,15 +42,44 @@ export async function consolidateSession({ cwd, now }: Session, env: NodeJS.Proc
   return { ...SILENCE, messages: [...(swept ?? []), ...(merged ?? [])] };
 }
 
+/** What is left to tell the person. */
+interface Consolidated {
+  messages: string[];
+  /** The ids of the findings that stay. */
+  left: string[];
+  reminder: string | undefined;
+}
+
+/** Most sessions add nothing to the log, so the answer is kept. That of a run which writes is not. */
 async function consolidate(options: Options, memory: HookMemory, mayFix: boolean): Promise<string[]> {
-  const project = await openProject(options);
-  const { report, chosen, planFor } = await proposeFor(await examine(project, { checks: consolidationChecks(true) }));
+  const { messages, left, reminder } = await keptCheck(
+    { ...options, checks: consolidationChecks(true) },
+    {
+      key: ['session-end', mayFix],
+      load: async () => (examination) => mend(examination, options, memory, mayFix),
+    },
+  );
+  const told = new Set(memory.read().toldReflections.split(' '));
+  if (reminder !== undefined && left.some((id) => !told.has(id))) memory.keepForLater([reminder]);
+  memory.update({ toldReflections: left.join(' ') });
+  return reminder === undefined ? messages : [...messages, reminder];
+}
+
+async function mend(
+  examination: Examination,
+  options: Options,
+  memory: HookMemory,
+  mayFix: boolean,
+): Promise<Consolidated> {
+  const { project, report } = examination;
   const messages: string[] = [];
 
-  const done = mayFix ? chosen : [];
-  if (done.length > 0) {
+  // To try the fixes is to run the checks again, and changes nothing of what is told.
+  const proposal = mayFix ? await proposeFor(examination) : undefined;
+  const done = proposal?.chosen ?? [];
+  if (proposal && done.length > 0) {
     const summary = `Consolidated the reflections: ${amount(done.length, 'fix', 'fixes')}`;
-    const plan = await planFor(done);
+    const plan = await proposal.planFor(done);
     const label = { command: 'hook session-end', summary, byHook: true };
     const { runId } = await executePlan({ root: project.root, env: options.env, plan, ...label });
     messages.push(`${summary}. To take it back: harness-gc undo ${runId}`);
@@ -58,15 +88,9 @@ async function consolidate(options: Options, memory: HookMemory, mayFix: boolean
 
   const left = report.findings.filter(({ id }) => !done.some((fixed) => fixed.id === id));
   const [first] = left;
-  if (first) {
-    const more = left.length > 1 ? `, and ${left.length - 1} more` : '';
-    const reminder = `${first.file}:${first.line}: ${first.message}${more}. See \`${COMMAND}\`.`;
-    messages.push(reminder);
-    const told = new Set(memory.read().toldReflections.split(' '));
-    if (left.some(({ id }) => !told.has(id))) memory.keepForLater([reminder]);
-  }
-  memory.update({ toldReflections: left.map(({ id }) => id).join(' ') });
-  return messages;
+  const more = left.length > 1 ? `, and ${left.length - 1} more` : '';
+  const reminder = first && redact(`${first.file}:${first.line}: ${first.message}${more}. See \`${COMMAND}\`.`);
+  return { messages, left: left.map(({ id }) => id), reminder };
 }
 
 /** The plan of `retention sweep --user`. A sweep that deletes nothing would only fill the audit chain. */

@@ -41,6 +41,9 @@ export async function topicIndexOf(context: CheckContext, reader: Reader): Promi
 
 /** Lines are only ever added, so people may reword, group and annotate them. */
 export async function newTopics(context: CheckContext, file: TextFile | undefined): Promise<Observation[]> {
+  const room = MOST_LINES - (file?.text ?? HEADER).split('\n').length + 1;
+  // To count the topics that a full index leaves out is half the work of a session's pass.
+  if (room <= 0 && context.trial && context.policy.severity['memory-index'] === undefined) return [];
   const { active } = await logOf(context);
   const repeats = await repeatsOf(context);
   const isListed = listingTest(file);
@@ -60,7 +63,6 @@ export async function newTopics(context: CheckContext, file: TextFile | undefine
     for (const entry of entries) if (!kin.has(entry)) kin.set(entry, entries);
   }
   const groups = unique(fresh.map((entry) => kin.get(entry) ?? [entry])).filter((group) => !group.some(isListed));
-  const room = MOST_LINES - (file?.text ?? HEADER).split('\n').length + 1;
   const lines = groups
     .toSorted((a, b) => b.length - a.length)
     .slice(0, Math.max(room, 0))

@@ -23,6 +23,7 @@ import { tableLines } from '../../../../report/table.ts';
 import type { Invocation, Outcome } from '../../command.ts';
 import { commandLine } from '../../command-line.ts';
 import { plainOutcome } from '../../plain-outcome.ts';
+import { tuneForShortRun } from '../../short-run.ts';
 import { catalogueLines, listCostLines, remarksOn } from './catalogue-text.ts';
 
 export function skillReportFor(
@@ -38,6 +39,7 @@ export function skillReportFor(
 }
 
 export async function list(invocation: Invocation, flags: { evidence?: string }): Promise<Outcome> {
+  await tuneForShortRun();
   const skillReport = await skillReportFor(invocation, flags);
   const { judged, requests, people, hosts, facts } = skillReport;
   const archived = archivedSkills(skillReport.project.context);

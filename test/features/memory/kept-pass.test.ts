@@ -1,0 +1,43 @@
+import fs from 'node:fs';
+import { expect, test } from 'vitest';
+import { keptReports, settle } from '../../support/kept.ts';
+import { repository } from '../../support/project.ts';
+import { entry, log } from '../../support/reflections.ts';
+import { hook } from '../../support/skills.ts';
+
+const ORDER = entry('2026-05-01', 'Installs were slow', { Proposal: 'Use pnpm for installs' });
+const BAN = entry('2026-05-02', 'The store broke', { Proposal: 'Never use pnpm for installs' });
+
+test("a session's pass is kept until the log or the instructions change, and never if it wrote", async () => {
+  const project = repository({ 'REFLECTION_LOG.md': log(ORDER), 'AGENTS.md': '# Rules\n' });
+  const pass = async () => {
+    await settle();
+    const { executed, findings } = project.json('reflections', 'consolidate', '--session', '--execute');
+    const kept = keptReports(project).map((file) => fs.statSync(file).ino);
+    return { executed, checks: findings.map(({ check }) => check), kept };
+  };
+  expect(await pass()).toEqual({ executed: true, checks: ['memory-index'], kept: [] });
+  const quiet = await pass();
+  expect(quiet).toEqual({ executed: false, checks: [], kept: [expect.any(Number)] });
+  expect(await pass()).toEqual(quiet);
+
+  project.write({ 'REFLECTION_LOG.md': log(ORDER, BAN) });
+  expect(await pass()).toMatchObject({ executed: true, checks: ['contradicted-memory', 'memory-index'] });
+  project.write({ 'REFLECTION_LOG.md': log(ORDER) });
+  expect(await pass()).toMatchObject({ checks: [] });
+  project.write({ 'AGENTS.md': '# Rules\n\n- Never use pnpm for installs\n' });
+  expect(await pass()).toMatchObject({ checks: ['contradicted-memory'] });
+});
+
+test("a session's end says the same from the cache, and sees a new entry", async () => {
+  const project = repository({ 'REFLECTION_LOG.md': log(ORDER) });
+  const end = async () => {
+    await settle();
+    return JSON.stringify(hook(project, 'session-end'));
+  };
+  const first = await end();
+  expect(first).toContain('the index lacks 1 topic');
+  expect(await end()).toBe(first);
+  project.write({ 'REFLECTION_LOG.md': log(ORDER, BAN) });
+  expect(await end()).toContain('this contradicts');
+});
