@@ -5,6 +5,7 @@ import { memo } from '../../core/memo.ts';
 import { nameOf, stemOf } from '../../core/paths.ts';
 import { noteSought, searching } from '../../core/recording.ts';
 import { decode } from '../../core/text/encoding.ts';
+import { isOwnReport } from '../../formats/own-report.ts';
 import { withoutDocstrings } from '../../formats/source/comments.ts';
 import { functionsIn, isCode, isSettings } from '../../formats/source/definitions.ts';
 
@@ -46,7 +47,7 @@ const touchedFunctions = memo(
 
 const versionsOf = memo(async ({ history }: CheckContext): Promise<Record<'path' | 'before' | 'after', string>[]> => {
   const { uncommitted } = await history.past();
-  const textOf = (bytes: Uint8Array | undefined): string => (bytes && decode(bytes)?.text) ?? '';
+  const textOf = (bytes: Uint8Array | undefined): string => (bytes && !isOwnReport(bytes) && decode(bytes)?.text) || '';
   const paths = uncommitted.touched().filter((path) => isCode(path) || isSettings(path));
   return Promise.all(
     paths.map(async (path) => {

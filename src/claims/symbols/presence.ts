@@ -5,6 +5,7 @@ import { isOwnFile } from '../../core/own-folder.ts';
 import { noteSought, searching } from '../../core/recording.ts';
 import { isTest } from '../../documents/names.ts';
 import { isForeign } from '../../documents/provenance.ts';
+import { isOwnReport } from '../../formats/own-report.ts';
 import { isCode, isSettings } from '../../formats/source/definitions.ts';
 import { keyWordOf, type Occurrence, occurrenceAt } from '../../formats/source/occurrences.ts';
 import { MOST_SOURCE_BYTES, sourceBytes, withPlainAscii } from '../../formats/source/source-bytes.ts';
@@ -88,7 +89,8 @@ class Search {
   private async pass(queries: Query[]): Promise<void> {
     const waiting = groupBy(queries, ({ text }) => keyWordOf(text));
     const words = new WordSearch(waiting.keys());
-    const scan = (path: string, bytes: Buffer, until?: string): void =>
+    const scan = (path: string, bytes: Buffer, until?: string): void => {
+      if (!isCode(path) && isOwnReport(bytes)) return;
       words.scan(bytes, (word, offset) => {
         const left = (waiting.get(word) ?? []).filter((query) => {
           const occurrence = occurrenceAt(path, bytes, offset - query.text.indexOf(word), query.text);
@@ -101,6 +103,7 @@ class Search {
           noteSought({ word, until });
         }
       });
+    };
 
     const { context } = this;
     const { peek } = context.snapshot;

@@ -5,6 +5,7 @@ import { literal } from '../../core/text/pattern.ts';
 import { isMarkdown } from '../../documents/document.ts';
 
 import { isManifest } from '../../formats/manifests/read.ts';
+import { isOwnReport } from '../../formats/own-report.ts';
 import { isInComment } from '../../formats/source/comments.ts';
 import { isCode, isSettings } from '../../formats/source/definitions.ts';
 
@@ -44,7 +45,7 @@ export async function withoutTrace({ snapshot, policy }: CheckContext, names: st
     );
     for (const [at, path] of batch.entries()) {
       const content = contents[at];
-      if (!content) continue;
+      if (!content || isOwnReport(content)) continue;
       const bytes = Buffer.from(content.buffer, content.byteOffset, content.length);
       for (const match of bytes.toString('latin1').matchAll(pattern)) {
         if (isInComment(bytes, match.index, path)) continue;

@@ -7,14 +7,7 @@ import { sha256 } from '../../core/digest.ts';
 import { Refusal } from '../../core/errors.ts';
 import { StateStore } from '../../core/state.ts';
 import { statsIfAny } from '../../core/stats.ts';
-
-/** How reports start, for those that were written on another machine. Plain text has no such start. */
-const OPENINGS = [
-  /^\{\n {2}"version": 1,\n {2}"(?:checks|error|executed|result)": /,
-  /^\{\n {2}"\$schema": "[^"]*sarif[^"]*",[^[]*\[[^[]*"name": "harness-gc"/,
-  /^<!doctype html>\n(?:<.*\n){1,8}<title>.* · harness-gc<\/title>/,
-  /^## harness-gc\n\n(?:No findings in|[\d,]+ (?:error|warning|info).* of) [\d,]+ files?(?: · .*)?\n/,
-];
+import { hasReportOpening } from '../../formats/own-report.ts';
 
 const receiptFor = (bytes: string | Buffer): string => `report-${sha256(bytes)}`;
 
@@ -25,7 +18,7 @@ export function assertReplaceable(file: string): void {
   if (!stats?.size) return;
   const bytes = fs.readFileSync(file);
   const head = bytes.toString('utf8', 0, 4096);
-  if (OPENINGS.some((opening) => opening.test(head)) || new Cache(StateStore.open()).read(receiptFor(bytes))) return;
+  if (hasReportOpening(head) || new Cache(StateStore.open()).read(receiptFor(bytes))) return;
   throw new Refusal(`${file} exists and is not known as a report of harness-gc, so it was not replaced.`, {
     code: 'target-exists',
     hint: 'Give --output the name of a new file, or delete this one first.',
@@ -40,6 +33,5 @@ function isOwnStream({ dev, ino }: fs.Stats): boolean {
 export function writeReport(file: string, text: string): void {
   assertReplaceable(file);
   fs.writeFileSync(file, text);
-  if (!OPENINGS.some((opening) => opening.test(text)))
-    new Cache(StateStore.open()).write(receiptFor(text), Buffer.alloc(0));
+  if (!hasReportOpening(text)) new Cache(StateStore.open()).write(receiptFor(text), Buffer.alloc(0));
 }

@@ -1,6 +1,7 @@
 import { readLargeSource, readSource } from '../../../claims/symbols/presence.ts';
 import type { Files } from '../../../core/check.ts';
 import { isOwnFile } from '../../../core/own-folder.ts';
+import { isOwnReport } from '../../../formats/own-report.ts';
 import { WordSearch } from '../../../formats/source/word-search.ts';
 
 const BATCH = 256;
@@ -32,7 +33,7 @@ export async function scanMentions(
     const contents = await Promise.all(batch.map((path) => readSource({ snapshot }, path)));
     for (const [at, file] of batch.entries()) {
       const bytes = contents[at] ?? (await readLargeSource({ snapshot }, file));
-      if (!bytes) continue;
+      if (!bytes || isOwnReport(bytes)) continue;
       search.scan(bytes, (word, offset) => {
         const end = offset + word.length;
         const around = (): { before: string; after: string } => ({
