@@ -83,7 +83,8 @@ async function fixAllActions(examination: Examination, safe: Fixable[], buffers:
   const { proven } = await proveFixes(examination, withoutOverlaps(inBuffers));
   const replacements = proven.flatMap(({ fix }) => fix.edits ?? []);
   const title = `Apply ${amount(proven.length, 'safe fix', 'safe fixes')} in this file`;
-  return proven.length === 0 ? [] : [{ title, kind: FIX_ALL, edit: workspaceEditOf(replacements, buffers) }];
+  const edit = proven.length > 0 ? workspaceEditOf(replacements, buffers) : undefined;
+  return edit ? [{ title, kind: FIX_ALL, edit }] : [];
 }
 
 function ignoreActions({ document }: Opened, finding: Finding): CodeAction[] {

@@ -19,12 +19,17 @@ export interface Buffers {
   checksVersions: boolean;
 }
 
-/** Undefined unless every file is open. */
+/** Neovim, for one, takes a stray carriage return for no line end, so an edit below it would land in another line. */
+function hasDoubtfulLines(text: string): boolean {
+  return text.includes('\n') && /\r(?!\n)/.test(text);
+}
+
+/** Undefined unless every file is open, and its lines are beyond doubt. */
 export function workspaceEditOf(replacements: Replacement[], buffers: Buffers): WorkspaceEdit | undefined {
   const documentChanges = [];
   for (const [path, own] of groupBy(replacements, ({ file }) => file)) {
     const document = buffers.of(path);
-    if (!document) return undefined;
+    if (!document || hasDoubtfulLines(document.getText())) return undefined;
     const lineEnd = /\r\n?|\n/.exec(document.getText())?.[0] ?? '\n';
     const edits = own.map(
       (one): TextEdit => ({ range: rangeIn(document, one), newText: one.text.replaceAll('\n', lineEnd) }),

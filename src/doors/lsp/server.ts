@@ -25,7 +25,8 @@ import { type Opened, Workspace, type WorkspaceOptions } from './workspace.ts';
 const OFFER: InitializeResult = {
   serverInfo: { name: 'harness-gc', version: manifest.version },
   capabilities: {
-    textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental, save: true },
+    // Where an editor counts lines in another way, changes by range would garble our copy, and fixes would rest on that.
+    textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Full, save: true },
     hoverProvider: true,
     codeActionProvider: { codeActionKinds: ACTION_KINDS },
     executeCommandProvider: { commands: Object.values(COMMANDS) },

@@ -131,6 +131,16 @@ test.each([
   expect(editor.text('CLAUDE.md')).toContain('`src/login.ts`');
 });
 
+test('below a stray carriage return, where editors count lines differently, a fix goes through the applier', async () => {
+  const page = `Loaded 10%\r100%\n\n${PAGE}`;
+  const project = moved({ 'CLAUDE.md': page });
+  const editor = await opened(project);
+  expect(await editor.actions('CLAUDE.md', 5, { only: ['source.fixAll'] })).toEqual([]);
+  const [fix] = await editor.actions('CLAUDE.md', 5);
+  await editor.choose(fix);
+  expect([editor.text('CLAUDE.md'), project.read('CLAUDE.md')]).toEqual([page, page.replace('src/', 'src/identity/')]);
+});
+
 test('notices a first file in an empty folder, a change of .gitignore, and a commit in a linked worktree', async () => {
   const project = repository({ 'CLAUDE.md': PAGE, ...SOURCES, '.gitignore': '# Nothing yet\n' });
   const tree = join(project.sandbox, 'second tree');
