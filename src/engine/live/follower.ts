@@ -3,7 +3,7 @@
 // It compares file stamps at intervals. Unlike the system's notifications, that works on every file system, has no limit
 // on the number of folders, and holds no folder open, which on Windows would keep it from being renamed.
 
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { PROJECT } from '../../core/plan/plan.ts';
 import { inRoots } from '../../core/snapshot/home.ts';
 import { type Stamps, stampsHold, Watcher } from '../../core/snapshot/stamps.ts';
@@ -104,13 +104,15 @@ export class Follower {
     this.outdatedAt = undefined;
     const [started, watcher, options] = [performance.now(), new Watcher(), this.optionsNow()];
     const pass: Pass = { hasRead: (path) => watcher.hasRead(path) };
-    const others = [this.root, ...headFilesOf(this.root)];
+    const others = [this.root, ...headFilesOf(this.root, options.since)];
     try {
       pass.examination = await openAndExamine({ ...options, isConfined: true, watch: watcher.watch });
       for (const path of await listingSourcesOf(pass.examination.project.context.snapshot))
         others.push(join(this.root, path));
     } catch (error) {
       pass.error = error;
+      // A path that is missing ends the pass before anything is watched.
+      others.push(...(options.paths ?? []).map((path) => resolve(options.cwd, path)));
     }
     const roots = options.user ? userRoots(options.env) : {};
     const absolute = (name: string): string => {

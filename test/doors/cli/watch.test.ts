@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
+import { setTimeout } from 'node:timers/promises';
 import { expect, onTestFinished, test } from 'vitest';
 import { BIN, type Project, repository, source } from '../../support/project.ts';
 
@@ -50,6 +51,28 @@ test('reports again after a move, a commit, a broken policy and a fix', async ()
 
   child.kill('SIGINT');
   expect(await ended).toEqual([null, 'SIGINT']);
+});
+
+test('goes on when a named file is back', async () => {
+  const project = shop().write({ 'src/CLAUDE.md': '# Source\n' });
+  const { upTo } = watching(project, 'src/CLAUDE.md');
+  await upTo('No findings');
+  project.write({ 'src/CLAUDE.md': null });
+  await upTo('does not exist');
+  // Until its stamps have settled, a pass is repeated whatever it watches.
+  await setTimeout(600);
+  project.write({ 'src/CLAUDE.md': '# Source\n' });
+  expect(await upTo('No findings')).toContain('1 file');
+});
+
+test('with --since, reports again when that branch moves', async () => {
+  const project = shop();
+  project.git('branch', 'trunk');
+  project.move('src/auth.ts', 'src/login.ts', 'Rename auth');
+  const { upTo } = watching(project, '--since', 'trunk');
+  await upTo('1 error');
+  project.git('branch', '-f', 'trunk');
+  expect(await upTo('No findings')).toContain('1 file');
 });
 
 test('ends when its reader has gone', async () => {
