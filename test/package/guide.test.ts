@@ -85,7 +85,7 @@ test.skipIf(IS_WINDOWS)("the README goes as it is shown, in the guide's project"
   expectToGoAsShown([...makeAndEnter, ...stepsOf('README.md').filter((step) => !isAboutTheClone(step))]);
 });
 
-test("the README's commands for the clone itself are those that CI runs", () => {
+test("the README's commands for the clone itself are those that CI and install.test.ts run", () => {
   const commands = stepsOf('README.md')
     .filter(isAboutTheClone)
     .map(({ command }) => command);

@@ -172,6 +172,15 @@ test('from a git URL of the source, it builds itself and does the same, and asks
   expect(actionOf(bin)).toMatch(/^Add --action OWNER\/NAME@REF/);
 });
 
+test('from a clone, by the line of the README, it does the same', { timeout: SLOW }, () => {
+  // The install builds in the clone, and the other tests need `source` as it is.
+  const [clone, prefix] = [join(scratch, 'clone'), join(scratch, 'from-clone')];
+  git(scratch, 'clone', '-q', source, clone);
+  fs.symlinkSync(join(CHECKOUT, 'node_modules'), join(clone, 'node_modules'), 'junction');
+  npm(clone, 'install', '--global', '.', '--prefix', prefix, ...offline);
+  expectToWork(IS_WINDOWS ? prefix : join(prefix, 'bin'));
+});
+
 test('the Action runs from the tag, and starts no npm', async () => {
   const project = withMovedFile([rule(FRESHNESS, FIXING)]);
   install(project, 'npm', '#!/bin/sh\nexit 1\n');
