@@ -1,7 +1,8 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
+import { isHarmless, type Leeway } from '../../src/engine/kept/harmless.ts';
 import { keptReports, settle } from '../support/kept.ts';
 import { CHECKOUT, json, type Project, repository } from '../support/project.ts';
 import { randomFrom } from '../support/random.ts';
@@ -114,6 +115,27 @@ test.each<[string, (project: Project) => unknown]>([
   expect(await blame()).toContain('removed from src/graft-pears.ts');
   move(project);
   expect(await blame()).toContain('removed from src/scion-store.ts');
+});
+
+test.each([
+  [8, true],
+  [9, false],
+])('the versions of a file of %i MB are read and found harmless: %s', async (megabytes, expected) => {
+  const project = repository({ 'weights.bin': '' });
+  fs.truncateSync(project.path('weights.bin'), megabytes * 1024 * 1024);
+  const targets = { words: [], texts: [], functions: [], subcommands: false };
+  const leeway: Leeway = {
+    root: project.root,
+    tip: '',
+    searched: [],
+    imprints: [],
+    targets,
+    named: [],
+    needsEveryCommit: false,
+  };
+  const read = vi.fn(async () => Buffer.from('1'));
+  const verdict = await isHarmless(leeway, [{ path: 'weights.bin', before: read, after: read }]);
+  expect([read.mock.calls.length > 0, verdict]).toEqual([expected, expected]);
 });
 
 test('the words that were looked for are not stored', async () => {

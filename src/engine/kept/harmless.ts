@@ -3,7 +3,9 @@
 import { resolve } from 'node:path';
 import { memo } from '../../core/memo.ts';
 import { foldersUpFrom } from '../../core/paths.ts';
+import { unrecorded } from '../../core/recording.ts';
 import { peekAt } from '../../core/snapshot/peek.ts';
+import { statsIfAny } from '../../core/stats.ts';
 import { MOST_SOURCE_BYTES } from '../../formats/source/source-bytes.ts';
 import { Git } from '../../system/git/git.ts';
 import { type Modification, modifiedBetween, modifiedInIndex } from '../../system/git/modifications.ts';
@@ -68,7 +70,7 @@ export async function areHarmless(leeway: Leeway, changes: Changes, env: NodeJS.
 
 /** Nothing asked for these files by name, and each search would see in them what it saw before. */
 export async function isHarmless(leeway: Leeway, versions: Version[]): Promise<boolean> {
-  if (versions.some(({ path }) => isNamed(leeway, path))) return false;
+  if (versions.some(({ path }) => isNamed(leeway, path) || isLarge(leeway, path))) return false;
   const contents = await Promise.all(versions.map(({ before, after }) => Promise.all([before(), after()])));
   return versions.every(({ path }, at) => {
     const [before, after] = (contents[at] ?? []).map((content) => imprintOf(leeway.targets, path, content));
@@ -97,6 +99,11 @@ async function isJudgedChangeHarmless(leeway: Leeway, git: Git, { commit, edits,
     return isSame ? [] : [{ path, before: async () => before, after: async () => after }];
   });
   return isHarmless(leeway, (await Promise.all(versions)).flat());
+}
+
+/** Git gives a blob only whole, and so large a file has no imprint anyway. Today's size stands for that of every version. */
+function isLarge({ root }: Leeway, path: string): boolean {
+  return (unrecorded(() => statsIfAny(`${root}/${path}`))?.size ?? 0) > MOST_SOURCE_BYTES;
 }
 
 function isNamed(leeway: Leeway, path: string): boolean {
