@@ -38,6 +38,7 @@ export async function serveAsWorker(): Promise<void> {
     session.event === 'stop'
       ? (await import('./turn/stop.ts')).judgeTurn
       : (await import('./session/handle.ts')).handleSession;
+  await (await import('../cli/short-run.ts')).tuneForShortRun();
   const answer = await handle(session, process.env).catch(complaintOf);
   if (Date.now() < session.deadline) process.stdout.write(`${JSON.stringify(answer)}\n`);
 }
