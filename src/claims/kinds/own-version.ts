@@ -51,8 +51,8 @@ export const ownVersion: ClaimKind<OwnVersion> = {
     const claims = blocks.flatMap((block) => {
       if (block.kind === 'front-matter') return [];
       const built = builtFilesIn(document, block, manifests);
-      if (block.kind === 'code' || built.length > 0) return built;
-      return [...file.slice(block).matchAll(NUMBER)].flatMap(({ 0: whole, 1: number = '', index }) => {
+      if (block.kind === 'code') return built;
+      const stated = [...file.slice(block).matchAll(NUMBER)].flatMap(({ 0: whole, 1: number = '', index }) => {
         const end = block.start + index + whole.length;
         const start = end - number.length;
         const line = file.lineAround(start);
@@ -84,6 +84,7 @@ export const ownVersion: ClaimKind<OwnVersion> = {
           isLabelled: block.kind !== 'comment' && ((isNamed && !isOfRelease) || isAlone || isAside),
         };
       });
+      return [...stated, ...built];
     });
     // Lines that start alike and give different versions are a list of releases.
     return [...groupBy(claims, ({ left, block }) => (plain(left).length > 1 ? left : (block.group ?? left))).values()]

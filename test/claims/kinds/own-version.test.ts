@@ -37,6 +37,7 @@ test.each([
   ['The current version is 2.3.0.', STALE],
   ['For agents. Quern is a log grinder (v2.3.0) for servers.', STALE],
   ['```sh\njava -jar target/quern-2.3.0-all.jar\n```', STALE],
+  ['Version: 2.3.0 (built as `quern-2.3.0.jar`)', [...STALE, ...STALE]],
   ['Unpack `sieve-2.3.0.zip`.', []],
   ['Quern has sieves (v2.3.0).', []],
   ['Since: 2.3.0', []],
