@@ -1,17 +1,16 @@
 import type { CheckContext } from '../../core/check.ts';
 import type { Evidence } from '../../core/finding.ts';
-import type { Change } from '../../core/history.ts';
 import { isInside, nameOf, parentOf } from '../../core/paths.ts';
 import type { PathIndex } from '../../core/snapshot/path-index.ts';
 import { changeEvidence, neverEvidence } from '../../documents/evidence.ts';
 import { startsWithDomain } from '../../documents/names.ts';
 import type { Fault } from '../engine/claim.ts';
 import { type Facts, isNamedBeside } from './facts.ts';
-import { fileMove } from './file-move.ts';
 import type { Former } from './former.ts';
 import { repairOf } from './repair.ts';
 import { rewrite, type Target } from './rewrite.ts';
 import type { Successor } from './step.ts';
+import { successorsIn } from './successor.ts';
 import { isNear } from './twin.ts';
 
 /** What to tell of a missing path, and what should stand in its place. */
@@ -73,13 +72,15 @@ async function evidenceFor(context: CheckContext, { former, successor, reference
   // The message names the old path, except for a link that only ends like it.
   const prefix = former.anchored || reference.form !== 'link' ? '' : `${former.path} `;
   if (!successor || successor.how === 'guess') {
-    const moves = former.isFolder ? [] : await movesBeforeLoss(context, former.path, former.removal);
-    const last = moves.at(-1);
+    const successors = successorsIn(await context.history.past())(context.snapshot);
+    const { loss } = former.isFolder ? {} : await successors.ofFile(former.path);
+    const { renames = [], deletion = former.removal } = loss ?? {};
+    const last = renames.at(-1);
     return [
-      ...moves.map(({ to, change }, at) =>
+      ...renames.map(({ to, change }, at) =>
         changeEvidence(`${at > 0 ? 'then ' : prefix}renamed to ${to}`, change, former.path),
       ),
-      changeEvidence(`${last ? 'then ' : prefix}deleted`, last?.next ?? former.removal, last?.to ?? former.path),
+      changeEvidence(`${last ? 'then ' : prefix}deleted`, deletion, last?.to ?? former.path),
     ];
   }
   const verb = successor.how === 'moved' ? 'renamed' : successor.how === 'split' ? 'split' : 'deleted';
@@ -87,20 +88,6 @@ async function evidenceFor(context: CheckContext, { former, successor, reference
   return successor.steps.map((step, at) =>
     changeEvidence(`${at > 0 ? 'then ' : ''}${at === last ? verb : 'renamed'}`, step, former.path),
   );
-}
-
-/** The names that a file had on its way to being deleted. `next` is the change that took each away. */
-async function movesBeforeLoss(
-  context: CheckContext,
-  path: string,
-  change: Change,
-): Promise<{ to: string; change: Change; next: Change }[]> {
-  const past = await context.history.past();
-  const move = await fileMove(context.snapshot.paths, path, change);
-  const to = move && 'path' in move && past.gone.hasFile(move.path) ? move.path : undefined;
-  const next = to === undefined ? undefined : (await past.removalsOf([to])).get(to);
-  if (to === undefined || !next || next.age >= change.age) return [];
-  return [{ to, change, next }, ...(await movesBeforeLoss(context, to, next))];
 }
 
 /** "a/ was moved to b/", when the move of a whole folder is what took the path along. */

@@ -73,7 +73,9 @@ export async function gatherFacts(context: CheckContext, past: Past, missing: Mi
     twin = undefined;
   const onceMeant = former || isNear(twin) ? undefined : formerTwin(past.gone, missing);
   if (onceMeant !== undefined && !snapshot.paths.has(onceMeant)) {
-    const moved = await (past.gone.hasFile(onceMeant) ? successors.ofFile : successors.ofFolder)(onceMeant);
+    const { successor: moved } = await (past.gone.hasFile(onceMeant) ? successors.ofFile : successors.ofFolder)(
+      onceMeant,
+    );
     if (moved?.how === 'moved') twin = { path: moved.path, differs: 'folder', base: undefined };
   }
   const homes = readings.filter(({ path }) => snapshot.paths.hasFolder(parentOf(path)));

@@ -16,3 +16,15 @@ export interface Step extends Omit<Successor, 'steps'> {
   /** Of a folder that moved: the files that it took along, by their new paths. */
   files?: string[];
 }
+
+/** The names that a file had on its way to being deleted. */
+export interface Loss {
+  renames: { to: string; change: Change }[];
+  deletion: Change;
+}
+
+/** Where the search for something ended. Its `loss` counts if it has no successor, or only a guessed one. */
+export interface Trail {
+  successor?: Successor | undefined;
+  loss?: Loss | undefined;
+}

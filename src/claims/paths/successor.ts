@@ -13,7 +13,7 @@ import { type Departure, departuresOf } from './departures.ts';
 import { fileMove, keepsRole } from './file-move.ts';
 import { type Emptying, emptyingBy, folderMove, nextEmptying } from './folder-move.ts';
 import { heirInLargeChange } from './large-change.ts';
-import type { Step, Successor } from './step.ts';
+import type { Step, Successor, Trail } from './step.ts';
 
 /** Whether the text that names a path already did so before a change. */
 export type WasNamed = (change: Change) => Promise<boolean>;
@@ -40,11 +40,11 @@ class Successors {
    * With no text to ask, the last one is the answer, and is not verified.
    */
   async asNamed(path: string, isFolder: boolean, wasNamed?: WasNamed): Promise<Successor | undefined> {
-    const latest = await (isFolder ? this.ofFolder : this.ofFile)(path);
+    const latest = (await (isFolder ? this.ofFolder : this.ofFile)(path)).successor;
     if (latest?.how !== 'moved') return latest;
     for (const { change, follow } of await (isFolder ? this.endsOfFolder : this.endsOfFile)(path)) {
       if (change.age <= (latest.steps[0]?.age ?? 0) || (await wasNamed?.(change)) === false) continue;
-      const first = await follow();
+      const first = (await follow()).successor;
       if (first?.path !== latest.path || !first.verified)
         return { ...(wasNamed && first?.how === 'moved' ? first : latest), verified: false };
     }
@@ -89,12 +89,7 @@ class Successors {
     return [...byChange].map(([change, files]) => ({ change, files })).sort((a, b) => a.change.age - b.change.age);
   }
 
-  private async fromLastRemoval(
-    path: string,
-    isFolder: boolean,
-    depth: number,
-    since?: Change,
-  ): Promise<Successor | undefined> {
+  private async fromLastRemoval(path: string, isFolder: boolean, depth: number, since?: Change): Promise<Trail> {
     // A folder's last files are often leftovers, and the move came a little earlier.
     const all = (await this.removalsUnder(path, isFolder)).filter(
       ({ change }) => change.age < (since?.age ?? Infinity),
@@ -102,8 +97,8 @@ class Successors {
     const total = all.reduce((sum, { files }) => sum + files.length, 0);
     const recent = all.filter(({ files }, at) => at < MOST_FOLDER_CHANGES || files.length * 2 > total);
     const last = recent[0]?.change;
-    if (!last) return undefined;
-    let found: Successor | undefined;
+    if (!last) return {};
+    let found: Trail;
     if (isFolder) {
       const most = Math.max(...recent.map(({ files }) => files.length));
       const large = recent.filter(({ files }) => files.length * 4 >= most);
@@ -115,10 +110,10 @@ class Successors {
     } else {
       found = await this.fromDeparture(path, { change: last, how: 'removed' }, depth);
     }
-    return found ?? (depth === 0 ? this.lastResort(path, isFolder, last) : undefined);
+    return found.successor || depth > 0 ? found : { ...found, successor: await this.lastResort(path, isFolder, last) };
   }
 
-  private async fromDeparture(path: string, { change, to }: Departure, depth: number): Promise<Successor | undefined> {
+  private async fromDeparture(path: string, { change, to }: Departure, depth: number): Promise<Trail> {
     if (to !== undefined) return this.onward(path, { path: to, how: 'moved', verified: false }, change, depth);
     const move = await fileMove(this.paths, path, change);
     const step = move && 'path' in move ? move : await this.withoutRename(path, change, move?.unrelated);
@@ -135,18 +130,14 @@ class Successors {
     return before && after && compare(before, after).kept === 0 ? { ...step, how: 'guess' } : step;
   }
 
-  private async fromEmptying(folder: string, emptying: Emptying, depth: number): Promise<Successor | undefined> {
+  private async fromEmptying(folder: string, emptying: Emptying, depth: number): Promise<Trail> {
     return this.onward(folder, await folderMove(this.paths, folder, emptying), emptying.change, depth);
   }
 
   /** Follows what a step moved, and not the name that it gave it, up to today. */
-  private async onward(
-    from: string,
-    step: Step | undefined,
-    change: Change,
-    depth: number,
-  ): Promise<Successor | undefined> {
-    if (!step) return undefined;
+  private async onward(from: string, step: Step | undefined, change: Change, depth: number): Promise<Trail> {
+    const deleted = { renames: [], deletion: change };
+    if (!step) return { loss: deleted };
     const { path, files } = step;
     const emptying = files && (await nextEmptying(this.past, path, files, change));
     const departures = files || step.how !== 'moved' ? [] : await departuresOf(this.past, path, change);
@@ -154,24 +145,30 @@ class Successors {
     const isClear = emptying !== 'unclear' && departures[0]?.how !== 'unclear';
     const verified = step.verified && isClear && keepsRole(from, path);
 
-    let rest: Successor | undefined;
+    let rest: Trail = {};
     if (departure) rest = await this.fromDeparture(path, departure, depth + 1);
     else if (typeof emptying === 'object') rest = await this.fromEmptying(path, emptying, depth + 1);
     else if (this.paths.has(path)) {
       // A folder that has since lost most of what came may be a remnant, and the text may mean the files that left.
       const isRemnant =
         files !== undefined && files.filter((file) => this.paths.hasFile(file)).length * 2 < files.length;
-      return { path, how: step.how, verified: verified && !isRemnant, steps: [change] };
+      return { successor: { path, how: step.how, verified: verified && !isRemnant, steps: [change] }, loss: deleted };
     }
-    if (!rest && !departure && !this.paths.has(path)) {
+    if (!rest.successor && !departure && !this.paths.has(path)) {
       const isFolder = !this.past.gone.hasFile(path);
       // Each step is later than the one before, so the search ends.
-      const byLastRemoval = await this.fromLastRemoval(path, isFolder, depth + 1, change);
-      rest = byLastRemoval && { ...byLastRemoval, verified: false };
+      const { successor, loss } = await this.fromLastRemoval(path, isFolder, depth + 1, change);
+      rest = { successor: successor && { ...successor, verified: false }, loss };
     }
-    if (!rest) return undefined;
-    const how = step.how === 'guess' || rest.how === 'moved' ? step.how : rest.how;
-    return { path: rest.path, how, verified: verified && rest.verified, steps: [change, ...rest.steps] };
+    const { successor: end, loss: later } = rest;
+    const loss =
+      later && step.how === 'moved' ? { ...later, renames: [{ to: path, change }, ...later.renames] } : deleted;
+    if (!end) return { loss };
+    const how = step.how === 'guess' || end.how === 'moved' ? step.how : end.how;
+    return {
+      successor: { path: end.path, how, verified: verified && end.verified, steps: [change, ...end.steps] },
+      loss,
+    };
   }
 
   private async lastResort(path: string, isFolder: boolean, change: Change): Promise<Successor | undefined> {
