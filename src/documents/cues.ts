@@ -5,8 +5,7 @@ import {
   ELSEWHERE,
   EXAMPLE,
   EXAMPLE_SECTION,
-  GONE_AFTER,
-  GONE_BEFORE,
+  GONE,
   MADE,
   NEGATION,
   OPTIONAL,
@@ -47,7 +46,7 @@ export function cuesOf(sentence: Sentence): Cue[] {
   const isNegated = NEGATED.test(before);
   const opensItem = !/\w/.test(before);
   const cues: [Cue, boolean][] = [
-    ['gone', GONE_AFTER.test(after) || GONE_BEFORE.test(before) || (/\bno $/.test(before) && after.trim() === '')],
+    ['gone', GONE.test(`${before}◆${after}`) || (/\bno $/.test(before) && after.trim() === '')],
     ['past', tellsOfPast(sentence) || isNegated || EVENT.test(own) || CROSS.test(own + lead)],
     ['denied', isNegated && DENIED.test(before)],
     ['dated', sentence.isDated || DATED.test(sections)],

@@ -27,6 +27,18 @@ export function isShelved(folder: string): boolean {
   return IS_PUT_AWAY.test(folder) && SHELF.test(`${folder}/`);
 }
 
+const RETIRED = new RegExp(`(?:^|/)[._]*${PUT_AWAY}(?:/|$)`, 'i');
+
+/** It is, or lies in, something with a name such as `old` or `backup`. */
+export function isRetired(path: string): boolean {
+  return RETIRED.test(path);
+}
+
+/** A word in the name of a file that stands in for another, as a template or a relic does. */
+export function isStandIn(word: string): boolean {
+  return TEMPLATE_FOLDER.test(word) || isRetired(word);
+}
+
 /** Changelogs, decisions, and pages that are named for a day or a release tell of their own time. */
 export function isRecord(path: string): boolean {
   return (

@@ -10,12 +10,10 @@ const cue = (...alternatives: (RegExp | string)[]): RegExp =>
 const TAKEN =
   '(?:removed|deleted|dropped|retired|renamed|moved|replaced|superseded|folded|migrated|consolidated|eliminated|relocated)';
 
-/** Only other references and one noun may come first. After more words, the verb has another subject. */
-export const GONE_AFTER = cue(
-  String.raw`^(?:[\s,/)§]|\b(?:and|or)\b|\([^()]*\))*(?:[\w-]+ )??(?:(?:was|were|ha[sv]e? been) (?:[a-z]+ )?${TAKEN}|(?:is|are) (?:now )?(?:gone|removed|deleted|intentionally)(?! (?:by|when|after|on|at|automatically))|no longer exist|(?:does|do)(?: not|n['’]t) exist)|^[\s|:(—–-]+(?:has )?${TAKEN}\b(?: to\b| by\b|(?! [a-z]{3}))`,
-);
-export const GONE_BEFORE = cue(
-  String.raw`(?:\b(?:former(?:ly)?|previously|used to \w+|there (?:is|are) no|no longer \w+|(?<!\b(?:are|is|be|gets?) )(?:removed|deleted)|${TAKEN} from|replace[sd]|supersede[sd]|re-?create|was(?: in| at| called| named)?)(?:[\s,:(/§]|\b(?:and|or|the|an?|old|files?|legacy \w+|legacy|\w+-\w+)\b)*|~~)$`,
+/** With `◆` in the claim's place. Only other references and one noun may follow it: after more words, the verb has another subject. */
+export const GONE = cue(
+  String.raw`◆(?:[\s,/)§]|\b(?:and|or)\b|\([^()]*\))*(?:[\w-]+ )??(?:(?:was|were|ha[sv]e? been) (?:[a-z]+ )?${TAKEN}|(?:is|are) (?:now )?(?:gone|removed|deleted|intentionally)(?! (?:by|when|after|on|at|automatically))|no longer exist|(?:does|do)(?: not|n['’]t) exist)|◆[\s|:(—–-]+(?:has )?${TAKEN}\b(?: to\b| by\b|(?! [a-z]{3}))`,
+  String.raw`(?:\b(?:former(?:ly)?|previously|used to \w+|there (?:is|are) no|no longer \w+|(?<!\b(?:are|is|be|gets?) )(?:removed|deleted)|${TAKEN} from|replace[sd]|supersede[sd]|re-?create|was(?: in| at| called| named)?)(?:[\s,:(/§]|\b(?:and|or|the|an?|old|files?|legacy \w+|legacy|\w+-\w+)\b)*|~~)◆`,
 );
 export const PAST = cue(
   String.raw`\b(?:${TAKEN}|no longer|not exist|former(?:ly)?|originally|obsolete|deprecate[ds]|archived|incident|gone|historically|früher|damals|ehemals|vorher|autrefois|auparavant|anciennement|anteriormente|antiguamente|antigamente|precedentemente|entfernt)\b|n['’]t exist|eliminad|supprimé|удал|раньше|ранее|прежде|削除|删除|移除|原本|曾经|以前|之前|廃止|废弃|旧|かつて|当時|삭제|제거|이전`,
@@ -53,20 +51,17 @@ export const ELSEWHERE = cue(
 
 // What leaves a safe fix to a person.
 
-/** Where nothing in the sentence can be looked up, these nouns say that it is about another tree. */
-export const OTHER_TREE =
-  /\b(?:branch(?:es|e|s)?|zweig|rama|ramo|upstream|fork(?:ed|s)?|tarball|(?:production|prod|staging|remote|build|deploy(?:ment)?) (?:server|host|machine|box)|on (?:the )?(?:server|host|prod|production|staging)|in (?:the )?(?:container|image|vm))\b|\b(?:ander\w+|autre|otr[oa]|outr[oa]|altr[oa]) (?:repo|proje|proye|proget|dépôt|server|servi|serveur|m[aá]|rechner)|\b(?:dem|le|el|no|sul) (?:\w*server|serveur|servidor)|\b(?:im repo|dans le dépôt|en el repo|no reposit)|в репозитории|ветк|форк|на сервере|друго\S+ (?:репозитор|проект)|ブランチ|フォーク|上流|本番|サーバー?上|[別他]の?(?:リポジトリ|プロジェクト)|分支|上游|服务器上|(?:另一个|其他)(?:仓库|项目)|브랜치|업스트림|다른 (?:저장소|프로젝트)/;
-/** A project that this one makes has paths of its own. */
-export const GENERATED_PROJECT =
-  /\b(?:new(?:ly \w+)?|fresh|scaffolded|created|bootstrapped|neue\w?|erzeugte\w?|generierte\w?|nouveau|nuevo|novo|nuovo) (?:[\w§-]+ )?(?:proje[ck]ts?|projet|proyecto|projeto|progetto|apps?|repo(?:s|sitory)?)\b|\b(?:generator|scaffolder|scaffolding|cookiecutter) (?:\w+ )?(?:writes|creates|emits|copies|puts|produces)\b|\b(?:projet génér|proyecto generado|projeto gerado)|(?:нов|сгенерированн)\S+ проект|(?:新しい|新規|生成され[たる])プロジェクト|(?:新|生成的)项目|(?:새|생성된) 프로젝트/;
+/** Where nothing in the sentence can be looked up, these say that it is about another tree: one that exists, or one that gets made. */
+export const OTHER_TREE = cue(
+  /\b(?:branch(?:es|e|s)?|zweig|rama|ramo|upstream|fork(?:ed|s)?|tarball|(?:production|prod|staging|remote|build|deploy(?:ment)?) (?:server|host|machine|box)|on (?:the )?(?:server|host|prod|production|staging)|in (?:the )?(?:container|image|vm))\b|\b(?:ander\w+|autre|otr[oa]|outr[oa]|altr[oa]) (?:repo|proje|proye|proget|dépôt|server|servi|serveur|m[aá]|rechner)|\b(?:dem|le|el|no|sul) (?:\w*server|serveur|servidor)|\b(?:im repo|dans le dépôt|en el repo|no reposit)|в репозитории|ветк|форк|на сервере|друго\S+ (?:репозитор|проект)|ブランチ|フォーク|上流|本番|サーバー?上|[別他]の?(?:リポジトリ|プロジェクト)|分支|上游|服务器上|(?:另一个|其他)(?:仓库|项目)|브랜치|업스트림|다른 (?:저장소|프로젝트)/,
+  /\b(?:new(?:ly \w+)?|fresh|scaffolded|created|bootstrapped|neue\w?|erzeugte\w?|generierte\w?|nouveau|nuevo|novo|nuovo) (?:[\w§-]+ )?(?:proje[ck]ts?|projet|proyecto|projeto|progetto|apps?|repo(?:s|sitory)?)\b|\b(?:generator|scaffolder|scaffolding|cookiecutter) (?:\w+ )?(?:writes|creates|emits|copies|puts|produces)\b|\b(?:projet génér|proyecto generado|projeto gerado)|(?:нов|сгенерированн)\S+ проект|(?:新しい|新規|生成され[たる])プロジェクト|(?:新|生成的)项目|(?:새|생성된) 프로젝트/,
+);
 /** For the text around a package's name, with `◆` in its place: the package is where something lies. */
 export const IN_PACKAGE =
   /(?:^|[\s(])(?:in|inside|within|of|im|dans|en|em|no|nel|в) (?:(?:the|dem|le|el) )?(?:\p{L}+ )?◆|◆(?:['’]s| (?:package|crate|gem|library) | ?(?:の|的|では|中|의))/iu;
-export const CALLED_A_PACKAGE = /◆ (?:package|crate|gem|library)\b|\b(?:package|crate|gem|library|pa[kq]u?ete?) ◆/i;
-export const REPOSITORY = /\brepo(?:s|sitor\w+)?\b|dépôt|репоз|リポジトリ|仓库|저장소/i;
-/** A block quote that opens with a label or a sign is the writer's own remark. */
-export const CALLOUT =
-  /^(?:\[!\w+\]|\*\*(?!\w*(?:error|exception))|(?:note|tip|important|see)\b|\p{Extended_Pictographic})/iu;
+/** Beside a name, these call it a project of its own. */
+export const PROJECT_NOUN =
+  /\b(?:repo(?:s|sitor\w+)?|package|crate|gem|library|pa[kq]u?ete?)\b|dépôt|репоз|リポジトリ|仓库|저장소/i;
 /** An error or a stack trace. */
 export const MESSAGE =
   /\b(?:\w*(?:error|exception)|fatal|panic|warn(?:ing)?|E[A-Z]{4,})(?: \w+|\[\w+\])?:|\bFAIL(?:ED)? |^\s*(?:at |File ")/i;
@@ -80,15 +75,13 @@ export const PLACEHOLDER = cue(
 export const CASED_PLACEHOLDER =
   /(?:^|\/)(?:[Mm]y|[Yy]our|Foo|Some|New|Example)[A-Z]|Name\b|XX|NN|[a-z]_[XYN]\.|(?:^|\/)[A-Z][A-Z_]+\//;
 export const TEMPLATE_FOLDER =
-  /^[._]?(?:(?:[\w.-]+[-_.])?templates?|scaffolds?|boilerplates?|starters?|skeletons?|defaults|examples?|samples?)$|\{\{/i;
+  /^[._]?(?:(?:[\w.-]+[-_.])?templates?|tm?pl|scaffolds?|boilerplates?|starters?|skeletons?|defaults|examples?|samples?)$|\{\{/i;
 export const RECORD_FOLDER =
   /^[._]?(?:archive[ds]?|changelogs?|changesets?|release-notes|releases|plans?|adrs?|decisions|rfcs?|proposals|post-?mortems?|retros?|retrospectives|history|sessions|blog|deprecated|migrations?|issues|refactors|(?:code-)?reviews|reports|audits|stories|research|backups?|design-docs?|prds?|investigations|spikes|tickets|handoffs?|reflections|assessments|scratch(?:pads?)?)$|^\d{3,}[-_]/i;
 export const RECORD_NAME =
   /^(?:change[-_]?log|changes|history|news|releases|release[-_]notes|migrat(?:ion|ing)|upgrad(?:e|ing)|roadmap|completed)\b|^adr[-_]?\d|(?:^|[-_])(?:(?:work)?plans?|decisions|tracker|roadmap|audit|log|todo|backlog|proposal|summary|report|survey|debt|migration|ideas|rfc|prd|retrospective|post-?mortem|findings|discoveries|progress|history)$/i;
-export const PUT_AWAY = '(?:archived?|archives|legacy|deprecated|disabled|retired|old|attic|backups?|trash|obsolete)';
-export const RETIRED_FOLDER = new RegExp(`(?:^|/)[._]*(?:${PUT_AWAY}|versioned[-_]docs)(?:/|$)`, 'i');
-/** A word in the name of a file that stands in for another. */
-export const STAND_IN = /^(?:example|sample|template|tmpl|tpl|dist|bak|backup|orig|old|legacy|deprecated|disabled)$/;
+export const PUT_AWAY =
+  '(?:archived?|archives|legacy|deprecated|disabled|retired|old|attic|backups?|bak|orig|trash|obsolete|versioned[-_]docs)';
 export const COMMON_NAMES = new Set(
   `__init__ agents app changelog claude config constants context data doc docs helper helpers index layout lib main
   manifest mod model models notes output package page plan readme report route routes schema script scripts server settings
@@ -129,9 +122,6 @@ export const INSTALLED_ELSEWHERE =
   /duplicat|redundant|\b(?:installed|shared|plugins?|marketplace|global(?:ly)?|user[- ](?:level|scope)|upstream|personal|(?:separate|own) repo\w*)\b|~\//i;
 /** What a hook says as it refuses a call, and what such a hook is called. */
 export const REFUSAL =
-  /\b(?:block|den(?:y|ied)|refus|reject|forbid|prohibit|not (?:allowed|permitted)|must not|do not|never|cannot)|[🚫⛔❌]/iu;
-export const GUARD_NAME = /guard|block|protect|prevent|deny|enforce|forbid|gate\b/i;
+  /\b(?:block|den(?:y|ied)|refus|reject|forbid|prohibit|guard|protect|prevent|enforce|gate\b|not (?:allowed|permitted)|must not|do not|never|cannot)|[🚫⛔❌]/iu;
 /** A label that gives a version as the present one. */
 export const CURRENT_LABEL = /\bcurrent\w*(?: \w+){1,3}$/i;
-/** Products whose names read as a file's. */
-export const NAMED_LIKE_FILE = /^(?:Node|Next|Nuxt|Vue|React|Express|Three|Chart|D3)\.js$/;

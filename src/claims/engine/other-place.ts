@@ -6,7 +6,7 @@ import type { Span } from '../../core/text/text-file.ts';
 import { cuesOf, tellsOfPast } from '../../documents/cues.ts';
 import { type CommandLine, commandLinesOf, isShellBlock, lineAt } from '../../documents/references/command-lines.ts';
 import { sentenceAround } from '../../documents/sentence.ts';
-import { CALLED_A_PACKAGE, GENERATED_PROJECT, IN_PACKAGE, OTHER_TREE, REPOSITORY } from '../../documents/word-lists.ts';
+import { IN_PACKAGE, OTHER_TREE, PROJECT_NOUN } from '../../documents/word-lists.ts';
 import type { Block, Markdown } from '../../formats/markdown/markdown.ts';
 import { manifestsOf } from '../versions/manifests.ts';
 import { isQuoted, type Place } from './quotation.ts';
@@ -50,7 +50,7 @@ export async function whyElsewhere(
   const sentence = sentenceAround(markdown, place);
   const cues = cuesOf(sentence);
   const words = [sentence.before, sentence.after, sentence.lead, sentence.headings[0]].join(' ').toLowerCase();
-  if (cues.includes('elsewhere') || OTHER_TREE.test(words) || GENERATED_PROJECT.test(words))
+  if (cues.includes('elsewhere') || OTHER_TREE.test(words))
     return 'the text may speak of another branch, machine or project';
   return cues.includes('dated') || tellsOfPast(sentence) ? 'the text may speak of the past' : undefined;
 }
@@ -69,7 +69,8 @@ async function dependencyAround(
       const around = `${text.slice(Math.max(index - 30, 0), index)}◆${text.slice(end, end + 12)}`;
       if (!IN_PACKAGE.test(around.replace(/\s+/g, ' ')) || here.has(nameOf(name))) continue;
       const { own, declared } = await packagesOf(context);
-      const isCalledOne = CALLED_A_PACKAGE.test(around) && markdown.file.slice(span).includes(`\`${name}\``);
+      const [beside = ''] = /(?:\S+ )?◆(?: \S+)?/.exec(around) ?? [];
+      const isCalledOne = PROJECT_NOUN.test(beside) && markdown.file.slice(span).includes(`\`${name}\``);
       const key = name.toLowerCase();
       if (!own.has(key) && (declared.has(key) || /^@.+\//.test(name) || isCalledOne)) return name;
     }
@@ -166,7 +167,7 @@ function nameOfOtherPlace(here: Here, { file }: Markdown, span: Span, place: Pla
       after !== '/' &&
       (isSetOff ||
         /[-\d]/.test(name) ||
-        REPOSITORY.test(text.slice(Math.max(index - 30, 0), index + name.length + 30))) &&
+        PROJECT_NOUN.test(text.slice(Math.max(index - 30, 0), index + name.length + 30))) &&
       !here.has(name) &&
       !here.has(name.split('/')[0] ?? '');
     const isOutside = /(?:\.\.|~)\/$/.test(before) ? !here.has(name) : before.endsWith('/') && SYSTEM_FOLDER.test(name);

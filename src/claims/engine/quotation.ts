@@ -1,6 +1,6 @@
 import { memo } from '../../core/memo.ts';
 import type { Span, TextFile } from '../../core/text/text-file.ts';
-import { CALLOUT, MESSAGE } from '../../documents/word-lists.ts';
+import { MESSAGE } from '../../documents/word-lists.ts';
 import type { Block, Markdown } from '../../formats/markdown/markdown.ts';
 
 export type Place = Span & { block: Block; code?: Span | undefined };
@@ -9,6 +9,8 @@ const REACH = 300;
 const PROMPT = /^\s*[$%❯] /m;
 const SESSION = /console|session|terminal/;
 const COMMAND = /^\s*(?:\w+=\S* )*[a-z][\w.-]* /;
+/** A block quote that opens with a label or a sign is the writer's own remark. */
+const CALLOUT = /^[\s>]+(?:\[!\w+\]|\*\*|\p{Extended_Pictographic})/u;
 const MARKS = ['""', '“”', '„“', '«»', '»«', '「」', '『』', '‘’'];
 
 const hasPrompts = memo((file: TextFile) => memo((block: Block) => PROMPT.test(file.slice(block))));
@@ -28,7 +30,7 @@ export function isQuoted({ file }: Markdown, place: Place): boolean {
   if (code && MESSAGE.test(file.text.slice(code.start, place.start))) return true;
   if (code && /^\p{Lu}\p{Ll}+(?: \p{L}+)+:? ['"]?$/u.test(file.text.slice(code.start, place.start))) return true;
   const opening = file.text.slice(file.lineAround(block.start).start, block.start + 40);
-  if (/^\s*>/.test(opening) && !CALLOUT.test(opening.replace(/^[\s>]+/, ''))) return true;
+  if (/^\s*>/.test(opening) && (!CALLOUT.test(opening) || /^\W*\w*(?:error|exception)/i.test(opening))) return true;
   if (block.kind === 'front-matter') return false;
 
   // Marks around the name alone, or inside code, only set it off.

@@ -4,8 +4,7 @@ import { memo, memoByName } from '../../core/memo.ts';
 import { childOf, extensionOf, isInside, nameOf, parentOf, stemOf } from '../../core/paths.ts';
 import { PathIndex } from '../../core/snapshot/path-index.ts';
 import { isCommonName, isTest, wordsOfName } from '../../documents/names.ts';
-import { templateAround } from '../../documents/provenance.ts';
-import { RETIRED_FOLDER, STAND_IN } from '../../documents/word-lists.ts';
+import { isRetired, isStandIn, templateAround } from '../../documents/provenance.ts';
 import { isSettings } from '../../formats/source/definitions.ts';
 import { compare, contentAfter, contentBefore } from './content.ts';
 import { MOST_COMPARED, SURELY_ALIKE } from './departures.ts';
@@ -73,12 +72,10 @@ export function keepsRole(path: string, to: string): boolean {
     (isSettings(path) && newName.startsWith(`${stemOf(path)}.`) && newName.split('.').length > name.split('.').length);
   return (
     isTest(path) === isTest(to) &&
-    (RETIRED_FOLDER.test(path) || !RETIRED_FOLDER.test(to)) &&
-    (templateAround(path) !== undefined ||
-      words.some((word) => STAND_IN.test(word)) ||
-      templateAround(to) === undefined) &&
+    (isRetired(path) || !isRetired(to)) &&
+    (templateAround(path) !== undefined || words.some(isStandIn) || templateAround(to) === undefined) &&
     !gainsSuffix &&
-    !wordsOfName(newName).some((word) => STAND_IN.test(word) && !words.includes(word))
+    !wordsOfName(newName).some((word) => isStandIn(word) && !words.includes(word))
   );
 }
 

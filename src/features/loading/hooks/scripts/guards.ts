@@ -2,7 +2,8 @@
 
 import { nameOf } from '../../../../core/paths.ts';
 import { literal } from '../../../../core/text/pattern.ts';
-import { GUARD_NAME, REFUSAL } from '../../../../documents/word-lists.ts';
+import { wordsOfName } from '../../../../documents/names.ts';
+import { REFUSAL } from '../../../../documents/word-lists.ts';
 import { ANSWERS } from '../../../../formats/hosts/hook-protocol.ts';
 import { HOSTS } from '../../../../formats/hosts/hosts.ts';
 import { READS_STDIN } from '../../../../formats/source/script-input.ts';
@@ -101,7 +102,11 @@ function wrongStatus({ own, has, isWhole, hookFile, handler }: Program): Remark 
     );
   const place =
     said ??
-    chosen.find((one) => (has(READS_STDIN) && judgesInput(one)) || GUARD_NAME.test(nameOf(one.code.file?.path ?? '')));
+    chosen.find(
+      (one) =>
+        (has(READS_STDIN) && judgesInput(one)) ||
+        REFUSAL.test(wordsOfName(nameOf(one.code.file?.path ?? '')).join(' ')),
+    );
   if (!place) return undefined;
   const isMeantAsWarning = !said && /\bwarn|⚠/i.test(leadOf(place));
   // With status 2, a hook that never looks at the call would refuse every one, and one with no stderr would not say why.
