@@ -35,7 +35,7 @@ test('imports bridge what Claude Code and Gemini CLI miss', () => {
 
 test('links bridge instructions, skills and servers, and undo removes them', () => {
   const project = repository({
-    'CLAUDE.md': 'Indent with tabs.\n',
+    'CLAUDE.md': 'Ask the MCP server docs.\n',
     '.claude/skills/a/SKILL.md': skill('a'),
     '.claude/skills/b/SKILL.md': skill('b'),
     '.codex/config.toml': '[mcp_servers.docs]\nurl = "http://127.0.0.1:1"\n',
@@ -133,6 +133,7 @@ test('a host misses a server only if it has much of the list', () => {
     '.claude/settings.json': '{}',
     '.mcp.json': servers('maps', 'mail'),
     '.gemini/settings.json': '{}',
+    '.cursor/rules/a.mdc': '---\nalwaysApply: true\n---\nA\n',
   });
   expect(project.findings(...ONLY)).toEqual([]);
   project.write({ '.gemini/settings.json': servers('mail') });

@@ -19,7 +19,7 @@ test("a hook's tool is provided, dropped or unheard of", () => {
     'info fmtkit',
     'error lintkit',
     'info scankit',
-    'warning oddkit',
+    'info oddkit',
   ]);
 });
 

@@ -20,7 +20,7 @@ export const hostGap: Check = {
   - It has a guide of its own of 2,000 characters or more, or is told in prose to read the file.
   - It misses only what lies in another host's folder, and has skills of its own or nothing but an instruction file.
   - It seems out of use: the main instructions have changed ten times since its own files did, and recent commits do not name it.
-  - It misses a server. That is a warning after all if the instructions name the server, the host has at least half of the others in \`.mcp.json\`, or a symbolic link would close the gap.
+  - It misses a server. That is a warning after all if the instructions name the server, or the host has at least half of the others in \`.mcp.json\`.
 
 An import, a link, a copy and a generated file all close a gap. So does a path that git ignores, which a script is taken to make.
 

@@ -20,8 +20,8 @@ export const missingTool: Check = {
   explanation: `Takes the programs that hooks start, and those in the \`Tool\` field of deterministic constraints and rules. A tool counts as provided if the tree has it, or a manifest, toolchain file or CI workflow names it. Nothing is run, and a \`Tool\` that is prose is passed over.
 
 - **error**: a manifest once had it and no longer does, or a constraint's script was deleted.
-- **warning**: nothing provides it, no guide mentions it, and it is not on PATH.
-- **info**: it merely is not on this machine's PATH.
+- **warning**: nothing provides a constraint's tool, no guide mentions it, and it is not on PATH.
+- **info**: it merely is not on this machine's PATH, or it is a hook's tool that the project never provided.
 
 A command that tests for its tool first is fine. There is no fix.`,
   needs: [],
@@ -46,7 +46,7 @@ export async function missingTools(context: CheckContext): Promise<Examined> {
 
 async function judgeProgram(
   context: CheckContext,
-  { who, program = '', file, place }: Need,
+  { who, program = '', file, place, isConstraint }: Need,
   others: number,
 ): Promise<Observation | undefined> {
   const isHere = context.machine.hasProgram(program);
@@ -80,7 +80,13 @@ async function judgeProgram(
     return { severity: 'info', ...about, message: `${needs}, which is not on this machine's PATH`, evidence };
   }
   const evidence = [{ text: 'no file of the tree, no manifest and no workflow has it, and it is not on PATH' }];
-  return { severity: 'warning', ...about, message: `${needs}, which nothing here provides`, evidence };
+  // A hook's program often comes with a package of another name, which people install for themselves.
+  return {
+    severity: isConstraint ? 'warning' : 'info',
+    ...about,
+    message: `${needs}, which nothing here provides`,
+    evidence,
+  };
 }
 
 /** The scripts of hooks have a check of their own. */

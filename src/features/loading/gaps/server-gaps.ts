@@ -60,7 +60,7 @@ export async function serverGaps(context: CheckContext): Promise<Observation[]> 
         // A list of servers is often one person's taste, unless the host has most of it, or the instructions count on it.
         const hasMost = file.path === SERVER_FILES.claude && missed.length * 2 <= servers.length;
         const isTended = same.some(({ host }) => !hasOnlyInstructions(context, host));
-        const isForAll = canLink || hasMost || (isTended && missed.some(isAskedFor));
+        const isForAll = hasMost || (isTended && missed.some(isAskedFor));
         const areUnused = await Promise.all(same.map(({ host }) => isLeftBehind(context, host)));
         // A file that the project once had was taken away on purpose.
         const wasTakenAway = same.every(({ own }) => past.gone.hasFile(own));
