@@ -45,12 +45,12 @@ test('a command that leaves the checkout puts only the later lines of its block 
 });
 
 test.each([
-  [10, 'review'],
-  [1000, 'safe'],
-])('the new path, %i words on in the same line, leaves the fix %s', async (count, safety) => {
+  [10, ''],
+  [1000, ' (safe)'],
+])('the new path, %i words on in the same line, leaves the fix "%s"', async (count, fix) => {
   const history = [{ 'bin/tap.txt': 'two pints\n' }, { 'bin/tap.txt': null, 'etc/tap.txt': 'two pints\n' }];
   const text = `Read \`bin/tap.txt\` ${'and '.repeat(count)}\`etc/tap.txt\`.`;
-  expect(await gradesOf(stalePath, history, text)).toEqual([`error bin/tap.txt -> etc/tap.txt (${safety})`]);
+  expect(await gradesOf(stalePath, history, text)).toEqual([`error bin/tap.txt -> etc/tap.txt${fix}`]);
 });
 
 test('the index of typos finds just what comparing with each name does', () => {

@@ -170,7 +170,7 @@ describe('where it went', () => {
     expect(project.findings(...ONLY)).toEqual([
       'CLAUDE.md:1 error stale-path lib/old.ts -> archive/old.ts (review)',
       'CLAUDE.md:2 error stale-path lib/twice.ts -> a/twice.ts (review)',
-      'CLAUDE.md:3 error stale-path lib/both.ts -> core/both.ts (review)',
+      'CLAUDE.md:3 error stale-path lib/both.ts -> core/both.ts',
       'CLAUDE.md:4 warning stale-path lib/edited.ts -> core/edited.ts (review)',
       'CLAUDE.md:5 error stale-path lib/odd.ts -> co`re $(x)/odd.ts',
     ]);
@@ -191,7 +191,7 @@ describe('where it went', () => {
   });
 });
 
-test('a path that never existed is a warning beside a twin, or in a folder that exists', () => {
+test('a path that never existed is a warning beside a twin, or beside a file of its folder', () => {
   const project = repository({
     'CLAUDE.md': lines(
       '- `docs/setup.md`',
@@ -199,6 +199,7 @@ test('a path that never existed is a warning beside a twin, or in a folder that 
       '- `src/commands/run.go`',
       '- `pkg/ledger.go`',
       '- `elsewhere/thing.go`',
+      '- `pkg/queue.go`',
     ),
     ...files('docs/SETUP.md', 'pkg/queue.go', 'src/infra/commands/run.go'),
   });

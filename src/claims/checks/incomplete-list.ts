@@ -13,7 +13,7 @@ export const incompleteList: Check = {
 Reads lists of three or more members of one folder: files, folders, modules, skills, commands, subagents or packages. A list may be a drawn tree, a table, bullets, or names on a folder's own line. Tables of a program's subcommands count too. History must show that the list stood there, complete, when the first missing member came.
 
 - **warning**: members of the same sort have come since, and the file names them nowhere. A long tree counts as complete even if it left out a few from the start.
-- **info**: the list may be a selection: its heading says so, it never was quite complete, it is a few names in brackets, it lists other things too, it may show the project of a plugin's user, or nothing says which folder it is about. So are bullet lists in pages that are no agent files.
+- **info**: the list may be a selection: its heading says so, it never was quite complete, it is a few names in brackets, it lists other things too, it may show the project of a plugin's user, or nothing says which folder it is about. So are bullet lists in pages that are no agent files, and bullets or lines that had left something out before and now lack one more.
 
 Tests, index files and hidden files are never expected. Lists of the project's root and other lists within a sentence are not judged.
 

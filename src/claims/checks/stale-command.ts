@@ -25,7 +25,7 @@ Where git shows that the project had it, it also covers:
 
 - **error**: git shows the commit that removed it, and the line has not been touched since.
 - **warning**: the line was edited later, another manifest has the name, a plugin could bring it, or it never existed.
-- **info**: it may be a dependency's binary, a computed target, or an example. So is a task that never existed, if the text names it in passing or may have been written for any project, as a skill may.
+- **info**: it may be a dependency's binary, a computed target, or an example. So is a task or script that never existed, if the text names it in passing or may have been written for any project, as a skill may.
 
 The fix is safe when the task's command, or the script file's content, can be followed to exactly one present name, and the text does not speak of another time or place. A similar name is only suggested.`,
   needs: [],

@@ -13,7 +13,7 @@ export const staleDependency: Check = {
 Nothing is reported while another manifest, a lock file, a file's name, a setting or a line of code still has the name, or when the sentence tells of the replacement. Skills, commands and subagents are not read, since they often serve other projects too.
 
 - **warning**: git shows the commit that dropped it.
-- **info**: the text forbids it, tells of the past or gives it as an example.
+- **info**: the text forbids it, tells of the past or gives it as an example, or the line was edited after that commit.
 
 There is no fix, since the sentence has to be written anew.`,
   needs: ['history'],

@@ -16,12 +16,12 @@ export const stalePath: Check = {
   - The line is untouched, but gives the path as an example, as optional, as something to create or as part of another project.
   - A folder, or a file name without its folder, is gone and nothing has taken its place.
   - The line was written later, and the file has moved, or is listed or run as if it were there.
-  - The path never existed, but its folder does, or a nearly equal path does, such as \`lib/cart.ts\` for \`lib/cart.js\`.
-- **info**: the text rules the path out or shows it in a sample. Or it gives it as an example or the like, or tells of the past, in a line that was written or edited later.
+  - The path never existed, but a nearly equal path does, such as \`lib/cart.ts\` for \`lib/cart.js\`. Or its folder does, and it stands in a tree or a command, or the text rightly names another file of that folder.
+- **info**: the text rules the path out or shows it in a sample. Or it gives it as an example or the like, or tells of the past, in a line that was written or edited later. Or such a line has only the end of the old path, in the middle of a sentence. Or the path's whole package left the project.
 
 A path that git ignores is not reported, nor is one that its sentence calls gone. Where most of a file's paths are dead, the findings share one cause. Instructions at the root whose paths mostly never existed get one warning.
 
-The fix is safe when the finding is an error and the content can be followed to exactly one present path. It is for review where the text may speak of another time, branch, machine or project. A similar name is a suggestion, and no fix.`,
+The fix is safe when the finding is an error and the content can be followed to exactly one present path. It is for review where the text may speak of another time, branch, machine or project. A similar name is a suggestion, and no fix. So is the new path if the line already has it, if a script changed its language, or if a warning is about an example or about less than the whole path.`,
   needs: [],
 
   find: (context) => outcomeOfKinds(context, [staleReferencesOf(context, 'path'), judgeKind(context, listedMember)]),

@@ -36,6 +36,7 @@ It is also **info** where the text may mean something else, unless a change unde
 - The name's whole package left the project.
 - A field lives on in another spelling, as \`dry_run\` for \`dryRun\`.
 - It is only a field, a key or a string, and its line was edited later.
+- It was a word that stood only in a string, or a key whose whole file went, and it has no new name.
 - The text sets and uses the variable itself.
 - Only a script that the text does not name had it.
 - A sample calls it with no object or import, or defines the function itself.
@@ -44,7 +45,7 @@ It is also **info** where the text may mean something else, unless a change unde
 
 What uncommitted edits and the three newest commits removed is always found, and so is all that a change under \`--staged\` or \`--since\` removed. Older code is searched up to \`limits.historyBytes\`, the likeliest first: files named like the symbol, named near it, holding the names beside it or changed together with its line, then deleted files, then the newest changes. A note says when the search stopped at that limit.
 
-Following a skill's rename is a safe fix. A symbol's new name is offered for review, and only if nothing else changed around its definition.`,
+Following a skill's rename is a safe fix where the finding is an error. A symbol's new name is offered for review, and only if nothing else changed around its definition.`,
   needs: ['history'],
 
   find(context) {

@@ -62,6 +62,18 @@ export type Sources =
  */
 export type Story = 'untouched' | 'edited' | 'late';
 
+/** How a judged change made a claim false: it `broke` one that stands, `wrote` a false one, or `repeated` an old fault. */
+export type Blame = 'broke' | 'wrote' | 'repeated';
+
+/**
+ * What structure and history say of a false claim, in any language. Each is a row of the grading table. The engine finds
+ * `account`, `told` and `broughtIn`. A kind names one of the others, each a class that was often false in blind samples:
+ * - `alone`: it never held, and neither a near twin nor its neighbours show that the text is about this project.
+ * - `inPassing`: it stands in running text, and only history can show that the text meant this very thing.
+ * - `loose`: code or projects can have such a name in ways that no search sees.
+ */
+export type Circumstance = 'account' | 'told' | 'broughtIn' | 'alone' | 'inPassing' | 'loose';
+
 /** The last change that made a claim false. */
 export interface Break {
   change: Change;
@@ -94,6 +106,7 @@ export interface Fault {
   mayBeMeant?: boolean;
   /** A reason in the files why it is only a possibility. It completes "not certain: …". */
   doubt?: string | undefined;
+  circumstance?: Circumstance | undefined;
   /** Cues that the structure gives, such as a command that creates the file. They join those of the wording. */
   cues?: Cue[];
   /** Cues of the wording that cannot be about this claim. */
@@ -120,4 +133,6 @@ export interface Repair {
   premises?: Premise[];
   /** The claim leads into this tree, as a link does, even if the words around it name another place. */
   leadsHere?: boolean;
+  /** It is a fix only for an error, or for what the judged change broke. Otherwise the text may mean another thing. */
+  needsProof?: boolean;
 }

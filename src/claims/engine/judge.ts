@@ -1,14 +1,14 @@
 import { beforeEdit, type CheckContext, type Problem } from '../../core/check.ts';
 import type { Evidence, Fix, Observation } from '../../core/finding.ts';
-import { nameOf } from '../../core/paths.ts';
 import { cuesAround } from '../../documents/cues.ts';
 import { discover } from '../../documents/discover.ts';
-import { type Document, isCopyable, isPageOfSkill } from '../../documents/document.ts';
+import type { Document } from '../../documents/document.ts';
 import { placeOf, textFix, unlessInDoubt } from '../../documents/edit.ts';
 import { changeEvidence } from '../../documents/evidence.ts';
 import { Reader } from '../../documents/reader.ts';
-import type { Break, Claim, ClaimKind, Fault } from './claim.ts';
-import { grade, gradeAsWritten, type Verdict } from './grade.ts';
+import { circumstancesOf } from './circumstances.ts';
+import type { Blame, Break, Claim, ClaimKind, Fault } from './claim.ts';
+import { grade, gradeInGate, type Verdict } from './grade.ts';
 import { heldInFormerPlace, originOf } from './judged-change.ts';
 import { whyElsewhere } from './other-place.ts';
 import { claimsInReach, documentsInReach } from './reach.ts';
@@ -64,9 +64,6 @@ export async function judgeClaims<Own extends Claim>(
   };
 }
 
-/** How a judged change made a claim false: it `broke` one that stands, `wrote` a false one, or `repeated` an old fault. */
-type Blame = 'broke' | 'wrote' | 'repeated';
-
 /** Undefined when the claim is not worth a word, or was false before the judged change. */
 async function judgeFalseClaim<Own extends Claim>(
   context: CheckContext,
@@ -103,13 +100,13 @@ async function observe<Own extends Claim>(
   const { markdown } = claim.document;
   const { cues = [], ignoredCues = [] } = fault;
   const worded = ignoredCues === 'all' ? [] : cuesAround(markdown, claim).filter((cue) => !ignoredCues.includes(cue));
-  const all = [...worded, ...cues];
-  const plain = grade(broke?.story, all, fault);
-  const mustHold = blame === 'wrote' && !mayTellOf(broke, claim, fault) && !mayBeBroughtIn(context, broke, claim);
-  const asWritten = plain && mustHold ? gradeAsWritten(plain, fault) : plain;
-  const isAdvisory = fault.isAdvisory || (plain?.severity !== 'error' && mayBeAccount(claim, fault));
-  const verdict = blame === 'broke' ? grade('proven', all, { ...fault, isAdvisory }) : asWritten;
+  const rows = [...worded, ...cues, ...(await circumstancesOf(context, claim, broke, fault))];
+  const graded = { story: broke?.story, rows, fault };
+  const plain = grade(graded);
+  const verdict = blame ? gradeInGate(blame, graded) : plain;
   if (!verdict) return undefined;
+  const mayMeanOther = fault.repair?.needsProof || (worded.length + cues.length > 0 && !fault.repair?.leadsHere);
+  const isFixable = plain?.severity === 'error' || blame === 'broke' || !mayMeanOther;
   const place = placeOf(markdown.file, fault.span ?? claim);
   const written = { text: 'written', place: { file: place.file, line: place.line } };
   const observation: Observation = {
@@ -119,35 +116,13 @@ async function observe<Own extends Claim>(
     evidence: evidenceOf(broke, fault, verdict, blame && blame !== 'broke' ? [written] : []),
     suggestion: fault.repair?.text,
     // That a fault stops a change does not make its remedy any safer.
-    fix: plain && fixOf(claim, fault, plain),
+    fix: plain && isFixable ? fixOf(claim, fault, plain) : undefined,
     cause: fault.cause,
     size: fault.size,
     ...(blame && { isOfChange: true }),
   };
   if (fault.repair?.leadsHere) return observation;
   return unlessInDoubt(observation, () => whyElsewhere(context, markdown, claim));
-}
-
-/** A page that instructions only point to may be a plan or a lesson, whose sentences rightly name what is gone for good. */
-function mayBeAccount({ document, block, label }: Claim, { repair }: Fault): boolean {
-  const isFollowed = repair !== undefined && repair.basis !== 'guess';
-  return document.kind === 'reading' && !isPageOfSkill(document) && block.kind !== 'code' && !label && !isFollowed;
-}
-
-/**
- * Who writes a name in the change that removes it may be telling of that, in any language. A link or a command cannot,
- * and an account of a rename gives the new name too.
- */
-function mayTellOf(broke: Break | undefined, { block, document }: Claim, { ignoredCues, repair }: Fault): boolean {
-  if (!broke?.change.isJudged || block.kind === 'code' || ignoredCues === 'all' || ignoredCues?.includes('past'))
-    return false;
-  return repair?.basis !== 'verified' || document.markdown.file.slice(block).includes(nameOf(repair.text));
-}
-
-/** A new skill that names what the project lost earlier often comes from the library that took it over. */
-function mayBeBroughtIn({ base }: CheckContext, broke: Break | undefined, { document }: Claim): boolean {
-  const isOfSkill = isCopyable(document) || isPageOfSkill(document);
-  return !!broke && !broke.change.isJudged && isOfSkill && base?.snapshot.paths.hasFile(document.path) === false;
 }
 
 function evidenceOf(broke: Break | undefined, fault: Fault, { doubt }: Verdict, writing: Evidence[]): Evidence[] {

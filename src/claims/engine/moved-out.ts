@@ -4,7 +4,7 @@ import type { Change } from '../../core/history.ts';
 import { memo } from '../../core/memo.ts';
 import { foldersUpFrom, isInside, nameOf, parentOf } from '../../core/paths.ts';
 import { decode } from '../../core/text/encoding.ts';
-import { isMarkdown } from '../../documents/document.ts';
+import { type Document, isMarkdown } from '../../documents/document.ts';
 import { isCommonName } from '../../documents/names.ts';
 import { isManifest } from '../../formats/manifests/read.ts';
 
@@ -12,10 +12,24 @@ import { isManifest } from '../../formats/manifests/read.ts';
 const LIST_OF_SOURCES = /(?:^|\/)(?:\.gitmodules|[\w.-]*mcp[\w-]*\.json|\.claude\/settings\.json|skills-lock\.json)$/;
 const REPOSITORY_NAME = /(?<=\b(?:git(?:hub|lab|ee)\.com|bitbucket\.org|codeberg\.org)[/:][\w.-]+\/)[\w-]+/g;
 
-/** Whether a file went with a package that the judged change, or a given one, moved out of the project to live on elsewhere. */
-export async function hasMovedOut(context: CheckContext, file: string, change?: Change): Promise<boolean> {
-  const folders = await (change ? movedOutBy(context)(change) : movedOutFolders(context));
-  return folders.some((folder) => isInside(file, folder));
+export const PACKAGE_LEFT = 'its whole package left the project, and may live on elsewhere';
+
+/** Whether a file went with a package that the judged change moved out of the project to live on elsewhere. */
+export async function hasMovedOut(context: CheckContext, file: string): Promise<boolean> {
+  return (await movedOutFolders(context)).some((folder) => isInside(file, folder));
+}
+
+/** The same for an old commit. It is enough that it deleted a package with its manifest, and went over the document too. */
+export async function leftWithPackage(
+  context: CheckContext,
+  { names }: Document,
+  path: string,
+  change: Change,
+): Promise<boolean> {
+  const lost = foldersUpFrom(path).filter((folder) => folder !== '' && !context.snapshot.paths.hasFolder(folder));
+  const wasRevised = names.some((name) => change.touched().includes(name));
+  if (wasRevised && change.removed().some((file) => isManifest(file) && lost.includes(parentOf(file)))) return true;
+  return (await movedOutBy(context)(change)).some((folder) => isInside(path, folder));
 }
 
 /** Whether a deleted file, such as a slash command, spoke of such a package, and so may have gone with it. */

@@ -71,7 +71,10 @@ export const agent: ClaimKind<Call> = {
     return {
       message: `the ${kind} ${name} ${heir ? `is now ${heir}` : 'no longer exists'}`,
       evidence,
-      repair: heir && /^[\w:.-]+$/.test(heir) ? { text: heir, basis: isSure ? 'verified' : 'likely' } : undefined,
+      repair:
+        heir && /^[\w:.-]+$/.test(heir)
+          ? { text: heir, basis: isSure ? 'verified' : 'likely', needsProof: true }
+          : undefined,
       // Only a rename proves that nobody has the old name from a plugin or their home folder.
       isNeverError: !heir || isBare || isPlainWord || isInFolder,
       isAdvisory: !heir && (await servedMovedOut(context, path)),

@@ -47,7 +47,7 @@ export const dependency: ClaimKind<Mention> = {
       evidence: [{ text: 'no other manifest, lock file, setting or line of code names it' }],
       // A tool may be installed on the machine.
       isNeverError: true,
-
+      circumstance: 'inPassing',
       // "Never use Moment" holds all the more once Moment has gone.
       decisiveCues: ['past', 'example', 'optional', 'elsewhere'],
       ignoredCues: ['made'],

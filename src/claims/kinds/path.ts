@@ -8,7 +8,7 @@ import { isCommonName } from '../../documents/names.ts';
 import type { Reference } from '../../documents/references/reference.ts';
 import { isCode } from '../../formats/source/definitions.ts';
 import type { Claim, ClaimKind } from '../engine/claim.ts';
-import { hasMovedOut, lostFolders } from '../engine/moved-out.ts';
+import { hasMovedOut, leftWithPackage, lostFolders, PACKAGE_LEFT } from '../engine/moved-out.ts';
 import { linesWrittenBy, REWRITTEN } from '../engine/rewritten.ts';
 import { describe } from '../paths/describe.ts';
 import { type Facts, isNamedBeside } from '../paths/facts.ts';
@@ -72,6 +72,7 @@ export const path: ClaimKind<PathClaim> = {
     const doubt = firstOf(
       [mayTell && (await linesWrittenBy(broke, claim)).includes(file.slice(file.lineAround(claim.start))), REWRITTEN],
       [await isSampleArgument(context, facts), 'it may be a sample argument'],
+      [await isOfLostPackage(context, facts), PACKAGE_LEFT],
       [isExpected(facts), 'another step of this file makes it, or allows for its absence'],
       [!isLink && broke && !isUntouched && isMostlyUnknown(tally), 'most paths in this file never existed here'],
       [
@@ -98,6 +99,16 @@ export const path: ClaimKind<PathClaim> = {
 /** `tests/unit/` is still right inside a package that has moved out. `tools/cli/tests/unit/` is not. */
 async function mayLeadIntoMovedPackage(context: CheckContext, { former, reference }: Facts): Promise<boolean> {
   return former !== undefined && reference.form !== 'link' && hasMovedOut(context, former.base);
+}
+
+/** The same in hindsight, for a path that does not say where the package stood. */
+async function isOfLostPackage(
+  context: CheckContext,
+  { document, former, reference, successor }: Facts,
+): Promise<boolean> {
+  if (!former || former.anchored || context.base || reference.form === 'link') return false;
+  if (context.snapshot.paths.hasFolder(former.base) || (successor && successor.how !== 'guess')) return false;
+  return leftWithPackage(context, document, former.base, former.removal);
 }
 
 /** A manual shows how to call the project's own program, on any file. */

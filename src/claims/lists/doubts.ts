@@ -52,6 +52,7 @@ export function chanceDoubt(document: Document, listing: FolderListing, counts: 
   if (counts.missing > counts.named && !(isLong && (form === 'tree' || (isIntroduced && document.kind !== 'reading'))))
     return 'it now names fewer than half of them';
   if (form === 'tree') return undefined;
+  if (form !== 'table' && counts.skipped > 0 && counts.missing === 1) return 'it left out others before this one';
   if (members.length < LEAST_SHARE * items.length) return 'it lists other things as well';
   const self = document.kind === 'skill' ? parentOf(document.path) : document.path;
   if (isCopyable(document) && parentOf(self) === folder && !isLong)

@@ -66,19 +66,37 @@ export function signsOfUnknown(paths: PathIndex, facts: Facts, tally: Tally, isW
   };
   return {
     doubt,
+    circumstance: isAlone(paths, facts) ? 'alone' : undefined,
     cues: isUnrun || isSample(facts) || isCaption(facts) ? [...facts.cues, 'sample'] : facts.cues,
     withoutProof: isShown() ? 'warning' : 'info',
   };
+}
+
+/** A tree and a command place a path. In a sentence, it takes a twin, or a file of its folder that is this one or is rightly named. */
+function isAlone(paths: PathIndex, facts: Facts): boolean {
+  const { document, reference, twin, usage, tail } = facts;
+  if (twin || reference.parent || usage?.role === 'loads' || (usage && reference.block.kind === 'code')) return false;
+  const isSibling = isMarkdown(tail) && parentOf(tail) === parentOf(document.path);
+  return extensionOf(tail) === '' || !(isSibling || namesNeighbour(paths, facts));
+}
+
+function namesNeighbour(paths: PathIndex, { document, tail }: Facts): boolean {
+  const folder = parentOf(tail);
+  return (
+    folder !== '' &&
+    referencesOf(document.markdown).some(({ path }) => parentOf(path) === folder && paths.hasFile(path))
+  );
 }
 
 /**
  * A page in the document's own host folder, such as a subagent, whose neighbour the document rightly names. Even a file
  * that was copied from another project needs those.
  */
-function isPartOfHarness(paths: PathIndex, { document, reference, tail }: Facts): boolean {
+function isPartOfHarness(paths: PathIndex, facts: Facts): boolean {
+  const { document, reference, tail } = facts;
   const [host] = /^\.[\w-]+\//.exec(document.path) ?? [];
   if (host === undefined || !tail.startsWith(host) || !isMarkdown(tail) || reference.form !== 'code') return false;
-  return referencesOf(document.markdown).some(({ path }) => parentOf(path) === parentOf(tail) && paths.hasFile(path));
+  return namesNeighbour(paths, facts);
 }
 
 /** `src/lids/cutter.ts` in the text of the project's instructions, where `src` exists and `src/lids` does not. */

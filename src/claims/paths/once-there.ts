@@ -5,7 +5,6 @@ import { isCopyable, isInstructions, isMarkdown, isShipped } from '../../documen
 import { isCommonName, isHostPlace, isTest } from '../../documents/names.ts';
 import { templateAround } from '../../documents/provenance.ts';
 import { basesOf } from '../../documents/references/bases.ts';
-import { NAMED_LIKE_FILE } from '../../documents/word-lists.ts';
 import { type Facts, isNamedBeside } from './facts.ts';
 import type { Former } from './former.ts';
 import {
@@ -76,6 +75,7 @@ export function signsOfFormer(facts: Facts, former: Former): Signs | undefined {
         [isData && !reference.parent, RUN_TIME],
       ) ??
       (bare ? doubtOfBareName(facts, former, moved) : undefined),
+    circumstance: isInPassing(facts, former) ? 'inPassing' : undefined,
     isNeverError: bare
       ? !isFollowed
       : !moved && (!former.anchored || former.isFolder || reference.parent !== undefined),
@@ -89,6 +89,11 @@ function isMeantAsPresent(facts: Facts, former: Former, moved: boolean): boolean
   const isOwn = document.standing.is === 'own';
   if (isBare(facts) && !(isOwn && (isNearHome(facts, former) || (moved && !former.ambiguous)))) return false;
   return moved || (isOwn && isNearHome(facts, former) && (usage !== undefined || headsEntry(facts) || isNear(twin)));
+}
+
+/** `api/dto/` in a sentence is only the end of an old path, which says little unless the line is older than the loss. */
+function isInPassing(facts: Facts, { anchored }: Former): boolean {
+  return !anchored && !isBare(facts) && !headsEntry(facts) && facts.usage?.role !== 'runs';
 }
 
 function isNearHome({ document }: Facts, { anchored, path }: Former): boolean {
@@ -176,7 +181,8 @@ function isCoincidence({ document, reference, tail, successor, usage }: Facts, f
   const { path, form, isPrefix, start } = reference;
   if (/\b(?:GET|POST|PUT|PATCH|DELETE) $/.test(document.markdown.file.text.slice(Math.max(start - 8, 0), start)))
     return true;
-  if (!former.anchored && form === 'prose' && NAMED_LIKE_FILE.test(path)) return true;
+  // Outside code, "Node.js" is a product.
+  if (!former.anchored && form === 'prose' && /^[A-Z][a-z\d]+\.js$/.test(path)) return true;
   // A program that is built or installed often has the name of its source folder.
   if (!former.anchored && former.isFolder && usage?.role === 'runs' && !tail.includes('/')) return true;
   if (path.startsWith('/')) return former.isFolder && (isPrefix || !path.endsWith('/') || !tail.includes('/'));
@@ -202,6 +208,8 @@ function signsOfMoveInward(facts: Facts, former: Former): Signs | undefined {
     doubt: firstOf([isIntroduced || isSample(facts), `it may be short for ${namesakes[0]}`]),
     ignoredCues: ['optional', 'made', 'elsewhere'],
     decisiveCues: ['example'],
+    // `./skills/` is as right from the new place as it was from the old.
+    circumstance: tail.includes('/') || facts.reference.parent ? undefined : 'loose',
     isNeverError: !tail.includes('/') || hasRival || !namesakes.includes(successor.path),
   };
 }

@@ -1,5 +1,5 @@
 import type { CheckContext } from '../../core/check.ts';
-import { extensionOf, parentOf } from '../../core/paths.ts';
+import { extensionOf, isInside, parentOf } from '../../core/paths.ts';
 import { decode } from '../../core/text/encoding.ts';
 import { type Document, isCopyable } from '../../documents/document.ts';
 import type { Replacement } from '../../documents/edit.ts';
@@ -9,6 +9,7 @@ import { lineNear } from '../../documents/sentence.ts';
 import type { Repair } from '../engine/claim.ts';
 import type { Facts } from './facts.ts';
 import { relabel, type Target } from './rewrite.ts';
+import { isBare } from './shape.ts';
 
 /** Characters that mean the same in prose, a shell, YAML and a table, so a path of them can stand anywhere. */
 const PLAIN_PATH = /^[\p{L}\p{M}\d_.+@/\\-]+$/u;
@@ -17,6 +18,8 @@ export async function repairOf(context: CheckContext, facts: Facts, target: Targ
   const { reference, former, readings, tail } = facts;
   if (isGuess(facts, target) || !fits(facts, target, text) || !(await globStillMatches(context, facts, target)))
     return { text, basis: 'guess' };
+  const leadsHere = reference.form === 'link' || reference.form === 'import';
+  if (!leadsHere && needsRewording(facts, target, text)) return { text, basis: 'guess' };
   const old = former?.path ?? readings[0]?.path;
   const label = relabel(facts, old ?? tail, target, text);
   const isVerified = isSure(facts, text) && (await hasCitedLine(context, facts, target));
@@ -28,7 +31,8 @@ export async function repairOf(context: CheckContext, facts: Facts, target: Targ
       ...(old === undefined ? [] : [{ path: old, state: 'absent' as const }]),
       { path: target.path, state: 'present' },
     ],
-    leadsHere: reference.form === 'link' || reference.form === 'import',
+    leadsHere,
+    needsProof: !leadsHere && former !== undefined && (!former.anchored || isBare(facts) || facts.namesakes.length > 0),
   };
 }
 
@@ -39,6 +43,22 @@ function isGuess({ former, successor, twin, reference, namesakes }: Facts, { pat
   const isSoleNamesake =
     reference.form === 'link' && !former?.anchored && namesakes.length === 1 && namesakes[0] === path;
   return !(twin?.path === path && (twin.differs === 'case' || isSoleNamesake));
+}
+
+/** A new path alone would not make the text right. */
+function needsRewording(
+  { document: { markdown }, reference, former, usage }: Facts,
+  target: Target,
+  text: string,
+): boolean {
+  // The folder was dissolved into one around it.
+  if (former?.isFolder && isInside(former.path, target.path)) return true;
+  // A script in another language needs another program in front.
+  const isArgument = usage
+    ? usage.role === 'runs' && usage.command.words[0]?.start !== reference.start
+    : reference.form === 'shell';
+  if (isArgument && extensionOf(text) !== extensionOf(reference.path)) return true;
+  return markdown.file.slice(lineNear(markdown.file, reference.start)).includes(`\`${text}\``);
 }
 
 /** The new path can stand in the old one's place without changing what the text around it means. */
@@ -86,7 +106,7 @@ function isSure({ document, reference, former, successor, tail, usage }: Facts, 
   if ((file.text.slice(near.start, start) + file.text.slice(end, near.end)).includes(text.replace(/^\.\//, '')))
     return false;
   // A script in another language may need another command.
-  if (usage?.role === 'runs' && extensionOf(text) !== extensionOf(path)) return false;
+  if (usage && extensionOf(text) !== extensionOf(path)) return false;
   // A link that starts from the wrong folder would stay broken for a browser.
   const isRooted = startsAtRoot(file, reference);
   if (form === 'link' && former.anchored && !isRooted && !isBesideName(document, former.base)) return false;

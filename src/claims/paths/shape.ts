@@ -3,7 +3,10 @@ import type { Fault } from '../engine/claim.ts';
 import type { Missing } from './resolve.ts';
 
 /** What the files and the document's structure say for or against a finding. The grading table weighs it. */
-export type Signs = Pick<Fault, 'withoutProof' | 'isNeverError' | 'doubt' | 'cues' | 'ignoredCues' | 'decisiveCues'>;
+export type Signs = Pick<
+  Fault,
+  'withoutProof' | 'isNeverError' | 'doubt' | 'circumstance' | 'cues' | 'ignoredCues' | 'decisiveCues'
+>;
 
 /** Each completes "not certain: …". */
 export const RUN_TIME = 'such files are often made at run time';

@@ -2,12 +2,11 @@
 
 import type { CheckContext } from '../../core/check.ts';
 import { unique } from '../../core/collections.ts';
-import { foldersUpFrom, nameOf, parentOf, stemOf } from '../../core/paths.ts';
-import { isManifest } from '../../formats/manifests/read.ts';
+import { nameOf, parentOf, stemOf } from '../../core/paths.ts';
 import { isDefinition, type Role } from '../../formats/source/definitions.ts';
 import { isQuotedAlone } from '../../formats/source/occurrences.ts';
 import type { Break } from '../engine/claim.ts';
-import { hasMovedOut } from '../engine/moved-out.ts';
+import { leftWithPackage, PACKAGE_LEFT } from '../engine/moved-out.ts';
 import { linesWrittenBy, REWRITTEN } from '../engine/rewritten.ts';
 import { hasOtherSpelling } from './leftovers.ts';
 import { inlineCodeOf, isCompound, type Mention } from './mentions.ts';
@@ -53,8 +52,7 @@ async function doubtInHindsight(context: CheckContext, loss: Loss): Promise<stri
   const { document, block } = mention;
   const { file } = document.markdown;
   if (heir !== undefined) return undefined;
-  if ((await hasMovedOut(context, path, broke.change)) || wasKeptAsPackageWent(context, loss))
-    return 'its whole package left the project, and may live on elsewhere';
+  if (await leftWithPackage(context, document, path, broke.change)) return PACKAGE_LEFT;
   if ((role === 'member' || role === 'setting') && (await isFieldOfOthers(context, loss)))
     return 'the code still has it in another spelling, so it may be a field of somebody else’s data';
   if (role === 'string' && (await isPutTogether(context, loss)))
@@ -68,13 +66,6 @@ async function doubtInHindsight(context: CheckContext, loss: Loss): Promise<stri
   if (isBareCall(mention) && !namesFile(file.slice({ start: (block.heading ?? block).start, end: block.end }), path))
     return 'a sample may make up a helper, and its section does not name the file that had this one';
   return undefined;
-}
-
-/** The commit deleted a package with its manifest, and went over this document without taking the name out. */
-function wasKeptAsPackageWent({ snapshot }: CheckContext, { mention, path, broke: { change } }: Loss): boolean {
-  if (!mention.document.names.some((name) => change.touched().includes(name))) return false;
-  const lost = foldersUpFrom(parentOf(path)).filter((folder) => folder !== '' && !snapshot.paths.hasFolder(folder));
-  return change.removed().some((file) => isManifest(file) && lost.includes(parentOf(file)));
 }
 
 /**

@@ -187,6 +187,7 @@ async function describeLoss(
       // An example may well be called what a string or a field once was.
       ...(!isUnderReview && (role === 'string' || role === 'member') ? (['example'] as const) : []),
     ],
+    circumstance: !heir && !isUnderReview && isLoose(context, name, home) ? 'loose' : undefined,
     isNeverError: limits.isNeverError === true || (await changesDependencies(broke.change)),
     isAdvisory:
       limits.isAdvisory ||
@@ -196,6 +197,11 @@ async function describeLoss(
           (role === 'member' && !heir && (await hasOtherSpelling(context, name))))),
     doubt: limits.doubt ?? (await doubtAbout(context, { mention: claim, path, role, broke, heir, isUnderReview })),
   };
+}
+
+/** Code builds such a string from parts or gets it from outside, and a setting outlives the file that declared it. */
+function isLoose({ snapshot }: CheckContext, name: string, { path, role }: { path: string; role: Role }): boolean {
+  return role === 'string' ? /^\w*[a-z]\w*$/.test(name) : role === 'setting' && !snapshot.paths.hasFile(path);
 }
 
 /** The file that lost the name. A change that takes away a use often takes the definition too, in another file. */

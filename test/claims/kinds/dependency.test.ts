@@ -32,6 +32,12 @@ test.each([
   ],
   ['is being replaced', 'We are migrating off `dayjs`.', [START, DROP], []],
   ['is forbidden', 'Never import `dayjs`.', [START, DROP], ['info dayjs']],
+  [
+    'is on a line that was edited later',
+    'Dates use `dayjs`.',
+    [START, DROP, { 'CLAUDE.md': 'Wozu `dayjs`? Date reicht.\n' }],
+    ['info dayjs'],
+  ],
   ['was named after it left', 'Be brief.', [START, DROP, { 'CLAUDE.md': 'Dates use `dayjs`.\n' }], []],
   [
     'went with its manifest',

@@ -14,12 +14,24 @@ const JOBS = files('app/jobs/mail.py', 'app/jobs/bill.py', 'app/jobs/sweep.py', 
 const NEW = files('app/jobs/export.py');
 const NAMES = ['`mail.py`', '`bill.py`', '`sweep.py`'];
 const TABLE = table('## Aufgaben in `app/jobs/`', ...NAMES);
+const BULLETS = `${bullets('In `app/jobs/`:', ...NAMES)}\n\nAll of them use \`clock.py\`.`;
+const OTHER = files('app/jobs/clock.py');
 const BRANCH = ['app/', '└── jobs/', '    ├── mail.py', '    ├── bill.py', '    ├── sweep.py'];
 
 test.each([
   ['a table that is complete', TABLE, [JOBS], []],
   ['a table', TABLE, [JOBS, NEW], ['warning mail.py']],
   ['a table with CRLF', TABLE.replaceAll('\n', '\r\n'), [JOBS, NEW], ['warning mail.py']],
+  ['bullets that had left one out, and lack one more', BULLETS, [{ ...JOBS, ...OTHER }, NEW], ['info mail.py']],
+  [
+    'bullets that had left one out, and lack two more',
+    BULLETS,
+    [
+      { ...JOBS, ...OTHER },
+      { ...NEW, ...files('app/jobs/rate.py') },
+    ],
+    ['warning mail.py'],
+  ],
   ['a tree', tree(...BRANCH), [JOBS, NEW], ['warning jobs/']],
   ['modules in bold', bullets('The jobs:', '**mail**', '**bill**', '**sweep**'), [JOBS, NEW], ['warning mail']],
   [

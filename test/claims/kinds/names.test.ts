@@ -100,11 +100,14 @@ const ROWS: [string, Commit[], string, string[]][] = [
   ['a route', file('a.js', 'app.get("/v1/sacks/:id", f);', 'app.get("/v2/sacks/:id", g);\nx();'), 'Ask `GET /v1/sacks/{id}`.', ['warning /v1/sacks']],
   ['a route that is now put together', file('a.js', 'app.get("/v1/sacks", f);', 'v1.get("/sacks", f);'), 'Ask `GET /v1/sacks`.', []],
   ['a string that is now put together', file('a.js', 'const key = "MillStoneSize";', 'const prefix = "Mill";\nuse(prefix + "StoneSize");'), 'It is kept as `MillStoneSize`.', ['info MillStoneSize']],
+  ['a word that was only a string', file('a.kt', 'val name = "weigh_sack"', ''), 'Send `weigh_sack`.', ['info weigh_sack']],
+  ['a string with a new name', file('a.kt', 'val name = "weigh_sack"', 'val name = "weigh_bag"'), 'Send `weigh_sack`.', ['warning weigh_sack -> weigh_bag (review)']],
+  ['a struct tag whose whole file went', file('a.go', '\tSize int `yaml:"sack_size"`', null), 'Set `sack_size`.', ['info sack_size']],
   ['a message', file('a.js', 'fail("The hopper is empty");', 'stop();'), 'It says `The hopper is empty`.', ['warning The hopper is empty']],
   ['a table', file('db/a.sql', 'CREATE TABLE flour_sacks (id int);', ''), 'Rows go to `flour_sacks`.', ['warning flour_sacks']],
   ['a key in a sample', file('a.go', '\tSize int `yaml:"sack_size"`', ''), fence('yaml', 'sack_size: 2', 'run_on: x'), ['warning sack_size']],
   ['a string that was only in a list', file('a.py', 'ALLOWED = ["goToLine", "x"]', ''), 'Use `goToLine`.', ['info goToLine']],
-  ['a command that moved into a folder', [{ '.claude/commands/grind.md': page('x') }, { '.claude/commands/grind.md': null, '.claude/commands/mill/grind.md': page('x') }], 'Run /grind.', ['warning grind -> mill:grind (review)']],
+  ['a command that moved into a folder', [{ '.claude/commands/grind.md': page('x') }, { '.claude/commands/grind.md': null, '.claude/commands/mill/grind.md': page('x') }], 'Run /grind.', ['warning grind -> mill:grind']],
   ['the name of a workflow', file('flows/a.yaml', 'name: night-grind', null), 'Start `night-grind`.', ['warning night-grind']],
 ];
 

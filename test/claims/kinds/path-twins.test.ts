@@ -19,9 +19,9 @@ interface Twins {
 test.each<Twins>([
   {
     kind: 'a deprecation',
-    fine: 'Version 2 deprecates `ui/grid.ts`.',
-    stale: 'Version 2 draws with `ui/grid.ts`.',
-    present: files('ui/web/table.ts', 'ui/web/parts/grid.tsx'),
+    fine: 'Version 2 deprecates `ui/grid.ts`. See `ui/main.ts`.',
+    stale: 'Version 2 draws with `ui/grid.ts`. See `ui/main.ts`.',
+    present: files('ui/main.ts', 'ui/web/table.ts', 'ui/web/parts/grid.tsx'),
     finding: 'warning ui/grid.ts',
   },
   {

@@ -57,7 +57,12 @@ describe('a line that was written after the break', () => {
 
 describe('a path that never existed', () => {
   table(stalePath, [
-    ['Ducks are in `farm/ducks.py`.', [], ['warning farm/ducks.py']],
+    ['Ducks are in `farm/ducks.py`.', [], ['info farm/ducks.py']],
+    ['Ducks are in `farm/ducks.py`.\n\nHens are in `farm/hens.py`.', [], ['warning farm/ducks.py']],
+    ['Ducks are in `farm/pond/`.\n\nHens are in `farm/hens.py`.', [], ['info farm/pond/']],
+    ['Import it from `./farm/mill.js`.', [files('farm/mill.ts')], []],
+    ['Import it from `./mill.js`.', [files('farm/mill.ts')], ['info ./mill.js']],
+    ['It is in `farm/mill.js`.', [files('farm/mill.ts')], ['warning farm/mill.js -> farm/mill.ts']],
     [fence('sh', 'ruff check farm/ducks.py'), [], ['info farm/ducks.py']],
     [`\`farm/ducks.py\`:\n${fence('python', 'pass')}`, [], ['info farm/ducks.py']],
     [fence('sh', 'pip install -r farm/needs-gpu.txt'), [], ['warning farm/needs-gpu.txt']],
@@ -69,12 +74,51 @@ describe('a path that never existed', () => {
   ]);
 });
 
+describe('a path that only ends like an old one', () => {
+  const start = files('farm/yard/pens/gate.py', 'farm/yard/pump.py');
+  const flat = moved('farm/yard/pens/gate.py', 'farm/stalls/gate.py');
+  table(
+    stalePath,
+    [
+      ['Hi.', [flat, writes('Die Ablage `pens/gate.py` ist verboten.')], ['info pens/gate.py -> farm/stalls/gate.py']],
+      ['Hi.', [flat, writes('- `pens/gate.py`: das Tor')], ['warning pens/gate.py -> farm/stalls/gate.py']],
+      ['Das Tor ist in `pens/gate.py`.', [flat], ['error pens/gate.py -> farm/stalls/gate.py (safe)']],
+    ],
+    start,
+  );
+});
+
+describe('a package that went', () => {
+  const start = {
+    ...files('mill/specs/grind.py', 'farm/hens.py'),
+    'mill/pyproject.toml': '[project]\nname = "mill"\n',
+  };
+  const lost = gone('mill/specs/grind.py', 'mill/pyproject.toml');
+  const text = 'It is tested in `specs/grind.py`.';
+  table(
+    stalePath,
+    [
+      [text, [{ ...lost, ...writes(`Install the mill.\n\n${text}`) }], ['info specs/grind.py']],
+      [text, [lost], ['warning specs/grind.py']],
+    ],
+    start,
+  );
+});
+
 describe('repairs', () => {
   const pens = moved('farm/pens/gate.py', 'farm/yards/gate.py');
   const many = Array.from({ length: 30 }, (_, at) => (at === 0 ? 'farm/hens.py' : `farm/hens${at}.py`));
   const renames = many.slice(1).map((to, at) => ({ [many[at]]: null, [to]: source('farm/hens.py') }));
   table(stalePath, [
     ['See `farm/hens.py:3`.', [MOVED], ['error farm/hens.py -> coop/hens.py (safe)']],
+    ['Read `farm/hens.py` and `coop/hens.py`.', [MOVED], ['error farm/hens.py -> coop/hens.py']],
+    ['Name it well, e.g. `farm/hens.py`.', [MOVED], ['warning farm/hens.py -> coop/hens.py']],
+    ['See `farm/pens/`.', [moved('farm/pens/gate.py', 'farm/gate.py')], ['error farm/pens/ -> farm/']],
+    [
+      fence('sh', 'n=$(timeout 9 python farm/hens.py)'),
+      [moved('farm/hens.py', 'farm/hens.pyx')],
+      ['error farm/hens.py -> farm/hens.pyx'],
+    ],
     ['See `farm/hens.py:900`.', [MOVED], ['error farm/hens.py -> coop/hens.py (review)']],
     ['See `farm/pens/*.py`.', [pens], ['error farm/pens/ -> farm/yards/ (review)']],
     ['See `farm/pens/*.rb`.', [pens], ['error farm/pens/ -> farm/yards/']],
@@ -174,9 +218,17 @@ test('a document that moved with its folder keeps its history', async () => {
   expect(await gradesOf(stalePath, history)).toEqual([expect.stringMatching(/^(?:error|warning) saw\.rs/)]);
 });
 
+test('a rule vouches for a page of its own folder, and for no other', async () => {
+  const rule = writes('See `.claude/rules/glue.md`.\n\nSee `notes/glue.md`.', '.claude/rules/saw.md');
+  expect(await gradesOf(stalePath, [{ ...rule, ...files('notes/oak.md') }])).toEqual([
+    'warning .claude/rules/glue.md',
+    'info notes/glue.md',
+  ]);
+});
+
 test('a path is not hidden by an ignored folder that it cannot mean', async () => {
   const start = { '.gitignore': '.claude/*\n!.claude/rules/\n', ...files('wood/elm.py') };
-  const history = [{ ...start, '.claude/rules/saw.md': 'Read `wood/planks.py`.\n' }];
+  const history = [{ ...start, '.claude/rules/saw.md': 'Read `wood/planks.py` and `wood/elm.py`.\n' }];
   expect(await gradesOf(stalePath, history)).toEqual(['warning wood/planks.py']);
 });
 
@@ -299,7 +351,7 @@ test('a link that starts from the root, in a file below it, has no safe fix', as
   expect(await gradesOf(staleLink, [start, MOVED])).toEqual(['error farm/hens.py -> coop/hens.py (review)']);
 });
 
-test('a script that changed its language has no safe fix', async () => {
+test('a script that changed its language has no fix', async () => {
   const history = [files('farm/feed.js'), moved('farm/feed.js', 'farm/feed.ts')];
   expect(await gradesOf(staleCommand, history, 'Run `node farm/feed.js`.')).toEqual([
     'error farm/feed.js -> farm/feed.ts (review)',

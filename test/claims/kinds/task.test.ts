@@ -151,5 +151,5 @@ test.each([
   ['git clone https://example.com/tools.git && cd tools && ./setup.sh', ['info ./setup.sh']],
   ['./tools/tool.sh', ['info ./tools/tool.sh']],
 ])('a script that never existed: %s', async (command, expected) => {
-  expect(await gradesOf(staleCommand, [{ 'tools/bake.sh': '1' }], run(command))).toEqual(expected);
+  expect(await gradesOf(staleCommand, [{ 'tools/bake.sh': '1' }], `\`\`\`sh\n${command}\n\`\`\``)).toEqual(expected);
 });
