@@ -160,3 +160,21 @@ test('an index lists one file under two titles', () => {
   });
   expect(project.findings()).toEqual(['.claude/agent-memory/a/MEMORY.md:2 warning memory-index cache.md']);
 });
+
+test('an index may write the name of a file with escapes, and its fix does so where a link needs them', () => {
+  const folder = '.claude/agent-memory/a';
+  const names = ['cache (old).md', '部署.md', '100%.md', 'c#.md', 'wide\u3000gap.md'];
+  const project = repository({
+    [`${folder}/MEMORY.md`]: '- [Cache](cache%20%28old%29.md)\n- [Deploy](%E9%83%A8%E7%BD%B2.md)\n',
+    ...Object.fromEntries(names.map((name, at) => [`${folder}/${name}`, `# Note ${at}\n`])),
+  });
+  expect(brief(project)).toEqual(names.slice(2).map((name) => `${folder}/${name}:1 warning memory-index review`));
+  fixAll(project);
+  expect(
+    project
+      .read(`${folder}/MEMORY.md`)
+      .match(/(?<=\]\().*(?=\))/g)
+      ?.slice(2),
+  ).toEqual(['100%25.md', 'c%23.md', 'wide%E3%80%80gap.md']);
+  expect(brief(project)).toEqual([]);
+});

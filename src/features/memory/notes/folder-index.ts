@@ -3,6 +3,7 @@ import { groupBy } from '../../../core/collections.ts';
 import type { Observation } from '../../../core/finding.ts';
 import { joinPath, nameOf, relativePath, stemOf } from '../../../core/paths.ts';
 import { locate } from '../../../core/snapshot/locate.ts';
+import { decodeUrl } from '../../../core/text/lenient.ts';
 import { amount, quoted } from '../../../core/text/phrases.ts';
 import type { Span, TextFile } from '../../../core/text/text-file.ts';
 import { placeOf, textFix, wholeFile } from '../../../documents/edit.ts';
@@ -56,7 +57,7 @@ export async function judgeFolder(context: CheckContext, reader: Reader, folder:
 function unreachable(index: TextFile, topics: TextFile[]): TextFile[] {
   const left = new Set(topics);
   for (const reached = [index]; reached.length > 0; ) {
-    const text = reached.pop()?.text.replace(/%20/g, ' ') ?? '';
+    const text = reached.pop()?.text.replace(/(?:%[\da-f]{2})+/gi, decodeUrl) ?? '';
     const names = new Set(text.match(/[\p{L}\d_.-]+\.md\b|(?<=\[\[)[^\]|#]+/giu));
     for (const file of left) {
       const name = nameOf(file.path);
@@ -74,10 +75,10 @@ async function lineFor({ path }: MemoryFolder, file: TextFile): Promise<string> 
   const title = textOf(frontMatter, 'name') || (/^# +(.*)/m.exec(file.text)?.[1] ?? stemOf(file.path));
   const hint = textOf(frontMatter, 'description');
   const plain = (text: string, most: number): string => quoted(text.replace(/[[\]<>]/g, ''), most).slice(1, -1);
-  const target = relativePath(path, file.path).replace(
-    /[\s()%]/g,
-    (sign) => `%${sign.charCodeAt(0).toString(16).padStart(2, '0')}`,
-  );
+  const target = relativePath(path, file.path)
+    .replace(/[\s%#?]/g, encodeURIComponent)
+    .replaceAll('(', '%28')
+    .replaceAll(')', '%29');
   return `- [${plain(title, 60)}](${target})${hint ? ` — ${plain(hint, 100)}` : ''}\n`;
 }
 
