@@ -97,3 +97,11 @@ test.each([
     { authorization: `Basic ${btoa('me:word')}` },
   ]);
 });
+
+test.each([
+  ['100%sure', '100%sure'],
+  ['a%40b%', 'a@b%'],
+])('the password %s in the address of an index is sent as %s', async (written, sent) => {
+  const { own } = await check({ 'requirements.txt': `-i http://me:${written}@HOST/simple\ninner\n` });
+  expect(own).toMatchObject([{ authorization: `Basic ${btoa(`me:${sent}`)}` }]);
+});

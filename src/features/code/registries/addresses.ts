@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import { dirname, join } from 'node:path';
+import querystring from 'node:querystring';
 import { UserError } from '../../../core/errors.ts';
 import { decode } from '../../../core/text/encoding.ts';
 
@@ -37,7 +38,8 @@ export function addressOf(base: string, inner: string, source: string): Address 
       code: 'invalid-registry',
       hint: "Correct it. Variables in a project's .npmrc are read only with --trust.",
     });
-  const login = url.username && `${decodeURIComponent(url.username)}:${decodeURIComponent(url.password)}`;
+  // A `%` that starts no escape is part of the password, as it is for pip.
+  const login = url.username && querystring.unescape(`${url.username}:${url.password}`);
   return {
     url: new URL(`${url.pathname.replace(/\/*$/, '/')}${inner}`, url.origin),
     authorization: login ? `Basic ${Buffer.from(login).toString('base64')}` : undefined,
