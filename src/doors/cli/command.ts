@@ -6,7 +6,7 @@ import type { EXIT } from './exit-codes.ts';
 import type { Progress } from './progress.ts';
 
 export const FORMATS = ['text', 'short', 'json', 'sarif', 'github', 'markdown', 'html'] as const;
-/** `prompt` is a brief for a model. */
+/** `prompt` is a request for a model. */
 export type Format = (typeof FORMATS)[number] | 'prompt';
 
 /** The flags that all commands share, validated. */

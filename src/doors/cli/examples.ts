@@ -26,7 +26,7 @@ const EXAMPLES: Record<string, Example[]> = {
     ['fix --execute', 'apply the safe fixes'],
     ['fix --finding ID', 'pick a fix that needs review'],
     ['fix --save-plan plan.json', 'decide now, apply later'],
-    ['fix --format prompt', 'a brief on the other findings, for a model'],
+    ['fix --format prompt', 'a request on the other findings, for a model'],
   ],
   baseline: [
     ['baseline', "accept today's findings; later, drop the mended ones"],
@@ -38,12 +38,12 @@ const EXAMPLES: Record<string, Example[]> = {
     ['review', 'see what is due, and its size'],
     ['review --agent claude', 'have it read, and see the findings'],
     ['review --agent claude --execute', 'record that; answers are not paid for twice'],
-    ['review docs --budget 20000 --format prompt', 'a brief for any other reader'],
+    ['review docs --budget 20000 --format prompt', 'a request for any other model'],
   ],
   trim: [
     ['trim', 'see what each section costs, and what could move'],
     ['trim --diff', 'the same, with the lines'],
-    ['trim --format prompt', 'a brief, for a model to choose'],
+    ['trim --format prompt', 'a request, for a model to choose'],
     ['trim --execute', 'move them'],
   ],
   undo: [

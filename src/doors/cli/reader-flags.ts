@@ -35,7 +35,7 @@ export function assertReaderFlags({ format }: Invocation, flags: ReaderFlags & C
       'Add --agent claude or --agent codex.',
     );
   if (format === 'prompt' && (hasReader(flags) || execute || savePlan !== undefined))
-    throw usageError('--format prompt only prints the brief.', 'Give its answer to --answer in a second command.');
+    throw usageError('--format prompt only prints the request.', 'Give its answer to --answer in a second command.');
 }
 
 export function agentOptionsOf({ cwd, env, progress }: Invocation, flags: ReaderFlags): AgentOptions | undefined {
@@ -69,7 +69,7 @@ export async function answerItems({ cwd }: Invocation, file: string, key: string
   } catch (cause) {
     throw new UserError(`${name} cannot be read: ${messageOf(cause)}.`, {
       code: 'unreadable-file',
-      hint: "Give --answer the file with the reader's answer, or - for stdin.",
+      hint: "Give --answer the file with the model's answer, or - for stdin.",
       cause,
     });
   }

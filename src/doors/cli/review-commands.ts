@@ -9,7 +9,7 @@ export const READER_FORMATS = ['text', 'json', 'prompt'] as const;
 export function addReaderFlags(command: Command, task: string): Command {
   return command
     .addOption(new Option('--agent <agent>', `let claude, codex or a command of your own ${task}`).conflicts('answer'))
-    .option('--answer <file>', 'take the answer of any other reader to "--format prompt"; - is stdin')
+    .option('--answer <file>', 'take the answer of any other model to "--format prompt"; - is stdin')
     .option('--jobs <n>', 'how many requests the agent gets at once; by default 4', processes)
     .option('--max-cost <usd>', 'the most that Claude Code may spend on one request; by default 2', aboveZero)
     .option('--timeout <seconds>', 'the most time for one request; by default 600', seconds)

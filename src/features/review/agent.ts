@@ -31,7 +31,7 @@ export interface Question {
   prompt: string;
   /** For progress and failures, as in "CLAUDE.md:1-80". */
   about: string;
-  /** Gets the list of an answer from a reader that could look. */
+  /** Gets the list of an answer from a model that could read the project's files. */
   take(items: unknown[]): Promise<void>;
 }
 

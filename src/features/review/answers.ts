@@ -13,7 +13,7 @@ export function itemsInFile(name: string, bytes: Uint8Array, key: string): unkno
   const { text } = new TextFile(name, bytes);
   const answer = jsonIn(text);
   if (answer !== undefined) return itemsIn(name, answer, key);
-  if (!text.includes('{')) throw invalid(`${name} holds no JSON object.`, 'Give the whole answer of the reader.');
+  if (!text.includes('{')) throw invalid(`${name} holds no JSON object.`, 'Give the whole answer of the model.');
   const signs = text.replace(/\\./g, '').replace(/"[^"\n]*"/g, '');
   if (signs.split('{').length === signs.split('}').length)
     throw invalid(
@@ -31,10 +31,11 @@ export function itemsIn(name: string, answer: unknown, key: string): unknown[] {
   const [items, obstacle] = [valueAt(answer, key), textAt(answer, 'obstacle').trim()];
   if (obstacle !== '')
     throw invalid(
-      `${name} says that its reader could not look: ${quoted(obstacle, 300)}.`,
-      "Let the reader open the project's files.",
+      `${name} says that its model could not look: ${quoted(obstacle, 300)}.`,
+      "Let the model open the project's files.",
     );
-  if (!Array.isArray(items)) throw invalid(`${name} has no list "${key}".`, 'Answer in the form that the brief gives.');
+  if (!Array.isArray(items))
+    throw invalid(`${name} has no list "${key}".`, 'Answer in the form that the request gives.');
   return items;
 }
 

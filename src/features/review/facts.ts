@@ -28,7 +28,7 @@ export interface Measure {
 
 const LONGEST_TEXT = 1000;
 
-/** Undefined unless it is one of the four facts. A reader whose answer must have every key gives null for the others. */
+/** Undefined unless it is one of the four facts. A model whose answer must have every key gives null for the others. */
 export function parseFact(value: unknown): Fact | undefined {
   const [has, lacks, lines, paths, glob] = ['has', 'lacks', 'lines', 'paths', 'in'].map((key) => {
     const text = valueAt(value, key);

@@ -18,7 +18,7 @@ export interface Passage extends Span {
   tokens: number;
 }
 
-/** A reader looks up about as much in a long passage as in a short one, so a long one gets less care for each line. */
+/** A model looks up about as much in a long passage as in a short one, so a long one gets less care for each line. */
 const MOST_CHARACTERS = 6000;
 
 /** Stands for a paragraph, row or code block, however it is wrapped or indented. The ledger stores these. */

@@ -123,7 +123,7 @@ test('an answer for a passage that has changed since does not count', () => {
   project.commit('Edit', { 'CLAUDE.md': GUIDE.replace('A failed', 'No failed').replace('yet', 'so far') });
   const { status, stdout } = project.run('review', '--answer', file, '--execute');
   expect([status, isClean(project)]).toEqual([2, true]);
-  expect(stdout).toMatch(/may have changed since the brief[\s\S]*Nothing counts as reviewed/);
+  expect(stdout).toMatch(/may have changed since the request[\s\S]*Nothing counts as reviewed/);
 });
 
 test.each([

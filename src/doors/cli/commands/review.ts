@@ -68,7 +68,7 @@ async function list({ cwd }: Invocation, { paths, budget }: ReviewFlags, opened:
         ...(chosen.length > 0
           ? [
               `To have them read: ${command(paint, '--agent', 'claude')} (or codex)`,
-              `For any other reader: ${command(paint, '--format', 'prompt')}, and then --answer FILE`,
+              `For any other model: ${command(paint, '--format', 'prompt')}, and then --answer FILE`,
             ]
           : []),
       ],

@@ -49,7 +49,7 @@ export const witness: ClaimKind<Claim> = {
       verb: 'changed',
       withoutProof: 'warning',
       isAdvisory: true,
-      // A reader has weighed the wording already.
+      // A model has weighed the wording already.
       ignoredCues: 'all',
     };
   },
@@ -146,7 +146,7 @@ async function hasMovedOn(context: CheckContext, { entry }: Claim, { change, bef
 
 /**
  * A text that has left its file, while other code or settings still have it or the quoted words, has moved as often as it
- * has gone. Only a reader can tell, and the passage is due either way.
+ * has gone. Only a model can tell, and the passage is due either way.
  */
 const whereItLivesOn = memo((context: CheckContext) =>
   memo(async ({ entry: { fact, quote } }: Claim): Promise<string | undefined> => {

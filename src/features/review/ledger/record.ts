@@ -7,7 +7,7 @@ import { LEDGER_EXTENSION, LEDGER_FOLDER, ledgerPathOf } from './folder.ts';
 import { type Entry, formatLedger, type Ledger } from './format.ts';
 import { type Reviews, type StoredLedger, twinKeyOf } from './reviews.ts';
 
-/** What a reader said of a passage, and could be verified. */
+/** What a model said of a passage, and could be verified. */
 export interface Reading {
   passage: Passage;
   entries: Entry[];

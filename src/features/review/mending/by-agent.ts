@@ -6,10 +6,10 @@ import type { Project } from '../../../engine/project.ts';
 import { type AgentOptions, type Asked, askAll, KeptAnswers, type Question } from '../agent.ts';
 import { EDITS_SCHEMA, mendingBriefOf, partOfBrief, type Repairable } from './brief.ts';
 
-/** About 8,000 tokens. A longer brief costs more than a request may, and gets less care. */
+/** About 8,000 tokens. A longer request costs more than its budget, and gets less care. */
 const MOST_CHARACTERS = 32_000;
 
-/** The same brief gets the kept answer, so `--execute` applies what its preview showed. */
+/** The same request gets the kept answer, so `--execute` applies what its preview showed. */
 export async function editsByAgent(
   project: Project,
   repairables: Repairable[],

@@ -16,7 +16,7 @@ const DIFF_MS = 200;
 
 const changesById = memo((past: Past) => new Map([...past.commits()].map((change) => [change.commit?.id, change])));
 
-/** The part of the breaking commit that bears on a finding, since the reader's copy has no history. */
+/** The part of the breaking commit that bears on a finding, since the agent's copy has no history. */
 export async function changeLines({ history, snapshot }: CheckContext, finding: Finding): Promise<string[]> {
   const id = finding.evidence.find(({ commit }) => commit)?.commit?.id;
   if (id === undefined) return [];

@@ -35,7 +35,7 @@ export async function verifyEdits(
   for (const [id, edits] of groupBy(items, (item) => textAt(item, 'passage'))) {
     const repairable = byId.get(id);
     if (!repairable) {
-      const reason = 'no passage with a finding has this id; its text may have changed since the brief';
+      const reason = 'no passage with a finding has this id; its text may have changed since the request';
       dropped.push({ passage: cutTo(textOrWithheld(id), 40), reason });
       continue;
     }

@@ -45,7 +45,7 @@ If you could not read the project's files, say why in "obstacle".`;
 
 const MOST_KNOWN = 20;
 
-/** All that a reader needs to be told. */
+/** All that a model needs to be told. */
 export function briefOf(passages: Due[]): string {
   return [INSTRUCTIONS, ...passages.map(withKnown)].join('\n\n');
 }

@@ -8,7 +8,7 @@ import type { Due } from './queue.ts';
 import { ANSWER_SCHEMA } from './schema.ts';
 import { joined, type Verified, verifyAnswer } from './verify.ts';
 
-/** About 6 KB. With more, a reader looks up less of each passage. With less, the brief is most of what is sent. */
+/** About 6 KB. With more, a model looks up less of each passage. With less, our instructions are most of what is sent. */
 const TOKENS_PER_REQUEST = 1500;
 
 export interface AgentReading extends Verified, Asked {
@@ -41,7 +41,7 @@ export async function readByAgent(review: Review, options: AgentOptions): Promis
     async take(all: unknown[]): Promise<void> {
       for (const passage of passages) {
         const items = all.filter((item) => textAt(item, 'id') === passage.id);
-        const unanswered = { readings: [], dropped: [{ passage: passage.id, reason: 'the reader did not answer it' }] };
+        const unanswered = { readings: [], dropped: [{ passage: passage.id, reason: 'the model did not answer it' }] };
         const result = items.length > 0 ? await verify(passage, items) : unanswered;
         results.set(passage, result);
         kept.write(keyOf(passage), { items, dropped: result.dropped.length });

@@ -44,7 +44,7 @@ export async function verifyAnswer(context: CheckContext, passages: Passage[], i
   const results = [...groupBy(items, (item) => textAt(item, 'id'))].map(async ([id, answers]): Promise<Verified> => {
     const passage = byId.get(id);
     if (passage) return verifyPassage(context, passage, answers);
-    const reason = 'no passage has this id; its text may have changed since the brief';
+    const reason = 'no passage has this id; its text may have changed since the request';
     return { readings: [], dropped: [{ passage: cutTo(textOrWithheld(id), 40), reason }] };
   });
   return joined(await Promise.all(results));

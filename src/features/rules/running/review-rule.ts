@@ -14,7 +14,7 @@ export interface RuleReview {
 
 interface Reviewed {
   review: RuleReview | undefined;
-  /** The rule's findings, with the reader's in place of those that the last review left in the same passages. */
+  /** The rule's findings, with the model's in place of those that the last review left in the same passages. */
   findings: Finding[];
   notes: string[];
   costUsd: number | undefined;

@@ -44,7 +44,7 @@ export function verifyChoices({ candidates, sources }: Trim, items: unknown[]): 
   }
   const unanswered = (candidate: Candidate): Decision => {
     const own = decide(candidate, sources);
-    return own.moving.size > 0 ? kept(candidate, 'the reader did not pick it') : own;
+    return own.moving.size > 0 ? kept(candidate, 'the model did not pick it') : own;
   };
   return { decisions: candidates.map((one) => chosen.get(one) ?? unanswered(one)), accepted: chosen.size, dropped };
 }
@@ -54,7 +54,7 @@ function choiceOf({ section }: Candidate, item: unknown): Choice | string {
   const { file } = section.markdown;
   const verdict = valueAt(item, 'verdict');
   if (verdict !== 'keep' && verdict !== 'move') return 'its verdict is neither "keep" nor "move"';
-  const reason = cutTo(oneLine(redact(textAt(item, 'reason'))), 80) || "the reader's choice";
+  const reason = cutTo(oneLine(redact(textAt(item, 'reason'))), 80) || "the model's choice";
   if (verdict === 'keep') return { releases: [], reason };
   const pointer = textAt(item, 'pointer').trim() || undefined;
   const fault =

@@ -56,7 +56,7 @@ const KEPT: Record<Role, string> = {
   command: 'everyday commands',
   index: 'it points to other pages',
   unsure: 'its language is not known, so it may hold rules',
-  description: 'the reader wants it to stay',
+  description: 'the model wants it to stay',
 };
 
 export function kept(candidate: Candidate, reason: string): Decision {
