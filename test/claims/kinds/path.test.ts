@@ -354,7 +354,7 @@ test('a link that starts from the root, in a file below it, has no safe fix', as
 test('a script that changed its language has no fix', async () => {
   const history = [files('farm/feed.js'), moved('farm/feed.js', 'farm/feed.ts')];
   expect(await gradesOf(staleCommand, history, 'Run `node farm/feed.js`.')).toEqual([
-    'error farm/feed.js -> farm/feed.ts (review)',
+    'error farm/feed.js -> farm/feed.ts',
   ]);
 });
 
