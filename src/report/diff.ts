@@ -5,7 +5,7 @@ import { locate } from '../core/snapshot/locate.ts';
 import type { Snapshot } from '../core/snapshot/snapshot.ts';
 import { decode } from '../core/text/encoding.ts';
 import type { Paint } from './paint.ts';
-import { escapeUnprintable, printable, quotableLines } from './printable.ts';
+import { escapeLine, printable, quotableLines } from './printable.ts';
 
 /** Comparing takes time that grows with the square of the changed lines, and nobody reads so long a preview. */
 const MOST_CHANGED_LINES = 5000;
@@ -69,7 +69,7 @@ function changeLines(path: string, old: string, current: string, paint: Paint): 
 
 function hunkLines(hunk: StructuredPatchHunk, oldLines: string[], newLines: string[], paint: Paint): string[] {
   let [oldAt, newAt] = [hunk.oldStart - 1, hunk.newStart - 1];
-  const shown = (sign: string, line = ''): string => `${sign}${line}`.split('\t').map(escapeUnprintable).join('\t');
+  const shown = (sign: string, line = ''): string => escapeLine(sign + line);
   const lines = hunk.lines.map((line) => {
     if (line.startsWith('-')) return paint('red', shown('-', oldLines[oldAt++]));
     if (line.startsWith('+')) return paint('green', shown('+', newLines[newAt++]));

@@ -17,7 +17,12 @@ export function printable(text: string): string {
 
 /** Users' text of several lines, each safe for a terminal. Tabs stay. */
 export function printableLines(text: string): string[] {
-  return redactLines(text).map((line) => line.split('\t').map(escapeUnprintable).join('\t'));
+  return redactLines(text).map(escapeLine);
+}
+
+/** For a line that is redacted already. Tabs stay. */
+export function escapeLine(line: string): string {
+  return line.split('\t').map(escapeUnprintable).join('\t');
 }
 
 /** A whole file is redacted, since an excerpt can hold the middle of a key without the line that gives it away. */

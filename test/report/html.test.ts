@@ -171,3 +171,21 @@ test("the diff of a long line shows only the place that changes, so the page gro
   const added = project.run('check', '--format', 'html').stdout.match(/(?<=<span class="added">)[^<]*/g) ?? [];
   expect(added.map((row) => row.length < 400 && row.includes('src/burn.ts'))).toEqual(Array(60).fill(true));
 });
+
+test("a line that a rule's command points at is not quoted, not even beside another finding", () => {
+  const project = repository({
+    'src/old.ts': source('old'),
+    'CLAUDE.md': 'Welcome.\nRead `src/old.ts`.\nplum orchard nine\n',
+  });
+  project.move('src/old.ts', 'src/new.ts');
+  const rule = (name: string, tool: string) =>
+    `### ${name}\n\n- **Enforcement**: deterministic\n- **Tool**: \`${tool}\`\n\n`;
+  project.write({
+    'HARNESS.md': `## Garbage Collection\n\n${rule('Scan', 'sh scan.sh')}${rule('Paths', 'harness-gc check --only stale-path')}`,
+    'scan.sh': 'echo "CLAUDE.md:3: a house credential"; exit 1\n',
+  });
+  const quoted = sectionOf(saved(project, 'run', '--trust'), 'findings');
+  expect(quoted).toContain('a house credential');
+  expect(quoted).toContain('<span data-line="1">Welcome.');
+  expect(quoted).not.toContain('orchard');
+});

@@ -3,7 +3,7 @@ import { isExample, isHashOrUuid, isPlaceOrTime, isWords } from './harmless.ts';
 import { redact } from './redact.ts';
 import { looksOf, runsIn } from './values.ts';
 
-const WITHHELD = '[WITHHELD: may hold a secret]';
+export const WITHHELD = '[WITHHELD: may hold a secret]';
 const LONG_RUN = /[A-Za-z0-9+_-]{32,}/g;
 /** What is typed in, or is paired with a well-known account: "type admin and then …", "root / …". */
 const BEFORE_A_PASSWORD =

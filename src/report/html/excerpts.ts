@@ -3,13 +3,14 @@
 import { UserError } from '../../core/errors.ts';
 import type { Finding } from '../../core/finding.ts';
 import { memoByName } from '../../core/memo.ts';
-import { lineOrWithheld, mayShowLine } from '../../core/secrets/unknown.ts';
+import { lineOrWithheld, mayShowLine, WITHHELD } from '../../core/secrets/unknown.ts';
 import { overlay } from '../../core/snapshot/overlay.ts';
 import { readText } from '../../core/text/text-file.ts';
 import { diffLines } from '../diff.ts';
+import { mayQuote } from '../excerpt.ts';
 import { aroundChanges, partsAround, startOfLine } from '../long-lines.ts';
 import { plain } from '../paint.ts';
-import { quotableLines } from '../printable.ts';
+import { escapeLine, quotableLines } from '../printable.ts';
 import type { Health } from './health.ts';
 import { type Content, html, type Markup } from './markup.ts';
 
@@ -22,25 +23,32 @@ const MOST_DIFFED_BYTES = 64 * 1024 * 1024;
 export class Excerpts {
   private diffedBytes = 0;
   private readonly fileAt = memoByName(async (path) => {
-    const { snapshot, maxFileBytes } = this.health;
+    const { snapshot, maxFileBytes, report } = this.health;
     const file =
       snapshot.entry(path)?.kind === 'file' ? await orNothing(readText(snapshot, path, maxFileBytes)) : undefined;
-    return { size: file?.bytes.length ?? 0, lines: file ? quotableLines(path, file.text) : [] };
+    const lines = file ? quotableLines(path, file.text) : [];
+    // These must not show beside another finding, or in the diff of its fix, either.
+    const unquotable = new Set(
+      report.findings
+        .flatMap((one) => (!mayQuote(one) && one.file === path && lines[one.line - 1]) || [])
+        .map(escapeLine),
+    );
+    return { size: file?.bytes.length ?? 0, lines, isQuotable: (text: string) => !unquotable.has(escapeLine(text)) };
   });
 
-  constructor(private readonly health: Pick<Health, 'snapshot' | 'maxFileBytes'>) {}
+  constructor(private readonly health: Pick<Health, 'snapshot' | 'maxFileBytes' | 'report'>) {}
 
   async contextOf({ file, line, column, subject }: Finding): Promise<Content> {
-    const { lines } = await this.fileAt(file);
+    const { lines, isQuotable } = await this.fileAt(file);
     const own = lines[line - 1];
+    if (own === undefined || !isQuotable(own)) return undefined;
     // A finding about a whole file stands at its start, which shows nothing.
-    if (own === undefined || (line === 1 && column === 1 && (subject === '' || !own.includes(subject))))
-      return undefined;
+    if (line === 1 && column === 1 && (subject === '' || !own.includes(subject))) return undefined;
     const first = Math.max(line - LINES_AROUND, 1);
     const rows = lines.slice(first - 1, line + LINES_AROUND).map((text, at) => {
       if (first + at === line)
         return html`<span class="hit" data-line="${line}">${marked(text, subject, column)}</span>`;
-      return text.trim() !== '' && html`<span data-line="${first + at}">${unmarked(text)}</span>`;
+      return text.trim() !== '' && isQuotable(text) && html`<span data-line="${first + at}">${unmarked(text)}</span>`;
     });
     return html`<pre class="lines">${rows}</pre>`;
   }
@@ -48,7 +56,8 @@ export class Excerpts {
   /** Undefined when there is no fix, or no time for its diff. */
   async diffOf({ file, fix }: Finding): Promise<Markup | undefined> {
     if (!fix) return undefined;
-    this.diffedBytes += (await this.fileAt(file)).size;
+    const { size, isQuotable } = await this.fileAt(file);
+    this.diffedBytes += size;
     if (this.diffedBytes > MOST_DIFFED_BYTES) return undefined;
     const { snapshot } = this.health;
     const lines = await orNothing(
@@ -56,7 +65,8 @@ export class Excerpts {
     );
     if (!lines) return undefined;
     const rest = lines.length - MOST_DIFF_LINES;
-    const safe = lines.slice(0, MOST_DIFF_LINES).map((line) => line.charAt(0) + lineOrWithheld(line.slice(1)));
+    const shown = (text: string): string => (isQuotable(text) ? lineOrWithheld(text) : WITHHELD);
+    const safe = lines.slice(0, MOST_DIFF_LINES).map((line) => line.charAt(0) + shown(line.slice(1)));
     const rows = aroundChanges(safe).map((line) => {
       const tone = HEAD.test(line) ? 'head' : { '+': 'added', '-': 'removed' }[line[0] ?? ''];
       return html`<span class="${tone}">${untabbed(line)}</span>`;
