@@ -14,10 +14,14 @@ export function commandLine(cwd: string, ...words: string[]): string {
   return ['harness-gc', ...(cwd === process.cwd() ? [] : ['-C', cwd]), ...words].map(shellWord).join(' ');
 }
 
+/** These are on unless `--no-NAME` is given. */
+const ON_BY_DEFAULT = ['baseline', 'commit'];
+
 /** Parsed flags as the words that would repeat them, without those that choose between preview and execution. */
 export function flagWords({ execute, dryRun, savePlan, ...flags }: CollectFlags & Record<string, unknown>): string[] {
   return Object.entries(flags).flatMap(([key, value]) => {
     const flag = `--${key.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`)}`;
+    if (ON_BY_DEFAULT.includes(key)) return value === false ? [`--no-${key}`] : [];
     if (value === undefined || value === false) return [];
     return value === true ? [flag] : [flag, value instanceof Date ? value.toISOString() : String(value)];
   });
@@ -25,13 +29,12 @@ export function flagWords({ execute, dryRun, savePlan, ...flags }: CollectFlags 
 
 /** The `fix` command that sees the findings of this run. */
 export function fixCommandFor({ cwd }: Invocation, flags: ScopeFlags, ...more: string[]): string {
-  const { command = ['fix'], paths = [], only, skip, since, all, docs, user, trust } = flags;
+  const { command = ['fix'], paths = [], only, skip, since, all, docs, user, trust, baseline } = flags;
   return commandLine(
     cwd,
     ...command,
     ...paths.map((path) => (path.startsWith('-') ? `./${path}` : path)),
-    ...flagWords({ only, skip, since, all, docs, user, trust }),
-    ...(flags.baseline === false ? ['--no-baseline'] : []),
+    ...flagWords({ only, skip, since, all, docs, user, trust, baseline }),
     ...more,
   );
 }

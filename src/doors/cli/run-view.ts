@@ -146,18 +146,7 @@ export class RunView {
       ...(run.review ? ['record the review'] : []),
       'record this run',
     ];
-    const words = flagWords({
-      due,
-      issues,
-      trust,
-      all,
-      agent,
-      unconfined,
-      budget,
-      timeout,
-      noCommit: !commit,
-      finding,
-    });
+    const words = flagWords({ due, issues, trust, all, agent, unconfined, budget, timeout, commit, finding });
     const next = commandLine(cwd, 'run', ...this.names, ...words, '--execute');
     return [previewLine({ outlook: `Would ${listed(acts)}`, next, hasSideEffects }, this.paint)];
   }

@@ -66,6 +66,16 @@ test("an agent's edits and the safe fixes are one plan, shown as a diff and undo
   expect(project.read('CLAUDE.md')).toBe(TEXT);
 });
 
+test.each([[[]], [['--no-baseline']]])('the command that a preview with %j ends with applies it', (flags) => {
+  const project = drifted();
+  const passage = idIn(briefOf(project));
+  const file = saved(project, { edits: EDITS.map((edit) => ({ passage, ...edit })) });
+  const words = /To apply: harness-gc (.*)/.exec(project.run('fix', '--answer', file, ...flags).stdout)[1].split(' ');
+  expect(words.filter((word) => word.includes('baseline'))).toEqual(flags);
+  project.run(...words.map((word) => word.replace(/^["']|["']$/g, '')));
+  expect(project.read('CLAUDE.md')).toBe(MENDED);
+});
+
 test.each([
   ['outside its passage', { old: 'Be brief.', new: 'Obey.' }, 'not in the passage'],
   ['in no passage', { ...EDITS[0], passage: '00000000' }, 'no passage with a finding'],

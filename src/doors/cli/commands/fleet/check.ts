@@ -33,7 +33,7 @@ export async function check(invocation: Invocation, sources: string[], flags: Fl
     onNotice: progress.step,
   });
   const { repositories } = fleet;
-  const selecting = flagWords({ only, skip, all, docs, noBaseline: flags.baseline === false });
+  const selecting = flagWords({ only, skip, all, docs, baseline: flags.baseline });
   const pageCommand = (commit: string): string =>
     commandLine(process.cwd(), 'check', '--at', commit, ...selecting, '--format', 'html', '--output', 'gc.html');
   const hasFindings = repositories.some(({ report }) => failsAt(flags.failOn, report.findings));
