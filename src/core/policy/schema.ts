@@ -142,27 +142,11 @@ export function settingsSchema(checkIds: string[]): z.ZodType<Settings> {
 }
 
 /** The keys that the object at a place in the file can have. */
-export function keysAt(path: readonly PropertyKey[], checkIds: string[], isUsers: boolean): string[] {
-  if (path[0] === 'skills') return Object.keys(DEFAULT_POLICY.skills.project);
-  if (isUsers) return ['version', 'skills', 'unattended', 'transcripts'];
-  if (path[0] === 'severity') return checkIds;
-  if (path[0] === 'ignore') return ['file', 'subject', 'check', 'reason', 'fingerprint'];
-  if (path[0] === 'limits') return Object.keys(DEFAULT_POLICY.limits);
-  if (path[0] === 'thresholds') return Object.keys(DEFAULT_POLICY.thresholds);
-  if (path[0] === 'layers') return ['name', 'paths', 'mayImport'];
-  if (path[0] === 'reflections') return ['index'];
-  if (path[0] === 'budget') return ['startTokens'];
-  return [
-    '$schema',
-    'version',
-    'ignore',
-    'severity',
-    'limits',
-    'budget',
-    'reflections',
-    'layers',
-    'naming',
-    'thresholds',
-    'skills',
-  ];
+export function keysAt(schema: unknown, path: readonly PropertyKey[]): string[] {
+  const [step, ...rest] = path;
+  if (schema instanceof z.ZodOptional) return keysAt(schema.unwrap(), path);
+  if (schema instanceof z.ZodUnion) return schema.options.flatMap((option) => keysAt(option, path));
+  if (schema instanceof z.ZodArray) return keysAt(schema.element, rest);
+  if (!(schema instanceof z.ZodObject)) return [];
+  return step === undefined ? Object.keys(schema.shape) : keysAt(schema.shape[String(step)], rest);
 }

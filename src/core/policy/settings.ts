@@ -13,7 +13,7 @@ import { parseStrictly } from './syntax.ts';
 import { type UserSettings, userSchema } from './user-schema.ts';
 
 export async function readSettings(snapshot: Snapshot, checkIds: string[]): Promise<Settings> {
-  const settings = await read(snapshot, POLICY_FILE, settingsSchema(checkIds), checkIds);
+  const settings = await read(snapshot, POLICY_FILE, settingsSchema(checkIds));
   const miss = missedPattern(snapshot, settings.ignore ?? []);
   if (!miss) return settings;
   const file = await readPolicyFile(snapshot, POLICY_FILE);
@@ -21,15 +21,10 @@ export async function readSettings(snapshot: Snapshot, checkIds: string[]): Prom
 }
 
 export function readUserSettings(snapshot: Snapshot): Promise<UserSettings> {
-  return read(snapshot, USER_POLICY_FILE, userSchema(DEFAULT_POLICY.skills.global, versionSchema()), []);
+  return read(snapshot, USER_POLICY_FILE, userSchema(DEFAULT_POLICY.skills.global, versionSchema()));
 }
 
-async function read<Value>(
-  snapshot: Snapshot,
-  path: string,
-  schema: z.ZodType<Value>,
-  checkIds: string[],
-): Promise<Value> {
+async function read<Value>(snapshot: Snapshot, path: string, schema: z.ZodType<Value>): Promise<Value> {
   const file = await readPolicyFile(snapshot, path);
   const tree = parseStrictly(file);
 
@@ -42,8 +37,9 @@ async function read<Value>(
 
   const { success, data, error } = schema.safeParse(getNodeValue(tree));
   if (success) return data;
-  const [issue] = error.issues;
-  throw issue ? explain(innermost(issue), file, tree, checkIds) : error;
+  // A key that is missing is most often there under a wrong name, and that is the fault to show.
+  const issue = error.issues.find(({ path }) => findNodeAtLocation(tree, stepsOf(path))) ?? error.issues[0];
+  throw issue ? explain(innermost(issue), file, tree, schema) : error;
 }
 
 async function readPolicyFile(snapshot: Snapshot, path: string): Promise<TextFile> {
@@ -68,19 +64,14 @@ function innermost(issue: z.core.$ZodIssue): z.core.$ZodIssue {
   return meant ? { ...meant, path: [...issue.path, ...meant.path] } : issue;
 }
 
-function explain(issue: z.core.$ZodIssue, file: TextFile, tree: Node, checkIds: string[]): UserError {
-  const path = issue.path.filter((step) => typeof step !== 'symbol');
+function explain(issue: z.core.$ZodIssue, file: TextFile, tree: Node, schema: z.ZodType): UserError {
+  const path = stepsOf(issue.path);
   const node = findNodeAtLocation(tree, path) ?? tree;
   if (issue.code === 'unrecognized_keys') {
     const [key = ''] = issue.keys;
     const offset = findNodeAtLocation(node, [key])?.parent?.offset ?? node.offset;
     const noun = path[0] === 'severity' ? 'check' : 'key';
-    return invalidPolicy(
-      file,
-      offset,
-      `unknown ${noun} "${key}".`,
-      didYouMean(key, keysAt(path, checkIds, file.path === USER_POLICY_FILE)),
-    );
+    return invalidPolicy(file, offset, `unknown ${noun} "${key}".`, didYouMean(key, keysAt(schema, path)));
   }
   if (issue.code === 'invalid_value' && path[0] !== 'version') {
     const written = node.type === 'string' ? String(node.value) : JSON.stringify(getNodeValue(node));
@@ -91,4 +82,8 @@ function explain(issue: z.core.$ZodIssue, file: TextFile, tree: Node, checkIds: 
   const name = path.map((step) => (typeof step === 'number' ? `[${step}]` : `.${step}`)).join('');
   const fault = `${name ? `"${name.slice(1)}"` : 'the file'} has a wrong value.`;
   return invalidPolicy(file, node.offset, fault, `It must be ${issue.message}.`);
+}
+
+function stepsOf(path: PropertyKey[]): (string | number)[] {
+  return path.filter((step) => typeof step !== 'symbol');
 }

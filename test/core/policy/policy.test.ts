@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { type Files, repository, source } from '../../support/project.ts';
+import { writeHome } from '../../support/skills.ts';
 
 const FILES = ['AGENTS.md', 'CLAUDE.md', 'apps/(shop)/AGENTS.md', 'apps/web/AGENTS.md', 'apps/web/CLAUDE.md'];
 const MENTION = 'The entry is `src/old/a.ts`.\n';
@@ -131,4 +132,14 @@ describe('a file that cannot be understood stops a fix', () => {
       { seed: 1, numRuns: 8 },
     );
   });
+});
+
+test.each([
+  ['{"transcripts": {"cluade": {"maxAgeDays": 3}}}', 'Did you mean "claude"?'],
+  ['{"transcripts": {"codex": {"maxAgeDay": 3}}}', 'Did you mean "maxAgeDays"?'],
+  ['{"unattend": []}', 'Did you mean "unattended"?'],
+])("an unknown key in the user's policy %s is answered with the keys of its own object", (text, hint) => {
+  const project = repository({ 'CLAUDE.md': 'Be brief.\n' });
+  writeHome(project, { '.config/harness-gc.json': text });
+  expect(project.json('check', '--user').error.hint).toBe(hint);
 });
