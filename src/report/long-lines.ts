@@ -56,7 +56,7 @@ function counterpartsIn(lines: string[]): Map<number, number> {
   return pairs;
 }
 
-function headOf(text: string, most: number): string {
+export function headOf(text: string, most: number): string {
   return text.length > most ? `${text.slice(0, most).replace(/[\ud800-\udbff]$/, '')}…` : text;
 }
 

@@ -4,6 +4,7 @@ import fs from 'node:fs';
 import { isatty } from 'node:tty';
 import { isFolder } from '../../core/stats.ts';
 import { jsonOrUndefined } from '../../core/text/lenient.ts';
+import { cutTo } from '../../core/text/phrases.ts';
 import { listOf, textAt, valueAt } from '../../formats/data.ts';
 import { printable } from '../../report/printable.ts';
 import type { Answer, Session } from './session/session.ts';
@@ -70,7 +71,7 @@ function fitted(lines: string[]): string {
   const kept: string[] = [];
   let room = MOST_CHARACTERS;
   for (const line of lines) {
-    const shown = printable(line).slice(0, LONGEST_LINE);
+    const shown = cutTo(printable(line), LONGEST_LINE);
     room -= shown.length + 1;
     if (room < 0) return [...kept, `(${lines.length - kept.length} more lines were left out.)`].join('\n');
     kept.push(shown);

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { textOrWithheld } from '../../core/secrets/unknown.ts';
 import { entriesOf } from '../../formats/data.ts';
+import { headOf } from '../../report/long-lines.ts';
 
 /** Codex cuts the middle out of a result at 10,000 tokens, and Claude Code moves one of 50,000 characters to a file. */
 export const MOST_BYTES = 35_000;
@@ -75,7 +76,7 @@ export class Bounds {
       if (typeof value !== 'string' || value.length <= longest) return value;
       shortened++;
       // Cutting first could leave the half of a secret that no pattern knows.
-      return `${textOrWithheld(value).slice(0, longest)}…`;
+      return headOf(textOrWithheld(value), longest);
     };
     for (const item of items) {
       const text = JSON.stringify(item, shorten);
