@@ -18,7 +18,7 @@ export interface Step extends Omit<Successor, 'steps'> {
 }
 
 /** The names that a file had on its way to being deleted. */
-export interface Loss {
+interface Loss {
   renames: { to: string; change: Change }[];
   deletion: Change;
 }
