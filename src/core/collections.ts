@@ -14,6 +14,32 @@ export function unique<Item>(items: Iterable<Item>): Item[] {
   return [...new Set(items)];
 }
 
+/** Of the items with one key, the first. */
+export function uniqueBy<Item>(items: Iterable<Item>, keyOf: (item: Item) => unknown): Item[] {
+  const firsts = new Map<unknown, Item>();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (!firsts.has(key)) firsts.set(key, item);
+  }
+  return [...firsts.values()];
+}
+
+/** Runs of items whose sizes add up to `most` at most. A larger item is a run by itself. */
+export function inBatches<Item>(items: Iterable<Item>, sizeOf: (item: Item) => number, most: number): Item[][] {
+  const batches: Item[][] = [];
+  let room = -1;
+  for (const item of items) {
+    const size = sizeOf(item);
+    if (size > room) {
+      batches.push([]);
+      room = most;
+    }
+    batches.at(-1)?.push(item);
+    room -= size;
+  }
+  return batches;
+}
+
 /** The item, when there is exactly one. */
 export function sole<Item>(items: readonly Item[]): Item | undefined {
   return items.length === 1 ? items[0] : undefined;

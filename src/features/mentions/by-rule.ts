@@ -1,4 +1,5 @@
 import type { CheckContext } from '../../core/check.ts';
+import { unique } from '../../core/collections.ts';
 import { filesMatching, plainGlob } from '../../formats/hosts/globs.ts';
 import { readingsOfGlob, rulesOf, scopingGlobsOf } from '../loading/index.ts';
 import { isSpecific } from './breadth.ts';
@@ -21,7 +22,7 @@ export async function byRule(context: CheckContext, source: string): Promise<Spo
     );
     if (excluded.flat().includes(source)) continue;
     for (const { text, start, end } of globs.filter((glob) => !glob.text.startsWith('!'))) {
-      const covered = [...new Set(await coveredBy(text))];
+      const covered = unique(await coveredBy(text));
       if (isSpecific(paths, source, plainGlob(text), covered)) found.push({ file: rule.file, by: 'rule', start, end });
     }
   }

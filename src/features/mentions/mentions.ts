@@ -1,7 +1,7 @@
 // The other direction of a check: from a source file to the instructions that speak of it.
 
 import type { CheckContext } from '../../core/check.ts';
-import { compareText, groupBy } from '../../core/collections.ts';
+import { compareText, uniqueBy } from '../../core/collections.ts';
 import { memo } from '../../core/memo.ts';
 import type { SourceMention } from '../../core/report.ts';
 import { redactLines } from '../../core/secrets/redact.ts';
@@ -36,9 +36,9 @@ export async function mentionsOf(narrowed: CheckContext, sources: string[]): Pro
       .filter(({ file }) => !context.policy.ignoresFile(file.path))
       .sort((a, b) => CLOSEST_FIRST.indexOf(a.by) - CLOSEST_FIRST.indexOf(b.by))
       .map((spoken) => describe(source, spoken));
-    return [...groupBy(mentions, ({ file, line }) => `${line} ${file}`).values()]
-      .flatMap((ofLine) => ofLine.slice(0, 1))
-      .sort((a, b) => depthOf(a) - depthOf(b) || compareText(a.file, b.file) || a.line - b.line);
+    return uniqueBy(mentions, ({ file, line }) => `${line} ${file}`).sort(
+      (a, b) => depthOf(a) - depthOf(b) || compareText(a.file, b.file) || a.line - b.line,
+    );
   });
   return (await Promise.all(each)).flat();
 }

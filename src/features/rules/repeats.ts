@@ -1,4 +1,5 @@
 import type { ListedCheck } from '../../core/check.ts';
+import { uniqueBy } from '../../core/collections.ts';
 import type { Finding } from '../../core/finding.ts';
 import { amount } from '../../core/text/phrases.ts';
 import { onePerPlace, placeKeyOf } from '../../engine/findings.ts';
@@ -7,7 +8,10 @@ import type { RuleResult } from './rule-report.ts';
 /** `Auto-fix: true` only gives permission: the fix has to be safe as well. */
 export function autoFixesOf(results: RuleResult[]): Finding[] {
   const permitted = results.flatMap(({ autoFix, findings }) => (autoFix ? findings : []));
-  return [...new Map(permitted.filter(({ fix }) => fix?.safety === 'safe').map((one) => [one.id, one])).values()];
+  return uniqueBy(
+    permitted.filter(({ fix }) => fix?.safety === 'safe'),
+    ({ id }) => id,
+  );
 }
 
 /** Where the `checks` of two rules report the same words, one finding stays: the one to be fixed, or else as in `check`. */

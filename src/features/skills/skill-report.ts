@@ -1,3 +1,4 @@
+import { unique } from '../../core/collections.ts';
 import { UserError } from '../../core/errors.ts';
 import { nearestWord } from '../../core/policy/spelling.ts';
 import { amount } from '../../core/text/phrases.ts';
@@ -83,14 +84,12 @@ export function findSkill<Item>(items: Item[], typed: string, namesOf: (item: It
 }
 
 export function named({ judged }: SkillReport, names: string[]): Judged[] {
-  return [
-    ...new Set(
-      names.map((name) =>
-        findSkill(judged, name, ({ skill }) => [
-          skill.name,
-          ...skill.aliases.flatMap(({ path, absolute }) => [path, absolute]),
-        ]),
-      ),
+  return unique(
+    names.map((name) =>
+      findSkill(judged, name, ({ skill }) => [
+        skill.name,
+        ...skill.aliases.flatMap(({ path, absolute }) => [path, absolute]),
+      ]),
     ),
-  ];
+  );
 }

@@ -1,5 +1,5 @@
 import type { Check, CheckContext } from '../../../core/check.ts';
-import { groupBy, unique } from '../../../core/collections.ts';
+import { groupBy, unique, uniqueBy } from '../../../core/collections.ts';
 import type { Observation } from '../../../core/finding.ts';
 import { placeOf } from '../../../documents/edit.ts';
 import { Reader } from '../../../documents/reader.ts';
@@ -88,31 +88,28 @@ async function unusedExports(context: CheckContext, graph: Graph): Promise<Obser
     const file = outletsOf(path).some(isOpen) ? undefined : await reader.text(path);
     if (!file) return [];
     const code = file.text.replace(/^[ \t]*(?:\/\/|\/?\*|#).*/gm, '');
-    return [...new Map(unused.toReversed().map((one) => [one.name, one])).values()].flatMap(
-      ({ name, offset, isType }): Observation[] => {
-        const isUsedHere = name !== 'default' && (code.match(new RegExp(`\\b${name}\\b`, 'g'))?.length ?? 0) > 1;
-        // Only JavaScript has a keyword to take away.
-        if (isUsedHere && languageOf(path) !== 'javascript') return [];
-        if (/@(?:public|api|beta)\b[^/]*\/\s*[\w ]*$/.test(file.text.slice(Math.max(offset - 400, 0), offset)))
-          return [];
-        const what = name === 'default' ? 'the default export' : name;
-        return [
-          {
-            severity: isUsedHere && isType ? 'info' : 'warning',
-            ...placeOf(file, { start: offset, end: offset + name.length }),
-            message: isUsedHere ? `${what} is exported, and no other file uses it` : `nothing uses ${what}`,
-            evidence: [
-              {
-                text:
-                  name === 'default'
-                    ? 'no import of this file takes it'
-                    : 'no other file has this name, in code or in text',
-              },
-            ],
-          },
-        ];
-      },
-    );
+    return uniqueBy(unused, ({ name }) => name).flatMap(({ name, offset, isType }): Observation[] => {
+      const isUsedHere = name !== 'default' && (code.match(new RegExp(`\\b${name}\\b`, 'g'))?.length ?? 0) > 1;
+      // Only JavaScript has a keyword to take away.
+      if (isUsedHere && languageOf(path) !== 'javascript') return [];
+      if (/@(?:public|api|beta)\b[^/]*\/\s*[\w ]*$/.test(file.text.slice(Math.max(offset - 400, 0), offset))) return [];
+      const what = name === 'default' ? 'the default export' : name;
+      return [
+        {
+          severity: isUsedHere && isType ? 'info' : 'warning',
+          ...placeOf(file, { start: offset, end: offset + name.length }),
+          message: isUsedHere ? `${what} is exported, and no other file uses it` : `nothing uses ${what}`,
+          evidence: [
+            {
+              text:
+                name === 'default'
+                  ? 'no import of this file takes it'
+                  : 'no other file has this name, in code or in text',
+            },
+          ],
+        },
+      ];
+    });
   });
   return (await Promise.all(found)).flat();
 }

@@ -1,5 +1,6 @@
 // The packages of a lock file that come from a private registry. Their names must reach no other service.
 
+import { unique } from '../../../core/collections.ts';
 import type { Network } from '../../../core/network.ts';
 import { childOf, foldersUpFrom, parentOf } from '../../../core/paths.ts';
 import { literal } from '../../../core/text/pattern.ts';
@@ -42,7 +43,7 @@ export async function privatePackagesIn(
   }
   if (JAVASCRIPT_LOCK.test(lock)) {
     const registryOf = network.npmRegistries(await npmrcFor(reader, lock));
-    const scoped = [...new Set(text.match(SCOPED))].map((name): Origin => [name, registryOf(name)]);
+    const scoped = unique(text.match(SCOPED)).map((name): Origin => [name, registryOf(name)]);
     const fetched = [...text.matchAll(TARBALL)].map(
       ([, url = '', name = '']): Origin => [name.replace(/%2f/i, '/'), url],
     );

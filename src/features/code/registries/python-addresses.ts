@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { uniqueBy } from '../../../core/collections.ts';
 import { UserError } from '../../../core/errors.ts';
 import type { PythonIndex, PythonIndexes, PythonSource } from '../../../core/network.ts';
 import { type Address, addressOf, readIfThere, withVariables } from './addresses.ts';
@@ -49,8 +50,7 @@ export function pythonAddresses(
           ...[...ofProject(source.extra), ...own.extra].filter(isOwn),
           [...ofProject(source.main), ...own.main].find(isOwn) ?? PYPI,
         ];
-  const distinct = indexes.filter(({ url }, at) => indexes.findIndex((one) => one.url === url) === at);
-  return distinct.map((index) => addressesOf(env, index, encodeURIComponent(name)));
+  return uniqueBy(indexes, ({ url }) => url).map((index) => addressesOf(env, index, encodeURIComponent(name)));
 }
 
 export function notAsked(why: string): UserError {

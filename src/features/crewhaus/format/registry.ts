@@ -1,6 +1,7 @@
 // The spec registry: the versions of each spec, and the pins that deployments rest on.
 
 import type { Files } from '../../../core/check.ts';
+import { unique } from '../../../core/collections.ts';
 import { UserError } from '../../../core/errors.ts';
 import { childOf, nameOf, stemOf } from '../../../core/paths.ts';
 import { listFolder, locate } from '../../../core/snapshot/locate.ts';
@@ -55,9 +56,7 @@ export async function readRegistry(files: Files, folder: string, only?: string):
     const manifest = file ? await strictJson(file) : { versions: [], pins: {} };
     if (!Array.isArray(valueAt(manifest, 'versions'))) throw damaged(`${path}/${SPEC_MANIFEST}`);
     const stored = listFolder(snapshot, path).filter((it) => it.endsWith('.yaml'));
-    registry.versions.set(nameOf(path), [
-      ...new Set([...stringsOf(valueAt(manifest, 'versions')), ...stored.map(stemOf)]),
-    ]);
+    registry.versions.set(nameOf(path), unique([...stringsOf(valueAt(manifest, 'versions')), ...stored.map(stemOf)]));
     add(`${path}/${SPEC_MANIFEST}`, valueAt(manifest, 'pins'), nameOf(path));
   }
   for (const tenant of within(childOf(folder, '_tenants'))) {

@@ -1,6 +1,7 @@
 // Who a harness is in a shared store, whatever its folder is called, and what it has shared.
 
 import { basename } from 'node:path';
+import { unique } from '../../../core/collections.ts';
 import { sha256 } from '../../../core/digest.ts';
 import type { Snapshot } from '../../../core/snapshot/snapshot.ts';
 import { textAt } from '../../../formats/data.ts';
@@ -54,7 +55,7 @@ export function isAuthor({ id, name, log }: Identity, { harness, harnessId }: Au
 
 /** What the log lacks. A harness that has never shared anything needs no log. */
 export function ownLines({ id, folder, log }: Identity, items: string[]): object[] {
-  const fresh = [...new Set(items)].filter((item) => !log.items.has(item));
+  const fresh = unique(items).filter((item) => !log.items.has(item));
   const isNews = (log.id !== id || log.folder !== folder) && fresh.length + log.items.size > 0;
   return [...(isNews ? [{ id, folder }] : []), ...fresh.map((item) => ({ item }))].map((line) => ({
     version: OWN_VERSION,

@@ -1,3 +1,4 @@
+import { unique } from '../../../core/collections.ts';
 import { findShapes } from '../../../core/secrets/find.ts';
 import { personalNumberAt, redactEmails } from '../../../core/secrets/personal.ts';
 import { hasUnknownSecret, unnamedPasswordAt } from '../../../core/secrets/unknown.ts';
@@ -30,5 +31,5 @@ export const redactForSharing: Redactor = (text) => {
 /** The families that a redactor has masked. */
 export function maskedIn(before: string, after: string): string[] {
   const families = before === after ? [] : [...after.matchAll(/\[REDACTED:([\w-]+)\]/g)];
-  return [...new Set(families.map(([, family = '']) => family))];
+  return unique(families.map(([, family = '']) => family));
 }

@@ -1,6 +1,7 @@
 // The seal lists every file of an archive with its hash, so that the archive can be verified without our journal.
 
 import type { Files } from '../../../core/check.ts';
+import { unique } from '../../../core/collections.ts';
 import { UserError } from '../../../core/errors.ts';
 import type { Input } from '../../../core/plan/plan.ts';
 import { inputAt } from '../../../core/plan/streamed-input.ts';
@@ -83,7 +84,7 @@ export async function breachesOf(archive: Snapshot, { files }: Seal): Promise<st
   const restored = [ARCHIVED_STATE, ARCHIVED_REGISTRY]
     .flatMap((top) => walk(archive, top))
     .filter((path) => !LITTER.test(path));
-  const now = await marksOf(archive, [...new Set([...Object.keys(files), ...restored])]);
+  const now = await marksOf(archive, unique([...Object.keys(files), ...restored]));
   // Some ways of moving an archive drop its empty folders.
   return [...now]
     .filter(([path, mark]) => mark !== files[path] && !(mark === '' && files[path] === 'folder'))

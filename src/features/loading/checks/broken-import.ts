@@ -1,4 +1,5 @@
 import type { Check, CheckContext } from '../../../core/check.ts';
+import { uniqueBy } from '../../../core/collections.ts';
 import type { Observation } from '../../../core/finding.ts';
 import { discover } from '../../../documents/discover.ts';
 import { isMarkdown } from '../../../documents/document.ts';
@@ -40,11 +41,13 @@ async function brokenImports(context: CheckContext): Promise<Examined> {
     }),
   );
   // Two hosts may follow the same word.
-  const byPlace = new Map<string, Observation>();
-  for (const found of judged.reverse()) if (found) byPlace.set(`${found.file}:${found.line}:${found.column}`, found);
+  const found = uniqueBy(
+    judged.filter((one) => one !== undefined),
+    ({ file, line, column }) => `${file}:${line}:${column}`,
+  );
   const { agentFiles } = await discover(context);
   return {
-    observations: [...byPlace.values(), ...(await brokenLinks(context, agentFiles))],
+    observations: [...found, ...(await brokenLinks(context, agentFiles))],
     files: graphs.flatMap(({ importers }) => [...importers.keys()]),
     problems,
   };

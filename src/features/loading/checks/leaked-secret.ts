@@ -1,5 +1,5 @@
 import type { Check, CheckContext } from '../../../core/check.ts';
-import { groupBy, unique } from '../../../core/collections.ts';
+import { unique, uniqueBy } from '../../../core/collections.ts';
 import { sha256 } from '../../../core/digest.ts';
 import type { Observation } from '../../../core/finding.ts';
 import { findSecrets, maskFor, type Secret } from '../../../core/secrets/find.ts';
@@ -68,8 +68,7 @@ async function leakedSecrets(context: CheckContext): Promise<Examined> {
 
 /** One command may send the same key in a header and in its address. */
 function oncePerLine(file: TextFile, secrets: Secret[]): Secret[] {
-  const same = groupBy(secrets, (secret) => `${file.lineAround(secret.start).start} ${file.slice(secret)}`);
-  return [...same.values()].flatMap((group) => group.slice(0, 1));
+  return uniqueBy(secrets, (secret) => `${file.lineAround(secret.start).start} ${file.slice(secret)}`);
 }
 
 /** `firstKey = cache.keys()` and `token: session.token,` give a name to what a program computes. */

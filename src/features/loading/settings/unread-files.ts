@@ -1,5 +1,5 @@
 import type { CheckContext } from '../../../core/check.ts';
-import { groupBy } from '../../../core/collections.ts';
+import { groupBy, unique } from '../../../core/collections.ts';
 import type { Observation } from '../../../core/finding.ts';
 import { isInside, nameOf, parentOf } from '../../../core/paths.ts';
 import { locate } from '../../../core/snapshot/locate.ts';
@@ -96,5 +96,5 @@ async function usersOf(context: CheckContext, path: string, own: string[]): Prom
   const isText = /\.mdc?$|\/$/.test(path);
   const loaded = [...settings, ...(isText ? documents.map(({ markdown }) => markdown.file) : [])];
   const naming = loaded.flatMap((file) => (file?.text.includes(path) ? [file.path] : []));
-  return [...new Set([...naming, ...(await placesNaming(context, path))])].filter((one) => !own.includes(one));
+  return unique([...naming, ...(await placesNaming(context, path))]).filter((one) => !own.includes(one));
 }

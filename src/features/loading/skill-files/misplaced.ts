@@ -1,5 +1,5 @@
 import type { CheckContext } from '../../../core/check.ts';
-import { groupBy } from '../../../core/collections.ts';
+import { groupBy, unique } from '../../../core/collections.ts';
 import type { Observation } from '../../../core/finding.ts';
 import { childOf, foldersUpFrom, HOME, nameOf, parentOf, stemOf } from '../../../core/paths.ts';
 import { listed } from '../../../core/text/phrases.ts';
@@ -70,7 +70,7 @@ export async function misplacedSkills(context: CheckContext, skills: Skill[]): P
     });
   }
 
-  const roots = [...new Set(Object.values(HOSTS).flatMap(({ skillRoots }) => skillRoots))];
+  const roots = unique(Object.values(HOSTS).flatMap(({ skillRoots }) => skillRoots));
   const loose = roots.flatMap((root) => (root.startsWith(HOME) ? context.userFiles : snapshot.paths).children(root));
   for (const path of loose.filter((one) => /\/[a-z][^/]*\.md$/.test(one) && !snapshot.entry(one.slice(0, -3)))) {
     const file = await new Reader(context).text(path);

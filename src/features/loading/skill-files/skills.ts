@@ -1,4 +1,5 @@
 import type { CheckContext } from '../../../core/check.ts';
+import { unique } from '../../../core/collections.ts';
 import { memo } from '../../../core/memo.ts';
 import { childOf, HOME, nameOf, parentOf } from '../../../core/paths.ts';
 import type { TextFile } from '../../../core/text/text-file.ts';
@@ -23,7 +24,7 @@ export interface Skill {
   frontMatter: FrontMatter | undefined;
 }
 
-const ROOTS = [...new Set(Object.values(HOSTS).flatMap(({ skillRoots }) => skillRoots))];
+const ROOTS = unique(Object.values(HOSTS).flatMap(({ skillRoots }) => skillRoots));
 
 export const skillsOf = memo(async (context: CheckContext): Promise<Skill[]> => {
   const reader = new Reader(context);

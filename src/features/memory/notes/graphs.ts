@@ -1,5 +1,5 @@
 import type { CheckContext, Problem } from '../../../core/check.ts';
-import { groupBy, unique } from '../../../core/collections.ts';
+import { groupBy, unique, uniqueBy } from '../../../core/collections.ts';
 import type { Observation } from '../../../core/finding.ts';
 import { memo } from '../../../core/memo.ts';
 import { amount, listed, quoted } from '../../../core/text/phrases.ts';
@@ -126,9 +126,7 @@ export function graphDuplicates(graph: Graph): Observation[] {
       ];
     },
   );
-  const distinct = [...new Map(entities.toReversed().map((entity) => [entity.name, entity])).values()].sort(
-    (a, b) => a.start - b.start,
-  );
+  const distinct = uniqueBy(entities, ({ name }) => name);
   const ofSpellings = [
     ...groupBy(
       distinct,

@@ -1,5 +1,6 @@
 import { judgeKind } from '../../../claims/engine/judge.ts';
 import type { Check } from '../../../core/check.ts';
+import { uniqueBy } from '../../../core/collections.ts';
 import { scopeTest } from '../../../documents/scope.ts';
 import { coverageOf } from '../coverage.ts';
 import { reviewsOf } from '../ledger/reviews.ts';
@@ -32,9 +33,8 @@ The fix, for review, is the model's replacement, or the new count or value.`,
       coverageOf(context, reviews),
     ]);
     // Twins share their witnesses, and one statement may rest on several facts.
-    const places = new Set<string>();
-    const observations = [...untrue.observations, ...broken.observations].filter(
-      ({ file, line, column, subject }) => places.size < places.add([file, line, column, subject].join('\0')).size,
+    const observations = uniqueBy([...untrue.observations, ...broken.observations], ({ file, line, column, subject }) =>
+      [file, line, column, subject].join('\0'),
     );
     return {
       observations,

@@ -2,7 +2,7 @@
 
 import type { Claim } from '../../../claims/engine/claim.ts';
 import type { CheckContext, Problem } from '../../../core/check.ts';
-import { addTo, groupBy, sole, unique } from '../../../core/collections.ts';
+import { addTo, groupBy, sole, unique, uniqueBy } from '../../../core/collections.ts';
 import { lazy, memo } from '../../../core/memo.ts';
 import { nameOf, parentOf } from '../../../core/paths.ts';
 import type { TextFile } from '../../../core/text/text-file.ts';
@@ -93,9 +93,7 @@ async function documentsOf(context: CheckContext, ledgers: Ledger[]): Promise<Do
   const isNarrowed = scope.paths.length > 0 && ledgers.length > 0;
   const discoveries = [context, ...(isNarrowed ? [{ ...context, scope: { ...scope, paths: [] } }] : [])].map(discover);
   const all = (await Promise.all(discoveries)).flatMap(({ documents }) => documents);
-  const documents = new Map(
-    [...groupBy(all, ({ path }) => path)].flatMap(([path, [first]]) => (first ? [[path, first]] : [])),
-  );
+  const documents = new Map(uniqueBy(all, ({ path }) => path).map((one) => [one.path, one]));
   // No agent's file leads to a page that was reviewed by name, so only history tells where it has gone.
   const named = unique(ledgers.map(({ document }) => document));
   const paths = await Promise.all(named.map(async (path) => (await newPathOf(context, path)) ?? path));

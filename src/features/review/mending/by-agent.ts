@@ -1,5 +1,5 @@
 import type { CheckContext } from '../../../core/check.ts';
-import { groupBy, unique } from '../../../core/collections.ts';
+import { groupBy, inBatches, unique } from '../../../core/collections.ts';
 import type { Finding } from '../../../core/finding.ts';
 import { amount, listed } from '../../../core/text/phrases.ts';
 import type { Project } from '../../../engine/project.ts';
@@ -50,18 +50,8 @@ export async function editsByAgent(
 
 /** One for each file, or several for a file with much to mend. */
 async function inRequests(context: CheckContext, repairables: Repairable[]): Promise<Repairable[][]> {
-  const requests: Repairable[][] = [];
-  for (const own of groupBy(repairables, ({ passage }) => passage.document).values()) {
-    let room = 0;
-    for (const repairable of own) {
-      const { length } = await partOfBrief(context, repairable);
-      if (length > room) {
-        requests.push([]);
-        room = MOST_CHARACTERS;
-      }
-      requests.at(-1)?.push(repairable);
-      room -= length;
-    }
-  }
-  return requests;
+  const sizes = new Map<Repairable, number>();
+  for (const one of repairables) sizes.set(one, (await partOfBrief(context, one)).length);
+  const byFile = groupBy(repairables, ({ passage }) => passage.document);
+  return [...byFile.values()].flatMap((own) => inBatches(own, (one) => sizes.get(one) ?? 0, MOST_CHARACTERS));
 }

@@ -1,4 +1,4 @@
-import { unique } from '../../../core/collections.ts';
+import { inBatches, unique } from '../../../core/collections.ts';
 import { amount, listed } from '../../../core/text/phrases.ts';
 import { listOf, textAt, valueAt } from '../../../formats/data.ts';
 import { type AgentOptions, type Asked, askAll, KeptAnswers } from '../agent.ts';
@@ -35,7 +35,8 @@ export async function readByAgent(review: Review, options: AgentOptions): Promis
   }
   const reused = results.size;
   const open = queue.chosen.filter((passage) => !results.has(passage));
-  const questions = inRequests(open).map((passages) => ({
+  // Neighbours in the queue go together, since they speak of the same code.
+  const questions = inBatches(open, ({ tokens }) => tokens, TOKENS_PER_REQUEST).map((passages) => ({
     prompt: briefOf(passages),
     about: `${passages[0]?.document.path}:${passages[0]?.line}`,
     async take(all: unknown[]): Promise<void> {
@@ -51,19 +52,4 @@ export async function readByAgent(review: Review, options: AgentOptions): Promis
   const what = `${amount(open.length, 'passage')} of ${listed(unique(open.map(({ document }) => document.path)), 3)}`;
   const asked = await askAll(project, options, { what, schema: ANSWER_SCHEMA, questions });
   return { ...joined(queue.chosen.flatMap((passage) => results.get(passage) ?? [])), ...asked, reused };
-}
-
-/** Neighbours in the queue go together, since they speak of the same code. */
-function inRequests(passages: Due[]): Due[][] {
-  const requests: Due[][] = [];
-  let room = 0;
-  for (const passage of passages) {
-    if (passage.tokens > room || requests.length === 0) {
-      requests.push([]);
-      room = TOKENS_PER_REQUEST;
-    }
-    requests.at(-1)?.push(passage);
-    room -= passage.tokens;
-  }
-  return requests;
 }

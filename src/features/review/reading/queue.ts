@@ -1,5 +1,5 @@
 import type { CheckContext } from '../../../core/check.ts';
-import { groupBy } from '../../../core/collections.ts';
+import { groupBy, uniqueBy } from '../../../core/collections.ts';
 import type { Finding } from '../../../core/finding.ts';
 import type { Document } from '../../../documents/document.ts';
 import { scopeTest } from '../../../documents/scope.ts';
@@ -97,7 +97,7 @@ async function dueIn(context: CheckContext, reviews: Reviews, document: Document
 function withoutTwins(passages: Due[]): Due[] {
   const keyOf = ({ document: { markdown }, document, blocks }: Due): string =>
     [twinKeyOf(document), ...blocks.flatMap((one) => [fingerprintOf(markdown)(one), sectionOf(markdown, one)])].join();
-  return [...groupBy(passages, keyOf).values()].flatMap((twins) => twins.slice(0, 1));
+  return uniqueBy(passages, keyOf);
 }
 
 /** A passage that is too long for what is left does not hold up the shorter ones after it. */

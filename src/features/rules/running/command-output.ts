@@ -2,6 +2,7 @@
 
 import { diffLines } from 'diff';
 import type { Files } from '../../../core/check.ts';
+import { unique } from '../../../core/collections.ts';
 import type { Observation } from '../../../core/finding.ts';
 import { nameOf } from '../../../core/paths.ts';
 import { type ByteEdit, type Operation, PROJECT } from '../../../core/plan/plan.ts';
@@ -36,7 +37,7 @@ export function lastLinesOf(output: ProgramOutput, isWanted = (_line: string): b
 
 /** One for each line that names a place in the project. */
 export function placesIn({ snapshot }: Files, output: ProgramOutput, evidence: string): Observation[] {
-  const found = [...new Set(linesOf(output))].flatMap((text): Observation[] => {
+  const found = unique(linesOf(output)).flatMap((text): Observation[] => {
     const [, file = '', line, column = '1', message = ''] = PLACE.exec(text) ?? [];
     if (!snapshot.paths.hasFile(file)) return [];
     return [

@@ -1,6 +1,6 @@
 import { dirname, join } from 'node:path';
 import type { CheckContext } from '../../../core/check.ts';
-import { compareText } from '../../../core/collections.ts';
+import { compareText, unique } from '../../../core/collections.ts';
 import { foldersUpFrom, HOME, isInside, parentOf } from '../../../core/paths.ts';
 import { locate } from '../../../core/snapshot/locate.ts';
 import { listed } from '../../../core/text/phrases.ts';
@@ -37,7 +37,7 @@ export async function gatherFacts(context: CheckContext, personal: Personal): Pr
     (file) => !all.some(({ folder }) => folder !== undefined && isInside(file, folder)),
   );
   // Unreadable is not empty: such a file may hold a skill, or enable AutoHarness.
-  const blind = unreadable.length > 0 ? `${listed([...new Set(unreadable)])} cannot be read` : undefined;
+  const blind = unreadable.length > 0 ? `${listed(unique(unreadable))} cannot be read` : undefined;
   const skills = all.map(async (skill): Promise<SkillFacts> => {
     const facts = await factsOf(skill, { context, personal, settings, all, isCommitted });
     return { ...facts, ...mentions.of(skill), onlyByName: facts.onlyByName ?? blind };

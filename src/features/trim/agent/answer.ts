@@ -1,6 +1,6 @@
 // An answer is untrusted. It can pick sections, hold lines back and word one sentence. It has no way to drop or change a line.
 
-import { groupBy } from '../../../core/collections.ts';
+import { groupBy, inBatches } from '../../../core/collections.ts';
 import { redact } from '../../../core/secrets/redact.ts';
 import { hasUnknownSecret } from '../../../core/secrets/unknown.ts';
 import { amount, cutTo, oneLine, quoted } from '../../../core/text/phrases.ts';
@@ -102,16 +102,7 @@ export async function chooseByAgent(trim: Trim, options: AgentOptions): Promise<
   const { askAll, KeptAnswers } = await loadReview();
   const answers = new KeptAnswers(trim.project, options);
   const items: unknown[] = [];
-  const requests: Candidate[][] = [];
-  let room = 0;
-  for (const candidate of openCandidates(trim)) {
-    if (candidate.section.tokens > room) {
-      requests.push([]);
-      room = TOKENS_PER_REQUEST;
-    }
-    requests.at(-1)?.push(candidate);
-    room -= candidate.section.tokens;
-  }
+  const requests = inBatches(openCandidates(trim), ({ section }) => section.tokens, TOKENS_PER_REQUEST);
   const open = requests.filter((some) => {
     const earlier = answers.read(trimBriefOf(some));
     items.push(...listOf(earlier));

@@ -1,6 +1,7 @@
 // The records of a store. Each names the fields that it cannot do without, and keeps all others as they are.
 
 import { randomInt } from 'node:crypto';
+import { unique } from '../../../core/collections.ts';
 
 type WithStrings<Key extends string> = Record<Key, string> & Record<string, unknown>;
 
@@ -48,7 +49,9 @@ export function propertiesOf({ properties }: AnyRecord): Record<string, unknown>
 /** The scopes that an entity has all stay. Others join them while there is room. */
 export function joinedScopes(stored: string, others: string[]): string {
   const membersOf = (scopes: string[]): string[] =>
-    [...new Set(scopes.flatMap((scope) => scope.split(',')).map((one) => one.trim()))].filter(Boolean).sort();
+    unique(scopes.flatMap((scope) => scope.split(',')).map((one) => one.trim()))
+      .filter(Boolean)
+      .sort();
   const members = membersOf([stored]);
   for (const member of membersOf(others).filter((one) => !members.includes(one))) {
     if (members.length >= MOST_SCOPES || [...members, member].join().length > LONGEST_SCOPE) break;

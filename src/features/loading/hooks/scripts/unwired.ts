@@ -2,6 +2,7 @@
 
 import { traceInFiles } from '../../../../claims/engine/trace.ts';
 import type { CheckContext } from '../../../../core/check.ts';
+import { uniqueBy } from '../../../../core/collections.ts';
 import type { Observation } from '../../../../core/finding.ts';
 import { isInside, nameOf, stemOf } from '../../../../core/paths.ts';
 import { isIgnored } from '../../../../core/snapshot/ignore-rules.ts';
@@ -69,10 +70,7 @@ export async function unwiredHooks(
     ),
     ...hookFiles.filter(({ isPlugin, file }) => isPlugin && file.path.endsWith('.json')).map(({ file }) => file.path),
   ];
-  const seen = new Set<string>();
-  const firsts = idle.filter(
-    ({ document, name }) => !seen.has(`${document.path} ${name}`) && seen.add(`${document.path} ${name}`),
-  );
+  const firsts = uniqueBy(idle, ({ document, name }) => `${document.path} ${name}`);
   return (await Promise.all(firsts.map((mention) => judge(context, mention, settings)))).filter(
     (one) => one !== undefined,
   );

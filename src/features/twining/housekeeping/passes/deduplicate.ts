@@ -1,4 +1,4 @@
-import { groupBy } from '../../../../core/collections.ts';
+import { groupBy, unique } from '../../../../core/collections.ts';
 import { stringsOf } from '../../../../formats/data.ts';
 import type { Row } from '../../format/collections.ts';
 import type { BoardEntry } from '../../format/records.ts';
@@ -64,7 +64,7 @@ function sameAmong(rows: Row<BoardEntry>[]): Row<BoardEntry>[][] {
     isSameList(value.tags, first.tags) &&
     isSameList(value.relates_to, first.relates_to);
   if (rows.every(isRepeat)) return [rows];
-  const setOf = (list: unknown): string[] => [...new Set(stringsOf(list))].sort();
+  const setOf = (list: unknown): string[] => unique(stringsOf(list)).sort();
   return [
     ...groupBy(rows, ({ value }) =>
       JSON.stringify([
