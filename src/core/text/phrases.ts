@@ -27,6 +27,11 @@ export function cutTo(text: string, most: number): string {
   return characters.length > most ? `${characters.slice(0, most - 1).join('')}…` : text;
 }
 
+/** Somebody's text for a message: redacted, on one line, and cut. */
+export function shortened(text: string, most: number): string {
+  return cutTo(oneLine(redact(text)), most);
+}
+
 export function quoted(text: string, most = 100): string {
-  return `"${cutTo(oneLine(redact(text)), most)}"`;
+  return `"${shortened(text, most)}"`;
 }

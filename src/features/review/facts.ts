@@ -3,7 +3,7 @@
 import type { World } from '../../claims/engine/world.ts';
 import type { CheckContext } from '../../core/check.ts';
 import { memo } from '../../core/memo.ts';
-import { amount, oneLine, quoted } from '../../core/text/phrases.ts';
+import { amount, oneLine, shortened } from '../../core/text/phrases.ts';
 import { readText, type TextFile } from '../../core/text/text-file.ts';
 import { valueAt } from '../../formats/data.ts';
 import { isPlainGlob, pathsMatching } from './globs.ts';
@@ -58,7 +58,7 @@ export function textOf(fact: Fact): string {
 
 /** Code has quotation marks of its own. */
 export function asCode(text: string): string {
-  return `\`${quoted(text, 160).slice(1, -1)}\``;
+  return `\`${shortened(text, 160)}\``;
 }
 
 /** As a statement that is true. */

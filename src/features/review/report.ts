@@ -1,5 +1,5 @@
 import { groupBy } from '../../core/collections.ts';
-import { amount, quoted } from '../../core/text/phrases.ts';
+import { amount, shortened } from '../../core/text/phrases.ts';
 import type { Paint } from '../../report/paint.ts';
 import { printable } from '../../report/printable.ts';
 import type { Passage } from './passages.ts';
@@ -56,9 +56,7 @@ export function dueLines(due: Due[], paint: Paint): string[] {
       .map((passage) => {
         const [first] = passage.blocks;
         const heading = first?.kind === 'heading' ? first : first?.heading;
-        const title = heading
-          ? quoted(passage.document.markdown.file.slice(heading).replace(/^#+/, ''), 50).slice(1, -1)
-          : '';
+        const title = heading ? shortened(passage.document.markdown.file.slice(heading).replace(/^#+/, ''), 50) : '';
         const size = amount(passage.tokens, 'token').padStart(12);
         return `  ${linesOf(passage).padEnd(width)}  ${size}  ${WHY[passage.why].padEnd(15)}  ${paint('dim', printable(title))}`.trimEnd();
       }),

@@ -2,6 +2,8 @@
 // Windsurf and Cline (435e2eb), and from the code of Gemini CLI (5411f11) and OpenCode (01e729a).
 // `conformance/predictions/loading.mjs` tries a part of it on the versions in `schemas/sources.ts`.
 
+import { unique } from '../../core/collections.ts';
+
 export type HostId = 'claude' | 'codex' | 'cursor' | 'copilot' | 'gemini' | 'windsurf' | 'cline' | 'opencode';
 
 export interface Host {
@@ -115,6 +117,9 @@ export function hopsOf({ importHops, cliImportHops }: Host): number {
 
 /** The folder of skills that belongs to no one host. */
 export const SHARED_SKILLS = '.agents/skills';
+
+/** Every folder in which some host looks for skills. */
+export const SKILL_ROOTS = unique(Object.values(HOSTS).flatMap(({ skillRoots }) => skillRoots));
 
 export const LIMITS = {
   /** Over all of a project's files from the root down to the working folder, unless `project_doc_max_bytes` is set. */

@@ -14,6 +14,11 @@ export function isGenerated(file: TextFile, offset: number): boolean {
   return generatedSpans(file).some(({ start, end }) => offset >= start && offset < end);
 }
 
+/** As under a notice for the whole file. Text that is appended to it would be lost. */
+export function isGeneratedToEnd(file: TextFile): boolean {
+  return isGenerated(file, file.text.length - 1);
+}
+
 const generatedSpans = memo(({ text }: TextFile): Span[] => {
   const spans: Span[] = [];
   let start: number | undefined;

@@ -12,7 +12,7 @@ import { isMarkdown } from '../../../documents/document.ts';
 import { isForeign } from '../../../documents/provenance.ts';
 import { Reader } from '../../../documents/reader.ts';
 import { outcomeInScope } from '../../../documents/scope.ts';
-import { isGenerated } from '../../../formats/markdown/generated.ts';
+import { isGeneratedToEnd } from '../../../formats/markdown/generated.ts';
 import { isGeneratedCode } from '../format/module.ts';
 import { sourcesOf } from '../graph/sources.ts';
 import { toolFailure, usableTools } from '../project-tools/usable.ts';
@@ -55,7 +55,7 @@ async function findUnformatted(context: CheckContext): Promise<CheckOutcome> {
     }
     for (const [path, bytes] of changed) {
       const file = isForeign(path) || MACHINE_WRITTEN.test(path) ? undefined : await new Reader(context).text(path);
-      if (file && !(isMarkdown(path) ? isGenerated(file, file.text.length - 1) : isGeneratedCode(file.text)))
+      if (file && !(isMarkdown(path) ? isGeneratedToEnd(file) : isGeneratedCode(file.text)))
         observations.push(describe(tool, file, bytes));
     }
   }

@@ -112,11 +112,16 @@ export async function readMemories(snapshot: Snapshot, file: string, now: number
   });
 }
 
+/** The id that a shared memory has in each harness that pulls it. */
+export function pulledIdOf(contentHash: string): string {
+  return `mem_${contentHash.slice(0, 16)}`;
+}
+
 /** The form that the agent's store recalls. */
 export function pulledEntry(memory: Note & Source & { fact?: string; expiresAt?: number }, at: string): object {
   const { text, tags, contentHash, harness, fact, expiresAt } = memory;
   return {
-    id: `mem_${contentHash.slice(0, 16)}`,
+    id: pulledIdOf(contentHash),
     text,
     tags: [...tags, PULLED_TAG + harness],
     createdAt: at,

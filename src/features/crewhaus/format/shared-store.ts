@@ -65,6 +65,11 @@ export function spellingsOf(body: string): string[] {
   return [body, body.replaceAll('\r\n', '\n')];
 }
 
+/** Its hashes with its own line ends, with LF and with CRLF. */
+export function fragmentHashes(body: string): string[] {
+  return [...spellingsOf(body), body.replace(/\r?\n/g, '\r\n')].map(fragmentHash);
+}
+
 export function fragmentPath(kind: FragmentKind, contentHash: string): string {
   return `${KINDS[kind][0]}/${contentHash}${KINDS[kind][1]}`;
 }

@@ -1,7 +1,7 @@
 // The form in which a harness's own memory or fragment would leave it.
 
 import { type Memory, memoryHash, type Note } from '../format/memories.ts';
-import { fragmentHash, LONGEST_ITEM, spellingsOf } from '../format/shared-store.ts';
+import { fragmentHashes, LONGEST_ITEM } from '../format/shared-store.ts';
 import { keyOf } from './exchange.ts';
 import type { Fragment } from './holdings.ts';
 import { type Doubt, maskedIn, type Redactor } from './redactor.ts';
@@ -42,5 +42,5 @@ export function hashesOf(memory: Memory, redactor: Redactor): string[] {
 
 /** Under each spelling of its line ends. */
 export function keysOf({ kind, body }: Pick<Fragment, 'kind' | 'body'>): string[] {
-  return [...spellingsOf(body), body.replace(/\r?\n/g, '\r\n')].map((it) => keyOf(kind, fragmentHash(it)));
+  return fragmentHashes(body).map((hash) => keyOf(kind, hash));
 }

@@ -2,7 +2,7 @@ import { groupBy } from '../../../core/collections.ts';
 import { type Operation, PROJECT } from '../../../core/plan/plan.ts';
 import type { Snapshot } from '../../../core/snapshot/snapshot.ts';
 import { inState } from '../format/layout.ts';
-import { pulledEntry, type Source, tombstone } from '../format/memories.ts';
+import { pulledEntry, pulledIdOf, type Source, tombstone } from '../format/memories.ts';
 import { retractionKey, type SharedStore } from '../format/shared-store.ts';
 import { appending, type Exchange, type Item, keyOf } from './exchange.ts';
 import { type Holdings, landingOf, PULLED_LOG, PULLED_VERSION } from './holdings.ts';
@@ -55,7 +55,7 @@ function pullMemories(
     if (sources.some(isRuledOut)) continue;
     for (const source of sources) known.add(source.contentHash);
     lines.push(pulledEntry(memory, at));
-    result.pulled.push({ kind: 'memory', name: `mem_${contentHash.slice(0, 16)}`, contentHash });
+    result.pulled.push({ kind: 'memory', name: pulledIdOf(contentHash), contentHash });
   }
   result.operations.push(...appending(snapshot, recalled, lines));
 }

@@ -4,12 +4,12 @@ import { memoryHash } from '../format/memories.ts';
 import {
   fragmentFile,
   fragmentHash,
+  fragmentHashes,
   fragmentPath,
   RETRACTIONS,
   retractionKey,
   SHARED_MANIFEST,
   SHARED_MEMORIES,
-  spellingsOf,
 } from '../format/shared-store.ts';
 import { type Exchange, type Item, keyOf } from './exchange.ts';
 import type { Holdings } from './holdings.ts';
@@ -87,8 +87,7 @@ function pushFragments({ identity, fragments }: Holdings, exchange: Exchange, re
       result.heldBack.push({ kind, name, ...doubt });
       continue;
     }
-    const spellings = [...spellingsOf(body), body.replace(/\r?\n/g, '\r\n')];
-    if (spellings.some((it) => store.fragments.has(fragmentPath(kind, fragmentHash(it))))) continue;
+    if (fragmentHashes(body).some((hash) => store.fragments.has(fragmentPath(kind, hash)))) continue;
     const fragment = { kind, contentHash: fragmentHash(body), body, harness: identity.name, harnessId: identity.id };
     const path = fragmentPath(kind, fragment.contentHash);
     store.fragments.set(path, fragment);

@@ -1,4 +1,5 @@
 import type { Memory } from '../format/memories.ts';
+import { pulledIdOf } from '../format/memories.ts';
 import { retractionKey } from '../format/shared-store.ts';
 import type { Exchange, Item } from './exchange.ts';
 import type { Holdings } from './holdings.ts';
@@ -26,7 +27,7 @@ export function withdraw({ identity, memories, former }: Holdings, exchange: Exc
     const reason = memory?.status ?? (expiresAt <= Date.parse(at) ? 'expired' : 'live');
     if (reason === 'live' || (reason === 'expired' && isAhead)) return [];
     store.retractions.set(retractionKey(shared), reason);
-    const name = memory?.id ?? `mem_${contentHash.slice(0, 16)}`;
+    const name = memory?.id ?? pulledIdOf(contentHash);
     return [{ item: { kind: 'memory', name, contentHash, reason }, line: { contentHash, harness, at, reason } }];
   });
 }

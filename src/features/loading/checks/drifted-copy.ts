@@ -14,7 +14,7 @@ import { isShelved, templateAround } from '../../../documents/provenance.ts';
 import { Reader } from '../../../documents/reader.ts';
 import { type Examined, outcomeInScope } from '../../../documents/scope.ts';
 import { PERSONAL_FILES } from '../../../formats/hosts/agent-files.ts';
-import { isGenerated } from '../../../formats/markdown/generated.ts';
+import { isGeneratedToEnd } from '../../../formats/markdown/generated.ts';
 import { importsOf } from '../../../formats/markdown/imports.ts';
 import { type Markdown, parseMarkdown } from '../../../formats/markdown/markdown.ts';
 import { compare, type Difference, type Drift } from '../copies/drift.ts';
@@ -95,8 +95,7 @@ async function judgeFamily(context: CheckContext, files: Markdown[], isInstructi
       return undefined;
     const parting = await findParting(await context.history.past(), copy, source, drift);
     // Skills and rules are often written anew for each host, and so never were the same.
-    const isMeant =
-      !parting && (!isInstructions || [copy, source].some(({ file }) => isGenerated(file, file.text.length - 1)));
+    const isMeant = !parting && (!isInstructions || [copy, source].some(({ file }) => isGeneratedToEnd(file)));
     return isMeant ? undefined : describe(copy, source, drift, parting, isInstructions);
   });
   return (await Promise.all(found)).filter((one) => one !== undefined);

@@ -8,7 +8,7 @@ import { textFix, wholeFile } from '../../../documents/edit.ts';
 import { isRecord, templateAround } from '../../../documents/provenance.ts';
 import { Reader } from '../../../documents/reader.ts';
 import { HOSTS } from '../../../formats/hosts/hosts.ts';
-import { isGenerated } from '../../../formats/markdown/generated.ts';
+import { isGenerated, isGeneratedToEnd } from '../../../formats/markdown/generated.ts';
 import { type Markdown, parseMarkdown } from '../../../formats/markdown/markdown.ts';
 import { claudeFileIn, loadSettingsOf } from '../context/setup.ts';
 import { type Start, startsOf, withImports } from '../context/start.ts';
@@ -50,7 +50,7 @@ async function parseAll(context: CheckContext, paths: string[], reader = new Rea
 /** Loaded, copied or generated; or so short that it only points to one of the files that are loaded. */
 function reaches(source: Markdown, loaded: Markdown[]): boolean {
   const { file } = source;
-  const isMade = (one: Markdown): boolean => isGenerated(one.file, one.file.text.length - 1);
+  const isMade = (one: Markdown): boolean => isGeneratedToEnd(one.file);
   const pointsTo = (other: Markdown): boolean => file.text.length < 2000 && file.text.includes(nameOf(other.file.path));
   const covered = loaded.some((other) => other === source)
     ? 1

@@ -6,7 +6,7 @@ import { literal } from '../../../core/text/pattern.ts';
 import type { Document } from '../../../documents/document.ts';
 import { wholeFile } from '../../../documents/edit.ts';
 import { Reader } from '../../../documents/reader.ts';
-import { isGenerated } from '../../../formats/markdown/generated.ts';
+import { isGeneratedToEnd } from '../../../formats/markdown/generated.ts';
 
 /** Files that people, hosts and tools find by their names. */
 const FOUND_BY_NAME =
@@ -24,7 +24,7 @@ export async function unmentionedFiles(context: CheckContext, skill: Document): 
   // A skill at the top of a project, or around other skills, has files that are not its own.
   const isOwnFolder = /(?:^|\/)skills?\//.test(skill.path) && !/(?:^|\/)skills?$/.test(folder);
   if (!isOwnFolder || files.some((path) => path !== skill.path && nameOf(path) === 'SKILL.md')) return [];
-  if (isGenerated(skill.markdown.file, skill.markdown.file.text.length - 1)) return [];
+  if (isGeneratedToEnd(skill.markdown.file)) return [];
 
   const inner = (path: string): string => path.slice(folder.length + 1);
   let left = files.filter(

@@ -1,5 +1,5 @@
 import type { CheckContext } from '../../../core/check.ts';
-import { groupBy, unique } from '../../../core/collections.ts';
+import { groupBy } from '../../../core/collections.ts';
 import type { Observation } from '../../../core/finding.ts';
 import { childOf, foldersUpFrom, HOME, nameOf, parentOf, stemOf } from '../../../core/paths.ts';
 import { listed } from '../../../core/text/phrases.ts';
@@ -7,7 +7,7 @@ import { discover } from '../../../documents/discover.ts';
 import { placeOf, wholeFile } from '../../../documents/edit.ts';
 import { isShelved } from '../../../documents/provenance.ts';
 import { Reader } from '../../../documents/reader.ts';
-import { HOSTS, SHARED_SKILLS } from '../../../formats/hosts/hosts.ts';
+import { SHARED_SKILLS, SKILL_ROOTS } from '../../../formats/hosts/hosts.ts';
 import { PLUGIN_MANIFEST } from '../../../formats/hosts/settings-files.ts';
 import { fieldOf, readFrontMatter, textOf } from '../../../formats/markdown/front-matter-fields.ts';
 import { parseMarkdown } from '../../../formats/markdown/markdown.ts';
@@ -70,8 +70,9 @@ export async function misplacedSkills(context: CheckContext, skills: Skill[]): P
     });
   }
 
-  const roots = unique(Object.values(HOSTS).flatMap(({ skillRoots }) => skillRoots));
-  const loose = roots.flatMap((root) => (root.startsWith(HOME) ? context.userFiles : snapshot.paths).children(root));
+  const loose = SKILL_ROOTS.flatMap((root) =>
+    (root.startsWith(HOME) ? context.userFiles : snapshot.paths).children(root),
+  );
   for (const path of loose.filter((one) => /\/[a-z][^/]*\.md$/.test(one) && !snapshot.entry(one.slice(0, -3)))) {
     const file = await new Reader(context).text(path);
     const frontMatter = file && (await readFrontMatter(file));

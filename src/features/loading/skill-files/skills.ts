@@ -1,12 +1,11 @@
 import type { CheckContext } from '../../../core/check.ts';
-import { unique } from '../../../core/collections.ts';
 import { memo } from '../../../core/memo.ts';
 import { childOf, HOME, nameOf, parentOf } from '../../../core/paths.ts';
 import type { TextFile } from '../../../core/text/text-file.ts';
 import { discover } from '../../../documents/discover.ts';
 import { templateAround } from '../../../documents/provenance.ts';
 import { Reader } from '../../../documents/reader.ts';
-import { HOSTS, type Host } from '../../../formats/hosts/hosts.ts';
+import { type Host, SKILL_ROOTS } from '../../../formats/hosts/hosts.ts';
 import { type FrontMatter, readFrontMatter } from '../../../formats/markdown/front-matter-fields.ts';
 
 /** A skill under one of its names. A linked folder gives the same file several. */
@@ -24,8 +23,6 @@ export interface Skill {
   frontMatter: FrontMatter | undefined;
 }
 
-const ROOTS = unique(Object.values(HOSTS).flatMap(({ skillRoots }) => skillRoots));
-
 export const skillsOf = memo(async (context: CheckContext): Promise<Skill[]> => {
   const reader = new Reader(context);
   const skills: Skill[] = [];
@@ -33,7 +30,7 @@ export const skillsOf = memo(async (context: CheckContext): Promise<Skill[]> => 
     const file = kind === 'skill' && !templateAround(name) ? await reader.text(path) : undefined;
     if (!file) continue;
     const placeOf = (root: string): string => `${home === HOME ? root : childOf(home, root)}/`;
-    const root = ROOTS.find((one) => name.startsWith(placeOf(one)));
+    const root = SKILL_ROOTS.find((one) => name.startsWith(placeOf(one)));
     const depth = root === undefined ? 1 : name.slice(placeOf(root).length).split('/').length - 1;
     skills.push({
       id: nameOf(parentOf(name)),

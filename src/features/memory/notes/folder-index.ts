@@ -4,7 +4,7 @@ import type { Observation } from '../../../core/finding.ts';
 import { joinPath, nameOf, relativePath, stemOf } from '../../../core/paths.ts';
 import { locate } from '../../../core/snapshot/locate.ts';
 import { decodeUrl } from '../../../core/text/lenient.ts';
-import { amount, quoted } from '../../../core/text/phrases.ts';
+import { amount, shortened } from '../../../core/text/phrases.ts';
 import type { Span, TextFile } from '../../../core/text/text-file.ts';
 import { placeOf, textFix, wholeFile } from '../../../documents/edit.ts';
 import type { MemoryFolder } from '../../../documents/memory-folders.ts';
@@ -12,7 +12,7 @@ import { clearBest, wordOverlap } from '../../../documents/names.ts';
 import type { Reader } from '../../../documents/reader.ts';
 import { referencesOf } from '../../../documents/references/extract.ts';
 import { readFrontMatter, textOf } from '../../../formats/markdown/front-matter-fields.ts';
-import { isGenerated } from '../../../formats/markdown/generated.ts';
+import { isGeneratedToEnd } from '../../../formats/markdown/generated.ts';
 import { type Markdown, parseMarkdown } from '../../../formats/markdown/markdown.ts';
 
 /** Claude Code loads no more of an index. Whether its 25 KB are 25,000 bytes or 25,600 is not documented. */
@@ -39,7 +39,7 @@ export async function judgeFolder(context: CheckContext, reader: Reader, folder:
     const operations = [{ ...index.file.append(additions[at] ?? ''), from: [file.path] }];
     // It may be what a dead link means, or what somebody took out of the index on purpose.
     const fix =
-      fits && !isGenerated(index.file, index.file.text.length - 1)
+      fits && !isGeneratedToEnd(index.file)
         ? { safety: 'review' as const, operations, premises: [{ path: index.file.path, state: 'content' as const }] }
         : undefined;
     return {
@@ -74,7 +74,7 @@ async function lineFor({ path }: MemoryFolder, file: TextFile): Promise<string> 
   const frontMatter = await readFrontMatter(file);
   const title = textOf(frontMatter, 'name') || (/^# +(.*)/m.exec(file.text)?.[1] ?? stemOf(file.path));
   const hint = textOf(frontMatter, 'description');
-  const plain = (text: string, most: number): string => quoted(text.replace(/[[\]<>]/g, ''), most).slice(1, -1);
+  const plain = (text: string, most: number): string => shortened(text.replace(/[[\]<>]/g, ''), most);
   const target = relativePath(path, file.path)
     .replace(/[\s%#?]/g, encodeURIComponent)
     .replaceAll('(', '%28')

@@ -3,12 +3,12 @@ import { addTo, unique } from '../../../core/collections.ts';
 import { UserError } from '../../../core/errors.ts';
 import type { Observation } from '../../../core/finding.ts';
 import { type Operation, PROJECT } from '../../../core/plan/plan.ts';
-import { amount, listed, quoted } from '../../../core/text/phrases.ts';
+import { amount, listed, quoted, shortened } from '../../../core/text/phrases.ts';
 import type { TextFile } from '../../../core/text/text-file.ts';
 import { placeOf, textFix, wholeFile } from '../../../documents/edit.ts';
 import type { Reader } from '../../../documents/reader.ts';
 import { termsOf } from '../../../documents/similarity/terms.ts';
-import { isGenerated } from '../../../formats/markdown/generated.ts';
+import { isGeneratedToEnd } from '../../../formats/markdown/generated.ts';
 import { pointsOf } from '../learning/points.ts';
 import { themesOf } from '../learning/themes.ts';
 import { repeatsOf } from './duplicates.ts';
@@ -88,7 +88,7 @@ export async function newTopics(context: CheckContext, file: TextFile | undefine
       message: `the index lacks ${amount(lines.length, 'topic')} of the reflection log`,
       evidence: [{ text: listed(lines.map((line) => quoted(line.slice(2), 40))) }],
       fix:
-        file && isGenerated(file, file.text.length - 1)
+        file && isGeneratedToEnd(file)
           ? undefined
           : { safety: 'safe', operations: [operation], premises: [{ path, state: 'content' }] },
     },
@@ -118,7 +118,7 @@ function topicLine(entries: Reflection[]): string {
   const isTopic = (sentence: string): boolean =>
     termsOf(sentence).length >= 3 && !/^(?:one|two|three|four|five)\b/i.test(sentence);
   const topic = sentences.find(isTopic) ?? sentences.find(Boolean) ?? '';
-  const words = quoted(topic.replace(/\*\*|<!--|-->/g, '').replace(/(?<=^|\s)@/g, ''), Infinity).slice(1, -1);
+  const words = shortened(topic.replace(/\*\*|<!--|-->/g, '').replace(/(?<=^|\s)@/g, ''), Infinity);
   const space = words.length > LONGEST_TOPIC ? words.lastIndexOf(' ', LONGEST_TOPIC) : -1;
   const short = space > 0 ? `${words.slice(0, space)}…` : words.slice(0, LONGEST_TOPIC * 2);
   const dates = unique(entries.flatMap(({ date }) => date ?? [])).slice(-3);

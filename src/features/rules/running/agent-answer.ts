@@ -2,7 +2,7 @@ import type { Files } from '../../../core/check.ts';
 import type { Observation } from '../../../core/finding.ts';
 import { joinPath } from '../../../core/paths.ts';
 import { literal } from '../../../core/text/pattern.ts';
-import { quoted } from '../../../core/text/phrases.ts';
+import { quoted, shortened } from '../../../core/text/phrases.ts';
 import type { Span, TextFile } from '../../../core/text/text-file.ts';
 import { placeOf, textFix } from '../../../documents/edit.ts';
 import { Reader } from '../../../documents/reader.ts';
@@ -53,7 +53,7 @@ async function verify(files: Files, claim: unknown): Promise<Observation | undef
   return {
     severity: 'warning',
     ...placeOf(file, span),
-    message: quoted(message, LONGEST_MESSAGE).slice(1, -1),
+    message: shortened(message, LONGEST_MESSAGE),
     evidence: [{ text: `an agent says so of ${quoted(file.slice(span))}` }],
     suggestion,
     fix: suggestion === undefined ? undefined : textFix(file, [{ span, text: suggestion }], false, []),

@@ -7,7 +7,7 @@ import { listFolder, locate } from '../../../core/snapshot/locate.ts';
 import type { Snapshot } from '../../../core/snapshot/snapshot.ts';
 import type { Personal } from '../../../core/usage.ts';
 import { isForeign, isShelved, templateAround } from '../../../documents/provenance.ts';
-import { HOSTS } from '../../../formats/hosts/hosts.ts';
+import { HOSTS, SKILL_ROOTS } from '../../../formats/hosts/hosts.ts';
 import type { Alias, Layer } from './facts.ts';
 
 const ARCHIVE = '-archive';
@@ -42,9 +42,8 @@ interface Root {
 }
 
 function rootsIn({ snapshot }: CheckContext): Root[] {
-  const usual = unique(Object.values(HOSTS).flatMap(({ skillRoots }) => skillRoots));
   const isOwn = (path: string): boolean => !isForeign(`${path}/`) && !templateAround(`${path}/`) && !isShelved(path);
-  return usual.flatMap((spelling) => {
+  return SKILL_ROOTS.flatMap((spelling) => {
     const host = (['claude', 'codex'] as const).find((id) => HOSTS[id].skillRoots.includes(spelling));
     const nested = [spelling, spelling + ARCHIVE].flatMap((tail) =>
       host ? snapshot.paths.endingWith(tail).map((path) => path.slice(0, -tail.length - 1)) : [],

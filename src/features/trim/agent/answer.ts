@@ -3,7 +3,7 @@
 import { groupBy, inBatches } from '../../../core/collections.ts';
 import { redact } from '../../../core/secrets/redact.ts';
 import { hasUnknownSecret } from '../../../core/secrets/unknown.ts';
-import { amount, cutTo, oneLine, quoted } from '../../../core/text/phrases.ts';
+import { amount, cutTo, oneLine, quoted, shortened } from '../../../core/text/phrases.ts';
 import { listOf, textAt, valueAt } from '../../../formats/data.ts';
 import { type AgentOptions, type Asked, loadReview } from '../../review/index.ts';
 import type { Candidate } from '../judge/survey.ts';
@@ -54,7 +54,7 @@ function choiceOf({ section }: Candidate, item: unknown): Choice | string {
   const { file } = section.markdown;
   const verdict = valueAt(item, 'verdict');
   if (verdict !== 'keep' && verdict !== 'move') return 'its verdict is neither "keep" nor "move"';
-  const reason = cutTo(oneLine(redact(textAt(item, 'reason'))), 80) || "the model's choice";
+  const reason = shortened(textAt(item, 'reason'), 80) || "the model's choice";
   if (verdict === 'keep') return { releases: [], reason };
   const pointer = textAt(item, 'pointer').trim() || undefined;
   const fault =

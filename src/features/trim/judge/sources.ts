@@ -7,7 +7,7 @@ import { isMarkdown } from '../../../documents/document.ts';
 import { Reader } from '../../../documents/reader.ts';
 import { classify, PERSONAL_FILES } from '../../../formats/hosts/agent-files.ts';
 import { HOSTS, type HostId } from '../../../formats/hosts/hosts.ts';
-import { isGenerated } from '../../../formats/markdown/generated.ts';
+import { isGenerated, isGeneratedToEnd } from '../../../formats/markdown/generated.ts';
 import { type Markdown, parseMarkdown } from '../../../formats/markdown/markdown.ts';
 import type { Git } from '../../../system/git/git.ts';
 import { type Withheld, withheldAmong } from '../../../system/git/withheld.ts';
@@ -80,7 +80,7 @@ function lockOf(
   if (withheld === 'skipped') return 'git overlooks edits to this file, and a page would show its text to git';
   if (withheld === 'untracked' && PERSONAL_FILES.includes(nameOf(path)))
     return "this file is one person's, and a page would be committed for all";
-  if (isGenerated(file, 0) && isGenerated(file, text.length - 1)) return 'this file is generated: shorten its source';
+  if (isGenerated(file, 0) && isGeneratedToEnd(file)) return 'this file is generated: shorten its source';
   const [folder, generator] = Object.entries(GENERATORS).find(([one]) => snapshot.paths.hasFolder(one)) ?? [];
   if (generator) return `${generator} writes this file from ${folder}/: shorten it there`;
   if (nameOf(path) === 'HARNESS.md') return 'programs read this file';
