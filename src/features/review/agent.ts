@@ -4,12 +4,12 @@ import { Cache } from '../../core/cache.ts';
 import { digestOf } from '../../core/digest.ts';
 import { UserError } from '../../core/errors.ts';
 import { StateStore } from '../../core/state.ts';
+import { jsonOrUndefined } from '../../core/text/lenient.ts';
 import { amount } from '../../core/text/phrases.ts';
 import { tokensIn } from '../../core/text/tokens.ts';
 import type { Project } from '../../engine/project.ts';
 import { valueAt } from '../../formats/data.ts';
 import { type AnswerSchema, listKeyOf } from '../../system/agents/schema.ts';
-import { jsonIn } from '../../system/agents/session.ts';
 import { itemsIn } from './answers.ts';
 
 export interface AgentOptions {
@@ -115,7 +115,7 @@ export class KeptAnswers {
   }
 
   read(key: string): unknown {
-    const kept = jsonIn(this.cache.read(this.nameOf(key))?.toString() ?? '');
+    const kept = jsonOrUndefined(this.cache.read(this.nameOf(key))?.toString() ?? '');
     return valueAt(kept, 'version') === KEPT_VERSION ? valueAt(kept, 'answer') : undefined;
   }
 

@@ -1,6 +1,7 @@
 import { digestOf } from '../../core/digest.ts';
 import { UserError } from '../../core/errors.ts';
 import type { StateStore } from '../../core/state.ts';
+import { isRecord } from '../../formats/data.ts';
 
 const VERSION = 1;
 /** A job in CI keeps this folder, and no other, from one run to the next. */
@@ -47,7 +48,7 @@ export class RuleMemory {
   private read(folder: string, rule: string): Record<string, unknown> | undefined {
     try {
       const value = this.state.read(this.nameOf(folder, rule));
-      return value instanceof Object && 'version' in value && value.version === VERSION ? { ...value } : undefined;
+      return isRecord(value) && value.version === VERSION ? value : undefined;
     } catch (error) {
       if (error instanceof UserError) return undefined;
       throw error;

@@ -1,6 +1,6 @@
 import { UserError } from '../../core/errors.ts';
 import type { TextFile } from '../../core/text/text-file.ts';
-import { parseData, valueAt } from '../../formats/data.ts';
+import { isRecord, parseData, valueAt } from '../../formats/data.ts';
 
 export interface Sidecar {
   isByAgent: boolean;
@@ -14,8 +14,7 @@ export async function readSidecar(file: TextFile): Promise<Sidecar> {
   const data = await parseData(file);
   const count = (key: string): number => {
     // A count that is left out is 0, and one that is null is unknown.
-    const { [key]: value = 0 }: Record<string, unknown> =
-      data instanceof Object && !Array.isArray(data) ? { ...data } : { [key]: null };
+    const { [key]: value = 0 }: Record<string, unknown> = isRecord(data) ? data : { [key]: null };
     if (typeof value === 'number' && value >= 0) return value;
     throw new UserError(`${file.path}:1 has no count under "${key}".`, {
       code: 'malformed-file',

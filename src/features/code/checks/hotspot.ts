@@ -1,5 +1,6 @@
 import type { Check, CheckContext, CheckOutcome } from '../../../core/check.ts';
 import { compareText } from '../../../core/collections.ts';
+import type { Hotspot } from '../../../core/figures.ts';
 import type { Observation } from '../../../core/finding.ts';
 import { decode } from '../../../core/text/encoding.ts';
 import { amount } from '../../../core/text/phrases.ts';
@@ -32,7 +33,7 @@ There is no fix.`,
 async function hotspots(context: CheckContext): Promise<CheckOutcome> {
   const { changes, isBusy } = await churnOf(context);
   const files = sourcesOf(context).filter(isProduct);
-  const measured: { file: string; commits: number; complexity: number; score: number }[] = [];
+  const measured: Hotspot[] = [];
   const problems = await readEach(
     context,
     files.filter((path) => changes.has(path)),
@@ -42,7 +43,7 @@ async function hotspots(context: CheckContext): Promise<CheckOutcome> {
     },
   );
   measured.sort((a, b) => b.score - a.score || compareText(a.file, b.file));
-  const isHot = ({ file, complexity }: (typeof measured)[number]): boolean =>
+  const isHot = ({ file, complexity }: Hotspot): boolean =>
     isBusy(file) && complexity > context.policy.thresholds.complexity;
   const series = await Promise.all(
     measured

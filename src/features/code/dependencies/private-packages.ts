@@ -43,7 +43,7 @@ export async function privatePackagesIn(
   }
   if (JAVASCRIPT_LOCK.test(lock)) {
     const registryOf = network.npmRegistries(await npmrcFor(reader, lock));
-    const scoped = unique(text.match(SCOPED)).map((name): Origin => [name, registryOf(name)]);
+    const scoped = unique(text.match(SCOPED) ?? []).map((name): Origin => [name, registryOf(name)]);
     const fetched = [...text.matchAll(TARBALL)].map(
       ([, url = '', name = '']): Origin => [name.replace(/%2f/i, '/'), url],
     );

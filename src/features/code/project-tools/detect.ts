@@ -13,7 +13,7 @@ import { scriptsNamedIn, withNamedScripts } from './named-scripts.ts';
 interface Kind {
   program: string;
   /** The names of the files that configure it. */
-  config: RegExp;
+  config?: RegExp;
   /** A dependency that shows it to be in use, and a key of `package.json` that configures it. */
   npm?: string;
   /** The table of `pyproject.toml` that configures it. */
@@ -54,7 +54,7 @@ const KINDS: Kind[] = [
     reads: ['format', '--no-errors-on-unmatched', '--max-diagnostics=none', '.'],
     writes: ['format', '--write', '--no-errors-on-unmatched', '.'],
   },
-  { program: 'black', config: /^$/, table: 'black', reads: ['--check', '.'], writes: ['.'] },
+  { program: 'black', table: 'black', reads: ['--check', '.'], writes: ['.'] },
   {
     program: 'ruff',
     config: /^\.?ruff\.toml$/,
@@ -65,7 +65,7 @@ const KINDS: Kind[] = [
   { program: 'gofmt', config: /^go\.mod$/, reads: ['-l', '.'], writes: ['-w', '.'] },
   {
     program: 'cargo',
-    config: /^(?:Cargo\.toml)$/,
+    config: /^Cargo\.toml$/,
     alsoRuns: /(?:^|\/)(?:\.cargo\/config|rust-toolchain)(?:\.toml)?$/,
     reads: ['fmt', '--check'],
     writes: ['fmt'],
@@ -73,31 +73,29 @@ const KINDS: Kind[] = [
 ];
 /** Their manifest only shows where they apply. */
 const NEEDS_NO_CONFIG = new Set(['gofmt', 'cargo']);
-/** Where both are set up, the first of a pair formats. */
-const RIVALS = [['black', 'ruff']];
+
 const SOURCE_FOLDERS = ['src', 'lib', 'app', 'apps', 'packages'];
 
 /** The tools that the project is set up for, installed or not. */
 export const projectToolsOf = memo(async (files: Files): Promise<ProjectTool[]> => {
   const found = (await Promise.all(KINDS.map((kind) => toolsOfKind(files, kind)))).flat();
-  const has = (program: string | undefined, folder: string): boolean =>
-    found.some((tool) => tool.program === program && tool.folder === folder);
+  // Beside Black, Ruff only lints.
+  const isLinter = ({ program, folder }: ProjectTool): boolean =>
+    program === 'ruff' && found.some((tool) => tool.program === 'black' && tool.folder === folder);
   // Prettier is often installed for something else, such as a code generator.
   const isUnused = ({ program, folder, scripts, settings }: ProjectTool): boolean =>
     program === 'prettier' &&
     scripts.length === 0 &&
     settings === undefined &&
     found.some((tool) => tool.program === 'biome' && isInside(folder, tool.folder));
-  return found.filter(
-    (tool) => !isUnused(tool) && !RIVALS.some(([first, second]) => tool.program === second && has(first, tool.folder)),
-  );
+  return found.filter((tool) => !isUnused(tool) && !isLinter(tool));
 });
 
 async function toolsOfKind(files: Files, kind: Kind): Promise<ProjectTool[]> {
   const { program, npm, table, reads, writes } = kind;
   const { paths } = files.snapshot;
   const reader = new Reader(files);
-  const configs = paths.files.filter((path) => kind.config.test(nameOf(path))).sort();
+  const configs = paths.files.filter((path) => kind.config?.test(nameOf(path))).sort();
   const packages = npm ? await npmPackagesOf(files) : [];
   const inManifests = [
     ...packages.map(({ folder, manifest, needs }) => ({
@@ -122,7 +120,7 @@ async function toolsOfKind(files: Files, kind: Kind): Promise<ProjectTool[]> {
     .sort();
   const tools = outermost.map(async (folder): Promise<ProjectTool> => {
     // A tool also obeys a configuration that git ignores.
-    const beside = listFolder(files.snapshot, folder).filter((path) => kind.config.test(nameOf(path)));
+    const beside = listFolder(files.snapshot, folder).filter((path) => kind.config?.test(nameOf(path)));
     const own = NEEDS_NO_CONFIG.has(program)
       ? []
       : unique([...configs.filter((path) => isInside(path, folder)), ...beside]);

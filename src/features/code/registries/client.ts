@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { errnoOf, messageOf, UserError } from '../../../core/errors.ts';
+import { jsonOrUndefined } from '../../../core/text/lenient.ts';
 import { fetchByProxy, proxyHint } from '../../../system/proxy.ts';
 import type { Address } from './addresses.ts';
 
@@ -116,9 +117,7 @@ export function failure(
 }
 
 function parseBody(url: URL, text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    throw failure(url, 'answered with something other than JSON, such as a sign-in page');
-  }
+  const body = jsonOrUndefined(text);
+  if (body === undefined) throw failure(url, 'answered with something other than JSON, such as a sign-in page');
+  return body;
 }

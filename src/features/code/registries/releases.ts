@@ -1,12 +1,5 @@
 import type { Releases } from '../../../core/network.ts';
-
-function at(value: unknown, key: string): unknown {
-  return value instanceof Object && Object.hasOwn(value, key) ? Reflect.get(value, key) : undefined;
-}
-
-function entries(value: unknown): [string, unknown][] {
-  return value instanceof Object ? Object.entries(value) : [];
-}
+import { entriesOf, listOf, valueAt } from '../../../formats/data.ts';
 
 function timeOf(value: unknown): number | undefined {
   return (typeof value === 'string' && Date.parse(value)) || undefined;
@@ -18,21 +11,21 @@ function withLatest(candidates: unknown[], times: Releases['times']): Releases |
 }
 
 export function npmReleases(pages: unknown[]): Releases | undefined {
-  const published = new Map(pages.flatMap((page) => entries(at(page, 'time'))));
-  const versions = pages.flatMap((page) => entries(at(page, 'versions')).map(([version]) => version));
+  const published = new Map(pages.flatMap((page) => entriesOf(valueAt(page, 'time'))));
+  const versions = pages.flatMap((page) => entriesOf(valueAt(page, 'versions')).map(([version]) => version));
   const known = versions.length > 0 ? versions : [...published.keys()].filter((key) => /^\d/.test(key));
   return withLatest(
-    pages.map((page) => at(at(page, 'dist-tags'), 'latest')),
+    pages.map((page) => valueAt(page, 'dist-tags', 'latest')),
     new Map(known.map((version) => [version, timeOf(published.get(version))])),
   );
 }
 
 export function pypiReleases(pages: unknown[]): Releases | undefined {
-  const releases = pages.flatMap((page) => entries(at(page, 'releases')));
-  const uploaded = (files: unknown): number | undefined =>
-    timeOf(at(at(files, '0'), 'upload_time_iso_8601') ?? `${at(at(files, '0'), 'upload_time')}Z`);
+  const releases = pages.flatMap((page) => entriesOf(valueAt(page, 'releases')));
+  const uploaded = (file: unknown): number | undefined =>
+    timeOf(valueAt(file, 'upload_time_iso_8601') ?? `${valueAt(file, 'upload_time')}Z`);
   return withLatest(
-    pages.map((page) => at(at(page, 'info'), 'version')),
-    new Map(releases.map(([version, files]) => [version, uploaded(files)])),
+    pages.map((page) => valueAt(page, 'info', 'version')),
+    new Map(releases.map(([version, files]) => [version, uploaded(listOf(files)[0])])),
   );
 }

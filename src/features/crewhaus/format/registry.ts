@@ -5,7 +5,7 @@ import { unique } from '../../../core/collections.ts';
 import { UserError } from '../../../core/errors.ts';
 import { childOf, nameOf, stemOf } from '../../../core/paths.ts';
 import { listFolder, locate } from '../../../core/snapshot/locate.ts';
-import { entriesOf, strictJson, stringsOf, valueAt } from '../../../formats/data.ts';
+import { entriesOf, isRecord, strictJson, stringsOf, valueAt } from '../../../formats/data.ts';
 import { textIfAny } from './layout.ts';
 
 export const SPEC_MANIFEST = 'manifest.json';
@@ -44,7 +44,7 @@ export async function readRegistry(files: Files, folder: string, only?: string):
   const isWanted = (spec: string): boolean => only === undefined || spec.toLowerCase() === only.toLowerCase();
   const registry: Registry = { pins: [], versions: new Map() };
   const add = (path: string, pins: unknown, spec: string, tenant?: string): void => {
-    if (!(pins instanceof Object) || Array.isArray(pins)) throw damaged(path);
+    if (!isRecord(pins)) throw damaged(path);
     for (const [env, version] of entriesOf(pins)) {
       if (typeof version !== 'string') throw damaged(path);
       registry.pins.push({ spec, env, version, tenant, isDangling: !registry.versions.get(spec)?.includes(version) });

@@ -6,7 +6,7 @@ import { nearestWord } from '../../../core/policy/spelling.ts';
 import { listFolder } from '../../../core/snapshot/locate.ts';
 import type { TextFile } from '../../../core/text/text-file.ts';
 import { DAY_MS } from '../../../core/time.ts';
-import { entriesOf, strictJson, valueAt } from '../../../formats/data.ts';
+import { entriesOf, isRecord, strictJson, valueAt } from '../../../formats/data.ts';
 import { ambiguityOf, leadingDay } from '../../../formats/dates.ts';
 import { inState, orRefuse, textIfAny } from './layout.ts';
 
@@ -39,9 +39,7 @@ export interface RetentionPolicy {
 /** The one loader of a harness's policy. What it does not understand never becomes a default. */
 export function loadRetention(files: Files, harness: string, now: number): Promise<RetentionPolicy> {
   const usual = inState(harness, NAME);
-  const twin = listFolder(files.snapshot, inState(harness, '').slice(0, -1)).find(
-    (it) => nameOf(it).toLowerCase() === NAME,
-  );
+  const twin = listFolder(files.snapshot, parentOf(usual)).find((it) => nameOf(it).toLowerCase() === NAME);
   const path = files.snapshot.entry(usual) ? usual : (twin ?? usual);
   return orRefuse(async () => {
     const file = await textIfAny(files, path);
@@ -120,7 +118,7 @@ class PolicyFile {
   }
 
   private object(value: unknown, key: string): Record<string, unknown> {
-    if (value instanceof Object && !Array.isArray(value)) return { ...value };
+    if (isRecord(value)) return value;
     throw this.fault(
       key,
       `${key ? `"${key}"` : 'the policy'} is no object`,

@@ -1,5 +1,6 @@
 // Tells a harness's audit chain what retention has done.
 
+import { setTimeout } from 'node:timers/promises';
 import { refuseFutureDeletion } from '../../../core/apply/apply.ts';
 import { reasonOf } from '../../../core/apply/refusals.ts';
 import { sha256 } from '../../../core/digest.ts';
@@ -40,7 +41,7 @@ export class AuditLog {
   async read(): Promise<Chain> {
     let chain = await verifyChain(unlistedTree(this.root), this.folder, this.tip);
     for (let tries = 1; tries < TRIES && (chain.broken?.line === 0 || chain.broken?.isLikelyCrash); tries++) {
-      await new Promise((resolve) => setTimeout(resolve, 20));
+      await setTimeout(20);
       const again = await verifyChain(unlistedTree(this.root), this.folder, chain.tip);
       if (!again.broken || again.tip.count > chain.tip.count) chain = again;
     }

@@ -17,7 +17,7 @@ export function transcriptsOf(snapshot: Snapshot, host: ObservedHost): StoredSes
   const all = (folder: string): string[] => walk(snapshot, locate(snapshot, folder)?.path ?? folder);
   const sessionOf = (file: string, folder?: string): StoredSession => {
     const inner = folder === undefined ? [] : walk(snapshot, folder).reverse();
-    const name = file.slice(file.lastIndexOf('/') + 1).replace(/\.jsonl(?:\.zst)?$/, '');
+    const name = nameOf(file).replace(/\.jsonl(?:\.zst)?$/, '');
     const absent = folder !== undefined && inner.length === 0 ? [folder] : [];
     const paths = [...inner, file];
     return { id: UUID.exec(name)?.[0] ?? name, paths, absent, time: newest(snapshot, paths.filter(isFile)) };

@@ -1,7 +1,7 @@
 import type { CheckContext } from '../../../core/check.ts';
 import { unique } from '../../../core/collections.ts';
 import type { Evidence, Observation } from '../../../core/finding.ts';
-import { foldersUpFrom, HOME, nameOf, parentOf } from '../../../core/paths.ts';
+import { foldersUpFrom, HOME, isInside, nameOf, parentOf } from '../../../core/paths.ts';
 import { redact } from '../../../core/secrets/redact.ts';
 import { amount, listed, quoted } from '../../../core/text/phrases.ts';
 import type { TextFile } from '../../../core/text/text-file.ts';
@@ -74,7 +74,7 @@ export async function codexCuts(context: CheckContext, reader: Reader): Promise<
     )
       continue;
     const line = bytes.subarray(0, room).reduce((count, byte) => count + Number(byte === 10), 1);
-    const below = [...byFolder].filter(([other]) => other !== folder && foldersUpFrom(other).includes(folder));
+    const below = [...byFolder].filter(([other]) => other !== folder && isInside(other, folder));
     const proof = codexProof(context, byFolder.get('')?.file);
     const isLikely = !proof && folder === '' && (await isNamedInCommits(context, HOSTS.codex));
     const start = folder === '' ? '' : ` when it starts in ${folder}/`;

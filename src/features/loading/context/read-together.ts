@@ -1,7 +1,7 @@
 import type { CheckContext, Problem } from '../../../core/check.ts';
 import { unique } from '../../../core/collections.ts';
 import { memo } from '../../../core/memo.ts';
-import { childOf, HOME, isInside } from '../../../core/paths.ts';
+import { HOME, isInside } from '../../../core/paths.ts';
 import { locate } from '../../../core/snapshot/locate.ts';
 import { discover } from '../../../documents/discover.ts';
 import { memoryFoldersOf } from '../../../documents/memory-folders.ts';
@@ -55,8 +55,6 @@ export const memoryOf = memo(async (context: CheckContext): Promise<Memory> => {
 
 /** The files at the root that speak to every agent of this project, whichever host reads them. */
 export async function mainInstructionsOf(context: CheckContext): Promise<Markdown[]> {
-  const paths = ['AGENTS.md', 'CLAUDE.md', childOf('.claude', 'CLAUDE.md')].map(
-    (name) => locate(context.snapshot, name)?.path,
-  );
+  const paths = ['AGENTS.md', 'CLAUDE.md', '.claude/CLAUDE.md'].map((name) => locate(context.snapshot, name)?.path);
   return (await memoryOf(context)).files.filter(({ file }) => paths.includes(file.path));
 }

@@ -1,5 +1,6 @@
 import type { CheckContext } from '../../../core/check.ts';
 import { memo } from '../../../core/memo.ts';
+import { childOf } from '../../../core/paths.ts';
 import { Reader } from '../../../documents/reader.ts';
 import { entriesOf, stringsOf, valueAt } from '../../../formats/data.ts';
 import { HOSTS, type Host, LIMITS } from '../../../formats/hosts/hosts.ts';
@@ -92,8 +93,7 @@ export const loadSettingsOf = memo(async (context: CheckContext): Promise<LoadSe
 
 /** By default one `CLAUDE.md` at or above a folder keeps Claude Code from reading any `AGENTS.md` there. */
 export function claudeFileIn({ snapshot }: CheckContext, folder: string): string | undefined {
-  const prefix = folder ? `${folder}/` : '';
   return ['CLAUDE.md', '.claude/CLAUDE.md', 'CLAUDE.local.md']
-    .map((name) => prefix + name)
+    .map((name) => childOf(folder, name))
     .find((path) => snapshot.entry(path));
 }

@@ -5,7 +5,7 @@ import { HOME, isInside, joinPath, relativePath } from '../../../core/paths.ts';
 import { isIgnored } from '../../../core/snapshot/ignore-rules.ts';
 import { locate } from '../../../core/snapshot/locate.ts';
 import { textFix } from '../../../documents/edit.ts';
-import { valueAt } from '../../../formats/data.ts';
+import { listOf, valueAt } from '../../../formats/data.ts';
 import { findText, type KeyPath } from '../../../formats/data-places.ts';
 import { type ConfigFile, labelOf, placeOfText } from './config-file.ts';
 
@@ -23,8 +23,7 @@ export interface NamedPath {
 export function stringsAt(holder: unknown, keys: string[], before: KeyPath = []): { keys: KeyPath; written: string }[] {
   const value = valueAt(holder, ...keys);
   if (typeof value === 'string') return [{ keys: [...before, ...keys], written: value }];
-  const items: unknown[] = Array.isArray(value) ? value : [];
-  return items.flatMap((written, at) =>
+  return listOf(value).flatMap((written, at) =>
     typeof written === 'string' ? [{ keys: [...before, ...keys, at], written }] : [],
   );
 }

@@ -1,4 +1,5 @@
 import { memo } from '../../../core/memo.ts';
+import { jsonOrUndefined } from '../../../core/text/lenient.ts';
 import type { Span, TextFile } from '../../../core/text/text-file.ts';
 import { stringsOf, valueAt } from '../../../formats/data.ts';
 
@@ -47,12 +48,8 @@ export const readGraph = memo((file: TextFile): Graph => {
 });
 
 function parseLine(text: string): object | undefined {
-  try {
-    const value: unknown = JSON.parse(text);
-    return typeof value === 'object' && value !== null ? value : undefined;
-  } catch {
-    return undefined;
-  }
+  const value = jsonOrUndefined(text);
+  return value instanceof Object ? value : undefined;
 }
 
 /** With the line end before it, since the file has none at its end. */

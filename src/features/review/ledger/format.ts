@@ -83,9 +83,13 @@ function addLine(ledger: Ledger, line: unknown, where: string): boolean {
     ledger.document = document;
     return true;
   }
-  if (typeof read === 'string') return ledger.read.push(read.split(' ')) > 0;
+  if (typeof read === 'string') {
+    ledger.read.push(read.split(' '));
+    return true;
+  }
   const entry = entryOf(line);
-  return entry !== undefined && ledger.entries.push(entry) > 0;
+  if (entry) ledger.entries.push(entry);
+  return entry !== undefined;
 }
 
 function entryOf(line: unknown): Entry | undefined {

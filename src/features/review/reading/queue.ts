@@ -78,13 +78,13 @@ async function dueIn(context: CheckContext, reviews: Reviews, document: Document
   const untruths = statements.filter(isUntruth);
   const areShown = await Promise.all(untruths.map((one) => isShown(context, one)));
   const { file } = document.markdown;
-  const refuted = new Set(untruths.map(({ start }) => Object.values(file.position(start)).join()));
+  const refuted = untruths.map(({ start }) => file.position(start));
+  const isRefuted = ({ line, column }: Finding): boolean =>
+    refuted.some((place) => place.line === line && place.column === column);
   return passagesOf(document).flatMap((passage): Due[] => {
     const { start, end, line, lastLine, blocks } = passage;
     const findings = all.filter((finding) => line <= finding.line && finding.line <= lastLine);
-    const isBroken = findings.some(
-      (one) => one.check === 'stale-statement' && !refuted.has([one.line, one.column].join()),
-    );
+    const isBroken = findings.some((one) => one.check === 'stale-statement' && !isRefuted(one));
     // With other facts the statement may be true again, or false in another way.
     const hasLapsed = untruths.some((one, at) => !areShown[at] && start <= one.start && one.start < end);
     const read = blocks.filter((block) => reviews.isRead(document, block)).length;

@@ -15,7 +15,7 @@ import { evidenceSentence } from '../../../report/wording.ts';
 import type { IssueText } from '../../../system/github/issue.ts';
 import type { RuleResult } from '../rule-report.ts';
 
-const TITLE = '[Harness GC] ';
+export const TITLE = '[Harness GC] ';
 const LONGEST_TITLE = 200;
 /** GitHub takes 65,536 characters, of which the marker and people's own text need some. */
 const LONGEST_LIST = 30_000;

@@ -4,6 +4,7 @@ import { amount } from '../../../core/text/phrases.ts';
 import { code, prose } from '../../../report/markdown-text.ts';
 import { printable } from '../../../report/printable.ts';
 import type { IssueText } from '../../../system/github/issue.ts';
+import { TITLE } from './issue.ts';
 
 /** GitHub takes 65,536 characters. */
 const LONGEST_LIST = 60_000;
@@ -23,7 +24,7 @@ export function pullRequestText(fixes: { name: string; findings: Finding[] }[]):
   });
   const count = fixes.reduce((sum, { findings }) => sum + findings.length, 0);
   return {
-    title: `[Harness GC] Fix ${amount(count, 'finding')}`,
+    title: `${TITLE}Fix ${amount(count, 'finding')}`,
     body: [
       'The safe fixes of the rules that have `Auto-fix: true`, with one commit for each rule. Each run writes this branch anew, unless someone has added a commit to it.',
       ...shown,

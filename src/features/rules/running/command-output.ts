@@ -1,5 +1,6 @@
 // Turns what a rule's command printed and changed into observations.
 
+import { stripVTControlCharacters } from 'node:util';
 import { diffLines } from 'diff';
 import type { Files } from '../../../core/check.ts';
 import { unique } from '../../../core/collections.ts';
@@ -17,12 +18,10 @@ const MOST_PLACES = 200;
 const MOST_COMPARED_LINES = 2000;
 /** As compilers and linters print a place. */
 const PLACE = /^(?:\.\/)?([^\s:][^:]*):([1-9]\d{0,8})(?::([1-9]\d{0,8}))?:?\s*(\S.*)$/;
-// biome-ignore lint/suspicious/noControlCharactersInRegex: it finds the codes that colour a terminal
-const COLOUR = /\x1b\[[\d;]*[A-Za-z]/g;
 
 function linesOf({ stdout, stderr }: ProgramOutput): string[] {
   // Cutting first could leave the half of a secret that no pattern knows.
-  return redactLines(`${stdout}\n${stderr}`.replace(COLOUR, ''))
+  return redactLines(stripVTControlCharacters(`${stdout}\n${stderr}`))
     .map((line) => line.trim())
     .filter(Boolean)
     .map((line) => cutTo(line, LONGEST_LINE));

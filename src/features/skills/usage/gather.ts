@@ -1,7 +1,7 @@
 import { dirname, join } from 'node:path';
 import type { CheckContext } from '../../../core/check.ts';
 import { compareText, unique } from '../../../core/collections.ts';
-import { foldersUpFrom, HOME, isInside, parentOf } from '../../../core/paths.ts';
+import { childOf, foldersUpFrom, HOME, isInside, parentOf } from '../../../core/paths.ts';
 import { locate } from '../../../core/snapshot/locate.ts';
 import { listed } from '../../../core/text/phrases.ts';
 import { tokensIn } from '../../../core/text/tokens.ts';
@@ -178,7 +178,7 @@ async function commitTest({ snapshot, history }: CheckContext, personal: Persona
     // A host's folder may be a link into a repository of dotfiles, which the snapshot does not show.
     if (isInside(path, HOME) && hasRepository(personal.realPathOf(personal.absolute(parentOf(path))))) return true;
     const isInRepository = foldersUpFrom(parentOf(path)).some(
-      (folder) => (folder !== '' || !isInside(path, HOME)) && snapshot.entry(folder ? `${folder}/.git` : '.git'),
+      (folder) => (folder !== '' || !isInside(path, HOME)) && snapshot.entry(childOf(folder, '.git')),
     );
     if (isInside(path, HOME) || history.absence !== undefined)
       return isInRepository && (isInside(path, HOME) || !history.absence?.includes('no commit yet'));

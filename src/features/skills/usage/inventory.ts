@@ -65,7 +65,7 @@ function skillsBelow(snapshot: Snapshot, top: string, isFlat: boolean, isSkill: 
     if (folder === undefined || above.some((one) => isInside(one, folder))) return [];
     return listFolder(snapshot, folder)
       .map((path) => childOf(inner, nameOf(path)))
-      .filter((path) => !RESERVED.test(nameOf(path)) && nameOf(path) !== 'node_modules')
+      .filter((path) => !RESERVED.test(nameOf(path)))
       .flatMap((path) => (isSkill(`${top}/${path}`) ? path : isFlat ? [] : visit(path, [...above, folder])));
   };
   return visit('', []);

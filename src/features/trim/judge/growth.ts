@@ -4,6 +4,7 @@ import { UserError } from '../../../core/errors.ts';
 import { memo } from '../../../core/memo.ts';
 import { TextFile } from '../../../core/text/text-file.ts';
 import { tokensIn } from '../../../core/text/tokens.ts';
+import { DAY_SECONDS } from '../../../core/time.ts';
 import { type Block, type Markdown, parseMarkdown } from '../../../formats/markdown/markdown.ts';
 import { type Section, titleOf } from '../outline/sections.ts';
 
@@ -15,7 +16,7 @@ export async function formerOf({ history }: CheckContext, path: string): Promise
   const past = await history.past();
   const [newest] = past.commits();
   const changes = past.changesTo(path);
-  const since = (newest?.commit?.time ?? 0) - GROWTH_DAYS * 24 * 60 * 60;
+  const since = (newest?.commit?.time ?? 0) - GROWTH_DAYS * DAY_SECONDS;
   const older = changes.find(({ commit }) => commit && commit.time <= since);
   // The first commit of a shallow clone is not the file's first.
   const bytes = await (older ?? ((await history.gap()) ? undefined : changes.at(-1)))?.readAfter(path);

@@ -2,6 +2,7 @@
 
 import { randomInt } from 'node:crypto';
 import { unique } from '../../../core/collections.ts';
+import { isRecord } from '../../../formats/data.ts';
 
 type WithStrings<Key extends string> = Record<Key, string> & Record<string, unknown>;
 
@@ -43,7 +44,7 @@ export function indexRowOf(decision: Decision): Decision {
 }
 
 export function propertiesOf({ properties }: AnyRecord): Record<string, unknown> {
-  return properties instanceof Object && !Array.isArray(properties) ? { ...properties } : {};
+  return isRecord(properties) ? { ...properties } : {};
 }
 
 /** The scopes that an entity has all stay. Others join them while there is room. */
