@@ -1,5 +1,4 @@
 import type { Check } from '../../../core/check.ts';
-import type { Observation } from '../../../core/finding.ts';
 import { discover } from '../../../documents/discover.ts';
 import { outcomeInScope } from '../../../documents/scope.ts';
 import { misreadInstructions } from '../context/misread.ts';
@@ -29,9 +28,9 @@ The fix, for review, adds the import or the link. A gap that may be meant has no
 
   async find(context) {
     const found = await Promise.all([
-      instructionGaps(context).then(withoutDoubtfulFixes),
+      instructionGaps(context),
       skillGaps(context),
-      serverGaps(context).then(withoutDoubtfulFixes),
+      serverGaps(context),
       misreadInstructions(context),
       hiddenInstructions(context),
     ]);
@@ -39,7 +38,3 @@ The fix, for review, adds the import or the link. A gap that may be meant has no
     return outcomeInScope(context, { observations: found.flat(), files, problems: [] }, 'no instruction files');
   },
 };
-
-function withoutDoubtfulFixes(gaps: Observation[]): Observation[] {
-  return gaps.map((gap) => (gap.severity === 'info' ? { ...gap, fix: undefined } : gap));
-}

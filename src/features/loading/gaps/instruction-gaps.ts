@@ -114,7 +114,7 @@ async function judgeStart(
 
   // Each host may be meant to have a file of its own, and a tool may leave a block that nobody wrote.
   const hasGuide = ownText !== undefined && isGuide(ownText);
-  const mayBeMeant = hasGuide || (ownText !== undefined && (isAllGenerated(main) || defersTo(main, bridge)));
+  const isApart = hasGuide || (ownText !== undefined && (isAllGenerated(main) || defersTo(main, bridge)));
   // A stub is never edited again even where the host is in daily use, so its age says nothing.
   const isUnused = !ownText && (await isLeftBehind(context, host));
   const clashes = ownText !== undefined && (shareSentences(ownText, main) || contradictEachOther(ownText, main));
@@ -134,8 +134,9 @@ async function judgeStart(
     host.id === 'claude' && own
       ? `where there is a ${own}, it reads only that and its imports`
       : `it reads ${bridge}${marker === bridge ? '' : `, and ${marker} shows that it is used here`}`;
+  const mayBeMeant = pointer !== undefined || isApart || isUnused;
   return {
-    severity: pointer || mayBeMeant || isUnused ? 'info' : 'warning',
+    severity: mayBeMeant ? 'info' : 'warning',
     ...wholeFile(source),
     subject: host.name,
     message: `${host.name} does not load this file`,
@@ -147,7 +148,7 @@ async function judgeStart(
       { text: host.importHops ? `the bridge is the line ${line} in ${bridge}` : `the bridge is a link from ${bridge}` },
       ...(clashes ? [{ text: 'merge the two first: they repeat or contradict each other' }] : []),
     ],
-    fix: clashes ? undefined : fix,
+    fix: mayBeMeant || clashes ? undefined : fix,
   };
 }
 
@@ -212,8 +213,10 @@ async function nestedGap(
   // Where Claude Code has a guide of its own and gets no AGENTS.md anywhere, those files are for other hosts.
   const isApart =
     !hasBridges && loaded.some(isGuide) && !(main && context.snapshot.entry(SHARED) && reaches(main, loaded));
+  const mayBeMeant = unnoticed.length === 0 || isApart;
+  const bridges = missed.map((name) => importingFile(childOf(parentOf(name), 'CLAUDE.md'), `@${SHARED}`));
   return {
-    severity: unnoticed.length > 0 && !isApart ? 'warning' : 'info',
+    severity: mayBeMeant ? 'info' : 'warning',
     ...wholeFile(unnoticed[0] ?? first),
     subject: HOSTS.claude.name,
     message: `Claude Code does not load ${missed.length === 1 ? 'this file' : `${amount(missed.length, 'nested AGENTS.md file')}`}`,
@@ -222,9 +225,6 @@ async function nestedGap(
       { text: `since there is a ${blocker}, it reads no AGENTS.md by itself` },
       { text: 'the bridge is a CLAUDE.md with the line @AGENTS.md in the same folder' },
     ],
-    fix: bridgeFix(
-      context,
-      missed.map((name) => importingFile(childOf(parentOf(name), 'CLAUDE.md'), `@${SHARED}`)),
-    ),
+    fix: mayBeMeant ? undefined : bridgeFix(context, bridges),
   };
 }

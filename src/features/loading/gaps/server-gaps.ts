@@ -64,8 +64,9 @@ export async function serverGaps(context: CheckContext): Promise<Observation[]> 
         const areUnused = await Promise.all(same.map(({ host }) => isLeftBehind(context, host)));
         // A file that the project once had was taken away on purpose.
         const wasTakenAway = same.every(({ own }) => past.gone.hasFile(own));
+        const mayBeMeant = !isForAll || wasTakenAway || !areUnused.includes(false);
         return {
-          severity: isForAll && !wasTakenAway && areUnused.includes(false) ? 'warning' : 'info',
+          severity: mayBeMeant ? 'info' : 'warning',
           ...placeOf(file, await placeText(file, missed[0]?.keys ?? [], missed[0]?.name ?? '')),
           subject: hosts,
           message: `${hosts} ${same.length > 1 ? 'do' : 'does'} not load ${missed.length === 1 ? `the MCP server "${missed[0]?.name}"` : `${amount(missed.length, 'MCP server')} of this file`}`,
@@ -73,12 +74,13 @@ export async function serverGaps(context: CheckContext): Promise<Observation[]> 
             ...(missed.length > 1 ? [{ text: listed(missed.map(({ name }) => name)) }] : []),
             ...same.map(({ host, own }) => ({ text: `${host.name} takes a project's servers from ${own}` })),
           ],
-          fix: canLink
-            ? bridgeFix(
-                context,
-                same.map(({ own }) => link(own, file.path)),
-              )
-            : undefined,
+          fix:
+            canLink && !mayBeMeant
+              ? bridgeFix(
+                  context,
+                  same.map(({ own }) => link(own, file.path)),
+                )
+              : undefined,
         };
       }),
     ),
