@@ -10,7 +10,7 @@ export { harnessAround, noHarness, openLocation } from './retention/harness.ts';
 export { planSweep, type Sweep } from './retention/sweep.ts';
 export { FATES, idsOf } from './retention/verdict.ts';
 export { planRestore } from './retire/restore.ts';
-export { type Passage, planRetirement } from './retire/retire.ts';
+export { type Course, planRetirement } from './retire/retire.ts';
 export type { RetireOptions } from './retire/subject.ts';
 
 export const loadAttestation = () => import('./retention/attest.ts');

@@ -90,7 +90,7 @@ async function runHere(members: Member[], localWorkers: LocalWorkers, { workers 
     for (const member of waiting) {
       const answer = await localWorkers.answerTo(member.job());
       member.settle(
-        answer.status === 'failed' && answer.isPassing ? await localWorkers.answerTo(member.job()) : answer,
+        answer.status === 'failed' && answer.isTransient ? await localWorkers.answerTo(member.job()) : answer,
       );
     }
   };
@@ -116,7 +116,7 @@ async function runThrough(
       job: () => member.job(),
       remember: (answer) => member.remember(answer),
       settle(answer) {
-        if (workers === 0 || answer.status !== 'failed' || !answer.isPassing) member.settle(answer);
+        if (workers === 0 || answer.status !== 'failed' || !answer.isTransient) member.settle(answer);
       },
     }),
   );

@@ -12,7 +12,7 @@ import type { Answer, Job } from './result.ts';
 import type { Request } from './workers/pool.ts';
 
 /** With a queue, the next try may fall to a machine that has the folder. */
-const PASSING = ['fetch-failed', 'no-such-path', 'git-failed'];
+const TRANSIENT = ['fetch-failed', 'no-such-path', 'git-failed'];
 
 interface Setting {
   env: NodeJS.ProcessEnv;
@@ -28,7 +28,7 @@ export async function inspect({ job, login }: Request, setting: Setting): Promis
     return {
       status: 'failed',
       reason: redact(isKnown ? `${error.message} ${error.hint}` : `It could not be checked: ${messageOf(error)}.`),
-      isPassing: isKnown && PASSING.includes(error.code),
+      isTransient: isKnown && TRANSIENT.includes(error.code),
     };
   }
 }

@@ -17,8 +17,8 @@ export interface Job {
 export type Answer =
   | { status: 'checked'; inspection: Inspection }
   | { status: 'unchanged' }
-  /** With `isPassing`, another try may work. */
-  | { status: 'failed'; reason: string; isPassing?: boolean };
+  /** With `isTransient`, another try may work. */
+  | { status: 'failed'; reason: string; isTransient?: boolean };
 
 export interface Inspection {
   commit: string;

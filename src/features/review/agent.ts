@@ -68,18 +68,18 @@ export async function askAll(
   );
 
   const { commandSeconds, commandOutputBytes } = context.policy.limits;
-  const stage = { root, env, seconds: options.seconds ?? commandSeconds, mostBytes: commandOutputBytes };
+  const runLimits = { root, env, seconds: options.seconds ?? commandSeconds, mostBytes: commandOutputBytes };
   const { withAgent } = await import('../../system/agents/ask.ts');
   const waiting = questions.toReversed();
-  let [done, failedInARow, dearest] = [0, 0, 0];
-  await withAgent(stage, context.snapshot, { agent, schema, budgetUsd, unconfined }, async (ask, isConfined) => {
+  let [done, failedInARow, mostPerRequest] = [0, 0, 0];
+  await withAgent(runLimits, context.snapshot, { agent, schema, budgetUsd, unconfined }, async (ask, isConfined) => {
     if (!isConfined) asked.notes.push('The agent was not confined, and could read any file of yours.');
     async function work(): Promise<void> {
       for (let question = waiting.pop(); question; question = waiting.pop()) {
         asked.tokensSent += tokensOf(question);
         try {
           const { answer, costUsd, obstacle } = await ask(question.prompt, usdLeft());
-          dearest = Math.max(dearest, costUsd ?? 0);
+          mostPerRequest = Math.max(mostPerRequest, costUsd ?? 0);
           if (costUsd !== undefined) asked.costUsd = (asked.costUsd ?? 0) + costUsd;
           if (obstacle) throw obstacle;
           await question.take(itemsIn("The agent's answer", answer, listKeyOf(schema)));
@@ -93,7 +93,7 @@ export async function askAll(
               `After that, ${amount(waiting.splice(0).length, 'request was', 'requests were')} not sent.`,
             );
         }
-        if ((usdLeft() ?? Infinity) < dearest && waiting.length > 0)
+        if ((usdLeft() ?? Infinity) < mostPerRequest && waiting.length > 0)
           asked.notes.push(`The budget leaves ${amount(waiting.splice(0).length, 'request')} for the next run.`);
         const cost = asked.costUsd === undefined ? '' : `, $${asked.costUsd.toFixed(2)} so far`;
         onStep?.(`${++done} of ${amount(questions.length, 'request')} done${cost}`);

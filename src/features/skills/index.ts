@@ -11,7 +11,7 @@ export { mayBeHeldUnseen } from './usage/elsewhere.ts';
 export { type Facts, type SkillFacts, type Terms, watchedIn } from './usage/facts.ts';
 export { gatherFacts } from './usage/gather.ts';
 export { type ArchivedSkill, archivedSkills } from './usage/inventory.ts';
-export { hasLost, isArchivable, isShared, type Judged, review } from './usage/review.ts';
+export { isArchivable, isShared, type Judged, judgeSkills, shouldGo } from './usage/judge-skills.ts';
 export { indexLines } from './usage/skill-index.ts';
 
 export const loadSkillReport = () => import('./skill-report.ts');

@@ -64,14 +64,14 @@ export function takeIn(
     // Another hook may have read it by now.
     log.catchUp();
     if (log.cursors.get(key)?.size === size && log.cursors.get(key)?.mtimeMs === mtimeMs) continue;
-    const reading = new Reading(log, transcript);
+    const news = new TranscriptNews(log, transcript);
     try {
-      reading.read(homeOf(env), watched);
+      news.read(homeOf(env), watched);
     } catch (error) {
       if (!(error instanceof UserError) && errnoOf(error) === undefined) throw error;
       if (errnoOf(error) !== 'ENOENT') intake.unread.push(transcript.file);
     }
-    if (reading.hasNews) log.add(reading.entry);
+    if (news.hasNews) log.add(news.entry);
     bytes += size;
     if (bytes < SAVE_EVERY_BYTES) continue;
     save();
@@ -92,7 +92,7 @@ function unpacker(): ((bytes: Buffer, options: object) => Buffer) | undefined {
 }
 
 /** What is new in one transcript. */
-class Reading implements Sink {
+class TranscriptNews implements Sink {
   private readonly listings: Record<string, Listed[]> = {};
   private readonly requests = new Map<string, Omit<Requests, 'ids'>>();
   private readonly contacts = new Map<string, Contact>();

@@ -13,7 +13,7 @@ import { stringsOf, valueAt } from '../../formats/data.ts';
 import type { SkillReport } from './skill-report.ts';
 import type { SkillFacts } from './usage/facts.ts';
 import { type ArchivedSkill, freeArchivePaths } from './usage/inventory.ts';
-import { hasLost, type Judged } from './usage/review.ts';
+import { type Judged, shouldGo } from './usage/judge-skills.ts';
 
 function move(path: string, to: string): Operation {
   return { op: 'move', root: PROJECT, path, to: { root: PROJECT, path: to } };
@@ -69,7 +69,7 @@ export function restorePlan(skillReport: SkillReport, archived: ArchivedSkill[])
  * Undoing an archive brings a skill back with its old counts. Those must not get it archived again at the next start.
  */
 export function forgiveArchived({ user }: SkillReport, judged: Judged[]): void {
-  for (const { skill, ever, own } of judged.filter(hasLost)) {
+  for (const { skill, ever, own } of judged.filter(shouldGo)) {
     const anchor = { opportunity: ever.opportunity, uses: ever.uses - own.uses, views: ever.views - own.views };
     user.log().add({ anchor: { folder: skill.real, ...anchor } });
   }

@@ -6,10 +6,10 @@ import { openToRead, openToWrite, type Project } from '../../engine/project.ts';
 import { lossNotes } from './intake.ts';
 import { ThisUser } from './personal.ts';
 import { recordScan } from './record-scan.ts';
-import { witnessesIn } from './team.ts';
+import { teammatesIn } from './team.ts';
 import { type Facts, watchedIn } from './usage/facts.ts';
 import { gatherFacts } from './usage/gather.ts';
-import { type Judged, type Review, review } from './usage/review.ts';
+import { type Judged, type Judgement, judgeSkills } from './usage/judge-skills.ts';
 
 export interface SkillReportOptions {
   cwd: string;
@@ -20,7 +20,7 @@ export interface SkillReportOptions {
   writes?: boolean;
 }
 
-export interface SkillReport extends Review {
+export interface SkillReport extends Judgement {
   project: Project;
   user: ThisUser;
   facts: Facts;
@@ -38,18 +38,18 @@ export async function openSkillReport({ cwd, env, now, evidence, writes }: Skill
   const usage = user.usage(watchedIn(facts));
   // A skill that an unfinished run has moved would pass for gone, and for new once it is back.
   if (writes || notes.length === 0) recordScan(facts, usage, user);
-  const witnesses = evidence === undefined ? [] : await witnessesIn(evidence, env);
-  const found = review(
+  const teammates = evidence === undefined ? [] : await teammatesIn(evidence, env);
+  const found = judgeSkills(
     facts,
     usage,
     user,
-    witnesses.map(({ counts }) => counts),
+    teammates.map(({ counts }) => counts),
   );
   const [unread] = usage.unread;
   return {
     ...{ project, user, facts, ...found },
-    requests: witnesses.reduce((sum, { requests }) => sum + requests, found.requests),
-    people: [found, ...witnesses].filter(({ requests }) => requests > 0).length,
+    requests: teammates.reduce((sum, { requests }) => sum + requests, found.requests),
+    people: [found, ...teammates].filter(({ requests }) => requests > 0).length,
     notes: [
       ...notes,
       ...facts.notes,

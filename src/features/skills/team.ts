@@ -7,7 +7,7 @@ import { messageOf, UserError } from '../../core/errors.ts';
 import { StateStore } from '../../core/state.ts';
 import { TextFile } from '../../core/text/text-file.ts';
 import { listOf, parseData, textAt, valueAt } from '../../formats/data.ts';
-import type { Judged, Witness } from './usage/review.ts';
+import type { Judged, TeammateCounts } from './usage/judge-skills.ts';
 
 const FORMAT = 'harness-gc-skill-counts';
 const VERSION = 1;
@@ -23,12 +23,12 @@ export function exportOf(judged: Judged[], requests: number, env: NodeJS.Process
 }
 
 /** Counts only grow, so of one person's exports the one with the highest counts is used. The user's own are skipped. */
-export async function witnessesIn(
+export async function teammatesIn(
   folder: string,
   env: NodeJS.ProcessEnv,
-): Promise<{ requests: number; counts: Witness }[]> {
+): Promise<{ requests: number; counts: TeammateCounts }[]> {
   const own = observerIn(StateStore.open(env));
-  const byObserver = new Map<string, { requests: number; counts: Witness }>();
+  const byObserver = new Map<string, { requests: number; counts: TeammateCounts }>();
   for (const path of filesIn(folder)) {
     const whole = await parseData(new TextFile(path, fs.readFileSync(path)));
     const data = valueAt(whole, 'result') ?? whole;

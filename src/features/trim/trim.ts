@@ -127,11 +127,11 @@ export async function planTrim(trim: Trim, decisions: Decision[]): Promise<Trimm
     const former = own.length > 0 ? await formerOf(context, markdown.file.path) : undefined;
     for (const { decision, section } of own.sort((a, b) => a.section.start - b.section.start)) {
       const move = wanted.find((one) => one.decision === decision);
-      const homeless =
+      const whyNoPlace =
         decision.moving.size > 0 && !move
           ? 'git or harness-gc.json ignores each place for its page: name one with --to'
           : undefined;
-      const reason = lock ?? homeless ?? (move && refused.get(move)) ?? decision.reason;
+      const reason = lock ?? whyNoPlace ?? (move && refused.get(move)) ?? decision.reason;
       rows.push({
         section,
         reason,

@@ -1,7 +1,7 @@
 import { amount } from '../../../core/text/phrases.ts';
 import { executePlan, rehearsePlan } from '../../../engine/apply.ts';
 import type { RetireOptions } from '../../../features/crewhaus/index.ts';
-import { type Passage, planRestore, planRetirement } from '../../../features/crewhaus/index.ts';
+import { type Course, planRestore, planRetirement } from '../../../features/crewhaus/index.ts';
 import { printable } from '../../../report/printable.ts';
 import { tableLines } from '../../../report/table.ts';
 import { noteLines } from '../../../report/text.ts';
@@ -33,7 +33,7 @@ export async function retire(invocation: Invocation, flags: RetireFlags): Promis
     ...(isEmpty ? [] : ['An archive is a byte-exact copy. Its transcripts and tokens are not redacted.']),
   ];
   const paint = painterFor(invocation.output);
-  const lines = ({ outcomes }: Passage, hasRun: boolean): string[][] => [
+  const lines = ({ outcomes }: Course, hasRun: boolean): string[][] => [
     tableLines(outcomes.map(({ step, ok, detail }) => [markOf(ok, hasRun), step, detail])),
     foreseen.knowledge && !hasRun ? syncLines(foreseen.knowledge) : [],
     noteLines(notes, paint),

@@ -8,8 +8,8 @@ import {
   archiveSummary,
   forgiveArchived,
   type Judged,
+  judgeSkills,
   openSkillReport,
-  review,
   type SkillReport,
   ThisUser,
 } from '../../../features/skills/index.ts';
@@ -50,7 +50,7 @@ interface Reviewed {
 async function reviewed(session: Session, env: NodeJS.ProcessEnv): Promise<Reviewed> {
   const briefing = await briefingFor(session, env);
   const user = new ThisUser(briefing.root, env);
-  return { briefing, user, judged: review(briefing.facts, takeInCounts(briefing, user), user).judged };
+  return { briefing, user, judged: judgeSkills(briefing.facts, takeInCounts(briefing, user), user).judged };
 }
 
 async function start(session: Session, env: NodeJS.ProcessEnv): Promise<Answer> {

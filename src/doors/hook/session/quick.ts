@@ -2,7 +2,7 @@
 
 import { unfinishedNotes } from '../../../core/journal/unfinished.ts';
 import type { Usage } from '../../../core/usage.ts';
-import { recordScan, review, ThisUser, watchedIn } from '../../../features/skills/index.ts';
+import { judgeSkills, recordScan, ThisUser, watchedIn } from '../../../features/skills/index.ts';
 import type { Briefing } from './briefing.ts';
 import { type Answer, type Session, SILENCE } from './session.ts';
 import { dueForArchive, greet } from './start.ts';
@@ -13,7 +13,7 @@ const MOST_QUICK_BYTES = 32 * 1024 * 1024;
 export function quickStart(session: Session, env: NodeJS.ProcessEnv, briefing: Briefing): Answer | undefined {
   const user = new ThisUser(briefing.root, env);
   if (user.backlog().bytes > MOST_QUICK_BYTES) return undefined;
-  const { judged } = review(briefing.facts, user.usage(watchedIn(briefing.facts)), user);
+  const { judged } = judgeSkills(briefing.facts, user.usage(watchedIn(briefing.facts)), user);
   if (briefing.mayArchive && dueForArchive(session, user, briefing.root, judged).length > 0) return undefined;
   return greet(session, user, briefing, judged);
 }

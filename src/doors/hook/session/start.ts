@@ -6,13 +6,13 @@ import { StateStore } from '../../../core/state.ts';
 import { amount } from '../../../core/text/phrases.ts';
 import { isRuleDue, RuleMemory } from '../../../features/rules/index.ts';
 import {
-  hasLost,
   indexLines,
   isArchivable,
   isShared,
   type Judged,
   lossNotes,
   mayBeHeldUnseen,
+  shouldGo,
   type ThisUser,
 } from '../../../features/skills/index.ts';
 import type { Briefing } from './briefing.ts';
@@ -31,7 +31,7 @@ export function dueForArchive({ isStartup }: Session, user: ThisUser, root: stri
 
 export function greet(session: Session, { env, intake }: ThisUser, briefing: Briefing, judged: Judged[]): Answer {
   const { root, facts, warnings, doubts, setAside } = briefing;
-  const index = facts.hasRival ? [] : indexLines(facts);
+  const index = facts.hasAutoHarness ? [] : indexLines(facts);
   const context = [
     ...section('harness-gc proved these instructions stale. Do not rely on them, and tell the user:', warnings),
     ...section('The code no longer bears out these reviewed statements. Check each before you rely on it:', doubts),
@@ -52,7 +52,7 @@ export function greet(session: Session, { env, intake }: ThisUser, briefing: Bri
 
 function messagesFor(memory: HookMemory, judged: Judged[]): string[] {
   const { news, toldSkills } = memory.read();
-  const lost = judged.filter(hasLost);
+  const lost = judged.filter(shouldGo);
   const namesOf = (some: Judged[]): string[] => some.map(({ skill }) => skill.name);
   const isNew = namesOf(lost).some((name) => !toldSkills.split('\n').includes(name));
   const isKept = memory.update({ hasStarted: true, news: [], toldSkills: namesOf(lost).join('\n') });

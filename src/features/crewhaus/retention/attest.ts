@@ -140,7 +140,8 @@ export async function executeAttested(
 /** No record is ever cut out, so an undo is answered by one more. Returns notes. */
 export function attestUndo(options: JournalOptions, harness: string): Promise<string[]> {
   return addMissingRecords(options, harness, new AuditLog(options.root, harness), Date.now()).then(
-    (paid) => (paid ? [`The audit chain keeps the sweep's record, and has this undo as record ${paid.seq}.`] : []),
+    (record) =>
+      record ? [`The audit chain keeps the sweep's record, and has this undo as record ${record.seq}.`] : [],
     (error: unknown) => [
       `The audit chain was not told of this undo, which the next sweep makes up for. ${reasonOf(error)}.`,
     ],
@@ -157,9 +158,9 @@ async function addMissingRecords(
   const { journal, writeScope } = openJournal(options);
   const runs = journal.ownRuns(writeScope.project).filter(({ status }) => status === 'applied');
   const settled = new Set(runs.map(({ partOf }) => partOf));
-  const owing = runs.filter(({ id, partOf, attests }) => attests === harness && !partOf && !settled.has(id));
+  const unrecorded = runs.filter(({ id, partOf, attests }) => attests === harness && !partOf && !settled.has(id));
   let last: Evidence | undefined;
-  for (const run of owing.reverse()) {
+  for (const run of unrecorded.reverse()) {
     const payload = payloadOf(run, journal.effectOf(run).changes);
     const { id, command, summary } = run;
     if (payload) last = await log.append(new Series({ ...options, id, command, summary }), payload, now);

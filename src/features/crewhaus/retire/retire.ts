@@ -34,7 +34,7 @@ interface RetirementLog {
   archived: boolean;
 }
 
-export interface Passage {
+export interface Course {
   outcomes: StepOutcome[];
   /** At the gate of the audit, or at a step that failed. */
   stopped?: 'gate' | 'step';
@@ -43,18 +43,18 @@ export interface Passage {
 export interface Retirement {
   subject: Subject;
   /** What the run will do, as far as it will get. Empty when there is nothing to retire. */
-  foreseen: Passage & Pick<Planned, 'plan' | 'knowledge'>;
-  execute(summary: string): Promise<Passage & { log: RetirementLog; series: Series }>;
+  foreseen: Course & Pick<Planned, 'plan' | 'knowledge'>;
+  execute(summary: string): Promise<Course & { log: RetirementLog; series: Series }>;
 }
 
 /** Every refusal comes from here, before anything is written. */
 export async function planRetirement(
   options: RetireOptions,
-  seams: Partial<Record<StepName, Step>> = {},
+  replacedSteps: Partial<Record<StepName, Step>> = {},
 ): Promise<Retirement> {
   const subject = await openSubject(options);
   const { root, files, state, archive, registry, versions, specName } = subject;
-  const planStep = (name: StepName): Promise<Planned> => (seams[name] ?? STEPS[name])(subject);
+  const planStep = (name: StepName): Promise<Planned> => (replacedSteps[name] ?? STEPS[name])(subject);
   const isEmpty = !files.snapshot.entry(state) && versions.length === 0;
   const names = ORDER.filter((name) => !isEmpty && (name !== 'pushKnowledge' || options.pushKnowledge));
   const removal = await removalOf(subject);
@@ -63,7 +63,7 @@ export async function planRetirement(
   async function pass(
     carryOut: (name: StepName) => Promise<Planned>,
     after?: (outcomes: StepOutcome[]) => Promise<void>,
-  ): Promise<Passage> {
+  ): Promise<Course> {
     const outcomes: StepOutcome[] = [];
     for (const step of names) {
       const { detail, hasFailed } = await carryOut(step).catch((error: unknown) => ({
@@ -96,8 +96,8 @@ export async function planRetirement(
 
   async function execute(summary: string): ReturnType<Retirement['execute']> {
     const series = new Series({ root, roots, env: options.env, now: options.now, command: 'retire', summary });
-    const diary = new LogFile(subject, options, series);
-    await diary.begin();
+    const logFile = new LogFile(subject, options, series);
+    await logFile.begin();
 
     async function finish(): Promise<void> {
       const ignored = await ignoredInState(subject, options.env);
@@ -109,23 +109,23 @@ export async function planRetirement(
           code: 'archive-damaged',
           hint: 'Retire again.',
         });
-      await series.record(only([{ op: 'create', ...archive.at(SEAL), content: prettyJson(seal) }]), diary.summary);
+      await series.record(only([{ op: 'create', ...archive.at(SEAL), content: prettyJson(seal) }]), logFile.summary);
       await series.apply(removal.plan);
     }
 
-    const passage = await pass(
+    const course = await pass(
       (name) =>
         despiteRaces(name === 'pushKnowledge' ? SYNC_TRIES : 1, async (isRepeat) => {
           const result = (!isRepeat && planned.get(name)) || (await planStep(name));
-          await series.record(result.plan, diary.summary, result.roots);
+          await series.record(result.plan, logFile.summary, result.roots);
           return result;
         }).then(async (result) => {
           if (name === 'archive' && !result.hasFailed) await finish();
           return result;
         }),
-      (outcomes) => diary.update(outcomes),
+      (outcomes) => logFile.update(outcomes),
     );
-    return { ...passage, log: diary.log, series };
+    return { ...course, log: logFile.log, series };
   }
   const knowledge = planned.get('pushKnowledge')?.knowledge;
   return { subject, foreseen: { ...foreseen, plan: only(operations), knowledge }, execute };

@@ -31,7 +31,7 @@ export interface Planned {
 
 export type Step = (subject: Subject) => Promise<Planned>;
 
-/** In their order. A caller may put its own in the place of any. */
+/** In their order. Tests replace single ones, to make them fail. */
 export const STEPS = {
   async backupState(subject: Subject): Promise<Planned> {
     const { root, files, state, entry, now } = subject;
@@ -112,11 +112,11 @@ export const STEPS = {
       op: 'remove',
       ...archive.at(ARCHIVED_STATE + path.slice(state.length)),
     });
-    const buried = registry.outer ? [] : buriedIn(subject);
+    const tombstoned = registry.outer ? [] : tombstonedIn(subject);
     const operations: Operation[] = [
       { op: 'copy', root: PROJECT, path: state, to: archive.at(ARCHIVED_STATE), keepsTime: true },
-      ...buried.map(inArchive),
-      ...buried.slice(0, 1).map(
+      ...tombstoned.map(inArchive),
+      ...tombstoned.slice(0, 1).map(
         (): Operation => ({
           ...inArchive(`${entryIn(subject)[1]}/${SPEC_MANIFEST}`),
           op: 'create',
@@ -127,7 +127,7 @@ export const STEPS = {
     ];
     return {
       plan: only(operations),
-      detail: `${state} is copied to ${ARCHIVED_STATE}, verified, and removed${buried.length > 0 ? `; ${entry} is tombstoned there` : ''}`,
+      detail: `${state} is copied to ${ARCHIVED_STATE}, verified, and removed${tombstoned.length > 0 ? `; ${entry} is tombstoned there` : ''}`,
     };
   },
 } satisfies Record<string, Step>;
@@ -139,7 +139,7 @@ export async function removalOf(subject: Subject): Promise<{ plan: Plan; copies:
   const { files, state, registry, entry } = subject;
   const [plan, copies] = [only([]), new Map<string, string>()];
   const [snapshot, folder] = entryIn(subject);
-  const buried = buriedIn(subject);
+  const tombstoned = tombstonedIn(subject);
   const savedAs = (path: string): string => `${ARCHIVED_REGISTRY}/${entry}${path.slice(folder.length)}`;
   const take = async (from: Snapshot, path: string, copy: string, place = { root: PROJECT, path }): Promise<void> => {
     const input = { ...(await inputAt(from, path)), ...place };
@@ -151,10 +151,10 @@ export async function removalOf(subject: Subject): Promise<{ plan: Plan; copies:
     await take(
       files.snapshot,
       path,
-      !registry.outer && buried.includes(path) ? savedAs(path) : ARCHIVED_STATE + path.slice(state.length),
+      !registry.outer && tombstoned.includes(path) ? savedAs(path) : ARCHIVED_STATE + path.slice(state.length),
     );
-  if (registry.outer && buried.length > 0) {
-    for (const path of buried) await take(snapshot, path, savedAs(path), registry.outer.at(path));
+  if (registry.outer && tombstoned.length > 0) {
+    for (const path of tombstoned) await take(snapshot, path, savedAs(path), registry.outer.at(path));
     plan.operations.push({
       op: 'create',
       ...registry.outer.at(`${entry}/${SPEC_MANIFEST}`),
@@ -170,7 +170,7 @@ function entryIn({ files, state, registry: { inner, outer }, entry }: Subject): 
 }
 
 /** The versions and the manifest. The changelog and the tenants' files stay. */
-function buriedIn(subject: Subject): string[] {
+function tombstonedIn(subject: Subject): string[] {
   const [snapshot, folder] = entryIn(subject);
   if (subject.versions.length === 0) return [];
   return snapshot

@@ -40,12 +40,12 @@ export class Pool {
       const onReply = (reply: Reply): void =>
         'notice' in reply ? this.tell(reply.notice) : finish(reply.answer, reply.bytes < MOST_BYTES);
       const onError = ({ message }: Error): void =>
-        finish({ status: 'failed', reason: `Its process failed: ${message}.`, isPassing: true });
+        finish({ status: 'failed', reason: `Its process failed: ${message}.`, isTransient: true });
       const onExit = (status: number | null, signal: string | null): void =>
         finish({
           status: 'failed',
           reason: `Its process ended with ${signal ?? `status ${status}`}, perhaps for want of memory. Try fewer --workers.`,
-          isPassing: true,
+          isTransient: true,
         });
       const { seconds } = request.job;
       const reason = `It was not done after ${seconds} seconds. --timeout allows more.`;

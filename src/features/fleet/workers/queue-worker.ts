@@ -36,7 +36,7 @@ export async function joinQueue(
       const { data: job } = schema.safeParse(data);
       if (!job) throw new server.bullmq.UnrecoverableError('The worker does not understand this job');
       const answer = await answerTo(job);
-      if (answer.status === 'failed' && answer.isPassing) throw new Error(`On ${hostname()}: ${answer.reason}`);
+      if (answer.status === 'failed' && answer.isTransient) throw new Error(`On ${hostname()}: ${answer.reason}`);
       return answer;
     },
     {

@@ -24,7 +24,7 @@ const BATCH = 500;
 const SHORTEST_PAUSE_MS = 50;
 const COMMAND_MS = 30_000;
 const LONGEST_OUTAGE_MS = 120_000;
-const LONELY_MS = 5000;
+const NO_WORKER_MS = 5000;
 
 /** `run` tells this run's jobs from those that an earlier one left. */
 type Queued = Job & { run: string };
@@ -59,8 +59,8 @@ export async function sendThrough(server: Server, tasks: Task[], onNotice: (text
       try {
         if (await sender.reconcile()) lastAnswer = Date.now();
         await dropEvents();
-        const isLonely = Date.now() - lastAnswer > LONELY_MS && (await queue.getActiveCount()) === 0;
-        tell(isLonely ? `Waiting for a worker of this version to join ${server.name}` : '');
+        const hasNoWorker = Date.now() - lastAnswer > NO_WORKER_MS && (await queue.getActiveCount()) === 0;
+        tell(hasNoWorker ? `Waiting for a worker of this version to join ${server.name}` : '');
         lastContact = Date.now();
       } catch (error) {
         const fault =
@@ -111,7 +111,7 @@ class Sender {
   }
 
   giveUp(reason: string): void {
-    for (const task of this.open.values()) task.settle({ status: 'failed', reason, isPassing: true });
+    for (const task of this.open.values()) task.settle({ status: 'failed', reason, isTransient: true });
     this.open.clear();
   }
 
@@ -122,7 +122,7 @@ class Sender {
     const answer: Answer = job.returnvalue ?? {
       status: 'failed',
       reason: `${job.failedReason.replace(/\.$/, '')}.`,
-      isPassing: true,
+      isTransient: true,
     };
     this.open.delete(id);
     if (job.data.run === this.run) {

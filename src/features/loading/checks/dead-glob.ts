@@ -65,7 +65,7 @@ async function deadGlobs(context: CheckContext): Promise<Examined> {
   );
   // Two hosts may read one file through a link.
   const byPlace = new Map(
-    [...withMirrorsFolded(withSetsAtRest(found)), ...ignored].map((one) => [
+    [...withMirrorsFolded(withReadyMadeSetsAsInfo(found)), ...ignored].map((one) => [
       `${one.file}:${one.line}:${one.column}`,
       one,
     ]),
@@ -80,13 +80,13 @@ const FEWEST_IN_SET = 4;
 /**
  * A folder with a rule for each language is a ready-made set, whose rules wait until the project uses that language.
  */
-function withSetsAtRest(found: Found[]): Found[] {
+function withReadyMadeSetsAsInfo(found: Found[]): Found[] {
   const byType = found.filter(({ subject }) => /^(?:\*\*\/)?\*\.[\w{},]+$/.test(subject));
   const sets = [...groupBy(byType, ({ file }) => parentOf(file)).values()].filter(
     (same) => unique(same.filter(({ isWhole }) => isWhole).map(({ file }) => file)).length >= FEWEST_IN_SET,
   );
-  const resting = new Set(sets.flat().map(({ file }) => file));
-  return found.map((one) => (resting.has(one.file) && !one.suggestion ? { ...one, severity: 'info' } : one));
+  const inSets = new Set(sets.flat().map(({ file }) => file));
+  return found.map((one) => (inSets.has(one.file) && !one.suggestion ? { ...one, severity: 'info' } : one));
 }
 
 /** A generated copy is mended by mending its source. */
@@ -126,8 +126,8 @@ async function matchesIn(paths: PathIndex, globs: string[], most: number): Promi
 const inLowerCase = memo(({ files }: PathIndex) => new PathIndex(files.map((path) => path.toLowerCase())));
 
 /** Git leaves the folders of moved files behind. */
-function isHollow(snapshot: Snapshot, path: string): boolean {
-  return snapshot.entry(path)?.kind === 'folder' && snapshot.list(path).every((inner) => isHollow(snapshot, inner));
+function hasNoFiles(snapshot: Snapshot, path: string): boolean {
+  return snapshot.entry(path)?.kind === 'folder' && snapshot.list(path).every((inner) => hasNoFiles(snapshot, inner));
 }
 
 async function isAlive({ snapshot }: CheckContext, rule: Rule, written: string): Promise<boolean> {
@@ -145,7 +145,7 @@ async function isAlive({ snapshot }: CheckContext, rule: Rule, written: string):
   // Behind a link, in a submodule or among what git ignores, we cannot list the files.
   if (
     found &&
-    (found.kind === 'unknown' || found.path !== base || (!snapshot.paths.has(base) && !isHollow(snapshot, base)))
+    (found.kind === 'unknown' || found.path !== base || (!snapshot.paths.has(base) && !hasNoFiles(snapshot, base)))
   )
     return true;
   const example = glob

@@ -86,9 +86,9 @@ async function removal({ file }: HookFile, own: Faulty, faulty: Faulty[]): Promi
   const isRemovable = ({ fault, handler }: Faulty): boolean =>
     fault.kind === 'missing' && fault.severity === 'error' && !fault.heir && launchesOfHandler(handler).length === 1;
   if (!isRemovable(own)) return undefined;
-  const doomed = faulty.filter((one) => isRemovable(one) && one.fault.script.path === own.fault.script.path);
-  const handlers = doomed.map(({ handler }) => handler);
-  const keys = doomed.map(
+  const removed = faulty.filter((one) => isRemovable(one) && one.fault.script.path === own.fault.script.path);
+  const handlers = removed.map(({ handler }) => handler);
+  const keys = removed.map(
     ({ group, handler }) =>
       (group.handlers.every((one) => handlers.includes(one)) && group.size === group.handlers.length ? group : handler)
         .keys,

@@ -10,7 +10,7 @@ import { type Examined, outcomeInScope } from '../../../documents/scope.ts';
 import { isCompound, termsAndPartsOf } from '../../../documents/similarity/terms.ts';
 import { isOneTopic, likeness, Topics } from '../../../documents/similarity/topics.ts';
 import { ASSESSMENTS, assessmentOrder, type Gap, gapsIn } from '../../../formats/harness-md/assessment.ts';
-import { type Standing, standingTextOf } from '../learning/standing-text.ts';
+import { type StandingText, standingTextOf } from '../learning/standing-text.ts';
 
 export const assessmentGap: Check = {
   id: 'assessment-gap',
@@ -72,7 +72,7 @@ async function assessmentGaps(context: CheckContext): Promise<Examined> {
 }
 
 /** A long text has any two words somewhere, so most of the gap's terms have to stand in one sentence, or by a name. */
-function isAnswerTo({ title }: Gap, { text, terms }: Standing): boolean {
+function isAnswerTo({ title }: Gap, { text, terms }: StandingText): boolean {
   const sought = unique(termsAndPartsOf(title)).filter((term) => !isCompound(term));
   const isEnough = (own: Set<string>): boolean =>
     sought.length > 0 &&

@@ -7,7 +7,7 @@ import { termsAndPartsOf } from '../../../documents/similarity/terms.ts';
 import { readAgentsFile } from '../../../formats/harness-md/agents-md.ts';
 
 /** Something that the project already holds its agents to. */
-export interface Standing {
+export interface StandingText {
   kind: 'constraint' | 'rule' | 'lesson';
   file: TextFile;
   start: number;
@@ -16,7 +16,7 @@ export interface Standing {
 }
 
 /** The live items of `HARNESS.md`, and the entries of `AGENTS.md`. */
-export const standingTextOf = memo(async (context: Files): Promise<Standing[]> => {
+export const standingTextOf = memo(async (context: Files): Promise<StandingText[]> => {
   const reader = new Reader(context);
   const [harness, agents] = await Promise.all([harnessOf(context, reader), reader.text('AGENTS.md')]);
   const items = harness?.items
@@ -36,7 +36,7 @@ export const standingTextOf = memo(async (context: Files): Promise<Standing[]> =
 const TELLING_TERMS = 10;
 
 /** Whether it has half of the most distinctive terms, which come first in the list. */
-export function covers({ terms }: Standing, topic: string[]): boolean {
+export function covers({ terms }: StandingText, topic: string[]): boolean {
   const telling = topic.slice(0, TELLING_TERMS);
   return telling.filter((term) => terms.has(term)).length >= Math.max(telling.length / 2, Math.min(telling.length, 2));
 }

@@ -33,7 +33,7 @@ export const witness: ClaimKind<Claim> = {
 
   async sources(claim, context) {
     // Asked here, all broken witnesses share one pass over the code.
-    const [{ fact, was, found }] = await Promise.all([nowOf(context)(claim), whereItLivesOn(context)(claim)]);
+    const [{ fact, was, found }] = await Promise.all([nowOf(context)(claim), doubtOf(context)(claim)]);
     if (!('paths' in fact)) return { paths: unique([...claim.entry.found, ...was, ...found]) };
     const [before, after] = [new Set(was), new Set(found)];
     const changed = [...found.filter((path) => !before.has(path)), ...was.filter((path) => !after.has(path))];
@@ -41,11 +41,11 @@ export const witness: ClaimKind<Claim> = {
   },
 
   async describe(claim, broke, context): Promise<Fault | undefined> {
-    if (broke && (await hasMovedOn(context, claim, broke))) return undefined;
+    if (broke && (await wasMovedBy(context, claim, broke))) return undefined;
     const change = await describeChange(context, claim, await nowOf(context)(claim));
     return {
       ...change,
-      doubt: change.repair ? undefined : await whereItLivesOn(context)(claim),
+      doubt: change.repair ? undefined : await doubtOf(context)(claim),
       verb: 'changed',
       withoutProof: 'warning',
       isAdvisory: true,
@@ -125,8 +125,8 @@ async function heldIn(world: World, sources: readonly string[], claim: Claim): P
   return (await Promise.all(areAsThen)).every(Boolean);
 }
 
-/** The change that took the text out of its file put it into another, which still has it. */
-async function hasMovedOn(context: CheckContext, { entry }: Claim, { change, before }: Break): Promise<boolean> {
+/** History proves a move, so there is no finding: the change that took the text out put it into a file that still has it. */
+async function wasMovedBy(context: CheckContext, { entry }: Claim, { change, before }: Break): Promise<boolean> {
   const { fact, found, wholeWords = false } = entry;
   if (!('has' in fact)) return false;
   const types = found.map(extensionOf);
@@ -145,10 +145,10 @@ async function hasMovedOn(context: CheckContext, { entry }: Claim, { change, bef
 }
 
 /**
- * A text that has left its file, while other code or settings still have it or the quoted words, has moved as often as it
- * has gone. Only a model can tell, and the passage is due either way.
+ * Without that proof, a text that other code or settings have, or whose quoted words they have, has moved as often as
+ * it has gone. Only a model can tell, so the finding is an info, and the passage is due either way.
  */
-const whereItLivesOn = memo((context: CheckContext) =>
+const doubtOf = memo((context: CheckContext) =>
   memo(async ({ entry: { fact, quote } }: Claim): Promise<string | undefined> => {
     if (!('has' in fact)) return undefined;
     const texts = [fact.has, quote.replace(/^[`*"]+|[`*"]+$/g, '')].filter((text) => keyWordOf(text) !== '');

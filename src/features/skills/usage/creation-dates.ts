@@ -18,14 +18,14 @@ export function creationAnchors({ skills }: Facts, usage: Usage, personal: Perso
   for (const layer of ['project', 'global'] as const) {
     const scan = usage.scans.get(scopeOf(layer, personal));
     if (!scan) continue;
-    const newborn = skills.filter(({ real, sidecar, ...skill }) => {
+    const fresh = skills.filter(({ real, sidecar, ...skill }) => {
       const [seen, anchor = 0] = [scan.skills[real], sidecar?.anchor];
       return skill.layer === layer && (seen === undefined || (anchor > 0 && anchor !== seen));
     });
-    if (newborn.length === 0) continue;
+    if (fresh.length === 0) continue;
     const countsIn = (exposures: Exposure[]) => tally(skills, { ...usage, exposures, contacts: [] }, personal).of;
     const [then, now] = [countsIn(personal.exposuresAt(scan)), countsIn(usage.exposures)];
-    for (const skill of newborn) {
+    for (const skill of fresh) {
       // An earlier skill of this name may have been there after that scan. Only the sidecar says for how long.
       const age = skill.real in scan.skills ? (skill.sidecar?.opportunity ?? 0) : Number.POSITIVE_INFINITY;
       const opportunity = Math.max(then.get(skill)?.opportunity ?? 0, (now.get(skill)?.opportunity ?? 0) - age);

@@ -2,7 +2,7 @@ import { compareText } from '../../../core/collections.ts';
 import type { Counts } from '../../../core/usage.ts';
 import type { Terms } from './facts.ts';
 
-type Standing = 'probation' | 'kept' | 'spared' | 'dormant' | 'outcompeted' | 'pinned' | 'unknown';
+type SkillState = 'probation' | 'kept' | 'spared' | 'dormant' | 'outcompeted' | 'pinned' | 'unknown';
 
 export interface Case extends Counts {
   name: string;
@@ -15,7 +15,7 @@ export interface Case extends Counts {
 }
 
 export interface SkillDecision {
-  state: Standing;
+  state: SkillState;
   reason: string;
 }
 
@@ -27,10 +27,10 @@ export function decide(cases: Case[], terms: Terms): SkillDecision[] {
   const lowestFirst = pool.sort(
     (a, b) => a.uses * b.opportunity - b.uses * a.opportunity || compareText(a.name, b.name),
   );
-  const losers = new Set(lowestFirst.slice(0, Math.max(pool.length - terms.capacity, 0)));
+  const overCapacity = new Set(lowestFirst.slice(0, Math.max(pool.length - terms.capacity, 0)));
   return verdicts.map((verdict, at) => {
     const one = cases[at];
-    return one && losers.has(one)
+    return one && overCapacity.has(one)
       ? {
           state: 'outcompeted',
           reason: `${verdict.reason}, and ${terms.capacity} others, all that there is room for, are used as much or more`,

@@ -6,14 +6,14 @@ import { outcomeInScope } from '../../../documents/scope.ts';
 import { creationAnchors } from './creation-dates.ts';
 import { type Facts, type SkillFacts, watchedIn } from './facts.ts';
 import { gatherFacts } from './gather.ts';
-import { hasLost, type Judged, review } from './review.ts';
+import { type Judged, judgeSkills, shouldGo } from './judge-skills.ts';
 
 export async function dormantSkills(context: CheckContext, personal: Personal): Promise<CheckOutcome> {
   const facts = await gatherFacts(context, personal);
   const judged = facts.skills.length > 0 ? judge(facts, personal) : [];
   const fileOf = ({ aliases }: SkillFacts): string =>
     `${(aliases.find(({ isLink }) => !isLink) ?? aliases[0])?.place}/SKILL.md`;
-  const observations = judged.filter(hasLost).map(
+  const observations = judged.filter(shouldGo).map(
     ({ skill, state, reason }): Observation => ({
       severity: 'warning',
       ...{ file: fileOf(skill), line: 1, column: 1, subject: skill.name },
@@ -37,5 +37,5 @@ export async function dormantSkills(context: CheckContext, personal: Personal): 
 function judge(facts: Facts, personal: Personal): Judged[] {
   const usage = personal.usage(watchedIn(facts));
   const anchors = new Map([...usage.anchors, ...creationAnchors(facts, usage, personal)]);
-  return review(facts, { ...usage, anchors }, personal).judged;
+  return judgeSkills(facts, { ...usage, anchors }, personal).judged;
 }

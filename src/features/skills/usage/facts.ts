@@ -55,8 +55,8 @@ export interface Terms {
 export interface Facts {
   skills: SkillFacts[];
   terms: Record<Layer, Terms>;
-  /** AutoHarness is enabled, and has its own index and its own archiving. */
-  hasRival: boolean;
+  /** It is enabled, and has its own index and its own archiving. */
+  hasAutoHarness: boolean;
   notes: string[];
 }
 

@@ -37,16 +37,16 @@ export async function gatherFacts(context: CheckContext, personal: Personal): Pr
     (file) => !all.some(({ folder }) => folder !== undefined && isInside(file, folder)),
   );
   // Unreadable is not empty: such a file may hold a skill, or enable AutoHarness.
-  const blind = unreadable.length > 0 ? `${listed(unique(unreadable))} cannot be read` : undefined;
+  const whyIncomplete = unreadable.length > 0 ? `${listed(unique(unreadable))} cannot be read` : undefined;
   const skills = all.map(async (skill): Promise<SkillFacts> => {
     const facts = await factsOf(skill, { context, personal, settings, all, isCommitted });
-    return { ...facts, ...mentions.of(skill), onlyByName: facts.onlyByName ?? blind };
+    return { ...facts, ...mentions.of(skill), onlyByName: facts.onlyByName ?? whyIncomplete };
   });
-  const { terms, hasRival, notes } = settings;
+  const { terms, hasAutoHarness, notes } = settings;
   return {
     skills: (await Promise.all(skills)).sort((a, b) => compareText(b.layer, a.layer) || compareText(a.name, b.name)),
-    ...{ terms, hasRival },
-    notes: [...notes, ...(blind ? [`${blind}, so skills are archived only by name.`] : [])],
+    ...{ terms, hasAutoHarness },
+    notes: [...notes, ...(whyIncomplete ? [`${whyIncomplete}, so skills are archived only by name.`] : [])],
   };
 }
 
@@ -63,7 +63,7 @@ async function factsOf(
     textOf(frontMatter, 'description') ||
     (/^[^\s#].*/m.exec(file?.text.slice(frontMatter?.extent.end ?? 0) ?? '')?.[0] ?? '');
   const { isByAgent, sidecar } = await sidecarOf(skill, setting, reader);
-  const silence = await silenceOf(
+  const notOffered = await whyNotOffered(
     skill,
     setting,
     reader,
@@ -75,16 +75,16 @@ async function factsOf(
     ...{ name, layer, aliases, real, sidecar },
     description: description.replace(/\s+/g, ' ').slice(0, 200),
     category: textOf(frontMatter, 'category').replace(/\s+/g, ' ').slice(0, 60) || 'general',
-    tokens: silence && aliases.some(({ host }) => host) ? 0 : await tokensOf(context, skill),
+    tokens: notOffered && aliases.some(({ host }) => host) ? 0 : await tokensOf(context, skill),
     isManaged: isByAgent || adopted.includes(name),
     isPinned: pinned.includes(name),
     isCommitted: aliases.some(({ place }) => isCommitted(place)),
-    doubt: reader.problems[0]?.message.replace(/\.$/, '') ?? silence,
+    doubt: reader.problems[0]?.message.replace(/\.$/, '') ?? notOffered,
     onlyByName: isLinked
       ? 'it is linked'
       : folder === undefined || context.snapshot.entry(`${folder}/.git`)
         ? 'it is a repository of its own'
-        : settings.hasRival && isByAgent
+        : settings.hasAutoHarness && isByAgent
           ? 'AutoHarness is enabled, and looks after it'
           : undefined,
   };
@@ -109,7 +109,7 @@ async function tokensOf(context: CheckContext, { name, aliases, folder }: Instal
 }
 
 /** Why no host offers it to the model. */
-async function silenceOf(
+async function whyNotOffered(
   { name, layer, aliases, folder }: Installed,
   { context, personal, settings, all }: Setting,
   reader: Reader,

@@ -6,7 +6,7 @@ import type { Facts, Layer, Terms } from './facts.ts';
 /** From the weakest. */
 export const CLAUDE_SETTINGS = ['~/.claude/settings.json', '.claude/settings.json', '.claude/settings.local.json'];
 
-export interface HostSettings extends Pick<Facts, 'terms' | 'hasRival' | 'notes'> {
+export interface HostSettings extends Pick<Facts, 'terms' | 'hasAutoHarness' | 'notes'> {
   /** Claude Code's `skillOverrides`. */
   overrides: Map<string, unknown>;
 }
@@ -41,7 +41,9 @@ export async function hostSettingsOf(
   };
   return {
     terms: { project: termsOf('project'), global: termsOf('global') },
-    hasRival: [...merged('enabledPlugins')].some(([name, isOn]) => /^autoharness(?:@|$)/i.test(name) && isOn === true),
+    hasAutoHarness: [...merged('enabledPlugins')].some(
+      ([name, isOn]) => /^autoharness(?:@|$)/i.test(name) && isOn === true,
+    ),
     overrides: merged('skillOverrides'),
     notes,
   };

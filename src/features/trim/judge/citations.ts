@@ -9,7 +9,7 @@ import { anchorsOf } from '../../../formats/markdown/anchors.ts';
 import type { Markdown } from '../../../formats/markdown/markdown.ts';
 import type { Piece } from '../outline/pieces.ts';
 import { titleOf } from '../outline/sections.ts';
-import type { Mentioner } from './readers.ts';
+import type { Mentioner } from './mentioners.ts';
 
 export function isCited(
   markdown: Markdown,

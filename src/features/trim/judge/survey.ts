@@ -15,8 +15,8 @@ import type { Piece } from '../outline/pieces.ts';
 import { type Section, sectionsOf, titleOf } from '../outline/sections.ts';
 import { fileMeantBy } from '../outline/targets.ts';
 import { isCited } from './citations.ts';
+import { type Mentioner, mentionersOf, phrasesOf, readsHeading } from './mentioners.ts';
 import { type Pointer, pointersIn, TRIMMED } from './pointers.ts';
-import { type Mentioner, mentionersOf, phrasesOf, readsHeading } from './readers.ts';
 import { type Source, sourcesOf } from './sources.ts';
 
 /** One section's text, in however many files it stands. */

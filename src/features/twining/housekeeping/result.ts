@@ -3,14 +3,17 @@
 import { sizeOf } from '../../../core/text/phrases.ts';
 import type { Housekeeping } from './run-passes.ts';
 
-interface Telling {
+interface Circumstances {
   isExecuted: boolean;
   archiveFile: string;
   absolute(path: string): string;
 }
 
 /** A preview has zeros where Twining's has. What a run does, or would do, is under `planned` in both. */
-export function resultOf(found: Housekeeping, { isExecuted, archiveFile, absolute }: Telling): Record<string, unknown> {
+export function resultOf(
+  found: Housekeeping,
+  { isExecuted, archiveFile, absolute }: Circumstances,
+): Record<string, unknown> {
   const {
     archived,
     relation_dedup: relations,

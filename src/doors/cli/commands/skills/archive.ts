@@ -3,12 +3,12 @@ import {
   archivePlan,
   archiveSummary,
   forgiveArchived,
-  hasLost,
   isArchivable,
   isShared,
   type Judged,
   named,
   type SkillReport,
+  shouldGo,
 } from '../../../../features/skills/index.ts';
 import { planJson } from '../../../../report/json.ts';
 import { printable } from '../../../../report/printable.ts';
@@ -28,7 +28,7 @@ export async function archive(
 ): Promise<Outcome> {
   const skillReport = await skillReportFor(invocation, { evidence, writes: flags.execute });
   const going = names.length > 0 ? named(skillReport, names) : skillReport.judged.filter(isArchivable);
-  const staying = names.length > 0 ? [] : skillReport.judged.filter((one) => hasLost(one) && !isArchivable(one));
+  const staying = names.length > 0 ? [] : skillReport.judged.filter((one) => shouldGo(one) && !isArchivable(one));
   const plan = await archivePlan(
     skillReport,
     going.map(({ skill }) => skill),

@@ -7,7 +7,6 @@ import {
   archivedSkills,
   catalogueOf,
   exportOf,
-  hasLost,
   type Item,
   indexLines,
   isArchivable,
@@ -16,6 +15,7 @@ import {
   openSkillReport,
   type SkillReport,
   type SkillReportOptions,
+  shouldGo,
 } from '../../../../features/skills/index.ts';
 import { HOSTS } from '../../../../formats/hosts/hosts.ts';
 import { serialize } from '../../../../report/json.ts';
@@ -170,7 +170,7 @@ export function judgedBy(people: number): string {
 }
 
 function adviceOn({ cwd }: Invocation, { judged, people }: SkillReport, evidence: string | undefined): string[] {
-  const [managed, lost] = [judged.filter(isArchivable), judged.filter(hasLost)];
+  const [managed, lost] = [judged.filter(isArchivable), judged.filter(shouldGo)];
   const names = lost.filter((one) => !managed.includes(one)).map(({ skill }) => skill.name);
   const shared = lost.filter(isShared).map(({ skill }) => skill.name);
   return [

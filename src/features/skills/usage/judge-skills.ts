@@ -7,7 +7,7 @@ import { type Tallies, type Tally, tally } from './tally.ts';
 const NONE: Counts = { opportunity: 0, uses: 0, views: 0 };
 
 /** One teammate's counts for the project's skills, by name. */
-export type Witness = Map<string, Counts>;
+export type TeammateCounts = Map<string, Counts>;
 
 export interface Judged extends SkillDecision, Counts {
   skill: SkillFacts;
@@ -18,16 +18,16 @@ export interface Judged extends SkillDecision, Counts {
   maturity: number;
 }
 
-export interface Review extends Omit<Tallies, 'of'> {
+export interface Judgement extends Omit<Tallies, 'of'> {
   judged: Judged[];
 }
 
-export function review(
+export function judgeSkills(
   facts: Facts,
   usage: Usage,
   places: Pick<Personal, 'checkouts' | 'realPathOf'>,
-  witnesses: Witness[] = [],
-): Review {
+  teammates: TeammateCounts[] = [],
+): Judgement {
   const { of, ...seen } = tally(facts.skills, usage, places);
   const counted = [...of].map(([skill, own]) => {
     const { maturity } = facts.terms[skill.layer];
@@ -36,7 +36,7 @@ export function review(
     const since = combined(ever, anchor ?? NONE, (all, before) => Math.max(all - before, 0));
     // What teammates saw before a restore must not end its new probation.
     const isOnItsOwn = skill.layer === 'global' || (anchor !== undefined && since.opportunity < maturity);
-    const theirs = isOnItsOwn ? [] : witnesses.flatMap((witness) => witness.get(skill.name) ?? []);
+    const theirs = isOnItsOwn ? [] : teammates.flatMap((teammate) => teammate.get(skill.name) ?? []);
     const elsewhere = skill.layer === 'global' ? mentionsElsewhere(skill, usage, places) : [];
     return {
       skill: { ...skill, mentions: [...skill.mentions, ...elsewhere] },
@@ -71,7 +71,7 @@ export function review(
   return { ...seen, judged };
 }
 
-export function hasLost({ state }: SkillDecision): boolean {
+export function shouldGo({ state }: SkillDecision): boolean {
   return state === 'dormant' || state === 'outcompeted';
 }
 
@@ -82,7 +82,7 @@ export function isShared({ skill }: Judged): boolean {
 
 /** Those that `skills archive` takes without being given a name. */
 export function isArchivable(judged: Judged): boolean {
-  return hasLost(judged) && judged.skill.isManaged && judged.skill.onlyByName === undefined;
+  return shouldGo(judged) && judged.skill.isManaged && judged.skill.onlyByName === undefined;
 }
 
 /** The two sources overlap, so the larger counts. AutoHarness counts every request, so those known not to offer it come off. */
