@@ -21,7 +21,7 @@ import type { Personal } from '../core/usage.ts';
 import { INSTRUCTION_FILES } from '../formats/hosts/agent-files.ts';
 import { gitHistory, noHistory } from '../system/git/history.ts';
 import { readLog } from '../system/git/log-cache.ts';
-import { mergeBase, mergeHead, type Repository, resolveCommit } from '../system/git/repository.ts';
+import { mergeBase, type Repository, resolveCommit } from '../system/git/repository.ts';
 import { commitSnapshot, type Edits, stagedSnapshot } from '../system/git/stored-snapshot.ts';
 import { listWorkingFiles } from '../system/git/working-files.ts';
 import { thisMachine } from '../system/machine.ts';
@@ -176,7 +176,7 @@ async function inRepository(repository: Repository, options: ProjectOptions): Pr
   }
   const tip = at === undefined ? head : await resolveCommit(repository, at);
   const isGate = !options.base && at === undefined && (staged || since !== undefined);
-  const merging = isGate ? await mergeHead(repository) : undefined;
+  const merging = isGate ? await git.idOf('MERGE_HEAD') : undefined;
   const parents = [tip, merging].filter((id) => id !== undefined);
   const start = since === undefined ? head : await mergeBase(repository, since, parents);
   const base: Base | undefined = options.base ?? (staged || since !== undefined ? { commit: start } : undefined);

@@ -18,13 +18,13 @@ const OWN_EVENTS = ['schedule', 'workflow_dispatch', 'push'];
 export async function planSaving(job: Job): Promise<() => void> {
   const { GITHUB_EVENT_NAME: event = '', GITHUB_SHA, GITHUB_REF_NAME = '', GITHUB_REPOSITORY = '' } = job.env;
   const git = new Git(job.cwd, job.env);
-  const textOf = async (...args: string[]): Promise<string> => (await git.run(args)).stdout.toString().trim();
-  const origin = fromUrl(await textOf('config', 'remote.origin.url'));
+
+  const origin = fromUrl((await git.answer('config', 'remote.origin.url')) ?? '');
   const isOwnRepository = `${origin?.owner}/${origin?.repo}`.toLowerCase() === GITHUB_REPOSITORY.toLowerCase();
   // What a pull request saves reaches nobody else.
   const isOwnRef =
     event === 'pull_request' ||
-    (await textOf('rev-parse', 'HEAD')) === GITHUB_SHA ||
+    (GITHUB_SHA !== undefined && (await git.idOf('HEAD')) === GITHUB_SHA) ||
     (await hasCheckedOut(job, GITHUB_REF_NAME));
 
   return () => {

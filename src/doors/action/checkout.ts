@@ -7,11 +7,10 @@ import type { Job } from './job.ts';
 /** A detached HEAD counts if it is the tip of that branch. */
 export async function hasCheckedOut({ cwd, env }: Job, branch: string): Promise<boolean> {
   const git = new Git(cwd, env);
-  const textOf = async (...args: string[]): Promise<string> => (await git.run(args)).stdout.toString().trim();
-  const current = await textOf('symbolic-ref', '--quiet', 'HEAD');
-  if (current !== '') return current === `refs/heads/${branch}`;
-  const tip = await textOf('rev-parse', '--quiet', '--verify', `refs/remotes/origin/${branch}`);
-  return tip !== '' && tip === (await textOf('rev-parse', 'HEAD'));
+  const current = await git.answer('symbolic-ref', '--quiet', 'HEAD');
+  if (current !== undefined) return current === `refs/heads/${branch}`;
+  const tip = await git.idOf(`refs/remotes/origin/${branch}`);
+  return tip !== undefined && tip === (await git.idOf('HEAD'));
 }
 
 /** On the base branch nothing is new, so the gate would pass whatever the pull request does. */

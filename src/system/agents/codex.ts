@@ -1,7 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import { basename, delimiter, dirname, join } from 'node:path';
-import { redact } from '../../core/secrets/redact.ts';
 import { quoted } from '../../core/text/phrases.ts';
 import { type Client, cannotConfine, eventsIn, fieldsOf, jsonIn, type Session } from './session.ts';
 
@@ -62,7 +61,7 @@ async function confinement({ program, root, cwd, scratch, env, run }: Session): 
   if (status !== 0)
     throw cannotConfine(
       'codex',
-      `its sandbox does not start, and says ${quoted(redact(stderr.trim().split('\n').at(-1) ?? ''), 200)}`,
+      `its sandbox does not start, and says ${quoted(stderr.trim().split('\n').at(-1) ?? '', 200)}`,
       'Update Codex. On Linux, let bubblewrap make user namespaces.',
     );
   // Each command starts through Codex's own binary. What is on PATH may be only a launcher of that.

@@ -114,18 +114,14 @@ export class Committer {
 
   private async underWay(): Promise<string | undefined> {
     for (const [name, what] of Object.entries(UNDER_WAY)) if (fs.existsSync(join(this.gitFolder, name))) return what;
-    for (const [ref, what] of Object.entries(UNDER_WAY_BY_REF)) if (await this.has(ref)) return what;
+    for (const [ref, what] of Object.entries(UNDER_WAY_BY_REF)) if (await this.git.idOf(ref)) return what;
     return undefined;
-  }
-
-  private async has(ref: string): Promise<boolean> {
-    return (await this.git.run(['rev-parse', '--quiet', '--verify', ref])).status === 0;
   }
 
   private withOwnIndex<Value>(work: (scratch: string, env: NodeJS.ProcessEnv) => Promise<Value>): Promise<Value> {
     return inScratchFolder(async (scratch) => {
       const env = { GIT_INDEX_FILE: join(scratch, 'index') };
-      await this.git.output(['read-tree', (await this.has('HEAD')) ? 'HEAD' : '--empty'], { env });
+      await this.git.output(['read-tree', (await this.git.idOf('HEAD')) ? 'HEAD' : '--empty'], { env });
       return work(scratch, env);
     });
   }

@@ -42,10 +42,10 @@ export class FixBranch {
 
   /** Whether `tip` makes the changes that HEAD makes to `base`, even if it starts from an older commit. */
   async hasSameChanges(tip: string, base: string): Promise<boolean> {
-    const { status, stdout } = await this.git.run(['merge-base', tip, base]);
+    const start = await this.git.answer('merge-base', tip, base);
     const changes = (from: string, to: string): Promise<string> =>
       this.text('diff-tree', '-r', '--no-renames', from, to);
-    return status === 0 && (await changes(stdout.toString().trim(), tip)) === (await changes(base, 'HEAD'));
+    return start !== undefined && (await changes(start, tip)) === (await changes(base, 'HEAD'));
   }
 
   /** Fails if the branch has moved from `tip` meanwhile. An empty `source` deletes it. */

@@ -60,6 +60,17 @@ export class Git {
     });
   }
 
+  /** A short answer, such as an id or a setting. Undefined if git fails, which is how it says that there is none. */
+  async answer(...args: string[]): Promise<string | undefined> {
+    const { status, stdout } = await this.run(args);
+    return status === 0 ? stdout.toString().trim() : undefined;
+  }
+
+  /** Of `HEAD`, `MERGE_HEAD` or any other revision. Undefined if there is none. */
+  idOf(revision: string): Promise<string | undefined> {
+    return this.answer('rev-parse', '--verify', '--quiet', revision);
+  }
+
   async run(args: string[], { input, env, settings = [] }: RunOptions = {}): Promise<GitResult> {
     const hooksOff = HOOKLESS.test(args[0] ?? '') ? [] : await this.hooksOff(env);
     const ownEnv = withSettings({ ...this.env, ...env }, [...settings, ...hooksOff]);

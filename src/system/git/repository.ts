@@ -57,9 +57,8 @@ export async function openRepository(folder: string, env?: NodeJS.ProcessEnv): P
 }
 
 /** Undefined on a detached head and outside a repository. */
-export async function currentBranch(root: string, env?: NodeJS.ProcessEnv): Promise<string | undefined> {
-  const { status, stdout } = await new Git(root, env).run(['symbolic-ref', '--quiet', '--short', 'HEAD']);
-  return status === 0 ? stdout.toString().trim() : undefined;
+export function currentBranch(root: string, env?: NodeJS.ProcessEnv): Promise<string | undefined> {
+  return new Git(root, env).answer('symbolic-ref', '--quiet', '--short', 'HEAD');
 }
 
 export async function isPartialClone(git: Git): Promise<boolean> {
@@ -76,10 +75,12 @@ export async function mayLackTrees(git: Git): Promise<boolean> {
 
 /** Why the working tree may not show what the remote's default branch has. */
 export async function whyPartial({ git }: Repository): Promise<string | undefined> {
-  const said = async (...args: string[]): Promise<string> => (await git.run(args)).stdout.toString().trim();
-  if ((await said('config', '--type=bool', 'core.sparseCheckout')) === 'true') return 'this is a sparse checkout';
-  const branch = await said('symbolic-ref', '--quiet', '--short', 'HEAD');
-  const usual = (await said('symbolic-ref', '--quiet', '--short', 'refs/remotes/origin/HEAD')).replace(/^origin\//, '');
+  if ((await git.answer('config', '--type=bool', 'core.sparseCheckout')) === 'true') return 'this is a sparse checkout';
+  const branch = await git.answer('symbolic-ref', '--quiet', '--short', 'HEAD');
+  const usual = (await git.answer('symbolic-ref', '--quiet', '--short', 'refs/remotes/origin/HEAD'))?.replace(
+    /^origin\//,
+    '',
+  );
   return branch && usual && branch !== usual ? `this is not the default branch, ${usual}` : undefined;
 }
 
@@ -102,27 +103,19 @@ export async function listBranches({
 const FETCH_ALL = 'In CI, check out with full history: `fetch-depth: 0`. Elsewhere, run `git fetch --unshallow`.';
 
 export async function resolveCommit({ git, shallow }: Repository, revision: string): Promise<string> {
-  const answer = revision.startsWith('-')
-    ? undefined
-    : await git.run(['rev-parse', '--verify', `${revision}^{commit}`]);
-  if (answer?.status === 0) return answer.stdout.toString().trim();
+  const commit = revision.startsWith('-') ? undefined : await git.idOf(`${revision}^{commit}`);
+  if (commit !== undefined) return commit;
   throw new UserError(`This repository has no commit named "${revision}".`, {
     code: 'unknown-revision',
     hint: shallow ? FETCH_ALL : 'Check the name, or fetch it first. In CI, check out with `fetch-depth: 0`.',
   });
 }
 
-/** The commit that is being merged, while a merge waits for its commit. */
-export async function mergeHead({ git }: Repository): Promise<string | undefined> {
-  const { status, stdout } = await git.run(['rev-parse', '--verify', '--quiet', 'MERGE_HEAD']);
-  return status === 0 ? stdout.toString().trim() : undefined;
-}
-
 /** Of a revision, and of the commit that has these parents. */
 export async function mergeBase(repository: Repository, revision: string, parents: string[]): Promise<string> {
   const commit = await resolveCommit(repository, revision);
-  const answer = parents.length === 0 ? undefined : await repository.git.run(['merge-base', commit, ...parents]);
-  if (answer?.status === 0) return answer.stdout.toString().trim();
+  const base = parents.length === 0 ? undefined : await repository.git.answer('merge-base', commit, ...parents);
+  if (base !== undefined) return base;
   throw new UserError(`No common ancestor with "${revision}" is here, so what is new cannot be told.`, {
     code: 'no-merge-base',
     hint: FETCH_ALL,

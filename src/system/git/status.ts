@@ -18,6 +18,5 @@ export async function dirtyPaths(git: Git, settings: Setting[]): Promise<string[
 
 /** A merge or a pick that has stopped at a conflict. */
 export async function isMerging(git: Git): Promise<boolean> {
-  const asked = ['MERGE_HEAD', 'CHERRY_PICK_HEAD'].map((name) => git.run(['rev-parse', '--quiet', '--verify', name]));
-  return (await Promise.all(asked)).some(({ status }) => status === 0);
+  return (await Promise.all([git.idOf('MERGE_HEAD'), git.idOf('CHERRY_PICK_HEAD')])).some(Boolean);
 }

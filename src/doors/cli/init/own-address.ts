@@ -51,18 +51,18 @@ function fromInstall(root: string): OwnAddress {
 /** The release of what is checked out, which needs no build. Else that commit itself, if the remote has it. */
 async function fromClone(root: string, env: NodeJS.ProcessEnv): Promise<OwnAddress> {
   const git = new Git(root, env);
-  const textOf = async (...args: string[]): Promise<string> => (await git.run(args)).stdout.toString().trim();
-  const commitOf = (name: string): Promise<string> => textOf('rev-parse', '--quiet', '--verify', `${name}^{commit}`);
+
+  const commitOf = (name: string): Promise<string | undefined> => git.idOf(`${name}^{commit}`);
   const tag = `v${textAt(jsonAt(join(root, 'package.json')), 'version')}`;
-  const [url, head, built, source, pushed] = await Promise.all([
-    textOf('config', 'remote.origin.url'),
+  const [url = '', head, built, source, pushed] = await Promise.all([
+    git.answer('config', 'remote.origin.url'),
     commitOf('HEAD'),
     commitOf(`refs/tags/${tag}`),
     commitOf(`refs/tags/${tag}^`),
-    textOf('for-each-ref', '--count=1', '--contains=HEAD', 'refs/remotes/origin'),
+    git.answer('for-each-ref', '--count=1', '--contains=HEAD', 'refs/remotes/origin'),
   ]);
   const repository = fromUrl(url);
-  const isReleased = built !== '' && (head === built || (head === source && pushed !== ''));
+  const isReleased = built !== undefined && (head === built || (head === source && Boolean(pushed)));
   return isReleased ? { repository, commit: built, tag } : { repository, commit: pushed ? head : undefined };
 }
 
