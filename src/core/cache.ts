@@ -5,18 +5,22 @@ import { memoByName } from './memo.ts';
 import { hideFromGit } from './privacy/checkout.ts';
 import { unrecorded } from './recording.ts';
 import { CACHE_FOLDER, type StateStore } from './state.ts';
+import { namesIfAny } from './stats.ts';
 import { DAY_MS } from './time.ts';
 
 const KEPT_MS = 30 * DAY_MS;
 const CHECKSUM_BYTES = 20;
 
-/** Once in a process: a fleet writes thousands of entries. */
-const removeExpired = memoByName((folder) => {
-  for (const name of fs.readdirSync(folder)) {
+/** Removes what nobody has written or touched for 30 days. */
+export function removeExpiredIn(folder: string): void {
+  for (const name of namesIfAny(folder)) {
     const written = fs.statSync(join(folder, name), { throwIfNoEntry: false })?.mtimeMs ?? Date.now();
-    if (Date.now() - written > KEPT_MS) fs.rmSync(join(folder, name), { force: true });
+    if (Date.now() - written > KEPT_MS) fs.rmSync(join(folder, name), { recursive: true, force: true });
   }
-});
+}
+
+/** Once in a process: a fleet writes thousands of entries. */
+const removeExpired = memoByName(removeExpiredIn);
 
 /** Bytes that can be computed again. So nothing here is synced to disk, and no failure is an error. */
 export class Cache {

@@ -61,3 +61,8 @@ export function relativePath(fromFolder: string, to: string): string {
   while (shared < from.length && from[shared] === target[shared]) shared++;
   return [...from.slice(shared).map(() => '..'), ...target.slice(shared)].join('/') || '.';
 }
+
+/** Two names that agree in this are one file on macOS. */
+export function foldName(name: string): string {
+  return name.normalize('NFC').toLowerCase();
+}

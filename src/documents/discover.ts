@@ -2,7 +2,7 @@ import type { CheckContext, Problem } from '../core/check.ts';
 import { groupBy, unique } from '../core/collections.ts';
 import { UserError } from '../core/errors.ts';
 import { memo } from '../core/memo.ts';
-import { extensionOf, isInside, parentOf } from '../core/paths.ts';
+import { extensionOf, isInside, nameOf, parentOf } from '../core/paths.ts';
 import { locate } from '../core/snapshot/locate.ts';
 import { readText } from '../core/text/text-file.ts';
 import { parseMarkdown } from '../formats/markdown/markdown.ts';
@@ -211,10 +211,6 @@ class Discoverer {
   }
 
   private isNew(path: string): boolean {
-    return (
-      !this.documents.has(path) &&
-      this.isOurs(path) &&
-      !/^change[-_]?log\b/i.test(path.slice(path.lastIndexOf('/') + 1))
-    );
+    return !this.documents.has(path) && this.isOurs(path) && !/^change[-_]?log\b/i.test(nameOf(path));
   }
 }

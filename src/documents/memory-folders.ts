@@ -1,7 +1,7 @@
 import type { CheckContext } from '../core/check.ts';
 import { unique } from '../core/collections.ts';
 import { memo } from '../core/memo.ts';
-import { HOME, isInside, joinPath, nameOf } from '../core/paths.ts';
+import { HOME, isInside, joinPath, nameOf, parentOf } from '../core/paths.ts';
 import { listFolder, locate } from '../core/snapshot/locate.ts';
 import { stringsOf, valueAt } from '../formats/data.ts';
 import { Reader } from './reader.ts';
@@ -37,7 +37,7 @@ export const memoryFoldersOf = memo(async (context: CheckContext): Promise<Memor
   );
   return unique(folders).flatMap((path) => {
     const files = path === '' || path === HOME ? [] : markdownIn(path);
-    const index = files.find((file) => file.length === path.length + 10 && nameOf(file).toUpperCase() === 'MEMORY.MD');
+    const index = files.find((file) => parentOf(file) === path && nameOf(file).toUpperCase() === 'MEMORY.MD');
     return files.length > 0 ? [{ path, index, files, isOfProject: !isInside(path, '~/.claude/agent-memory') }] : [];
   });
 });

@@ -1,8 +1,9 @@
 import { realpathSync } from 'node:fs';
-import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { basename, dirname, join, relative, resolve } from 'node:path';
 import { UserError } from '../core/errors.ts';
 import { isFolder } from '../core/stats.ts';
 import { openRepository, type Repository } from '../system/git/repository.ts';
+import { below } from '../system/machine.ts';
 
 export interface Root {
   root: string;
@@ -45,7 +46,7 @@ export async function findRoot(
       hint: 'Check one repository at a time.',
     });
   }
-  return { root, repository, paths: targets.map((target) => relative(root, target).split(sep).join('/')) };
+  return { root, repository, paths: targets.map((target) => below(root, target) ?? '') };
 }
 
 /** A link to a file keeps its own name: it belongs to the project that holds it. */
@@ -72,6 +73,5 @@ export function nearestFolder(path: string): string {
 }
 
 function isWithin(path: string, folder: string): boolean {
-  const inner = relative(folder, path);
-  return inner !== '..' && !inner.startsWith(`..${sep}`) && !isAbsolute(inner);
+  return below(folder, path) !== undefined;
 }

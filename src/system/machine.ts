@@ -1,8 +1,9 @@
-import { existsSync, statSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { delimiter, isAbsolute, join, relative, sep } from 'node:path';
 import type { Machine } from '../core/check.ts';
 import { memoByName } from '../core/memo.ts';
 import { HOME } from '../core/paths.ts';
+import { statsIfAny } from '../core/stats.ts';
 
 const IS_WINDOWS = process.platform === 'win32';
 
@@ -29,6 +30,7 @@ export function findProgram(name: string, folders: string[], env: NodeJS.Process
   return folders.flatMap((folder) => endings.map((ending) => join(folder, name + ending))).find(isProgram);
 }
 
+/** The path from `folder` to what lies in it, with forward slashes. Undefined for what lies outside. */
 export function below(folder: string, path: string): string | undefined {
   const inner = relative(folder, path);
   const segments = inner.split(sep);
@@ -36,11 +38,6 @@ export function below(folder: string, path: string): string | undefined {
 }
 
 function isProgram(path: string): boolean {
-  try {
-    const stats = statSync(path, { throwIfNoEntry: false });
-    return stats?.isFile() === true && (IS_WINDOWS || (stats.mode & 0o111) !== 0);
-  } catch {
-    // A folder on PATH that we may not enter offers nothing.
-    return false;
-  }
+  const stats = statsIfAny(path);
+  return stats?.isFile() === true && (IS_WINDOWS || (stats.mode & 0o111) !== 0);
 }

@@ -1,7 +1,8 @@
 import fs from 'node:fs';
 import { type Content, contentOf } from '../content.ts';
 import type { Shape } from '../journal/change.ts';
-import { fileContent, namesIfAny, shapeOf, statsOf } from './disk.ts';
+import { namesIfAny } from '../stats.ts';
+import { fileContent, shapeOf, statsOf } from './disk.ts';
 import { settledAt } from './file-hash.ts';
 import { impossible } from './refusals.ts';
 import { type TwinsOf, twinFinder } from './twins.ts';

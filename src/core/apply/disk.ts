@@ -30,16 +30,6 @@ export function statsOf(file: string): fs.BigIntStats | undefined {
   }
 }
 
-/** Empty if there is no such folder. It does not test for one first, since the folder could be deleted in between. */
-export function namesIfAny(folder: string): string[] {
-  try {
-    return fs.readdirSync(folder);
-  } catch (error) {
-    if (['ENOENT', 'ENOTDIR', 'ELOOP'].includes(errnoOf(error) ?? '')) return [];
-    throw error;
-  }
-}
-
 /** Undefined for a socket, pipe or device. */
 export function shapeOf(file: string, stats: fs.BigIntStats): Shape | undefined {
   const [uid, gid, mtime] = [Number(stats.uid), Number(stats.gid), Number(stats.mtimeNs / 1000n)];

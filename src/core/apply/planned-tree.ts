@@ -1,11 +1,12 @@
 import { basename, dirname, isAbsolute, join, parse, sep } from 'node:path';
 import { addTo, unique } from '../collections.ts';
 import type { Shape } from '../journal/change.ts';
+import { foldName } from '../paths.ts';
 import { type Place, PROJECT } from '../plan/plan.ts';
 import type { BaseFiles, Item } from './base-files.ts';
 import { impossible } from './refusals.ts';
 import { shown } from './step.ts';
-import { foldName } from './twins.ts';
+
 import { segmentsOf, type WriteScope } from './write-scope.ts';
 
 const MAX_LINK_HOPS = 40;

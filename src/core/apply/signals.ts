@@ -1,7 +1,7 @@
-import { setImmediate, setTimeout } from 'node:timers/promises';
+import { setTimeout } from 'node:timers/promises';
 import { messageOf, Refusal } from '../errors.ts';
+import { STOP_SIGNALS, takePendingEvents } from '../event-loop.ts';
 
-const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 /** A signal that a process sends to itself may take a turn of the event loop to arrive. */
 const ARRIVAL_MS = 1000;
 
@@ -34,13 +34,11 @@ export async function holdingSignals<Result>(
   const hold = (signal: NodeJS.Signals): void => {
     caught ??= signal;
   };
-  for (const signal of SIGNALS) process.on(signal, hold);
+  for (const signal of STOP_SIGNALS) process.on(signal, hold);
   const ending = work(assertWanted);
   const message = await ending.then(describe, messageOf);
-  // Lets a signal in that came during the last synchronous stretch. Only the second turn is sure to poll for it.
-  await setImmediate();
-  await setImmediate();
-  for (const signal of SIGNALS) process.off(signal, hold);
+  await takePendingEvents();
+  for (const signal of STOP_SIGNALS) process.off(signal, hold);
   if (caught) {
     await report(`Interrupted by ${caught}. ${message}`);
     process.kill(process.pid, caught);

@@ -4,7 +4,7 @@ import { basename, dirname, join } from 'node:path';
 import { groupBy } from '../collections.ts';
 import type { JournalChange, Shape } from '../journal/change.ts';
 import { lazy, memoByName } from '../memo.ts';
-import { childOf, parentOf } from '../paths.ts';
+import { childOf, foldName, parentOf } from '../paths.ts';
 import { wouldOverwrite } from './refusals.ts';
 import { shown } from './step.ts';
 
@@ -16,10 +16,6 @@ type Checked = Pick<JournalChange, 'root' | 'path' | 'hadTwin' | 'isRespelt'> & 
   before?: Shape;
   after?: Shape;
 };
-
-export function foldName(name: string): string {
-  return name.normalize('NFC').toLowerCase();
-}
 
 export function twinFinder(namesIn: (folder: string) => string[]): TwinsOf {
   const listingOf = memoByName((folder) => {

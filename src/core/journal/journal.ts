@@ -3,10 +3,10 @@ import fs from 'node:fs';
 import { join } from 'node:path';
 import { compareText } from '../collections.ts';
 import { sha256 } from '../digest.ts';
-import { errnoOf, UserError } from '../errors.ts';
+import { UserError } from '../errors.ts';
 import type { Roots } from '../plan/plan.ts';
 import type { StateStore } from '../state.ts';
-import { statsIfAny } from '../stats.ts';
+import { namesIfAny, statsIfAny } from '../stats.ts';
 import { DAY_MS } from '../time.ts';
 import { type Effect, jsonOfEffect } from './change.ts';
 import { identityOf, isSameProject } from './identity.ts';
@@ -94,7 +94,7 @@ export class Journal {
 
   sizeOfOriginals(run: Run): { files: number; bytes: number } {
     const folder = this.originalsOf(run);
-    const sizes = namesIn(folder).map((name) => statsIfAny(join(folder, name))?.size ?? 0);
+    const sizes = namesIfAny(folder).map((name) => statsIfAny(join(folder, name))?.size ?? 0);
     return { files: sizes.length, bytes: sizes.reduce((sum, size) => sum + size, 0) };
   }
 
@@ -129,7 +129,7 @@ export class Journal {
     }
     for (const name of this.names(scope)) {
       const folder = join(this.state.folder, name);
-      const neverBegan = !namesIn(folder).some((it) => it === 'run.json' || it === 'originals');
+      const neverBegan = !namesIfAny(folder).some((it) => it === 'run.json' || it === 'originals');
       if (neverBegan && isOld(fs.statSync(folder, { throwIfNoEntry: false })?.mtimeMs ?? Number.NaN)) this.erase(name);
     }
     if (scope === undefined) this.state.write(EXPIRY.name, { version: EXPIRY.version });
@@ -151,7 +151,7 @@ export class Journal {
   }
 
   private within(name: string): string[] {
-    return namesIn(join(this.state.folder, name))
+    return namesIfAny(join(this.state.folder, name))
       .filter((child) => /^[0-9a-f]{8,}$/.test(child))
       .map((child) => `${name}/${child}`);
   }
@@ -177,13 +177,4 @@ function nameOf(run: Run): string {
 
 function projectName(project: string): string {
   return `runs/${sha256(project).slice(0, 16)}`;
-}
-
-function namesIn(folder: string): string[] {
-  try {
-    return fs.readdirSync(folder);
-  } catch (error) {
-    if (errnoOf(error) === 'ENOENT' || errnoOf(error) === 'ENOTDIR') return [];
-    throw error;
-  }
 }

@@ -15,7 +15,7 @@ import { join } from 'node:path';
 import { fileContent } from '../apply/disk.ts';
 import { errnoOf, messageOf, UserError } from '../errors.ts';
 import { memoByName } from '../memo.ts';
-import { childOf, nameOf, parentOf } from '../paths.ts';
+import { childOf, foldName, nameOf, parentOf } from '../paths.ts';
 import { statsIfAny } from '../stats.ts';
 import { TextFile } from '../text/text-file.ts';
 import { IgnoreRules } from './ignore-rules.ts';
@@ -50,9 +50,9 @@ export function workingTree(root: string, { files, opaque, sparse }: Listing): S
   function asListed(names: Names | undefined, folder: string): Names | undefined {
     const unseen = paths.children(folder).filter((path) => !names?.has(nameOf(path)) && !sparsePaths.has(path));
     if (!names || unseen.length === 0) return names;
-    const fold = (name: string): string => name.normalize('NFC').toLowerCase();
-    const spellings = new Map(unseen.map(nameOf).map((name) => [fold(name), name]));
-    const spell = (name: string): string => (!paths.has(childOf(folder, name)) && spellings.get(fold(name))) || name;
+    const spellings = new Map(unseen.map(nameOf).map((name) => [foldName(name), name]));
+    const spell = (name: string): string =>
+      (!paths.has(childOf(folder, name)) && spellings.get(foldName(name))) || name;
     return new Map([...names].map(([name, found]) => [spell(name), found]));
   }
 

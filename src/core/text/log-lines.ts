@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import type { Content } from '../content.ts';
 import { UserError } from '../errors.ts';
 import { type Input, type Operation, PROJECT } from '../plan/plan.ts';
+import { jsonOrUndefined } from './lenient.ts';
 
 const LONGEST_LINE = 64 * 1024 * 1024;
 const NEWLINE = 10;
@@ -67,11 +68,7 @@ export function readLog(path: string, content: Content, visit: (line: LogLine) =
 
 /** Undefined for a line that is no JSON, a blank one included. */
 export function valueOfLine({ buffer, from, to }: Pick<LogLine, 'buffer' | 'from' | 'to'>): unknown {
-  try {
-    return to > from ? JSON.parse(buffer.toString('utf8', from, to)) : undefined;
-  } catch {
-    return undefined;
-  }
+  return to > from ? jsonOrUndefined(buffer.toString('utf8', from, to)) : undefined;
 }
 
 export function isBlank({ buffer, from, to }: LogLine): boolean {

@@ -1,3 +1,4 @@
+import { lastAtMost } from '../collections.ts';
 import { UserError } from '../errors.ts';
 import { memo } from '../memo.ts';
 import { type Operation, PROJECT } from '../plan/plan.ts';
@@ -37,13 +38,8 @@ export class TextFile {
   position(offset: number): { line: number; column: number } {
     if (offset === 0) return { line: 1, column: 1 };
     const starts = this.lineStarts();
-    let [low, high] = [0, starts.length - 1];
-    while (low < high) {
-      const middle = (low + high + 1) >> 1;
-      if ((starts[middle] ?? 0) <= offset) low = middle;
-      else high = middle - 1;
-    }
-    return { line: low + 1, column: offset - (starts[low] ?? 0) + 1 };
+    const index = lastAtMost(starts, offset);
+    return { line: index + 1, column: offset - (starts[index] ?? 0) + 1 };
   }
 
   /** Such as `CLAUDE.md:12`. */

@@ -4,6 +4,7 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { CACHE_FOLDER, StateStore } from '../../core/state.ts';
+import { namesIfAny } from '../../core/stats.ts';
 import { Git } from '../../system/git/git.ts';
 import { fromUrl } from '../../system/github/target.ts';
 import { hasCheckedOut } from './checkout.ts';
@@ -29,8 +30,7 @@ export async function planSaving(job: Job): Promise<() => void> {
 
   return () => {
     const state = StateStore.open(job.env).folder;
-    const namesIn = (folder: string): string[] =>
-      fs.existsSync(join(state, folder)) ? fs.readdirSync(join(state, folder)) : [];
+    const namesIn = (folder: string): string[] => namesIfAny(join(state, folder));
     // Removed, and not just left unsaved, since a later step of the job may use the Action again.
     for (const name of namesIn(CACHE_FOLDER))
       if (!(isOwnRef && isOwnRepository && SHARED.test(name)))

@@ -1,6 +1,6 @@
 // The last line of a command that writes: what it did and the way back, or what it would do and the way there.
 
-import type { Paint } from '../../report/paint.ts';
+import { plain } from '../../report/paint.ts';
 import { printable } from '../../report/printable.ts';
 import { commandLine, flagWords } from './command-line.ts';
 
@@ -19,14 +19,12 @@ interface Previewed {
   hasSideEffects?: boolean;
 }
 
-const unpainted: Paint = (_, text) => text;
-
-export function doneLine(cwd: string, { summary, runId, undoable = 'it' }: Done, paint = unpainted): string {
+export function doneLine(cwd: string, { summary, runId, undoable = 'it' }: Done, paint = plain): string {
   const done = `${paint('green', printable(summary))} (run ${runId}).`;
   return undoable ? `${done} To take ${undoable} back: ${paint('cyan', printable(commandLine(cwd, 'undo')))}` : done;
 }
 
-export function previewLine({ outlook, next, hasSideEffects }: Previewed, paint = unpainted): string {
+export function previewLine({ outlook, next, hasSideEffects }: Previewed, paint = plain): string {
   return `${printable(outlook)}. Nothing ${hasSideEffects ? 'else ' : ''}was changed. To apply: ${paint('cyan', printable(next))}`;
 }
 

@@ -1,14 +1,15 @@
 import fs from 'node:fs';
 import { dirname, join } from 'node:path';
+import { reasonOf } from '../../core/apply/refusals.ts';
+import { removeExpiredIn } from '../../core/cache.ts';
 import { digestOf } from '../../core/digest.ts';
-import { messageOf, UserError } from '../../core/errors.ts';
+import { UserError } from '../../core/errors.ts';
 import type { StateStore } from '../../core/state.ts';
-import { DAY_MS } from '../../core/time.ts';
 import { Git, type GitResult, type RunOptions } from './git.ts';
 import { withSettings } from './settings.ts';
 
 const FOLDER = 'clones-v1';
-const KEPT_MS = 30 * DAY_MS;
+
 const BRANCH = 'refs/heads/checked';
 const SHA256_LENGTH = 64;
 const FETCHING = { GIT_ALLOW_PROTOCOL: 'https:http:ssh:git:file', GCM_INTERACTIVE: 'never' };
@@ -97,13 +98,10 @@ export class Clone {
       this.state.prepare();
       fs.mkdirSync(this.folder, { recursive: true, mode: 0o700 });
     } catch (cause) {
-      throw new UserError(
-        `It cannot be cloned into ${this.state.folder}: ${messageOf(cause).replace(/\.(?: No files.*)?$/, '')}.`,
-        {
-          code: 'state-unwritable',
-          hint: 'Set HARNESS_GC_STATE to a writable folder.',
-        },
-      );
+      throw new UserError(`It cannot be cloned into ${this.state.folder}: ${reasonOf(cause)}.`, {
+        code: 'state-unwritable',
+        hint: 'Set HARNESS_GC_STATE to a writable folder.',
+      });
     }
   }
 
@@ -146,9 +144,5 @@ function waysToLogIn(url: string, login: string | undefined): RunOptions[] {
 }
 
 export function removeUnusedClones(state: StateStore): void {
-  const folder = join(state.folder, FOLDER);
-  for (const name of fs.existsSync(folder) ? fs.readdirSync(folder) : []) {
-    const used = fs.statSync(join(folder, name), { throwIfNoEntry: false })?.mtimeMs ?? Date.now();
-    if (Date.now() - used > KEPT_MS) fs.rmSync(join(folder, name), { recursive: true, force: true });
-  }
+  removeExpiredIn(join(state.folder, FOLDER));
 }

@@ -1,4 +1,4 @@
-import { unique } from '../../core/collections.ts';
+import { lastAtMost, unique } from '../../core/collections.ts';
 import type { Commit } from '../../core/finding.ts';
 import { type Git, type GitResult, PLAIN_DIFF } from './git.ts';
 
@@ -72,7 +72,7 @@ export class CommitLog {
 
   indexOf(id: string): number | undefined {
     const at = this.bytes.indexOf(`\x01${id} `);
-    return at === -1 ? undefined : this.commitAt(at);
+    return at === -1 ? undefined : lastAtMost(this.starts, at);
   }
 
   addedIn(index: number): string[] {
@@ -105,19 +105,9 @@ export class CommitLog {
     if (!path.endsWith('/')) return this.lives.get(needle.toString('latin1'))?.commits ?? [];
     const commits: number[] = [];
     for (let at = this.bytes.indexOf(needle); at !== -1; at = this.bytes.indexOf(needle, at + 1)) {
-      if (this.bytes[at - 1] === 0) commits.push(this.commitAt(at));
+      if (this.bytes[at - 1] === 0) commits.push(lastAtMost(this.starts, at));
     }
     return unique(commits);
-  }
-
-  private commitAt(offset: number): number {
-    let [low, high] = [0, this.starts.length - 1];
-    while (low < high) {
-      const middle = (low + high + 1) >> 1;
-      if ((this.starts[middle] ?? 0) <= offset) low = middle;
-      else high = middle - 1;
-    }
-    return low;
   }
 
   /** A record is a header, or a status letter and a path. Each field ends with a zero byte. */

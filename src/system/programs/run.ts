@@ -1,6 +1,7 @@
 import { type ChildProcess, spawn, spawnSync } from 'node:child_process';
 import { dirname, join } from 'node:path';
 import { UserError } from '../../core/errors.ts';
+import { STOP_SIGNALS } from '../../core/event-loop.ts';
 import type { ProgramOutput } from '../../core/tools.ts';
 import { findProgram, foldersOnPath } from '../machine.ts';
 import { batchLine, cmdArguments, shellFolders } from './windows.ts';
@@ -12,9 +13,6 @@ const MOST_BYTES = 256 * 1024 * 1024;
 
 /** A process that left its group can hold the pipes open for ever. */
 const LAST_WORDS_MS = 1000;
-
-/** A program has a process group of its own, so not even a terminal that closes would reach it. */
-export const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
 export interface Launch {
   cwd: string;
@@ -52,11 +50,11 @@ function runInCmd(line: string, launch: Launch): Promise<ProgramOutput> {
 /** A signal that comes between a program's start and our listening for it would leave the program behind. */
 function supervise(...launch: Parameters<typeof start>): Promise<ProgramOutput> {
   const hold = (): void => undefined;
-  for (const signal of SIGNALS) process.on(signal, hold);
+  for (const signal of STOP_SIGNALS) process.on(signal, hold);
   try {
     return start(...launch);
   } finally {
-    for (const signal of SIGNALS) process.off(signal, hold);
+    for (const signal of STOP_SIGNALS) process.off(signal, hold);
   }
 }
 
@@ -85,12 +83,13 @@ function start(
   // If it stops reading, its exit status says why.
   child.stdin.on('error', () => {}).end(input);
   const stop = (): void => killTree(child);
+  // A program has a process group of its own, so not even a terminal that closes would reach it.
   const passOn = (signal: NodeJS.Signals): void => {
     stop();
     if (process.listenerCount(signal) === 0) process.kill(process.pid, signal);
   };
   process.once('exit', stop);
-  for (const signal of SIGNALS) process.prependOnceListener(signal, passOn);
+  for (const signal of STOP_SIGNALS) process.prependOnceListener(signal, passOn);
 
   const hangUp = (): void => {
     for (const stream of [child.stdin, child.stdout, child.stderr]) stream.destroy();
@@ -127,7 +126,7 @@ function start(
     clearTimeout(timer);
     hangUp();
     process.off('exit', stop);
-    for (const signal of SIGNALS) process.off(signal, passOn);
+    for (const signal of STOP_SIGNALS) process.off(signal, passOn);
   });
 }
 

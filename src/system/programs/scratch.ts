@@ -1,10 +1,9 @@
 import fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, sep } from 'node:path';
-import { setImmediate } from 'node:timers/promises';
 import { errnoOf, messageOf, UserError } from '../../core/errors.ts';
+import { STOP_SIGNALS, takePendingEvents } from '../../core/event-loop.ts';
 import { type Mirror, redirected } from './copy-tree.ts';
-import { SIGNALS } from './run.ts';
 
 /** A folder of our own for another program to work in. It holds none of the user's files, only copies. */
 export async function inScratchFolder<Value>(work: (folder: string) => Promise<Value>): Promise<Value> {
@@ -17,7 +16,7 @@ export async function inScratchFolder<Value>(work: (folder: string) => Promise<V
     remove();
     if (process.listenerCount(signal) === 0) process.kill(process.pid, signal);
   };
-  for (const signal of SIGNALS) process.once(signal, stop);
+  for (const signal of STOP_SIGNALS) process.once(signal, stop);
   try {
     folder = fs.realpathSync.native(fs.mkdtempSync(join(tmpdir(), 'harness-gc-')));
     return await work(folder);
@@ -30,10 +29,8 @@ export async function inScratchFolder<Value>(work: (folder: string) => Promise<V
     });
   } finally {
     remove();
-    // A signal that came during synchronous work is delivered between two turns of the event loop.
-    await setImmediate();
-    await setImmediate();
-    for (const signal of SIGNALS) process.off(signal, stop);
+    await takePendingEvents();
+    for (const signal of STOP_SIGNALS) process.off(signal, stop);
   }
 }
 

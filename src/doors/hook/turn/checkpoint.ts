@@ -6,6 +6,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { Cache } from '../../../core/cache.ts';
 import { digestOf } from '../../../core/digest.ts';
 import { StateStore } from '../../../core/state.ts';
+import { linkStatsIfAny } from '../../../core/stats.ts';
 import { homeOf } from '../../../formats/hosts/user-files.ts';
 import { Git } from '../../../system/git/git.ts';
 import { movesOfHead } from '../../../system/git/reflog.ts';
@@ -59,7 +60,7 @@ export async function lookAt(cwd: string, env: NodeJS.ProcessEnv): Promise<Seen 
   const paths = await dirtyPaths(git, settings);
   if (paths.length > MOST_DIRTY_FILES) return undefined;
   const dirty = paths.flatMap((path) => {
-    const stats = statsOf(git.folder, path);
+    const stats = linkStatsIfAny(join(git.folder, path));
     return stats?.isSymbolicLink()
       ? []
       : [[path, stats?.isFile() ? `${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}` : ABSENT]];
@@ -93,16 +94,8 @@ function sizeIn(stamp: string): number {
   return Number.parseInt(stamp, 10) || 0;
 }
 
-export function statsOf(root: string, path: string): fs.Stats | undefined {
-  try {
-    return fs.lstatSync(join(root, path));
-  } catch {
-    return undefined;
-  }
-}
-
 export function smallFile(root: string, path: string): Buffer | undefined {
-  const stats = statsOf(root, path);
+  const stats = linkStatsIfAny(join(root, path));
   try {
     return stats?.isFile() && stats.size <= MOST_FILE_BYTES ? fs.readFileSync(join(root, path)) : undefined;
   } catch {

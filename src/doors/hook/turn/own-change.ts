@@ -1,12 +1,14 @@
 // The state to hold the working tree against, so that the difference is the agent's own work and no one else's.
 
+import { join } from 'node:path';
 import { unique } from '../../../core/collections.ts';
 import { foldersUpFrom } from '../../../core/paths.ts';
+import { linkStatsIfAny } from '../../../core/stats.ts';
 import type { Base } from '../../../engine/project.ts';
 import type { Git } from '../../../system/git/git.ts';
 import { blobReader } from '../../../system/git/objects.ts';
 import { type Move, movesOfHead, pathsChangedBetween } from '../../../system/git/reflog.ts';
-import { type Checkpoint, checkpointAt, type Look, smallFile, statsOf } from './checkpoint.ts';
+import { type Checkpoint, checkpointAt, type Look, smallFile } from './checkpoint.ts';
 
 /** Any other move, such as a pull, a checkout, a rebase or a reset, brings work that was done elsewhere. */
 const OWN_WORK = /^(?:commit(?: \((?:amend|initial)\))?|revert)$/;
@@ -25,7 +27,8 @@ export async function baseOf(git: Git, start: Checkpoint, now: Look): Promise<Ba
   const touched = new Set([...(await changed(commit, now.head)), ...Object.keys(now.dirty)]);
 
   // What is too large to keep is taken to be unchanged.
-  const today = (path: string): Content => smallFile(now.root, path) ?? (statsOf(now.root, path) && new Uint8Array());
+  const today = (path: string): Content =>
+    smallFile(now.root, path) ?? (linkStatsIfAny(join(now.root, path)) && new Uint8Array());
   const wasDirty = (path: string): boolean => Object.hasOwn(start.dirty, path);
   const atStart = async (path: string): Promise<Content> => {
     if (!wasDirty(path)) return blobReader(git)(`${start.head}:${path}`);
@@ -87,7 +90,7 @@ export async function checkpointByTime(git: Git, now: Look, time: number | undef
   // A deletion leaves its time on the nearest folder that is still there.
   const changedAt = (path: string): number =>
     foldersUpFrom(path).reduce<number | undefined>(
-      (known, one) => known ?? statsOf(now.root, one)?.ctimeMs,
+      (known, one) => known ?? linkStatsIfAny(join(now.root, one))?.ctimeMs,
       undefined,
     ) ?? 0;
   const older = Object.entries(now.dirty).filter(([path]) => time !== undefined && changedAt(path) < time);
