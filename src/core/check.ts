@@ -45,6 +45,12 @@ export interface Machine {
   nameFor(absolute: string): string | undefined;
 }
 
+/** JSON that one build has computed for one project. A key must hold all else that its value depends on. */
+export interface KeptValues {
+  read<Value>(key: unknown): Value | undefined;
+  write(key: unknown, value: object): void;
+}
+
 /** Enough to read files that are known by name. */
 export type Files = Pick<CheckContext, 'snapshot' | 'policy'>;
 
@@ -77,10 +83,7 @@ export interface CheckContext {
    */
   trial?: { files: ReadonlySet<string> | undefined };
   machine: Machine;
-  kept: {
-    read<Value>(key: unknown): Value | undefined;
-    write(key: unknown, value: object): void;
-  };
+  kept: KeptValues;
   tools(): Promise<Tools>;
   /** Undefined unless the user asked for checks by name. */
   network: (() => Promise<Network>) | undefined;

@@ -1,4 +1,5 @@
 import type { Cache } from './cache.ts';
+import type { KeptValues } from './check.ts';
 import { digestOf } from './digest.ts';
 
 /** Set by the build. Without it, nothing tells whose values they are, so none is kept. */
@@ -8,8 +9,7 @@ const PREFIX = 'value-';
 const VERSION = 1;
 const LIMITS = { entries: 1000, bytes: 64 * 1024 * 1024 };
 
-/** JSON that one build has computed for one project. A key must hold all else that its value depends on. */
-export class KeptValues {
+export class CachedValues implements KeptValues {
   constructor(
     private readonly cache: Cache,
     private readonly root: string,

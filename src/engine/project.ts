@@ -5,7 +5,7 @@ import { UserError } from '../core/errors.ts';
 import type { Commit } from '../core/finding.ts';
 import type { History } from '../core/history.ts';
 import { unfinishedNotes } from '../core/journal/unfinished.ts';
-import { KeptValues } from '../core/kept-values.ts';
+import { CachedValues } from '../core/kept-values.ts';
 import { lazy } from '../core/memo.ts';
 import { HOME } from '../core/paths.ts';
 import type { Roots } from '../core/plan/plan.ts';
@@ -125,7 +125,7 @@ export async function openProject(options: ProjectOptions): Promise<Project> {
     policy,
     ...outsideWorld(root, isWorkingTree ? current.snapshot : undefined, policy, options),
     machine: thisMachine(root, env ?? process.env),
-    kept: new KeptValues(new Cache(StateStore.open(env)), root),
+    kept: new CachedValues(new Cache(StateStore.open(env)), root),
     personal: options.user ? lazy(() => openPersonal(root, env)) : undefined,
     ignored: { instructions: views.ignored ?? [], areChecked: options.withIgnored === true && !views.base },
     userFiles: listUserFiles(roots, root, env),

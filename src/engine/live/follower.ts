@@ -6,12 +6,12 @@
 import { join, resolve } from 'node:path';
 import { PROJECT } from '../../core/plan/plan.ts';
 import { inRoots } from '../../core/snapshot/home.ts';
-import { type Stamps, stampsHold, Watcher } from '../../core/snapshot/stamps.ts';
 import { type CheckOptions, openAndExamine } from '../check.ts';
 import { headFilesOf } from '../checkouts.ts';
 import type { Examination } from '../examine.ts';
 import { userRoots } from '../user-files.ts';
 import { listingSourcesOf } from './listing-sources.ts';
+import { type Stamps, stampsHold, Watcher } from './watcher.ts';
 
 /** One check of the whole project. It has an error, such as a broken policy, or an examination. */
 export interface Pass {

@@ -1,10 +1,11 @@
-// Tells from `stat` alone whether anything has changed that a result was made from.
+// Tells from `stat` alone whether anything has changed that a pass was made from. Unlike those of `core/stamp.ts`, these
+// stamps list no folder, since they are tested over and over.
 
 import type fs from 'node:fs';
-import { parentOf } from '../paths.ts';
-import { tickOf } from '../stamp.ts';
-import { statsIfAny } from '../stats.ts';
-import type { Snapshot } from './snapshot.ts';
+import { parentOf } from '../../core/paths.ts';
+import type { Snapshot } from '../../core/snapshot/snapshot.ts';
+import { tickOf } from '../../core/stamp.ts';
+import { statsIfAny } from '../../core/stats.ts';
 
 /** By absolute path. A path that was only asked after has its kind, and one that was read its time and size too. */
 export type Stamps = Record<string, string>;
