@@ -88,10 +88,19 @@ export interface Project {
   at(commit: Commit): Promise<CheckContext>;
 }
 
-/** Files that a crash left half written would give half a plan, so an interrupted run is rolled back first. */
+/** Files that a crash left half written would give half a plan, so whoever writes calls this first. Returns notes. */
+export async function recoverProject({
+  cwd,
+  paths,
+  env,
+}: Pick<ProjectOptions, 'cwd' | 'paths' | 'env'>): Promise<string[]> {
+  // The interrupted run may have moved what the paths name.
+  const { root } = await findRoot(cwd, paths, env, false);
+  return (await (await import('./apply.ts')).recoverRuns({ root, env })).notes;
+}
+
 export async function openToWrite(options: ProjectOptions): Promise<{ project: Project; notes: string[] }> {
-  const { cwd, env } = options;
-  const { notes } = await (await import('./apply.ts')).recoverRuns({ root: (await findRoot(cwd, [], env)).root, env });
+  const notes = await recoverProject(options);
   return { project: await openProject(options), notes };
 }
 

@@ -1,11 +1,11 @@
 import type { Finding, Silencing } from '../../core/finding.ts';
 import { planInRoots } from '../../core/snapshot/home.ts';
-import { executePlan, recoverRuns, savePlan } from '../../engine/apply.ts';
+import { executePlan, savePlan } from '../../engine/apply.ts';
 import { type CheckOptions, openAndExamine } from '../../engine/check.ts';
 import type { Examination } from '../../engine/examine.ts';
 import { proposeFor } from '../../engine/fix.ts';
 import type { Project } from '../../engine/project.ts';
-import { findRoot } from '../../engine/root.ts';
+import { recoverProject } from '../../engine/project.ts';
 import { type FixRun, fixSummary } from '../../report/fix.ts';
 
 /** The steps of a fix, which the command and the library take in their own order. */
@@ -29,9 +29,9 @@ export async function startFix(options: FixOptions): Promise<FixSteps> {
   return fixStepsFor(await openAndExamine(options), options, notes);
 }
 
-/** Files that a crash left half written would give half a plan. A preview must not touch even those. Returns notes. */
-export async function recoverForFix({ cwd, paths, env, execute }: FixOptions): Promise<string[]> {
-  return execute ? (await recoverRuns({ root: (await findRoot(cwd, paths, env)).root, env })).notes : [];
+/** A preview must not touch even the files that a crash left half written. Returns notes. */
+export async function recoverForFix(options: FixOptions): Promise<string[]> {
+  return options.execute ? recoverProject(options) : [];
 }
 
 export async function fixStepsFor(examination: Examination, options: FixOptions, notes: string[]): Promise<FixSteps> {

@@ -1,9 +1,8 @@
 import { planInRoots } from '../../../core/snapshot/home.ts';
 import { amount } from '../../../core/text/phrases.ts';
-import { recoverRuns } from '../../../engine/apply.ts';
 import { openAndExamine } from '../../../engine/check.ts';
 import { planFixes, withId } from '../../../engine/fix.ts';
-import { findRoot } from '../../../engine/root.ts';
+import { recoverProject } from '../../../engine/project.ts';
 import { loadReview } from '../../../features/review/index.ts';
 import { extentOf, fixJson, fixSummary } from '../../../report/fix.ts';
 import { withoutControls } from '../../../report/printable.ts';
@@ -28,9 +27,7 @@ export async function fixByReader(
   const { cwd, env, format } = invocation;
   const { droppedLines, editsByAgent, mendingBriefOf, repairablesOf, verifyEdits } = await loadReview();
   const given = flags.answer === undefined ? undefined : await answerItems(invocation, flags.answer, 'edits');
-  const { notes = [] } = flags.execute
-    ? await recoverRuns({ root: (await findRoot(cwd, flags.paths, env)).root, env })
-    : {};
+  const notes = flags.execute ? await recoverProject({ cwd, env, paths: flags.paths }) : [];
   const examination = await openAndExamine(checkOptionsOf(invocation, flags));
   const { project, report } = examination;
   const { context } = project;

@@ -1,6 +1,5 @@
 import { amount } from '../../../core/text/phrases.ts';
-import { recoverRuns } from '../../../engine/apply.ts';
-import { findRoot } from '../../../engine/root.ts';
+import { recoverProject } from '../../../engine/project.ts';
 import { loadReview, type Review } from '../../../features/review/index.ts';
 import { excerptsOf } from '../../../report/excerpt.ts';
 import { findingLines } from '../../../report/finding-text.ts';
@@ -43,10 +42,10 @@ export async function review(invocation: Invocation, flags: ReviewFlags): Promis
       'Add --agent claude, --agent codex or --answer FILE.',
     );
   const items = answer === undefined ? undefined : await answerItems(invocation, answer, 'passages');
-  const recovered = execute ? await recoverRuns({ root: (await findRoot(cwd, paths, env)).root, env }) : undefined;
+  const recovered = execute ? await recoverProject({ cwd, env, paths }) : [];
   await tuneForShortRun();
   const opened = await (await loadReview()).openReview({ ...checkOptionsOf(invocation, { paths }), budget });
-  opened.notes.unshift(...(recovered?.notes ?? []));
+  opened.notes.unshift(...recovered);
   return hasReader(flags) ? read(invocation, flags, opened, items) : list(invocation, flags, opened);
 }
 

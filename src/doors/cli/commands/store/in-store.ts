@@ -1,11 +1,10 @@
 import { resolve } from 'node:path';
 import type { Problem } from '../../../../core/check.ts';
 import type { StoreChange } from '../../../../features/twining/index.ts';
-import { planJson, printJson } from '../../../../report/json.ts';
-import { printable } from '../../../../report/printable.ts';
-import { noteLines, paragraphs } from '../../../../report/text.ts';
+import { noteLines } from '../../../../report/text.ts';
 import { below } from '../../../../system/machine.ts';
 import { type Collection, collectPlan } from '../../collect.ts';
+import { collectedOutcome } from '../../collected-outcome.ts';
 import type { Invocation, Outcome } from '../../command.ts';
 import type { CollectFlags } from '../../command-line.ts';
 import { painterFor } from '../../output.ts';
@@ -38,21 +37,8 @@ export async function collectInStore(
     { ...flags, savePlan },
     { ...telling, root, plan, preview },
   );
-  const { runId } = run;
-  return {
-    status: telling.status ?? 'done',
-    render: (format) =>
-      format === 'json'
-        ? printJson({
-            problems,
-            notes: [...notes, ...run.notes],
-            plan: planJson(plan),
-            executed: runId !== undefined,
-            runId,
-            result: telling.result(flags.execute === true),
-          })
-        : paragraphs([...(run.wasShown ? [] : preview()), noteLines(run.notes, paint), [printable(run.verdict)]]),
-  };
+  const json = { problems, result: telling.result(flags.execute === true) };
+  return collectedOutcome(run, { plan, notes, preview, json, status: telling.status });
 }
 
 export function problemNotes(problems: Problem[]): string[] {
