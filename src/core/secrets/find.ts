@@ -60,7 +60,9 @@ function shapesBesideNames(text: string): Secret[] {
   const names = namesIn(text);
   const stated = names.flatMap((name) => [...valuesStated(text, name), ...jumbledWordsNear(text, name)]);
   return [...stated, ...valuesNear(text, names)].map(({ start, end, isClear }) => ({
-    ...{ start, end, family: 'named-value' },
+    start,
+    end,
+    family: 'named-value',
     confidence: isClear && !isExample(text.slice(start, end)) && !isCall(text, start) ? 'likely' : 'possible',
   }));
 }

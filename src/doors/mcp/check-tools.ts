@@ -92,7 +92,9 @@ export function addCheckTools(toolbox: Toolbox): void {
         bounds,
       );
       return {
-        ...{ executed, runId, fixed: chosen.length },
+        executed,
+        runId,
+        fixed: chosen.length,
         left: { error: countOf(left, 'error'), warning: countOf(left, 'warning') },
         ...change,
         ...listed,

@@ -110,8 +110,13 @@ export async function listing(
       hosts: report.figures.start.map(({ host, tokens, tokensBefore }) => ({ host, tokens, tokensBefore })),
     },
     total: ordered.length,
-    ...{ accepted: accepted || undefined, silenced: silenced || undefined },
-    ...{ findings, mentions, checks, notes, cut: bounds.cut },
+    accepted: accepted || undefined,
+    silenced: silenced || undefined,
+    findings,
+    mentions,
+    checks,
+    notes,
+    cut: bounds.cut,
   };
 }
 

@@ -26,18 +26,14 @@ export function addReadingTools(toolbox: Toolbox): void {
         file: z.string().nullable(),
         rules: z.array(
           z.looseObject({
-            ...{
-              name: z.string(),
-              enabled: z.boolean(),
-              frequency: z.string(),
-              enforcement: z.string(),
-              autoFix: z.boolean(),
-            },
-            ...{
-              binding: z.enum(['check', 'command', 'agent', 'none']),
-              lastRun: z.string().nullable(),
-              due: z.boolean(),
-            },
+            name: z.string(),
+            enabled: z.boolean(),
+            frequency: z.string(),
+            enforcement: z.string(),
+            autoFix: z.boolean(),
+            binding: z.enum(['check', 'command', 'agent', 'none']),
+            lastRun: z.string().nullable(),
+            due: z.boolean(),
             checks: z.array(z.string()).describe('What gc_check takes as "only".'),
             brief: z.string().optional(),
           }),

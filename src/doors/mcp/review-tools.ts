@@ -131,8 +131,11 @@ export function addReviewTools(toolbox: Toolbox): void {
         .map(withheldIfUnsafe)
         .map(({ id, file, line, message }) => ({ id, file, line, message }));
       return {
-        ...{ executed: done !== undefined, runId: done?.runId, reviewed: recorded.reviewed },
-        ...{ accepted: counts.findings + counts.witnesses, recorded: counts },
+        executed: done !== undefined,
+        runId: done?.runId,
+        reviewed: recorded.reviewed,
+        accepted: counts.findings + counts.witnesses,
+        recorded: counts,
         findings: bounds.take(findings, 'findings', 'gc_check lists them.', 50),
         dropped: bounds.take(recorded.dropped, 'dropped items', '', 30),
         notes: [

@@ -38,7 +38,8 @@ export function addTrimTools(toolbox: Toolbox): void {
       );
       const bounds = new Bounds();
       return {
-        ...{ ...run, hosts },
+        ...run,
+        hosts,
         sections: bounds.take(ordered, 'sections', 'Name one file in paths.', 60),
         notes: [...problems.map(({ message, hint }) => `${message} ${hint}`), ...notes],
         cut: bounds.cut,

@@ -67,7 +67,14 @@ export function withAgent<Value>(
     const args =
       program &&
       (await client?.args({
-        ...{ program, root: runLimits.root, cwd, scratch, env, schema, schemaFile, isConfined },
+        program,
+        root: runLimits.root,
+        cwd,
+        scratch,
+        env,
+        schema,
+        schemaFile,
+        isConfined,
         run: (words, own) => runProgram(program, words, { ...launch, env: own }),
       }));
     const form = `Answer with one JSON object of this schema, and nothing else:\n${JSON.stringify(schema)}`;

@@ -128,12 +128,17 @@ async function read(
   });
   const result = {
     ...(await resultOf(opened)),
-    ...{ accepted: accepted.findings + accepted.witnesses, recorded: accepted, dropped, reviewed },
+    accepted: accepted.findings + accepted.witnesses,
+    recorded: accepted,
+    dropped,
+    reviewed,
     ...askedJson(asked),
     savedPlan: flags.savePlan,
   };
   return collectedOutcome(run, {
-    ...{ plan, preview, notes: [...notes, ...(asked?.notes ?? [])] },
+    plan,
+    preview,
+    notes: [...notes, ...(asked?.notes ?? [])],
     json: { findings: findings.map(findingJson), problems, result },
     status: hasFailed || problems.length > 0 ? 'failed' : 'done',
   });

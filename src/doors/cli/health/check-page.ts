@@ -16,7 +16,8 @@ export async function checkPage(
     unselected: unselectedPhrases({ ...options, paths: project.context.scope.paths }),
     fixed: 0,
     commands: {
-      ...{ trim, review },
+      trim,
+      review,
       safeFixes: fix === undefined ? [] : [fix],
       fixOf: ({ id }) => fix && `${fix} --finding ${id}`,
     },

@@ -26,7 +26,12 @@ export async function check(invocation: Invocation, sources: string[], flags: Fl
   progress.update('Listing repositories');
   const fleet = await checkFleet({
     ...workerOptionsOf(invocation, flags.workers, queue !== undefined),
-    ...{ cwd, now, sources, organisations, queue, seconds },
+    cwd,
+    now,
+    sources,
+    organisations,
+    queue,
+    seconds,
     selection: { only, skip, all, docs, baseline: flags.baseline },
     onSettled: (result, done, total) =>
       progress.step(printable(`[${done}/${total}] ${result.source}: ${standingOf(result)}`)),
