@@ -19,6 +19,9 @@ export type Category =
   | 'dependency'
   | 'fitness';
 
+/** The checks of these are about the project's source code, and not about what agents load. */
+export const OF_CODE: Category[] = ['convention', 'dead-code', 'dependency', 'fitness'];
+
 /** What a check cannot run without. */
 export type Need = 'history' | 'working-tree';
 

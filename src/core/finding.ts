@@ -1,6 +1,9 @@
 import type { Part } from './plan/plan.ts';
 
-export type Severity = 'error' | 'warning' | 'info';
+/** The gravest first. */
+export const SEVERITIES = ['error', 'warning', 'info'] as const;
+
+export type Severity = (typeof SEVERITIES)[number];
 
 export interface Evidence {
   text: string;

@@ -2,8 +2,9 @@ import type { CheckStatus, Problem } from './check.ts';
 import type { Figures } from './figures.ts';
 import type { Finding } from './finding.ts';
 
-/** Two reasons for skipping a check that a report has to tell from "there was nothing to look at". */
+// The reasons for skipping a check that a report has to tell from the others.
 export const SWITCHED_OFF = 'switched off in harness-gc.json';
+export const NO_INSTRUCTIONS = 'no instruction files';
 export const NEEDS_WORKING_TREE = 'it needs the working tree';
 
 /** What a run of checks found. Reporters only format it. */

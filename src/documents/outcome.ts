@@ -1,4 +1,5 @@
 import type { CheckContext, CheckOutcome } from '../core/check.ts';
+import { NO_INSTRUCTIONS } from '../core/report.ts';
 import { discover } from './discover.ts';
 
 /** The outcome of a check that reads the project's documents, with the files that it covered and could not read. */
@@ -11,6 +12,6 @@ export async function documentOutcome(
     ...found,
     files: documents.map(({ path }) => path),
     problems: [...problems, ...(found.problems ?? [])],
-    skipped: documents.length === 0 ? 'no instruction files' : undefined,
+    skipped: documents.length === 0 ? NO_INSTRUCTIONS : undefined,
   };
 }

@@ -1,6 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import type { Category, Check, CheckContext, CheckStatus } from '../core/check.ts';
-import { type ListedCheck, loadCheck } from '../core/check.ts';
+import { type ListedCheck, loadCheck, OF_CODE } from '../core/check.ts';
 import { unique } from '../core/collections.ts';
 import { UserError } from '../core/errors.ts';
 import type { Finding } from '../core/finding.ts';
@@ -17,7 +17,6 @@ import { applySetAside, countsOf } from './set-aside/apply.ts';
 import type { SetAside } from './set-aside/set-aside.ts';
 
 const OF_AGENT_FILES: Category[] = ['documentation', 'harness'];
-const OF_CODE: Category[] = ['convention', 'dead-code', 'dependency', 'fitness'];
 
 export interface ExamineOptions {
   only?: string[];

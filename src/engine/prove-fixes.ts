@@ -1,4 +1,5 @@
-import type { Category, CheckContext, ListedCheck } from '../core/check.ts';
+import type { CheckContext, ListedCheck } from '../core/check.ts';
+import { OF_CODE } from '../core/check.ts';
 import { groupBy } from '../core/collections.ts';
 import type { Finding, Fix } from '../core/finding.ts';
 import { memo } from '../core/memo.ts';
@@ -21,16 +22,15 @@ export interface Recheck {
   added: Finding[];
 }
 
-/** A fix of one of these changes nothing that another check of them reads, and they are slow or use the network. */
-const NOT_RERUN: Category[] = ['convention', 'dead-code', 'dependency', 'fitness'];
 const MOST_ROUNDS = 8;
 
 const rechecksOf = memo((_: Examination) => new Map<string, Promise<Recheck>>());
 
 /** Tries exactly these fixes, together, on an overlay. With `ownChecksOnly`, `added` is empty. */
 export function tryFixes(examination: Examination, fixes: Fixable[], ownChecksOnly = false): Promise<Recheck> {
+  // A fix changes nothing that another check of the code reads, and those are slow or use the network.
   const checks = examination.checks.filter(
-    ({ id, category }) => fixes.some(({ check }) => check === id) || !(ownChecksOnly || NOT_RERUN.includes(category)),
+    ({ id, category }) => fixes.some(({ check }) => check === id) || !(ownChecksOnly || OF_CODE.includes(category)),
   );
   const key = [ownChecksOnly, ...fixes.map(({ id }) => id).sort()].join();
   const recheck = rechecksOf(examination).get(key) ?? runRecheck(examination, fixes, checks, ownChecksOnly);

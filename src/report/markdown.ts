@@ -1,5 +1,6 @@
 import { groupBy } from '../core/collections.ts';
-import type { Finding, Severity } from '../core/finding.ts';
+import type { Finding } from '../core/finding.ts';
+import { SEVERITIES } from '../core/finding.ts';
 import type { CheckReport } from '../core/report.ts';
 import { amount, listed } from '../core/text/phrases.ts';
 import { code, prose } from './markdown-text.ts';
@@ -14,7 +15,6 @@ import { coverageLines, detailSentences, failureSentences, summarySentence, tags
 const ROOM = 62_000;
 const ROOM_FOR_CAVEATS = 15_000;
 const ROOM_FOR_MENTIONS = 15_000;
-const GRAVEST_FIRST: Severity[] = ['error', 'warning', 'info'];
 
 /** For a pull request comment or a job summary. */
 export function renderMarkdown(report: CheckReport, { fix, ignore }: Commands): string {
@@ -39,7 +39,7 @@ export function renderMarkdown(report: CheckReport, { fix, ignore }: Commands): 
   const headed = new Set<string>();
   const shown = new Set(
     thoseThatFit(
-      GRAVEST_FIRST.flatMap((level) => report.findings.filter(({ severity }) => severity === level)),
+      SEVERITIES.flatMap((level) => report.findings.filter(({ severity }) => severity === level)),
       ROOM - paragraphs(head).length,
       (finding) => {
         const heading = headed.has(finding.file) ? [] : [headingOf(finding.file), '', ''];

@@ -3,7 +3,9 @@
 import { unique } from '../core/collections.ts';
 import type { Reviewed } from '../core/figures.ts';
 import type { Commit, Evidence, Finding, Severity } from '../core/finding.ts';
+import { SEVERITIES } from '../core/finding.ts';
 import type { CheckReport } from '../core/report.ts';
+import { NO_INSTRUCTIONS } from '../core/report.ts';
 import { redact } from '../core/secrets/redact.ts';
 import { amount, cutTo } from '../core/text/phrases.ts';
 import { wholeDaysSince } from '../core/time.ts';
@@ -11,7 +13,6 @@ import { mentionsSentence } from './mentions.ts';
 import { printable } from './printable.ts';
 
 const LONGEST_SUBJECT = 72;
-const NO_INSTRUCTIONS = 'no instruction files';
 
 export function dayOf({ time }: Commit): string {
   return new Date(time * 1000).toJSON()?.slice(0, 10) ?? 'an unknown day';
@@ -64,7 +65,7 @@ export function countOf(findings: Pick<Finding, 'severity'>[], wanted: Severity)
 
 /** Such as "2 errors, 1 warning". */
 export function talliesOf(findings: Finding[]): string {
-  const tallies = (['error', 'warning', 'info'] as const).flatMap((severity) => {
+  const tallies = SEVERITIES.flatMap((severity) => {
     const count = countOf(findings, severity);
     return count === 0 ? [] : [severity === 'info' ? `${count} info` : amount(count, severity)];
   });

@@ -1,11 +1,12 @@
 import * as z from 'zod';
+import { SEVERITIES } from '../finding.ts';
 import { type CodeSettings, codeSchema } from './code-schema.ts';
 import { DEFAULT_POLICY, type IgnoreEntry, type LayerPolicy, type Policy } from './policy.ts';
 
 import { skillsSchema } from './user-schema.ts';
 
 export const POLICY_VERSION = 1;
-const LEVELS = ['error', 'warning', 'info', 'off'] as const;
+const LEVELS = [...SEVERITIES, 'off'] as const;
 
 export interface Settings extends CodeSettings {
   ignore?: IgnoreEntry[];

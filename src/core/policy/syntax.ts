@@ -1,9 +1,8 @@
-import { createScanner, type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
+import { type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
 import { CONFLICT_MARK } from '../text/conflict-mark.ts';
+import { MOST_LEVELS, tooDeepAt } from '../text/nesting.ts';
 import type { TextFile } from '../text/text-file.ts';
 import { invalidPolicy } from './invalid.ts';
-
-const MAX_DEPTH = 100;
 
 const FAULTS: Partial<Record<ReturnType<typeof printParseErrorCode>, string>> = {
   CloseBraceExpected: 'a closing } is missing',
@@ -45,19 +44,10 @@ export function parseStrictly(file: TextFile): Node {
 
 /** The parser recurses, so depth is counted before it runs. */
 function refuseDeepNesting(file: TextFile): void {
-  const scanner = createScanner(file.text, true);
-  const closers: string[] = [];
-  while (scanner.getPosition() < file.text.length) {
-    scanner.scan();
-    const offset = scanner.getTokenOffset();
-    const first = file.text[offset];
-    if (first === '{' || first === '[') closers.push(first === '{' ? '}' : ']');
-    else if (first === closers.at(-1)) closers.pop();
-    if (closers.length > MAX_DEPTH) {
-      const hint = 'Remove the nesting: no setting is more than three levels deep.';
-      throw invalidPolicy(file, offset, `this is nested more than ${MAX_DEPTH} levels deep.`, hint);
-    }
-  }
+  const offset = tooDeepAt(file.text);
+  if (offset === undefined) return;
+  const hint = 'Remove the nesting: no setting is more than three levels deep.';
+  throw invalidPolicy(file, offset, `this is nested more than ${MOST_LEVELS} levels deep.`, hint);
 }
 
 function refuseRepeatedKeys(file: TextFile, node: Node): void {

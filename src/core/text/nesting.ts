@@ -3,14 +3,16 @@ export const MOST_LEVELS = 100;
 /** Where JSON, with or without comments, first nests too deeply for code that recurses over it. */
 export function tooDeepAt(text: string): number | undefined {
   const mark = /["[\]{}]|\/[/*]/g;
-  let depth = 0;
+  // A bracket that does not match closes nothing, as in a parser that recovers.
+  const closers: string[] = [];
   while (mark.test(text)) {
     const at = mark.lastIndex - 1;
     const last = text[at];
     if (last === '[' || last === '{') {
-      if (++depth > MOST_LEVELS) return at;
-    } else if (last === ']' || last === '}') depth = Math.max(depth - 1, 0);
-    else {
+      if (closers.push(last === '[' ? ']' : '}') > MOST_LEVELS) return at;
+    } else if (last === ']' || last === '}') {
+      if (last === closers.at(-1)) closers.pop();
+    } else {
       const end = last === '"' ? endOfString(text, at) : text.indexOf(last === '*' ? '*/' : '\n', at + 1);
       if (end === -1) return undefined;
       mark.lastIndex = end + (last === '*' ? 2 : 1);

@@ -3,6 +3,7 @@
 import * as z from 'zod';
 import type { CheckStatus } from '../../core/check.ts';
 import type { Finding } from '../../core/finding.ts';
+import { SEVERITIES } from '../../core/finding.ts';
 import type { CheckReport } from '../../core/report.ts';
 import { withheldIfUnsafe } from '../../core/secrets/unknown.ts';
 import type { Project } from '../../engine/project.ts';
@@ -17,7 +18,7 @@ import { alwaysLoadedOf } from '../always-loaded.ts';
 import { Bounds, cutSchema, MOST_BYTES } from './bounds.ts';
 
 export const NARROW = 'Narrow it with paths or only.';
-const SEVERITIES = ['error', 'warning', 'info'] as const;
+
 const USUAL_LIMIT = 50;
 
 export const paging = {
