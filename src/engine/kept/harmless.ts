@@ -10,7 +10,7 @@ import { MOST_SOURCE_BYTES } from '../../formats/source/source-bytes.ts';
 import { Git } from '../../system/git/git.ts';
 import { type Modification, modifiedBetween, modifiedInIndex } from '../../system/git/modifications.ts';
 import { blobReader } from '../../system/git/objects.ts';
-import type { Base } from '../project.ts';
+import type { Base } from '../views.ts';
 import { imprintOf, type Targets } from './imprint.ts';
 
 export interface Leeway {

@@ -6,7 +6,8 @@ import type { Past } from '../../core/history.ts';
 import { type Recording, searching } from '../../core/recording.ts';
 import { isOfFile, stampHolds } from '../../core/stamp.ts';
 import { MOST_SOURCE_BYTES } from '../../formats/source/source-bytes.ts';
-import type { Base, Project } from '../project.ts';
+import type { Project } from '../project.ts';
+import type { Base } from '../views.ts';
 import { isHarmless, type Leeway, type Version } from './harmless.ts';
 import { imprintOf, targetsOf } from './imprint.ts';
 

@@ -1,8 +1,6 @@
-import type { Change, History, Past } from '../../core/history.ts';
-import { lazy, memoByName } from '../../core/memo.ts';
-import { childOf } from '../../core/paths.ts';
+import type { Change, History } from '../../core/history.ts';
+import { lazy } from '../../core/memo.ts';
 import { noteEveryCommit, noteTraced } from '../../core/recording.ts';
-import { PathIndex } from '../../core/snapshot/path-index.ts';
 import type { Snapshot } from '../../core/snapshot/snapshot.ts';
 import { branchCommit } from './branch-commit.ts';
 import { CommitLog, parseCommit, runLog } from './commit-log.ts';
@@ -10,6 +8,7 @@ import { editedFiles, editedSince } from './edited-files.ts';
 import { type Git, PLAIN_DIFF, records } from './git.ts';
 import type { Log } from './log-cache.ts';
 import { blobReader, treeReader } from './objects.ts';
+import { pastOf, type Recent } from './past.ts';
 import { renameReader } from './renames.ts';
 import { commitSnapshot } from './stored-snapshot.ts';
 import { contentIn, type Start, uncommittedChange } from './uncommitted.ts';
@@ -68,8 +67,6 @@ export function gitHistory(ancestry: Ancestry, snapshot: Snapshot, base?: Snapsh
   };
 }
 
-type Recent = Pick<Past, 'uncommitted' | 'edited'>;
-
 /** Git starts at once, and the rest waits until it is asked for. */
 function changesSinceTip({ git, tip }: Ancestry, snapshot: Snapshot): () => Promise<Recent> {
   const listing = git.run(['ls-tree', '-r', '-z', '--full-tree', tip]);
@@ -118,132 +115,4 @@ async function withUnreadRenames({ git, tip, head = tip }: Ancestry, change: Cha
 function pathAndId(record: string): [string, string] {
   const tab = record.indexOf('\t');
   return [record.slice(tab + 1), record.slice(record.lastIndexOf(' ', tab) + 1, tab)];
-}
-
-export function noHistory(reason: string): History {
-  const uncommitted: Change = {
-    commit: undefined,
-    age: 0,
-    added: () => [],
-    removed: () => [],
-    touched: () => [],
-    filesBefore: async () => [],
-    renames: async () => new Map(),
-    readBefore: async () => undefined,
-    readAfter: async () => undefined,
-    listBefore: async () => [],
-    listAfter: async () => [],
-  };
-  const past: Past = {
-    gone: new PathIndex([]),
-    removalsOf: async () => new Map(),
-    changesTo: () => [],
-    arrivalOf: () => uncommitted,
-    lastChanges: () => new Map(),
-    changeAt: () => uncommitted,
-    commits: () => [],
-    uncommitted,
-    edited: async () => [],
-  };
-  return {
-    absence: reason,
-    gap: async () => reason,
-    past: async () => past,
-    mainline: async () => [],
-    snapshotAt: () => Promise.reject(new Error(reason)),
-    otherRefs: async () => new Set(),
-    wasExecutable: async () => false,
-  };
-}
-
-function pastOf({ git, tip }: Ancestry, log: CommitLog, snapshot: Snapshot, { uncommitted, edited }: Recent): Past {
-  const readBlob = blobReader(git);
-  const readTree = treeReader(git);
-  const readRenames = renameReader(git);
-  const isGone = (path: string): boolean => !snapshot.paths.hasFile(path);
-  const removed = new Set(uncommitted.removed());
-
-  const changes = new Map<number, Change>();
-  const changeAt = (index: number): Change => {
-    const change = changes.get(index) ?? committedChange(index);
-    changes.set(index, change);
-    return change;
-  };
-
-  const changesTo = memoByName((path) => log.touching(path).map(changeAt));
-  const lastChanges = lazy(() => log.lastChanges());
-
-  function* newestFirst(): Iterable<Change> {
-    for (let index = 0; index < log.length; index++) yield changeAt(index);
-  }
-
-  async function filesIn(revision: string, folder: string): Promise<string[]> {
-    const paths = (await readTree(`${revision}:${folder}`)).map((name) => childOf(folder, name));
-    const files = paths.map((path) => (path.endsWith('/') ? filesIn(revision, path.slice(0, -1)) : path));
-    return (await Promise.all(files)).flat();
-  }
-
-  function committedChange(index: number, mergeParent?: string): Change {
-    const commit = log.commit(index);
-    const addedFiles = lazy(() => log.addedIn(index));
-    const parent = mergeParent ?? `${commit.id}^`;
-    return {
-      commit,
-      age: index + 1,
-      added: addedFiles,
-      removed: lazy(() => log.removedIn(index)),
-      filesBefore: memoByName((folder) => filesIn(parent, folder)),
-      touched: lazy(() => log.touchedIn(index)),
-      async renames() {
-        if (mergeParent === undefined && addedFiles().length === 0) return new Map();
-        return (await readRenames(mergeParent ? `${commit.id} ${mergeParent}` : commit.id)) ?? new Map();
-      },
-      readBefore: (path) => readBlob(`${parent}:${path}`),
-      readAfter: (path) => readBlob(`${commit.id}:${path}`),
-      listBefore: (folder) => readTree(`${parent}:${folder}`),
-      listAfter: (folder) => readTree(`${commit.id}:${folder}`),
-    };
-  }
-
-  // The log shows no diff for a merge: that would cost half as much again, for a rare case.
-  const mergeThatDropped = memoByName(async (path) => {
-    const args = ['log', ...PLAIN_DIFF, '--merges', '-m', '--full-history', '--no-renames', '--diff-filter=D'];
-    const { stdout } = await git.run([...args, '--name-only', '--format=%H %P', tip, '--', path]);
-    const [id = '', ...parents] = stdout.toString().split('\0')[0]?.split(' ') ?? [];
-    const versions = await Promise.all(parents.map((parent) => readBlob(`${parent}:${path}`)));
-    const parent = parents[versions.findIndex(Boolean)];
-    const index = parent === undefined ? undefined : log.indexOf(id);
-    return index === undefined ? undefined : committedChange(index, parent);
-  });
-
-  return {
-    gone: new PathIndex([...removed, ...[...log.lastDeletion.keys()].filter(isGone)]),
-    uncommitted,
-    edited,
-    changesTo(path) {
-      noteTraced(path);
-      return changesTo(path);
-    },
-    arrivalOf: (path) => changesTo(path).at(-1) ?? uncommitted,
-    lastChanges() {
-      noteEveryCommit();
-      return lastChanges();
-    },
-    changeAt: (age) => (age === 0 ? uncommitted : changeAt(age - 1)),
-    commits() {
-      noteEveryCommit();
-      return newestFirst();
-    },
-    async removalsOf(files) {
-      const removals = new Map<string, Change>();
-      for (const file of files) {
-        const index = log.lastDeletion.get(file) ?? -1;
-        if (removed.has(file)) removals.set(file, uncommitted);
-        else if (index !== -1) removals.set(file, changeAt(index));
-      }
-      const [first] = files;
-      const merge = removals.size === 0 && first !== undefined ? await mergeThatDropped(first) : undefined;
-      return merge ? new Map(files.map((file) => [file, merge])) : removals;
-    },
-  };
 }

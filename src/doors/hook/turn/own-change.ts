@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { unique } from '../../../core/collections.ts';
 import { foldersUpFrom } from '../../../core/paths.ts';
 import { linkStatsIfAny } from '../../../core/stats.ts';
-import type { Base } from '../../../engine/project.ts';
+import type { Base } from '../../../engine/views.ts';
 import type { Git } from '../../../system/git/git.ts';
 import { blobReader } from '../../../system/git/objects.ts';
 import { type Move, movesOfHead, pathsChangedBetween } from '../../../system/git/reflog.ts';
