@@ -87,14 +87,14 @@ async function runRecheck(
     }),
   );
   const fresh = added.filter(({ id }, at) => !old.has(id) && !isOfCopy[at]);
-  return { ineffective, added: await despiteTwins({ ...context, snapshot }, checks, fixes, fresh) };
+  return { ineffective, added: await withoutThoseOfCopies({ ...context, snapshot }, checks, fixes, fresh) };
 }
 
 /**
  * Of two equal files, the user may have only one mended, and then they differ. A finding is not the fault of the fixes if
  * the same fixes in the files that the user left out would clear it.
  */
-async function despiteTwins(
+async function withoutThoseOfCopies(
   context: CheckContext,
   checks: ListedCheck[],
   fixes: Fixable[],
@@ -109,11 +109,11 @@ async function despiteTwins(
   const changeOf = ({ check, subject, suggestion }: Finding): string => [check, subject, suggestion].join('\0');
   const [changes, isInScope] = [new Set(fixes.map(changeOf)), scopeTest(context)];
   const whole = { ...context, scope: { ...scope, paths: [] }, policy: { ...policy, ignoresFile: () => false } };
-  const twins = (await findingsIn(whole, fixes))
+  const inCopies = (await findingsIn(whole, fixes))
     .filter((one) => changes.has(changeOf(one)) && (!isInScope(one.file) || policy.ignoresFile(one.file, one.check)))
     .flatMap(({ fix }) => fix ?? []);
   const reserved = new Reserved();
-  const apart = twins.filter(({ operations }) => reserved.tryAdd(operations));
+  const apart = inCopies.filter(({ operations }) => reserved.tryAdd(operations));
   if (apart.length === 0) return added;
   const snapshot = await overlay(context.snapshot, (await planOf(context, apart)).operations);
   const left = new Set((await findingsIn({ ...context, snapshot }, added)).map(({ id }) => id));

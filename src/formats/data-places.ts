@@ -62,17 +62,17 @@ function startOfKeys(file: TextFile, keys: KeyPath): number {
 export async function removalOf(file: TextFile, values: KeyPath[], floor: number): Promise<Span[] | undefined> {
   const nodes = await Promise.all(values.map((keys) => nodeAt(file, keys)));
   const memberOf = (node: Node): Node => (node.parent?.type === 'property' ? node.parent : node);
-  let doomed = nodes.filter((node) => node !== undefined).map(memberOf);
-  if (doomed.length < values.length) return undefined;
+  let leaving = nodes.filter((node) => node !== undefined).map(memberOf);
+  if (leaving.length < values.length) return undefined;
 
   const spans: Span[] = [];
-  while (doomed.length > 0) {
-    const deepest = Math.max(...doomed.map(depthOf));
-    const level = doomed.filter((node) => depthOf(node) === deepest);
-    doomed = doomed.filter((node) => !level.includes(node));
+  while (leaving.length > 0) {
+    const deepest = Math.max(...leaving.map(depthOf));
+    const level = leaving.filter((node) => depthOf(node) === deepest);
+    leaving = leaving.filter((node) => !level.includes(node));
     for (const [parent, members] of groupBy(level, (node) => node.parent)) {
       const isEmptied = parent?.children?.every((child) => members.includes(child));
-      if (parent && isEmptied && deepest - 1 > floor) doomed.push(memberOf(parent));
+      if (parent && isEmptied && deepest - 1 > floor) leaving.push(memberOf(parent));
       else if (parent) spans.push(...cuts(parent, members));
     }
   }

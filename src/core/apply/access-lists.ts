@@ -17,7 +17,7 @@ const SYSTEM = { PATH: '/usr/bin:/bin:/run/current-system/sw/bin', LC_ALL: 'C' }
 const MARK_OF_LIST = /^\S{10}\+/m;
 const FILES_PER_CALL = 200;
 /** Starting a program takes longer the more memory we hold, so the first look is at many files. */
-const FILES_PER_GLANCE = 4000;
+const FILES_PER_FIRST_LOOK = 4000;
 
 function run(program: string, args: string[], input?: string): { isDone: boolean; lines: string } {
   const { status, stdout } = spawnSync(program, args, { env: SYSTEM, input, encoding: 'utf8', maxBuffer: 1 << 26 });
@@ -27,7 +27,7 @@ function run(program: string, args: string[], input?: string): { isDone: boolean
 /** The access lists of those files that have one. The paths are absolute. */
 export async function accessListsOf(files: string[]): Promise<Map<string, string>> {
   const lists = new Map<string, string>();
-  const all = process.platform === 'win32' ? [] : await withoutPlain(unique(files));
+  const all = process.platform === 'win32' ? [] : await thoseThatMayHaveLists(unique(files));
   for (let start = 0; start < all.length; start += FILES_PER_CALL) {
     await yieldToEventLoop();
     const some = all.slice(start, start + FILES_PER_CALL);
@@ -50,12 +50,12 @@ export async function accessListsOf(files: string[]): Promise<Map<string, string
 }
 
 /** Leaves out each large group that surely has no list. A call that fails, as with too long a command, proves nothing. */
-async function withoutPlain(files: string[]): Promise<string[]> {
+async function thoseThatMayHaveLists(files: string[]): Promise<string[]> {
   if (files.length <= FILES_PER_CALL) return files;
   const open: string[] = [];
-  for (let start = 0; start < files.length; start += FILES_PER_GLANCE) {
+  for (let start = 0; start < files.length; start += FILES_PER_FIRST_LOOK) {
     await yieldToEventLoop();
-    const some = files.slice(start, start + FILES_PER_GLANCE);
+    const some = files.slice(start, start + FILES_PER_FIRST_LOOK);
     const { isDone, lines } = run('ls', ['-ldn', ...some]);
     if (!isDone || MARK_OF_LIST.test(lines)) open.push(...some);
   }
@@ -89,7 +89,8 @@ export async function noteAccessLists(steps: Step[]): Promise<void> {
     if (before && lists.has(file)) step.before = { ...before, accessList: lists.get(file) };
     if (!after || after.kind === 'link') continue;
     const model = modelOf(step);
-    // Only what is brought back has a time without having a model. What is new takes what its folder hands down.
+    // Without a file to take its list from, it is either restored, and then has its old time, or new. A new file
+    // inherits the default list of its folder.
     const isNew = model === undefined && after.mtime === undefined;
     const inherits = !isNew && lists.get(holders.get(step) ?? '')?.includes('default:');
     const accessList = (model === undefined ? after.accessList : lists.get(model)) ?? (inherits ? NO_LIST : undefined);

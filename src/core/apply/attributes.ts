@@ -32,7 +32,8 @@ export function setAttributes(file: string, step: Step): void {
   // After the owner, whose change clears the set-id bits, and after the list, which sets a mode of its own.
   if (after.kind !== 'link' && (!isOwnerRight || accessList !== undefined || (current.mode & 0o7777) !== mode))
     fs.chmodSync(file, mode);
-  // The half keeps a float from being cut to the microsecond before. A string may be negative, unlike a number.
+  // Half a microsecond is added, or the float could be cut to the microsecond before. Node takes a negative number for
+  // the present time, so a time before 1970 has to be a string.
   if (after.mtime !== undefined) fs.lutimesSync(file, current.atime, String((after.mtime + 0.5) / 1e6));
 }
 

@@ -47,7 +47,7 @@ export function nearestExistingFolder(file: string): string {
 
 /** The file's bytes up to `end`, read afresh on each use. */
 export function fileContent(file: string, end: number, start = 0): Content {
-  // A generator function for each file would bring a prototype for each.
+  // Not a generator function itself, since V8 makes a prototype object for each of those.
   return () => chunksOfFile(file, start, end);
 }
 

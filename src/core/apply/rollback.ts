@@ -5,7 +5,7 @@ import type { Run } from '../journal/run.ts';
 import { finish, hasLogged } from './finish.ts';
 import { type Guard, ownersLocks, withLocks } from './locks.ts';
 import { reverse } from './reverse.ts';
-import { stage, sweep } from './staging.ts';
+import { removeStaged, stage } from './staging.ts';
 import { filesOf } from './step.ts';
 import { Writer } from './write.ts';
 import type { WriteScope } from './write-scope.ts';
@@ -52,12 +52,12 @@ export async function rollBack(
   await guard();
   if (run.partOf !== undefined && run.status === 'applying' && (await hasLogged(writeScope, effect))) {
     const lacking = await withLocks(locks, () => finish(writeScope, run, effect, guard));
-    sweep(run.id, files);
+    removeStaged(run.id, files);
     if (lacking.length + gone.length > 0) return asConflicted([], lacking);
     journal.save({ ...run, status: 'applied' });
     return { ...outcome, status: 'finished', restored: [], conflicts: [] };
   }
-  sweep(run.id, files);
+  removeStaged(run.id, files);
   if (run.status === 'staging') {
     // Taking the locks of a dead run is what removes them.
     if (!touched) await withLocks(locks, async () => undefined);

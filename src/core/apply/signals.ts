@@ -5,13 +5,13 @@ import { STOP_SIGNALS, takePendingEvents } from '../event-loop.ts';
 /** A signal that a process sends to itself may take a turn of the event loop to arrive. */
 const ARRIVAL_MS = 1000;
 
-type LastWords = (message: string) => Promise<void> | undefined;
+type Teller = (message: string) => Promise<void> | undefined;
 
-let report: LastWords | undefined;
+let report: Teller | undefined;
 
 /** For a process that is ours. A program that uses the library keeps its own signals. */
-export function stopCleanlyOnSignals(lastWords: LastWords): void {
-  report = lastWords;
+export function stopCleanlyOnSignals(tell: Teller): void {
+  report = tell;
 }
 
 /**

@@ -30,7 +30,7 @@ export async function stage(runId: string, steps: Step[]): Promise<Staged> {
 }
 
 /** Removes what a run staged for these files. It goes by name, so it works after a crash too. */
-export function sweep(runId: string, files: string[]): void {
+export function removeStaged(runId: string, files: string[]): void {
   const folders = new Set(files.map(dirname));
   // A file is staged higher up while its own folder does not exist.
   for (const folder of folders) {

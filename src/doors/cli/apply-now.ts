@@ -24,7 +24,7 @@ interface Act {
 const MOST_TRIES = 100;
 
 /** Makes a command that ends in `applyNow` plan afresh when another writer got in first. */
-export function inTurn<Input extends unknown[]>(
+export function planningAfresh<Input extends unknown[]>(
   command: (...input: Input) => Promise<Outcome>,
 ): (...input: Input) => Promise<Outcome> {
   return (...input) => despiteRaces(MOST_TRIES, () => command(...input));

@@ -66,9 +66,11 @@ function leavesOf(tree: PlannedTree, carry: Carry): Leaf[] {
 /** The files that git ignores now, and that would not be ignored by a `.gitignore` that moves with them. */
 async function unseenAmong(leaves: Leaf[], git: Visibility): Promise<Set<Leaf>> {
   const rules = await git.ignoredAmong(unique(leaves.flatMap(({ carry, source }) => (carry.ignored ? [] : source))));
-  const sealedOf = memo(({ ignored = [], source }: Carry) => new Set(ignored.map((path) => join(source.file, path))));
+  const ignoredBefore = memo(
+    ({ ignored = [], source }: Carry) => new Set(ignored.map((path) => join(source.file, path))),
+  );
   const isUnseen = ({ carry, source, target }: Leaf): boolean => {
-    if (carry.ignored) return sealedOf(carry).has(source);
+    if (carry.ignored) return ignoredBefore(carry).has(source);
     if (!git.isInCheckout(source) && git.isInCheckout(target)) return true;
     return rules.has(source) && !rules.get(source)?.startsWith(join(carry.source.file, '/'));
   };

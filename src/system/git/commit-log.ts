@@ -6,7 +6,7 @@ const HEADER = 1;
 const ADDED = 0x41;
 const DELETED = 0x44;
 
-/** The commits that touched a path, and how many of them did not add it, with the age of the newest of those. */
+/** The commits that touched a path. `count` are those that modified or deleted it, and `age` is that of the newest such. */
 interface Life {
   path: string;
   commits: number[];

@@ -8,7 +8,8 @@ const INHERITED =
 
 /** With these, reading a repository neither runs its programs, nor writes to it, nor fetches. */
 const READ_ONLY = {
-  // An empty list would allow the helper with the empty name, which an alias can supply. No alias can have this one.
+  // Allows no protocol. An empty value would allow the remote helper with the empty name, which a git alias can supply,
+  // and no alias can have an underscore.
   GIT_ALLOW_PROTOCOL: 'no_protocol',
   GIT_NO_LAZY_FETCH: '1',
   GIT_OPTIONAL_LOCKS: '0',

@@ -12,7 +12,7 @@ const MOST_SECONDS = 600;
 const MOST_BYTES = 256 * 1024 * 1024;
 
 /** A process that left its group can hold the pipes open for ever. */
-const LAST_WORDS_MS = 1000;
+const DRAIN_MS = 1000;
 
 export interface Launch {
   cwd: string;
@@ -116,7 +116,7 @@ function start(
       stop();
       clearTimeout(timer);
       // Lets waiting output be read first, in case this process was too busy to read it in time.
-      timer = setTimeout(() => setImmediate(hangUp), LAST_WORDS_MS);
+      timer = setTimeout(() => setImmediate(hangUp), DRAIN_MS);
     });
     child.on('close', (status, signal) => {
       if (status === null) fail(`was ended by ${signal}`);

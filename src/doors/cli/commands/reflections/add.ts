@@ -4,14 +4,14 @@ import { planOf } from '../../../../engine/files.ts';
 import type { NewEntry } from '../../../../features/memory/index.ts';
 import { additionOf, logOf, openLog } from '../../../../features/memory/index.ts';
 import { leadingDay, today } from '../../../../formats/dates.ts';
-import { applyNow, inTurn } from '../../apply-now.ts';
+import { applyNow, planningAfresh } from '../../apply-now.ts';
 import type { Invocation, Outcome } from '../../command.ts';
 import { usageError } from '../../invocation.ts';
 import { entryRef } from './entry-json.ts';
 
 type AddFlags = Omit<NewEntry, 'date'> & { date?: string };
 
-export const add = inTurn(addOnce);
+export const add = planningAfresh(addOnce);
 
 async function addOnce(invocation: Invocation, flags: AddFlags): Promise<Outcome> {
   const blank = Object.entries(flags).find(([, value]) => value.trim() === '')?.[0];

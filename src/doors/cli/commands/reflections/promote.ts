@@ -16,7 +16,7 @@ import {
   said,
   verifyPromotion,
 } from '../../../../features/memory/index.ts';
-import { applyNow, inTurn } from '../../apply-now.ts';
+import { applyNow, planningAfresh } from '../../apply-now.ts';
 import type { Invocation, Outcome } from '../../command.ts';
 import { usageError } from '../../invocation.ts';
 import { entryRef } from './entry-json.ts';
@@ -29,7 +29,7 @@ export interface PromoteFlags {
   supersededBy?: string;
 }
 
-export const promote = inTurn(promoteOnce);
+export const promote = planningAfresh(promoteOnce);
 
 async function promoteOnce(invocation: Invocation, name: string, flags: PromoteFlags): Promise<Outcome> {
   const log = await openLog({ ...invocation, writes: true, isListed: true });

@@ -1,7 +1,7 @@
 import { openToWrite } from '../../../../engine/project.ts';
 import { planRule } from '../../../../features/rules/index.ts';
 import type { NewRule } from '../../../../formats/harness-md/write-rules.ts';
-import { applyNow, inTurn } from '../../apply-now.ts';
+import { applyNow, planningAfresh } from '../../apply-now.ts';
 import { mayAsk } from '../../collect.ts';
 import type { Invocation, Outcome } from '../../command.ts';
 import { commandLine } from '../../command-line.ts';
@@ -26,7 +26,7 @@ export async function add(
     throw usageError('--tool has several lines.', 'Join them with &&, or put them in a script.');
 
   const rule = { ...asked, name: asked.name, tool: asked.tool && asCode(asked.tool.trim()) };
-  return inTurn(addRule)(invocation, rule);
+  return planningAfresh(addRule)(invocation, rule);
 }
 
 async function addRule(invocation: Invocation, asked: Parameters<typeof planRule>[1]): Promise<Outcome> {

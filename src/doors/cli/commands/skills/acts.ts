@@ -14,7 +14,7 @@ import {
   unmutePlan,
 } from '../../../../features/skills/index.ts';
 import { planJson } from '../../../../report/json.ts';
-import { applyNow, inTurn } from '../../apply-now.ts';
+import { applyNow, planningAfresh } from '../../apply-now.ts';
 import type { Invocation, Outcome } from '../../command.ts';
 import { mentionNotes } from './archive.ts';
 import { skillReportFor } from './list.ts';
@@ -26,7 +26,7 @@ function act(
   done: string,
   planFor: (skillReport: SkillReport, skills: SkillFacts[]) => Promise<Plan>,
 ): Act {
-  return inTurn(async (invocation, names) => {
+  return planningAfresh(async (invocation, names) => {
     const skillReport = await skillReportFor(invocation, { writes: true });
     const judged = named(skillReport, names);
     const skills = judged.map(({ skill }) => skill);
@@ -65,7 +65,7 @@ export const adopt = act('adopt', 'Adopted', (skillReport, skills) =>
 export const pin = act('pin', 'Pinned', (skillReport, skills) => listPlan(skillReport, skills, 'pinned', true));
 export const unpin = act('unpin', 'Unpinned', (skillReport, skills) => listPlan(skillReport, skills, 'pinned', false));
 
-export const restore: Act = inTurn(async (invocation, names) => {
+export const restore: Act = planningAfresh(async (invocation, names) => {
   const skillReport = await skillReportFor(invocation, { writes: true });
   const all = archivedSkills(skillReport.project.context);
   const archived = [
