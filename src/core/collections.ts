@@ -24,6 +24,15 @@ export function uniqueBy<Item>(items: Iterable<Item>, keyOf: (item: Item) => unk
   return [...firsts.values()];
 }
 
+/** The items that pass a test. All are tested at once. */
+export async function filterAsync<Item>(
+  items: readonly Item[],
+  test: (item: Item) => Promise<unknown>,
+): Promise<Item[]> {
+  const results = await Promise.all(items.map((item) => test(item)));
+  return items.filter((_, at) => results[at]);
+}
+
 /** Runs of items whose sizes add up to `most` at most. A larger item is a run by itself. */
 export function inBatches<Item>(items: Iterable<Item>, sizeOf: (item: Item) => number, most: number): Item[][] {
   const batches: Item[][] = [];

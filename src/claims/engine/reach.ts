@@ -1,6 +1,7 @@
 // Leaves out what nobody asks after, and what a judged change can neither have written nor broken where that is cheap to tell.
 
 import type { CheckContext } from '../../core/check.ts';
+import { filterAsync } from '../../core/collections.ts';
 import type { Document } from '../../documents/document.ts';
 import type { Claim, ClaimKind } from './claim.ts';
 import { isTouched, originOf } from './judged-change.ts';
@@ -13,7 +14,7 @@ export function documentsInReach<Own extends Claim>(
   const { base, trial } = context;
   const asked = documents.filter(({ names }) => names.some((name) => trial?.files?.has(name) ?? true));
   if (!base || !mayBeBrokenIn) return asked;
-  return those(asked, async (one) => (await isTouched(context, base, one)) || mayBeBrokenIn(one, context));
+  return filterAsync(asked, async (one) => (await isTouched(context, base, one)) || mayBeBrokenIn(one, context));
 }
 
 export function claimsInReach<Own extends Claim>(
@@ -23,10 +24,8 @@ export function claimsInReach<Own extends Claim>(
 ): Promise<Own[]> | Own[] {
   const { base } = context;
   if (!base || !mayBeBroken) return claims;
-  return those(claims, async (one) => (await originOf(context, base, one)) !== 'kept' || mayBeBroken(one, context));
-}
-
-async function those<Item>(items: Item[], test: (item: Item) => Promise<boolean>): Promise<Item[]> {
-  const results = await Promise.all(items.map(test));
-  return items.filter((_, at) => results[at]);
+  return filterAsync(
+    claims,
+    async (one) => (await originOf(context, base, one)) !== 'kept' || mayBeBroken(one, context),
+  );
 }

@@ -1,4 +1,5 @@
 import type { CheckContext } from '../../core/check.ts';
+import { filterAsync } from '../../core/collections.ts';
 import type { Change } from '../../core/history.ts';
 import { heldBefore, writtenIn } from './authorship.ts';
 import type { Break, Claim, ClaimKind, Sources, Story } from './claim.ts';
@@ -45,8 +46,8 @@ export async function traceBreak<Own extends Claim>(
     const wasDeleted = change.removed().some((path) => paths.includes(path));
     const renames = wasDeleted ? await change.renames() : undefined;
     for (const candidates of [paths.flatMap((path) => renames?.get(path)?.to ?? []), others]) {
-      const results = await Promise.all(candidates.map((path) => holdsAfter(change, [path])));
-      if (results.includes(true)) return candidates.filter((_, at) => results[at]);
+      const homes = await filterAsync(candidates, (path) => holdsAfter(change, [path]));
+      if (homes.length > 0) return homes;
     }
     return [];
   }

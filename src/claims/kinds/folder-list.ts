@@ -1,5 +1,5 @@
 import type { CheckContext } from '../../core/check.ts';
-import { groupBy, unique } from '../../core/collections.ts';
+import { filterAsync, groupBy, unique } from '../../core/collections.ts';
 import type { Change } from '../../core/history.ts';
 import { memo } from '../../core/memo.ts';
 import { childOf, stemOf } from '../../core/paths.ts';
@@ -100,9 +100,8 @@ const arrivalsOf = memo((context: CheckContext) =>
     const oldest = arrivals.slice(0, Math.floor(members.length / 4) + 1);
     const first = (await Promise.all(oldest.map(({ change }) => stoodBefore(context, claim, change)))).indexOf(true);
     if (first === -1) return { newcomers: [], omitted: arrivals, undated };
-    const renamed = await Promise.all(arrivals.slice(first).map((arrival) => isNewName(listing, arrival)));
     return {
-      newcomers: arrivals.slice(first).filter((_, at) => !renamed[at]),
+      newcomers: await filterAsync(arrivals.slice(first), async (arrival) => !(await isNewName(listing, arrival))),
       omitted: arrivals.slice(0, first),
       undated,
     };

@@ -1,7 +1,7 @@
 // A name that no file ever had may be a library's. Where it stands among the project's own names, it was made up.
 
 import type { CheckContext } from '../../core/check.ts';
-import { groupBy, unique } from '../../core/collections.ts';
+import { filterAsync, groupBy, unique } from '../../core/collections.ts';
 import { memo } from '../../core/memo.ts';
 import { listed } from '../../core/text/phrases.ts';
 import { isCopyable, isPageOfSkill } from '../../documents/document.ts';
@@ -65,17 +65,12 @@ const definedIn = memo((context: CheckContext) =>
       const names = unique(company.map(({ name }) => name));
       const least = Math.max(LEAST_DEFINED, LEAST_SHARE * (names.length - 1));
       // That a name is there is known already, which spares most searches for its definition.
-      const present = await kept(names, (name) => kind.homeOf(name, find, context));
-      const defined = present.length < least ? [] : await kept(present, (name) => find(name, isDefining));
+      const present = await filterAsync(names, (name) => kind.homeOf(name, find, context));
+      const defined = present.length < least ? [] : await filterAsync(present, (name) => find(name, isDefining));
       return defined.length < least ? undefined : defined;
     }),
   ),
 );
-
-async function kept(names: string[], test: (name: string) => Promise<unknown>): Promise<string[]> {
-  const results = await Promise.all(names.map(test));
-  return names.filter((_, at) => results[at]);
-}
 
 function isDefining(occurrence: Occurrence): boolean {
   const role = roleOf(occurrence);

@@ -1,6 +1,7 @@
 import { inlineCodeOf, isCompound } from '../../claims/symbols/mentions.ts';
 import { codeOf, readSource } from '../../claims/symbols/presence.ts';
 import type { CheckContext } from '../../core/check.ts';
+import { filterAsync } from '../../core/collections.ts';
 import { memoByName } from '../../core/memo.ts';
 import type { Document } from '../../documents/document.ts';
 import { isCode, isDefinition, roleOf } from '../../formats/source/definitions.ts';
@@ -25,8 +26,7 @@ export async function byName(context: CheckContext, documents: Document[], sourc
   const named = documents
     .filter(({ standing }) => standing.is !== 'portable')
     .flatMap((document) => namesIn(document).filter((one) => words.has(one.file.slice(one))));
-  const verdicts = await Promise.all(named.map((one) => isOwn(one.file.slice(one))));
-  return named.filter((_, at) => verdicts[at]);
+  return filterAsync(named, (one) => isOwn(one.file.slice(one)));
 }
 
 /** A name of several words counts anywhere. One of a single word must be written as a call or as a type. */

@@ -2,6 +2,7 @@
 
 import { basename } from 'node:path';
 import type { CheckContext } from '../../core/check.ts';
+import { filterAsync } from '../../core/collections.ts';
 import { Refusal, UserError } from '../../core/errors.ts';
 import type { Plan } from '../../core/plan/plan.ts';
 import { overlay } from '../../core/snapshot/overlay.ts';
@@ -43,9 +44,7 @@ export async function planInit(project: Project): Promise<Addition<StarterRule> 
     const isNamed = bound.some(({ rule }) => entry?.names.some((one) => plainName(one) === plainName(rule.name)));
     return !isNamed && !(await selectChecks(entry?.checks)).every(({ id }) => done.has(id));
   };
-  const starters = await starterRules(context);
-  const areNew = await Promise.all(starters.map(isNew));
-  const rules = starters.filter((_, at) => areNew[at]);
+  const rules = await filterAsync(await starterRules(context), isNew);
   return { ...(await additionOf(project, harness, rules)), notes: await unfitNotes(context) };
 }
 

@@ -1,5 +1,6 @@
 import { textsOf } from '../../../claims/symbols/presence.ts';
 import type { CheckContext } from '../../../core/check.ts';
+import { filterAsync } from '../../../core/collections.ts';
 import type { Observation } from '../../../core/finding.ts';
 import { foldersUpFrom, isInside, nameOf, parentOf, stemOf } from '../../../core/paths.ts';
 import { literal } from '../../../core/text/pattern.ts';
@@ -35,18 +36,16 @@ export async function unmentionedFiles(context: CheckContext, skill: Document): 
     const text = (await new Reader(context).text(path))?.text ?? '';
     left = left.filter((one) => one === path || !leadsTo(text, inner(one)));
   }
-  const outside = await Promise.all(left.map((path) => isNamedOutside(context, folder, path)));
-  return left
-    .filter((_, at) => !outside[at])
-    .map((path) => ({
-      severity: 'info',
-      ...wholeFile(path),
-      message: `nothing leads an agent to this file of the skill ${nameOf(folder)}`,
-      evidence: [
-        { text: 'no file of the skill names it or its folder' },
-        { text: `if agents are to use it, say when in ${skill.path}. If nobody needs it, remove it` },
-      ],
-    }));
+  const unnamed = await filterAsync(left, async (path) => !(await isNamedOutside(context, folder, path)));
+  return unnamed.map((path) => ({
+    severity: 'info',
+    ...wholeFile(path),
+    message: `nothing leads an agent to this file of the skill ${nameOf(folder)}`,
+    evidence: [
+      { text: 'no file of the skill names it or its folder' },
+      { text: `if agents are to use it, say when in ${skill.path}. If nobody needs it, remove it` },
+    ],
+  }));
 }
 
 /** By its name, by its name as a module or a topic, or by a folder or a pattern that holds it. */

@@ -1,5 +1,5 @@
 import type { CheckContext } from '../../../core/check.ts';
-import { groupBy, unique } from '../../../core/collections.ts';
+import { filterAsync, groupBy, unique } from '../../../core/collections.ts';
 import type { Observation } from '../../../core/finding.ts';
 import { isInside, nameOf, parentOf } from '../../../core/paths.ts';
 import { locate } from '../../../core/snapshot/locate.ts';
@@ -23,11 +23,8 @@ export interface Stray {
 
 /** Files in a place where their host never looks. Those of one kind make one finding. */
 export async function unreadFiles(context: CheckContext, strays: Stray[]): Promise<Observation[]> {
-  const isUnread = await Promise.all(strays.map((stray) => isMeantForHost(context, stray)));
-  const groups = groupBy(
-    strays.filter((_, at) => isUnread[at]),
-    ({ place }) => place,
-  );
+  const unread = await filterAsync(strays, (stray) => isMeantForHost(context, stray));
+  const groups = groupBy(unread, ({ place }) => place);
   return Promise.all(
     [...groups].map(([place, group]) =>
       describe(
