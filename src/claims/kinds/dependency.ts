@@ -1,7 +1,7 @@
 import type { CheckContext } from '../../core/check.ts';
 
 import { memo } from '../../core/memo.ts';
-import { foldersUpFrom, isInside } from '../../core/paths.ts';
+import { isInside } from '../../core/paths.ts';
 import { discover } from '../../documents/discover.ts';
 import { type Document, isCopyable } from '../../documents/document.ts';
 import { sentenceAround } from '../../documents/sentence.ts';
@@ -68,8 +68,7 @@ const departedOf = memo(async (context: CheckContext) =>
 function mentionsIn(document: Document, byKey: Map<string, Departed[]>): Mention[] {
   const { file, blocks, inlinesOf } = document.markdown;
   const [home = ''] = document.homes;
-  const isInReach = ({ path }: Departed): boolean =>
-    isInside(path, home) || foldersUpFrom(home).includes(projectOf(path));
+  const isInReach = ({ path }: Departed): boolean => isInside(path, home) || isInside(home, projectOf(path));
   return blocks.flatMap((block) => {
     if (block.kind === 'code' || block.kind === 'comment' || block.kind === 'front-matter') return [];
     const text = file.slice(block);

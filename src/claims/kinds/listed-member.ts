@@ -1,4 +1,4 @@
-import { groupBy } from '../../core/collections.ts';
+import { uniqueBy } from '../../core/collections.ts';
 import { childOf, extensionOf, isInside, stemOf } from '../../core/paths.ts';
 import { isIgnored } from '../../core/snapshot/ignore-rules.ts';
 import { exists } from '../../core/snapshot/locate.ts';
@@ -40,7 +40,7 @@ export const listedMember: ClaimKind<ListedMember> = {
         })),
     );
     // Two columns of a row may give the same name.
-    return [...groupBy(claims, ({ block, name }) => `${block.start} ${name}`).values()].flatMap(([one]) => one ?? []);
+    return uniqueBy(claims, ({ block, name }) => `${block.start} ${name}`);
   },
 
   async holds({ name, listing }, world) {

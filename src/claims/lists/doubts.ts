@@ -30,7 +30,7 @@ export function placeDoubt(paths: PathIndex, document: Document, { folder }: Fol
   const home = isShipped(document)
     ? document.path.split('/')[0]
     : foldersUpFrom(parentOf(document.path)).find((one) => paths.hasFile(childOf(one, '.claude-plugin/plugin.json')));
-  return home && !isInside(folder, home) && folder !== home ? MADE_FOR_OTHERS : undefined;
+  return home && !isInside(folder, home) ? MADE_FOR_OTHERS : undefined;
 }
 
 interface Counts {

@@ -1,4 +1,4 @@
-import { groupBy, sole, unique } from '../../core/collections.ts';
+import { groupBy, sole, unique, uniqueBy } from '../../core/collections.ts';
 import { memo, memoByName } from '../../core/memo.ts';
 import { childOf, extensionOf, isInside, joinPath, nameOf, parentOf, stemOf } from '../../core/paths.ts';
 import type { PathIndex } from '../../core/snapshot/path-index.ts';
@@ -100,7 +100,7 @@ function entriesOf(items: Item[]): Entry[] {
     return path && !/[\s*<{]/.test(path) ? { item, name: nameOf(path), prefix: parentOf(path) } : [];
   });
   const [largest = []] = [...groupBy(entries, ({ prefix }) => prefix).values()].sort((a, b) => b.length - a.length);
-  return [...groupBy(largest, ({ name }) => name).values()].flatMap(([first]) => first ?? []);
+  return uniqueBy(largest, ({ name }) => name);
 }
 
 /** The folders that have something of this name, with or without an extension. */

@@ -30,7 +30,7 @@ export function likenessTo(paths: PathIndex, members: string[]): (path: string) 
     const counts = groupBy(peers.flatMap(traitsOf), (trait) => trait);
     return [...counts].filter(([, { length }]) => length === peers.length).map(([trait]) => trait);
   });
-  const extensions = (path: string): Set<string> => extensionsUnder(paths)(path);
+  const extensions = extensionsUnder(paths);
 
   return (path) => {
     const peers = byShape.get(shapeOf(path)) ?? [];

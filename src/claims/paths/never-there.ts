@@ -116,8 +116,8 @@ function isCaption({ document: { markdown }, reference }: Facts): boolean {
   const { block, start, end } = reference;
   if (block.kind !== 'paragraph') return false;
   const { text } = markdown.file;
-  const isAlone = /^[*`]*$/.test(text.slice(block.start, start)) && /^[*`:\s]*$/.test(text.slice(end, block.end));
-  return isAlone && /^\s*(?:```|~~~)/.test(text.slice(block.end, block.end + 20));
+  const fillsBlock = /^[*`]*$/.test(text.slice(block.start, start)) && /^[*`:\s]*$/.test(text.slice(end, block.end));
+  return fillsBlock && /^\s*(?:```|~~~)/.test(text.slice(block.end, block.end + 20));
 }
 
 /** `README.md` or `readme.md`. */

@@ -203,13 +203,13 @@ function signsOfMoveInward(facts: Facts, former: Former): Signs | undefined {
   const isIntroduced = starts.some(
     (start) => start !== '' && new RegExp(`(?:cd |[\`(])(?:\\./)?${literal(start)}/?[\`)\\s]`).test(text),
   );
-  const hasRival = namesakes.some((path) => path !== successor.path && !laterNamesakes.includes(path));
+  const hasOlderNamesake = namesakes.some((path) => path !== successor.path && !laterNamesakes.includes(path));
   return {
     doubt: firstOf([isIntroduced || isSample(facts), `it may be short for ${namesakes[0]}`]),
     ignoredCues: ['optional', 'made', 'elsewhere'],
     decisiveCues: ['example'],
     // `./skills/` is as right from the new place as it was from the old.
     circumstance: tail.includes('/') || facts.reference.parent ? undefined : 'loose',
-    isNeverError: !tail.includes('/') || hasRival || !namesakes.includes(successor.path),
+    isNeverError: !tail.includes('/') || hasOlderNamesake || !namesakes.includes(successor.path),
   };
 }

@@ -19,7 +19,7 @@ import type { Step, Successor, Trail } from './step.ts';
 export type WasNamed = (change: Change) => Promise<boolean>;
 
 const MOST_FOLDER_CHANGES = 3;
-const MOST_WITNESSES = 8;
+const MOST_SAMPLES = 8;
 
 export const successorsIn = memo((past: Past) => memo((snapshot: Snapshot) => new Successors(snapshot.paths, past)));
 
@@ -63,16 +63,16 @@ class Successors {
     const largest = removals.toSorted((a, b) => b.files.length - a.files.length).slice(0, MOST_FOLDER_CHANGES * 2);
     // The file of its last days that has the longest past.
     const birthOf = (file: string): number => this.past.arrivalOf(file).age;
-    const [witness] = last?.files.slice(0, MOST_WITNESSES).sort((a, b) => birthOf(b) - birthOf(a)) ?? [];
-    if (!last || witness === undefined) return [];
+    const [oldest] = last?.files.slice(0, MOST_SAMPLES).sort((a, b) => birthOf(b) - birthOf(a)) ?? [];
+    if (!last || oldest === undefined) return [];
     // A file that has had its name twice shows only its last removal.
-    const own = await this.endsOfFile(witness);
+    const own = await this.endsOfFile(oldest);
     const changes = unique([...largest, ...own].map(({ change }) => change)).filter((one) => one !== last.change);
     const ends = await Promise.all(
       changes
         .sort((a, b) => b.age - a.age)
         .map(async (change) => {
-          const isOutlived = !own.some((end) => end.change === change) && (await change.readBefore(witness));
+          const isOutlived = !own.some((end) => end.change === change) && (await change.readBefore(oldest));
           return isOutlived ? undefined : emptyingBy(this.past, folder, change);
         }),
     );

@@ -1,3 +1,4 @@
+import { unique } from '../../core/collections.ts';
 import type { Observation } from '../../core/finding.ts';
 import { cuesAround } from '../../documents/cues.ts';
 import type { Document } from '../../documents/document.ts';
@@ -30,7 +31,7 @@ export function aboutWholeFile(document: Document, { tally }: Survey, stale: Sta
       !mayBeRunTimeFile(facts.tail) &&
       facts.cues.length + cuesAround(document.markdown, facts.reference).length === 0,
   );
-  const names = [...new Set(unexcused.map(({ facts }) => facts.tail))];
+  const names = unique(unexcused.map(({ facts }) => facts.tail));
   if (!isMostlyUnknown({ known: tally.known, unknown: names.length })) return undefined;
   return {
     severity: 'warning',

@@ -41,10 +41,10 @@ export const presentAgentsOf = memo(async (context: CheckContext): Promise<Set<s
   const { snapshot, userFiles } = context;
   const names = new Set(BUILT_IN_AGENTS);
   for (const path of [...snapshot.paths.files, ...userFiles.files]) {
-    const isLink = (): boolean => !nameOf(path).includes('.');
     if (!CALLABLE.test(path) && nameOf(path) !== 'SKILL.md') continue;
+    const mayBeLink = !nameOf(path).includes('.');
     const isSupport = /\/skills\/.+\//.test(path) && nameOf(path).toUpperCase() !== 'SKILL.MD';
-    if (!isSupport && !isShelved(parentOf(path)) && (/\.(?:md|toml)$/.test(path) || isLink()))
+    if (!isSupport && !isShelved(parentOf(path)) && (/\.(?:md|toml)$/.test(path) || mayBeLink))
       names.add(namesOf(path)[0] ?? '');
   }
   for (const { kind, name, path } of (await discover(context)).agentFiles) {

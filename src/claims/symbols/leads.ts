@@ -1,6 +1,6 @@
 // Searching all of history for a name takes minutes. These are the few old files in which it is likeliest to stand.
 
-import { addTo, groupBy, unique } from '../../core/collections.ts';
+import { addTo, unique, uniqueBy } from '../../core/collections.ts';
 import type { Change, Past } from '../../core/history.ts';
 import { memo } from '../../core/memo.ts';
 import { extensionOf, nameOf, stemOf } from '../../core/paths.ts';
@@ -116,9 +116,7 @@ export async function likeliestVersions(
   names: { mentions: Mention[] }[],
   homes: Homes,
 ): Promise<Iterable<Version>> {
-  const mentions = names.flatMap((one) =>
-    [...groupBy(one.mentions, ({ document }) => document).values()].slice(0, 2).flatMap((all) => all.slice(0, 1)),
-  );
+  const mentions = names.flatMap((one) => uniqueBy(one.mentions, ({ document }) => document).slice(0, 2));
   const origins = await Promise.all(mentions.map((mention) => originOf(past, mention)));
   const leads = new Map<string, { path: string; age: number; score: number }>();
   for (const [at, mention] of mentions.entries()) {

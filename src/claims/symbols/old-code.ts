@@ -112,8 +112,8 @@ export async function searchOldCode(
     if (sharing.every((wanted) => !wanted.isWritten || found.has(wanted)) && waiting.delete(word)) words.forget(word);
   // A branch may define a name, write of it, and then rename it. Neither end of the branch has it.
   const sinceBase = waiting.size > 0 ? ((await context.history.changesSinceBase?.()) ?? []) : [];
-  const passing = sinceBase.flatMap((change) => [...replacedBy(change)].map((one) => ({ ...one, isSinceBase: true })));
-  await readUpTo(Number.POSITIVE_INFINITY, passing.values());
+  const replaced = sinceBase.flatMap((change) => [...replacedBy(change)].map((one) => ({ ...one, isSinceBase: true })));
+  await readUpTo(Number.POSITIVE_INFINITY, replaced.values());
   if (waiting.size === 0) return { found, isCut: false };
   const left = [...waiting.values()].flat();
   const likeliest = await likeliestVersions(past, left, homes);

@@ -1,6 +1,6 @@
 import type { CheckContext } from '../../core/check.ts';
 import { memo } from '../../core/memo.ts';
-import { nameOf, parentOf } from '../../core/paths.ts';
+import { childOf, nameOf, parentOf } from '../../core/paths.ts';
 import type { TextFile } from '../../core/text/text-file.ts';
 import { isForeign } from '../../documents/provenance.ts';
 import { Reader } from '../../documents/reader.ts';
@@ -22,7 +22,7 @@ export const programsOf = memo(async (context: CheckContext): Promise<Set<string
 function programsIn({ snapshot: { paths } }: CheckContext, { path, text }: TextFile): string[] {
   const all = (source: string, pattern: RegExp): string[] =>
     [...source.matchAll(pattern)].map(({ 1: name = '' }) => name);
-  const hasBeside = (name: string): boolean => paths.hasFile(parentOf(path) ? `${parentOf(path)}/${name}` : name);
+  const hasBeside = (name: string): boolean => paths.hasFile(childOf(parentOf(path), name));
   switch (nameOf(path)) {
     case 'package.json':
       return /"bin"\s*:\s*"/.test(text)

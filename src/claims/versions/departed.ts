@@ -1,7 +1,7 @@
 import type { CheckContext } from '../../core/check.ts';
 import { addTo, groupBy, unique } from '../../core/collections.ts';
 import type { Change } from '../../core/history.ts';
-import { foldersUpFrom, isInside } from '../../core/paths.ts';
+import { isInside } from '../../core/paths.ts';
 import type { Document } from '../../documents/document.ts';
 import { derivedKeysOf, keyOf, ownKeysOf } from '../../formats/manifests/product-names.ts';
 import { projectOf } from '../../formats/manifests/read.ts';
@@ -28,7 +28,7 @@ export async function departedFrom(context: CheckContext, documents: Document[])
   ]);
   const homes = [...groupBy(documents, ({ homes: [home = ''] }) => home)].map(([home, pages]) => ({
     home,
-    above: foldersUpFrom(home),
+
     edits: unique(pages.flatMap(({ path }) => past.changesTo(path).map(({ age }) => age))),
   }));
   const deleted = past.gone.files.filter(
@@ -37,9 +37,7 @@ export async function departedFrom(context: CheckContext, documents: Document[])
 
   const found = [...manifests.map(({ path }) => path), ...deleted].map(async (path) => {
     const project = projectOf(path);
-    const edits = homes.flatMap(({ home, above, edits }) =>
-      above.includes(project) || isInside(path, home) ? edits : [],
-    );
+    const edits = homes.flatMap(({ home, edits }) => (isInside(home, project) || isInside(path, home) ? edits : []));
     const changes = afterEach(edits, [past.uncommitted, ...past.changesTo(path)]);
     const versions = await Promise.all(changes.map((change) => manifestIn(before(context, change, [path]), path)));
     const byName = new Map<string, Departed>();
