@@ -78,13 +78,15 @@ export function pointerLines({ moves }: Trimmed): string[] {
     });
 }
 
-export function hostLines({ hosts }: Trimmed, paint: Paint): string[] {
+export function hostLines({ hosts }: Trimmed, paint: Paint, isDone: boolean): string[] {
+  const [then, now] = isDone ? ['loaded', 'now loads'] : ['loads', 'would load'];
   return hosts
     .filter(({ tokensBefore }) => tokensBefore > 0)
     .map(({ name, tokensBefore: before, tokensAfter: after }) => {
-      const change =
-        after === before ? '' : `, and would load ${paint('bold', figure(after))} (${changePhrase(before, after)})`;
-      return `${name} loads about ${amount(before, 'token')} at every start${change}.`;
+      const cost = `about ${amount(before, 'token')} at every start`;
+      return after === before
+        ? `${name} loads ${cost}.`
+        : `${name} ${then} ${cost}, and ${now} ${paint('bold', figure(after))} (${changePhrase(before, after)}).`;
     });
 }
 

@@ -39,7 +39,9 @@ test('--section moves just that section, and its rules only with --whole', () =>
   expect(project.json('trim', '--section', rules).error.hint).toContain('--whole');
   expect(project.json('trim', '--section', 'abcdef12', '--execute').error.message).toContain('There is no section');
   project.run('trim', '--section', queue, '--execute');
-  project.run('trim', '--section', rules, '--whole', '--execute');
+  expect(project.run('trim', '--section', rules, '--whole', '--execute').stdout).toMatch(
+    /Claude Code loaded about \d+ tokens at every start, and now loads \d+ /,
+  );
   expect(fs.readdirSync(project.path('agent-docs'))).toEqual(['conventions.md', 'queue.md']);
   expect(project.read('CLAUDE.md')).toContain(STORAGE);
   expect(project.read('CLAUDE.md')).toContain(RULE);

@@ -51,14 +51,14 @@ export async function trim(invocation: Invocation, flags: TrimFlags): Promise<Ou
   const { dropped = [], accepted } = answered ?? {};
   const offered = await feature.planTrim(opened, answered?.decisions ?? feature.verdictsOf(opened, section, whole));
   const paint = painterFor(output);
-  const preview = (): string[][] => [
+  const preview = (isDone = false): string[][] => [
     ...feature.sectionTables(offered, paint),
     ...(diff ? offered.moves.map((move) => feature.moveLines(move, paint)) : [feature.pointerLines(offered)]),
     dropped.map(
       ({ section, reason }) => `${paint('yellow', 'dropped:')} ${printable(`section ${section}: ${reason}`)}`,
     ),
     [...problemLines(problems, paint), ...noteLines(notes, paint), ...askedLines(asked, paint)],
-    feature.hostLines(offered, paint),
+    feature.hostLines(offered, paint, isDone),
   ];
   const asks = mayAsk(invocation, flags) && offered.moves.length > 0;
   if (asks) {
@@ -89,7 +89,8 @@ export async function trim(invocation: Invocation, flags: TrimFlags): Promise<Ou
   return collectedOutcome(
     { ...run, wasShown: asks },
     {
-      ...{ plan: trimmed.plan, preview, notes: [...notes, ...(asked?.notes ?? [])], json: { problems, result } },
+      ...{ plan: trimmed.plan, notes: [...notes, ...(asked?.notes ?? [])], json: { problems, result } },
+      preview: () => preview(run.runId !== undefined),
       status: hasFailed || problems.length > 0 ? 'failed' : 'done',
     },
   );
