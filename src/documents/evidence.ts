@@ -1,5 +1,5 @@
 import type { Evidence } from '../core/finding.ts';
-import type { Change } from '../core/history.ts';
+import type { Change, History } from '../core/history.ts';
 
 /** `verb` is a past participle, such as "renamed". `file` is the file or folder to which it happened. */
 export function changeEvidence(verb: string, { commit, isJudged }: Change, file?: string): Evidence {
@@ -7,6 +7,8 @@ export function changeEvidence(verb: string, { commit, isJudged }: Change, file?
   return commit ? { text: verb, commit } : { text: `${verb}, not yet committed` };
 }
 
-export function neverEvidence(hasHistory: boolean): Evidence {
-  return { text: hasHistory ? 'no commit ever had it' : 'it is not there now, and history is not here to say why' };
+/** For something that history does not show to have gone. Only a whole history can say "never". */
+export async function neverEvidence(history: History, text = 'no commit ever had it'): Promise<Evidence> {
+  const isWhole = (await history.gap()) === undefined;
+  return { text: isWhole ? text : 'history is not here to say whether it once existed' };
 }

@@ -79,7 +79,7 @@ export const listedMember: ClaimKind<ListedMember> = {
       message: `${name} is listed with the members of ${folder || '.'}/, which has none of that name`,
       verb: 'removed',
       changed: broke?.change.removed().find((path) => path.startsWith(childOf(folder, name))),
-      evidence: broke ? [] : [neverEvidence(history.absence === undefined)],
+      evidence: broke ? [] : [await neverEvidence(history)],
       withoutProof:
         isOwn && isIntroduced && isLikeTheRest && members.length >= 0.75 * entries.length ? 'warning' : undefined,
       // What it was named for may live on in another file.

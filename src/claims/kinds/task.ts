@@ -39,7 +39,7 @@ export const task: ClaimKind<Task> = {
     const fault = other && !isMoved ? undefined : await faultOf(context, claim, broke);
     if (!fault) return undefined;
     const evidence = [
-      ...(broke ? [] : [neverEvidence((await context.history.gap()) === undefined)]),
+      ...(broke ? [] : [await neverEvidence(context.history)]),
       ...(fault.evidence ?? []),
       ...(other ? [{ text: `${other.path} has a ${runner.noun} of that name` }] : []),
     ];

@@ -68,7 +68,7 @@ function messageFor(
 }
 
 async function evidenceFor(context: CheckContext, { former, successor, reference }: Facts): Promise<Evidence[]> {
-  if (!former) return [neverEvidence((await context.history.gap()) === undefined)];
+  if (!former) return [await neverEvidence(context.history)];
   // The message names the old path, except for a link that only ends like it.
   const prefix = former.anchored || reference.form !== 'link' ? '' : `${former.path} `;
   if (!successor || successor.how === 'guess') {

@@ -52,8 +52,3 @@ export async function fateOf(
 export async function lastRemovalOf(past: Past, files: string[]): Promise<Change | undefined> {
   return [...(await past.removalsOf(files)).values()].sort((a, b) => a.age - b.age)[0];
 }
-
-export async function neverThere({ history }: CheckContext, text = 'no commit ever had it'): Promise<Evidence> {
-  const hasHistory = (await history.gap()) === undefined;
-  return { text: hasHistory ? text : 'history is not here to say whether it once existed' };
-}

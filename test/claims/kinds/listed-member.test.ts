@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { stalePath } from '../../../src/claims/checks/stale-path.ts';
-import { gradesOf } from '../../support/claims.ts';
+import { bareRepository, gradesOf } from '../../support/claims.ts';
+import { Project } from '../../support/project.ts';
 
 const JOBS = { 'jobs/mail.py': 'a\n', 'jobs/bill.py': 'b\n', 'jobs/sweep.py': 'c\n' };
 const FOURTH = { 'jobs/archive.py': 'd\n' };
@@ -53,4 +54,11 @@ test.each([
   ['is a plain word', list('', ''), REMOVED, []],
 ])('a listed name that %s', async (_, text, history, expected) => {
   expect(await gradesOf(stalePath, history, text)).toEqual(expected);
+});
+
+test('a shallow clone does not say that no commit had it', () => {
+  const origin = bareRepository([{ ...REMOVED[0], 'CLAUDE.md': list('.py') }, { 'jobs/archive.py': null }]);
+  const clone = new Project();
+  clone.git('clone', '-q', '--depth', '1', `file://${origin.root}`, '.');
+  expect(clone.run('check').stdout).toContain('= history is not here to say whether it once existed');
 });

@@ -1,4 +1,4 @@
-import { fateOf, lastRemovalOf, neverThere } from '../../../claims/paths/fate.ts';
+import { fateOf, lastRemovalOf } from '../../../claims/paths/fate.ts';
 import type { Check, CheckContext } from '../../../core/check.ts';
 import { groupBy, unique } from '../../../core/collections.ts';
 import type { Evidence, Observation, Severity } from '../../../core/finding.ts';
@@ -10,7 +10,7 @@ import { PathIndex } from '../../../core/snapshot/path-index.ts';
 import type { Snapshot } from '../../../core/snapshot/snapshot.ts';
 import { listed } from '../../../core/text/phrases.ts';
 import { placeOf, textFix } from '../../../documents/edit.ts';
-import { changeEvidence } from '../../../documents/evidence.ts';
+import { changeEvidence, neverEvidence } from '../../../documents/evidence.ts';
 import { type Examined, outcomeInScope } from '../../../documents/scope.ts';
 import { filesMatching, plainGlob, splitGlob } from '../../../formats/hosts/globs.ts';
 import { type Scalar, textOf } from '../../../formats/markdown/front-matter-fields.ts';
@@ -238,7 +238,7 @@ async function fromShape(context: CheckContext, rule: Rule, written: string, isW
   if (deeper.length === 0)
     return {
       severity: isWhole ? 'warning' : 'info',
-      evidence: [await neverThere(context, 'no commit ever had a match')],
+      evidence: [await neverEvidence(context.history, 'no commit ever had a match')],
     };
   const evidence = [
     { text: `a glob starts at ${rule.home === '' ? 'the root' : `${rule.home}/`}, so it misses ${deeper[0]}` },

@@ -1,4 +1,4 @@
-import { fateOf, neverThere } from '../../../claims/paths/fate.ts';
+import { fateOf } from '../../../claims/paths/fate.ts';
 import type { CheckContext } from '../../../core/check.ts';
 import { unique } from '../../../core/collections.ts';
 import type { Fix, Observation } from '../../../core/finding.ts';
@@ -11,6 +11,7 @@ import { listed } from '../../../core/text/phrases.ts';
 import type { FoundAgentFile } from '../../../documents/agent-files.ts';
 import { placesNaming } from '../../../documents/callers.ts';
 import { textFix, wholeFile } from '../../../documents/edit.ts';
+import { neverEvidence } from '../../../documents/evidence.ts';
 import { isForeign, templateAround } from '../../../documents/provenance.ts';
 import { Reader } from '../../../documents/reader.ts';
 import { classify, mayMatterToHosts } from '../../../formats/hosts/agent-files.ts';
@@ -69,7 +70,7 @@ async function judgeLink(context: CheckContext, link: string): Promise<Observati
     subject: entry.target,
     message: `this link loads nothing: ${wanted} ${state}`,
     evidence: [
-      ...(isUnknown ? [await neverThere(context)] : (fate?.evidence ?? [])),
+      ...(isUnknown ? [await neverEvidence(context.history)] : (fate?.evidence ?? [])),
       ...(makers.length > 0
         ? [{ text: `not certain: going by ${listed(makers)}, a tool makes it on each machine` }]
         : []),

@@ -1,4 +1,4 @@
-import { fateOf, neverThere } from '../../../claims/paths/fate.ts';
+import { fateOf } from '../../../claims/paths/fate.ts';
 import type { CheckContext } from '../../../core/check.ts';
 import { sole, unique } from '../../../core/collections.ts';
 import type { Evidence, Observation, Severity } from '../../../core/finding.ts';
@@ -17,6 +17,7 @@ import { locate } from '../../../core/snapshot/locate.ts';
 import { CUE_MEANINGS, type Cue, cuesAround } from '../../../documents/cues.ts';
 import { isMarkdown } from '../../../documents/document.ts';
 import { placeOf, textFix } from '../../../documents/edit.ts';
+import { neverEvidence } from '../../../documents/evidence.ts';
 import { essenceOf, isCommonName, isPlaceholder, isTypo } from '../../../documents/names.ts';
 import { isForeign } from '../../../documents/provenance.ts';
 import type { Host } from '../../../formats/hosts/hosts.ts';
@@ -168,7 +169,7 @@ async function fromShape(
     severity: doubt ? 'info' : isProven ? 'error' : 'warning',
     reason: wanted === word.path ? 'there is no such file' : `it resolves to ${wanted}, which does not exist`,
     evidence: [
-      ...(isInside(wanted, HOME) ? [] : [await neverThere(context)]),
+      ...(isInside(wanted, HOME) ? [] : [await neverEvidence(context.history)]),
       ...(doubt ? [{ text: `not certain: ${doubt}` }] : []),
     ],
     meant,

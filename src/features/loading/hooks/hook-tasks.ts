@@ -1,5 +1,4 @@
 import { traceInFiles } from '../../../claims/engine/trace.ts';
-import { neverThere } from '../../../claims/paths/fate.ts';
 import { declares } from '../../../claims/tasks/declared.ts';
 import { manifestsOf, offers } from '../../../claims/tasks/manifests.ts';
 import { heirOf } from '../../../claims/tasks/task-heir.ts';
@@ -7,7 +6,7 @@ import type { CheckContext } from '../../../core/check.ts';
 import type { Observation } from '../../../core/finding.ts';
 import type { Change } from '../../../core/history.ts';
 import { placeOf } from '../../../documents/edit.ts';
-import { changeEvidence } from '../../../documents/evidence.ts';
+import { changeEvidence, neverEvidence } from '../../../documents/evidence.ts';
 import { placeText } from '../../../formats/data-places.ts';
 import type { HookHandler } from '../../../formats/hosts/hooks.ts';
 import { invocationsIn } from '../../../formats/tasks/invocation.ts';
@@ -49,7 +48,7 @@ export async function missingTaskOf(
     severity: 'error',
     ...placeOf(file, await placeText(file, handler.keys, name)),
     message: `the ${event} hook has ${program} run "${name}", which is not in ${manifest.path}`,
-    evidence: [loss ? changeEvidence('removed', loss.change, loss.path) : await neverThere(context)],
+    evidence: [loss ? changeEvidence('removed', loss.change, loss.path) : await neverEvidence(context.history)],
     suggestion: heir?.name,
   };
 }

@@ -1,4 +1,4 @@
-import { fateOf, neverThere } from '../../../claims/paths/fate.ts';
+import { fateOf } from '../../../claims/paths/fate.ts';
 import type { CheckContext } from '../../../core/check.ts';
 import { sole } from '../../../core/collections.ts';
 import type { Evidence, Fix, Observation, Severity } from '../../../core/finding.ts';
@@ -8,6 +8,7 @@ import { isIgnored } from '../../../core/snapshot/ignore-rules.ts';
 import { locate } from '../../../core/snapshot/locate.ts';
 import type { Span, TextFile } from '../../../core/text/text-file.ts';
 import { placeOf, textFix } from '../../../documents/edit.ts';
+import { neverEvidence } from '../../../documents/evidence.ts';
 import { isCommonName } from '../../../documents/names.ts';
 import { isForeign } from '../../../documents/provenance.ts';
 import { findText, type KeyPath, placeText } from '../../../formats/data-places.ts';
@@ -103,7 +104,7 @@ export async function missingScript(context: CheckContext, script: ScriptPath, f
     severity: 'error',
     script,
     state: !successor && meant ? `${state}; did you mean ${meant}?` : state,
-    evidence: fate?.evidence ?? [await neverThere(context)],
+    evidence: fate?.evidence ?? [await neverEvidence(context.history)],
     heir:
       meant && written
         ? { path: meant, written, isSure: successor?.verified === true, isGuess: !successor }

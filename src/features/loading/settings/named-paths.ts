@@ -1,10 +1,11 @@
-import { fateOf, neverThere } from '../../../claims/paths/fate.ts';
+import { fateOf } from '../../../claims/paths/fate.ts';
 import type { CheckContext } from '../../../core/check.ts';
 import type { Observation } from '../../../core/finding.ts';
 import { HOME, isInside, joinPath, relativePath } from '../../../core/paths.ts';
 import { isIgnored } from '../../../core/snapshot/ignore-rules.ts';
 import { locate } from '../../../core/snapshot/locate.ts';
 import { textFix } from '../../../documents/edit.ts';
+import { neverEvidence } from '../../../documents/evidence.ts';
 import { listOf, valueAt } from '../../../formats/data.ts';
 import { findText, type KeyPath } from '../../../formats/data-places.ts';
 import { type ConfigFile, labelOf, placeOfText } from './config-file.ts';
@@ -52,7 +53,7 @@ export async function missingPath(
     ...(await placeOfText(config, keys)),
     subject: written,
     message: `${labelOf(keys)} names ${path}, which ${heir ? `is now ${heir.path}` : fate ? 'is gone' : 'does not exist'}, so ${effect}`,
-    evidence: fate?.evidence ?? [await neverThere(context)],
+    evidence: fate?.evidence ?? [await neverEvidence(context.history)],
     suggestion: meant,
     fix:
       span && meant && heir

@@ -1,4 +1,3 @@
-import { neverThere } from '../../../claims/paths/fate.ts';
 import { formerAgentsOf, heirOfAgent, presentAgentsOf } from '../../../claims/symbols/agent-names.ts';
 import type { CheckContext } from '../../../core/check.ts';
 import { groupBy } from '../../../core/collections.ts';
@@ -8,6 +7,7 @@ import { listed } from '../../../core/text/phrases.ts';
 import type { TextFile } from '../../../core/text/text-file.ts';
 import { discover } from '../../../documents/discover.ts';
 import { placeOf, textFix, wholeFile } from '../../../documents/edit.ts';
+import { neverEvidence } from '../../../documents/evidence.ts';
 import { isShelved, templateAround } from '../../../documents/provenance.ts';
 import { Reader } from '../../../documents/reader.ts';
 import { valueAt } from '../../../formats/data.ts';
@@ -130,7 +130,7 @@ async function judgePreload(
   }
   const hasPlugins = valueAt(await new Reader(context).data('.claude/settings.json'), 'enabledPlugins') !== undefined;
   const evidence = [
-    await neverThere(context),
+    await neverEvidence(context.history),
     { text: 'it loads only for people who have it from a plugin or in their home folder' },
   ];
   return {
