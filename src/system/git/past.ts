@@ -1,6 +1,6 @@
 import type { Change, Past } from '../../core/history.ts';
 import { lazy, memoByName } from '../../core/memo.ts';
-import { childOf } from '../../core/paths.ts';
+import { childOf, nameOf, parentOf } from '../../core/paths.ts';
 import { noteEveryCommit, noteTraced } from '../../core/recording.ts';
 import { PathIndex } from '../../core/snapshot/path-index.ts';
 import type { Snapshot } from '../../core/snapshot/snapshot.ts';
@@ -72,8 +72,9 @@ export function pastOf(
     const args = ['log', ...PLAIN_DIFF, '--merges', '-m', '--full-history', '--no-renames', '--diff-filter=D'];
     const { stdout } = await git.run([...args, '--name-only', '--format=%H %P', tip, '--', path]);
     const [id = '', ...parents] = stdout.toString().split('\0')[0]?.split(' ') ?? [];
-    const versions = await Promise.all(parents.map((parent) => readBlob(`${parent}:${path}`)));
-    const parent = parents[versions.findIndex(Boolean)];
+    // By the trees, since a partial clone may lack the file's content.
+    const listings = await Promise.all(parents.map((parent) => readTree(`${parent}:${parentOf(path)}`)));
+    const parent = parents[listings.findIndex((names) => names.includes(nameOf(path)))];
     const index = parent === undefined ? undefined : log.indexOf(id);
     return index === undefined ? undefined : committedChange(index, parent);
   });

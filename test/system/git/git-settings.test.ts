@@ -111,11 +111,12 @@ test.each([
   ['a helper', (program: string) => ({ 'remote.origin.vcs': 'x', 'alias.remote-x': `!${program}` })],
   ['a nameless helper', (program: string) => ({ 'remote.origin.url': '::x', 'alias.remote-': `!${program}` })],
 ])('a partial clone does not reach its promisor through %s', (_, settings) => {
-  const clone = cloneOf(eventful().project, '--filter=blob:none');
+  const { project, merge } = eventful();
+  const clone = cloneOf(project, '--filter=blob:none');
   const { program, starts } = canary(clone);
   clone.write({ '.git/objects/info/alternates': `${repository({}).path('.git/objects')}\n` });
   configure(clone, { ...settings(program), 'core.alternateRefsCommand': program, 'protocol.allow': 'always' });
-  expect(answers(clone)[0].findings).toHaveLength(2);
+  expect(answers(clone)[0].findings).toMatchObject([{ subject: 'src/auth.ts' }, { evidence: [{ commit: merge }] }]);
   expect(starts()).toBe('');
 });
 
