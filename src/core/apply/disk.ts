@@ -114,7 +114,7 @@ export function sync(descriptor: number): Promise<void> {
 }
 
 /** Syncs that wait together share one flush of the disk. None is still running when this throws. */
-export async function inBatches<Item>(items: Item[], each: (item: Item) => Promise<void>): Promise<void> {
+export async function inParallel<Item>(items: Item[], each: (item: Item) => Promise<void>): Promise<void> {
   for (let start = 0; start < items.length; start += BATCH_SIZE) {
     await yieldToEventLoop();
     for (const outcome of await Promise.allSettled(items.slice(start, start + BATCH_SIZE).map(each))) {

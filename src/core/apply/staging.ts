@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import { contentOf } from '../content.ts';
 import { setAttributes } from './attributes.ts';
-import { digest, inBatches, nearestExistingFolder, statsOf, sync, tryLink, withFile } from './disk.ts';
+import { digest, inParallel, nearestExistingFolder, statsOf, sync, tryLink, withFile } from './disk.ts';
 import { outdated } from './refusals.ts';
 import { isDirect } from './standing.ts';
 import { type Step, shown } from './step.ts';
@@ -13,7 +13,7 @@ export type Staged = Map<Step, string>;
 /** Writes each result in full near its place, so that putting it there is one rename within a file system. */
 export async function stage(runId: string, steps: Step[]): Promise<Staged> {
   const staged: Staged = new Map();
-  await inBatches(steps, async (step) => {
+  await inParallel(steps, async (step) => {
     const { after, movedFrom } = step;
     if (!after || after.kind === 'folder') return;
     if (!isDirect(step.file)) throw outdated(shown(step));

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { dirname, join } from 'node:path';
-import { digest, fileContent, inBatches, statsOf, tryLink, yieldToEventLoop } from '../apply/disk.ts';
+import { digest, fileContent, inParallel, statsOf, tryLink, yieldToEventLoop } from '../apply/disk.ts';
 import { outdated } from '../apply/refusals.ts';
 import type { Step } from '../apply/step.ts';
 import { Refusal } from '../errors.ts';
@@ -37,7 +37,7 @@ export class Originals {
       await copyPrivately(step.file, this.fileOf(step));
       if (!(await this.isIntact(step))) throw outdated(step.path);
     }
-    await inBatches(toCopy, (step) => syncFile(this.fileOf(step)));
+    await inParallel(toCopy, (step) => syncFile(this.fileOf(step)));
     syncFolder(this.folder);
     syncFolder(dirname(this.folder));
   }

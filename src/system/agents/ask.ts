@@ -3,6 +3,7 @@ import { delimiter, dirname, join } from 'node:path';
 import { UserError } from '../../core/errors.ts';
 import { redact } from '../../core/secrets/redact.ts';
 import type { Snapshot } from '../../core/snapshot/snapshot.ts';
+import { oneLine } from '../../core/text/phrases.ts';
 import type { ProgramOutput } from '../../core/tools.ts';
 import { Git } from '../git/git.ts';
 import { NO_TOKENS } from '../github/target.ts';
@@ -122,7 +123,7 @@ function obstacleOf(name: string, { answer, unread }: Reply): UserError | undefi
 }
 
 function quotation(text: string): string {
-  const said = redact(text).replace(/\s+/g, ' ').trim();
+  const said = oneLine(redact(text));
   return said && `: "${said.length > 300 ? `…${said.slice(-300)}` : said}"`;
 }
 

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { groupBy, unique } from '../../core/collections.ts';
+import { inBatches, unique } from '../../core/collections.ts';
 import { Refusal } from '../../core/errors.ts';
 import { inScratchFolder, putFile } from '../programs/scratch.ts';
 import { Git, records } from './git.ts';
@@ -129,12 +129,8 @@ export class Committer {
   /** A command line holds only so many paths. */
   private async inParts(paths: string[], run: (part: string[]) => Promise<Buffer>): Promise<string[]> {
     const all: string[] = [];
-    let characters = 0;
-    const parts = groupBy(paths, (path) => {
-      characters += path.length + '"" '.length;
-      return Math.floor(characters / PATH_CHARACTERS_PER_COMMAND);
-    });
-    for (const part of parts.values()) all.push(...records(await run(part)));
+    const parts = inBatches(paths, (path) => path.length + '"" '.length, PATH_CHARACTERS_PER_COMMAND);
+    for (const part of parts) all.push(...records(await run(part)));
     return all;
   }
 }

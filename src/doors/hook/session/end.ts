@@ -7,7 +7,7 @@ import { keptCheck } from '../../../engine/kept/kept-check.ts';
 import { loadSweep, openLocation } from '../../../features/crewhaus/index.ts';
 import { consolidationChecks } from '../../../features/memory/index.ts';
 import { HookMemory } from './hook-memory.ts';
-import { inTurn } from './in-turn.ts';
+import { despiteOtherSessions } from './other-sessions.ts';
 import { type Answer, complaintOf, type Session, SILENCE } from './session.ts';
 
 const COMMAND = 'harness-gc reflections consolidate --session';
@@ -33,11 +33,13 @@ export async function consolidateSession({ cwd, now }: Session, env: NodeJS.Proc
       return messages;
     };
   const swept = unattended.includes('sessions')
-    ? await inTurn({ root, env, writes: true }, () => sweep(options)).catch(failed('The sweep of old sessions failed.'))
+    ? await despiteOtherSessions({ root, env, writes: true }, () => sweep(options)).catch(
+        failed('The sweep of old sessions failed.'),
+      )
     : [];
   memory.keepForLater(swept ?? []);
   const mayFix = unattended.includes('reflections');
-  const merging = inTurn({ root, env, writes: mayFix }, () => consolidate(options, memory, mayFix));
+  const merging = despiteOtherSessions({ root, env, writes: mayFix }, () => consolidate(options, memory, mayFix));
   const merged = await (mayFix ? merging.catch(failed('The reflections were not consolidated.')) : merging);
   return { ...SILENCE, messages: [...(swept ?? []), ...(merged ?? [])] };
 }

@@ -18,8 +18,8 @@ import { below } from '../../../system/machine.ts';
 import type { Briefing } from './briefing.ts';
 import { consolidateSession } from './end.ts';
 import { HookMemory } from './hook-memory.ts';
-import { inTurn } from './in-turn.ts';
 import { briefingFor } from './kept-briefing.ts';
+import { despiteOtherSessions } from './other-sessions.ts';
 import { takeInCounts } from './quick.ts';
 import { type Answer, complaintOf, type Session, SILENCE } from './session.ts';
 import { dueForArchive, greet } from './start.ts';
@@ -59,7 +59,7 @@ async function start(session: Session, env: NodeJS.ProcessEnv): Promise<Answer> 
   const mayArchive = briefing.mayArchive && Date.now() < session.deadline - TIME_TO_ARCHIVE_MS;
   const due = mayArchive ? dueForArchive(session, user, root, judged) : [];
   if (due.length > 0) {
-    const told = await inTurn({ root, env, writes: true }, async () => {
+    const told = await despiteOtherSessions({ root, env, writes: true }, async () => {
       const report = await openSkillReport({ cwd: root, env, now: session.now ? new Date(session.now) : undefined });
       return archive(report, dueForArchive(session, report.user, root, report.judged), env);
     }).catch((error: unknown) => {

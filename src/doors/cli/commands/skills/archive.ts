@@ -51,14 +51,12 @@ export async function archive(
   ];
   const extent = amount(going.length, 'skill');
   const run = await collectPlan(invocation, flags, {
-    ...{
-      root: skillReport.project.root,
-      plan,
-      preview,
-      question: `Archive ${extent}?`,
-      outlook: `Would archive ${extent}`,
-      nothing: 'No skill to archive.',
-    },
+    root: skillReport.project.root,
+    plan,
+    preview,
+    question: `Archive ${extent}?`,
+    outlook: `Would archive ${extent}`,
+    nothing: 'No skill to archive.',
     command: ['skills', 'archive', ...names, ...(evidence === undefined ? [] : ['--evidence', evidence])],
     summary: `Archived ${extent}`,
     record: archiveSummary(going),

@@ -10,7 +10,7 @@ const TRIES = 3;
  * and plans afresh, and only a failure that repeats every time is thrown. Returns undefined while other runs keep
  * getting ahead, but throws for a lock that never clears. Work that `writes` first recovers interrupted runs.
  */
-export function inTurn<Result>(
+export function despiteOtherSessions<Result>(
   { root, env, writes }: { root: string; env: NodeJS.ProcessEnv; writes: boolean },
   work: (isRepeat: boolean) => Promise<Result>,
 ): Promise<Result | undefined> {
