@@ -38,6 +38,15 @@ test.each([
   ['duty', '## Releasing', '| Subject | Bump |\n|---|---|\n| `feat:` | minor |'],
   ['command', '## Setup', '```sh\ncargo test --all\n```'],
   ['description', '## Tests\n\n```sh\ncargo test\n```\n\n## Debugging', '```sh\ncargo test -- --nocapture\n```'],
+  ['command', '## Types\n\nThey come from `cargo test gen`.\n\n## Testing\n\n### Till', '```sh\ncargo test\n```'],
+  ['description', '## Testing\n\n```sh\ncargo test\n```\n\n### Till', '```sh\ncargo test till\n```'],
+  ['rule', '## Cache', 'When should a key be dropped?\n\n- After a refund'],
+  ['description', '## Cache', 'What is in it?\n\n- The prices'],
+  ['rule', '## Cache', '**Skip it** for small values. For example:\n\n- flags'],
+  ['rule', '## Cache', '- Never store a whole order, only this:\n\n```js\n{ id }\n```'],
+  ['description', '## Cache', '- Never store a whole order.\n\n```js\n{ id }\n```'],
+  ['rule', '## Conventions\n\n### Old tills live on for one more release', 'Their fields stay.'],
+  ['description', '## Conventions\n\n### Releasing the till and the shop together', 'The tag comes first.'],
   ['index', '## More', '- [Cache](docs/cache.md)\n- [Queue](docs/queue.md)'],
 ])('a %s under "%s": %j', (role, heading, text) => {
   expect(roleOf(`${ENGLISH}${heading}\n\n${text}\n`)).toBe(role);
@@ -107,4 +116,19 @@ test.each([
   await trimmed(project);
   expect(project.read('agent-docs/storage.md')).toContain(STORAGE);
   expect(project.read('CLAUDE.md').includes(script)).toBe(stays);
+});
+
+test('a question leaves with its answers, and a heading is not kept for the mark of the next section', async () => {
+  const [question, mark] = ['What is in a shard?\n\n- `id`\n- `total`', '<!-- tool:start -->'];
+  const project = trimmable({ 'CLAUDE.md': guide(`${STORAGE}\n\n### Fields\n\n${question}\n\n${mark}`) });
+  await trimmed(project);
+  expect(project.read('agent-docs/storage.md')).toContain(`### Fields\n\n${question}`);
+  expect(project.read('CLAUDE.md')).toContain(`It covers: Fields.\n\n${mark}\n`);
+});
+
+test('the pointer to a list of folders says that it is a map', async () => {
+  const items = Array.from({ length: 9 }, (_, at) => `- \`part${at}/\`: the readers and the writers of shard ${at}`);
+  const project = trimmable({ 'CLAUDE.md': guide(items.join('\n')) });
+  await trimmed(project);
+  expect(project.read('CLAUDE.md')).toContain('(agent-docs/storage.md) to find where things are.');
 });

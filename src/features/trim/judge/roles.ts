@@ -49,6 +49,13 @@ export const rolesOf = memo((markdown: Markdown): Map<Piece, Role> => {
     const role = roleOfList(markdown, members, roles);
     if (role) for (const member of members) if (!isSettled(roles.get(member))) roles.set(member, role);
   }
+  // An item that ends in a colon is not whole without the code below its list.
+  for (const [at, piece] of pieces.entries()) {
+    const above = pieces[at - 1];
+    if (piece.blocks[0]?.kind !== 'code' || above?.kind !== 'item' || isSettled(roles.get(piece))) continue;
+    const role = roles.get(above);
+    if (isSettled(role) && /[:：]\s*$/.test(markdown.file.slice(above))) roles.set(piece, role);
+  }
   return roles;
 });
 

@@ -9,6 +9,7 @@ export type Topic = 'rules' | 'commands' | 'some-commands' | 'occasion' | 'descr
 
 /** So long a section has a subject of its own, whatever it is filed under. */
 const LONGEST_HEIR = 3000;
+const MOST_TASK_WORDS = 5;
 
 /** What kind of text stands below each heading. One that does not say takes it from the heading above. */
 export const topicsOf = memo((markdown: Markdown): Map<Block | undefined, Topic> => {
@@ -21,10 +22,19 @@ export const topicsOf = memo((markdown: Markdown): Map<Block | undefined, Topic>
     const above = topics.get(heading.heading);
     const isLong = (headings[at + 1]?.start ?? file.text.length) - heading.end > LONGEST_HEIR;
     const inherited = above === 'commands' ? 'some-commands' : above === 'rules' && isLong ? undefined : above;
-    topics.set(heading, topicOf(titleOf(file, heading)) ?? inherited);
+    const words = titleOf(file, heading);
+    const own = topicOf(words);
+    const isInPassing = own === 'occasion' && above === 'rules' && !namesOccasion(words);
+    topics.set(heading, (isInPassing ? undefined : own) ?? inherited);
   }
   return topics;
 });
+
+/** A task's heading is short, or opens with the task. "Keep the old API until the next release" only has the word. */
+function namesOccasion(title: string): boolean {
+  const words = title.split(' ');
+  return words.length <= MOST_TASK_WORDS || OCCASION.test(words.slice(0, 3).join(' '));
+}
 
 /** Of a heading, or of a label in bold. */
 export function topicOf(title: string): Topic {

@@ -28,6 +28,8 @@ export const COMMANDS = any(
   quick ?(?:start|reference)`,
   String.raw`^[\W\d]*(?:commands|命令|コマンド)\W*$|(?:常用|开发|開發)命令|(?:開発|よく使う|主要|基本)コマンド`,
 );
+/** What is below it says how to test, build or lint. */
+export const CHECKING = any('tests?|testing|build(?:ing)?|lint(?:ing)?', '测试|測試|构建|テスト|ビルド');
 /** A task that comes up now and then. Its steps are no standing rules. */
 export const OCCASION = any(
   `releas(?:es?|ing)|publishing|deploy(?:ing|ments?)?|debug(?:ging)?|troubleshoot(?:ing)?
@@ -75,7 +77,7 @@ export const COMMANDING =
   /^(?:(?:but|and|so|then) )?(?:never|always|do not|don['’]t|avoid|prefer|ensure|remember)\b(?! \w+(?:[^s\W]s|ed)\b)/i;
 /** A sentence that opens with one of these tells the reader what to do. */
 export const IMPERATIVE =
-  /^(?:(?:also|only|just|first|then|instead) )?(?:use|run|re-?run|keep|add|put|place|write|read|follow|update|check|verify|ask|treat|make|create|include|call|pass|set|wrap|import|define|declare|document|test|commit|push|leave|stop|start|remove|delete|edit|fix|favou?r|reuse|name|mock|regenerate|rebuild|confirm|consult|look|search|report|stick|throw|raise|return|log|match|mark|register|validate|preserve|respect|consider|invoke|go through|reach for|no)(?= [^\s|:—–-])(?! (?:is|are|files?|cases?|suites?|of)\b| \w+:)/i;
+  /^(?:(?:also|only|just|first|then|instead) )?(?:use|run|re-?run|keep|add|put|place|write|read|follow|update|check|verify|ask|treat|make|create|include|call|pass|set|wrap|import|define|declare|document|test|commit|push|leave|stop|start|remove|delete|edit|fix|favou?r|reuse|name|mock|regenerate|rebuild|confirm|consult|look|search|report|stick|throw|raise|return|log|match|mark|register|validate|preserve|respect|consider|invoke|skip|omit|choose|default to|go through|reach for|no)(?= [^\s|:—–-])(?! (?:is|are|files?|cases?|suites?|of)\b| \w+:)/i;
 /** What every session does. A rule about it has no file or subject that could call it up. */
 export const EVERY_SESSION = any(
   String.raw`commit(?:s|ting|ted)?|push(?:ing|ed)?|pull requests?|PRs?|branch(?:es|ing)?|rebase

@@ -85,9 +85,11 @@ function fatesOf({
     if (piece.kind === 'lead') return after.filter(({ lead }) => lead === piece);
     const level = piece.blocks[0]?.level ?? 0;
     const end = after.findIndex(({ kind, blocks }) => kind === 'heading' && (blocks[0]?.level ?? 0) <= level);
-    return after
+    const own = after
       .slice(0, end === -1 ? undefined : end)
       .filter(({ kind }) => !['heading', 'lead', 'divider'].includes(kind));
+    // A comment that ends the section, such as a tool's start mark, belongs to what follows.
+    return own.filter((one) => one.kind !== 'comment' || one !== pieces.at(-1));
   }
   const isOver = ({ kind }: Piece): boolean => kind === 'heading' || kind === 'lead';
   const isEmptied = (piece: Piece): boolean => under(piece).length > 0 && under(piece).every((one) => moving.has(one));

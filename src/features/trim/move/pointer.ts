@@ -59,6 +59,8 @@ const WORDINGS: Record<Language, Wording> = {
 
 /** The list of topics may take this share of what moves. */
 const TOPICS_SHARE = 0.05;
+/** An item or a row that opens with a folder. */
+const FOLDER_ENTRY = /^\s*[-*+|][\s*]*`[^`\s]+\/`/;
 
 export function pointerOf(decision: Decision, moved: Piece[], destination: Destination): string {
   const { candidate, moving, pointer } = decision;
@@ -68,7 +70,9 @@ export function pointerOf(decision: Decision, moved: Piece[], destination: Desti
   const treeBlocks = new Set(
     [...groupBy(entries, ({ block }) => block)].flatMap(([block, own]) => (own.length > 3 ? block : [])),
   );
-  const isMap = [...moving].every(({ blocks }) => blocks.some((block) => treeBlocks.has(block)));
+  const isMap = [...moving].every(
+    (piece) => piece.blocks.some((block) => treeBlocks.has(block)) || FOLDER_ENTRY.test(markdown.file.slice(piece)),
+  );
   const sentence = destination.scope
     ? words.folder
     : isMap

@@ -18,8 +18,8 @@ export interface Piece extends Span {
 
 const NUMBERED = /^[\s>]*(\d{1,9})[.)]/;
 const DIVIDER = /^\s*([-*_])(?:\s*\1){2,}\s*$/;
-/** It ends in a colon, or is only a label in bold. */
-const INTRODUCES = /[:：][*_\s]*$|^\s*\*\*[^*\n]+\*\*\s*$/;
+/** It ends in a colon or a question mark, or is only a label in bold. */
+const INTRODUCES = /[:：?？][*_\s]*$|^\s*\*\*[^*\n]+\*\*\s*$/;
 /** A comment that tells a tool how to treat what comes next. */
 const DIRECTIVE = /ignore|disable|skip/i;
 
