@@ -19,6 +19,8 @@ const DESCRIBES =
 const SURELY_A_KEY =
   /(?:api|access|auth|secret|private|client|app|bot|master|signing|encryption|licen[cs]e|webhook)[-_ ]?(?:key|token|secret)$/i;
 const PLAIN_WORDS = /^[^\s\d!-/:-@[-`{-~][^(){}[\]=<>|`]{3,}$/;
+/** Inline code with a program and an argument, as after the label "Create API key:". No key or token has a space. */
+const COMMAND = /^`[a-z]+(?:[-_][a-z]+)* -{0,2}[a-z]/;
 const IDENTIFIER = /^[A-Z\d]+(?:_[A-Z\d]+)+\b|^\w+\??\.\w/;
 
 export function valuesStated(text: string, name: Name): Suspect[] {
@@ -51,6 +53,7 @@ export function valuesStated(text: string, name: Name): Suspect[] {
 function isAssignedToKey(text: string, name: Name, { start, end, isQuoted }: Given): boolean {
   if (!/^["'`*\]]{0,3} *(?:=>|:=|[=:]) *["'`]?$/.test(text.slice(name.end, start))) return false;
   const upToName = text.slice(Math.max(name.start - 12, 0), name.end);
+  if (/ (?:key|token)$/i.test(upToName) && COMMAND.test(text.slice(start - 1, end))) return false;
   if (isQuoted && /(?:token|secret)$/i.test(upToName)) return true;
   return SURELY_A_KEY.test(upToName) && (isQuoted || !/\s/.test(text.slice(start, end)));
 }

@@ -27,6 +27,8 @@ const CREDENTIALS: [text: string, value: string][] = [
   ['The default password of each new account on the kilns in the cellar is @@', 'marigold'],
   ['## Password\n\n@@', 'marigold'],
   ['api_key => "@@"', 'quiet-marigold-kiln'],
+  ['API key: `@@`', 'quiet-marigold-kiln'],
+  ['Client secret: `@@`', 'tired owls knit'],
   ['accessToken: @@', 'marigold'],
   ['{ "token": "@@" }', 'marigold'],
   ['The cabinet opens with @@', '31-07-52'],
@@ -118,6 +120,8 @@ export const onlyForHome = [
 ];
 
 export const harmless = [
+  '- Make an API key: `kiln-control keys new "name"`',
+  'Renew the access token: `kilnctl --renew`',
   'Passwords of the kiln expire after 90 days, and need 12 characters.',
   'The password is stored in the vault.',
   'The password for the kiln is required.',
