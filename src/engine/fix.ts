@@ -28,8 +28,10 @@ export async function proposeFor(
 ): Promise<FixProposal> {
   const { project, report } = examination;
   const { snapshot } = project.context;
-  const picked = unique(options.findingIds ?? []).map((id) => pick(examination.findings, id, 'fix'));
-  const offered = unique([...report.findings.filter(isFixable), ...picked]);
+  const asked = unique(options.findingIds ?? []).map((id) => pick(examination.findings, id, 'fix'));
+  const picked = yieldingToWider(asked);
+  const findings = unique([...report.findings, ...asked]).map((one) => picked.find(({ id }) => id === one.id) ?? one);
+  const offered = findings.filter(isFixable);
 
   options.onProgress?.('Trying the fixes');
   const isFirstChoice = (finding: Fixable): boolean =>
@@ -38,8 +40,6 @@ export async function proposeFor(
     ...offered.filter(isFirstChoice),
     ...offered.filter((one) => !isFirstChoice(one)),
   ]);
-  const clash = picked.find((finding) => !candidates.includes(finding));
-  if (clash) throw ineffective(clash);
   await assertEffective(examination, picked);
   const { proven, harmful } =
     picked.length > 0
@@ -56,7 +56,7 @@ export async function proposeFor(
   };
   return {
     project,
-    report: { ...report, findings: unique([...report.findings, ...picked]).map(asTried) },
+    report: { ...report, findings: findings.map(asTried) },
     chosen: offered.filter((finding) => isFirstChoice(finding) && working.has(finding)),
     async planFor(findings, silenced = []) {
       const fixes = findings.filter(isFixable);
@@ -67,6 +67,16 @@ export async function proposeFor(
       return keepPrivateIn(project, await planFixes(snapshot, fixes, others), options.env);
     },
   };
+}
+
+/** A fix that overlaps a wider one changes nothing itself. The wider one may clear both, as when it deletes the line. */
+function yieldingToWider(fixes: Fixable[]): Fixable[] {
+  const widthOf = ({ fix }: Fixable): number =>
+    fix.operations
+      .flatMap((one) => (one.op === 'edit' ? one.edits : []))
+      .reduce((sum, { expected }) => sum + expected.length, 0);
+  const apart = new Set(withoutOverlaps(fixes.toSorted((a, b) => widthOf(b) - widthOf(a))));
+  return fixes.map((one) => (apart.has(one) ? one : { ...one, fix: { ...one.fix, operations: [], edits: [] } }));
 }
 
 /** For fixes that a person chose, who may well accept a new finding. */
@@ -103,7 +113,8 @@ export function withId(findings: Finding[], id: string, command: string): Findin
 export function pick(findings: Finding[], id: string, command: string): Fixable {
   const finding = withId(findings, id, command);
   if (isFixable(finding)) return finding;
-  throw new UserError(`${finding.file}:${finding.line} has no fix: ${finding.message}. No files were modified.`, {
+  const sentence = finding.message.replace(/(?<![.?])$/, '.');
+  throw new UserError(`${finding.file}:${finding.line} has no fix: ${sentence} No files were modified.`, {
     code: 'no-fix',
     hint: 'Edit the line yourself, or its source if the text is generated.',
   });

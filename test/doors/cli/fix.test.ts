@@ -93,3 +93,13 @@ test('the diff shows a UTF-16 file with CRLF and no last line end as text', () =
     \\ No newline at end of file"
   `);
 });
+
+test('ids may be given as plain words, and a fix may lie in a line that another deletes', () => {
+  const line = '- Every request of the shop enters through `src/old/a.ts`, which checks the session first.\n';
+  const { project } = movedFile({ 'CLAUDE.md': `# Guide\n\n${line}- Prices are in cents.\n${line}` });
+  const { findings } = project.json('check');
+  expect(findings.map(({ check }) => check).sort()).toEqual(['duplicate-memory', 'stale-path', 'stale-path']);
+  const { stdout } = project.run('fix', '--finding', ...findings.map(({ id }) => id), '--execute');
+  expect(stdout).toContain('Fixed 3 findings in 1 file');
+  expect(project.read('CLAUDE.md')).toBe(`# Guide\n\n${line.replace('old', 'new')}- Prices are in cents.\n`);
+});

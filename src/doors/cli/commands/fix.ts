@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { noteUnrepeatable } from '../../../core/recording.ts';
 import { fixJson } from '../../../report/fix.ts';
@@ -18,7 +19,16 @@ export interface FixFlags extends ScopeFlags, CollectFlags, ReaderFlags {
   finding?: string[];
 }
 
-export async function fix(invocation: Invocation, flags: FixFlags): Promise<Outcome> {
+/** `ignore A B` takes ids as plain words, so people write `fix A B` and `fix --finding A B` too. */
+function withIdsAsFindings({ cwd }: Invocation, flags: FixFlags): FixFlags {
+  const { paths = [], finding = [] } = flags;
+  const ids = paths.filter((word) => /^[0-9a-f]{16}$/.test(word) && !existsSync(resolve(cwd, word)));
+  if (ids.length === 0) return flags;
+  return { ...flags, paths: paths.filter((word) => !ids.includes(word)), finding: [...finding, ...ids] };
+}
+
+export async function fix(invocation: Invocation, given: FixFlags): Promise<Outcome> {
+  const flags = withIdsAsFindings(invocation, given);
   assertReaderFlags(invocation, flags);
   invocation.progress.update('Checking');
   await tuneForShortRun();
