@@ -42,6 +42,8 @@ export interface CostPart {
   /** What the list calls it. */
   name?: string;
   tokens: number;
+  /** The file is over the host's limit, and `tokens` is what the host reads of it. */
+  isCut?: true;
 }
 
 /** Of the text that loads at every start, in estimated tokens. */

@@ -24,8 +24,15 @@ export function startCostSentences(
     .filter(({ tokens, tokensBefore = 0 }) => tokens > tokensBefore)
     .flatMap(({ parts }) => parts.filter(({ name, tokens }) => name === undefined && tokens >= LARGE_FILE_TOKENS))
     .sort((a, b) => b.tokens - a.tokens);
+  // Without this, the host that loses most of a file would seem the leanest.
+  const cuts = costs.flatMap(({ name, parts, tokensBefore }) =>
+    parts
+      .filter(({ isCut }) => isCut && tokensBefore === undefined)
+      .map(({ file }) => `${name} reads only the start of ${shown(file)}, which is over its limit.`),
+  );
   return [
     `Loaded at every start, in estimated tokens: ${hosts.join(' · ')}`,
+    ...cuts,
     ...(largest && trimCommand
       ? [`${shown(largest.file)} alone has ${figure(largest.tokens)}. To move what is seldom needed: ${trimCommand}`]
       : []),

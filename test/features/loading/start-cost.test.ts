@@ -158,3 +158,11 @@ test('Copilot loads GEMINI.md, the imports of its other files, and one of two eq
   ]);
   expect(findings.filter(({ check }) => check === 'broken-import')).toEqual([]);
 });
+
+test.each([
+  [700, true],
+  [600, false],
+])('the summary says when a figure is only that of the start of a file: %i lines', (count, isCut) => {
+  const { stdout } = repository({ 'AGENTS.md': rules(count) }).run('check', ...ONLY);
+  expect(stdout.includes('Codex reads only the start of AGENTS.md, which is over its limit.')).toBe(isCut);
+});

@@ -31,10 +31,13 @@ async function costOf(context: CheckContext, { host, files }: Start): Promise<St
     // Copilot CLI sends one of two equal instruction files.
     if (!file || (host.id === 'copilot' && kind === 'instructions' && seen.has(file.text))) continue;
     seen.add(file.text);
+    const text = await loadedTextOf(context, host, file);
     parts.push({
       kind: kind === 'instructions' || kind === 'rule' ? kind : 'import',
       file: path,
-      tokens: tokensIn(await loadedTextOf(context, host, file)),
+      tokens: tokensIn(text),
+      // What Claude Code leaves out is comments and front matter.
+      ...(host.id !== 'claude' && text.length < file.text.trimEnd().length && { isCut: true }),
     });
   }
   for (const { offer, name, tokens } of await listedBy(context, host))
