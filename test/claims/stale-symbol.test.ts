@@ -163,6 +163,7 @@ test('names of deleted files are found without a lead, and a search that stops a
   expect(outcome()).toEqual([names, []]);
   project.write({ 'harness-gc.json': json({ limits: { historyBytes: 1024 } }) });
   expect(outcome()).toEqual([names, [expect.stringMatching(/1.0 KB of old code.*limits.historyBytes/)]]);
+  expect(project.json('review').notes).toEqual([]);
 });
 
 test('a name lives on in a very large file, and may in one that is not checked out', () => {

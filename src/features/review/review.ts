@@ -41,7 +41,11 @@ export interface Recorded extends Verified {
 
 /** The checks run first, since the reader is told what they know. */
 export async function openReview(options: CheckOptions & { budget?: number | undefined }): Promise<Review> {
-  return reviewOf(await openAndExamine({ ...options, only: ['documentation'], all: true }), options.budget);
+  const { project, report, results } = await openAndExamine({ ...options, only: ['documentation'], all: true });
+  // How far another check has searched says nothing about the review.
+  const ofOthers = results.flatMap(({ check, notes = [] }) => (check.id === staleStatement.id ? [] : notes));
+  const notes = report.notes.filter((note) => !ofOthers.includes(note));
+  return reviewOf({ project, report: { ...report, notes } }, options.budget);
 }
 
 export async function reviewOf(

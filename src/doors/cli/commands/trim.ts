@@ -76,7 +76,7 @@ export async function trim(invocation: Invocation, flags: TrimFlags): Promise<Ou
     nothing: asks
       ? 'Nothing was changed.'
       : opened.sources.length > 0
-        ? 'Nothing to move.'
+        ? 'Nothing to move. To move a section all the same, with its rules: harness-gc trim --section ID --whole'
         : 'No instruction file of this project loads at every start.',
   });
   const hasFailed = (asked?.failures.length ?? 0) > 0 || (accepted === 0 && dropped.length > 0);
