@@ -32,6 +32,10 @@ interface Flow {
 
 /** Where more files of one name went at once, the name does not tell which was which. */
 const MOST_ORIGINS = 8;
+/** Links and inline code. */
+const NAMES = /\[[^[\]]*\]\([^()]*\)|`[^`]*`/g;
+/** A longer line may hold thousands of names, and would be read again for each. */
+const LONGEST_LINE = 5000;
 
 export async function heldBefore(
   past: Past,
@@ -49,10 +53,18 @@ export async function heldBefore(
   if (versions.some(({ lines }) => spellings.some((one) => lines().has(one)))) return 'line';
   const naming = versions.filter(({ text }) => holdsWord(text, reference));
   if (naming.length === 0) return 'nothing';
+  if (naming.some(({ lines }) => hasLineButForOtherNames(lines(), line, squeeze(reference)))) return 'line';
   const { block } = span;
   const isRewrapped =
     block.kind === 'paragraph' && naming.some(({ flow }) => holdsWordsAround(flow(), file, block, span));
   return isRewrapped ? 'line' : 'reference';
+}
+
+/** To replace another name on a line, as `fix` does, is no sign that anyone looked at this one. */
+function hasLineButForOtherNames(oldLines: Set<string>, line: string, name: string): boolean {
+  const frameOf = (text: string): string => text.replace(NAMES, (one) => (one.includes(name) ? one : '`'));
+  const frame = line.length <= LONGEST_LINE ? frameOf(line) : line;
+  return frame !== line && [...oldLines].some((old) => old.includes(name) && frameOf(old) === frame);
 }
 
 /**

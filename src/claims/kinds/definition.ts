@@ -13,9 +13,9 @@ import type { NameKind } from '../symbols/name-kind.ts';
 import type { Find } from '../symbols/presence.ts';
 import { pathCalled } from '../symbols/spellings.ts';
 
-/** `name`, `a.b.name`, `Type::name(…)`, `<Name />`, `@name` and `name=value`. */
+/** `name`, `a.b.name`, `Type::name(…)`, `<Name />`, `@name`, `#name()` and `name=value`. */
 const SYMBOL =
-  /^(?:new |await |class |[$@<])?\{?((?:[A-Za-z_]\w*(?:\.|::|#|:|->))*)([A-Za-z_]\w*)(?:\}| ?\/?>|<.*>|=.*|: .*|(\(.*\)))?;?$/;
+  /^(?:new |await |class |[$@<]|(?:this\.)?#(?=\w+\())?\{?((?:[A-Za-z_]\w*(?:\.|::|#|:|->))*)([A-Za-z_]\w*)(?:\}| ?\/?>|<.*>|=.*|: .*|(\(.*\)))?;?$/;
 /** The file of `src/a.ts:name`, `tests/a.py::name` and `lib/a.rb#name`, but not that of `src/a.ts#L5`. */
 const FILE_IN_FRONT = /^[\w.@/-]*\/[\w.-]+\.\w+(?:::?|#)(?!L\d)/;
 const FILE_TYPE = /^(?:md|json|ya?ml|toml|css|html|txt|log|lock|csv)$/;

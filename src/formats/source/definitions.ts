@@ -77,7 +77,7 @@ const NAME_PATTERNS: [Role, string][] = [
   ],
   [
     'function',
-    String.raw`^\s*(?:${MODIFIER}\s+)*${IT}\s*(?:<[^<>]*>)?\([^()]*\)\s*(?::[^;={]+)?\{\s*$|^\s*(?:${MODIFIER}\s+)+(?:[\w<>[\],.?]+\s+)?${IT}\s*[(<]`,
+    String.raw`^\s*(?:${MODIFIER}\s+)*#?${IT}\s*(?:<[^<>]*>)?\([^()]*\)\s*(?::[^;={]+)?\{\s*$|^\s*(?:${MODIFIER}\s+)+(?:[\w<>[\],.?]+\s+)?${IT}\s*[(<]`,
   ],
   ['function', String.raw`^(?:[\w:<>*&]+ +){1,4}[*&]*(?:\w+::)?${IT}\([^;]*$`],
   [

@@ -23,6 +23,9 @@ const list = (...names: string[]) => names.map((name) => `- \`${name}\``).join('
 // biome-ignore format: it is a table
 const ROWS: [string, Commit[], string, string[]][] = [
   ['a function', OVEN, 'Call `heat_oven()`.', ['error heat_oven']],
+  ['a private method', file('oven.js', 'class Oven {\n  #heatUp (degrees) {\n  }\n}', 'class Oven {}'), 'See `#heatUp()`, and ask in `#heatUp`.', ['error heatUp']],
+  ['a line in which only another name was replaced since', [...OVEN, { 'CLAUDE.md': 'Call `heat_oven()` from [`b.py`](b.py).\n' }], 'Call `heat_oven()` from [`a.py`](a.py).', ['error heat_oven']],
+  ['a line whose words were changed since', [...OVEN, { 'CLAUDE.md': 'Call `heat_oven()` in `b.py`.\n' }], 'Call `heat_oven()` from `a.py`.', ['warning heat_oven']],
   ['a function that moved, and went later', [...OVEN.slice(0, 1), { 'oven.py': 'pass\n', 'heat.py': 'def heat_oven():\n    pass\n' }, { 'heat.py': null }], 'Call `heat_oven()`.', ['error heat_oven']],
   ['a function that lingers in comments, a docstring and the string of a test', [...OVEN, { 'a.py': 'def f():\n    """Like heat_oven."""\n    g()  # not heat_oven\n', 'tests/test_a.py': 'assert "heat_oven" not in names\n' }], 'Call `heat_oven()`.', ['error heat_oven']],
   ['a function that only a mock still has', [...OVEN, { 'tests/test_a.py': 'oven.heat_oven = Mock()\n' }], 'Call `heat_oven()`.', ['error heat_oven']],
