@@ -11,6 +11,7 @@ import {
   OPTIONAL,
   PAST,
   PAST_TENSE,
+  PLANNED_SECTION,
   WISH,
 } from './word-lists.ts';
 
@@ -52,7 +53,7 @@ export function cuesOf(sentence: Sentence): Cue[] {
     ['dated', sentence.isDated || DATED.test(sections)],
     ['example', EXAMPLE.test(before) || EXAMPLE.test(lead) || EXAMPLE_SECTION.test(sections)],
     ['sample', CROSS.test(own) && !/[✅✓]/u.test(own)],
-    ['optional', OPTIONAL.test(own) || OPTIONAL.test(lead)],
+    ['optional', OPTIONAL.test(own) || OPTIONAL.test(lead) || PLANNED_SECTION.test(heading)],
     ['made', MADE.test(`${before}◆${after}`) || (opensItem && MADE.test(`${lead.split('¶')[0]}◆`))],
     ['elsewhere', [`${whole}§${after}`, lead, heading].some((text) => ELSEWHERE.test(text))],
   ];

@@ -30,6 +30,8 @@ export const DATED = cue(
 export const OPTIONAL = cue(
   /\b(?:(?:if|when|whether|where|unless)\b[^|]{0,60}\b(?:exists?|present|available|found|missing|absent|has (?:one|an?)|there is)|optional(?:ly)?|no such|git-?ignored|untracked|not (?:committed|tracked|checked in|yet)|local[- ]only|(?:look|check) for|falls? back to|temporary|planned|future|proposed|todo|tbd|will (?:be|live))\b/,
 );
+/** A heading over what has not been made yet. */
+export const PLANNED_SECTION = cue(/\b(?:ideas|not yet|planned|future (?:work|plans|\w+ments)|backlog|wish ?list)\b/);
 /** For the sentence with `◆` in the claim's place. */
 export const MADE = cue(
   /\b(?:(?:creat|generat|writ|sav|emit|produc|output|scaffold|append|download|clon|cop[yi]|stor|persist|dump|record)(?:e|es|ed|ing|s|ten)?\b[^|.◆]{0,50}|(?:add|make|new)(?: an?| the| new)*(?: \w+)?[\s:(]*)◆|◆[^.]{0,40}\b(?:generated|created|written|produced|downloaded)\b|◆[\s#(]*new\b/,

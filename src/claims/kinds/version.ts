@@ -105,7 +105,7 @@ export const version: ClaimKind<StatedVersion> = {
           ? 'info'
           : 'warning',
       isNeverError: differsAt > releaseAt || needsProof || (role === 'pin' && !isMinimum),
-      doubt: smallDifference(claim, source, differsAt, releaseAt) ?? otherSubject(claim, agreeing),
+      doubt: smallDifference(claim, source, differsAt, releaseAt) ?? otherSubject(claim, source, agreeing),
       // A line about an old or another version is as true after an upgrade as before.
       decisiveCues: ['past', 'example', 'optional', 'elsewhere'],
       ignoredCues: ['made'],
@@ -180,9 +180,11 @@ function isEntry({ document, block, start, product }: Statement): boolean {
   return (lead.match(/\p{L}+/gu)?.length ?? 0) <= MOST_LEADING_WORDS;
 }
 
-/** The text names a package whose manifest agrees, or gives the version as what another release asks for. */
-function otherSubject(claim: Statement, agreeing: Source[]): string | undefined {
+/** The text quotes today's version too, names a package whose manifest agrees, or says what another release asks for. */
+function otherSubject(claim: Statement, { path, written }: Source, agreeing: Source[]): string | undefined {
   const { markdown } = claim.document;
+  if (claim.block.kind === 'paragraph' && markdown.file.slice(claim.block).includes(`\`${written}\``))
+    return `its paragraph also gives what ${path} has, so it may be about something else`;
   const named = agreeing.find(
     ({ project }) => project !== '' && markdown.file.slice(claim.block).includes(`${project}/`),
   );

@@ -153,3 +153,12 @@ test.each([
 ])('a script that never existed: %s', async (command, expected) => {
   expect(await gradesOf(staleCommand, [{ 'tools/bake.sh': '1' }], `\`\`\`sh\n${command}\n\`\`\``)).toEqual(expected);
 });
+
+test.each([
+  ['Ideas', 'info seeds -> seed'],
+  ['Not yet shipped', 'info seeds -> seed'],
+  ['Data', 'warning seeds -> seed'],
+])('a script that never was, under the heading %s', async (heading, expected) => {
+  const text = `## ${heading}\n\n${run('npm run seeds')}`;
+  expect(await gradesOf(staleCommand, [scripts({ seed: 'load' })], text)).toEqual([expected]);
+});

@@ -54,6 +54,7 @@ test.each([
   ['never held', 'We use React 17.', BUMP, ['warning 17 -> 19 (review)']],
   ['never held, within a sentence', 'The shop embeds a chat widget that uses React 17.', BUMP, ['info 17 -> 19']],
   ['another release needs', 'Formik 2 needs React 18.', BUMP, ['info 18 -> 19']],
+  ['today’s stands beside it', 'The floor is `>=22`. CI runs Node 18 too.', [node(18), node(22)], ['info 18 -> 22']],
   ['never held, but in a package', 'Requires Node 18+.', [{ ...node(22), ...node(18, 'cli/') }], ['info 18 -> 22']],
   [
     'a named package has kept',
