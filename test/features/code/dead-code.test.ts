@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { json, repository } from '../../support/project.ts';
+import { json, Project, repository } from '../../support/project.ts';
 
 const found = (project) => project.findings('--only', 'dead-code').map((line) => line.replace(' warning', ''));
 const value = (name: string) => `export const ${name} = 1;\n`;
@@ -83,7 +83,8 @@ test('a manifest that cannot be read fails the check, and its entry point is not
     'src/shop.js': value('shop'),
     'src/index.js': value('index'),
   });
-  const { exit, problems, findings } = project.json('check', '--only', 'dead-code');
+  // Node 20 cannot `--require` the tests' preload in a folder with a broken package.json.
+  const { exit, problems, findings } = new Project().json('check', '-C', project.root, '--only', 'dead-code');
   expect({ exit, files: problems.map(({ file }) => file), findings }).toEqual({
     exit: 2,
     files: ['package.json'],
