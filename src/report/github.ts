@@ -1,5 +1,6 @@
 import type { Finding, Severity } from '../core/finding.ts';
 import type { CheckReport } from '../core/report.ts';
+import { withheldIfUnsafe } from '../core/secrets/unknown.ts';
 import { bySeverity } from './order.ts';
 import { printable } from './printable.ts';
 import { startCostSentences } from './start-cost.ts';
@@ -9,7 +10,8 @@ const LEVELS: Record<Severity, string> = { error: 'error', warning: 'warning', i
 
 /** Workflow commands, which GitHub Actions shows as annotations on the lines of a pull request. */
 export function renderGithub(report: CheckReport, summary = summarySentence(report)): string {
-  const findings = bySeverity(report.findings).map((finding) => {
+  const findings = bySeverity(report.findings).map((whole) => {
+    const finding = withheldIfUnsafe(whole);
     const { severity, file, check, message } = finding;
     const properties = { file, ...rangeOf(finding), title: check };
     return annotation(LEVELS[severity], properties, [message, ...detailSentences(finding, report.now)]);

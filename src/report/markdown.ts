@@ -2,6 +2,7 @@ import { groupBy } from '../core/collections.ts';
 import type { Finding } from '../core/finding.ts';
 import { SEVERITIES } from '../core/finding.ts';
 import type { CheckReport } from '../core/report.ts';
+import { withheldIfUnsafe } from '../core/secrets/unknown.ts';
 import { amount, listed } from '../core/text/phrases.ts';
 import { code, prose } from './markdown-text.ts';
 import { mentionItems } from './mentions.ts';
@@ -18,6 +19,7 @@ const ROOM_FOR_MENTIONS = 15_000;
 
 /** For a pull request comment or a job summary. */
 export function renderMarkdown(report: CheckReport, { fix, ignore }: Commands): string {
+  const findings = report.findings.map(withheldIfUnsafe);
   const steps = stepLines(report.findings, { fix, ignore }, (_, command) => code(command));
   const caveats = [
     ...report.problems.map(({ message, hint }) => `- **Not checked:** ${prose(message)} ${prose(hint)}`),
@@ -39,7 +41,7 @@ export function renderMarkdown(report: CheckReport, { fix, ignore }: Commands): 
   const headed = new Set<string>();
   const shown = new Set(
     thoseThatFit(
-      SEVERITIES.flatMap((level) => report.findings.filter(({ severity }) => severity === level)),
+      SEVERITIES.flatMap((level) => findings.filter(({ severity }) => severity === level)),
       ROOM - paragraphs(head).length,
       (finding) => {
         const heading = headed.has(finding.file) ? [] : [headingOf(finding.file), '', ''];
@@ -50,7 +52,7 @@ export function renderMarkdown(report: CheckReport, { fix, ignore }: Commands): 
   );
   const files = [
     ...groupBy(
-      report.findings.filter((finding) => shown.has(finding)),
+      findings.filter((finding) => shown.has(finding)),
       ({ file }) => file,
     ),
   ];
@@ -60,7 +62,7 @@ export function renderMarkdown(report: CheckReport, { fix, ignore }: Commands): 
   ];
   return paragraphs([
     ...head,
-    ...files.flatMap(([file, findings]) => [[headingOf(file)], findings.flatMap(itemOf)]),
+    ...files.flatMap(([file, some]) => [[headingOf(file)], some.flatMap(itemOf)]),
     left.length > 0 ? [`${listed(left)} did not fit here. \`harness-gc check\` lists all.`] : [],
   ]);
 }

@@ -1,5 +1,6 @@
-// A `node --require` preload. From version 22.8 Node keeps the command's compiled code from one run to the next, and
-// this does so for older versions. Compiling is a fifth of a short run, and the tests start thousands.
+// Runs the script that is its first argument. From version 22.8 Node keeps the command's compiled code from one run to
+// the next, and this does so for older versions. Compiling is a fifth of a short run, and the tests start thousands.
+// It also serves as a `--require` preload, but Node 20 fails on any of those in a folder with a broken `package.json`.
 
 const { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } = require('node:fs');
 const Module = require('node:module');
@@ -43,4 +44,8 @@ function save() {
 if (!Module.enableCompileCache) {
   Module.prototype._compile = compileWithCache;
   process.on('exit', save);
+}
+if (require.main === module) {
+  process.argv.splice(1, 1);
+  Module.runMain();
 }

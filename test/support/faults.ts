@@ -37,7 +37,7 @@ export function start(project: Project, args: string[], faults: Faults = {}) {
   const stem = join(project.home, randomUUID());
   const rules = faults.rules?.map((rule) => ({ ...rule, barrier: stem }));
   const FAULTS = JSON.stringify({ ...faults, rules, under: project.sandbox, trace: `${stem}.trace` });
-  const child = spawn(process.execPath, [...WARM, '--require', PRELOAD, BIN, ...args, '--json'], {
+  const child = spawn(process.execPath, ['--require', PRELOAD, ...WARM, BIN, ...args, '--json'], {
     cwd: project.root,
     env: { ...project.env, FAULTS },
     stdio: ['ignore', 'pipe', 'pipe'],

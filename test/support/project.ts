@@ -12,8 +12,8 @@ export const BIN = process.env.HARNESS_GC_DIST
   ? resolve(process.env.HARNESS_GC_DIST, 'cli.js')
   : join(CHECKOUT, 'bin/harness-gc.cjs');
 export const COMPILE_CACHE = join(import.meta.dirname, 'compile-cache.cjs');
-/** Arguments for Node that make the built command start sooner. */
-export const WARM = ['--require', COMPILE_CACHE];
+/** Just before the built command in Node's arguments, it makes that start sooner. */
+export const WARM = [COMPILE_CACHE];
 
 /** Without the last, each commit would start one more git, to see whether to pack. */
 const GIT_FLAGS = [
@@ -115,7 +115,7 @@ export class Project {
     fs.mkdirSync(bin);
     fs.writeFileSync(
       join(bin, 'harness-gc'),
-      `#!/bin/sh\nexec "${process.execPath}" --require "${COMPILE_CACHE}" "${BIN}" "$@"\n`,
+      `#!/bin/sh\nexec "${process.execPath}" "${COMPILE_CACHE}" "${BIN}" "$@"\n`,
       { mode: 0o755 },
     );
     this.env.PATH = bin + delimiter + this.env.PATH;
