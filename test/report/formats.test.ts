@@ -102,3 +102,11 @@ test('no output repeats a secret from a file, a file name, a commit or the comma
   const secrets = [...planted.map(({ secret }) => secret), inName, inCommit, inFlag];
   expect(secrets.flatMap((secret) => leaks(secret, output))).toEqual([]);
 });
+
+test.each(['sarif', 'github', 'markdown'])('%s leaves the machine, so it withholds what may be a secret', (format) => {
+  const word = 'q8Zr2Lw9Xc4Vb7Nm1Ks5Jh3Gf6Dp0TyUe';
+  const project = repository({ 'CLAUDE.md': `See [it](docs/${word}.md).\n`, [`docs/${word}.md`]: '# It\n' });
+  project.commit('Drop it', { [`docs/${word}.md`]: null });
+  const { status, stdout } = project.run('--format', format);
+  expect([status, stdout.includes('is withheld'), stdout.includes(word)]).toEqual([1, true, false]);
+});
