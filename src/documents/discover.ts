@@ -9,6 +9,7 @@ import { parseMarkdown } from '../formats/markdown/markdown.ts';
 import { movedFrom } from '../formats/markdown/moved.ts';
 import { type FoundAgentFile, findAgentFiles } from './agent-files.ts';
 import { type Document, isMarkdown, type Standing } from './document.ts';
+import { isHandedOut } from './handed-out.ts';
 import { memoryFoldersOf } from './memory-folders.ts';
 import { importedBy, readingsOf } from './pointers.ts';
 import { isForeign, isRecord, readsAsRecord } from './provenance.ts';
@@ -199,7 +200,13 @@ class Discoverer {
     ...facts
   }: Omit<Document, 'markdown' | 'names'> & { names?: string[] }): Promise<void> {
     const markdown = await this.reader.parse(facts.path, parseMarkdown);
-    if (markdown) this.documents.set(facts.path, { ...facts, names: unique([facts.path, ...names]), markdown });
+    if (!markdown) return;
+    this.documents.set(facts.path, {
+      ...facts,
+      names: unique([facts.path, ...names]),
+      markdown,
+      isHandedOut: facts.kind !== 'instructions' && isHandedOut(this.context.snapshot.paths, facts.path),
+    });
   }
 
   private namedAround(path: string): string {

@@ -26,6 +26,8 @@ export interface Document {
   markdown: Markdown;
   /** The files that were one text with it, before `trim` moved a part. */
   parts?: Markdown[];
+  /** It is part of a skill that the project makes for others, even if a host finds this copy here. */
+  isHandedOut?: boolean;
 }
 
 /** An instruction file, or text that `trim` has moved out of one. */
@@ -38,8 +40,9 @@ export function isCopyable({ kind }: Document): boolean {
   return kind === 'skill' || kind === 'command' || kind === 'subagent';
 }
 
-/** One that no host loads here, so it runs in the projects of this one's users. A skill's pages go with it. */
+/** One that is handed out or that no host loads here, so it runs in the projects of this one's users. A skill's pages go with it. */
 export function isShipped(document: Document): boolean {
+  if (document.isHandedOut) return true;
   return (isCopyable(document) || isPageOfSkill(document)) && !document.names.some((name) => /(?:^|\/)\./.test(name));
 }
 

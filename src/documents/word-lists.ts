@@ -75,7 +75,7 @@ export const PLACEHOLDER = cue(
   String.raw`(?:^|/)[a-z](?:\.\w+)?$|\[|yyyy|x\.y`,
 );
 export const CASED_PLACEHOLDER =
-  /(?:^|\/)(?:[Mm]y|[Yy]our|Foo|Some|New|Example)[A-Z]|Name\b|XX|NN|[a-z]_[XYN]\.|(?:^|\/)[A-Z][A-Z_]+\//;
+  /(?:^|\/)(?:[Mm]y|[Yy]our|Foo|Some|New|Example)[A-Z]|Name\b|XX|NN|(?:[\d_.-]|\bv)[NXYZ][_./-]|(?:^|\/)[A-Z][A-Z_]+\//;
 export const TEMPLATE_FOLDER =
   /^[._]?(?:(?:[\w.-]+[-_.])?templates?|tm?pl|scaffolds?|boilerplates?|starters?|skeletons?|defaults|examples?|samples?)$|\{\{/i;
 export const RECORD_FOLDER =

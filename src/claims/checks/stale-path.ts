@@ -21,7 +21,7 @@ export const stalePath: Check = {
 
 A path that git ignores is not reported, nor is one that its sentence calls gone. Where most of a file's paths are dead, the findings share one cause. Instructions at the root whose paths mostly never existed get one warning.
 
-The fix is safe when the finding is an error and the content can be followed to exactly one present path. It is for review where the text may speak of another time, branch, machine or project. A similar name is a suggestion, and no fix. So is the new path if the line already has it, if a script changed its language, or if a warning is about an example or about less than the whole path.`,
+The fix is safe when the finding is an error and the content can be followed to exactly one present path. It is for review where the text may speak of another time, branch, machine or project. A similar name is a suggestion, and no fix. So is the new path if the line or its list already has it, if an entry left the folder of its list, if a script changed its language, or if a warning is about an example or about less than the whole path.`,
   needs: [],
 
   find: (context) => outcomeOfKinds(context, [staleReferencesOf(context, 'path'), judgeKind(context, listedMember)]),

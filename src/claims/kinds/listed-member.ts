@@ -1,6 +1,6 @@
 import { uniqueBy } from '../../core/collections.ts';
 import { childOf, extensionOf, isInside, stemOf } from '../../core/paths.ts';
-import { isIgnored } from '../../core/snapshot/ignore-rules.ts';
+import { isContentIgnored, isIgnored } from '../../core/snapshot/ignore-rules.ts';
 import { exists } from '../../core/snapshot/locate.ts';
 import type { Document } from '../../documents/document.ts';
 import { neverEvidence } from '../../documents/evidence.ts';
@@ -57,7 +57,9 @@ export const listedMember: ClaimKind<ListedMember> = {
 
   async describe({ name, written, listing, document }, broke, { snapshot, history }) {
     const { folder, members, entries, isIntroduced } = listing;
-    if (await isIgnored(snapshot, childOf(folder, name), false)) return undefined;
+    const place = childOf(folder, name);
+    if (await isIgnored(snapshot, place, false)) return undefined;
+    if (extensionOf(name) === '' && (await isContentIgnored(snapshot, place))) return undefined;
     const namesakes = foldersWith(snapshot.paths)(name);
     const isShort = members.length < FEWEST_ITEMS;
     // A command that became a skill is still called by its name, so here only the name of a file counts.
@@ -78,7 +80,7 @@ export const listedMember: ClaimKind<ListedMember> = {
     return {
       message: `${name} is listed with the members of ${folder || '.'}/, which has none of that name`,
       verb: 'removed',
-      changed: broke?.change.removed().find((path) => path.startsWith(childOf(folder, name))),
+      changed: broke?.change.removed().find((path) => path.startsWith(place)),
       evidence: broke ? [] : [await neverEvidence(history)],
       withoutProof:
         isOwn && isIntroduced && isLikeTheRest && members.length >= 0.75 * entries.length ? 'warning' : undefined,

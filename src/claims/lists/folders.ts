@@ -6,6 +6,7 @@ import type { Document } from '../../documents/document.ts';
 import { isForeign } from '../../documents/provenance.ts';
 import { basesOf, tailOf } from '../../documents/references/bases.ts';
 import type { Reference } from '../../documents/references/reference.ts';
+import { isUnderAbsentFolder } from './absent-folder.ts';
 import { lineListingsOf } from './line-listings.ts';
 import { FEWEST_ITEMS, type Item, type Listing, listingsOf } from './listings.ts';
 
@@ -77,6 +78,8 @@ function withFolder(paths: PathIndex, document: Document, listing: Listing): Fol
     sole(best.filter(({ folder }) => basesOf(document).some((base) => joinPath(base, written) === folder))) ??
     sole(best.filter(({ folder }) => isInside(folder, parentOf(document.path))));
   if (!fit) return undefined;
+  const block = listing.items[0]?.block;
+  if (fit.folder === '' && block && isUnderAbsentFolder(paths, document.markdown, block)) return undefined;
   const home = parentOf(document.path);
   const isNear = home !== '' && parentOf(fit.folder) === home;
   if (named.length === 0 && fit.found.length <= FEWEST_ITEMS && !isNear) return undefined;

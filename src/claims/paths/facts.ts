@@ -2,7 +2,7 @@ import type { CheckContext } from '../../core/check.ts';
 import type { Past } from '../../core/history.ts';
 import { memo } from '../../core/memo.ts';
 import { childOf, extensionOf, HOME, isInside, parentOf } from '../../core/paths.ts';
-import { isIgnored } from '../../core/snapshot/ignore-rules.ts';
+import { isContentIgnored, isIgnored } from '../../core/snapshot/ignore-rules.ts';
 import type { Snapshot } from '../../core/snapshot/snapshot.ts';
 import type { Cue } from '../../documents/cues.ts';
 import { isPlaceholder } from '../../documents/names.ts';
@@ -13,9 +13,11 @@ import type { Reference } from '../../documents/references/reference.ts';
 import { isMadeByCommand } from '../../documents/references/usage.ts';
 import { entriesOf, valueAt } from '../../formats/data.ts';
 import { heldBefore } from '../engine/authorship.ts';
+import { isUnderAbsentFolder } from '../lists/absent-folder.ts';
 import { type Former, findFormer } from './former.ts';
 import { isAmongStrangers } from './neighbours.ts';
 import { looksLikePath, type Missing } from './resolve.ts';
+import { headsEntry, isBare } from './shape.ts';
 import type { Successor } from './step.ts';
 import { successorsIn, type WasNamed } from './successor.ts';
 import { findTwin, formerTwin, isNear, type Twin } from './twin.ts';
@@ -53,6 +55,8 @@ export async function gatherFacts(context: CheckContext, past: Past, missing: Mi
   const isSlip =
     found && !found.anchored && found.held === 'nothing' && !isLink && isNear(findTwin(snapshot.paths, missing));
   const former = isSlip ? undefined : found;
+  const isRootEntry = former && parentOf(former.path) === '' && !isLink && isBare(missing) && headsEntry(missing);
+  if (isRootEntry && isUnderAbsentFolder(snapshot.paths, document.markdown, reference.block)) return undefined;
   if (standing.is === 'portable' && !isInside(former?.path ?? readings[0]?.path ?? '', standing.folder))
     return undefined;
   if (!former && !isLink && (namesakes.length > 0 || standing.is !== 'own' || !looksLikePath(reference)))
@@ -167,9 +171,4 @@ async function howIgnored(snapshot: Snapshot, paths: string[], isFolder: boolean
     return !isFolder && (await isIgnored(snapshot, `any.${extensionOf(path)}`, false)) ? 'by-type' : 'by-name';
   }
   return undefined;
-}
-
-/** `assets/*` keeps the folder out of git just as `assets/` does. A rule that ignores every file says nothing of it. */
-async function isContentIgnored(snapshot: Snapshot, folder: string): Promise<boolean> {
-  return (await isIgnored(snapshot, childOf(folder, 'any'), false)) && !(await isIgnored(snapshot, 'any', false));
 }

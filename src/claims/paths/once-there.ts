@@ -118,11 +118,12 @@ function doubtOfOtherProject(
 ): string | undefined {
   const [top = ''] = document.path.split('/');
   const isOwnPart = isInside(former.path, top) || (isMarkdown(former.path) && reference.block.kind !== 'code');
+  const isForOthers = document.isHandedOut || (isCopyable(document) && isShipped(document));
   const becameSample = successor?.how === 'moved' && templateAround(successor.path) && !templateAround(former.path);
   // In a procedure, `tasks/<name>/` or a folder of notes is where its results go.
   const isPlaceForResults = reference.isPrefix || (former.isFolder && former.heldOnlyNotes);
   return firstOf(
-    [isCopyable(document) && isShipped(document) && !isOwnPart && usage?.role !== 'runs', MADE_FOR_OTHERS],
+    [isForOthers && !isOwnPart && usage?.role !== 'runs', MADE_FOR_OTHERS],
     [
       isShipped(document) && reference.form === 'tree' && !isInside(former.path, parentOf(document.path)),
       MADE_FOR_OTHERS,

@@ -3,13 +3,14 @@ import { extensionOf, isInside, parentOf } from '../../core/paths.ts';
 import { decode } from '../../core/text/encoding.ts';
 import { type Document, isCopyable } from '../../documents/document.ts';
 import type { Replacement } from '../../documents/edit.ts';
-import { referencesByBlock } from '../../documents/references/extract.ts';
-import { startsAtRoot } from '../../documents/references/reference.ts';
+import { basesOf } from '../../documents/references/bases.ts';
+import { referencesByBlock, referencesOf } from '../../documents/references/extract.ts';
+import { type Reference, startsAtRoot } from '../../documents/references/reference.ts';
 import { lineNear } from '../../documents/sentence.ts';
 import type { Repair } from '../engine/claim.ts';
 import type { Facts } from './facts.ts';
 import { relabel, type Target } from './rewrite.ts';
-import { isBare } from './shape.ts';
+import { headsEntry, isBare } from './shape.ts';
 
 /** Characters that mean the same in prose, a shell, YAML and a table, so a path of them can stand anywhere. */
 const PLAIN_PATH = /^[\p{L}\p{M}\d_.+@/\\-]+$/u;
@@ -19,7 +20,8 @@ export async function repairOf(context: CheckContext, facts: Facts, target: Targ
   if (isGuess(facts, target) || !fits(facts, target, text) || !(await globStillMatches(context, facts, target)))
     return { text, basis: 'guess' };
   const leadsHere = reference.form === 'link' || reference.form === 'import';
-  if (!leadsHere && needsRewording(facts, target, text)) return { text, basis: 'guess' };
+  if (!leadsHere && (needsRewording(facts, target, text) || spoilsList(facts, target, text)))
+    return { text, basis: 'guess' };
   const old = former?.path ?? readings[0]?.path;
   const label = relabel(facts, old ?? tail, target, text);
   const isVerified = isSure(facts, text) && (await hasCitedLine(context, facts, target));
@@ -59,6 +61,18 @@ function needsRewording(
     : reference.form === 'shell';
   if (isArgument && extensionOf(text) !== extensionOf(reference.path)) return true;
   return markdown.file.slice(lineNear(markdown.file, reference.start)).includes(`\`${text}\``);
+}
+
+/** An entry that left the folder of its list has to be moved, and one whose new name is listed already has to go. */
+function spoilsList(facts: Facts, target: Target, text: string): boolean {
+  const { document, reference, former } = facts;
+  const { group } = reference.block;
+  if (group === undefined || !headsEntry(facts)) return false;
+  const isOfFolder = isBare(facts) && former?.anchored && !basesOf(document).includes(former.base);
+  if (isOfFolder && !isInside(target.path, former.base)) return true;
+  const opensEntry = ({ block, start }: Reference): boolean =>
+    block.group === group && /^[\s|*`]*$/.test(document.markdown.file.text.slice(block.start, start));
+  return opensEntry(reference) && referencesOf(document.markdown).some((one) => one.path === text && opensEntry(one));
 }
 
 /** The new path can stand in the old one's place without changing what the text around it means. */

@@ -184,8 +184,8 @@ async function describeLoss(
     // "Do not write `down()`" is a rule about any function of so plain a name.
     decisiveCues: [
       ...(/^[a-z]+$/.test(name) ? (['past'] as const) : []),
-      // An example may well be called what a string or a field once was.
-      ...(!isUnderReview && (role === 'string' || role === 'member') ? (['example'] as const) : []),
+      // An example of how things are named or used outlives the thing. A rename is still worth following.
+      ...(!isUnderReview && (!heir || role === 'string' || role === 'member') ? (['example'] as const) : []),
     ],
     circumstance: !heir && !isUnderReview && isLoose(context, name, home) ? 'loose' : undefined,
     isNeverError: limits.isNeverError === true || (await changesDependencies(broke.change)),

@@ -41,3 +41,8 @@ export async function isIgnored(snapshot: Snapshot, path: string, isFolder: bool
   await Promise.all(foldersUpFrom(parentOf(path)).map(load));
   return rules.ignores(path, isFolder);
 }
+
+/** `assets/*` keeps the folder out of git just as `assets/` does. A rule that ignores every file says nothing of it. */
+export async function isContentIgnored(snapshot: Snapshot, folder: string): Promise<boolean> {
+  return (await isIgnored(snapshot, childOf(folder, 'any'), false)) && !(await isIgnored(snapshot, 'any', false));
+}

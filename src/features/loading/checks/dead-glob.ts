@@ -40,7 +40,7 @@ export const deadGlob: Check = {
   - The files that the rule was for have been deleted or moved.
   - The host passes over the rule for its file name, as Cursor does a \`.md\` in \`.cursor/rules\`. This takes a file with a rule's front matter, whose path nothing names.
   - A blank line precedes the front matter of a rule of Claude Code.
-- **warning**: no glob of the rule ever matched, one glob names a folder that is gone, or the globs stand under another host's key. Or a comment stands above the front matter, or a rule of Cursor has none.
+- **warning**: no glob of the rule ever matched, the rule was written or edited after its last match was deleted, one glob names a folder that is gone, or the globs stand under another host's key. Or a comment stands above the front matter, or a rule of Cursor has none.
 - **info**: one glob of several never matched, or the rule is a generated copy of one that has the same finding.
 
 A glob for files that git ignores is fine, and so are the globs of a rule that always applies.
@@ -217,9 +217,11 @@ async function fromHistory(
     : undefined;
   const heirs =
     successor && isInside(successor.path, rule.home) ? await filesMatching(paths, successor.path + rest, 1) : [];
+  // Whoever worked on the rule since may keep it for files that are to come.
+  const isEditedSince = past.changesTo(rule.file.path).some(({ age }) => age < removal.age);
   // A list such as `*.js, *.ts` is meant to hold whatever comes.
   if (!successor || heirs.length === 0)
-    return { severity: isWhole ? 'error' : isPlaceGone ? 'warning' : 'info', evidence };
+    return { severity: isWhole && !isEditedSince ? 'error' : isWhole || isPlaceGone ? 'warning' : 'info', evidence };
 
   const where = { text: `${rest ? 'the files now live under' : 'it is now'} ${successor.path}${rest ? '/' : ''}` };
   const covering = await Promise.all(all.map(({ text }) => matchesIn(paths, readingsOfGlob(rule, text), Infinity)));

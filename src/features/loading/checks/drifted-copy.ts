@@ -10,6 +10,7 @@ import type { FoundAgentFile } from '../../../documents/agent-files.ts';
 import { discover } from '../../../documents/discover.ts';
 import { placeOf, wholeFile } from '../../../documents/edit.ts';
 import { changeEvidence } from '../../../documents/evidence.ts';
+import { isHandedOut } from '../../../documents/handed-out.ts';
 import { isShelved, templateAround } from '../../../documents/provenance.ts';
 import { Reader } from '../../../documents/reader.ts';
 import { type Examined, outcomeInScope } from '../../../documents/scope.ts';
@@ -36,7 +37,7 @@ export const driftedCopy: Check = {
 - **warning**: the files once agreed. Or they still mostly do: most of each is in the other, and at least half of the passages are the same. The finding quotes the differences, and names the commit at which the files parted. Rules, skills and generated files are reported only if history shows that they once agreed.
 - **info**: they never agreed, and share only some passages, or differ in most of them.
 
-Links, identical copies, a file that imports the other, and a section about one host are fine.
+Links, identical copies, a file that imports the other, and a section about one host are fine. So are the copies of a skill that the project makes for others.
 
 There is no fix: only a person knows which text is right.`,
   needs: [],
@@ -53,6 +54,7 @@ async function driftedCopies(context: CheckContext): Promise<Examined> {
       home !== HOME &&
       !templateAround(name) &&
       !isShelved(home) &&
+      !isHandedOut(context.snapshot.paths, name) &&
       (kind === 'instructions' || /(?:^|\/)\./.test(name)),
   );
   const families = [...groupBy(candidates, familyOf)].filter(([family]) => family !== '').map(([, files]) => files);

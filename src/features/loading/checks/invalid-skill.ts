@@ -32,7 +32,7 @@ export const invalidSkill: Check = {
   - A key or a tool is misspelt, or belongs to another kind of file, as \`allowed-tools\` does in a subagent.
   - The model is retired or unknown, or the project's own MCP server has dropped a listed tool.
   - A support file is missing, or the skill lies where no host looks.
-  - Another skill, command or subagent has its name. With \`--user\`, that includes a personal skill that shadows the project's.
+  - Another skill, command or subagent has its name. With \`--user\`, that includes a personal skill that shadows the project's. Copies of a skill that the project makes for others do not count.
 - **info**: the fault matters only to hosts that the project is not set up for, or the name breaks the skill format. Or the project's own instructions or scripts read the file by its path, so it is in use as it is.
 
 Quoting a plain one-line value that cannot hold another key is a safe fix, and so are following a skill's rename and removing what stands before the front matter. Moving a file is for review, and is not offered while instructions, a workflow or a script name its path.`,

@@ -1,6 +1,8 @@
 import type { CheckContext } from '../../../core/check.ts';
 import { memo } from '../../../core/memo.ts';
 import { childOf } from '../../../core/paths.ts';
+import type { PathIndex } from '../../../core/snapshot/path-index.ts';
+import { isHandedOut } from '../../../documents/handed-out.ts';
 import { Reader } from '../../../documents/reader.ts';
 import { entriesOf, stringsOf, valueAt } from '../../../formats/data.ts';
 import { HOSTS, type Host, LIMITS } from '../../../formats/hosts/hosts.ts';
@@ -17,13 +19,18 @@ export interface Setup {
 
 export const setupsOf = memo(({ snapshot }: CheckContext): Setup[] =>
   Object.values(HOSTS).flatMap((host): Setup[] => {
-    const marker = host.markers.find((path) => snapshot.paths.has(path));
+    const marker = host.markers.find((path) => showsUse(snapshot.paths, path));
     if (marker !== undefined) return [{ host, marker, isClear: true }];
     const shared =
       host.id === 'codex' ? ['AGENTS.md', '.agents/skills'].find((path) => snapshot.paths.has(path)) : undefined;
     return shared === undefined ? [] : [{ host, marker: shared, isClear: false }];
   }),
 );
+
+/** A host's folder that holds only what the project hands out is there for its users. */
+function showsUse(paths: PathIndex, marker: string): boolean {
+  return paths.hasFile(marker) || paths.filesUnder(marker).some((file) => !isHandedOut(paths, file));
+}
 
 export function isSetUpFor(context: CheckContext, { id }: Host): boolean {
   return setupsOf(context).some(({ host, isClear }) => isClear && host.id === id);

@@ -3,8 +3,10 @@ import { groupBy } from '../../../core/collections.ts';
 import type { Observation } from '../../../core/finding.ts';
 import { childOf, foldersUpFrom, HOME, nameOf, parentOf, stemOf } from '../../../core/paths.ts';
 import { listed } from '../../../core/text/phrases.ts';
+import { callersOfFile } from '../../../documents/callers.ts';
 import { discover } from '../../../documents/discover.ts';
 import { placeOf, wholeFile } from '../../../documents/edit.ts';
+import { isHandedOut } from '../../../documents/handed-out.ts';
 import { isShelved } from '../../../documents/provenance.ts';
 import { Reader } from '../../../documents/reader.ts';
 import { SHARED_SKILLS, SKILL_ROOTS } from '../../../formats/hosts/hosts.ts';
@@ -83,7 +85,8 @@ export async function misplacedSkills(context: CheckContext, skills: Skill[]): P
     const to = `${path.slice(0, -3)}/SKILL.md`;
     const message = `no host loads this file as a skill: it must be ${stemOf(path)}/SKILL.md`;
     found.push({
-      severity: 'warning',
+      // A workflow or a script that names the file hands it to its agent as it is.
+      severity: (await callersOfFile(context, path)).length > 0 ? 'info' : 'warning',
       ...wholeFile(path),
       message,
       ...(file.path === path ? await moveOf(context, path, to) : { evidence: [] }),
@@ -106,6 +109,7 @@ export async function shadowedSkills(context: CheckContext, skills: Skill[]): Pr
             `in Gemini CLI ${SHARED_SKILLS} comes first`,
           ];
     if (!winner || winner.file.text === file.text) continue;
+    if (isHandedOut(context.snapshot.paths, winner.name)) continue;
     found.push({
       severity: 'warning',
       ...wholeFile(file.path),

@@ -121,8 +121,8 @@ function isSlipInFile(repeat: Repeat): boolean {
   // Sections side by side, one for each service or command, each need their own copy. So do lists with their own leads.
   const areParallel = own !== other && own !== undefined && own.level > 2 && own.heading === other?.heading;
   const isField = /^\*\*[^*]{1,40}(?::\*\*|\*\*:)/.test(note.text) && own !== other && !note.isBullet;
-  const leadOf = ({ block }: Note): string =>
-    block.lead && /:\W{0,3}$|^\*\*/.test(file.slice(block.lead)) ? file.slice(block.lead) : '';
+  const leadOf = ({ block }: Note): number | undefined =>
+    block.lead && /:\W{0,3}$|^\*\*/.test(file.slice(block.lead)) ? block.lead.start : undefined;
   return (
     terms >= FEWEST_TERMS.elsewhere && !areParallel && !isField && (own !== other || leadOf(note) === leadOf(original))
   );

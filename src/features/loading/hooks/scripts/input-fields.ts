@@ -36,7 +36,8 @@ function wrongFields({ own, has, group, hookFile }: Program): Remark[] {
       ? !knows(top)
       : !has('hook_event_name') && group.event === 'PreToolUse' && path === 'tool_response' && !knows('tool_input');
     if (!isAmiss) return [];
-    const canRename = isSent && (top === path || read.code.text[read.start - 1] === '.');
+    const alike = reads.filter(({ code, subject }) => code === read.code && subject === read.subject);
+    const canRename = isSent && (top === path || alike.every(({ code, start }) => code.text[start - 1] === '.'));
     return [
       {
         ...read,
@@ -44,6 +45,7 @@ function wrongFields({ own, has, group, hookFile }: Program): Remark[] {
         message: `always finds ${read.subject} empty: ${HOSTS[hookFile.host.id].name} sends no such field`,
         reason: isSent ? `it is ${path} in the input` : 'the tool has not run yet',
         replacement: canRename ? path : undefined,
+        alike,
       },
     ];
   });
@@ -53,10 +55,11 @@ function wrongFields({ own, has, group, hookFile }: Program): Remark[] {
 function wrongToolField({ own, has, group, hookFile }: Program): Remark | undefined {
   const isForFiles = typeof group.matcher === 'string' && FILE_TOOLS.claude.test(group.matcher);
   if (hookFile.host.id !== 'claude' || !isForFiles || has(/[."']file_path\b|\btool_response\b/)) return undefined;
-  const [place] = placesOf(
+  const alike = placesOf(
     own,
     /\btool_input(?:['"](?:, ?\{\})?[\])])?(?:\??\.(?:get\(['"])?|\[['"])(path|filePath|file|filename)\b/,
   );
+  const [place] = alike;
   return (
     place && {
       ...place,
@@ -64,6 +67,7 @@ function wrongToolField({ own, has, group, hookFile }: Program): Remark | undefi
       message: `always finds ${place.subject} empty: Claude Code sends no such field`,
       reason: 'it is tool_input.file_path in the input',
       replacement: 'file_path',
+      alike: alike.filter(({ code, subject }) => code === place.code && subject === place.subject),
     }
   );
 }

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { CheckContext } from '../../../../core/check.ts';
-import { groupBy } from '../../../../core/collections.ts';
+import { groupBy, uniqueBy } from '../../../../core/collections.ts';
 import type { Observation } from '../../../../core/finding.ts';
 import { placeOf, textFix } from '../../../../documents/edit.ts';
 import { placeText } from '../../../../formats/data-places.ts';
@@ -59,11 +59,16 @@ export async function judgeScripts(
 }
 
 async function describe({ hookFile, group, handler }: Program, remark: Remark): Promise<Observation> {
-  const { code, start, subject, severity, message, reason, replacement } = remark;
+  const { code, start, subject, severity, message, reason, replacement, alike = [remark] } = remark;
   const { file } = code;
   const wired = await placeText(hookFile.file, handler.keys, file ? handler.command : subject);
   const span = file ? { start, end: start + subject.length } : wired;
-  const edit = file && replacement !== undefined ? textFix(file, [{ span, text: replacement }], false, []) : undefined;
+  const spans = uniqueBy(alike, (one) => one.start).map((one) => ({
+    start: one.start,
+    end: one.start + subject.length,
+  }));
+  const edits = replacement === undefined ? [] : spans.map((one) => ({ span: one, text: replacement }));
+  const edit = file && edits.length > 0 ? textFix(file, edits, false, []) : undefined;
   return {
     severity,
     ...placeOf(file ?? hookFile.file, span),

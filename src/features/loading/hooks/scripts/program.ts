@@ -57,6 +57,8 @@ export interface Remark extends Place {
   reason: string;
   /** What should stand in the subject's place. */
   replacement?: string | undefined;
+  /** Every place in this code with the same fault, this one included. The replacement goes to all. */
+  alike?: Place[];
   fix?: Fix | undefined;
 }
 
