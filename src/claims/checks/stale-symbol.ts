@@ -34,6 +34,7 @@ A name that never existed is reported only from the company that it keeps. \`SHO
 It is also **info** where the text may mean something else, unless a change under \`--staged\` or \`--since\` removes the name:
 
 - The name's whole package left the project.
+- It is an example of a prefix or suffix that its line gives first.
 - A field lives on in another spelling, as \`dry_run\` for \`dryRun\`.
 - It is only a field, a key or a string, and its line was edited later.
 - It was a word that stood only in a string, or a key whose whole file went, and it has no new name.

@@ -17,7 +17,7 @@ import { heirOf } from './heir.ts';
 import { inventedIn } from './invented.ts';
 import { mayHoldNames } from './leads.ts';
 import { besideTests, hasOtherSpelling, wasMoved, wasRespelt } from './leftovers.ts';
-import { type Mention, speaksOfOwnCode } from './mentions.ts';
+import { inlineCodeOf, type Mention, speaksOfOwnCode } from './mentions.ts';
 import type { NameKind } from './name-kind.ts';
 import { needleOf, roleIn, type Sighting, searchOldCode, strengthOf, type Wanted } from './old-code.ts';
 import { codeOf, type Find, readSource, restOf, textOf } from './presence.ts';
@@ -184,8 +184,10 @@ async function describeLoss(
     // "Do not write `down()`" is a rule about any function of so plain a name.
     decisiveCues: [
       ...(/^[a-z]+$/.test(name) ? (['past'] as const) : []),
-      // An example of how things are named or used outlives the thing. A rename is still worth following.
-      ...(!isUnderReview && (!heir || role === 'string' || role === 'member') ? (['example'] as const) : []),
+      // An example may well be called what a string or a field once was, and one of a naming rule outlives its thing.
+      ...(!isUnderReview && (role === 'string' || role === 'member' || followsItsAffix(claim))
+        ? (['example'] as const)
+        : []),
     ],
     circumstance: !heir && !isUnderReview && isLoose(context, name, home) ? 'loose' : undefined,
     isNeverError: limits.isNeverError === true || (await changesDependencies(broke.change)),
@@ -197,6 +199,16 @@ async function describeLoss(
           (role === 'member' && !heir && (await hasOtherSpelling(context, name))))),
     doubt: limits.doubt ?? (await doubtAbout(context, { mention: claim, path, role, broke, heir, isUnderReview })),
   };
+}
+
+/** Its line first gives the name's beginning or ending by itself, as in "types end in `Event`, such as `SaleEvent`". */
+function followsItsAffix({ document: { markdown }, block, name, start }: Mention): boolean {
+  const before = markdown.file.text.slice(markdown.file.lineAround(start).start, start);
+  return inlineCodeOf(markdown).some(({ block: other, text }) => {
+    if (other !== block || !before.includes(`\`${text}\``)) return false;
+    const affix = text.replace(/^\*|\*$/g, '');
+    return affix.length > 1 && affix !== name && (name.startsWith(affix) || name.endsWith(affix));
+  });
 }
 
 /** Code builds such a string from parts or gets it from outside, and a setting outlives the file that declared it. */

@@ -68,12 +68,11 @@ test('a misplaced skill that a script reads is reported with that script, and no
     '.claude/skills/draft.md': skill('draft'),
     'scripts/nightly.sh': '#!/bin/sh\nagent < .claude/skills/audit.md\n',
   });
-  expect(project.json('check', '--only', 'invalid-skill').findings.map(({ fix, evidence }) => [fix, evidence])).toEqual(
-    [
-      [undefined, [{ text: 'if you move it, change its path in scripts/nightly.sh:2 too' }]],
-      ['review', []],
-    ],
-  );
+  const { findings } = project.json('check', '--all', '--only', 'invalid-skill');
+  expect(Object.fromEntries(findings.map(({ severity, fix, evidence }) => [severity, [fix, evidence]]))).toEqual({
+    info: [undefined, [{ text: 'if you move it, change its path in scripts/nightly.sh:2 too' }]],
+    warning: ['review', []],
+  });
 });
 
 test('a version that its line repeats has no fix, which would hide the repeat', () => {
