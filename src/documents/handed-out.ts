@@ -6,8 +6,8 @@ import { childOf, foldersUpFrom, nameOf, parentOf } from '../core/paths.ts';
 import type { PathIndex } from '../core/snapshot/path-index.ts';
 import { PLUGIN_MANIFEST } from '../formats/hosts/settings-files.ts';
 
-/** A team copies its own skills for the few hosts that it uses. Only a publisher serves this many. */
-const FEWEST_HOSTS = 7;
+/** A team copies its own skills for the few hosts that it uses, and may publish those too. They still speak of its project. */
+const FEWEST_HOSTS = { alone: 7, withPlugin: 3 };
 
 const foldersOf = memo((paths: PathIndex): Set<string> => {
   const skills = paths.named('SKILL.md').map(parentOf);
@@ -17,12 +17,14 @@ const foldersOf = memo((paths: PathIndex): Set<string> => {
   const isForHost = (skill: string): boolean => /^\.[^/]+$/.test(homeOf(skill));
   return new Set(
     [...groupBy(skills, nameOf).values()]
-      .filter((copies) => copies.some(isInPlugin) || copies.filter(isForHost).length >= FEWEST_HOSTS)
+      .filter(
+        (copies) => copies.filter(isForHost).length >= FEWEST_HOSTS[copies.some(isInPlugin) ? 'withPlugin' : 'alone'],
+      )
       .flat(),
   );
 });
 
-/** The file is part of a skill that a plugin of this project has, or that is built for a great many hosts. */
+/** The file is part of a skill that is built for a great many hosts, or for several and for a plugin. */
 export function isHandedOut(paths: PathIndex, file: string): boolean {
   const folders = foldersOf(paths);
   return folders.size > 0 && foldersUpFrom(parentOf(file)).some((folder) => folders.has(folder));

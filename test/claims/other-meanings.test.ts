@@ -25,7 +25,8 @@ const SHARED = 'Dip the pot.\n\nLet it dry.\n\nWipe the foot.\n\nStack it on the
 test.each([
   ['two hosts', FEW, {}, ['error'], ['warning']],
   ['seven hosts', MANY, {}, ['info'], []],
-  ['two hosts and a plugin', [...FEW, 'kit'], PLUGIN, ['info'], []],
+  ['two hosts and a plugin', [...FEW, 'kit'], PLUGIN, ['error'], ['warning']],
+  ['three hosts and a plugin', [...FEW, '.claude', 'kit'], PLUGIN, ['info'], []],
 ])('a skill with copies for %s', async (_, homes, rest, ofPath, ofCopies) => {
   const start = copies(homes, () => `Follow [the steps](steps.md).\n\n${SHARED}.`, '- `web/kiln.ts`: the heat\n');
   const history = [
