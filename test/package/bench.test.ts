@@ -2,13 +2,15 @@ import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { movedFile } from '../doors/cli/moved.ts';
-import { CHECKOUT } from '../support/project.ts';
+import { BIN, CHECKOUT } from '../support/project.ts';
 
 /** Beside a stand-in for the peer with this source, or with nothing set up. */
 function bench(peer?: string) {
   const { project } = movedFile({ 'peer.cjs': peer ?? '' });
+  // With no build of its own to time, it would pack the checkout, which rebuilds `dist` under the other tests.
+  project.write({ '../build/cli.js': `require(${JSON.stringify(BIN)});` });
   const setUp = peer && { BENCH_REPOS: project.sandbox, BENCH_PEER: project.path('peer.cjs'), BENCH_RUNS: '1' };
-  const env = { ...project.env, HARNESS_GC_DIST: process.env.HARNESS_GC_DIST, ...setUp };
+  const env = { ...project.env, HARNESS_GC_DIST: join(project.sandbox, 'build'), ...setUp };
   const run = spawnSync(process.execPath, [join(CHECKOUT, 'bench/index.mjs'), 'check'], { env, encoding: 'utf8' });
   return { ...run, changes: project.git('status', '--porcelain') };
 }

@@ -26,7 +26,7 @@ test.each([[[]], [['--trust']]])('this repository is clean, with its layers decl
 test("the manual's ledger of reviews is tested", () => {
   const { checks, result } = new Project().json('-C', CHECKOUT, 'check', '--only', 'stale-statement');
   expect(checks).toEqual([{ id: 'stale-statement', status: 'passed' }]);
-  expect(result.referencesChecked).toBeGreaterThan(100);
+  expect(result.referencesChecked).toBeGreaterThan(400);
 });
 
 test('no imports form a cycle, not even through types or import()', () => {
