@@ -80,7 +80,8 @@ test.runIf(IS_WINDOWS)('a batch file of npm hands JSON on to its program', async
 });
 
 test('on Windows, a hook names its program in the quotes that every shell there knows', () => {
-  const project = withHabit(repository({ 'as.cjs': "process.argv[1] = 'C:\\\\My Tools\\\\cli.js';" }), 'windows');
+  const renaming = "process.nextTick(() => (process.argv[1] = 'C:\\\\My Tools\\\\cli.js'));";
+  const project = withHabit(repository({ 'as.cjs': renaming }), 'windows');
   project.env.NODE_OPTIONS += ' --require ./as.cjs';
   expect(project.json('init', '--hooks', 'codex').exit).toBe(0);
   const [{ hooks }] = JSON.parse(project.read('.codex/hooks.json')).hooks.SessionStart;
