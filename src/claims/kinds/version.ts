@@ -82,8 +82,9 @@ export const version: ClaimKind<StatedVersion> = {
     const verb = role === 'minimum' ? 'needs' : LOCK_FILES.some((name) => path.endsWith(name)) ? 'locks' : 'has';
     const repeat = repeatOf(claim);
     const isSingle = !isListed && source.ranges.length === 1;
-    const isOfOnePart = role === 'pin' && !foldersUpFrom(document.homes[0] ?? '').includes(source.project);
-    const needsProof = claim.isDerived || claim.isLoose || isListed || isOfOnePart || role === 'image';
+    const isOfOnePart = !foldersUpFrom(document.homes[0] ?? '').includes(source.project);
+    const needsProof =
+      claim.isDerived || claim.isLoose || isListed || (isOfOnePart && role === 'pin') || role === 'image';
     const all = (await sourcesByKey(context)).own.get(keyOf(product)) ?? [];
     const others = all.filter((other) => !claim.near.includes(other));
     const agreeing = others.filter((other) => other.role === role && other.ranges.length > 0 && agrees(claim, other));
@@ -104,6 +105,8 @@ export const version: ClaimKind<StatedVersion> = {
         : !isOfProject || mayMeanOther(claim, source, floor, releaseAt)
           ? 'info'
           : 'warning',
+      // The manifest of one part, such as an example, may never have been meant.
+      circumstance: !broke && isOfOnePart ? 'alone' : undefined,
       isNeverError: differsAt > releaseAt || needsProof || (role === 'pin' && !isMinimum),
       doubt: smallDifference(claim, source, differsAt, releaseAt) ?? otherSubject(claim, source, agreeing),
       // A line about an old or another version is as true after an upgrade as before.

@@ -139,3 +139,11 @@ test('minimums that share a line, or follow a label, are mended in place', () =>
   project.run('fix', ...findings.flatMap(({ id }) => ['--finding', id]), '--execute');
   expect(project.read('CLAUDE.md')).toBe('- Node.js 22+ and pnpm v9.1+\r\n- **Node.js**: `>=22`\r\n');
 });
+
+test.each([
+  ['package.json', 'warning 18 -> 19 (review)'],
+  ['demo/package.json', 'info 18 -> 19'],
+])('a version that %s never had is %s', async (manifest, finding) => {
+  const files = { [manifest]: json({ dependencies: { react: '^19.0.0' } }) };
+  expect(await gradesOf(staleVersion, [files], '- React 18')).toEqual([finding]);
+});
