@@ -101,6 +101,8 @@ function timeChecks(bench, peer) {
 /** Each run judges a new change, after the change before it was judged and committed. */
 function timeGates(bench) {
   const { copy, runs } = bench;
+  // Edits that were left in the working tree would be part of every change that `--since` judges.
+  copy.commitAll();
   for (let round = 0; round <= runs; round++) {
     copy.stageEdit();
     check(bench, round > 0 && '--staged', '--staged');

@@ -54,6 +54,11 @@ export class WorkingCopy {
     this.#change('commit', '-q', '--allow-empty', '-m', `Change ${this.#draws}`);
   }
 
+  commitAll() {
+    this.#change('add', '--all');
+    this.commitStaged();
+  }
+
   commitEdit() {
     this.stageEdit();
     this.commitStaged();

@@ -10,6 +10,8 @@ export type Sought =
   | { text: string }
   /** Any file that defines the function. */
   | { function: string }
+  /** Whatever this expression matches outside comments, in any letter case. It is stored as it stands. */
+  | { pattern: string }
   /** The subcommands that each file declares. */
   | 'subcommands';
 
@@ -37,6 +39,7 @@ export class Recording {
     words: new Map<string, string>(),
     texts: new Set<string>(),
     functions: new Set<string>(),
+    patterns: new Set<string>(),
     subcommands: false,
   };
   /** The work looked at commits whatever files they changed, as for their subjects. */
@@ -99,6 +102,7 @@ export function noteSought(one: Sought): void {
   for (const { sought } of active) {
     if (one === 'subcommands') sought.subcommands = true;
     else if ('text' in one) sought.texts.add(one.text);
+    else if ('pattern' in one) sought.patterns.add(one.pattern);
     else if ('function' in one) sought.functions.add(one.function);
     else if ((one.until ?? LAST_PATH) > (sought.words.get(one.word) ?? ''))
       sought.words.set(one.word, one.until ?? LAST_PATH);

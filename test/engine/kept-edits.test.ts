@@ -138,6 +138,24 @@ test.each([
   expect([read.mock.calls.length > 0, verdict]).toEqual([expected, expected]);
 });
 
+test('a report on a dropped package outlives other edits, and not one that uses the package', async () => {
+  const project = repository({
+    'CLAUDE.md': '- Dates are handled with `moon-phase`.\n',
+    'package.json': json({ dependencies: { 'moon-phase': '1.0.0' } }),
+    'src/soil.ts': 'const clay = 1;\n',
+  });
+  project.commit('Drop it', { 'package.json': json({ dependencies: {} }) });
+  const after = async (text: string) => {
+    const { warm, isKept } = await warmAndCold(project.write({ 'src/soil.ts': text }), { only: ['stale-dependency'] });
+    return [isKept, warm.findings.length];
+  };
+  expect([await after('const a = 1;\n'), await after('const b = 2;\n'), await after('load(MOON_PHASE);\n')]).toEqual([
+    [false, 1],
+    [true, 1],
+    [false, 0],
+  ]);
+});
+
 test('the words that were looked for are not stored', async () => {
   const project = orchard().write({ 'CLAUDE.md': 'The password of `plantTree()` is `appleCore99`.\n' });
   await warmAndCold(project, { all: false });

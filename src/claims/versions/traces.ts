@@ -1,6 +1,7 @@
 import type { CheckContext } from '../../core/check.ts';
 import { isOwnFile } from '../../core/own-folder.ts';
 import { nameOf } from '../../core/paths.ts';
+import { noteSought, searching } from '../../core/recording.ts';
 import { literal } from '../../core/text/pattern.ts';
 import { isMarkdown } from '../../documents/document.ts';
 
@@ -38,10 +39,11 @@ export async function withoutTrace({ snapshot, policy }: CheckContext, names: st
         .map(literal)
         .join('[-_. ]?'),
     );
+    for (const spelling of spellings) noteSought({ pattern: spelling });
     const pattern = new RegExp(spellings.join('|'), 'gi');
     const batch = paths.slice(from, from + BATCH);
     const contents = await Promise.all(
-      batch.map((path) => snapshot.read(path, policy.limits.maxFileBytes).catch(() => undefined)),
+      searching(() => batch.map((path) => snapshot.read(path, policy.limits.maxFileBytes).catch(() => undefined))),
     );
     for (const [at, path] of batch.entries()) {
       const content = contents[at];

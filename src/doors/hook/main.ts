@@ -80,12 +80,13 @@ async function stopWithoutChecks(session: Session): Promise<Answer | undefined> 
 
 async function withWorkerIfNeeded(session: Session, quick: 'quickStart' | 'quickEnd'): Promise<Answer> {
   // In a very large repository, git can be too slow even to tell that nothing has changed.
-  const briefing = await Promise.race([
+  const kept = Promise.race([
     keptBriefing(session, process.env),
     sleep(session.deadline - Date.now(), undefined, { ref: false }),
   ]);
-  const answer = briefing && (await import('./session/quick.ts'))[quick](session, process.env, briefing);
-  return answer ?? askWorker(session);
+  // The code loads while git is at work.
+  const [briefing, answers] = await Promise.all([kept, import('./session/quick.ts')]);
+  return (briefing && answers[quick](session, process.env, briefing)) ?? askWorker(session);
 }
 
 // A host that has stopped listening is no fault of ours.

@@ -18,10 +18,11 @@ export interface Targets {
   /** The words of each text. */
   texts: number[][];
   functions: number[];
+  patterns: string[];
   subcommands: boolean;
 }
 
-export function targetsOf({ words, texts, functions, subcommands }: Recording['sought']): Targets {
+export function targetsOf({ words, texts, functions, patterns, subcommands }: Recording['sought']): Targets {
   const longestFirst = (text: string): number[] =>
     (text.match(WORDS) ?? []).sort((a, b) => b.length - a.length).map(hashOf);
   return {
@@ -32,6 +33,7 @@ export function targetsOf({ words, texts, functions, subcommands }: Recording['s
     ),
     texts: [...texts].map(longestFirst),
     functions: [...functions].map(hashOf),
+    patterns: [...patterns],
     subcommands,
   };
 }
@@ -46,6 +48,10 @@ export function imprintOf(targets: Targets, path: string, content: Uint8Array | 
     return undefined;
 
   const seen = targets.subcommands ? [JSON.stringify(subcommandsIn(text))] : [];
+  for (const pattern of targets.patterns) {
+    const matches = [...text.matchAll(new RegExp(pattern, 'gi'))];
+    seen.push(matches.flatMap(({ 0: match, index }) => (isInComment(bytes, index, path) ? [] : match)).join());
+  }
   const hash = memoByName(hashOf);
   let start = 0;
   for (const line of text.split('\n')) {

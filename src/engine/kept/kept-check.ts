@@ -115,7 +115,8 @@ async function mayHoldSecret({ conditions, answer }: Entry<unknown>): Promise<bo
   const { redact } = await import('../../core/secrets/redact.ts');
   const { hasUnknownSecret } = await import('../../core/secrets/unknown.ts');
   const words = wordsIn(conditions).join('\n');
-  if (redact(words) !== words) return true;
+  // One search of them all is quick, but may take one word for the name of the next.
+  if (redact(words) !== words && wordsIn(conditions).some((word) => redact(word) !== word)) return true;
   const text = JSON.stringify([answer, words]);
   // Without JSON's escapes and the colours, and only the long words, which is much faster to search.
   const runs = new Set(text.replace(/\\(?:u001b\[\d+m|.)/g, ' ').match(/[\w+/-]{32,}/g));
