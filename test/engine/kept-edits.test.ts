@@ -123,7 +123,7 @@ test.each([
 ])('the versions of a file of %i MB are read and found harmless: %s', async (megabytes, expected) => {
   const project = repository({ 'weights.bin': '' });
   fs.truncateSync(project.path('weights.bin'), megabytes * 1024 * 1024);
-  const targets = { words: [], texts: [], functions: [], subcommands: false };
+  const targets = { words: [], texts: [], functions: [], patterns: [], subcommands: false };
   const leeway: Leeway = {
     root: project.root,
     tip: '',

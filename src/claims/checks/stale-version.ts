@@ -9,7 +9,7 @@ export const staleVersion: Check = {
   id: 'stale-version',
   category: 'documentation',
   summary: 'The instructions state a version that the project contradicts.',
-  explanation: `Compares statements such as "Node.js 18+", "Laravel 10" and "PHP 8.2, 8.3" with the manifests of npm, Python, Go, Rust, Composer, Ruby, Maven, Gradle, .NET, Swift, Dart, Elixir, Zig, CMake and Terraform, with toolchain files such as \`.tool-versions\`, and with the images of Dockerfiles and Compose. In a workspace, any package that agrees is enough. A stated minimum is wrong only if the project refuses it, which a pin such as \`packageManager\` does not. An entry in a code block counts if a manifest had the very same requirement while it stood there.
+  explanation: `Compares statements such as "Node.js 18+", "Laravel 10" and "PHP 8.2, 8.3" with the manifests of npm, Python, Go, Rust, Composer, Ruby, Maven, Gradle, .NET, Swift, Dart, Elixir, Zig, CMake and Terraform, with toolchain files such as \`.tool-versions\`, and with the images of Dockerfiles and Compose. In a workspace, any package that agrees is enough. A stated minimum is wrong only if the project refuses it. An entry in a code block counts if a manifest had the very same requirement while it stood there.
 
 The project's own version counts where it follows the project's name or a label ("Current version: 1.2.0"), is in the name of a built file (\`app-1.2.0.jar\`), or stands on a line that held the version before it. In a comment, it counts only in that last way. "Added in 1.2.0" and an account of an upgrade stay true, and are passed over.
 

@@ -5,12 +5,12 @@ import { allows, compareVersions } from '../../formats/manifests/ranges.ts';
 import type { Source } from './manifests.ts';
 import type { Statement } from './statements.ts';
 
-/** A stated minimum is wrong only if it lets in what the project refuses. A pin refuses nothing. */
-export function agrees({ version, isMinimum }: Statement, { role, ranges }: Declared): boolean {
+/** A stated minimum is wrong only if it lets in what the project refuses. A pin refuses nothing, except `packageManager`. */
+export function agrees({ version, isMinimum }: Statement, { role, ranges, name }: Declared): boolean {
   if (!isMinimum) return ranges.some((range) => allows(range, version));
   // With `^12 || ^13`, a package lists the releases that it supports.
   if (role === 'minimum' || ranges.length > 1) return ranges.some(({ floor }) => compareVersions(version, floor) >= 0);
-  return true;
+  return !/^(?:pnpm|yarn)$/.test(name) || ranges.some(({ floor }) => compareVersions(version, floor.slice(0, 1)) >= 0);
 }
 
 /** Of the declarations in reach, those that a statement has to agree with one of. */

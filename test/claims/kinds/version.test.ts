@@ -137,7 +137,7 @@ test('minimums that share a line, or follow a label, are mended in place', () =>
   });
   const { findings } = project.json('check', '--only', 'stale-version');
   project.run('fix', ...findings.flatMap(({ id }) => ['--finding', id]), '--execute');
-  expect(project.read('CLAUDE.md')).toBe('- Node.js 22+ and pnpm v9.1+\r\n- **Node.js**: `>=22`\r\n');
+  expect(project.read('CLAUDE.md')).toBe('- Node.js 22+ and pnpm v11.2+\r\n- **Node.js**: `>=22`\r\n');
 });
 
 test.each([
