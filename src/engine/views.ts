@@ -1,6 +1,5 @@
 // The files that a command looks at, and their history: the working tree, the index or a commit, and a change's base.
 
-import { resolve } from 'node:path';
 import { Cache } from '../core/cache.ts';
 import { UserError } from '../core/errors.ts';
 import type { History } from '../core/history.ts';
@@ -13,6 +12,7 @@ import { gitHistory } from '../system/git/history.ts';
 import { readLog } from '../system/git/log-cache.ts';
 import { noHistory } from '../system/git/no-history.ts';
 import { mergeBase, type Repository, resolveCommit } from '../system/git/repository.ts';
+import { givenIndex } from '../system/git/settings.ts';
 import { commitSnapshot, type Edits, stagedSnapshot } from '../system/git/stored-snapshot.ts';
 import { listWorkingFiles } from '../system/git/working-files.ts';
 
@@ -95,7 +95,7 @@ export async function inRepository(repository: Repository, options: ViewOptions)
   const historyOf = (files: Snapshot, start?: Snapshot): History =>
     ancestry ? gitHistory(ancestry, files, start) : noHistory('this repository has no commit yet');
 
-  const indexFile = env.GIT_INDEX_FILE && resolve(git.folder, env.GIT_INDEX_FILE);
+  const index = givenIndex(git.folder, env);
   const [listing] = await Promise.all([
     at === undefined && !staged ? listWorkingFiles(git, INSTRUCTION_FILES) : undefined,
     options.meanwhile?.(),
@@ -105,7 +105,7 @@ export async function inRepository(repository: Repository, options: ViewOptions)
       ? await commitSnapshot(git, tip)
       : listing
         ? withUnsaved(workingTree(git.folder, listing), options.unsaved)
-        : await stagedSnapshot(git, indexFile);
+        : await stagedSnapshot(git, index);
   const before = base && (await commitSnapshot(git, base.commit, base.edits));
   return {
     current: { snapshot, history: historyOf(snapshot, before) },

@@ -20,10 +20,11 @@ function rootOf(roots: Roots, path: string): Place | undefined {
 /** The project, with the user's folders beside its files. Its `paths` stay the project's own. */
 export function withHome(project: Snapshot, roots: Roots): Snapshot {
   const trees = new Map(Object.entries(roots).map(([name, folder]) => [name, unlistedTree(folder)]));
-  const route = (path: string): [Snapshot, string] => {
+  /** Only a path in one of the user's folders has a `root`, which is that folder on disk. */
+  const route = (path: string): [tree: Snapshot, inner: string, root?: string | undefined] => {
     const place = rootOf(roots, path);
     const tree = place && trees.get(place.root);
-    return place && tree ? [tree, place.path] : [project, path];
+    return place && tree ? [tree, place.path, roots[place.root]] : [project, path];
   };
 
   /** Dotfile managers link by absolute path. */
@@ -44,8 +45,7 @@ export function withHome(project: Snapshot, roots: Roots): Snapshot {
     idOf: project.idOf,
     entry(path) {
       if (path === HOME) return { kind: 'folder' };
-      const [tree, inner] = route(path);
-      const folder = tree === project ? undefined : roots[rootOf(roots, path)?.root ?? ''];
+      const [tree, inner, folder] = route(path);
       const entry = folder ? askingKind(join(folder, inner), () => tree.entry(inner)) : tree.entry(inner);
       if (entry?.kind !== 'link') return entry;
       // No link of a repository may lead a fix into the user's files.
@@ -56,9 +56,9 @@ export function withHome(project: Snapshot, roots: Roots): Snapshot {
       );
     },
     list(folder) {
-      const [tree, inner] = route(folder);
+      const [tree, inner, root] = route(folder);
       // `entry` may have listed it already, unrecorded.
-      if (tree !== project) notePath(join(roots[rootOf(roots, folder)?.root ?? ''] ?? '', inner), true);
+      if (root) notePath(join(root, inner), true);
       return tree.list(inner).map((path) => childOf(folder, nameOf(path)));
     },
     read(path, maxBytes) {

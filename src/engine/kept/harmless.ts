@@ -1,6 +1,5 @@
 // Whether what has changed since a run is within its leeway. Nothing here may load the checks.
 
-import { resolve } from 'node:path';
 import { memo } from '../../core/memo.ts';
 import { foldersUpFrom } from '../../core/paths.ts';
 import { unrecorded } from '../../core/recording.ts';
@@ -10,6 +9,7 @@ import { MOST_SOURCE_BYTES } from '../../formats/source/source-bytes.ts';
 import { Git } from '../../system/git/git.ts';
 import { type Modification, modifiedBetween, modifiedInIndex } from '../../system/git/modifications.ts';
 import { blobReader } from '../../system/git/objects.ts';
+import { givenIndex } from '../../system/git/settings.ts';
 import type { Base } from '../views.ts';
 import { imprintOf, type Targets } from './imprint.ts';
 
@@ -58,10 +58,9 @@ export async function areHarmless(leeway: Leeway, changes: Changes, env: NodeJS.
   };
   const moves = [...changes.commits, ...(base ? [[leeway.tip, base.commit ?? '']] : [])].filter(([a, b]) => a !== b);
   if (moves.length > 0 && leeway.needsEveryCommit) return false;
-  const index = env.GIT_INDEX_FILE ? { GIT_INDEX_FILE: resolve(leeway.root, env.GIT_INDEX_FILE) } : {};
   const verdicts = [
     ...moves.map(([then = '', now = '']) => ofBlobs(modifiedBetween(git, then, now))),
-    !staged || ofBlobs(modifiedInIndex(git, leeway.tip, index)),
+    !staged || ofBlobs(modifiedInIndex(git, leeway.tip, givenIndex(leeway.root, env))),
     !base || isJudgedChangeHarmless(leeway, git, base),
     areEditsHarmless(leeway, git, changes.files),
   ];

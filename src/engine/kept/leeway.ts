@@ -1,4 +1,4 @@
-// Most edits of source code touch nothing that the instructions speak of. A kept result outlives those.
+// A kept result outlives an edit of source code that touches nothing which the instructions speak of.
 
 import { sep } from 'node:path';
 import type { CheckContext } from '../../core/check.ts';

@@ -1,5 +1,7 @@
 // What keeps a repository's configuration, and our caller's environment, from steering git.
 
+import { resolve } from 'node:path';
+
 export type Setting = [key: string, value: string];
 
 /** A hook's environment points git at one repository and index; we choose our own. */
@@ -38,6 +40,11 @@ export const FIXED_SETTINGS = [
   'log.mailmap=false',
   'log.showRoot=true',
 ].flatMap((setting) => ['-c', setting]);
+
+/** A pre-commit hook may have been given an index of its own. This hands that on to one command. */
+export function givenIndex(root: string, { GIT_INDEX_FILE: file }: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+  return file ? { GIT_INDEX_FILE: resolve(root, file) } : {};
+}
 
 export function ownEnvironment(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
   return { ...Object.fromEntries(Object.entries(env).filter(([name]) => !INHERITED.test(name))), ...READ_ONLY };

@@ -34,9 +34,8 @@ export async function commitSnapshot(git: Git, commit: string | undefined, edits
   return storedSnapshot(git, stored);
 }
 
-/** What the next commit would hold. A pre-commit hook may have been given an index of its own. */
-export async function stagedSnapshot(git: Git, indexFile: string | undefined): Promise<Snapshot> {
-  const env = indexFile ? { GIT_INDEX_FILE: indexFile } : {};
+/** What the next commit would hold. `env` is that of `givenIndex`. */
+export async function stagedSnapshot(git: Git, env: NodeJS.ProcessEnv): Promise<Snapshot> {
   const stored = entriesIn(await git.output(['ls-files', '-z', '--stage'], { env }), 1);
   for (const path of await onlyAnnounced(git, stored, env)) stored.delete(path);
   return storedSnapshot(git, stored);

@@ -12,12 +12,12 @@ const TRIES = 3;
  */
 export function despiteOtherSessions<Result>(
   { root, env, writes }: { root: string; env: NodeJS.ProcessEnv; writes: boolean },
-  work: (isRepeat: boolean) => Promise<Result>,
+  work: () => Promise<Result>,
 ): Promise<Result | undefined> {
-  return despiteRaces(TRIES, async (isRepeat) => {
+  return despiteRaces(TRIES, async () => {
     const { notes } = writes ? await recoverRuns({ root, env }) : { notes: [] };
     new HookMemory(env, root).keepForLater(notes);
-    return work(isRepeat || notes.length > 0);
+    return work();
   }).catch((error: unknown) =>
     error instanceof Busy && !(error instanceof LockTimeout) ? undefined : Promise.reject(error),
   );
