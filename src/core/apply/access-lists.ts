@@ -2,7 +2,8 @@
 // list, the middle digit of its mode would go to its group. Node has no call for lists, so the system's programs are used.
 
 import { spawnSync } from 'node:child_process';
-import { unique } from '../collections.ts';
+import { dirname } from 'node:path';
+import { groupBy, unique } from '../collections.ts';
 import type { State } from '../journal/change.ts';
 import { nearestExistingFolder, yieldToEventLoop } from './disk.ts';
 import type { Step } from './step.ts';
@@ -16,8 +17,6 @@ export const OWNER_ONLY = ~0o077;
 const SYSTEM = { PATH: '/usr/bin:/bin:/run/current-system/sw/bin', LC_ALL: 'C' };
 const MARK_OF_LIST = /^\S{10}\+/m;
 const FILES_PER_CALL = 200;
-/** Starting a program takes longer the more memory we hold, so the first look is at many files. */
-const FILES_PER_FIRST_LOOK = 4000;
 
 function run(program: string, args: string[], input?: string): { isDone: boolean; lines: string } {
   const { status, stdout } = spawnSync(program, args, { env: SYSTEM, input, encoding: 'utf8', maxBuffer: 1 << 26 });
@@ -49,17 +48,21 @@ export async function accessListsOf(files: string[]): Promise<Map<string, string
   return lists;
 }
 
-/** Leaves out each large group that surely has no list. A call that fails, as with too long a command, proves nothing. */
+/**
+ * Starting a program takes longer the more memory we hold, so where there are many files, whole folders are listed
+ * first. A call that fails proves nothing.
+ */
 async function thoseThatMayHaveLists(files: string[]): Promise<string[]> {
   if (files.length <= FILES_PER_CALL) return files;
-  const open: string[] = [];
-  for (let start = 0; start < files.length; start += FILES_PER_FIRST_LOOK) {
+  const byFolder = [...groupBy(files, dirname)];
+  const open: string[][] = [];
+  for (let start = 0; start < byFolder.length; start += FILES_PER_CALL) {
     await yieldToEventLoop();
-    const some = files.slice(start, start + FILES_PER_FIRST_LOOK);
-    const { isDone, lines } = run('ls', ['-ldn', ...some]);
-    if (!isDone || MARK_OF_LIST.test(lines)) open.push(...some);
+    const some = byFolder.slice(start, start + FILES_PER_CALL);
+    const { isDone, lines } = run('ls', ['-Aln', ...some.map(([folder]) => `${folder}/.`)]);
+    if (!isDone || MARK_OF_LIST.test(lines)) open.push(...some.map(([, inside]) => inside));
   }
-  return open;
+  return open.flat();
 }
 
 function hasAnyList(files: string[]): boolean {
@@ -81,7 +84,8 @@ export async function noteAccessLists(steps: Step[]): Promise<void> {
   const modelOf = ({ origin, before, file }: Step): string | undefined => origin ?? (before && file);
   const holders = new Map(concerned.flatMap((step) => (step.after ? [[step, nearestExistingFolder(step.file)]] : [])));
   const lists = await accessListsOf([
-    ...concerned.flatMap((step) => [step.before ? step.file : [], modelOf(step) ?? []].flat()),
+    ...concerned.filter(({ before }) => before).map(({ file }) => file),
+    ...concerned.map(({ origin }) => origin).filter((origin) => origin !== undefined),
     ...holders.values(),
   ]);
   for (const step of concerned) {

@@ -61,7 +61,9 @@ export function hashOfListing(names: string[]): string {
 
 /** Just enough of a snapshot for `locate`. Names come from listings, so their letter case counts on every system. */
 function diskView(root: string): Snapshot {
-  const namesIn = memoByName((folder) => new Set(fs.readdirSync(join(root, folder))));
+  const namesIn = memoByName(
+    (folder): Set<string> => new Set(view.entry(folder)?.kind === 'folder' ? fs.readdirSync(join(root, folder)) : []),
+  );
   const entryAt = memoByName((path): Entry | undefined => {
     const stats = statsOf(join(root, path));
     if (stats?.isSymbolicLink()) return { kind: 'link', target: fs.readlinkSync(join(root, path)) };
@@ -74,8 +76,7 @@ function diskView(root: string): Snapshot {
     modeOf: () => undefined,
     entry(path) {
       if (path === '') return { kind: 'folder' };
-      const folder = parentOf(path);
-      return view.entry(folder)?.kind === 'folder' && namesIn(folder).has(nameOf(path)) ? entryAt(path) : undefined;
+      return namesIn(parentOf(path)).has(nameOf(path)) ? entryAt(path) : undefined;
     },
   };
   return view;

@@ -74,7 +74,7 @@ export function workingTree(root: string, { files, opaque, sparse }: Listing): S
     list: (folder) => [...(namesIn(folder)?.keys() ?? [])].map((name) => childOf(folder, name)),
     read: async (path, maxBytes) => readFile(root, path, maxBytes),
     stream: (path) => () => streamFile(root, path),
-    timeOf: (path) => statsIfAny(join(root, path))?.mtimeMs,
+    timeOf: (path) => statsIfAny(`${root}/${path}`)?.mtimeMs,
     peek: (path, maxBytes) => peekAt(`${root}/${path}`, maxBytes),
     modeOf: (path) => readMode(join(root, path)),
   };

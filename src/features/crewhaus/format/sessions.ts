@@ -38,6 +38,7 @@ export function inventoryOf(snapshot: Snapshot, harness: string): Inventory {
   if (isLinked) skip(folder, 'it is a link, or lies behind one, so its sessions were not looked at');
   for (const path of isLinked ? [] : listFolder(snapshot, folder)) {
     const id = SESSION_FILE.exec(nameOf(path))?.[1];
+    if (id !== undefined && id === inventory.sessions.at(-1)?.id) continue;
     // `join` makes one piece of text, where `+` would keep the parts as well.
     const own = ENDINGS.map((ending) => [parentOf(path), '/', id, ending].join(''));
     const paths = id === undefined ? [] : own.filter((one) => snapshot.entry(one));
