@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os';
 import { join, resolve, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { build } from 'rolldown';
+import { quickSpreads } from './spreads.mjs';
 
 export const CHECKOUT = resolve(import.meta.dirname, '..');
 
@@ -82,7 +83,7 @@ const FOR_NODE = {
  * @param {import('rolldown').OutputOptions} output
  */
 export async function bundle(input, output) {
-  const { output: chunks } = await build({ ...FOR_NODE, input, output });
+  const { output: chunks } = await build({ ...FOR_NODE, input, output: { ...output, plugins: [quickSpreads] } });
   return chunks.flatMap((chunk) => chunk.moduleIds ?? []);
 }
 

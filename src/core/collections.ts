@@ -33,6 +33,19 @@ export async function filterAsync<Item>(
   return items.filter((_, at) => results[at]);
 }
 
+const MOST_AT_ONCE = 1000;
+
+/** As `Promise.all` over `map`. Items that wait together share their calls of git, but each holds memory until it is done. */
+export async function mapAsync<Item, Result>(
+  items: readonly Item[],
+  each: (item: Item) => Result,
+): Promise<Awaited<Result>[]> {
+  const results: Awaited<Result>[] = [];
+  for (let start = 0; start < items.length; start += MOST_AT_ONCE)
+    results.push(...(await Promise.all(items.slice(start, start + MOST_AT_ONCE).map((item) => each(item)))));
+  return results;
+}
+
 /** Runs of items whose sizes add up to `most` at most. A larger item is a run by itself. */
 export function inBatches<Item>(items: Iterable<Item>, sizeOf: (item: Item) => number, most: number): Item[][] {
   const batches: Item[][] = [];

@@ -21,6 +21,8 @@ export interface Version {
   path: string;
   text: string;
   lines(): Set<string>;
+  /** Remembers its answers, since a long line with many names would be compared again for each. */
+  hasLine(squeezed: string): boolean;
   flow(): Flow;
 }
 
@@ -50,7 +52,7 @@ export async function heldBefore(
   const versions = await versionsBefore(past, change, document, reference);
   const line = squeezedLine(file)(file.position(span.start).line);
   const spellings = [line, ...(isMoved ? ['](', '](./'].map((way) => line.replace(/\]\((?:\.\.\/)+/g, way)) : [])];
-  if (versions.some(({ lines }) => spellings.some((one) => lines().has(one)))) return 'line';
+  if (versions.some(({ hasLine }) => spellings.some((one) => hasLine(one)))) return 'line';
   const naming = versions.filter(({ text }) => holdsWord(text, reference));
   if (naming.length === 0) return 'nothing';
   if (naming.some(({ lines }) => hasLineButForOtherNames(lines(), line, squeeze(reference)))) return 'line';
@@ -185,7 +187,7 @@ const versionIn = memo((bytes: Uint8Array) =>
   memoByName((path): Version => {
     const text = decode(bytes)?.text ?? '';
     const lines = lazy(() => new Set(text.split(/\r\n?|\n/).map(squeeze)));
-    return { path, text, lines, flow: lazy(() => flowOf(text)) };
+    return { path, text, lines, hasLine: memoByName((line) => lines().has(line)), flow: lazy(() => flowOf(text)) };
   }),
 );
 

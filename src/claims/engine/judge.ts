@@ -1,4 +1,5 @@
 import { beforeEdit, type CheckContext, type Problem } from '../../core/check.ts';
+import { mapAsync } from '../../core/collections.ts';
 import type { Evidence, Fix, Observation } from '../../core/finding.ts';
 import { cuesAround } from '../../documents/cues.ts';
 import { discover } from '../../documents/discover.ts';
@@ -54,7 +55,7 @@ export async function judgeClaims<Own extends Claim>(
   const claims = await claimsInReach(context, kind, all);
   const truths = await Promise.all(claims.map((claim) => kind.holds(claim, world)));
   const untrue = claims.filter((_, at) => truths[at] === false);
-  const observations = await Promise.all(untrue.map((claim) => judgeFalseClaim(context, kind, claim)));
+  const observations = await mapAsync(untrue, (claim) => judgeFalseClaim(context, kind, claim));
   const held = claims.filter((_, at) => truths[at]);
   return {
     held,

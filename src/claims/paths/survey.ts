@@ -1,4 +1,5 @@
 import type { CheckContext } from '../../core/check.ts';
+import { mapAsync } from '../../core/collections.ts';
 import { memo } from '../../core/memo.ts';
 import { discover } from '../../documents/discover.ts';
 import type { Document } from '../../documents/document.ts';
@@ -55,14 +56,12 @@ async function resolve(
   const found: Reference[] = [];
   // Where words with spaces between them are one path, their parts are none.
   const wholes = new Set<Reference | undefined>();
-  const gathered = await Promise.all(
-    references.map((reference) => {
-      const missing = findMissing(context.snapshot, past, document, reference);
-      if (!missing && (reference.form === 'link' || reference.form === 'tree')) found.push(reference);
-      if (reference.hasSpaces && (!missing || missing.namesakes.length > 0)) wholes.add(reference);
-      return missing && gatherFacts(context, past, missing);
-    }),
-  );
+  const gathered = await mapAsync(references, (reference) => {
+    const missing = findMissing(context.snapshot, past, document, reference);
+    if (!missing && (reference.form === 'link' || reference.form === 'tree')) found.push(reference);
+    if (reference.hasSpaces && (!missing || missing.namesakes.length > 0)) wholes.add(reference);
+    return missing && gatherFacts(context, past, missing);
+  });
   const all = gathered.filter((facts) => facts !== undefined);
   for (const { reference } of all) if (reference.hasSpaces) wholes.add(reference);
   return { found, missing: all.filter(({ reference }) => !reference.whole || !wholes.has(reference.whole)) };

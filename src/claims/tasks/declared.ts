@@ -10,6 +10,10 @@ export interface Source {
   prefix: string;
 }
 
+/** To search a file for more names than this takes longer than to parse it once. */
+const MOST_SEARCHES = 500;
+const searchesIn = memo((_: Uint8Array) => ({ count: 0 }));
+
 export const tasksOf = memo((runner: Runner) => memo((file: TextFile) => runner.read(file)));
 
 /** Whether one of these files declares a task. Of an old world, only its sources are read. */
@@ -18,7 +22,11 @@ export async function declares(world: World, runner: Runner, files: Source[], fu
     if (!fullName.startsWith(prefix) || world.sources?.includes(path) === false) continue;
     const name = fullName.slice(prefix.length);
     const bytes = await world.bytes(path);
-    if (!bytes || !mayDeclare(runner, path, Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length), name)) continue;
+    if (!bytes) continue;
+    const isWorthParsing =
+      ++searchesIn(bytes).count > MOST_SEARCHES ||
+      mayDeclare(runner, path, Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length), name);
+    if (!isWorthParsing) continue;
     if ((await world.read(path, tasksOf(runner)))?.tasks.has(name)) return true;
   }
   return false;

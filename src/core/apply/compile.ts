@@ -81,8 +81,7 @@ async function stateOf(item: Item | undefined): Promise<State | undefined> {
   const { shape, content, sameAs } = item;
   if (shape.kind !== 'file') return shape;
   const hashed = sameAs === undefined ? await digest(content) : { sha256: await hashOfFile(sameAs, shape.size) };
-  // With a spread, V8 gives each result a hidden class of its own, which takes more memory than the result.
-  return Object.assign({}, shape, hashed);
+  return { ...shape, ...hashed };
 }
 
 /** For a file that has not changed since the plan hashed it. It is read again under the lock, before the first write. */
