@@ -1,3 +1,4 @@
+import type { ByContent } from './by-content/by-content.ts';
 import type { Figures } from './figures.ts';
 import type { Observation } from './finding.ts';
 import type { History } from './history.ts';
@@ -87,6 +88,7 @@ export interface CheckContext {
   trial?: { files: ReadonlySet<string> | undefined };
   machine: Machine;
   kept: KeptValues;
+  byContent: ByContent;
   tools(): Promise<Tools>;
   /** Undefined unless the user asked for checks by name. */
   network: (() => Promise<Network>) | undefined;

@@ -6,6 +6,11 @@ import type { Snapshot } from './snapshot/snapshot.ts';
 export interface Change {
   /** Undefined for changes that are not committed yet. */
   commit: Commit | undefined;
+  /**
+   * Stands for both sides of the change in the subject of a kept result. Undefined if they can still change, as when
+   * it is not committed, or the clone may yet fetch some of it.
+   */
+  id?: string | undefined;
   /** Counts commits back from the newest, which is 1. Uncommitted changes are 0. */
   age: number;
   /** It is all that differs from the base of `--staged` or `--since`, whether committed or not. */

@@ -138,6 +138,13 @@ export function notePath(path: string, isListed: boolean): void {
   }
 }
 
+/** For work that knows a file by its stamp, in place of reading it. */
+export function notedStamp(path: string): string | undefined {
+  notePath(path, false);
+  const [recording] = active;
+  return (recording?.isComplete ? recording.stamps.get(path) : undefined) ?? takeStamp(path, false);
+}
+
 /**
  * For synchronous work that only finds out what stands at a path. That keeps a result through what hosts write all the
  * time, in and beside the files that are asked after.

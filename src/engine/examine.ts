@@ -93,6 +93,7 @@ export async function examine(project: Project, options: ExamineOptions): Promis
     figures: Object.assign({}, ...results.map(({ result }) => result)),
     now: context.now,
   };
+  context.byContent.save(context.snapshot.paths.size);
   return { project, checks, report, findings, results, setAside };
 }
 

@@ -1,3 +1,4 @@
+import { ContentCache } from '../core/by-content/content-cache.ts';
 import { Cache } from '../core/cache.ts';
 import type { CheckContext } from '../core/check.ts';
 import { UserError } from '../core/errors.ts';
@@ -71,8 +72,15 @@ export async function openToRead(options: ProjectOptions): Promise<{ project: Pr
 export async function openProject(options: ProjectOptions): Promise<Project> {
   const { cwd, at, staged, env } = options;
   const { root, paths, repository } = await findRoot(cwd, options.paths, env, at === undefined);
+  const cache = new Cache(StateStore.open(env));
+  // Worktrees share it.
+  const byContent = new ContentCache(
+    new CachedValues(cache, typeof repository === 'string' ? root : repository.commonFolder),
+  );
   const views =
-    typeof repository === 'string' ? plainFolder(root, repository, options) : await inRepository(repository, options);
+    typeof repository === 'string'
+      ? plainFolder(root, repository, options)
+      : await inRepository(repository, options, byContent);
   const absent = paths.find((path) => !locate(views.current.snapshot, path));
   if (absent !== undefined) {
     throw new UserError(`${absent} is not in ${at ?? (staged ? 'the index' : root)}.`, {
@@ -93,7 +101,8 @@ export async function openProject(options: ProjectOptions): Promise<Project> {
     policy,
     ...outsideWorld(root, isWorkingTree ? current.snapshot : undefined, policy, options),
     machine: thisMachine(root, env ?? process.env),
-    kept: new CachedValues(new Cache(StateStore.open(env)), root),
+    kept: new CachedValues(cache, root),
+    byContent,
     personal: options.user ? lazy(() => openPersonal(root, env)) : undefined,
     ignored: { instructions: views.ignored ?? [], areChecked: options.withIgnored === true && !views.base },
     userFiles: listUserFiles(roots, root, env),
@@ -110,7 +119,7 @@ export async function openProject(options: ProjectOptions): Promise<Project> {
       views.merging === undefined ? undefined : () => openProject({ ...options, base: { commit: views.merging } }),
     async at({ id, time }) {
       if (typeof repository === 'string') throw new Error(repository);
-      const then = await inRepository(repository, { env, at: id });
+      const then = await inRepository(repository, { env, at: id }, byContent);
       return { ...mounted(then.current), ...shared, now: new Date(time * 1000) };
     },
   };

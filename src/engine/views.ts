@@ -1,5 +1,6 @@
 // The files that a command looks at, and their history: the working tree, the index or a commit, and a change's base.
 
+import type { ByContent } from '../core/by-content/by-content.ts';
 import { Cache } from '../core/cache.ts';
 import { UserError } from '../core/errors.ts';
 import type { History } from '../core/history.ts';
@@ -11,7 +12,7 @@ import { INSTRUCTION_FILES } from '../formats/hosts/agent-files.ts';
 import { gitHistory } from '../system/git/history.ts';
 import { readLog } from '../system/git/log-cache.ts';
 import { noHistory } from '../system/git/no-history.ts';
-import { mergeBase, type Repository, resolveCommit } from '../system/git/repository.ts';
+import { isWholeClone, mergeBase, type Repository, resolveCommit } from '../system/git/repository.ts';
 import { givenIndex } from '../system/git/settings.ts';
 import { commitSnapshot, type Edits, stagedSnapshot } from '../system/git/stored-snapshot.ts';
 import { listWorkingFiles } from '../system/git/working-files.ts';
@@ -64,7 +65,7 @@ export function plainFolder(root: string, reason: string, { at, since, staged, u
   return { current: { snapshot: withUnsaved(walkWorkingTree(root), unsaved), history: noHistory(reason) } };
 }
 
-export async function inRepository(repository: Repository, options: ViewOptions): Promise<Views> {
+export async function inRepository(repository: Repository, options: ViewOptions, byContent: ByContent): Promise<Views> {
   const { git, head, bare } = repository;
   const { at, since, staged, env = process.env } = options;
   if (bare && at === undefined) {
@@ -90,6 +91,8 @@ export async function inRepository(repository: Repository, options: ViewOptions)
           tip: last,
           head: tip,
           differing: base?.differing,
+          isWhole: isWholeClone(repository),
+          byContent,
           log: readLog(repository, last, new Cache(StateStore.open(env))),
         };
   const historyOf = (files: Snapshot, start?: Snapshot): History =>

@@ -1,11 +1,13 @@
 import type { CheckContext } from '../../core/check.ts';
 import { groupBy } from '../../core/collections.ts';
+import { shortDigest } from '../../core/digest.ts';
 import type { Past } from '../../core/history.ts';
+import { memo } from '../../core/memo.ts';
 import { noteEveryCommit, noteSought, noteTraced, searching } from '../../core/recording.ts';
 import type { Role } from '../../formats/source/definitions.ts';
 import { keyWordOf, occurrencesOf } from '../../formats/source/occurrences.ts';
 import { sourceBytes } from '../../formats/source/source-bytes.ts';
-import { WordSearch } from '../../formats/source/word-search.ts';
+import { KeptSearch } from './kept-search.ts';
 import { formerSourcesOf, type Homes, likeliestVersions, mayHoldNames, rivalsOfLeads, type Version } from './leads.ts';
 import type { Mention } from './mentions.ts';
 import type { NameKind } from './name-kind.ts';
@@ -64,12 +66,12 @@ export async function searchOldCode(
   const past = await context.history.past();
   const found = new Map<Wanted, Sighting>();
   const waiting = groupBy(names, (wanted) => keyWordOf(needleOf(wanted)));
-  const words = new WordSearch(waiting.keys());
+  const words = new KeptSearch(context.byContent.absences(), [...waiting.keys()]);
   for (const wanted of names) noteSought({ text: needleOf(wanted) });
   const searchIn = (version: Version, content: Uint8Array | undefined): void => {
     const bytes = sourceBytes(content);
     const seen = new Set<string>();
-    if (bytes) words.scan(bytes, (word) => seen.add(word));
+    if (bytes) words.scan(idOf(version), content?.length ?? 0, bytes, (word) => seen.add(word));
     for (const word of seen) {
       const sharing = waiting.get(word) ?? [];
       for (const wanted of sharing) {
@@ -96,10 +98,14 @@ export async function searchOldCode(
       const batch = searching(() => nextBatch(versions));
       if (batch.length === 0) break;
       if (spent >= limit) return false;
-      const contents = searching(() => batch.map(({ path, change }) => change.readBefore(path)));
+      // What is ruled out counts as read, so that the search stops at the same place with and without the cache.
+      const sizes = batch.map((version) => words.sizeIfRuledOut(idOf(version)));
+      const contents = searching(() =>
+        batch.map(({ path, change }, at) => (sizes[at] === undefined ? change.readBefore(path) : undefined)),
+      );
       for (const [at, content] of (await Promise.all(contents)).entries()) {
         searchIn(batch[at] as Version, content);
-        spent += Math.max(content?.length ?? 0, BYTES_PER_READ);
+        spent += Math.max(sizes[at] ?? content?.length ?? 0, BYTES_PER_READ);
       }
     }
     return true;
@@ -122,6 +128,8 @@ export async function searchOldCode(
   if (found.size > 0) rivalsOfLeads(past, left, context.snapshot.paths.files).forEach(noteTraced);
   return { found, isCut: !isWhole };
 }
+
+const idOf = memo(({ path, change: { id } }: Version) => (id === undefined ? id : shortDigest(`${id} ${path}`)));
 
 /** What the edits under review replaced. The gate depends on these, so no limit applies to them. */
 async function latestVersions({ snapshot }: CheckContext, past: Past): Promise<Version[]> {

@@ -9,7 +9,7 @@ import { isOwnReport } from '../../formats/own-report.ts';
 import { isCode, isSettings } from '../../formats/source/definitions.ts';
 import { keyWordOf, type Occurrence, occurrenceAt } from '../../formats/source/occurrences.ts';
 import { MOST_SOURCE_BYTES, sourceBytes, withPlainAscii } from '../../formats/source/source-bytes.ts';
-import { WordSearch } from '../../formats/source/word-search.ts';
+import { KeptSearch } from './kept-search.ts';
 
 /** The most that can be decoded. */
 const MOST_SEARCHED_BYTES = 500 * 1024 * 1024;
@@ -53,6 +53,11 @@ interface Query {
   found?: string;
 }
 
+interface Source {
+  path: string;
+  version?: string | undefined;
+}
+
 /** Searches some of today's files. All that is asked in one turn of the event loop shares one pass over them. */
 class Search {
   /** Files that could not be read, in which an absent name may still stand. */
@@ -88,10 +93,12 @@ class Search {
 
   private async pass(queries: Query[]): Promise<void> {
     const waiting = groupBy(queries, ({ text }) => keyWordOf(text));
-    const words = new WordSearch(waiting.keys());
-    const scan = (path: string, bytes: Buffer, until?: string): void => {
+    const { context } = this;
+    const { snapshot } = context;
+    const words = new KeptSearch(context.byContent.absences(), [...waiting.keys()]);
+    const scan = ({ path, version }: Source, bytes: Buffer, until?: string): void => {
       if (!isCode(path) && isOwnReport(bytes)) return;
-      words.scan(bytes, (word, offset) => {
+      words.scan(version, 0, bytes, (word, offset) => {
         const left = (waiting.get(word) ?? []).filter((query) => {
           const occurrence = occurrenceAt(path, bytes, offset - query.text.indexOf(word), query.text);
           if (occurrence && query.counts(occurrence)) query.found = path;
@@ -105,22 +112,30 @@ class Search {
       });
     };
 
-    const { context } = this;
-    const { peek } = context.snapshot;
+    const { peek } = snapshot;
+    const mayHave = ({ version }: Source): boolean => words.sizeIfRuledOut(version) === undefined;
     const passedOver: string[] = [];
     for (let from = 0; from < this.files().length && waiting.size > 0; from += BATCH) {
-      const batch = this.files().slice(from, from + BATCH);
-      const contents = peek ? [] : await Promise.all(searching(() => batch.map((path) => readSource(context, path))));
-      for (const [at, path] of batch.entries()) {
+      const paths = this.files().slice(from, from + BATCH);
+      const batch = searching(() => paths.map((path) => ({ path, version: snapshot.versionOf?.(path) }))).filter(
+        mayHave,
+      );
+      const contents = peek
+        ? []
+        : await Promise.all(searching(() => batch.map(({ path }) => readSource(context, path))));
+      for (const [at, source] of batch.entries()) {
+        if (waiting.size === 0) break;
+        if (!mayHave(source)) continue;
+        const { path } = source;
         const bytes = peek ? sourceBytes(searching(() => peek(path, MOST_SOURCE_BYTES))) : contents[at];
-        if (bytes) scan(path, bytes, path);
+        if (bytes) scan(source, bytes, path);
         else passedOver.push(path);
       }
     }
     for (const path of passedOver) {
-      if (waiting.size === 0 || context.snapshot.entry(path)?.kind === 'link') continue;
+      if (waiting.size === 0 || snapshot.entry(path)?.kind === 'link') continue;
       const bytes = await readLargeSource(context, path);
-      if (bytes) scan(path, bytes);
+      if (bytes) scan({ path }, bytes);
       else this.unread.add(path);
     }
     for (const word of waiting.keys()) noteSought({ word });

@@ -43,6 +43,7 @@ export function withHome(project: Snapshot, roots: Roots): Snapshot {
     // Only the project's own files are searched, or compared with a commit.
     peek: project.peek,
     idOf: project.idOf,
+    versionOf: project.versionOf,
     entry(path) {
       if (path === HOME) return { kind: 'folder' };
       const [tree, inner, folder] = route(path);

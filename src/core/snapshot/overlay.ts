@@ -114,6 +114,10 @@ class Overlay implements Snapshot {
     return this.changed.has(path) ? undefined : this.base;
   }
 
+  versionOf(path: string): string | undefined {
+    return this.changed.has(path) ? undefined : this.base.versionOf?.(path);
+  }
+
   stream(path: string): Content | undefined {
     return this.changed.get(path)?.planned?.content ?? this.base.stream?.(path);
   }

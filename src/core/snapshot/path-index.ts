@@ -35,6 +35,10 @@ export class PathIndex {
     }
   }
 
+  get size(): number {
+    return this.fileSet.size;
+  }
+
   get folders(): string[] {
     return [...this.childrenByFolder.keys()];
   }

@@ -32,6 +32,11 @@ export interface Snapshot {
   timeOf?(path: string): number | undefined;
   /** The id that git gives the content of a file, where that is known without reading it. */
   idOf?(path: string): string | undefined;
+  /**
+   * Stands for the content of a listed file without reading it: two files with one version have the same bytes. Ask
+   * before reading. Undefined where that cannot be told, as just after a change.
+   */
+  versionOf?(path: string): string | undefined;
   /** The permission bits of a path whose entry is a file. Undefined where files have none, as on Windows. */
   modeOf(path: string): number | undefined;
 }

@@ -28,6 +28,7 @@ export function withUnsaved(base: Snapshot, unsaved: Unsaved | undefined): Snaps
         const bytes = unsaved.get(path);
         return bytes ? (bytes.length > maxBytes ? undefined : bytes) : peek(path, maxBytes);
       }),
+    versionOf: (path) => (unsaved.has(path) ? undefined : base.versionOf?.(path)),
     stream(path) {
       const bytes = unsaved.get(path);
       return bytes ? contentOf(bytes) : base.stream?.(path);

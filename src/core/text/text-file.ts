@@ -1,4 +1,5 @@
 import { lastAtMost } from '../collections.ts';
+import { shortDigest } from '../digest.ts';
 import { UserError } from '../errors.ts';
 import { memo } from '../memo.ts';
 import { type Operation, PROJECT } from '../plan/plan.ts';
@@ -107,6 +108,9 @@ export class TextFile {
     return this.lineStartsOnce;
   }
 }
+
+/** Stands for a file's bytes in the subject of a kept result. */
+export const contentIdOf = memo(({ bytes }: TextFile): string => shortDigest(bytes));
 
 function startsOfLines(text: string): number[] {
   const starts = [0];

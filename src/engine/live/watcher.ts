@@ -34,6 +34,7 @@ export class Watcher {
       list: noting(this.read, snapshot.list),
       read: noting(this.read, snapshot.read),
       peek: snapshot.peek && noting(this.read, snapshot.peek),
+      versionOf: snapshot.versionOf && noting(this.read, snapshot.versionOf),
       stream: snapshot.stream && noting(this.read, snapshot.stream),
     };
   };

@@ -1,3 +1,4 @@
+import type { ByContent } from '../../core/by-content/by-content.ts';
 import type { Change, History } from '../../core/history.ts';
 import { lazy } from '../../core/memo.ts';
 import { noteEveryCommit, noteTraced } from '../../core/recording.ts';
@@ -18,6 +19,9 @@ export interface Ancestry {
   /** The commit that the snapshot shows, or starts from. */
   tip: string;
   log: Promise<Log>;
+  /** The clone has every object of the past. */
+  isWhole: boolean;
+  byContent: ByContent;
   /** The last commit of a judged change that starts at the tip. */
   head?: string | undefined;
   /** If they are known, the only paths that a judged change can have edited. */
@@ -68,7 +72,7 @@ export function gitHistory(ancestry: Ancestry, snapshot: Snapshot, base?: Snapsh
 }
 
 /** Git starts at once, and the rest waits until it is asked for. */
-function changesSinceTip({ git, tip }: Ancestry, snapshot: Snapshot): () => Promise<Recent> {
+function changesSinceTip({ git, tip, byContent }: Ancestry, snapshot: Snapshot): () => Promise<Recent> {
   const listing = git.run(['ls-tree', '-r', '-z', '--full-tree', tip]);
   return async () => {
     const ids = new Map(records((await listing).stdout).map(pathAndId));
@@ -78,7 +82,7 @@ function changesSinceTip({ git, tip }: Ancestry, snapshot: Snapshot): () => Prom
       list: (folder) => treeReader(git)(`${tip}:${folder}`),
       edited: [],
     };
-    return { uncommitted: uncommittedChange(start, snapshot), edited: editedFiles(ids, snapshot) };
+    return { uncommitted: uncommittedChange(start, snapshot), edited: editedFiles(ids, snapshot, byContent) };
   };
 }
 
@@ -87,7 +91,7 @@ async function changesSince(ancestry: Ancestry, base: Snapshot, snapshot: Snapsh
     files: new Set(base.paths.files),
     read: contentIn(base),
     list: async (folder) => base.paths.namesIn(folder),
-    edited: await editedSince(base, snapshot, ancestry.differing),
+    edited: await editedSince(base, snapshot, ancestry),
   };
   const edited = new Set(start.edited);
   const change = uncommittedChange(start, snapshot);

@@ -14,7 +14,7 @@ export type Recent = Pick<Past, 'uncommitted' | 'edited'>;
 
 /** The commits of a log as changes, which read their details from git on demand. */
 export function pastOf(
-  { git, tip }: { git: Git; tip: string },
+  { git, tip, isWhole }: { git: Git; tip: string; isWhole: boolean },
   log: CommitLog,
   snapshot: Snapshot,
   { uncommitted, edited }: Recent,
@@ -51,6 +51,7 @@ export function pastOf(
     const parent = mergeParent ?? `${commit.id}^`;
     return {
       commit,
+      id: isWhole ? `${commit.id} ${mergeParent ?? ''}` : undefined,
       age: index + 1,
       added: addedFiles,
       removed: lazy(() => log.removedIn(index)),

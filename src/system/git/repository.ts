@@ -2,6 +2,7 @@ import { realpathSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { UserError } from '../../core/errors.ts';
 import { isRecording, notePath } from '../../core/recording.ts';
+import { namesIfAny } from '../../core/stats.ts';
 import { shellWord } from '../../core/text/shell-word.ts';
 import { Git, records } from './git.ts';
 
@@ -65,6 +66,11 @@ export async function isPartialClone(git: Git): Promise<boolean> {
   return (
     (await git.run(['config', '--get-regexp', '^(remote\\..*\\.promisor|extensions\\.partialclone)$'])).status === 0
   );
+}
+
+/** Git marks each pack of a partial clone. Looking for that spares a question. */
+export function isWholeClone({ commonFolder, shallow }: Repository): boolean {
+  return !shallow && !namesIfAny(join(commonFolder, 'objects/pack')).some((name) => name.endsWith('.promisor'));
 }
 
 /** Whether this is a partial clone whose filter leaves out trees, and not only the content of files. */

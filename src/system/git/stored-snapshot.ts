@@ -70,6 +70,10 @@ async function storedSnapshot(git: Git, stored: Map<string, Stored>): Promise<Sn
     await Promise.all(links.map(async ([path, { id = '' }]) => [path, await readBlob(id)] as const)),
   );
   const paths = new PathIndex(stored.keys());
+  const idOf = (path: string): string | undefined => {
+    noteNamed(path);
+    return stored.get(path)?.mode === LINK_MODE ? undefined : stored.get(path)?.id;
+  };
 
   return {
     paths,
@@ -81,10 +85,8 @@ async function storedSnapshot(git: Git, stored: Map<string, Stored>): Promise<Sn
       return target ? { kind: 'link', target: target.toString() } : { kind: 'opaque' };
     },
     list: (folder) => [...paths.children(folder)],
-    idOf(path) {
-      noteNamed(path);
-      return stored.get(path)?.mode === LINK_MODE ? undefined : stored.get(path)?.id;
-    },
+    idOf,
+    versionOf: idOf,
     modeOf(path) {
       const mode = stored.get(path)?.mode;
       return mode === undefined ? undefined : Number.parseInt(mode, 8) & 0o777;

@@ -2,9 +2,10 @@ import type { Check, CheckContext } from '../../../core/check.ts';
 import { unique, uniqueBy } from '../../../core/collections.ts';
 import { sha256 } from '../../../core/digest.ts';
 import type { Observation } from '../../../core/finding.ts';
+import { memo } from '../../../core/memo.ts';
 import { findSecrets, maskFor, type Secret } from '../../../core/secrets/find.ts';
 import { isRandom, looksOf } from '../../../core/secrets/values.ts';
-import type { TextFile } from '../../../core/text/text-file.ts';
+import { contentIdOf, type TextFile } from '../../../core/text/text-file.ts';
 import { discover } from '../../../documents/discover.ts';
 import { placeOf } from '../../../documents/edit.ts';
 import { isTest } from '../../../documents/names.ts';
@@ -58,13 +59,17 @@ async function leakedSecrets(context: CheckContext): Promise<Examined> {
     unique(await Promise.all(unique(paths).map((path) => reader.text(path)))).filter((file) => file !== undefined);
   const [texts, configuration] = await Promise.all([read(loaded), read(settings.map(({ name }) => name))]);
   const files = unique([...texts, ...configuration]);
-  const observations = files.flatMap((file) =>
-    oncePerLine(file, findSecrets(file.text))
+  const hasAny = (file: TextFile): boolean =>
+    context.byContent.recall(['has secrets', contentIdOf(file)], () => secretsIn(file).length > 0);
+  const observations = files.filter(hasAny).flatMap((file) =>
+    oncePerLine(file, secretsIn(file))
       .filter((secret) => !isCode(file, secret))
       .map((secret) => describe(context, file, secret, configuration.includes(file))),
   );
   return { observations, files: files.map(({ path }) => path), problems: [...problems, ...reader.problems] };
 }
+
+const secretsIn = memo(({ text }: TextFile) => findSecrets(text));
 
 /** One command may send the same key in a header and in its address. */
 function oncePerLine(file: TextFile, secrets: Secret[]): Secret[] {

@@ -1,0 +1,58 @@
+import type { KeptValues } from '../check.ts';
+import { shortDigest } from '../digest.ts';
+import { AbsentWords } from './absent-words.ts';
+import type { Absences, ByContent, Numbers, Subject } from './by-content.ts';
+import { Rows } from './rows.ts';
+
+/** Room for a few branches and worktrees, and for old versions. */
+const ROWS = { perFile: 3, besides: 10_000 };
+
+/** Each of its two entries is read when it is first needed. */
+export class ContentCache implements ByContent {
+  private results: Rows<Numbers> | undefined;
+  private words: AbsentWords | undefined;
+
+  constructor(private readonly kept: KeptValues) {}
+
+  recall<Result extends Numbers | undefined>(subject: Subject, compute: () => Result): Result {
+    const key = keyOf(subject);
+    const known = this.known<Result>(key);
+    return known === undefined ? this.learn(key, compute()) : known;
+  }
+
+  async recallAsync<Result extends Numbers | undefined>(
+    subject: Subject,
+    compute: () => Promise<Result>,
+  ): Promise<Result> {
+    const key = keyOf(subject);
+    const known = this.known<Result>(key);
+    return known === undefined ? this.learn(key, await compute()) : known;
+  }
+
+  absences(): Absences {
+    this.words ??= new AbsentWords(this.kept.read('absences'));
+    return this.words;
+  }
+
+  save(files: number): void {
+    const limit = ROWS.perFile * files + ROWS.besides;
+    if (this.results?.isChanged) this.kept.write('results', this.results.toStore(limit));
+    const absences = this.words?.toStore(limit);
+    if (absences) this.kept.write('absences', absences);
+  }
+
+  private known<Result extends Numbers | undefined>(key: string | undefined): Result | undefined {
+    if (key === undefined) return undefined;
+    this.results ??= new Rows(this.kept.read<[string, Numbers][]>('results'));
+    return this.results.get(key) as Result | undefined;
+  }
+
+  private learn<Result extends Numbers | undefined>(key: string | undefined, result: Result): Result {
+    if (key !== undefined && result !== undefined) this.results?.set(key, result);
+    return result;
+  }
+}
+
+function keyOf(subject: Subject): string | undefined {
+  return subject.includes(undefined) ? undefined : shortDigest(subject.join('\0'));
+}
