@@ -6,10 +6,12 @@ import { CHECKOUT, chunksOf } from './bundling.mjs';
 
 /** Each is loaded in one go, with all that it imports. */
 const STEPS = {
+  launch: 'src/doors/launch.ts',
   hook: 'src/doors/hook/main.ts',
   cli: 'src/doors/cli/main.ts',
   kept: 'src/engine/kept/kept-check.ts',
-  harmless: 'src/engine/kept/harmless.ts',
+  git: 'src/engine/kept/ask-again.ts',
+  renew: 'src/engine/kept/renew.ts',
   session: 'src/doors/hook/session/quick.ts',
   stop: 'src/doors/hook/turn/stop.ts',
   check: 'src/doors/cli/commands/check.ts',
@@ -48,6 +50,8 @@ export async function fewerChunks(input) {
   const name = (id) => {
     const [path, steps] = [pathOf(id), stepsOf.get(id)?.join('-')];
     if (RUNS_AT_LOAD.test(path)) return undefined;
+    // Every other step comes after this one.
+    if (steps?.startsWith('launch')) return 'start';
     return steps === 'checks' ? `checks-${UPPER_FOLDER.exec(path)?.[1] ?? 'kernel'}` : steps;
   };
   return { includeDependenciesRecursively: false, groups: [{ name, debugName: 'steps' }] };

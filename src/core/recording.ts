@@ -23,6 +23,13 @@ export interface Reply {
   commits: string[];
 }
 
+/** The same with all that git gave, which is not stored. */
+export interface FullReply {
+  reply: Reply;
+  status: number | undefined;
+  output: Buffer;
+}
+
 /** Sorts after every path. */
 const LAST_PATH = '\uffff';
 
@@ -45,7 +52,7 @@ export class Recording {
   /** The work looked at commits whatever files they changed, as for their subjects. */
   needsEveryCommit = false;
   /** Questions to git that have to be asked again, with their answers. */
-  readonly answers = new Map<string, Reply>();
+  readonly answers = new Map<string, FullReply>();
   /** The environment variables that were read, with their values at that time. */
   readonly variables = new Map<string, string | undefined>();
   /** When the clock alone changes the result, in milliseconds. */
@@ -154,10 +161,10 @@ export function askingKind<Result>(path: string, work: () => Result): Result {
   return unrecorded(work);
 }
 
-export function noteAnswer(question: string, reply: Reply): void {
+export function noteAnswer(question: string, answer: FullReply): void {
   for (const recording of active) {
-    if ((recording.answers.get(question) ?? reply).whole !== reply.whole) recording.isComplete = false;
-    recording.answers.set(question, reply);
+    if ((recording.answers.get(question) ?? answer).reply.whole !== answer.reply.whole) recording.isComplete = false;
+    recording.answers.set(question, answer);
   }
 }
 

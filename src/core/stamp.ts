@@ -2,6 +2,7 @@
 
 import { hash } from 'node:crypto';
 import fs from 'node:fs';
+import { dirname } from 'node:path';
 import { errnoOf } from './errors.ts';
 
 /** File times come from a clock that lags by a tick. */
@@ -9,7 +10,8 @@ const TICK_MS = 20;
 /** Of a file system that keeps only whole seconds, or every second one. */
 const COARSE_TICK_MS = 2000 + TICK_MS;
 export const ABSENT = 'absent';
-const [TIMED, LISTED, OF_KIND] = ['file ', ' holds ', 'kind '];
+const [TIMED, LISTED, OF_KIND, WITH_TIMES] = ['file ', ' holds ', 'kind ', 'times '];
+const IF_ANY = { throwIfNoEntry: false };
 
 /** The parts of a stamp: the stats of a link and of a file, and words for a folder, an absence or an error. */
 type Found = (fs.Stats | string)[];
@@ -28,11 +30,30 @@ export function takeKindStamp(path: string): string {
   return OF_KIND + textOf(found.map((one) => (typeof one === 'string' || one.isSymbolicLink() ? one : 'file')));
 }
 
+/**
+ * For a path that another program has read. It is a stamp that never holds, unless the path has been as it is since
+ * before that `time`. A folder is stamped by its times, so the caller must know that these move with its names.
+ */
+export function takeStampSince(path: string, time: number): string {
+  const found = timesAt(path);
+  // Only the folder can tell that nothing was deleted meanwhile.
+  let evidence = found;
+  for (let above = path; isNothing(evidence); evidence = timesAt(above)) above = dirname(above);
+  const isOlder = (then: number): boolean => then < time - tickOf(then);
+  const isSettled = evidence.every((one) => typeof one !== 'string' && isOlder(one.ctimeMs) && isOlder(one.mtimeMs));
+  return isSettled ? WITH_TIMES + textOf(found) : '';
+}
+
+export function hasTimes(stamp: string): boolean {
+  return stamp.startsWith(WITH_TIMES);
+}
+
 export function isOfKind(stamp: string): boolean {
   return stamp.startsWith(OF_KIND);
 }
 
 export function stampHolds(path: string, stamp: string): boolean {
+  if (hasTimes(stamp)) return WITH_TIMES + textOf(timesAt(path)) === stamp;
   if (isOfKind(stamp)) return takeKindStamp(path) === stamp;
   return textOf(lookAt(path, hasNames(stamp))) === stamp;
 }
@@ -46,31 +67,41 @@ export function hasNames(stamp: string): boolean {
   return stamp.includes(LISTED);
 }
 
-function lookAt(path: string, withNames: boolean): Found {
+function isNothing([first]: Found): boolean {
+  return first === ABSENT || first === 'ENOTDIR';
+}
+
+function timesAt(path: string): Found {
   const found: Found = [];
   try {
-    const own = fs.lstatSync(path, { throwIfNoEntry: false });
-    if (!own) return [ABSENT];
-    if (own.isSymbolicLink()) found.push(own);
-    const stats = own.isSymbolicLink() ? fs.statSync(path) : own;
-    // The times of a folder move with each passing temporary file, and on some file systems not at all.
-    found.push(stats.isDirectory() ? `folder ${stats.ino} ${stats.mode} ${stats.uid} ${stats.gid}` : stats);
-    if (withNames && stats.isDirectory()) {
-      // Apart from the digest, so that the stamp of a folder that cannot be listed says that it was tried.
-      found.push(LISTED);
-      found.push(digestOfNames(path));
-    }
+    const own = fs.lstatSync(path, IF_ANY);
+    found.push(own ?? ABSENT);
+    if (own?.isSymbolicLink()) found.push(fs.statSync(path));
   } catch (error) {
     found.push(errnoOf(error) ?? 'unknown');
   }
   return found;
 }
 
+function lookAt(path: string, withNames: boolean): Found {
+  const found = timesAt(path);
+  const stats = found[found.length - 1];
+  if (typeof stats !== 'object' || !stats.isDirectory()) return found;
+  // The times of a folder move with each passing temporary file, and on some file systems not at all.
+  found[found.length - 1] = `folder ${stats.ino} ${stats.mode} ${stats.uid} ${stats.gid}`;
+  // Apart from the digest, so that the stamp of a folder that cannot be listed says that it was tried.
+  return withNames ? [...found, LISTED, digestOfNames(path)] : found;
+}
+
 function digestOfNames(folder: string): string {
   const kindOf = (one: fs.Dirent): string =>
     one.isFile() ? 'f' : one.isDirectory() ? 'd' : one.isSymbolicLink() ? 'l' : '?';
-  const names = fs.readdirSync(folder, { withFileTypes: true }).map((one) => kindOf(one) + one.name);
-  return hash('sha256', names.join('/'), 'base64');
+  try {
+    const names = fs.readdirSync(folder, { withFileTypes: true }).map((one) => kindOf(one) + one.name);
+    return hash('sha256', names.join('/'), 'base64');
+  } catch (error) {
+    return errnoOf(error) ?? 'unknown';
+  }
 }
 
 /** No program can set `ctime`, and a change of mode or owner moves it too. */

@@ -3,7 +3,7 @@ import { describeRecovery, recover } from '../core/apply/recover.ts';
 import { namedRun } from '../core/journal/choose-run.ts';
 import type { Journal } from '../core/journal/journal.ts';
 import { isUnfinished, type Run } from '../core/journal/run.ts';
-import { forgetKeptChecks } from './kept/kept-check.ts';
+import { forgetKeptChecks } from './kept/entries.ts';
 import { type JournalOptions, openJournal } from './project-journal.ts';
 
 export interface ErasedRun extends Pick<Run, 'id' | 'time' | 'summary' | 'status'> {

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, test, vi } from 'vitest';
 import { isHarmless, type Leeway } from '../../src/engine/kept/harmless.ts';
-import { keptReports, settle } from '../support/kept.ts';
+import { keptReports, runsBehindReports, settle } from '../support/kept.ts';
 import { CHECKOUT, json, type Project, repository } from '../support/project.ts';
 import { randomFrom } from '../support/random.ts';
 import { hook } from '../support/skills.ts';
@@ -41,11 +41,10 @@ function orchard() {
 async function warmAndCold(project: Project, scope: object) {
   const answer = (state: string) =>
     check({ cwd: project.root, env: { ...project.env, HARNESS_GC_STATE: state }, all: true, ...scope });
-  const inodes = () => keptReports(project).map((file) => fs.statSync(file, { bigint: true }).mtimeNs);
   await settle();
-  const before = inodes();
+  const before = runsBehindReports(project);
   const warm = await answer(project.state);
-  const isKept = before.length > 0 && inodes().join() === before.join();
+  const isKept = before.length > 0 && runsBehindReports(project).join() === before.join();
   return { warm, isKept, cold: isKept ? await answer(fs.mkdtempSync(join(project.sandbox, 'cold-'))) : warm };
 }
 

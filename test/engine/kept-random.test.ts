@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
-import { keptReports, settle } from '../support/kept.ts';
+import { runsBehindReports, settle } from '../support/kept.ts';
 import { CHECKOUT, json, type Project, repository, source } from '../support/project.ts';
 import { randomFrom } from '../support/random.ts';
 
@@ -59,7 +59,6 @@ test.each([1, 2, 3])('seed %i: whatever changes, a warm check gives what a cold 
   const scopes = [{ all: true }, pick([{ since: 'main' }, { since: 'main~1' }])];
   const answer = (scope: object, state: string) =>
     check({ cwd: project.root, env: { ...project.env, HARNESS_GC_STATE: state }, ...scope }).catch(String);
-  const inodes = () => keptReports(project).map((file) => fs.statSync(file).ino);
   const [done, seen]: [string[], Set<string>] = [[], new Set()];
 
   for (let step = 0; step < STEPS; step++) {
@@ -70,10 +69,10 @@ test.each([1, 2, 3])('seed %i: whatever changes, a warm check gives what a cold 
       const cold = await answer(scope, join(project.sandbox, `cold-${step}-${at}`));
       expect(await answer(scope, project.state), done.join(' ')).toEqual(cold);
       // What the next step finds in the cache must be an entry that is in use.
-      const before = inodes();
-      expect([await answer(scope, project.state), inodes()]).toEqual([cold, before]);
+      const before = runsBehindReports(project);
+      expect([await answer(scope, project.state), runsBehindReports(project)]).toEqual([cold, before]);
       seen.add(JSON.stringify(cold));
     }
   }
-  expect([inodes().length, seen.size > STEPS / 2]).toEqual([scopes.length, true]);
+  expect([runsBehindReports(project).length, seen.size > STEPS / 2]).toEqual([scopes.length, true]);
 });

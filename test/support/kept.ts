@@ -42,3 +42,8 @@ export function keptReports(project: Project) {
   const names = fs.existsSync(cache) ? fs.readdirSync(cache) : [];
   return names.filter((name) => name.startsWith('check-')).map((name) => join(cache, name));
 }
+
+/** When each kept report was made. Renewing its stamps does not change that. */
+export function runsBehindReports(project: Project) {
+  return keptReports(project).map((file) => /"from":(\d+)/.exec(fs.readFileSync(file, 'latin1'))?.[1]);
+}

@@ -1,5 +1,6 @@
 import { errnoOf, messageOf, UserError } from '../../core/errors.ts';
 import { coloured, type Paint, plain } from '../../report/paint.ts';
+import { isFileOrPipe, STDOUT, write } from '../stdio.ts';
 
 /** Writes a result to the file, or else to stdout. */
 export async function deliver(text: string, file?: string): Promise<void> {
@@ -18,18 +19,6 @@ export async function warn(text: string): Promise<void> {
   await write(process.stderr, text).catch(() => undefined);
 }
 
-function write(stream: NodeJS.WriteStream, text: string): Promise<void> {
-  return new Promise((resolve, reject) => {
-    stream.once('error', reject);
-    stream.write(text, (error) => {
-      // After a failure the stream still emits its error, which needs the listener.
-      if (error) return reject(error);
-      stream.off('error', reject);
-      resolve();
-    });
-  });
-}
-
 export function unwritable(
   path: string,
   reason: string,
@@ -43,12 +32,13 @@ export function unwritable(
 
 /** Undefined unless the result goes to a terminal. */
 export function columnsFor(file: string | undefined): number | undefined {
-  return (file === undefined && process.stdout.columns) || undefined;
+  return (file === undefined && !isFileOrPipe(STDOUT) && process.stdout.columns) || undefined;
 }
 
-export function painterFor(file: string | undefined, stream: NodeJS.WriteStream = process.stdout): Paint {
+export function painterFor(file: string | undefined, stream?: NodeJS.WriteStream): Paint {
   const { FORCE_COLOR, NO_COLOR, TERM } = process.env;
   if (file !== undefined) return plain;
   if (FORCE_COLOR !== undefined) return ['0', 'false'].includes(FORCE_COLOR) ? plain : coloured;
-  return stream.isTTY && !NO_COLOR && TERM !== 'dumb' ? coloured : plain;
+  const isTerminal = stream ? stream.isTTY : !isFileOrPipe(STDOUT) && process.stdout.isTTY;
+  return isTerminal && !NO_COLOR && TERM !== 'dumb' ? coloured : plain;
 }

@@ -1,7 +1,7 @@
 // Which of git's answers a kept result has to ask for again.
 
 import { sha256 } from '../../core/digest.ts';
-import { isRecording, noteAnswer, noteUnrepeatable, type Reply } from '../../core/recording.ts';
+import { type FullReply, isRecording, noteAnswer, noteUnrepeatable } from '../../core/recording.ts';
 
 /** Given only ids, these give the same answer on every day. */
 const OF_OBJECTS = /^(?:cat-file|diff-tree|log|ls-tree|merge-base)$/;
@@ -50,15 +50,16 @@ export function noteDialogue(args: string[], input: string, isAnswered: boolean)
   if (isRecording() && !(isAnswered && namesOnlyIds(args, input))) noteUnrepeatable();
 }
 
-export function replyOf([command]: string[], { status, stdout, complaint }: Answer): Reply {
+export function replyOf([command]: string[], { status, stdout, complaint }: Answer): FullReply {
   const text = `${status} ${complaint}\n${stdout.toString('latin1')}`;
   const ids = command === 'rev-parse' ? COMMIT_IDS : command === 'ls-files' ? BLOB_IDS : undefined;
   const whole = sha256(text);
-  return {
+  const reply = {
     whole,
     shape: ids ? sha256(text.replace(ids, '')) : whole,
     commits: (ids === COMMIT_IDS && text.match(ids)) || [],
   };
+  return { reply, status, output: stdout };
 }
 
 function namesOnlyIds([command = '', ...args]: string[], input = ''): boolean {

@@ -33,7 +33,7 @@ export async function openRepository(folder: string, env?: NodeJS.ProcessEnv): P
   const [{ status, stdout, complaint }] = await Promise.all([
     git.run(['rev-parse', SINCE_2_31, ...questions, '--git-common-dir', '--verify', '--quiet', 'HEAD']),
     // Only so that a change of the settings ends a kept result.
-    isRecording() && git.run(['config', '-z', '--list']),
+    isRecording() && git.run(['config', '-z', '--list', '--show-origin']),
   ]);
   if (status !== 0 && status !== 1) {
     const [, distrusted] = /(?:dubious ownership in repository at|unsafe repository \()\s?'(.*)'/.exec(complaint) ?? [];

@@ -1,10 +1,11 @@
 import type { CheckReport } from '../../../core/report.ts';
+import { checkAndKeep, type Presentation } from '../../../engine/kept/keep.ts';
 import { keptCheck } from '../../../engine/kept/kept-check.ts';
 import type { Commands } from '../../../report/next-steps.ts';
-import { plain } from '../../../report/paint.ts';
 import type { Invocation, Outcome } from '../command.ts';
 import { commandLine, fixCommandFor, ignoreHintFor } from '../command-line.ts';
 import { type FailOn, failsAt } from '../exit-codes.ts';
+import { keyOfLine, nameOfLine, type Printed } from '../kept-output.ts';
 import { columnsFor, painterFor } from '../output.ts';
 import { loadReporter } from '../reporter.ts';
 import { checkOptionsOf, type ScopeFlags } from '../scope-flags.ts';
@@ -21,9 +22,8 @@ export async function check(invocation: Invocation, flags: CheckFlags): Promise<
   const { format, output: file } = invocation;
   const [columns, paint] = [columnsFor(file), painterFor(file)];
   const options = { ...checkOptionsOf(invocation, flags), at: flags.at, staged: flags.staged };
-  const { status, output } = await keptCheck(options, {
-    // The commands that a report suggests depend on where the shell stands.
-    key: ['cli', flags, format, columns, paint === plain, process.cwd()],
+  const presentation: Presentation<Printed> = {
+    key: keyOfLine(file),
     async load(watched) {
       const setting = { ...watched, commands: commandsFor(invocation, flags), columns };
       const [render] = await Promise.all([loadReporter(format, setting), tuneForShortRun()]);
@@ -32,7 +32,11 @@ export async function check(invocation: Invocation, flags: CheckFlags): Promise<
         output: await render(examined, paint),
       });
     },
-  });
+  };
+  // For stdout, the launcher has already looked for a kept answer.
+  const { status, output } = await (file === undefined
+    ? checkAndKeep(nameOfLine(), options, presentation)
+    : keptCheck(options, presentation));
   return { status, render: () => output };
 }
 

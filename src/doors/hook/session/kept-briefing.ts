@@ -1,5 +1,6 @@
 import type { CheckOptions } from '../../../engine/check.ts';
-import { keptAnswer, keptCheck, type Presentation } from '../../../engine/kept/kept-check.ts';
+import type { Presentation } from '../../../engine/kept/keep.ts';
+import { keptAnswer, keptCheck } from '../../../engine/kept/kept-check.ts';
 import type { Briefing } from './briefing.ts';
 import type { Session } from './session.ts';
 

@@ -1,7 +1,8 @@
 // `hook stop` runs the gate on the agent's own change.
 
 import { statsIfAny } from '../../../core/stats.ts';
-import { keptAnswer, keptCheck, type Presentation } from '../../../engine/kept/kept-check.ts';
+import type { Presentation } from '../../../engine/kept/keep.ts';
+import { keptAnswer, keptCheck } from '../../../engine/kept/kept-check.ts';
 import { isMerging } from '../../../system/git/status.ts';
 import { type Answer, type Session, SILENCE } from '../session/session.ts';
 import { lookAt, type Seen, SessionMemory } from './checkpoint.ts';

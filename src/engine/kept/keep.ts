@@ -1,0 +1,112 @@
+// Runs a check, and stores its answer with the conditions under which that holds.
+
+import { Recording, recorded, watchedEnvironment, watchedTime } from '../../core/recording.ts';
+import { ABSENT } from '../../core/stamp.ts';
+import { type Answered, GitStamper, groupsOf } from '../../system/git/stamps/take.ts';
+import type { CheckOptions } from '../check.ts';
+import type { Examination } from '../examine.ts';
+import type { Project } from '../project.ts';
+import { type Conditions, digestOfValues } from './conditions.ts';
+import { type Entry, storeEntry } from './entries.ts';
+
+/** What a door makes of a check. */
+export interface Presentation<Answer> {
+  /**
+   * All that the answer depends on besides the check, such as its format and the width of the terminal. It must
+   * tell apart any `checks` that differ and have the same ids.
+   */
+  key: unknown;
+  /** For how many days of the calendar it may serve, by default one. */
+  days?: number;
+  /**
+   * Called only if the check runs, with options whose `env` notes what is read. The answer is stored as JSON, so it must
+   * be redacted already.
+   */
+  load(options: CheckOptions): Promise<(examination: Examination) => Answer | Promise<Answer>>;
+}
+
+/** Without a name, it only checks. */
+export async function checkAndKeep<Answer>(
+  name: string | undefined,
+  options: CheckOptions,
+  presentation: Presentation<Answer>,
+): Promise<Answer> {
+  if (name === undefined) return (await run(options, presentation)).answer;
+  const { env = process.env, now, base, staged } = options;
+  const [recording, started, stamper] = [new Recording(), new Date(), new GitStamper(env)];
+  const watched = { ...options, env: watchedEnvironment(env, recording), now: now ?? watchedTime(started) };
+  const { answer, hasFailed, leeway, project } = await recorded(recording, async () => {
+    const [done, { leewayOf }] = await Promise.all([run(watched, presentation), import('./leeway.ts')]);
+    return { ...done, leeway: recording.isComplete ? await leewayOf(done.project, recording, base) : undefined };
+  });
+  let entry: Entry<Answer> | undefined;
+  // A base is given anew each time, so only an answer with leeway can serve again.
+  if (recording.isComplete && !hasFailed && (leeway || !base)) {
+    const midnight = new Date(started).setHours(24 * (presentation.days ?? 1), 0, 0, 0);
+    const conditions: Conditions = {
+      from: started.getTime(),
+      until: now ? midnight : Math.min(recording.until, midnight),
+      ...(await whatWasRead(recording, project.root, stamper)),
+      isStaged: staged === true,
+      leeway,
+    };
+    entry = { conditions, answer };
+  }
+  storeEntry(name, entry && !(await mayHoldSecret(entry)) ? entry : undefined, env);
+  return answer;
+}
+
+async function run<Answer>(
+  options: CheckOptions,
+  { load }: Presentation<Answer>,
+): Promise<{ answer: Answer; hasFailed: boolean; project: Project }> {
+  const { openAndExamine } = await import('../check.ts');
+  // The check is started first, so that the rest loads while git is at work.
+  const [examination, present] = await Promise.all([openAndExamine(options), load(options)]);
+  const hasFailed = examination.report.checks.some(({ status }) => status === 'failed');
+  return { answer: await present(examination), hasFailed, project: examination.project };
+}
+
+async function whatWasRead(
+  recording: Recording,
+  root: string,
+  stamper: GitStamper,
+): Promise<Omit<Conditions, 'from' | 'until' | 'isStaged' | 'leeway'>> {
+  const answered = [...recording.answers].map(([question, answer]): Answered => [JSON.parse(question), answer]);
+  const answers = answered.map((one) => ({ question: one[0], reply: one[1].reply, groups: groupsOf(root, one) }));
+  return {
+    variables: [...recording.variables.keys()],
+    values: digestOfValues([...recording.variables.values()]),
+    paths: [...recording.stamps.keys()],
+    stamps: [...recording.stamps.values()],
+    answers,
+    git: await stamper.take(
+      root,
+      answers.flatMap(({ groups }) => groups ?? []),
+      answered,
+    ),
+  };
+}
+
+/** The conditions cannot be redacted, and the answer's redaction knows only some shapes of secret. */
+async function mayHoldSecret({ conditions, answer }: Entry<unknown>): Promise<boolean> {
+  const { redact } = await import('../../core/secrets/redact.ts');
+  const { hasUnknownSecret } = await import('../../core/secrets/unknown.ts');
+  const words = wordsIn(conditions).join('\n');
+  // One search of them all is quick, but may take one word for the name of the next.
+  if (redact(words) !== words && wordsIn(conditions).some((word) => redact(word) !== word)) return true;
+  const text = JSON.stringify([answer, words]);
+  // Without JSON's escapes and the colours, and only the long words, which is much faster to search.
+  const runs = new Set(text.replace(/\\(?:u001b\[\d+m|.)/g, ' ').match(/[\w+/-]{32,}/g));
+  return hasUnknownSecret([...runs].filter((one) => /[A-Z]/.test(one)).join('\n'));
+}
+
+/** What is stored as it stands, and may come from the text of a file: a hook's program, say, that was looked for on PATH. */
+function wordsIn({ variables, paths, stamps, answers, leeway }: Conditions): string[] {
+  return [
+    ...variables,
+    ...(leeway?.named ?? []),
+    ...paths.filter((_, at) => stamps[at]?.endsWith(ABSENT)),
+    ...answers.map(({ question }) => JSON.stringify(question)),
+  ];
+}
