@@ -2,7 +2,7 @@
 
 import { statsIfAny } from '../../../core/stats.ts';
 import type { Presentation } from '../../../engine/kept/keep.ts';
-import { keptAnswer, keptCheck } from '../../../engine/kept/kept-check.ts';
+import { keptAnswer, newAnswer } from '../../../engine/kept/kept-check.ts';
 import { isMerging } from '../../../system/git/status.ts';
 import { type Answer, type Session, SILENCE } from '../session/session.ts';
 import { lookAt, type Seen, SessionMemory } from './checkpoint.ts';
@@ -27,9 +27,10 @@ const TIME_TO_ANSWER_MS = 500;
 
 const AS_VERDICT: Presentation<Verdict> = { key: 'turn', load: async () => (await import('./verdict.ts')).verdictOf };
 
+/** The hook has already looked for a kept verdict. */
 export async function judgeTurn(session: Session, env: NodeJS.ProcessEnv): Promise<Answer> {
   const seen = await lookAt(session.cwd, env);
-  return (seen && (await judge(session, env, seen, keptCheck))) ?? SILENCE;
+  return (seen && (await judge(session, env, seen, newAnswer))) ?? SILENCE;
 }
 
 /** Undefined if the checks would have to run. */
