@@ -1,7 +1,8 @@
 import { addTo } from '../../core/collections.ts';
 
 const HYPHEN = 45;
-const FEW = 6;
+/** The search of a buffer for one word is some ten times as fast as ours, and needs no warming up. */
+export const FEW_WORDS = 12;
 const ALL_BITS = (1 << 18) - 1;
 const WORDS = /^\w+(?:-\w+)*$/;
 
@@ -14,12 +15,14 @@ type OnWord = (word: string, offset: number) => void;
 
 /** Finds many words at once, in one pass over bytes. Decoding and splitting a project's source would take five times as long. */
 export class WordSearch {
+  private readonly wanted: Set<string>;
   private readonly isWanted = new Uint8Array(ALL_BITS + 1);
   /** The shortest first. */
   private readonly wordsByHash = new Map<number, string[]>();
 
   constructor(words: Iterable<string>) {
-    for (const word of [...new Set(words)].filter((one) => WORDS.test(one)).sort((a, b) => a.length - b.length)) {
+    this.wanted = new Set([...words].filter((one) => WORDS.test(one)).sort((a, b) => a.length - b.length));
+    for (const word of this.wanted) {
       const hash = hashOf(word);
       this.isWanted[hash] = 1;
       addTo(this.wordsByHash, hash, word);
@@ -28,9 +31,22 @@ export class WordSearch {
 
   /** Calls `onWord` for each whole word, and for each whole run of words with hyphens between them. */
   scan(bytes: Buffer, onWord: OnWord): void {
-    // The search of a buffer for one word is some ten times as fast as ours.
-    const few = this.wordsByHash.size <= FEW ? [...this.wordsByHash.values()].flat() : undefined;
-    if (few?.every((word) => !bytes.includes(word, 0, 'latin1'))) return;
+    if (this.wordsByHash.size > FEW_WORDS) this.scanForAll(bytes, onWord);
+    else this.scanFor([...this.wanted], bytes, onWord);
+  }
+
+  /** The same for a few of the words, one after the other. */
+  scanFor(words: string[], bytes: Buffer, onWord: OnWord): void {
+    for (const word of words) {
+      for (let at = -1; this.wanted.has(word); ) {
+        at = bytes.indexOf(word, at + 1, 'latin1');
+        if (at === -1) break;
+        if (!isInWord(bytes, at + word.length) && endsAt(bytes, word, at + word.length)) onWord(word, at);
+      }
+    }
+  }
+
+  private scanForAll(bytes: Buffer, onWord: OnWord): void {
     const place = { at: 0, hash: 0 };
     while (place.at < bytes.length) {
       toWantedEnd(bytes, this.isWanted, place);
@@ -41,6 +57,7 @@ export class WordSearch {
 
   /** From now on the word is not reported. */
   forget(word: string): void {
+    this.wanted.delete(word);
     const hash = hashOf(word);
     const others = this.wordsByHash.get(hash)?.filter((other) => other !== word) ?? [];
     if (others.length > 0) this.wordsByHash.set(hash, others);
