@@ -1,3 +1,4 @@
+import type { ByContent } from './by-content/by-content.ts';
 import type { Commit } from './finding.ts';
 import type { PathIndex } from './snapshot/path-index.ts';
 import type { Snapshot } from './snapshot/snapshot.ts';
@@ -6,11 +7,6 @@ import type { Snapshot } from './snapshot/snapshot.ts';
 export interface Change {
   /** Undefined for changes that are not committed yet. */
   commit: Commit | undefined;
-  /**
-   * Stands for both sides of the change in the subject of a kept result. Undefined if they can still change, as when
-   * it is not committed, or the clone may yet fetch some of it.
-   */
-  id?: string | undefined;
   /** Counts commits back from the newest, which is 1. Uncommitted changes are 0. */
   age: number;
   /** It is all that differs from the base of `--staged` or `--since`, whether committed or not. */
@@ -26,6 +22,11 @@ export interface Change {
   /** A file as it stood just before this change. */
   readBefore(path: string): Promise<Uint8Array | undefined>;
   readAfter(path: string): Promise<Uint8Array | undefined>;
+  /** Stands for what `readBefore` would give, in the subject of a kept result. Undefined if nothing can. */
+  versionBefore(path: string): string | undefined;
+  versionAfter(path: string): string | undefined;
+  /** Keeps a verdict on this change. The subject must name the versions that it reads, or the commit. */
+  recall: ByContent['recallAsync'];
   /** The names in a folder just before this change, those of folders with a final `/`. */
   listBefore(folder: string): Promise<readonly string[]>;
   listAfter(folder: string): Promise<readonly string[]>;

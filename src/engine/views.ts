@@ -1,6 +1,6 @@
 // The files that a command looks at, and their history: the working tree, the index or a commit, and a change's base.
 
-import type { ByContent } from '../core/by-content/by-content.ts';
+import { type ByContent, keepNothing } from '../core/by-content/by-content.ts';
 import { Cache } from '../core/cache.ts';
 import { UserError } from '../core/errors.ts';
 import type { History } from '../core/history.ts';
@@ -91,7 +91,7 @@ export async function inRepository(repository: Repository, options: ViewOptions,
           tip: last,
           head: tip,
           differing: base?.differing,
-          isWhole: isWholeClone(repository),
+          recall: isWholeClone(repository) ? byContent.recallAsync : keepNothing,
           byContent,
           log: readLog(repository, last, new Cache(StateStore.open(env))),
         };

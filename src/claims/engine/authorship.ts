@@ -1,10 +1,11 @@
+import type { Subject } from '../../core/by-content/by-content.ts';
 import type { CheckContext } from '../../core/check.ts';
 import { unique } from '../../core/collections.ts';
 import type { Change, Past } from '../../core/history.ts';
 import { lazy, memo, memoByName } from '../../core/memo.ts';
 import { childOf, nameOf, parentOf } from '../../core/paths.ts';
 import { decode } from '../../core/text/encoding.ts';
-import type { Span, TextFile } from '../../core/text/text-file.ts';
+import { contentIdOf, type Span, type TextFile } from '../../core/text/text-file.ts';
 import { type Document, isMarkdown } from '../../documents/document.ts';
 import { type Block, type Markdown, parseMarkdown } from '../../formats/markdown/markdown.ts';
 import { movedFrom } from '../../formats/markdown/moved.ts';
@@ -15,7 +16,8 @@ import { before } from './world.ts';
  * What a document already held when a change took something away. If it held the very `line`, however wrapped, that was written
  * while the thing existed and nobody has looked at it since: the strongest sign of decay that there is.
  */
-export type Held = 'line' | 'reference' | 'nothing';
+export type Held = (typeof HELD)[number];
+const HELD = ['line', 'reference', 'nothing'] as const;
 
 export interface Version {
   path: string;
@@ -45,6 +47,18 @@ export async function heldBefore(
   document: Document,
   span: Span & { block: Block },
 ): Promise<Held> {
+  // A judged change may have moved the line here from any other page.
+  if (change.isJudged) return readHeld(past, change, document, span);
+  const { file } = document.markdown;
+  const versions = formerNames(past)(document).map(change.versionBefore);
+  const subject: Subject = ['held', contentIdOf(file), span.start, span.end, span.block.start, ...versions];
+  return (
+    HELD[await change.recall(subject, async () => HELD.indexOf(await readHeld(past, change, document, span)))] ??
+    'nothing'
+  );
+}
+
+async function readHeld(past: Past, change: Change, document: Document, span: Span & { block: Block }): Promise<Held> {
   const { file } = document.markdown;
   // A link that `trim` has moved to a page has gained a way up, and nobody has read it for that.
   const isMoved = movedFrom(file).length > 0;
@@ -102,10 +116,20 @@ const wordsFrom = memo((file: TextFile) =>
 /** The change that brought the words of a span into a document. Undefined when history does not reach back so far. */
 export function writtenIn(past: Past, document: Document, span: Span): Promise<Change | undefined> {
   const words = document.markdown.file.slice(span);
-  const lacks = async (read: Change['readBefore']): Promise<boolean> =>
-    !(await versionsOf(past, document, read)).some(({ text }) => holdsWord(text, words));
-  const test: Test = { before: ({ readBefore }) => lacks(readBefore), after: ({ readAfter }) => lacks(readAfter) };
-  return findTurn(changesToAny(past, formerNames(past)(document)), test, false);
+  const names = formerNames(past)(document);
+  const lacks = (
+    { recall }: Change,
+    versionOf: Change['versionBefore'],
+    read: Change['readBefore'],
+  ): Promise<boolean> =>
+    recall(['lacks words', words, ...names.map(versionOf)], async () =>
+      (await versionsOf(past, document, read)).every(({ text }) => !holdsWord(text, words)),
+    );
+  const test: Test = {
+    before: (change) => lacks(change, change.versionBefore, change.readBefore),
+    after: (change) => lacks(change, change.versionAfter, change.readAfter),
+  };
+  return findTurn(changesToAny(past, names), test, false);
 }
 
 /** A document as it stood just before a change, under each name that it may have had. */

@@ -45,18 +45,48 @@ const contentOfBytes = memo((bytes: Uint8Array): Content => {
 export const contentBefore = memo((change: Change) =>
   memoByName(async (path) => contentOf(await change.readBefore(path))),
 );
-export const contentAfter = memo((change: Change) =>
-  memoByName(async (path) => contentOf(await change.readAfter(path))),
-);
+const contentAfter = memo((change: Change) => memoByName(async (path) => contentOf(await change.readAfter(path))));
 
-/** The lines that two sets share, as a part of the larger set (`alike`) and of the smaller (`kept`), from 0 to 1. */
-export function compareLines(a: Set<string>, b: Set<string>): { alike: number; kept: number } {
+/** The lines that two contents share, as a part of the larger (`alike`) and of the smaller (`kept`), from 0 to 1. */
+interface Likeness {
+  alike: number;
+  kept: number;
+}
+
+export function compareLines(a: Set<string>, b: Set<string>): Likeness {
   let shared = 0;
   for (const line of a) if (b.has(line)) shared++;
   return { alike: shared / (Math.max(a.size, b.size) || 1), kept: shared / (Math.min(a.size, b.size) || 1) };
 }
 
-export function compare(a: Content | undefined, b: Content | undefined): { alike: number; kept: number } {
+/** How a file before one change compares with a file after it, or after a `later` one. Undefined if either is missing. */
+export async function compareAcross(
+  change: Change,
+  path: string,
+  other: string,
+  later = change,
+): Promise<Likeness | undefined> {
+  const scores = await change.recall(['likeness', change.versionBefore(path), later.versionAfter(other)], async () => {
+    const [before, after] = await Promise.all([contentBefore(change)(path), contentAfter(later)(other)]);
+    const { alike, kept } = compare(before, after);
+    return before && after ? ([alike, kept] as const) : null;
+  });
+  return scores ? { alike: scores[0], kept: scores[1] } : undefined;
+}
+
+/** Just its `alike`, which is 0 for a missing file. */
+export async function alikeAcross(change: Change, path: string, other: string, later = change): Promise<number> {
+  return (await compareAcross(change, path, other, later))?.alike ?? 0;
+}
+
+export function wasEmpty(change: Change, path: string): Promise<boolean> {
+  return change.recall(
+    ['empty', change.versionBefore(path)],
+    async () => (await contentBefore(change)(path))?.isEmpty === true,
+  );
+}
+
+export function compare(a: Content | undefined, b: Content | undefined): Likeness {
   if (!a || !b) return { alike: 0, kept: 0 };
   if (Buffer.compare(a.bytes, b.bytes) === 0 && !a.isEmpty) return { alike: 1, kept: 1 };
   const hasCode = a.code().size > 0 && b.code().size > 0;

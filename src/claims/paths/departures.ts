@@ -2,7 +2,7 @@ import { groupBy, sole, unique } from '../../core/collections.ts';
 import type { Change, Past } from '../../core/history.ts';
 import { memo } from '../../core/memo.ts';
 import { extensionOf, nameOf, parentOf } from '../../core/paths.ts';
-import { compare, contentAfter, contentBefore } from './content.ts';
+import { alikeAcross, compare, compareAcross, contentBefore, wasEmpty } from './content.ts';
 
 /** A change after which a name no longer stood for the same content. */
 export interface Departure {
@@ -48,7 +48,7 @@ export async function departuresOf(past: Past, path: string, since: Change | und
 async function inRemoval(path: string, change: Change, next: Change | undefined): Promise<Departure[]> {
   const isRestored =
     next !== undefined &&
-    compare(await contentBefore(change)(path), await contentAfter(next)(path)).alike >= SURELY_ALIKE &&
+    (await alikeAcross(change, path, path, next)) >= SURELY_ALIKE &&
     !(await change.renames()).has(path);
   return isRestored ? [] : [{ change, how: 'removed' }];
 }
@@ -56,23 +56,23 @@ async function inRemoval(path: string, change: Change, next: Change | undefined)
 async function inEdits(path: string, edits: Change[], readsEach: boolean): Promise<Departure[]> {
   const [first, last] = [edits[0], edits.at(-1)];
   if (!first || !last) return [];
-  if (!readsEach && compare(await contentBefore(first)(path), await contentAfter(last)(path)).alike >= 0.5) return [];
+  if (!readsEach && (await alikeAcross(first, path, path, last)) >= 0.5) return [];
   if (first === last) return inEdit(path, first);
   const halves = [edits.slice(0, edits.length >> 1), edits.slice(edits.length >> 1)];
   return (await Promise.all(halves.map((half) => inEdits(path, half, readsEach)))).flat();
 }
 
 async function inEdit(path: string, change: Change): Promise<Departure[]> {
-  const [before, after] = await Promise.all([contentBefore(change)(path), contentAfter(change)(path)]);
-  if (!before || !after || before.isEmpty) return [];
-  const own = compare(before, after);
-  if (own.alike === 1) return [];
+  const [own, isEmpty] = await Promise.all([compareAcross(change, path, path), wasEmpty(change, path)]);
+  if (!own || isEmpty || own.alike === 1) return [];
   const takers = await Promise.all(
     possibleTakers(path, change, own.kept < 0.5).map(async (other) => {
-      const { alike } = compare(before, await contentAfter(change)(other));
+      const alike = await alikeAcross(change, path, other);
       if (alike < SURELY_ALIKE || alike <= own.alike) return [];
-      const former = await contentBefore(change)(other);
-      return compare(before, former).alike < alike ? [{ other, isSwap: compare(former, after).alike === 1 }] : [];
+      const [before, former] = await Promise.all([path, other].map(contentBefore(change)));
+      return compare(before, former).alike < alike
+        ? [{ other, isSwap: (await alikeAcross(change, other, path)) === 1 }]
+        : [];
     }),
   );
   const taker = sole(takers.flat());

@@ -6,7 +6,7 @@ import { PathIndex } from '../../core/snapshot/path-index.ts';
 import { isCommonName, isTest, wordsOfName } from '../../documents/names.ts';
 import { isRetired, isStandIn, templateAround } from '../../documents/provenance.ts';
 import { isSettings } from '../../formats/source/definitions.ts';
-import { compare, contentAfter, contentBefore } from './content.ts';
+import { alikeAcross, compareAcross, contentBefore, wasEmpty } from './content.ts';
 import { MOST_COMPARED, SURELY_ALIKE } from './departures.ts';
 import type { Step } from './step.ts';
 
@@ -35,14 +35,15 @@ export async function fileMove(
   const { to, similarity } = rename;
   const name = nameOf(path);
   const keepsName = nameOf(to) === name;
-  const [before, after] = await Promise.all([contentBefore(change)(path), contentAfter(change)(to)]);
-  const { alike, kept } = compare(before, after);
+  const [likeness, isEmpty] = await Promise.all([compareAcross(change, path, to), wasEmpty(change, path)]);
+  const { alike = 0, kept = 0 } = likeness ?? {};
   const company = companyOf(paths, path, to, change, renames);
-  const isEmpty = before?.isEmpty === true;
-  const isShort = (): boolean => (before?.lines().size ?? 0) <= MOST_STOCK_LINES;
-  if (isEmpty ? company !== 'along' : company === 'replaced' && isStock(path) && isShort()) return { unrelated: to };
+  const isShort = async (): Promise<boolean> =>
+    ((await contentBefore(change)(path))?.lines().size ?? 0) <= MOST_STOCK_LINES;
+  if (isEmpty ? company !== 'along' : company === 'replaced' && isStock(path) && (await isShort()))
+    return { unrelated: to };
   // Only comments or single words are the same, so the names have to decide.
-  if (before && after && !isEmpty && !keepsName && kept === 0) return undefined;
+  if (likeness && !isEmpty && !keepsName && kept === 0) return undefined;
 
   // Among identical files, git may pair any with any.
   const rivals = (addedByName(change).get(name) ?? []).filter((added) => added !== to);
@@ -160,9 +161,7 @@ async function hasSecondHeir(
   const others = candidates
     .filter((other) => other !== to && (into === undefined || !isInside(other, into)))
     .slice(0, MOST_COMPARED);
-  const before = await contentBefore(change)(path);
-  const contents = await Promise.all([to, ...others].map(contentAfter(change)));
-  const [own = 0, ...scores] = contents.map((after) => compare(before, after).alike);
+  const [own = 0, ...scores] = await Promise.all([to, ...others].map((other) => alikeAcross(change, path, other)));
   const isFree = (at: number): boolean => !sourcesIn(renames).has(others[at] ?? '');
   return scores.some((score, at) => score > 0 && score >= own * (isFree(at) ? SURELY_ALIKE ** 2 : 1));
 }
@@ -170,7 +169,6 @@ async function hasSecondHeir(
 /** A file of that name had the same text all along, so the new one may as well be a copy of that. */
 async function isCopyOfNamesake(paths: PathIndex, path: string, to: string, change: Change): Promise<boolean> {
   const namesakes = paths.named(nameOf(to)).filter((other) => other !== path && other !== to);
-  const after = await contentAfter(change)(to);
-  const texts = await Promise.all(namesakes.slice(0, MOST_NAMESAKES).map(contentBefore(change)));
-  return texts.some((text) => compare(text, after).alike === 1);
+  const scores = namesakes.slice(0, MOST_NAMESAKES).map((other) => alikeAcross(change, other, to));
+  return (await Promise.all(scores)).includes(1);
 }

@@ -2,7 +2,7 @@ import { groupBy } from '../../core/collections.ts';
 import type { Change, Past } from '../../core/history.ts';
 import { isInside, nameOf, parentOf } from '../../core/paths.ts';
 import type { PathIndex } from '../../core/snapshot/path-index.ts';
-import { contentBefore } from './content.ts';
+import { wasEmpty } from './content.ts';
 import { type Departure, departuresOf, MOST_COMPARED, removedBy } from './departures.ts';
 import { fileMove } from './file-move.ts';
 import type { Step } from './step.ts';
@@ -69,8 +69,8 @@ async function isShared(folder: string, into: string, change: Change): Promise<b
     ([from, { to }]) => isInside(to, into) && !isInside(from, folder),
   );
   // Git pairs empty files at random.
-  const contents = await Promise.all(incoming.slice(0, MOST_COMPARED).map(([from]) => contentBefore(change)(from)));
-  if (contents.some((content) => !content?.isEmpty)) return true;
+  const areEmpty = await Promise.all(incoming.slice(0, MOST_COMPARED).map(([from]) => wasEmpty(change, from)));
+  if (areEmpty.includes(false)) return true;
   const residents = await change.filesBefore(into);
   return residents.some((file) => !removedBy(change).has(file) && !nameOf(file).startsWith('.'));
 }

@@ -1,6 +1,6 @@
 import { type Change, RENAME_LIMIT } from '../../core/history.ts';
 import { clearBest } from '../../documents/names.ts';
-import { compare, contentAfter, contentBefore } from './content.ts';
+import { alikeAcross } from './content.ts';
 
 /** Git then pairs only identical files, since comparing each with each would take too long. */
 export async function hasTooManyRenames(change: Change): Promise<boolean> {
@@ -13,9 +13,8 @@ export async function hasTooManyRenames(change: Change): Promise<boolean> {
 /** The new file that has most of a removed one's content, in a change that is too large for git to say. */
 export async function heirInLargeChange(path: string, change: Change): Promise<string | undefined> {
   if (!(await hasTooManyRenames(change)) || (await change.renames()).has(path)) return undefined;
-  const before = await contentBefore(change)(path);
   const scored = await Promise.all(
-    change.added().map(async (other) => ({ other, ...compare(before, await contentAfter(change)(other)) })),
+    change.added().map(async (other) => ({ other, alike: await alikeAcross(change, path, other) })),
   );
   return clearBest(scored, ({ alike }) => alike, 0.5)?.other;
 }

@@ -8,7 +8,7 @@ import { isMarkdown } from '../../documents/document.ts';
 import { clearBest, closestTo, essenceOf, isCommonName, isTest, wordOverlap } from '../../documents/names.ts';
 import { isForeign } from '../../documents/provenance.ts';
 import { isSettings } from '../../formats/source/definitions.ts';
-import { compare, contentAfter, contentBefore } from './content.ts';
+import { compareAcross } from './content.ts';
 import { type Departure, departuresOf } from './departures.ts';
 import { fileMove, keepsRole } from './file-move.ts';
 import { type Emptying, emptyingBy, folderMove, nextEmptying } from './folder-move.ts';
@@ -126,8 +126,7 @@ class Successors {
     const step = this.byName(path, false, change, unrelated);
     if (step?.how !== 'moved') return step;
     // A new file that has only the name of the old one is another file.
-    const [before, after] = await Promise.all([contentBefore(change)(path), contentAfter(change)(step.path)]);
-    return before && after && compare(before, after).kept === 0 ? { ...step, how: 'guess' } : step;
+    return (await compareAcross(change, path, step.path))?.kept === 0 ? { ...step, how: 'guess' } : step;
   }
 
   private async fromEmptying(folder: string, emptying: Emptying, depth: number): Promise<Trail> {

@@ -1,12 +1,14 @@
 import type { Absences } from '../../core/by-content/by-content.ts';
-import { WordSearch } from '../../formats/source/word-search.ts';
+import { FEW_WORDS, WordSearch } from '../../formats/source/word-search.ts';
 
 /** A search for many words that remembers which contents lack them, so that no later search reads those again. */
 export class KeptSearch {
   private readonly words: WordSearch;
   /** The bits of the words that are still wanted. */
   private wanted = 0n;
-  /** Those of them that have no bit. */
+  /** By the place of their bits, counted from 1. */
+  private readonly byPlace = new Map<number | undefined, string>();
+  /** Those that have no bit. */
   private readonly others = new Set<string>();
 
   constructor(
@@ -18,12 +20,13 @@ export class KeptSearch {
       const bit = absences.bitOf(word);
       if (bit === undefined) this.others.add(word);
       else this.wanted |= bit;
+      this.byPlace.set(bit?.toString(2).length, word);
     }
   }
 
   /** The size of a content that is known to have none of the wanted words. Undefined if it has to be scanned. */
   sizeIfRuledOut(content: string | undefined): number | undefined {
-    const known = content === undefined || this.others.size > 0 ? undefined : this.absences.of(content);
+    const known = this.known(content);
     return known && (known.lacks & this.wanted) === this.wanted ? known.size : undefined;
   }
 
@@ -31,10 +34,13 @@ export class KeptSearch {
   scan(content: string | undefined, size: number, bytes: Buffer, onWord: (word: string, offset: number) => void): void {
     let lacks = this.wanted;
     const seen = new Set<string>();
-    this.words.scan(bytes, (word, offset) => {
+    const noting = (word: string, offset: number): void => {
       seen.add(word);
       onWord(word, offset);
-    });
+    };
+    const few = this.fewThatMayBeIn(content);
+    if (few) this.words.scanFor(few, bytes, noting);
+    else this.words.scan(bytes, noting);
     for (const word of seen) lacks &= ~(this.absences.bitOf(word) ?? 0n);
     if (content !== undefined) this.absences.add(content, lacks, size);
   }
@@ -43,5 +49,20 @@ export class KeptSearch {
     this.words.forget(word);
     this.others.delete(word);
     this.wanted &= ~(this.absences.bitOf(word) ?? 0n);
+  }
+
+  private known(content: string | undefined): ReturnType<Absences['of']> {
+    return content === undefined || this.others.size > 0 ? undefined : this.absences.of(content);
+  }
+
+  /** Undefined if they are many. */
+  private fewThatMayBeIn(content: string | undefined): string[] | undefined {
+    const known = this.known(content);
+    if (!known) return undefined;
+    const bits = (this.wanted & ~known.lacks).toString(2);
+    const words: string[] = [];
+    for (let at = bits.indexOf('1'); at !== -1; at = bits.indexOf('1', at + 1))
+      if (words.push(this.byPlace.get(bits.length - at) ?? '') > FEW_WORDS) return undefined;
+    return words;
   }
 }

@@ -1,8 +1,9 @@
 // Searching all of history for a name takes minutes. These are the few old files in which it is likeliest to stand.
 
 import { addTo, unique, uniqueBy } from '../../core/collections.ts';
+import { shortDigest } from '../../core/digest.ts';
 import type { Change, Past } from '../../core/history.ts';
-import { memo } from '../../core/memo.ts';
+import { lazy, memo } from '../../core/memo.ts';
 import { extensionOf, nameOf, stemOf } from '../../core/paths.ts';
 import { searching } from '../../core/recording.ts';
 import type { Document } from '../../documents/document.ts';
@@ -86,18 +87,23 @@ const samplesOf = memo((past: Past) =>
     const changes = changesToAny(past, names).slice(1).reverse();
     const step = Math.max((changes.length - 1) / (DOCUMENT_SAMPLES - 1), 1);
     const picked = Array.from({ length: DOCUMENT_SAMPLES }, (_, at) => changes[Math.round(at * step)] ?? []).flat();
-    return Promise.all(
-      picked.map(async (change) => ({
-        change,
-        texts: (await Promise.all(names.map(change.readAfter))).map(sourceBytes),
-      })),
-    );
+    const textsAfter = async (change: Change): Promise<(Buffer | undefined)[]> =>
+      (await Promise.all(names.map(change.readAfter))).map(sourceBytes);
+    return {
+      picked,
+      id: shortDigest(JSON.stringify([names, picked.map(({ commit }) => commit?.id)])),
+      texts: lazy(() => Promise.all(picked.map(textsAfter))),
+    };
   }),
 );
 
 /** An early commit at which the document had the name, when the name probably still existed. */
 async function originOf(past: Past, { document, name }: Mention): Promise<Change | undefined> {
-  return (await samplesOf(past)(document)).find(({ texts }) => texts.some((text) => text?.includes(name)))?.change;
+  const { picked, id, texts } = samplesOf(past)(document);
+  const at = await picked[0]?.recall(['first sample with', name, id], async () =>
+    (await texts()).findIndex((some) => some.some((text) => text?.includes(name))),
+  );
+  return picked[at ?? -1];
 }
 
 /** The names of the files that each block and each section refers to. */

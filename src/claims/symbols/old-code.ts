@@ -129,7 +129,10 @@ export async function searchOldCode(
   return { found, isCut: !isWhole };
 }
 
-const idOf = memo(({ path, change: { id } }: Version) => (id === undefined ? id : shortDigest(`${id} ${path}`)));
+const idOf = memo(({ path, change }: Version) => {
+  const version = searching(() => change.versionBefore(path));
+  return version && shortDigest(version);
+});
 
 /** What the edits under review replaced. The gate depends on these, so no limit applies to them. */
 async function latestVersions({ snapshot }: CheckContext, past: Past): Promise<Version[]> {

@@ -25,3 +25,6 @@ export interface ByContent {
   /** What was not used in this run stays too, up to a limit that grows with the project's `files`. */
   save(files: number): void;
 }
+
+/** For work whose result may be another next time, though its subject is the same. */
+export const keepNothing: ByContent['recallAsync'] = (_, compute) => compute();

@@ -20,14 +20,14 @@ export class ContentCache implements ByContent {
     return known === undefined ? this.learn(key, compute()) : known;
   }
 
-  async recallAsync<Result extends Numbers | undefined>(
+  readonly recallAsync = async <Result extends Numbers | undefined>(
     subject: Subject,
     compute: () => Promise<Result>,
-  ): Promise<Result> {
+  ): Promise<Result> => {
     const key = keyOf(subject);
     const known = this.known<Result>(key);
     return known === undefined ? this.learn(key, await compute()) : known;
-  }
+  };
 
   absences(): Absences {
     this.words ??= new AbsentWords(this.kept.read('absences'));

@@ -19,8 +19,8 @@ export interface Ancestry {
   /** The commit that the snapshot shows, or starts from. */
   tip: string;
   log: Promise<Log>;
-  /** The clone has every object of the past. */
-  isWhole: boolean;
+  /** For verdicts on the past. It keeps none where the clone may yet fetch what it lacks. */
+  recall: Change['recall'];
   byContent: ByContent;
   /** The last commit of a judged change that starts at the tip. */
   head?: string | undefined;
@@ -72,17 +72,18 @@ export function gitHistory(ancestry: Ancestry, snapshot: Snapshot, base?: Snapsh
 }
 
 /** Git starts at once, and the rest waits until it is asked for. */
-function changesSinceTip({ git, tip, byContent }: Ancestry, snapshot: Snapshot): () => Promise<Recent> {
+function changesSinceTip({ git, tip, byContent, recall }: Ancestry, snapshot: Snapshot): () => Promise<Recent> {
   const listing = git.run(['ls-tree', '-r', '-z', '--full-tree', tip]);
   return async () => {
     const ids = new Map(records((await listing).stdout).map(pathAndId));
     const start: Start = {
       files: new Set(ids.keys()),
       read: (path) => blobReader(git)(`${tip}:${path}`),
+      versionOf: (path) => ids.get(path),
       list: (folder) => treeReader(git)(`${tip}:${folder}`),
       edited: [],
     };
-    return { uncommitted: uncommittedChange(start, snapshot), edited: editedFiles(ids, snapshot, byContent) };
+    return { uncommitted: uncommittedChange(start, snapshot, recall), edited: editedFiles(ids, snapshot, byContent) };
   };
 }
 
@@ -90,11 +91,12 @@ async function changesSince(ancestry: Ancestry, base: Snapshot, snapshot: Snapsh
   const start: Start = {
     files: new Set(base.paths.files),
     read: contentIn(base),
+    versionOf: (path) => base.versionOf?.(path),
     list: async (folder) => base.paths.namesIn(folder),
     edited: await editedSince(base, snapshot, ancestry),
   };
   const edited = new Set(start.edited);
-  const change = uncommittedChange(start, snapshot);
+  const change = uncommittedChange(start, snapshot, ancestry.recall);
   return {
     uncommitted: { ...change, isJudged: true, renames: lazy(() => withUnreadRenames(ancestry, change)) },
     edited: async (paths) => paths.filter((path) => edited.has(path)),

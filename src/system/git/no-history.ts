@@ -1,3 +1,4 @@
+import { keepNothing } from '../../core/by-content/by-content.ts';
 import type { Change, History, Past } from '../../core/history.ts';
 import { PathIndex } from '../../core/snapshot/path-index.ts';
 
@@ -12,6 +13,9 @@ export function noHistory(reason: string): History {
     renames: async () => new Map(),
     readBefore: async () => undefined,
     readAfter: async () => undefined,
+    versionBefore: () => undefined,
+    versionAfter: () => undefined,
+    recall: keepNothing,
     listBefore: async () => [],
     listAfter: async () => [],
   };

@@ -7,14 +7,14 @@ import type { Snapshot } from '../../core/snapshot/snapshot.ts';
 import type { CommitLog } from './commit-log.ts';
 import { type Git, PLAIN_DIFF } from './git.ts';
 import { blobReader, treeReader } from './objects.ts';
-import { renameReader } from './renames.ts';
+import { keptRenames, renameReader } from './renames.ts';
 
 /** What has happened since the last commit of a log. */
 export type Recent = Pick<Past, 'uncommitted' | 'edited'>;
 
 /** The commits of a log as changes, which read their details from git on demand. */
 export function pastOf(
-  { git, tip, isWhole }: { git: Git; tip: string; isWhole: boolean },
+  { git, tip, recall }: { git: Git; tip: string; recall: Change['recall'] },
   log: CommitLog,
   snapshot: Snapshot,
   { uncommitted, edited }: Recent,
@@ -51,16 +51,19 @@ export function pastOf(
     const parent = mergeParent ?? `${commit.id}^`;
     return {
       commit,
-      id: isWhole ? `${commit.id} ${mergeParent ?? ''}` : undefined,
       age: index + 1,
       added: addedFiles,
       removed: lazy(() => log.removedIn(index)),
       filesBefore: memoByName((folder) => filesIn(parent, folder)),
       touched: lazy(() => log.touchedIn(index)),
-      async renames() {
-        if (mergeParent === undefined && addedFiles().length === 0) return new Map();
-        return (await readRenames(mergeParent ? `${commit.id} ${mergeParent}` : commit.id)) ?? new Map();
-      },
+      renames: lazy(async () =>
+        mergeParent
+          ? ((await readRenames(`${commit.id} ${mergeParent}`)) ?? new Map())
+          : keptRenames(changeAt(index), readRenames),
+      ),
+      versionBefore: (path) => `${parent}:${path}`,
+      versionAfter: (path) => `${commit.id}:${path}`,
+      recall,
       readBefore: (path) => readBlob(`${parent}:${path}`),
       readAfter: (path) => readBlob(`${commit.id}:${path}`),
       listBefore: (folder) => readTree(`${parent}:${folder}`),

@@ -1,5 +1,5 @@
 import { batched } from '../../core/batch.ts';
-import { RENAME_LIMIT, type Rename } from '../../core/history.ts';
+import { type Change, RENAME_LIMIT, type Rename } from '../../core/history.ts';
 import { type Git, PLAIN_DIFF, records } from './git.ts';
 
 type Renames = Map<string, Rename>;
@@ -17,6 +17,23 @@ export function renameReader(git: Git): (commit: string) => Promise<Renames | un
     }
     return found;
   });
+}
+
+/** Those of a commit that is no merge. They are kept as indexes into its lists of removed and added files. */
+export async function keptRenames(change: Change, read: ReturnType<typeof renameReader>): Promise<Renames> {
+  const [id = '', removed, added] = [change.commit?.id, change.removed(), change.added()];
+  if (removed.length === 0 || added.length === 0) return new Map();
+  const pairs = await change.recall(['renames', id], async () => {
+    const renames = await read(id);
+    const indexes = new Map([removed, added].flatMap((paths) => paths.map((path, at) => [path, at])));
+    return (
+      renames &&
+      [...renames].map(
+        ([from, { to, similarity }]) => [indexes.get(from) ?? 0, indexes.get(to) ?? 0, similarity] as const,
+      )
+    );
+  });
+  return new Map(pairs?.map(([from, to, similarity]) => [removed[from] ?? '', { to: added[to] ?? '', similarity }]));
 }
 
 /** Returns how many of the commits were finished. */

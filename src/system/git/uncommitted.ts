@@ -7,12 +7,14 @@ import type { Snapshot } from '../../core/snapshot/snapshot.ts';
 
 const MAX_BYTES = 10 * 1024 * 1024;
 const MAX_PAIRS = 10_000;
+const NO_FILE = 'no file';
 const MIN_SIMILARITY = 50;
 
 /** The files that a change starts from. */
 export interface Start {
   files: ReadonlySet<string>;
   read: Change['readBefore'];
+  versionOf: Change['versionBefore'];
   list: Change['listBefore'];
   /** Those that the change modifies, if that is known. */
   edited: string[];
@@ -25,7 +27,11 @@ export function contentIn(snapshot: Snapshot): Change['readAfter'] {
 }
 
 /** Git pairs only what is staged, and staging would write. So a plain `mv` is recognised here. */
-export function uncommittedChange({ files, read, list, edited }: Start, snapshot: Snapshot): Change {
+export function uncommittedChange(
+  { files, read, versionOf, list, edited }: Start,
+  snapshot: Snapshot,
+  recall: Change['recall'],
+): Change {
   const removed = [...files].filter((path) => !snapshot.paths.hasFile(path));
   const added = snapshot.paths.files.filter((path) => !files.has(path));
   const [readBefore, readAfter] = [noted(noteTraced, read), noted(noteNamed, contentIn(snapshot))];
@@ -56,13 +62,19 @@ export function uncommittedChange({ files, read, list, edited }: Start, snapshot
     renames,
     readBefore,
     readAfter,
+    versionBefore: noted(noteTraced, (path) => (files.has(path) ? versionOf(path) : NO_FILE)),
+    versionAfter: noted(
+      noteNamed,
+      memoByName((path) => (snapshot.entry(path)?.kind === 'file' ? snapshot.versionOf?.(path) : NO_FILE)),
+    ),
+    recall,
     listBefore: list,
     listAfter: async (folder) => snapshot.paths.namesIn(folder),
   };
 }
 
 /** A search may have read the file first, so the reading itself is not enough to note. */
-function noted(note: (path: string) => void, read: Change['readAfter']): Change['readAfter'] {
+function noted<Value>(note: (path: string) => void, read: (path: string) => Value): (path: string) => Value {
   return (path) => {
     note(path);
     return read(path);
