@@ -12,7 +12,8 @@ const LIMITS = { entries: 1000, bytes: 64 * 1024 * 1024 };
 export class CachedValues implements KeptValues {
   constructor(
     private readonly cache: Cache,
-    private readonly root: string,
+    /** Whose values they are, such as a project's root. */
+    private readonly owner: string,
   ) {}
 
   read<Value>(key: unknown): Value | undefined {
@@ -33,6 +34,6 @@ export class CachedValues implements KeptValues {
 
   private nameOf(key: unknown): string | undefined {
     if (typeof BUILD_ID === 'undefined') return undefined;
-    return PREFIX + digestOf(JSON.stringify([VERSION, BUILD_ID, this.root, key]));
+    return PREFIX + digestOf(JSON.stringify([VERSION, BUILD_ID, this.owner, key]));
   }
 }

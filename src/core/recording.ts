@@ -145,11 +145,10 @@ export function notePath(path: string, isListed: boolean): void {
   }
 }
 
-/** For work that knows a file by its stamp, in place of reading it. */
-export function notedStamp(path: string): string | undefined {
-  notePath(path, false);
-  const [recording] = active;
-  return (recording?.isComplete ? recording.stamps.get(path) : undefined) ?? takeStamp(path, false);
+/** Spares taking it again. */
+export function stampIfNoted(path: string): string | undefined {
+  for (const { stamps } of active) return stamps.get(path);
+  return undefined;
 }
 
 /**

@@ -1,3 +1,4 @@
+import type { ByContent } from '../core/by-content/by-content.ts';
 import { ContentCache } from '../core/by-content/content-cache.ts';
 import { Cache } from '../core/cache.ts';
 import type { CheckContext } from '../core/check.ts';
@@ -16,6 +17,7 @@ import type { Snapshot } from '../core/snapshot/snapshot.ts';
 import type { Unsaved } from '../core/snapshot/unsaved.ts';
 import { StateStore } from '../core/state.ts';
 import type { Personal } from '../core/usage.ts';
+import { isWholeClone, type Repository } from '../system/git/repository.ts';
 import { thisMachine } from '../system/machine.ts';
 import { checkIds, extensions } from './extensions.ts';
 import { type OutsideOptions, outsideWorld } from './outside.ts';
@@ -73,10 +75,7 @@ export async function openProject(options: ProjectOptions): Promise<Project> {
   const { cwd, at, staged, env } = options;
   const { root, paths, repository } = await findRoot(cwd, options.paths, env, at === undefined);
   const cache = new Cache(StateStore.open(env));
-  // Worktrees share it.
-  const byContent = new ContentCache(
-    new CachedValues(cache, typeof repository === 'string' ? root : repository.commonFolder),
-  );
+  const byContent = contentCacheOf(cache, root, repository);
   const views =
     typeof repository === 'string'
       ? plainFolder(root, repository, options)
@@ -123,6 +122,13 @@ export async function openProject(options: ProjectOptions): Promise<Project> {
       return { ...mounted(then.current), ...shared, now: new Date(time * 1000) };
     },
   };
+}
+
+/** Worktrees share one. A partial clone does not share that of a whole one in the same place, as jobs in CI would. */
+function contentCacheOf(cache: Cache, root: string, repository: Repository | string): ByContent {
+  if (typeof repository === 'string') return new ContentCache(new CachedValues(cache, root), () => true);
+  const kept = new CachedValues(cache, `${isWholeClone(repository)} ${repository.commonFolder}`);
+  return new ContentCache(kept, () => !repository.git.hasBrokenOff);
 }
 
 function openPersonal(root: string, env: NodeJS.ProcessEnv = process.env): Promise<Personal> {

@@ -12,7 +12,11 @@ export class ContentCache implements ByContent {
   private results: Rows<Numbers> | undefined;
   private words: AbsentWords | undefined;
 
-  constructor(private readonly kept: KeptValues) {}
+  /** Nothing is saved unless all that was read `isReliable`. */
+  constructor(
+    private readonly kept: KeptValues,
+    private readonly isReliable: () => boolean,
+  ) {}
 
   recall<Result extends Numbers | undefined>(subject: Subject, compute: () => Result): Result {
     const key = keyOf(subject);
@@ -35,6 +39,7 @@ export class ContentCache implements ByContent {
   }
 
   save(files: number): void {
+    if (!this.isReliable()) return;
     const limit = ROWS.perFile * files + ROWS.besides;
     if (this.results?.isChanged) this.kept.write('results', this.results.toStore(limit));
     const absences = this.words?.toStore(limit);

@@ -1,12 +1,21 @@
 import { shortDigest } from '../digest.ts';
-import { notedStamp } from '../recording.ts';
-import { isOfFile } from '../stamp.ts';
+import { memoByName } from '../memo.ts';
+import { notePath, stampIfNoted } from '../recording.ts';
+import { isOfFile, takeStamp } from '../stamp.ts';
 
 /**
- * A file that changes after its stamp was taken never has that stamp again, so what is read next can be kept under it.
- * The path is part of it, since some file systems give every file the same inode.
+ * The versions of a working tree's files. A file that changes after its stamp was taken never has that stamp again, so
+ * whatever is read later can be kept under it.
  */
-export function versionAt(file: string): string | undefined {
-  const stamp = notedStamp(file);
-  return stamp !== undefined && isOfFile(stamp) ? shortDigest(`${stamp} ${file}`) : undefined;
+export function versionsIn(root: string): (path: string) => string | undefined {
+  const versionOf = memoByName((file) => {
+    const stamp = stampIfNoted(file) ?? takeStamp(file, false);
+    // Some file systems give every file the same inode.
+    return stamp !== undefined && isOfFile(stamp) ? shortDigest(`${stamp} ${file}`) : undefined;
+  });
+  return (path) => {
+    const file = `${root}/${path}`;
+    notePath(file, false);
+    return versionOf(file);
+  };
 }

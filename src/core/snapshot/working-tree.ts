@@ -22,7 +22,7 @@ import { IgnoreRules } from './ignore-rules.ts';
 import { PathIndex } from './path-index.ts';
 import { peekAt } from './peek.ts';
 import { type Entry, fileTooLarge, type Snapshot } from './snapshot.ts';
-import { versionAt } from './version.ts';
+import { versionsIn } from './version.ts';
 
 type Names = Map<string, Dirent | Stats>;
 
@@ -77,7 +77,7 @@ export function workingTree(root: string, { files, opaque, sparse }: Listing): S
     stream: (path) => () => streamFile(root, path),
     timeOf: (path) => statsIfAny(`${root}/${path}`)?.mtimeMs,
     peek: (path, maxBytes) => peekAt(`${root}/${path}`, maxBytes),
-    versionOf: (path) => versionAt(`${root}/${path}`),
+    versionOf: versionsIn(root),
     modeOf: (path) => readMode(join(root, path)),
   };
 }

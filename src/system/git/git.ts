@@ -36,6 +36,8 @@ export interface RunOptions {
 /** The one way in which we start git. */
 export class Git {
   readonly folder: string;
+  /** It has broken off while it gave objects, so one that seemed to be missing may be there. */
+  hasBrokenOff = false;
   private readonly env: NodeJS.ProcessEnv;
   private isRecorded = true;
 
@@ -92,6 +94,7 @@ export class Git {
       stdout: spool === undefined ? Buffer.concat(stdout) : drainSpool(spool),
       complaint: startFailure ?? complaintIn(Buffer.concat(stderr).toString()),
     };
+    if (input !== undefined && result.status !== 0) this.hasBrokenOff = true;
     if (this.isRecorded) noteRun(this.folder, args, { input, env, settings }, result);
     return result;
   }
@@ -101,6 +104,7 @@ export class Git {
     return async (input, isWhole) => {
       let isAnswered = false;
       const output = await ask(input, (soFar) => (isAnswered = isWhole(soFar)));
+      if (!isAnswered) this.hasBrokenOff = true;
       if (this.isRecorded) noteDialogue(args, input, isAnswered);
       return output;
     };

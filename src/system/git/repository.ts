@@ -1,6 +1,7 @@
 import { realpathSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { UserError } from '../../core/errors.ts';
+import { memo } from '../../core/memo.ts';
 import { isRecording, notePath } from '../../core/recording.ts';
 import { namesIfAny } from '../../core/stats.ts';
 import { shellWord } from '../../core/text/shell-word.ts';
@@ -69,9 +70,9 @@ export async function isPartialClone(git: Git): Promise<boolean> {
 }
 
 /** Git marks each pack of a partial clone. Looking for that spares a question. */
-export function isWholeClone({ commonFolder, shallow }: Repository): boolean {
+export const isWholeClone = memo(({ commonFolder, shallow }: Repository): boolean => {
   return !shallow && !namesIfAny(join(commonFolder, 'objects/pack')).some((name) => name.endsWith('.promisor'));
-}
+});
 
 /** Whether this is a partial clone whose filter leaves out trees, and not only the content of files. */
 export async function mayLackTrees(git: Git): Promise<boolean> {
