@@ -15,6 +15,8 @@ import { type JournalOptions, openJournal } from './project-journal.ts';
 
 export interface Execution {
   runId: string;
+  /** As it was applied: with the modes and ignore rules that keep private text private. */
+  plan: Plan;
   /** Interrupted runs that were closed first. */
   recovered: Recovery[];
   /** Sentences that the user should see: those recoveries, any limit on undo, and who does not see the change yet. */
@@ -30,7 +32,7 @@ export interface ExecuteOptions extends JournalOptions, Omit<RunLabel, 'branch' 
  * Rolls back interrupted runs. A command that is going to write calls this before it plans: half-written files would
  * give it half a plan, or none.
  */
-export async function recoverRuns(options: JournalOptions): Promise<Omit<Execution, 'runId'>> {
+export async function recoverRuns(options: JournalOptions): Promise<Pick<Execution, 'recovered' | 'notes'>> {
   const { journal, writeScope } = openJournal(options);
   const recovered = await recover(journal, writeScope);
   return { recovered, notes: recovered.map(describeRecovery) };
@@ -76,7 +78,7 @@ export async function savePlan(options: {
 /** A plan without operations makes no run. */
 export async function applySavedPlan(
   options: JournalOptions & { file: string; now?: Date },
-): Promise<Omit<Execution, 'runId'> & { runId?: string; plan: Plan }> {
+): Promise<Omit<Execution, 'runId'> & { runId?: string }> {
   const saved = await readSavedPlan(options.file, openJournal(options).writeScope.project);
   const { plan, summary = 'Apply a saved plan' } = saved;
   refuseFutureDeletion(plan, options.now);
@@ -88,10 +90,7 @@ export async function applySavedPlan(
     const done = await hooks.applyAttested({ ...options, command: 'apply', summary }, plan, saved.attestation);
     return { plan, recovered, runId: done.runId, notes: [...notes, ...done.notes] };
   }
-  return {
-    plan,
-    ...(await reporting(recovered, () => run({ ...options, plan, command: 'apply', summary }, recovered))),
-  };
+  return reporting(recovered, () => run({ ...options, plan, command: 'apply', summary }, recovered));
 }
 
 async function run(options: ExecuteOptions, recovered: Recovery[]): Promise<Execution> {
@@ -121,5 +120,5 @@ async function run(options: ExecuteOptions, recovered: Recovery[]): Promise<Exec
     writeScope.project,
     plan.operations.map(({ path }) => path),
   );
-  return { runId: id, recovered, notes: [...recovered.map(describeRecovery), ...hidden, ...limits, ...unseen] };
+  return { runId: id, plan, recovered, notes: [...recovered.map(describeRecovery), ...hidden, ...limits, ...unseen] };
 }

@@ -54,8 +54,10 @@ export async function accessListsOf(files: string[]): Promise<Map<string, string
  */
 async function thoseThatMayHaveLists(files: string[]): Promise<string[]> {
   if (files.length <= FILES_PER_CALL) return files;
-  const byFolder = [...groupBy(files, dirname)];
-  const open: string[][] = [];
+  const groups = [...groupBy(files, dirname)];
+  // One file is no reason to list its folder, which may be the one above the project.
+  const open = groups.map(([, inside]) => inside).filter(({ length }) => length === 1);
+  const byFolder = groups.filter(([, inside]) => inside.length > 1);
   for (let start = 0; start < byFolder.length; start += FILES_PER_CALL) {
     await yieldToEventLoop();
     const some = byFolder.slice(start, start + FILES_PER_CALL);

@@ -29,6 +29,7 @@ export interface Collection {
 
 export interface Collected {
   runId?: string;
+  applied?: Plan;
   notes: string[];
   verdict: string;
   /** The preview has been printed already. */
@@ -54,8 +55,12 @@ export async function collectPlan(
   const { wasShown, instead } = await seekConsent(invocation, flags, { ...collection, user: reachesHome(plan) });
   if (instead !== undefined) return { notes: [], verdict: instead, wasShown };
   const label = { command: command.join(' '), summary: record };
-  const { runId, notes } = await executePlan({ root, user: reachesHome(plan), plan, now, env, ...label });
-  return { runId, notes, verdict: doneLine(cwd, { summary, runId }), wasShown };
+  const {
+    runId,
+    notes,
+    plan: applied,
+  } = await executePlan({ root, user: reachesHome(plan), plan, now, env, ...label });
+  return { runId, applied, notes, verdict: doneLine(cwd, { summary, runId }), wasShown };
 }
 
 /** Without consent, `instead` is the last line to print. */

@@ -10,7 +10,7 @@ import { FIXED_SETTINGS, ownEnvironment, type Setting, withSettings } from './se
 
 /** Commands that write neither an index nor a ref, and so fire no hook. `GIT_OPTIONAL_LOCKS` sees to that for `status`. */
 const HOOKLESS =
-  /^(?:cat-file|check-ignore|config|diff-index|diff-tree|for-each-ref|log|ls-files|ls-remote|ls-tree|merge-base|rev-parse|status|symbolic-ref|var)$/;
+  /^(?:cat-file|check-attr|check-ignore|config|diff-index|diff-tree|for-each-ref|log|ls-files|ls-remote|ls-tree|merge-base|rev-parse|status|symbolic-ref|var)$/;
 
 /** For every command that compares trees: no configured program, and output that no setting reshapes. */
 export const PLAIN_DIFF = ['-z', '--no-textconv', '--no-ext-diff', '--no-color', '--ignore-submodules=none'];

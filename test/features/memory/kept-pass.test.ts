@@ -41,3 +41,36 @@ test("a session's end says the same from the cache, and sees a new entry", async
   project.write({ 'REFLECTION_LOG.md': log(ORDER, BAN) });
   expect(await end()).toContain('this contradicts');
 });
+
+test('a new entry is held against its day and its task, whatever an earlier pass has kept of them', () => {
+  const lesson = 'The nightly export silently drops invoices whose currency column holds lowercase codes from Stripe';
+  const days = [
+    entry('2026-05-01', lesson, { Task: 'Repair the export' }),
+    entry('2026-05-01', 'Fonts load twice', { Task: 'Tune the page' }),
+    entry('2026-05-03', 'Locks expire early', { Task: 'Tune the page' }),
+  ];
+  const project = repository({ 'REFLECTION_LOG.md': log(...days) });
+  const duplicatesWith = (...added: string[]) => {
+    project.write({ 'REFLECTION_LOG.md': log(...days, ...added) });
+    const { findings } = project.json('reflections', 'consolidate', '--session');
+    return findings.filter(({ check }) => check === 'duplicate-memory').map(({ message }) => message);
+  };
+  const again = (date: string, Task: string) => entry(date, `${lesson} webhooks`, { Task });
+  expect(duplicatesWith()).toEqual([]);
+  expect(duplicatesWith(again('2026-05-09', 'Repair an export job'))).toEqual([]);
+  expect(duplicatesWith(again('2026-05-09', 'Repair the export'))).toEqual([
+    'the entry of 2026-05-09 nearly repeats the entry of 2026-05-01',
+  ]);
+  const ofOneDay = again('2026-05-01', 'Repair an export job');
+  const found = ['the entry of 2026-05-01 nearly repeats the entry of 2026-05-01'];
+  expect(duplicatesWith(ofOneDay)).toEqual(found);
+  expect(duplicatesWith(ofOneDay, BAN)).toEqual(found);
+});
+
+test('a full index stays as it is, and tells how many entries it lacks', () => {
+  const index = Array.from({ length: 200 }, (_, at) => `- Topic ${at} (2025-01-01)\n`).join('');
+  const project = repository({ 'REFLECTION_LOG.md': log(ORDER), 'reflections/INDEX.md': index });
+  const { findings, executed } = project.json('reflections', 'consolidate', '--session', '--all', '--execute');
+  expect(findings.map(({ message }) => message)).toEqual(['the index is full at 200 lines, and has none for 1 entry']);
+  expect(executed).toBe(false);
+});

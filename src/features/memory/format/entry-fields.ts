@@ -1,4 +1,4 @@
-import { memo } from '../../../core/memo.ts';
+import { memo, memoByName } from '../../../core/memo.ts';
 import { slipFor } from '../../../core/policy/spelling.ts';
 import { type Field, readFields } from '../../../formats/harness-md/fields.ts';
 import { isEntryField, type Written } from './entries.ts';
@@ -19,6 +19,7 @@ const KEYS = new Map(
 
 /** Read even when misspelt, or the entry would seem to teach nothing. */
 const LESSONS = ['surprise', 'proposal', 'improvement'];
+const standardKey = memoByName((key) => KEYS.get(key) ?? slipFor(key, LESSONS) ?? key);
 
 export const fieldsOf = memo(({ file, start, end, dialect }: Written): Field[] => {
   let offset = start;
@@ -36,7 +37,7 @@ export const fieldsOf = memo(({ file, start, end, dialect }: Written): Field[] =
     });
   const fields = readFields(lines, (key) => isEntryField(key) || KEYS.has(key));
   for (const field of fields) {
-    field.key = KEYS.get(field.key) ?? slipFor(field.key, LESSONS) ?? field.key;
+    field.key = standardKey(field.key);
     if (dialect === 'front-matter') field.value = unquoted(field.value);
   }
   return fields;

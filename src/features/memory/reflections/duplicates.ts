@@ -1,38 +1,31 @@
 import type { Files } from '../../../core/check.ts';
+import { groupBy } from '../../../core/collections.ts';
 import type { Observation } from '../../../core/finding.ts';
 import { memo } from '../../../core/memo.ts';
 import { quoted } from '../../../core/text/phrases.ts';
-import { nearDuplicates } from '../../../documents/similarity/near-duplicates.ts';
-import { agreeInDetail, bareWords } from '../../../documents/similarity/sameness.ts';
+import { bareWords } from '../../../documents/similarity/sameness.ts';
 import { fieldsOf, isEmpty } from '../format/entry-fields.ts';
 import { everyEntry, lessonOf, logOf, nameOfEntry, promotedLine, type Reflection, said, taskOf } from './log.ts';
 import { archivalOf, removalOfCopy } from './moves.ts';
+import { comparedText, type Duplicate, nearRepeats } from './near-repeats.ts';
 import { placeOfEntry, whereIs } from './outcome.ts';
 import { newestFirst } from './select.ts';
 
-interface Duplicate {
-  entry: Reflection;
-  /** The one to keep. */
-  original: Reflection;
-  isExact: boolean;
-}
-
-const NEARLY = 0.75;
-
 /** One lesson from one task, written down twice. The same surprise in another task is a recurrence, and is kept. */
-const duplicateEntries = memo((entries: Reflection[]): Duplicate[] => {
+const duplicateEntries = memo(async (context: Files): Promise<Duplicate[]> => {
+  const entries = await everyEntry(context);
   const isSettled = ({ main, isArchived }: Reflection): boolean => isArchived || promotedLine(main) !== undefined;
   const oldestFirst = newestFirst(entries.filter((entry) => lessonOf(entry) !== '')).reverse();
   // An entry that was merged into another must not become the original of the one that stayed.
   const rankOf = (entry: Reflection): number =>
     said(entry, 'archived').includes('duplicate of') ? 2 : Number(!isSettled(entry));
-  const ordered = oldestFirst.toSorted((a, b) => rankOf(a) - rankOf(b));
-  const textOf = (entry: Reflection): string => `${taskOf(entry) || entry.date}\n${lessonOf(entry)}`;
+  const byRank = groupBy(oldestFirst, rankOf);
+  const ordered = [0, 1, 2].flatMap((rank) => byRank.get(rank) ?? []);
   const firsts = new Map<string, Reflection>();
   const byOccasion = new Map<string, Reflection>();
   const found: Duplicate[] = [];
   for (const entry of ordered) {
-    const text = bareWords(textOf(entry));
+    const text = bareWords(comparedText(entry));
     const original = firsts.get(text);
     const occasion = bareWords(`${entry.date} ${taskOf(entry)} ${said(entry, 'surprise')}`);
     const earlier = original ?? (said(entry, 'surprise') === '' ? undefined : byOccasion.get(occasion));
@@ -42,20 +35,13 @@ const duplicateEntries = memo((entries: Reflection[]): Duplicate[] => {
       byOccasion.set(occasion, entry);
     }
   }
-  const repeats = new Set<Reflection>();
-  for (const { item, earlier } of nearDuplicates([...firsts.values()], textOf, NEARLY)) {
-    const isOneTask = item.date === earlier.date || bareWords(taskOf(item)) === bareWords(taskOf(earlier));
-    if (!isOneTask || repeats.has(earlier) || !agreeInDetail(textOf(item), textOf(earlier))) continue;
-    found.push({ entry: item, original: earlier, isExact: false });
-    repeats.add(item);
-  }
-  return found;
+  return [...found, ...nearRepeats(context, [...firsts.values()])];
 });
 
 /** The entries, active or archived, that repeat another. */
 export const repeatsOf = memo(
   async (context: Files): Promise<Set<Reflection>> =>
-    new Set(duplicateEntries(await everyEntry(context)).map(({ entry }) => entry)),
+    new Set((await duplicateEntries(context)).map(({ entry }) => entry)),
 );
 
 const OF_OCCASION = /^(?:date|agent|session|duration|model|pipeline)/;
@@ -71,7 +57,7 @@ function addsTo(entry: Reflection, original: Reflection): boolean {
 /** A merged entry goes to the archive, so that its date and its agent are not lost. */
 export async function duplicateReflections(context: Files & { now: Date }): Promise<Observation[]> {
   const log = await logOf(context);
-  const mergeable = duplicateEntries(await everyEntry(context)).filter(
+  const mergeable = (await duplicateEntries(context)).filter(
     ({ entry }) => !entry.isArchived && !promotedLine(entry.main),
   );
   const merged = new Set(mergeable.map(({ entry }) => entry));

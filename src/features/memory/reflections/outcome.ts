@@ -18,10 +18,8 @@ export async function logOutcome(context: CheckContext, find: () => Promise<Obse
     { observations, files, problems: [...log.problems, ...archive.problems] },
     'no reflection log',
   );
-  return {
-    ...outcome,
-    notes: unknownLabelNotes(log.active.filter(({ main }) => outcome.files.includes(main.file.path))),
-  };
+  const checked = new Set(outcome.files);
+  return { ...outcome, notes: unknownLabelNotes(log.active.filter(({ main }) => checked.has(main.file.path))) };
 }
 
 export function hasOnlyUnknownLabels({ main }: Reflection): boolean {

@@ -42,7 +42,6 @@ export async function topicIndexOf(context: CheckContext, reader: Reader): Promi
 /** Lines are only ever added, so people may reword, group and annotate them. */
 export async function newTopics(context: CheckContext, file: TextFile | undefined): Promise<Observation[]> {
   const room = MOST_LINES - (file?.text ?? HEADER).split('\n').length + 1;
-  // To count the topics that a full index leaves out is half the work of a session's pass.
   if (room <= 0 && context.trial && context.policy.severity['memory-index'] === undefined) return [];
   const { active } = await logOf(context);
   const repeats = await repeatsOf(context);
@@ -56,6 +55,14 @@ export async function newTopics(context: CheckContext, file: TextFile | undefine
       .filter((entry) => entry.date && lessonOf(entry) !== '' && !repeats.has(entry) && !isListed(entry)),
   );
   if (fresh.length === 0) return [];
+  const path = file?.path ?? context.policy.reflections.index;
+  // Entries are counted here, since to group them into topics is to compare the whole log.
+  if (room <= 0) {
+    const message = `the index is full at ${MOST_LINES} lines, and has none for ${amount(fresh.length, 'entry', 'entries')}`;
+    return [
+      { severity: 'info', ...wholeFile(path), message, evidence: [{ text: 'remove the lines that no longer matter' }] },
+    ];
+  }
 
   const kin = new Map<Reflection, Reflection[]>();
   for (const { points } of await themesOf(context)) {
@@ -65,16 +72,9 @@ export async function newTopics(context: CheckContext, file: TextFile | undefine
   const groups = unique(fresh.map((entry) => kin.get(entry) ?? [entry])).filter((group) => !group.some(isListed));
   const lines = groups
     .toSorted((a, b) => b.length - a.length)
-    .slice(0, Math.max(room, 0))
+    .slice(0, room)
     .map(topicLine);
-  const path = file?.path ?? context.policy.reflections.index;
   if (groups.length === 0) return [];
-  if (lines.length === 0) {
-    const message = `the index is full at ${MOST_LINES} lines, and leaves out ${amount(groups.length, 'topic')}`;
-    return [
-      { severity: 'info', ...wholeFile(path), message, evidence: [{ text: 'remove the lines that no longer matter' }] },
-    ];
-  }
   const text = lines.map((line) => `${line}\n`).join('');
   const from = unique(groups.flat().map((entry) => sourceOf(context, entry)));
   const operation: Operation = file

@@ -11,9 +11,11 @@ import { collectedOutcome } from '../../collected-outcome.ts';
 import type { Invocation, Outcome } from '../../command.ts';
 import type { CollectFlags } from '../../command-line.ts';
 import { painterFor } from '../../output.ts';
+import { tuneForShortRun } from '../../short-run.ts';
 import { entryRef } from './entry-json.ts';
 
 export async function archive(invocation: Invocation, flags: CollectFlags): Promise<Outcome> {
+  await tuneForShortRun();
   const { root, context, notes } = await openLog({ ...invocation, writes: flags.execute, isListed: true });
   await requireArchive(context);
   const isIgnored = ({ entry }: Promoted): boolean =>
@@ -25,7 +27,10 @@ export async function archive(invocation: Invocation, flags: CollectFlags): Prom
     promoted.filter(({ fix }) => (fix !== undefined) === wanted),
   );
   const fixes = archived.flatMap(({ fix }) => fix ?? []);
-  const { plan } = await keepPrivate({ root, env: invocation.env }, await planOf(context, fixes));
+  let plan = await planOf(context, fixes);
+  // The applier does this too, so it is needed here only for a plan that is shown or saved before it is applied.
+  if (!flags.execute || flags.savePlan !== undefined)
+    ({ plan } = await keepPrivate({ root, env: invocation.env }, plan));
   const paint = painterFor(invocation.output);
   const extent = amount(archived.length, 'entry', 'entries');
   const preview = (): string[][] => [
@@ -48,6 +53,7 @@ export async function archive(invocation: Invocation, flags: CollectFlags): Prom
         ? 'No active entry has a Promoted line, so there is nothing to archive.'
         : 'Nothing can be archived.',
   });
+  plan = run.applied ?? plan;
   const result = {
     archived: archived.map(({ entry, reason }) => ({ ...entryRef(entry), proof: reason })),
     refused: refused.map(({ entry, reason }) => ({ ...entryRef(entry), reason })),
