@@ -47,7 +47,7 @@ export class WorkingCopy {
   }
 
   stageEdit() {
-    this.#change('add', '--', this.editSource());
+    this.#change('add', '--force', '--', this.editSource());
   }
 
   commitStaged() {

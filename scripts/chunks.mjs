@@ -4,14 +4,19 @@
 import { relative } from 'node:path';
 import { CHECKOUT, chunksOf } from './bundling.mjs';
 
-/** Each is loaded in one go, with all that it imports. */
-const STEPS = {
-  launch: 'src/doors/launch.ts',
-  hook: 'src/doors/hook/main.ts',
-  cli: 'src/doors/cli/main.ts',
-  kept: 'src/engine/kept/kept-check.ts',
+/** Those of an answer from the cache. They are small and nearly all else needs them, so each is a single chunk. */
+const FIRST_STEPS = {
+  kept: 'src/doors/launch.ts',
   git: 'src/engine/kept/ask-again.ts',
   renew: 'src/engine/kept/renew.ts',
+};
+
+/** Each is loaded in one go, with all that it imports. */
+const STEPS = {
+  ...FIRST_STEPS,
+  hook: 'src/doors/hook/main.ts',
+  cli: 'src/doors/cli/main.ts',
+  turn: 'src/doors/hook/turn/turn.ts',
   session: 'src/doors/hook/session/quick.ts',
   stop: 'src/doors/hook/turn/stop.ts',
   check: 'src/doors/cli/commands/check.ts',
@@ -32,7 +37,7 @@ const UPPER_FOLDER = /^src\/(?:features\/|(?=claims|engine|doors))(\w+)/;
 const pathOf = (id) => relative(CHECKOUT, id).replaceAll('\\', '/');
 
 /**
- * Modules that exactly the same steps need share a chunk, so no step loads more than before.
+ * Modules that exactly the same steps need share a chunk.
  * @param {import('rolldown').InputOption} input
  * @returns {Promise<import('rolldown').CodeSplittingOptions>}
  */
@@ -50,8 +55,8 @@ export async function fewerChunks(input) {
   const name = (id) => {
     const [path, steps] = [pathOf(id), stepsOf.get(id)?.join('-')];
     if (RUNS_AT_LOAD.test(path)) return undefined;
-    // Every other step comes after this one.
-    if (steps?.startsWith('launch')) return 'start';
+    const first = stepsOf.get(id)?.[0];
+    if (first in FIRST_STEPS) return first;
     return steps === 'checks' ? `checks-${UPPER_FOLDER.exec(path)?.[1] ?? 'kernel'}` : steps;
   };
   return { includeDependenciesRecursively: false, groups: [{ name, debugName: 'steps' }] };

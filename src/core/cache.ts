@@ -47,7 +47,8 @@ export class Cache {
     const draft = join(this.folder, `${name}.${process.pid}`);
     attempt(() => {
       fs.mkdirSync(this.folder, { recursive: true, mode: 0o700 });
-      removeExpired(this.folder);
+      // It looks at every entry, which one that is only renewed should not pay for.
+      if (!fs.existsSync(join(this.folder, name))) removeExpired(this.folder);
       hideFromGit(this.folder);
       fs.writeFileSync(draft, bytes, { mode: 0o600 });
       fs.appendFileSync(draft, checksumOf(bytes));

@@ -1,7 +1,7 @@
 // Tells whether a file or a folder has changed, without reading any file.
 
 import { hash } from 'node:crypto';
-import fs from 'node:fs';
+import { type Dirent, lstatSync, readdirSync, type Stats, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { errnoOf } from './errors.ts';
 
@@ -14,7 +14,7 @@ const [TIMED, LISTED, OF_KIND, WITH_TIMES] = ['file ', ' holds ', 'kind ', 'time
 const IF_ANY = { throwIfNoEntry: false };
 
 /** The parts of a stamp: the stats of a link and of a file, and words for a folder, an absence or an error. */
-type Found = (fs.Stats | string)[];
+type Found = (Stats | string)[];
 
 /** Undefined just after a change, when a second one could leave the same stamp. */
 export function takeStamp(path: string, withNames: boolean): string | undefined {
@@ -74,9 +74,9 @@ function isNothing([first]: Found): boolean {
 function timesAt(path: string): Found {
   const found: Found = [];
   try {
-    const own = fs.lstatSync(path, IF_ANY);
+    const own = lstatSync(path, IF_ANY);
     found.push(own ?? ABSENT);
-    if (own?.isSymbolicLink()) found.push(fs.statSync(path));
+    if (own?.isSymbolicLink()) found.push(statSync(path));
   } catch (error) {
     found.push(errnoOf(error) ?? 'unknown');
   }
@@ -94,10 +94,10 @@ function lookAt(path: string, withNames: boolean): Found {
 }
 
 function digestOfNames(folder: string): string {
-  const kindOf = (one: fs.Dirent): string =>
+  const kindOf = (one: Dirent): string =>
     one.isFile() ? 'f' : one.isDirectory() ? 'd' : one.isSymbolicLink() ? 'l' : '?';
   try {
-    const names = fs.readdirSync(folder, { withFileTypes: true }).map((one) => kindOf(one) + one.name);
+    const names = readdirSync(folder, { withFileTypes: true }).map((one) => kindOf(one) + one.name);
     return hash('sha256', names.join('/'), 'base64');
   } catch (error) {
     return errnoOf(error) ?? 'unknown';

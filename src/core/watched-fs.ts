@@ -1,10 +1,12 @@
 // The build gives every other file of `src` this in place of `node:fs`. So no code can read the disk unnoticed by a
 // recording, and none has to remember to tell it.
 
-import fs from 'node:fs';
 import { errnoOf } from './errors.ts';
 import { memoByName } from './memo.ts';
 import { isRecording, notePath, noteUnrepeatable } from './recording.ts';
+
+// A default import would copy each of its members first.
+const fs = process.getBuiltinModule('node:fs');
 
 type Call = (...args: unknown[]) => unknown;
 

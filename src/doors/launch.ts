@@ -15,7 +15,7 @@ async function launch(args: string[]): Promise<void> {
   // All is written. Left alone, Node would free its heap piece by piece.
   if (code !== undefined) process.exit(code);
   // From version 22.8, Node can keep compiled code from one run to the next.
-  ((await import('node:module')).default as { enableCompileCache?: () => void }).enableCompileCache?.();
+  (process.getBuiltinModule('node:module') as { enableCompileCache?: () => void }).enableCompileCache?.();
   await (isHook(args) ? import('./hook/main.ts') : import('./cli/main.ts'));
 }
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { answerText } from '../../src/doors/hook/protocol.ts';
+import { answerText } from '../../src/doors/hook/answer-text.ts';
 import { Bounds } from '../../src/doors/mcp/bounds.ts';
 
 // JSON writes half of a character as an escape, which a strict parser refuses with the whole answer.

@@ -4,12 +4,13 @@ import { resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
 import { messageOf } from '../../core/errors.ts';
+import { takePendingEvents } from '../../core/event-loop.ts';
+import { warn } from '../cli/output.ts';
 import { connectFeatures } from '../extensions.ts';
-import { answerText, readSession } from './protocol.ts';
+import { readSession, tellHost } from './protocol.ts';
 import { keptBriefing } from './session/kept-briefing.ts';
-import { type Answer, complaintOf, type Session, SILENCE } from './session/session.ts';
-import { lookAt, SessionMemory } from './turn/checkpoint.ts';
-import { beginTurn, quickStop } from './turn/turn.ts';
+import { type Answer, complaintOf, isSilent, type Session, SILENCE } from './session/session.ts';
+import { SessionMemory } from './turn/session-memory.ts';
 import { askWorker, serveAsWorker, WORKER_FLAG } from './worker.ts';
 
 /** Claude Code gives all the hooks of a session's end 1.5 s together. */
@@ -23,12 +24,10 @@ async function main(args: string[]): Promise<void> {
   const { values, positionals } = parseArgs({ args, options, strict: false, allowPositionals: true });
   const event = positionals[1]?.replace(/^session[-_]?/i, 'session-').toLowerCase();
   if (event !== 'session-start' && event !== 'prompt' && event !== 'stop' && event !== 'session-end') {
-    process.stderr.write('harness-gc hook takes session-start, prompt, stop or session-end. Nothing was done.\n');
-    return;
+    return warn('harness-gc hook takes session-start, prompt, stop or session-end. Nothing was done.\n');
   }
   if (typeof values.now === 'string' && !/^\d{4}-\d\d-\d\d/.test(values.now)) {
-    process.stderr.write(`--now "${values.now}" is not an ISO time, such as 2026-03-02. Nothing was done.\n`);
-    return;
+    return warn(`--now "${values.now}" is not an ISO time, such as 2026-03-02. Nothing was done.\n`);
   }
   // Counted from now and not from the start of the process, which for a new plugin includes its build.
   const deadline = Date.now() + DEADLINE_MS[event];
@@ -40,9 +39,11 @@ async function main(args: string[]): Promise<void> {
     now: Date.parse(String(values.now)) || undefined,
     deadline,
   };
-  process.stdout.write(answerText(await answerTo(session), session));
-  // Git may still be at work in a very large repository, and nobody waits for that.
+  const answer = await answerTo(session);
   setTimeout(() => process.exit(0), Math.max(deadline - Date.now(), 0) + TIME_TO_WRITE_MS).unref();
+  if (!isSilent(answer)) await tellHost((await import('./answer-text.ts')).answerText(answer, session));
+  // Git may still be at work in a very large repository, and nobody waits for that.
+  process.exit(0);
 }
 
 async function answerTo(session: Session): Promise<Answer> {
@@ -52,14 +53,16 @@ async function answerTo(session: Session): Promise<Answer> {
     Promise.race([work.catch(() => SILENCE), sleep(session.deadline - Date.now(), SILENCE, { ref: false })]);
   switch (session.event) {
     case 'session-start': {
-      const [answer] = await Promise.all([
-        withWorkerIfNeeded(session, 'quickStart').catch(complaintOf),
+      const { beginTurn } = await import('./turn/turn.ts');
+      // The turn comes first, so that git is at work while the briefing is tested.
+      const [, answer] = await Promise.all([
         quietly(beginTurn(session, env)),
+        withWorkerIfNeeded(session, 'quickStart').catch(complaintOf),
       ]);
       return answer;
     }
     case 'prompt':
-      return quietly(beginTurn(session, env));
+      return quietly((await import('./turn/turn.ts')).beginTurn(session, env));
     case 'stop':
       return (await quietly(stopWithoutChecks(session))) ?? askWorker(session).catch(() => SILENCE);
     default:
@@ -71,6 +74,7 @@ async function answerTo(session: Session): Promise<Answer> {
 /** Undefined if the checks would have to run. */
 async function stopWithoutChecks(session: Session): Promise<Answer | undefined> {
   const { env } = process;
+  const [{ lookAt }, { quickStop }] = await Promise.all([import('./turn/checkpoint.ts'), import('./turn/turn.ts')]);
   const seen = await lookAt(session.cwd, env);
   if (!seen) return SILENCE;
   return (
@@ -80,15 +84,14 @@ async function stopWithoutChecks(session: Session): Promise<Answer | undefined> 
 
 async function withWorkerIfNeeded(session: Session, quick: 'quickStart' | 'quickEnd'): Promise<Answer> {
   // In a very large repository, git can be too slow even to tell that nothing has changed.
-  const kept = Promise.race([
+  const briefing = await Promise.race([
     keptBriefing(session, process.env),
     sleep(session.deadline - Date.now(), undefined, { ref: false }),
   ]);
-  // The code loads while git is at work.
-  const [briefing, answers] = await Promise.all([kept, import('./session/quick.ts')]);
-  return (briefing && answers[quick](session, process.env, briefing)) ?? askWorker(session);
+  // If git has answered the turn's first questions, it gets the next before more code loads.
+  await takePendingEvents();
+  const answer = briefing && (await (await import('./session/quick.ts'))[quick](session, process.env, briefing));
+  return answer ?? askWorker(session);
 }
 
-// A host that has stopped listening is no fault of ours.
-for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined);
-void main(process.argv.slice(2)).catch((error: unknown) => process.stderr.write(`harness-gc: ${messageOf(error)}\n`));
+void main(process.argv.slice(2)).catch((error: unknown) => warn(`harness-gc: ${messageOf(error)}\n`));

@@ -1,25 +1,20 @@
 // Claude Code and Codex share one protocol. Cursor and Copilot run the same hooks, with payloads of their own.
 
 import fs from 'node:fs';
-import { isatty } from 'node:tty';
 import { isFolder } from '../../core/stats.ts';
 import { jsonOrUndefined } from '../../core/text/lenient.ts';
-import { cutTo } from '../../core/text/phrases.ts';
 import { listOf, textAt, valueAt } from '../../formats/data.ts';
-import { printable } from '../../report/printable.ts';
-import type { Answer, Session } from './session/session.ts';
+import { printOnce } from '../stdio.ts';
+import type { Session } from './session/session.ts';
 
 const STDIN_WAIT_MS = 400;
 /** A prompt or an answer is part of the input. */
 const MOST_STDIN_BYTES = 16 * 1024 * 1024;
-/** Claude Code cuts at 10,000 characters, and Codex at about 2,500 tokens. */
-const MOST_CHARACTERS = 8000;
-const LONGEST_LINE = 600;
 /** The session goes to a worker on its command line. */
 const LONGEST_VALUE = 4096;
 
 export async function readSession(env: NodeJS.ProcessEnv): Promise<Omit<Session, 'event' | 'deadline'>> {
-  const input = isatty(0) ? '' : await readStdin();
+  const input = process.stdin.isTTY ? '' : await readStdin();
   const payload = jsonOrUndefined(input.trim());
   const folders = [textAt(payload, 'cwd'), listOf(valueAt(payload, 'workspace_roots'))[0], env.CLAUDE_PROJECT_DIR];
   const firstText = (...keys: string[]): string =>
@@ -49,34 +44,9 @@ function hostOf(payload: unknown): Session['host'] {
   return isCodex ? 'codex' : has('timestamp') ? 'copilot' : 'claude';
 }
 
-/** Empty when there is nothing to say. Codex rejects keys that it does not know. */
-export function answerText({ context, messages, hasMovedSkills }: Answer, { event, host }: Session): string {
-  // Both hosts hand the reason to the agent, and let it go on.
-  if (event === 'stop')
-    return context.length > 0 ? `${JSON.stringify({ decision: 'block', reason: fitted(context) })}\n` : '';
-  const specific = {
-    ...(context.length > 0 && { additionalContext: fitted(context) }),
-    ...(hasMovedSkills && host === 'claude' && { reloadSkills: true }),
-  };
-  const output = {
-    ...(messages.length > 0 && { systemMessage: fitted(messages.map((message) => `harness-gc: ${message}`)) }),
-    ...(Object.keys(specific).length > 0 && {
-      hookSpecificOutput: { hookEventName: event === 'prompt' ? 'UserPromptSubmit' : 'SessionStart', ...specific },
-    }),
-  };
-  return Object.keys(output).length > 0 ? `${JSON.stringify(output)}\n` : '';
-}
-
-function fitted(lines: string[]): string {
-  const kept: string[] = [];
-  let room = MOST_CHARACTERS;
-  for (const line of lines) {
-    const shown = cutTo(printable(line), LONGEST_LINE);
-    room -= shown.length + 1;
-    if (room < 0) return [...kept, `(${lines.length - kept.length} more lines were left out.)`].join('\n');
-    kept.push(shown);
-  }
-  return kept.join('\n');
+/** A host that has stopped listening is no fault of ours. */
+export function tellHost(text: string): Promise<void> {
+  return printOnce(text).catch(() => undefined);
 }
 
 /** A host may never close it. */

@@ -1,6 +1,7 @@
 // No timer can interrupt a long read, so slow work runs in a process of its own. The hook answers by its deadline
 // either way, and the worker finishes behind it, so that the next session finds the work done.
 
+import { printOnce } from '../stdio.ts';
 import { type Answer, complaintOf, type Session, SILENCE } from './session/session.ts';
 
 export const WORKER_FLAG = '--as-worker';
@@ -40,5 +41,5 @@ export async function serveAsWorker(): Promise<void> {
       : (await import('./session/handle.ts')).handleSession;
   await (await import('../cli/short-run.ts')).tuneForShortRun();
   const answer = await handle(session, process.env).catch(complaintOf);
-  if (Date.now() < session.deadline) process.stdout.write(`${JSON.stringify(answer)}\n`);
+  if (Date.now() < session.deadline) await printOnce(`${JSON.stringify(answer)}\n`);
 }

@@ -20,6 +20,8 @@ export interface Conditions {
   git: GitStamps;
   isStaged: boolean;
   leeway: Leeway | undefined;
+  /** Digests of the staged and committed changes that were found harmless since. */
+  passed: string[];
 }
 
 export interface KeptReply {

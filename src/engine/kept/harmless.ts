@@ -1,5 +1,6 @@
 // Whether what has changed since a run is within its leeway. Nothing here may load the checks.
 
+import { digestOf } from '../../core/digest.ts';
 import { memo } from '../../core/memo.ts';
 import { foldersUpFrom } from '../../core/paths.ts';
 import { unrecorded } from '../../core/recording.ts';
@@ -42,14 +43,22 @@ export interface Changes {
   commits: [string, string][];
   staged?: boolean | undefined;
   base?: Base | undefined;
+  /** Changes of a blob that need no test. Those that are tested now are added. */
+  passed: Set<string>;
 }
 
 export async function areHarmless(leeway: Leeway, changes: Changes, env: NodeJS.ProcessEnv): Promise<boolean> {
-  const { base, staged } = changes;
+  const { base, staged, passed } = changes;
   const git = new Git(leeway.root, env).unrecorded();
   const blob = blobReader(git);
+  const isNew = ({ path, before, after }: Modification): boolean => {
+    const key = digestOf(`${before} ${after} ${path}`);
+    const isKnown = passed.has(key);
+    passed.add(key);
+    return !isKnown;
+  };
   const ofBlobs = async (modified: Promise<Modification[] | undefined>): Promise<boolean> => {
-    const versions = (await modified)?.map(({ path, before, after }) => ({
+    const versions = (await modified)?.filter(isNew).map(({ path, before, after }) => ({
       path,
       before: () => blob(before),
       after: () => blob(after),
@@ -64,6 +73,8 @@ export async function areHarmless(leeway: Leeway, changes: Changes, env: NodeJS.
     !base || isJudgedChangeHarmless(leeway, git, base),
     areEditsHarmless(leeway, git, changes.files),
   ];
+  // The reader of blobs starts up while git finds out which are wanted.
+  if (moves.length > 0 || staged) void blob(leeway.tip);
   return (await Promise.all(verdicts)).every(Boolean);
 }
 

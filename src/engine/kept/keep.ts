@@ -49,6 +49,7 @@ export async function checkAndKeep<Answer>(
       ...(await whatWasRead(recording, project.root, stamper)),
       isStaged: staged === true,
       leeway,
+      passed: [],
     };
     entry = { conditions, answer };
   }
@@ -71,7 +72,7 @@ async function whatWasRead(
   recording: Recording,
   root: string,
   stamper: GitStamper,
-): Promise<Omit<Conditions, 'from' | 'until' | 'isStaged' | 'leeway'>> {
+): Promise<Pick<Conditions, 'variables' | 'values' | 'paths' | 'stamps' | 'answers' | 'git'>> {
   const answered = [...recording.answers].map(([question, answer]): Answered => [JSON.parse(question), answer]);
   const answers = answered.map((one) => ({ question: one[0], reply: one[1].reply, groups: groupsOf(root, one) }));
   return {

@@ -24,25 +24,29 @@ export async function renewIfHarmless(
   env: NodeJS.ProcessEnv,
 ): Promise<Conditions | undefined> {
   const { paths, stamps, git, isStaged, leeway } = conditions;
-  // Before the files are read, so that a later edit shows.
-  const fresh = new Map(files.map((file) => [file, takeStamp(file, false)]));
   const answers = (await asking?.answers) ?? [];
   const moved = answers.filter(({ then, now }) => then.reply.whole !== now.reply.whole);
-  if (files.length + moved.length > 0 || base) {
-    if (!leeway || moved.some(({ then, now }) => then.reply.shape !== now.reply.shape)) return undefined;
-    const commits = moved.flatMap(({ then, now }) =>
-      then.reply.commits.map((id, at): [string, string] => [id, now.reply.commits[at] ?? '']),
-    );
-    if (!(await areHarmless(leeway, { files, commits, staged: isStaged, base }, env))) return undefined;
-  }
+  const hasChanges = files.length + moved.length > 0 || base !== undefined;
+  if ((hasChanges && !leeway) || moved.some(({ then, now }) => then.reply.shape !== now.reply.shape)) return undefined;
+  const commits = moved.flatMap(({ then, now }) =>
+    then.reply.commits.map((id, at): [string, string] => [id, now.reply.commits[at] ?? '']),
+  );
 
+  // Before the files are read, so that a later edit shows.
+  const fresh = new Map(files.map((file) => [file, takeStamp(file, false)]));
+  const passed = new Set(conditions.passed);
   const broken = Object.keys(git.groups).filter((name) => !held.has(name));
-  if (files.length + broken.length === 0) return conditions;
   const answered = answers.map(({ then, now }): Answered => [then.question, now]);
-  const taken = (await asking?.stamper.take(git.root, broken, answered)) ?? git;
+  const [isHarmless, taken = git] = await Promise.all([
+    !hasChanges || (leeway && areHarmless(leeway, { files, commits, staged: isStaged, base, passed }, env)),
+    asking?.stamper.take(git.root, broken, answered),
+  ]);
+  if (!isHarmless) return undefined;
+  if (files.length + broken.length === 0) return conditions;
   return {
     ...conditions,
     stamps: stamps.map((stamp, at) => fresh.get(paths[at] ?? '') ?? stamp),
     git: { ...taken, groups: { ...Object.fromEntries(held), ...taken.groups } },
+    passed: [...passed],
   };
 }

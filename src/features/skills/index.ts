@@ -1,10 +1,11 @@
+export { lossNotes } from './backlog.ts';
 export { catalogueOf, type Item } from './catalogue.ts';
 export { dormantSkill } from './checks/dormant-skill.ts';
-export { lossNotes } from './intake.ts';
+export { LoggedUser } from './logged-user.ts';
 export { mutePlan, unmutePlan } from './mute.ts';
 export { ThisUser } from './personal.ts';
 export { archivePlan, archiveSummary, forgiveArchived, listPlan, restorePlan, startAnew } from './plans.ts';
-export { recordScan } from './record-scan.ts';
+export { takeInCounts } from './record-scan.ts';
 export { findSkill, named, openSkillReport, type SkillReport, type SkillReportOptions } from './skill-report.ts';
 export { exportOf } from './team.ts';
 export { mayBeHeldUnseen } from './usage/elsewhere.ts';

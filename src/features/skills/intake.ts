@@ -1,4 +1,3 @@
-import zlib from 'node:zlib';
 import { fileContent } from '../../core/apply/disk.ts';
 import { groupBy } from '../../core/collections.ts';
 import { type Content, contentOf } from '../../core/content.ts';
@@ -8,40 +7,14 @@ import type { Contact, Listed } from '../../core/usage.ts';
 import { homeOf } from '../../formats/hosts/user-files.ts';
 import { readClaude } from '../../formats/transcripts/claude.ts';
 import { readCodex } from '../../formats/transcripts/codex.ts';
-import { listTranscripts, type Transcript } from '../../formats/transcripts/files.ts';
+import type { Transcript } from '../../formats/transcripts/files.ts';
 import { type Sink, type State, shortId } from '../../formats/transcripts/reader.ts';
+import { type Backlog, type Intake, unpacker } from './backlog.ts';
 import type { EvidenceLine, EvidenceLog, Requests } from './evidence-log.ts';
 
 const SEAM_BYTES = 256;
 const SAVE_EVERY_BYTES = 64 * 1024 * 1024;
 const MOST_UNPACKED_BYTES = 1024 * 1024 * 1024;
-
-export interface Backlog {
-  transcripts: Transcript[];
-  bytes: number;
-  /** Folders that could not be listed. */
-  unreadable: string[];
-}
-
-export interface Intake {
-  unread: string[];
-  /** Why the counts could not be kept. */
-  unsaved?: UserError;
-}
-
-/** The transcripts that have changed since they were read. */
-export function backlogOf(log: EvidenceLog, env: NodeJS.ProcessEnv): Backlog {
-  const unreadable: string[] = [];
-  const transcripts = listTranscripts(env, unreadable).filter(
-    ({ key, size, mtimeMs }) => log.cursors.get(key)?.size !== size || log.cursors.get(key)?.mtimeMs !== mtimeMs,
-  );
-  const readable = transcripts.filter(({ file }) => !file.endsWith('.zst') || unpacker());
-  return {
-    transcripts,
-    unreadable,
-    bytes: readable.reduce((sum, { key, size }) => sum + Math.abs(size - (log.cursors.get(key)?.offset ?? 0)), 0),
-  };
-}
 
 export function takeIn(
   log: EvidenceLog,
@@ -79,16 +52,6 @@ export function takeIn(
   }
   save();
   return intake;
-}
-
-export function lossNotes(intake: Intake | undefined): string[] {
-  const why = intake?.unsaved?.message.replace(/ No files.*/, '');
-  return why ? [`The counts were not kept, and will end with their transcripts. ${why}`] : [];
-}
-
-/** Node 22 has one. */
-function unpacker(): ((bytes: Buffer, options: object) => Buffer) | undefined {
-  return Reflect.get(zlib, 'zstdDecompressSync');
 }
 
 /** What is new in one transcript. */

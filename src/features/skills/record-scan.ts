@@ -1,12 +1,21 @@
 import { UserError } from '../../core/errors.ts';
+import { unfinishedNotes } from '../../core/journal/unfinished.ts';
 import { HOME, isInside } from '../../core/paths.ts';
 import type { Usage } from '../../core/usage.ts';
-import type { ThisUser } from './personal.ts';
+import type { LoggedUser } from './logged-user.ts';
 import { creationAnchors, scopeOf } from './usage/creation-dates.ts';
-import type { Facts, Layer, SkillFacts } from './usage/facts.ts';
+import { type Facts, type Layer, type SkillFacts, watchedIn } from './usage/facts.ts';
+
+/** Takes in the new counts, and records the scan. */
+export function takeInCounts(root: string, facts: Facts, user: LoggedUser, isRecovered = false): Usage {
+  const usage = user.usage(watchedIn(facts));
+  // A skill that an unfinished run has moved would pass for gone, and for new once it is back.
+  if (isRecovered || unfinishedNotes(root, user.env).length === 0) recordScan(facts, usage, user);
+  return usage;
+}
 
 /** Gives new skills their probation, and notes what is installed, and which global skills this project names. */
-export function recordScan(facts: Facts, usage: Usage, user: ThisUser): void {
+function recordScan(facts: Facts, usage: Usage, user: LoggedUser): void {
   const log = user.log();
   const inLayer = (layer: Layer): SkillFacts[] => facts.skills.filter((skill) => skill.layer === layer);
   const holderOf = ({ mentions, namedBy }: SkillFacts): string =>

@@ -3,11 +3,11 @@ import { UserError } from '../../core/errors.ts';
 import { nearestWord } from '../../core/policy/spelling.ts';
 import { amount } from '../../core/text/phrases.ts';
 import { openToRead, openToWrite, type Project } from '../../engine/project.ts';
-import { lossNotes } from './intake.ts';
+import { lossNotes } from './backlog.ts';
 import { ThisUser } from './personal.ts';
-import { recordScan } from './record-scan.ts';
+import { takeInCounts } from './record-scan.ts';
 import { teammatesIn } from './team.ts';
-import { type Facts, watchedIn } from './usage/facts.ts';
+import type { Facts } from './usage/facts.ts';
 import { gatherFacts } from './usage/gather.ts';
 import { type Judged, type Judgement, judgeSkills } from './usage/judge-skills.ts';
 
@@ -35,9 +35,7 @@ export async function openSkillReport({ cwd, env, now, evidence, writes }: Skill
   const { project, notes } = await (writes ? openToWrite : openToRead)(options);
   const user = new ThisUser(project.root, env);
   const facts = await gatherFacts(project.context, user);
-  const usage = user.usage(watchedIn(facts));
-  // A skill that an unfinished run has moved would pass for gone, and for new once it is back.
-  if (writes || notes.length === 0) recordScan(facts, usage, user);
+  const usage = takeInCounts(project.root, facts, user, writes);
   const teammates = evidence === undefined ? [] : await teammatesIn(evidence, env);
   const found = judgeSkills(
     facts,

@@ -12,6 +12,7 @@ import {
   openSkillReport,
   type SkillReport,
   ThisUser,
+  takeInCounts,
 } from '../../../features/skills/index.ts';
 import { homeOf } from '../../../formats/hosts/user-files.ts';
 import { below } from '../../../system/machine.ts';
@@ -20,7 +21,6 @@ import { consolidateSession } from './end.ts';
 import { HookMemory } from './hook-memory.ts';
 import { briefingFor } from './kept-briefing.ts';
 import { despiteOtherSessions } from './other-sessions.ts';
-import { takeInCounts } from './quick.ts';
 import { type Answer, complaintOf, type Session, SILENCE } from './session.ts';
 import { dueForArchive, greet } from './start.ts';
 
@@ -50,7 +50,11 @@ interface Reviewed {
 async function reviewed(session: Session, env: NodeJS.ProcessEnv): Promise<Reviewed> {
   const briefing = await briefingFor(session, env);
   const user = new ThisUser(briefing.root, env);
-  return { briefing, user, judged: judgeSkills(briefing.facts, takeInCounts(briefing, user), user).judged };
+  return {
+    briefing,
+    user,
+    judged: judgeSkills(briefing.facts, takeInCounts(briefing.root, briefing.facts, user), user).judged,
+  };
 }
 
 async function start(session: Session, env: NodeJS.ProcessEnv): Promise<Answer> {

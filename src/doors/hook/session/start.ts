@@ -10,10 +10,10 @@ import {
   isArchivable,
   isShared,
   type Judged,
+  type LoggedUser,
   lossNotes,
   mayBeHeldUnseen,
   shouldGo,
-  type ThisUser,
 } from '../../../features/skills/index.ts';
 import type { Briefing } from './briefing.ts';
 import { HookMemory } from './hook-memory.ts';
@@ -22,14 +22,14 @@ import type { Answer, Session } from './session.ts';
 const MOST_NAMED = 5;
 
 /** A committed skill is left alone, since teammates may use it. The first session in a project only reports. */
-export function dueForArchive({ isStartup }: Session, user: ThisUser, root: string, judged: Judged[]): Judged[] {
+export function dueForArchive({ isStartup }: Session, user: LoggedUser, root: string, judged: Judged[]): Judged[] {
   const due = judged.filter((one) => isArchivable(one) && !one.skill.isCommitted);
   if (!isStartup || due.length === 0 || !new HookMemory(user.env, root).read().hasStarted) return [];
   const usage = lazy(() => user.usage([]));
   return due.filter(({ skill }) => skill.layer === 'project' || !mayBeHeldUnseen(skill, usage(), user));
 }
 
-export function greet(session: Session, { env, intake }: ThisUser, briefing: Briefing, judged: Judged[]): Answer {
+export function greet(session: Session, { env, intake }: LoggedUser, briefing: Briefing, judged: Judged[]): Answer {
   const { root, facts, warnings, doubts, setAside } = briefing;
   const index = facts.hasAutoHarness ? [] : indexLines(facts);
   const context = [

@@ -3,19 +3,14 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { Cache } from '../../../core/cache.ts';
-import { digestOf } from '../../../core/digest.ts';
-import { StateStore } from '../../../core/state.ts';
 import { linkStatsIfAny } from '../../../core/stats.ts';
 import { homeOf } from '../../../formats/hosts/user-files.ts';
 import { Git } from '../../../system/git/git.ts';
 import { movesOfHead } from '../../../system/git/reflog.ts';
 import { openRepository } from '../../../system/git/repository.ts';
 import { dirtyPaths, filtersOff } from '../../../system/git/status.ts';
-import type { Session } from '../session/session.ts';
 import type { TranscriptEnd } from './transcript.ts';
 
-const VERSION = 1;
 const MOST_DIRTY_FILES = 5000;
 const MOST_FILE_BYTES = 1024 * 1024;
 const MOST_KEPT_BYTES = 8 * MOST_FILE_BYTES;
@@ -51,13 +46,13 @@ export interface Checkpoint extends Look {
 }
 
 /** Undefined outside a repository, and where too much differs to be looked at in every turn. */
-export async function lookAt(cwd: string, env: NodeJS.ProcessEnv): Promise<Seen | undefined> {
+export async function lookAt(cwd: string, env: NodeJS.ProcessEnv, isForCheckpoint = false): Promise<Seen | undefined> {
   const [repository, settings] = await Promise.all([openRepository(cwd, env), filtersOff(new Git(cwd, env))]);
   if (typeof repository === 'string' || repository.bare) return undefined;
   const { git, head } = repository;
   // The home folder is no project, even if it is under version control.
   if (git.folder === homeOf(env)) return undefined;
-  const paths = await dirtyPaths(git, settings);
+  const [paths] = await Promise.all([dirtyPaths(git, settings), isForCheckpoint && movesOfHead(git)]);
   if (paths.length > MOST_DIRTY_FILES) return undefined;
   const dirty = paths.flatMap((path) => {
     const stats = linkStatsIfAny(join(git.folder, path));
@@ -100,32 +95,5 @@ export function smallFile(root: string, path: string): Buffer | undefined {
     return stats?.isFile() && stats.size <= MOST_FILE_BYTES ? fs.readFileSync(join(root, path)) : undefined;
   } catch {
     return undefined;
-  }
-}
-
-/** One session's checkpoint. It holds uncommitted text, so it goes when the session ends, or else with the cache. */
-export class SessionMemory {
-  private readonly cache: Cache;
-  private readonly name: string;
-
-  constructor({ id, cwd }: Pick<Session, 'id' | 'cwd'>, env: NodeJS.ProcessEnv) {
-    this.cache = new Cache(StateStore.open(env));
-    this.name = `turn-${digestOf(id || cwd)}`;
-  }
-
-  read(): Checkpoint | undefined {
-    const { version, ...checkpoint } = JSON.parse(this.cache.read(this.name)?.toString() ?? '{}');
-    return version === VERSION ? checkpoint : undefined;
-  }
-
-  /** False if it could not be kept. */
-  write(checkpoint: Checkpoint): boolean {
-    const bytes = Buffer.from(JSON.stringify({ version: VERSION, ...checkpoint }));
-    this.cache.write(this.name, bytes);
-    return this.cache.read(this.name)?.equals(bytes) === true;
-  }
-
-  forget(): void {
-    this.cache.remove(this.name);
   }
 }

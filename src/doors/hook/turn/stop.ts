@@ -5,8 +5,9 @@ import type { Presentation } from '../../../engine/kept/keep.ts';
 import { keptAnswer, newAnswer } from '../../../engine/kept/kept-check.ts';
 import { isMerging } from '../../../system/git/status.ts';
 import { type Answer, type Session, SILENCE } from '../session/session.ts';
-import { lookAt, type Seen, SessionMemory } from './checkpoint.ts';
+import { lookAt, type Seen } from './checkpoint.ts';
 import { baseOf, checkpointByTime } from './own-change.ts';
+import { SessionMemory } from './session-memory.ts';
 import { nextCheckpoint } from './turn.ts';
 import type { Verdict } from './verdict.ts';
 
@@ -29,7 +30,7 @@ const AS_VERDICT: Presentation<Verdict> = { key: 'turn', load: async () => (awai
 
 /** The hook has already looked for a kept verdict. */
 export async function judgeTurn(session: Session, env: NodeJS.ProcessEnv): Promise<Answer> {
-  const seen = await lookAt(session.cwd, env);
+  const seen = await lookAt(session.cwd, env, true);
   return (seen && (await judge(session, env, seen, newAnswer))) ?? SILENCE;
 }
 

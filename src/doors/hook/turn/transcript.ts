@@ -1,7 +1,6 @@
 // Files also change through the person's editor, or another session. The transcript can show that the agent had no part in it.
 
 import fs from 'node:fs';
-import { text } from 'node:stream/consumers';
 import { statsIfAny } from '../../../core/stats.ts';
 import { listOf, textAt, valueAt } from '../../../formats/data.ts';
 import type { Session } from '../session/session.ts';
@@ -25,6 +24,7 @@ export async function hasOnlyRead(session: Session, since: TranscriptEnd | undef
   if (session.host !== 'claude' || since?.path !== path || bytes <= since.bytes || bytes - since.bytes > MOST_BYTES)
     return false;
   try {
+    const { text } = await import('node:stream/consumers');
     const added = await text(fs.createReadStream(path, { start: since.bytes }));
     // A task in the background has ended, and its calls are in another transcript.
     if (added.includes('<task-notification>')) return false;

@@ -2,15 +2,8 @@
 
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Answer, type Session, SILENCE } from '../session/session.ts';
-import {
-  type Checkpoint,
-  checkpointAt,
-  isUnchanged,
-  lookAt,
-  type Seen,
-  SessionMemory,
-  timeOnly,
-} from './checkpoint.ts';
+import { type Checkpoint, checkpointAt, isUnchanged, lookAt, type Seen, timeOnly } from './checkpoint.ts';
+import { SessionMemory } from './session-memory.ts';
 import { endOfTranscript, hasOnlyRead } from './transcript.ts';
 
 const TIME_TO_WRITE_MS = 100;
@@ -28,7 +21,7 @@ export async function beginTurn(session: Session, env: NodeJS.ProcessEnv): Promi
   }
   const [began, told] = [Date.now(), kept?.told ?? []];
   const checkpoint = await Promise.race([
-    lookAt(session.cwd, env).then((seen) => seen && nextCheckpoint(session, seen, told)),
+    lookAt(session.cwd, env, true).then((seen) => seen && nextCheckpoint(session, seen, told)),
     // In a very large repository git is too slow, and the last checkpoint would count the person's edits since.
     sleep(session.deadline - TIME_TO_WRITE_MS - began, undefined, { ref: false }),
   ]);
