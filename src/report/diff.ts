@@ -1,6 +1,7 @@
 import { type StructuredPatchHunk, structuredPatch } from 'diff';
 import { unique } from '../core/collections.ts';
 import type { Operation, Plan } from '../core/plan/plan.ts';
+import { WITHHELD } from '../core/secrets/unknown.ts';
 import { locate } from '../core/snapshot/locate.ts';
 import type { Snapshot } from '../core/snapshot/snapshot.ts';
 import { decode } from '../core/text/encoding.ts';
@@ -10,17 +11,26 @@ import { escapeLine, printable, quotableLines } from './printable.ts';
 /** Comparing takes time that grows with the square of the changed lines, and nobody reads so long a preview. */
 const MOST_CHANGED_LINES = 5000;
 
-/** A unified diff from a snapshot to its overlay, for people to read: it is redacted, and its line ends are LF. */
+interface Style {
+  paint: Paint;
+  withheld: ReadonlySet<string>;
+}
+
+/**
+ * A unified diff from a snapshot to its overlay, for people to read: it is redacted, and its line ends are LF. The
+ * `withheld` lines are not shown, nor what takes their place.
+ */
 export async function diffLines(
   plan: Pick<Plan, 'operations'>,
   before: Snapshot,
   after: Snapshot,
   paint: Paint,
+  withheld: ReadonlySet<string> = new Set(),
 ): Promise<string[]> {
   const rewritten = plan.operations.filter((operation) => !actOf(operation)).map(({ path }) => path);
   const files = await Promise.all(
     unique(rewritten).map(async (path) =>
-      fileLines(path, await contentOf(before, path), await contentOf(after, path), paint),
+      fileLines(path, await contentOf(before, path), await contentOf(after, path), { paint, withheld }),
     ),
   );
   const acts = plan.operations.flatMap((operation) => actOf(operation) ?? []);
@@ -51,25 +61,34 @@ function fileLines(
   path: string,
   before: Uint8Array | undefined,
   after: Uint8Array | undefined,
-  paint: Paint,
+  style: Style,
 ): string[] {
   const header = [`--- ${before ? `a/${path}` : '/dev/null'}`, `+++ ${after ? `b/${path}` : '/dev/null'}`];
   const [old, current] = [before, after].map((bytes) => (bytes ? decode(bytes)?.text.replace(/\r\n?/g, '\n') : ''));
   const lines =
-    old === undefined || current === undefined ? ['(binary content)'] : changeLines(path, old, current, paint);
-  return [...header.map((line) => paint('bold', printable(line))), ...lines];
+    old === undefined || current === undefined ? ['(binary content)'] : changeLines(path, old, current, style);
+  return [...header.map((line) => style.paint('bold', printable(line))), ...lines];
 }
 
-function changeLines(path: string, old: string, current: string, paint: Paint): string[] {
+function changeLines(path: string, old: string, current: string, style: Style): string[] {
   const patch = structuredPatch('', '', old, current, '', '', { context: 3, maxEditLength: MOST_CHANGED_LINES });
   if (!patch) return [`(over ${MOST_CHANGED_LINES} lines differ)`];
   const [oldLines, newLines] = [quotableLines(path, old), quotableLines(path, current)];
-  return patch.hunks.flatMap((hunk) => hunkLines(hunk, oldLines, newLines, paint));
+  return patch.hunks.flatMap((hunk) => hunkLines(hunk, oldLines, newLines, style));
 }
 
-function hunkLines(hunk: StructuredPatchHunk, oldLines: string[], newLines: string[], paint: Paint): string[] {
+function hunkLines(
+  hunk: StructuredPatchHunk,
+  oldLines: string[],
+  newLines: string[],
+  { paint, withheld }: Style,
+): string[] {
   let [oldAt, newAt] = [hunk.oldStart - 1, hunk.newStart - 1];
-  const shown = (sign: string, line = ''): string => escapeLine(sign + line);
+  let replacesWithheld = false;
+  const shown = (sign: string, line = ''): string => {
+    if (sign !== '+') replacesWithheld = sign === '-' && (replacesWithheld || withheld.has(line));
+    return escapeLine(sign + (withheld.has(line) || (sign === '+' && replacesWithheld) ? WITHHELD : line));
+  };
   const lines = hunk.lines.map((line) => {
     if (line.startsWith('-')) return paint('red', shown('-', oldLines[oldAt++]));
     if (line.startsWith('+')) return paint('green', shown('+', newLines[newAt++]));

@@ -22,7 +22,22 @@ export type Excerpts = (finding: Finding) => MarkedLine[];
 
 export async function excerptsOf(snapshot: Snapshot, findings: Finding[]): Promise<Excerpts> {
   const byPath = new Map((await filesOf(snapshot, findings)).map((file) => [file.path, excerptsIn(file)]));
-  return (finding) => byPath.get(finding.file)?.(finding) ?? [];
+  const withheld = await linesPointedAt(snapshot, findings);
+  return (finding) =>
+    byPath
+      .get(finding.file)?.(finding)
+      .filter(({ text }) => !withheld.has(text)) ?? [];
+}
+
+/**
+ * The lines that a rule's own command has pointed at, as `quotableLines` gives them. They must not show beside another
+ * finding or in a diff either.
+ */
+export async function linesPointedAt(snapshot: Snapshot, findings: Finding[]): Promise<Set<string>> {
+  const pointing = findings.filter((finding) => !mayQuote(finding) && !finding.fix);
+  const files = await filesOf(snapshot, pointing);
+  const linesOf = new Map(files.map(({ path, text }) => [path, quotableLines(path, text)]));
+  return new Set(pointing.map(({ file, line }) => linesOf.get(file)?.[line - 1] ?? '').filter((text) => text.trim()));
 }
 
 /** The files that these findings stand in. One that cannot be read is its check's problem, and is reported there. */

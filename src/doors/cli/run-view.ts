@@ -14,7 +14,7 @@ import {
   totalsSentence,
 } from '../../features/rules/index.ts';
 import { diffLines } from '../../report/diff.ts';
-import { excerptsOf } from '../../report/excerpt.ts';
+import { excerptsOf, linesPointedAt } from '../../report/excerpt.ts';
 import { findingLines, type Listing } from '../../report/finding-text.ts';
 import { extentOf } from '../../report/fix.ts';
 import { stepLines } from '../../report/next-steps.ts';
@@ -65,8 +65,10 @@ export class RunView {
     return [findingLines(run.chosen, { paint: this.paint, now: run.report.now }), await this.diff(run)];
   }
 
-  private async diff({ plan, project: { context } }: RuleRun): Promise<string[]> {
-    return diffLines(plan, context.snapshot, await overlay(context.snapshot, plan.operations), this.paint);
+  private async diff({ plan, project, report }: RuleRun): Promise<string[]> {
+    const { snapshot } = project.context;
+    const withheld = await linesPointedAt(snapshot, report.findings);
+    return diffLines(plan, snapshot, await overlay(snapshot, plan.operations), this.paint, withheld);
   }
 
   /** Call it before anything is written, since the snapshot reads the working tree. */

@@ -2,15 +2,15 @@
 
 import { UserError } from '../../core/errors.ts';
 import type { Finding } from '../../core/finding.ts';
-import { memoByName } from '../../core/memo.ts';
-import { lineOrWithheld, mayShowLine, WITHHELD } from '../../core/secrets/unknown.ts';
+import { lazy, memoByName } from '../../core/memo.ts';
+import { lineOrWithheld, mayShowLine } from '../../core/secrets/unknown.ts';
 import { overlay } from '../../core/snapshot/overlay.ts';
 import { readText } from '../../core/text/text-file.ts';
 import { diffLines } from '../diff.ts';
-import { mayQuote } from '../excerpt.ts';
+import { linesPointedAt } from '../excerpt.ts';
 import { aroundChanges, partsAround, startOfLine } from '../long-lines.ts';
 import { plain } from '../paint.ts';
-import { escapeLine, quotableLines } from '../printable.ts';
+import { quotableLines } from '../printable.ts';
 import type { Health } from './health.ts';
 import { type Content, html, type Markup } from './markup.ts';
 
@@ -22,33 +22,29 @@ const MOST_DIFFED_BYTES = 64 * 1024 * 1024;
 
 export class Excerpts {
   private diffedBytes = 0;
+  private readonly withheld = lazy(() => linesPointedAt(this.health.snapshot, this.health.report.findings));
   private readonly fileAt = memoByName(async (path) => {
-    const { snapshot, maxFileBytes, report } = this.health;
+    const { snapshot, maxFileBytes } = this.health;
     const file =
       snapshot.entry(path)?.kind === 'file' ? await orNothing(readText(snapshot, path, maxFileBytes)) : undefined;
-    const lines = file ? quotableLines(path, file.text) : [];
-    // These must not show beside another finding, or in the diff of its fix, either.
-    const unquotable = new Set(
-      report.findings
-        .flatMap((one) => (!mayQuote(one) && one.file === path && lines[one.line - 1]) || [])
-        .map(escapeLine),
-    );
-    return { size: file?.bytes.length ?? 0, lines, isQuotable: (text: string) => !unquotable.has(escapeLine(text)) };
+    return { size: file?.bytes.length ?? 0, lines: file ? quotableLines(path, file.text) : [] };
   });
 
   constructor(private readonly health: Pick<Health, 'snapshot' | 'maxFileBytes' | 'report'>) {}
 
   async contextOf({ file, line, column, subject }: Finding): Promise<Content> {
-    const { lines, isQuotable } = await this.fileAt(file);
+    const [{ lines }, withheld] = [await this.fileAt(file), await this.withheld()];
     const own = lines[line - 1];
-    if (own === undefined || !isQuotable(own)) return undefined;
+    if (own === undefined || withheld.has(own)) return undefined;
     // A finding about a whole file stands at its start, which shows nothing.
     if (line === 1 && column === 1 && (subject === '' || !own.includes(subject))) return undefined;
     const first = Math.max(line - LINES_AROUND, 1);
     const rows = lines.slice(first - 1, line + LINES_AROUND).map((text, at) => {
       if (first + at === line)
         return html`<span class="hit" data-line="${line}">${marked(text, subject, column)}</span>`;
-      return text.trim() !== '' && isQuotable(text) && html`<span data-line="${first + at}">${unmarked(text)}</span>`;
+      return (
+        text.trim() !== '' && !withheld.has(text) && html`<span data-line="${first + at}">${unmarked(text)}</span>`
+      );
     });
     return html`<pre class="lines">${rows}</pre>`;
   }
@@ -56,17 +52,16 @@ export class Excerpts {
   /** Undefined when there is no fix, or no time for its diff. */
   async diffOf({ file, fix }: Finding): Promise<Markup | undefined> {
     if (!fix) return undefined;
-    const { size, isQuotable } = await this.fileAt(file);
+    const [{ size }, withheld] = [await this.fileAt(file), await this.withheld()];
     this.diffedBytes += size;
     if (this.diffedBytes > MOST_DIFFED_BYTES) return undefined;
     const { snapshot } = this.health;
     const lines = await orNothing(
-      overlay(snapshot, fix.operations).then((after) => diffLines(fix, snapshot, after, plain)),
+      overlay(snapshot, fix.operations).then((after) => diffLines(fix, snapshot, after, plain, withheld)),
     );
     if (!lines) return undefined;
     const rest = lines.length - MOST_DIFF_LINES;
-    const shown = (text: string): string => (isQuotable(text) ? lineOrWithheld(text) : WITHHELD);
-    const safe = lines.slice(0, MOST_DIFF_LINES).map((line) => line.charAt(0) + shown(line.slice(1)));
+    const safe = lines.slice(0, MOST_DIFF_LINES).map((line) => line.charAt(0) + lineOrWithheld(line.slice(1)));
     const rows = aroundChanges(safe).map((line) => {
       const tone = HEAD.test(line) ? 'head' : { '+': 'added', '-': 'removed' }[line[0] ?? ''];
       return html`<span class="${tone}">${untabbed(line)}</span>`;

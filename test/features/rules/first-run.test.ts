@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { WITHHELD } from '../../../src/core/secrets/unknown.ts';
 import { json, type Project, repository, source } from '../../support/project.ts';
 import { harness, install, rule } from '../../support/rules.ts';
 
@@ -125,4 +126,23 @@ test('the line that a scanner of the project points at is not shown', () => {
   });
   const { stdout } = project.run('run', '--trust');
   expect([stdout.includes('--> doors.txt:2'), stdout.includes('tulip')]).toEqual([true, false]);
+});
+
+test.each([
+  ['below a change', 's/Doors/Gates/', ['-Doors', '+Gates', ` ${WITHHELD}`, ' back', ' side']],
+  ['that a fix changes', 's/front/main/', [' Doors', `-${WITHHELD}`, `+${WITHHELD}`, ' back', ' side']],
+  ['above a change', 's/side/end/', [' Doors', ` ${WITHHELD}`, ' back', '-side', '+end']],
+])('nor is such a line %s shown in a diff', (_, edit, diff) => {
+  const project = repository({
+    'HARNESS.md': harness(
+      rule('Scan', { Tool: '`sh scan.sh`' }),
+      rule('Tidy', { Tool: '`sh tidy.sh`', 'Auto-fix': 'true' }),
+    ),
+    'scan.sh': 'echo doors.txt:2: a door code\nexit 1\n',
+    'tidy.sh': `text=$(sed '${edit}' doors.txt) && echo "$text" > doors.txt\n`,
+    'doors.txt': 'Doors\nfront tulip\nback\nside\n',
+  });
+  const { stdout } = project.run('run', '--trust');
+  expect(stdout).toContain(diff.join('\n'));
+  expect(stdout).not.toContain('tulip');
 });
