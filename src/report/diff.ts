@@ -1,5 +1,6 @@
 import { type StructuredPatchHunk, structuredPatch } from 'diff';
 import { unique } from '../core/collections.ts';
+import { lazy, memo, memoByName } from '../core/memo.ts';
 import type { Operation, Plan } from '../core/plan/plan.ts';
 import { WITHHELD } from '../core/secrets/unknown.ts';
 import { locate } from '../core/snapshot/locate.ts';
@@ -10,6 +11,14 @@ import { escapeLine, printable, quotableLines } from './printable.ts';
 
 /** Comparing takes time that grows with the square of the changed lines, and nobody reads so long a preview. */
 const MOST_CHANGED_LINES = 5000;
+
+/** A file before or after the plan. */
+interface Side {
+  isThere: boolean;
+  /** Undefined for a binary file. */
+  text: string | undefined;
+  lines(): string[];
+}
 
 interface Style {
   paint: Paint;
@@ -30,7 +39,7 @@ export async function diffLines(
   const rewritten = plan.operations.filter((operation) => !actOf(operation)).map(({ path }) => path);
   const files = await Promise.all(
     unique(rewritten).map(async (path) =>
-      fileLines(path, await contentOf(before, path), await contentOf(after, path), { paint, withheld }),
+      fileLines(path, await sidesIn(before)(path), await sidesIn(after)(path), { paint, withheld }),
     ),
   );
   const acts = plan.operations.flatMap((operation) => actOf(operation) ?? []);
@@ -52,29 +61,32 @@ function bytesIn(cuts: number[]): number {
   return cuts.reduce((sum, offset, at) => (at % 2 === 0 ? sum - offset : sum + offset), 0);
 }
 
-async function contentOf(snapshot: Snapshot, path: string): Promise<Uint8Array | undefined> {
-  const located = locate(snapshot, path);
-  return located?.kind === 'file' ? snapshot.read(located.path, Number.POSITIVE_INFINITY) : undefined;
+/** A page shows a diff for each of a file's fixes, and all of them start from one snapshot. */
+const sidesIn = memo((snapshot: Snapshot) =>
+  memoByName(async (path): Promise<Side> => {
+    const located = locate(snapshot, path);
+    const bytes = located?.kind === 'file' ? await snapshot.read(located.path, Number.POSITIVE_INFINITY) : undefined;
+    const text = bytes ? decode(bytes)?.text.replace(/\r\n?/g, '\n') : '';
+    return { isThere: bytes !== undefined, text, lines: lazy(() => quotableLines(path, text ?? '')) };
+  }),
+);
+
+function fileLines(path: string, old: Side, current: Side, style: Style): string[] {
+  const header = [
+    `--- ${old.isThere ? `a/${path}` : '/dev/null'}`,
+    `+++ ${current.isThere ? `b/${path}` : '/dev/null'}`,
+  ];
+  return [...header.map((line) => style.paint('bold', printable(line))), ...changeLines(old, current, style)];
 }
 
-function fileLines(
-  path: string,
-  before: Uint8Array | undefined,
-  after: Uint8Array | undefined,
-  style: Style,
-): string[] {
-  const header = [`--- ${before ? `a/${path}` : '/dev/null'}`, `+++ ${after ? `b/${path}` : '/dev/null'}`];
-  const [old, current] = [before, after].map((bytes) => (bytes ? decode(bytes)?.text.replace(/\r\n?/g, '\n') : ''));
-  const lines =
-    old === undefined || current === undefined ? ['(binary content)'] : changeLines(path, old, current, style);
-  return [...header.map((line) => style.paint('bold', printable(line))), ...lines];
-}
-
-function changeLines(path: string, old: string, current: string, style: Style): string[] {
-  const patch = structuredPatch('', '', old, current, '', '', { context: 3, maxEditLength: MOST_CHANGED_LINES });
+function changeLines(old: Side, current: Side, style: Style): string[] {
+  if (old.text === undefined || current.text === undefined) return ['(binary content)'];
+  const patch = structuredPatch('', '', old.text, current.text, '', '', {
+    context: 3,
+    maxEditLength: MOST_CHANGED_LINES,
+  });
   if (!patch) return [`(over ${MOST_CHANGED_LINES} lines differ)`];
-  const [oldLines, newLines] = [quotableLines(path, old), quotableLines(path, current)];
-  return patch.hunks.flatMap((hunk) => hunkLines(hunk, oldLines, newLines, style));
+  return patch.hunks.flatMap((hunk) => hunkLines(hunk, old.lines(), current.lines(), style));
 }
 
 function hunkLines(

@@ -13,6 +13,8 @@ const LEAST_TURNS = 0.45;
 
 /** Whether a long random run outlasts redaction. It may be a secret of a shape that we do not know. */
 export function hasUnknownSecret(text: string): boolean {
+  // Redaction makes no run longer, and most texts have none.
+  if (!/[\w+/=-]{32}/.test(text)) return false;
   const rest = redact(text).replace(/\bsha\d+-[A-Za-z0-9+/=]+/g, '');
   // A slash is a character of base64 and also separates the parts of a path, so both readings are tried.
   const runs = [...(rest.match(LONG_RUN) ?? []), ...(rest.match(/[A-Za-z0-9+/]{40,}/g) ?? [])];

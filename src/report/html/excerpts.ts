@@ -23,6 +23,12 @@ const MOST_DIFFED_BYTES = 64 * 1024 * 1024;
 export class Excerpts {
   private diffedBytes = 0;
   private readonly withheld = lazy(() => linesPointedAt(this.health.snapshot, this.health.report.findings));
+  /** A line stands in the diffs of several fixes. */
+  private readonly diffRow = memoByName((line): Markup => {
+    const tone = HEAD.test(line) ? 'head' : { '+': 'added', '-': 'removed' }[line[0] ?? ''];
+    return html`<span class="${tone}">${untabbed(line)}</span>`;
+  });
+  private readonly shownLine = memoByName(lineOrWithheld);
   private readonly fileAt = memoByName(async (path) => {
     const { snapshot, maxFileBytes } = this.health;
     const file =
@@ -61,11 +67,8 @@ export class Excerpts {
     );
     if (!lines) return undefined;
     const rest = lines.length - MOST_DIFF_LINES;
-    const safe = lines.slice(0, MOST_DIFF_LINES).map((line) => line.charAt(0) + lineOrWithheld(line.slice(1)));
-    const rows = aroundChanges(safe).map((line) => {
-      const tone = HEAD.test(line) ? 'head' : { '+': 'added', '-': 'removed' }[line[0] ?? ''];
-      return html`<span class="${tone}">${untabbed(line)}</span>`;
-    });
+    const safe = lines.slice(0, MOST_DIFF_LINES).map((line) => line.charAt(0) + this.shownLine(line.slice(1)));
+    const rows = aroundChanges(safe).map(this.diffRow);
     return html`<pre class="diff">${rows}${rest > 0 && html`<span class="head">and ${rest} more lines</span>`}</pre>`;
   }
 }
