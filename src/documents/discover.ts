@@ -52,6 +52,8 @@ class Discoverer {
   /** The path arguments, behind their links. */
   private readonly named: string[];
 
+  private readonly readingsOf = memo((document: Document) => readingsOf(this.context, document));
+
   constructor(context: CheckContext) {
     this.context = context;
     this.reader = new Reader(context);
@@ -122,7 +124,7 @@ class Discoverer {
     const { snapshot, policy } = this.context;
     const pointers = [...this.documents.values()]
       .filter(({ kind }) => kind === 'instructions' || kind === 'rule' || kind === 'import')
-      .flatMap((from) => readingsOf(this.context, from).map((path) => ({ path, from })));
+      .flatMap((from) => this.readingsOf(from).map((path) => ({ path, from })));
     const texts = await Promise.all(
       pointers.map(({ path }) => readText(snapshot, path, policy.limits.maxFileBytes).catch(() => undefined)),
     );
@@ -144,7 +146,7 @@ class Discoverer {
   private async addReadings(): Promise<void> {
     const pointers = new Map<string, Document>();
     for (const document of this.documents.values()) {
-      for (const path of readingsOf(this.context, document)) {
+      for (const path of this.readingsOf(document)) {
         if (!pointers.has(path) && !isRecord(path) && this.isNew(path)) pointers.set(path, document);
       }
     }

@@ -22,8 +22,7 @@ export function readingsOf({ snapshot }: CheckContext, document: Document): stri
     if (!isMarkdown(path) || !['link', 'code', 'prose', 'front-matter'].includes(form)) return [];
     const file = fileAt(snapshot, document, path);
     if (file === undefined || !snapshot.paths.hasFile(file)) return [];
-    const { before } = sentenceAround(document.markdown, reference);
-    return form !== 'link' && WRITES.test(before) ? [] : [file];
+    return form !== 'link' && WRITES.test(sentenceAround(document.markdown, reference).before) ? [] : [file];
   });
 }
 

@@ -9,7 +9,7 @@ import { contentIdOf, type Span, type TextFile } from '../../core/text/text-file
 import { type Document, isMarkdown } from '../../documents/document.ts';
 import { type Block, type Markdown, parseMarkdown } from '../../formats/markdown/markdown.ts';
 import { movedFrom } from '../../formats/markdown/moved.ts';
-import { changesToAny, findTurn, type Test } from './search.ts';
+import { findTurnIn, type Test } from './search.ts';
 import { before } from './world.ts';
 
 /**
@@ -116,20 +116,10 @@ const wordsFrom = memo((file: TextFile) =>
 /** The change that brought the words of a span into a document. Undefined when history does not reach back so far. */
 export function writtenIn(past: Past, document: Document, span: Span): Promise<Change | undefined> {
   const words = document.markdown.file.slice(span);
-  const names = formerNames(past)(document);
-  const lacks = (
-    { recall }: Change,
-    versionOf: Change['versionBefore'],
-    read: Change['readBefore'],
-  ): Promise<boolean> =>
-    recall(['lacks words', words, ...names.map(versionOf)], async () =>
-      (await versionsOf(past, document, read)).every(({ text }) => !holdsWord(text, words)),
-    );
-  const test: Test = {
-    before: (change) => lacks(change, change.versionBefore, change.readBefore),
-    after: (change) => lacks(change, change.versionAfter, change.readAfter),
-  };
-  return findTurn(changesToAny(past, names), test, false);
+  const lacks = async (read: Change['readBefore']): Promise<boolean> =>
+    !(await versionsOf(past, document, read)).some(({ text }) => holdsWord(text, words));
+  const test: Test = { before: ({ readBefore }) => lacks(readBefore), after: ({ readAfter }) => lacks(readAfter) };
+  return findTurnIn(past, test, { subject: ['written', words], paths: formerNames(past)(document), thorough: false });
 }
 
 /** A document as it stood just before a change, under each name that it may have had. */

@@ -1,3 +1,4 @@
+import type { Subject } from '../../core/by-content/by-content.ts';
 import type { CheckContext } from '../../core/check.ts';
 import type { Evidence } from '../../core/finding.ts';
 import type { Change } from '../../core/history.ts';
@@ -30,6 +31,11 @@ export interface ClaimKind<Own extends Claim> {
   sources(claim: Own, context: CheckContext): Awaitable<Sources>;
   /** Undefined when a closer look shows that nothing is wrong. `broke` is undefined if the claim never held. */
   describe(claim: Own, broke: Break | undefined, context: CheckContext): Awaitable<Fault | undefined>;
+  /**
+   * All that `holds` takes from a claim, if in an old world it reads nothing but the sources. The search of history is
+   * then made once, and not in each run.
+   */
+  subjectOf?(claim: Own): Awaitable<Subject>;
   /** Only a claim that held while the document made it counts, so older history is not read. */
   needsProof?: boolean;
   /** Most of what it extracts never held. Samples of the whole history, which claims share, show that most cheaply. */

@@ -1,5 +1,8 @@
+import type { Subject } from '../../core/by-content/by-content.ts';
 import { unique } from '../../core/collections.ts';
+import { shortDigest } from '../../core/digest.ts';
 import type { Change, Past } from '../../core/history.ts';
+import { memo, memoByName } from '../../core/memo.ts';
 
 /** Whether something is true just before a change, and just after it. */
 export interface Test {
@@ -27,6 +30,46 @@ export async function findTurn(changes: Change[], test: Test, thorough: boolean)
   // Commits of side branches lie between the others, so the turn may be some way off from where the samples point.
   return (await scan(changes.slice(start), test)) ?? scan(changes.slice(0, start), test);
 }
+
+/** A search of the changes to some files, whose test reads no other file. */
+interface KeptTurn {
+  /** All that the test depends on besides those files. Undefined if that is not known, and then nothing is kept. */
+  subject: Subject | undefined;
+  paths: readonly string[];
+  oldestAge?: number;
+  thorough: boolean;
+}
+
+/** As `findTurn`. The answer is kept until a commit changes one of the files, unless it rests on today's content. */
+export async function findTurnIn(past: Past, test: Test, search: KeptTurn): Promise<Change | undefined> {
+  const { subject, paths, oldestAge = Number.POSITIVE_INFINITY, thorough } = search;
+  const changes = changesToAny(past, paths).filter(({ age }) => age <= oldestAge);
+  if (!subject) return findTurn(changes, test, thorough);
+  const { uncommitted } = past;
+  const files = paths.flatMap((path) => [path, uncommitted.versionBefore(path), historyOf(past)(path)]);
+  let turn: Change | undefined;
+  const at = await uncommitted.recall([...subject, Number(thorough), changes.length, ...files], async () => {
+    let hasReadToday = false;
+    const after = (change: Change): Promise<boolean> => {
+      hasReadToday ||= change === uncommitted;
+      return test.after(change);
+    };
+    turn = await findTurn(changes, { ...test, after }, thorough);
+    return hasReadToday ? undefined : turn ? changes.indexOf(turn) : -1;
+  });
+  return at === undefined ? turn : changes[at];
+}
+
+const historyOf = memo((past: Past) =>
+  memoByName((path) =>
+    shortDigest(
+      past
+        .changesTo(path)
+        .map(({ commit }) => commit?.id)
+        .join(),
+    ),
+  ),
+);
 
 /** The index of the newest change, from `first` to `last`, before which samples show the test to hold. */
 async function narrow(changes: Change[], test: Test, first: number, last: number): Promise<number | undefined> {

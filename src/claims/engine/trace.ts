@@ -3,7 +3,7 @@ import { filterAsync } from '../../core/collections.ts';
 import type { Change } from '../../core/history.ts';
 import { heldBefore, writtenIn } from './authorship.ts';
 import type { Break, Claim, ClaimKind, Sources, Story } from './claim.ts';
-import { changesToAny, findTurn } from './search.ts';
+import { changesToAny, findTurn, findTurnIn } from './search.ts';
 import { after, before, type World } from './world.ts';
 
 /** A change, and the files in which it made the claim false. */
@@ -25,16 +25,16 @@ export async function traceBreak<Own extends Claim>(
   reach = Number.POSITIVE_INFINITY,
 ): Promise<Break | undefined> {
   const [past, sources] = await Promise.all([context.history.past(), kind.sources(claim, context)]);
+  const subject = await kind.subjectOf?.(claim);
   const holdsAfter = async (change: Change, paths: string[]): Promise<boolean> =>
     (await kind.holds(claim, after(context, change, paths))) === true;
 
   async function search(paths: string[], oldestAge: number, thorough: boolean): Promise<Turn | undefined> {
-    const changes = changesToAny(past, paths).filter(({ age }) => age <= Math.min(oldestAge, reach));
     const test = {
       before: async (change: Change) => (await kind.holds(claim, before(context, change, paths))) === true,
       after: (change: Change) => holdsAfter(change, paths),
     };
-    const change = await findTurn(changes, test, thorough);
+    const change = await findTurnIn(past, test, { subject, paths, oldestAge: Math.min(oldestAge, reach), thorough });
     const heirs = change ? await newHomes(change, paths) : [];
     return change && heirs.length > 0 ? search(heirs, change.age - 1, false) : change && { change, paths };
   }

@@ -42,6 +42,8 @@ export const anchor: ClaimKind<Anchor> = {
 
   sources: ({ page }) => ({ paths: [page] }),
 
+  subjectOf: ({ anchor }) => ['anchor', anchor],
+
   async describe(claim, broke, context) {
     const { anchor, page, document } = claim;
     const [now, before, after] = await Promise.all([

@@ -35,6 +35,8 @@ export const dependency: ClaimKind<Mention> = {
 
   sources: ({ departed: { path, heldBefore } }) => ({ paths: [path], heldBefore }),
 
+  subjectOf: ({ departed }) => ['dependency', departed.name],
+
   needsProof: true,
 
   describe(claim) {

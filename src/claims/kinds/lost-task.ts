@@ -9,7 +9,7 @@ import type { Runner } from '../../formats/tasks/runners.ts';
 import type { Break, ClaimKind } from '../engine/claim.ts';
 import type { World } from '../engine/world.ts';
 import { declares, type Source, tasksOf } from '../tasks/declared.ts';
-import { faultOf, type Task } from '../tasks/fault.ts';
+import { faultOf, subjectOfTask, type Task } from '../tasks/fault.ts';
 import { filesOf, manifestsOf } from '../tasks/manifests.ts';
 import { type PlacedTask, placedTasksOf } from '../tasks/place.ts';
 
@@ -33,6 +33,8 @@ export const lostTask: ClaimKind<Task> = {
   },
 
   sources: ({ files }) => ({ paths: files.map(({ path }) => path), isOneEnough: true }),
+
+  subjectOf: subjectOfTask,
 
   async describe(claim, broke, context) {
     const { runner, name } = claim;

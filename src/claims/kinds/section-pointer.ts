@@ -2,7 +2,7 @@ import type { CheckContext } from '../../core/check.ts';
 import { groupBy, unique } from '../../core/collections.ts';
 import { memo } from '../../core/memo.ts';
 import { literal } from '../../core/text/pattern.ts';
-import type { Span, TextFile } from '../../core/text/text-file.ts';
+import { contentIdOf, type Span, type TextFile } from '../../core/text/text-file.ts';
 import { type Document, isMarkdown } from '../../documents/document.ts';
 import { Reader } from '../../documents/reader.ts';
 import { referencesOf } from '../../documents/references/extract.ts';
@@ -55,6 +55,8 @@ export const sectionPointer: ClaimKind<SectionPointer> = {
   },
 
   sources: ({ pages }) => ({ paths: pages }),
+
+  subjectOf: ({ document, sign }) => ['section', contentIdOf(document.markdown.file), sign.start, sign.end],
 
   async describe(claim, broke, context) {
     const { file } = claim.document.markdown;

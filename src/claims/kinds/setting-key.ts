@@ -47,6 +47,8 @@ export const settingKey: ClaimKind<Key> = {
 
   sources: ({ file }) => ({ paths: [file] }),
 
+  subjectOf: ({ name }) => ['setting key', name],
+
   needsProof: true,
 
   // A key that a file leaves out may still be one that it can have.

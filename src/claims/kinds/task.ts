@@ -7,7 +7,7 @@ import { CONVENTIONAL_TASK } from '../../formats/tasks/invocation.ts';
 import type { ClaimKind, Fault } from '../engine/claim.ts';
 import { isAmongAlternatives } from '../tasks/alternatives.ts';
 import { declares, type Source, tasksOf } from '../tasks/declared.ts';
-import { faultOf, type Task } from '../tasks/fault.ts';
+import { faultOf, subjectOfTask, type Task } from '../tasks/fault.ts';
 import { manifestsOf } from '../tasks/manifests.ts';
 import { type PlacedTask, placedTasksOf } from '../tasks/place.ts';
 
@@ -28,6 +28,8 @@ export const task: ClaimKind<Task> = {
   },
 
   sources: ({ files }) => ({ paths: files.map(({ path }) => path), isOneEnough: true }),
+
+  subjectOf: subjectOfTask,
 
   async describe(claim, broke, context) {
     const { document, runner, name, isPlaced } = claim;

@@ -1,3 +1,5 @@
+import type { Change } from '../../core/history.ts';
+import { lazy } from '../../core/memo.ts';
 import { isInside } from '../../core/paths.ts';
 import { type Cue, cuesAround } from '../../documents/cues.ts';
 import { isInstructions } from '../../documents/document.ts';
@@ -12,6 +14,15 @@ function livesOn(successor: Facts['successor']): boolean {
  * references, this picks those that the document knows to be absent, and those that went together with them.
  */
 export function expectedAbsences(all: Facts[]): (facts: Facts) => boolean {
+  const foreseen = lazy(() => foreseenIn(all));
+  return ({ former, tail, successor, reference, document }) =>
+    reference.form !== 'link' &&
+    !livesOn(successor) &&
+    (foreseen().paths.some((path) => isInside(former?.path ?? tail, path)) ||
+      (document.kind === 'skill' && former !== undefined && foreseen().removals.has(former.removal)));
+}
+
+function foreseenIn(all: Facts[]): { paths: string[]; removals: Set<Change | undefined> } {
   const inProcedures = all.filter(
     ({ document, successor }) => !isInstructions(document) && document.kind !== 'rule' && !livesOn(successor),
   );
@@ -23,9 +34,5 @@ export function expectedAbsences(all: Facts[]): (facts: Facts) => boolean {
   const removals = new Set(
     foreseen.filter((one) => worded(one).includes('optional')).map(({ former }) => former?.removal),
   );
-  return ({ former, tail, successor, reference, document }) =>
-    reference.form !== 'link' &&
-    !livesOn(successor) &&
-    (paths.some((path) => isInside(former?.path ?? tail, path)) ||
-      (document.kind === 'skill' && former !== undefined && removals.has(former.removal)));
+  return { paths, removals };
 }

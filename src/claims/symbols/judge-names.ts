@@ -123,6 +123,8 @@ export async function judgeNames(context: CheckContext, kinds: NameKind[]): Prom
       return sighting ? { paths: [sighting.path], heldBefore: sighting.change } : { paths: [] };
     },
 
+    subjectOf: async ({ key }) => ['name', key, strengthOf((await sightingOf(key))?.role)],
+
     mayMoveTo: mayHoldNames,
 
     mayBeBroken: ({ wanted }) => wasInRemovedLines(context, needleOf(wanted)),

@@ -68,6 +68,7 @@ export async function searchOldCode(
   const waiting = groupBy(names, (wanted) => keyWordOf(needleOf(wanted)));
   const words = new KeptSearch(context.byContent.absences(), [...waiting.keys()]);
   for (const wanted of names) noteSought({ text: needleOf(wanted) });
+  const settled: string[] = [];
   const searchIn = (version: Version, content: Uint8Array | undefined): void => {
     const bytes = sourceBytes(content);
     const seen = new Set<string>();
@@ -79,7 +80,7 @@ export async function searchOldCode(
         if (role && strengthOf(role) > strengthOf(found.get(wanted)?.role)) found.set(wanted, { ...version, role });
       }
       if (sharing.every((wanted) => strengthOf(found.get(wanted)?.role) === DECLARED) && waiting.delete(word))
-        words.forget(word);
+        settled.push(word);
     }
   };
 
@@ -107,6 +108,8 @@ export async function searchOldCode(
         searchIn(batch[at] as Version, content);
         spent += Math.max(sizes[at] ?? content?.length ?? 0, BYTES_PER_READ);
       }
+      // Only now, since the next run will ask about the whole batch with these words still wanted.
+      for (const word of settled.splice(0)) words.forget(word);
     }
     return true;
   };

@@ -1,7 +1,9 @@
+import type { Subject } from '../../core/by-content/by-content.ts';
 import type { CheckContext } from '../../core/check.ts';
 import { isIgnored } from '../../core/snapshot/ignore-rules.ts';
 import { isShipped } from '../../documents/document.ts';
 import { CONVENTIONAL_TASK } from '../../formats/tasks/invocation.ts';
+import { RUNNERS, type Runner } from '../../formats/tasks/runners.ts';
 import type { Break, Fault } from '../engine/claim.ts';
 import { MADE_FOR_OTHERS } from '../paths/shape.ts';
 import type { Source } from './declared.ts';
@@ -12,6 +14,10 @@ import { replacementFor, rewrite } from './replacement.ts';
 export interface Task extends PlacedTask {
   /** The files that could declare it. */
   files: Source[];
+}
+
+export function subjectOfTask({ runner, files, name }: Task): Subject {
+  return ['task', Object.values<Runner>(RUNNERS).indexOf(runner), name.value, JSON.stringify(files)];
 }
 
 /** What to say of a task that is not declared, and what to run instead. */
