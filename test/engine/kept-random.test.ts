@@ -42,6 +42,11 @@ const CHANGES: Record<string, (project: Project, pick: Pick) => unknown> = {
   },
   policy: (project, pick) => project.write({ 'harness-gc.json': json({ version: 1, ...pick(POLICIES) }) }),
   ignore: (project, pick) => project.write({ '.git/info/exclude': `${pick(['', 'lib', 'AGENTS.md', '.claude'])}\n` }),
+  ignoreAsUser: (project, pick) => project.write({ '../home/.config/git/ignore': `${pick(['', 'drafts', 'docs'])}\n` }),
+  draft: (project, pick) => project.write({ [`drafts/${pick(['', 'old/'])}AGENTS.md`]: page(pick) }),
+  pack: (project) => project.git('pack-refs', '--all'),
+  configure: (project, pick) =>
+    Object.assign(project.env, { XDG_CONFIG_HOME: join(project.home, pick(['.config', 'elsewhere'])) }),
 };
 
 test.each([1, 2, 3])('seed %i: whatever changes, a warm check gives what a cold one does', async (seed) => {
@@ -56,6 +61,7 @@ test.each([1, 2, 3])('seed %i: whatever changes, a warm check gives what a cold 
   });
   project.commit('Second');
   project.git('switch', '-qc', 'side');
+  fs.mkdirSync(project.path('drafts/old'), { recursive: true });
   const scopes = [{ all: true }, pick([{ since: 'main' }, { since: 'main~1' }])];
   const answer = (scope: object, state: string) =>
     check({ cwd: project.root, env: { ...project.env, HARNESS_GC_STATE: state }, ...scope }).catch(String);

@@ -32,7 +32,7 @@ function moved() {
 async function primed(project: Project, args: string[] = []) {
   await settle();
   const first = watchedCheck(project, args);
-  expect([first.isKept, watchedCheck(project, args)]).toEqual([false, { output: first.output, isKept: true }]);
+  expect([first.isKept, watchedCheck(project, args)]).toMatchObject([false, { output: first.output, isKept: true }]);
   return first.output;
 }
 
@@ -48,6 +48,25 @@ test('a second check loads no check, in each format and for both gates', async (
   }
   expect(watchedCheck(project, ['--fail-on', 'never']).output.status).toBe(0);
 });
+
+test.skipIf(process.platform === 'win32')(
+  'neither git nor the parser is loaded again, even after a harmless change',
+  async () => {
+    const project = moved().write({ 'CLAUDE.md': 'Call `logInUser()` of `src/auth.ts`.\n' });
+    project.commit('Note', { 'lib/other.ts': 'const a = 1;\n' });
+    const output = await primed(project);
+    const twice = async () => {
+      await settle();
+      return [watchedCheck(project), watchedCheck(project)];
+    };
+    const [spared, asked] = [false, true].map((hasLoadedMore) => ({ output, isKept: true, hasLoadedMore }));
+    expect(await twice()).toEqual([spared, spared]);
+    project.write({ 'lib/other.ts': 'const a = 2;\n' }).git('commit', '-qam', 'Count');
+    expect(await twice()).toEqual([asked, spared]);
+    project.write({ '.swap': '' }).write({ '.swap': null });
+    expect(await twice()).toEqual([asked, spared]);
+  },
+);
 
 const program = (project: Project) => join(project.sandbox, 'bin/weathervane');
 const CHANGES: [string, (project: Project) => unknown, string[]?][] = [
@@ -169,8 +188,25 @@ test('a damaged entry is dropped, and processes may race', async () => {
     promisify(execFile)(process.execPath, [BIN, 'check'], options).catch((end) => end),
   );
   expect((await Promise.all(racing)).map(({ stdout }) => stdout)).toEqual(Array(3).fill(output.stdout));
-  expect([watchedCheck(project), keptReports(project)]).toEqual([{ output, isKept: true }, [file]]);
+  expect([watchedCheck(project), keptReports(project)]).toMatchObject([{ output, isKept: true }, [file]]);
 });
+
+test.skipIf(process.platform === 'win32')(
+  'a kept report that is larger than a pipe reaches a slow reader, and ends quietly for head',
+  async () => {
+    const links = Array.from({ length: 400 }, (_, at) => `See [page ${at}](docs/gone-${at}.md).\n`);
+    const project = moved().write({ 'CLAUDE.md': links.join('\n') });
+    const { stdout } = await primed(project, ['--json', '--all']);
+    const piped = (reader: string) =>
+      promisify(execFile)('sh', ['-c', `"$0" "$1" check --json --all | ${reader}`, process.execPath, BIN], {
+        cwd: project.root,
+        env: project.env,
+      });
+    expect(stdout.length).toBeGreaterThan(100_000);
+    expect(await piped('(sleep 0.2; cat)')).toEqual({ stdout, stderr: '' });
+    expect(await piped('head -c 1')).toEqual({ stdout: '{', stderr: '' });
+  },
+);
 
 test('the oldest entries of a kind give way', () => {
   const project = new Project();

@@ -23,7 +23,12 @@ export function watchedCheck(project: Project, args: string[] = [], ahead = 0) {
   project.env.NODE_OPTIONS = `--require ${JSON.stringify(spy)}`;
   const { status, stdout, stderr } = project.run('check', ...args);
   delete project.env.NODE_OPTIONS;
-  return { output: { status, stdout, stderr }, isKept: !/[\\/]checks-/.test(fs.readFileSync(mark, 'utf8')) };
+  const loaded = fs.readFileSync(mark, 'utf8');
+  return {
+    output: { status, stdout, stderr },
+    isKept: !/[\\/]checks-/.test(loaded),
+    hasLoadedMore: /[\\/]command[\\/](?!kept-)/.test(loaded),
+  };
 }
 
 /** With the cache out of the way, which it leaves as it was. */
