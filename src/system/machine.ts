@@ -37,7 +37,7 @@ export function below(folder: string, path: string): string | undefined {
   return segments[0] === '..' || isAbsolute(inner) ? undefined : segments.join('/');
 }
 
-function isProgram(path: string): boolean {
+export function isProgram(path: string): boolean {
   const stats = statsIfAny(path);
   return stats?.isFile() === true && (IS_WINDOWS || (stats.mode & 0o111) !== 0);
 }

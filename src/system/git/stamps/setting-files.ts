@@ -3,8 +3,8 @@
 import fs from 'node:fs';
 import { delimiter, dirname, isAbsolute, join } from 'node:path';
 import { foldersUpFrom } from '../../../core/paths.ts';
-import { linkStatsIfAny, statsIfAny } from '../../../core/stats.ts';
-import { below, foldersOnPath } from '../../machine.ts';
+import { linkStatsIfAny } from '../../../core/stats.ts';
+import { below, isProgram } from '../../machine.ts';
 import type { Layout } from './layout.ts';
 
 /** An entry of `git config -z --list --show-origin`. */
@@ -18,9 +18,10 @@ const UNUSUAL =
 export function filesOfMachine(env: NodeJS.ProcessEnv): string[] | undefined {
   const { HOME, XDG_CONFIG_HOME, GIT_CONFIG, GIT_CONFIG_GLOBAL, GIT_CONFIG_SYSTEM, PATH = '' } = env;
   if (process.platform === 'win32' || GIT_CONFIG !== undefined) return undefined;
-  const programs = foldersOnPath(env).map((folder) => `${folder}/git`);
-  const git = programs.find((path) => ((statsIfAny(path)?.mode ?? 0) & 0o111) !== 0);
-  if (git === undefined || programs.length !== PATH.split(delimiter).length) return undefined;
+  // Git is started in the folder of Node.
+  const programs = PATH.split(delimiter).map((folder) => from(dirname(process.execPath), `${folder || '.'}/git`));
+  const git = programs.find(isProgram);
+  if (git === undefined) return undefined;
   const ofUser = XDG_CONFIG_HOME || `${HOME}/.config`;
   const files = [
     ...programs.slice(0, programs.indexOf(git) + 1),
@@ -45,8 +46,6 @@ export function filesOfSearch({ root, own, common }: Layout, folders: string[]):
 
 /** Those that git has read, or that a setting names. Undefined if the settings are unusual. */
 export function filesOfSettings({ root, own }: Layout, list: Buffer, env: NodeJS.ProcessEnv): string[] | undefined {
-  // Not `resolve`, which would take `..` to undo a link.
-  const from = (folder: string, path: string): string => (isAbsolute(path) ? path : `${folder}/${path}`);
   const files = new Set([join(own, 'config.worktree')]);
   for (const [, origin, key = '', value = ''] of list.toString().matchAll(SETTING)) {
     const file = origin === undefined ? undefined : from(root, origin);
@@ -58,4 +57,9 @@ export function filesOfSettings({ root, own }: Layout, list: Buffer, env: NodeJS
     files.add(value.startsWith('~/') ? `${env.HOME}${value.slice(1)}` : from(folder, value));
   }
   return [...files];
+}
+
+/** Not `resolve`, which would take `..` to undo a link. */
+function from(folder: string, path: string): string {
+  return isAbsolute(path) ? path : `${folder}/${path}`;
 }
