@@ -23,6 +23,7 @@ const STEPS = {
   // Commands that read no document need only these parts of the engine.
   files: 'src/engine/files.ts',
   log: 'src/doors/cli/commands/log.ts',
+  archive: 'src/doors/cli/commands/reflections/archive.ts',
   engine: 'src/engine/check.ts',
   checks: 'src/doors/checks.ts',
   report: 'src/report/wording.ts',
