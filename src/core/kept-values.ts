@@ -5,7 +5,6 @@ import { digestOf } from './digest.ts';
 /** Set by the build. Without it, nothing tells whose values they are, so none is kept. */
 declare const BUILD_ID: string | undefined;
 
-const PREFIX = 'value-';
 const VERSION = 1;
 const LIMITS = { entries: 1000, bytes: 64 * 1024 * 1024 };
 
@@ -14,6 +13,8 @@ export class CachedValues implements KeptValues {
     private readonly cache: Cache,
     /** Whose values they are, such as a project's root. */
     private readonly owner: string,
+    /** Entries of one sort share the limits, and push out no others. */
+    private readonly sort: 'value' | 'content' = 'value',
   ) {}
 
   read<Value>(key: unknown): Value | undefined {
@@ -29,11 +30,11 @@ export class CachedValues implements KeptValues {
     // It would push out all the others, and then itself.
     if (bytes.length > LIMITS.bytes / 2) return;
     this.cache.write(name, bytes);
-    this.cache.limit(PREFIX, LIMITS);
+    this.cache.limit(`${this.sort}-`, LIMITS);
   }
 
   private nameOf(key: unknown): string | undefined {
     if (typeof BUILD_ID === 'undefined') return undefined;
-    return PREFIX + digestOf(JSON.stringify([VERSION, BUILD_ID, this.owner, key]));
+    return `${this.sort}-${digestOf(JSON.stringify([VERSION, BUILD_ID, this.owner, key]))}`;
   }
 }

@@ -126,8 +126,8 @@ export async function openProject(options: ProjectOptions): Promise<Project> {
 
 /** Worktrees share one. A partial clone does not share that of a whole one in the same place, as jobs in CI would. */
 function contentCacheOf(cache: Cache, root: string, repository: Repository | string): ByContent {
-  if (typeof repository === 'string') return new ContentCache(new CachedValues(cache, root), () => true);
-  const kept = new CachedValues(cache, `${isWholeClone(repository)} ${repository.commonFolder}`);
+  if (typeof repository === 'string') return new ContentCache(new CachedValues(cache, root, 'content'), () => true);
+  const kept = new CachedValues(cache, `${isWholeClone(repository)} ${repository.commonFolder}`, 'content');
   return new ContentCache(kept, () => !repository.git.hasBrokenOff);
 }
 

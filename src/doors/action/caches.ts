@@ -11,7 +11,7 @@ import { hasCheckedOut } from './checkout.ts';
 import type { Job } from './job.ts';
 
 /** The log of git, and values by content. A report is of no use to new files, and an agent's answer may quote anything. */
-const SHARED = /^(?:log|value)-/;
+const SHARED = /^(?:log|value|content)-/;
 /** Only someone with write access can cause these. */
 const OWN_EVENTS = ['schedule', 'workflow_dispatch', 'push'];
 
