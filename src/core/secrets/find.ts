@@ -1,7 +1,7 @@
-import { lazy } from '../memo.ts';
 import { valuesNear } from './beside.ts';
 import { type Certainty, FAMILIES, type Family } from './families.ts';
 import { isExample } from './harmless.ts';
+import { familiesHintedAt } from './hints.ts';
 import { namesIn } from './names.ts';
 import { jumbledWordsNear, valuesStated } from './stated.ts';
 
@@ -12,9 +12,6 @@ export interface Secret {
   confidence: Certainty;
 }
 
-/** For the many short strings of a report, one test in place of one for each family. */
-const anyHint = lazy(() => new RegExp(FAMILIES.map(({ hint }) => hint.source).join('|'), 'i'));
-const SHORT_TEXT = 500;
 const MASK = /\[REDACTED:[a-z0-9-]{1,20}\]/g;
 
 /** Only the clear secrets: no doubtful values, placeholders or examples from vendors' documentation. */
@@ -22,15 +19,16 @@ export function findSecrets(text: string): Secret[] {
   const isClear = ({ confidence }: Secret): boolean => confidence === 'certain' || confidence === 'likely';
   // A doubt matters only where it lengthens a clear secret, and most texts have none.
   const hasClear =
-    FAMILIES.some((family) => !family.isDoubtful && shapesOf(family, text).some(isClear)) ||
+    familiesHintedAt(text, false).some((family) => shapesOf(family, text).some(isClear)) ||
     shapesBesideNames(text).some(isClear);
   return hasClear ? findShapes(text).filter(isClear) : [];
 }
 
 /** In order and without overlaps. Doubts and examples too: to mask one costs little, and to miss a secret costs much. */
 export function findShapes(text: string): Secret[] {
-  const families = text.length < SHORT_TEXT && !anyHint().test(text) ? [] : FAMILIES;
-  const known = families.flatMap((family, rank) => shapesOf(family, text).map((shape) => ({ shape, rank })));
+  const known = familiesHintedAt(text, true).flatMap((family) =>
+    shapesOf(family, text).map((shape) => ({ shape, rank: FAMILIES.indexOf(family) })),
+  );
   const beside = shapesBesideNames(text).map((shape) => ({ shape, rank: FAMILIES.length }));
   // Of two matches that overlap, a doubtful one is dropped. Otherwise the earlier family in the table, which is the
   // more specific, wins.
@@ -72,8 +70,7 @@ function isCall(text: string, start: number): boolean {
   return /^\w?::\w+\(/.test(text.slice(Math.max(start - 2, 0), start + 60));
 }
 
-function shapesOf({ name, hint, pattern, judge, extend }: Family, text: string): Secret[] {
-  if (!hint.test(text)) return [];
+function shapesOf({ name, pattern, judge, extend }: Family, text: string): Secret[] {
   const shapes: Secret[] = [];
   pattern.lastIndex = 0;
   for (let match = pattern.exec(text); match; match = pattern.exec(text)) {

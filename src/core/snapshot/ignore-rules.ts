@@ -1,16 +1,16 @@
-import ignore, { type Ignore } from 'ignore';
 import { memo, memoByName } from '../memo.ts';
 import { childOf, foldersUpFrom, parentOf } from '../paths.ts';
 import { readText } from '../text/text-file.ts';
+import { type IgnoreFile, readIgnoreFile } from './ignore-file.ts';
 import type { Snapshot } from './snapshot.ts';
 
 /** The `.gitignore` files of a project. */
 export class IgnoreRules {
   static readonly MAX_BYTES = 10 * 1024 * 1024;
-  private readonly byFolder = new Map<string, Ignore>();
+  private readonly byFolder = new Map<string, IgnoreFile>();
 
   add(folder: string, text: string): void {
-    this.byFolder.set(folder, ignore({ ignorecase: false, allowRelativePaths: true }).add(text));
+    this.byFolder.set(folder, readIgnoreFile(text));
   }
 
   /** As in git, the deepest file with a matching rule decides. */

@@ -1,15 +1,9 @@
 import type { Check, CheckContext } from '../../../core/check.ts';
+import type { Observation } from '../../../core/finding.ts';
 import { type Examined, outcomeInScope } from '../../../documents/scope.ts';
 import { settingsFilesOf } from '../../../documents/settings.ts';
 import { rejectedSettings } from '../context/misread.ts';
-import { brokenCommands } from '../hooks/broken-commands.ts';
-import { judgeClineHook } from '../hooks/cline-hooks.ts';
-import { pathFaults } from '../hooks/command-paths.ts';
-import { variableFaults } from '../hooks/command-variables.ts';
-import { deadGroups } from '../hooks/dead-groups.ts';
 import { hookFilesOf } from '../hooks/hook-files.ts';
-import { idleOptions } from '../hooks/hook-options.ts';
-import { rejectedHooks } from '../hooks/rejected-hooks.ts';
 
 export const brokenHook: Check = {
   id: 'broken-hook',
@@ -52,31 +46,24 @@ async function brokenHooks(context: CheckContext): Promise<Examined> {
     ...context.snapshot.paths.children('.clinerules/hooks'),
     ...context.userFiles.children('~/Documents/Cline/Hooks'),
   ];
-  const found = await Promise.all(
-    hookFiles.flatMap((hookFile) => [
-      rejectedHooks(hookFile),
-      deadGroups(hookFile),
-      idleOptions(hookFile),
-      brokenCommands(context, hookFile),
-      pathFaults(context, hookFile),
-      variableFaults(context, hookFile),
-    ]),
+  const judged =
+    hookFiles.length > 0
+      ? await (await import('../hooks/judge-hooks.ts')).judgeHooks(context, hookFiles)
+      : { observations: await mentionsWithoutHooks(context), files: [] };
+  const ofCline = await Promise.all(
+    cline.map(async (path) => (await import('../hooks/cline-hooks.ts')).judgeClineHook(context, path) ?? []),
   );
-  const mayHaveScripts =
-    hookFiles.length > 0 ||
-    context.snapshot.paths.hasFolder('.claude/hooks') ||
-    (await settingsFilesOf(context)).some(({ hasHooks }) => hasHooks);
-  const scripts = mayHaveScripts
-    ? await (await import('../hooks/scripts/judge-scripts.ts')).judgeScripts(context, hookFiles)
-    : { observations: [], files: [] };
   return {
-    observations: [
-      ...unparsed,
-      ...found.flat(),
-      ...scripts.observations,
-      ...cline.flatMap((path) => judgeClineHook(context, path) ?? []),
-    ],
-    files: [...hookFiles.map(({ file }) => file.path), ...scripts.files, ...cline],
+    observations: [...unparsed, ...judged.observations, ...ofCline.flat()],
+    files: [...hookFiles.map(({ file }) => file.path), ...judged.files, ...cline],
     problems,
   };
+}
+
+/** The instructions may still rely on a hook that was taken out, or was never put in. */
+async function mentionsWithoutHooks(context: CheckContext): Promise<Observation[]> {
+  const mayHaveHad =
+    context.snapshot.paths.hasFolder('.claude/hooks') ||
+    (await settingsFilesOf(context)).some(({ hasHooks }) => hasHooks);
+  return mayHaveHad ? (await import('../hooks/scripts/unwired.ts')).unwiredHooks(context, [], []) : [];
 }

@@ -6,8 +6,14 @@ import { isMarkdown } from '../../../documents/document.ts';
 import { placeOf, textFix } from '../../../documents/edit.ts';
 import { type Examined, outcomeInScope } from '../../../documents/scope.ts';
 import { brokenLinks } from '../context/broken-links.ts';
-import { type Edge, type Importer, type ImportGraph, importGraphsOf, loadedBy } from '../context/import-graph.ts';
-import { judgeMissingImport, standsAlone } from '../context/missing-import.ts';
+import {
+  type Edge,
+  type Importer,
+  type ImportGraph,
+  importGraphsOf,
+  loadedBy,
+  standsAlone,
+} from '../context/import-graph.ts';
 
 export const brokenImport: Check = {
   id: 'broken-import',
@@ -60,7 +66,10 @@ async function judge(
   { word, wanted, target, stuck }: Edge,
   cycle: string[] | undefined,
 ): Promise<Observation | undefined> {
-  if (!target) return wanted === undefined ? undefined : judgeMissingImport(context, host, importer, word, wanted);
+  if (!target) {
+    if (wanted === undefined) return undefined;
+    return (await import('../context/missing-import.ts')).judgeMissingImport(context, host, importer, word, wanted);
+  }
   if (host.importHops === undefined || target.kind === 'unknown') return undefined;
   const { file } = importer.markdown;
   const isAlone = standsAlone(importer, word);

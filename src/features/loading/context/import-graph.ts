@@ -124,3 +124,9 @@ function resolve(snapshot: Snapshot, bases: string[], written: string): Pick<Edg
   const target = paths.map((path) => (path === undefined ? undefined : locate(snapshot, path))).find(Boolean);
   return { wanted: paths[0], target };
 }
+
+/** With nothing else on its line, a word is meant as an import and not as a mention. */
+export function standsAlone({ markdown: { file } }: Importer, word: Import): boolean {
+  const line = file.lineAround(word.start);
+  return /^[\s>*+-]*@[\s*]*$/.test(file.text.slice(line.start, word.start) + file.text.slice(word.end, line.end));
+}

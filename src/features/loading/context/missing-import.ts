@@ -22,7 +22,7 @@ import { essenceOf, isCommonName, isPlaceholder, isTypo } from '../../../documen
 import { isForeign } from '../../../documents/provenance.ts';
 import type { Host } from '../../../formats/hosts/hosts.ts';
 import type { Import } from '../../../formats/markdown/imports.ts';
-import type { Importer } from './import-graph.ts';
+import { type Importer, standsAlone } from './import-graph.ts';
 
 interface Diagnosis {
   severity: Severity;
@@ -34,12 +34,6 @@ interface Diagnosis {
   isSure?: boolean;
   /** `meant` rests on a similar name, so it is no fix. */
   isGuess?: boolean;
-}
-
-/** With nothing else on its line, a word is meant as an import and not as a mention. */
-export function standsAlone({ markdown: { file } }: Importer, word: Import): boolean {
-  const line = file.lineAround(word.start);
-  return /^[\s>*+-]*@[\s*]*$/.test(file.text.slice(line.start, word.start) + file.text.slice(word.end, line.end));
 }
 
 /** For an import that finds nothing at `wanted`. Undefined when the word is no import, or its file is a local one. */

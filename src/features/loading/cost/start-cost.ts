@@ -35,7 +35,7 @@ async function costOf(context: CheckContext, { host, files }: Start): Promise<St
     parts.push({
       kind: kind === 'instructions' || kind === 'rule' ? kind : 'import',
       file: path,
-      tokens: tokensIn(text),
+      tokens: context.byContent.recall(['tokens', text], () => tokensIn(text)),
       // What Claude Code leaves out is comments and front matter.
       ...(host.id !== 'claude' && text.length < file.text.trimEnd().length && { isCut: true }),
     });

@@ -5,6 +5,7 @@ import { locate } from '../../../core/snapshot/locate.ts';
 import { amount, listed } from '../../../core/text/phrases.ts';
 import { discover } from '../../../documents/discover.ts';
 import { textFix, wholeFile } from '../../../documents/edit.ts';
+import { subjectOf } from '../../../documents/known-clean.ts';
 import { isRecord, templateAround } from '../../../documents/provenance.ts';
 import { Reader } from '../../../documents/reader.ts';
 import { HOSTS } from '../../../formats/hosts/hosts.ts';
@@ -48,13 +49,17 @@ async function parseAll(context: CheckContext, paths: string[], reader = new Rea
 }
 
 /** Loaded, copied or generated; or so short that it only points to one of the files that are loaded. */
-function reaches(source: Markdown, loaded: Markdown[]): boolean {
+function reaches(context: CheckContext, source: Markdown, loaded: Markdown[]): boolean {
   const { file } = source;
   const isMade = (one: Markdown): boolean => isGeneratedToEnd(one.file);
   const pointsTo = (other: Markdown): boolean => file.text.length < 2000 && file.text.includes(nameOf(other.file.path));
   const covered = loaded.some((other) => other === source)
     ? 1
-    : loaded.reduce((sum, other) => sum + coverage(source, other), 0);
+    : loaded.reduce(
+        (sum, other) =>
+          sum + context.byContent.recall(subjectOf('coverage', [source, other]), () => coverage(source, other)),
+        0,
+      );
   return (
     covered >= COPY ||
     loaded.some(
@@ -97,7 +102,7 @@ async function judgeStart(
     reader,
   );
   // What cannot be read may hold the bridge.
-  if (reaches(main, loaded) || reader.problems.some(({ file }) => file.endsWith('.md'))) return undefined;
+  if (reaches(context, main, loaded) || reader.problems.some(({ file }) => file.endsWith('.md'))) return undefined;
   const source = main.file.path;
   const own =
     host.id === 'claude'
@@ -117,7 +122,12 @@ async function judgeStart(
   const isApart = hasGuide || (ownText !== undefined && (isAllGenerated(main) || defersTo(main, bridge)));
   // A stub is never edited again even where the host is in daily use, so its age says nothing.
   const isUnused = !ownText && (await isLeftBehind(context, host));
-  const clashes = ownText !== undefined && (shareSentences(ownText, main) || contradictEachOther(ownText, main));
+  const clashes =
+    ownText !== undefined &&
+    context.byContent.recall(
+      subjectOf('clash', [ownText, main]),
+      () => shareSentences(ownText, main) || contradictEachOther(ownText, main),
+    );
   const pointer = loaded.find(({ file }) => file.text.includes(nameOf(source)));
   const line = `@${host.id === 'gemini' ? './' : ''}${relativePath(parentOf(bridge), source)}`;
   const end = bridgeFile?.text.length ?? 0;
@@ -212,7 +222,7 @@ async function nestedGap(
   const unnoticed = unnamed.filter((name) => !isHandedOut(context, parentOf(name)));
   // Where Claude Code has a guide of its own and gets no AGENTS.md anywhere, those files are for other hosts.
   const isApart =
-    !hasBridges && loaded.some(isGuide) && !(main && context.snapshot.entry(SHARED) && reaches(main, loaded));
+    !hasBridges && loaded.some(isGuide) && !(main && context.snapshot.entry(SHARED) && reaches(context, main, loaded));
   const mayBeMeant = unnoticed.length === 0 || isApart;
   const bridges = missed.map((name) => importingFile(childOf(parentOf(name), 'CLAUDE.md'), `@${SHARED}`));
   return {

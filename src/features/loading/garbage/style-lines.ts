@@ -11,7 +11,7 @@ import { removalOf } from './removal.ts';
 import { type Setting, styleIn } from './style-settings.ts';
 
 const MAY_BE_STYLE =
-  /quot|semi-?colon|\btabs?\b|space|comma|line.(?:length|width|limit)|\d.?(?:char|col)|print ?width/i;
+  /quot|semi-?colon|\btabs?\b|(?<![a-z])space|comma(?!nd)|line.(?:length|width|limit)|\d.?(?:char|col)|print ?width/i;
 const LONGEST_LINE = 200;
 /** Commit messages and prose have widths and quotes too. */
 const NOT_CODE =

@@ -17,8 +17,10 @@ export type Assertion =
 /** A sentence with one of these holds only sometimes, or tells of the past. */
 const HEDGED =
   /\b(?:if|when(?:ever)?|unless|except|only|until|while|otherwise|where|but|e\.g|example|was|were|previously|formerly|sometimes|may|might|can|could|or)\b|\?/i;
+/** Apart from `LABEL`, since a pattern with all letters takes a millisecond to compile if it ignores case. */
+const SIGNS = /^[^\p{L}\d`*]+/u;
 const LABEL =
-  /^(?:[^\p{L}\d`*]+|(?:add to|for) [\w. ]{1,30}:\s*|(?:important|critical|note|rule|decision|warning|lesson)\W*:\W*|(?:please|we|you|agents?) (?:(?:must|should) (?!not|never))?)+/iu;
+  /^(?:(?:add to|for) [\w. ]{1,30}:\s*|(?:important|critical|note|rule|decision|warning|lesson)\W*:\W*|(?:please|we|you|agents?) (?:(?:must|should) (?!not|never))?)/i;
 const BAN = /^(?:never|(?:do|must|should) ?(?:not|n['’]t)|(?:must|should) never)(?: ever)? /i;
 const VERBS =
   /^(?:use|run|call|add|commit|push|write|create|mock|edit|modify|import|install|include|enable|disable|skip|merge|squash|rebase|amend|delete|remove|store|keep|put|log|cache|retry|pin|deploy|throw|return|set|update|indent|wrap|export|sign|force-push|restart|rename|ask|test|build)$/;
@@ -46,9 +48,14 @@ export function sentencesOf(text: string): string[] {
 }
 
 export function assertionsIn(sentence: string): Assertion[] {
-  const text = sentence.replace(LABEL, '').trim();
+  const text = withoutLabels(sentence).trim();
   if (HEDGED.test(text.replace(/`[^`]*`/g, ''))) return [];
   return [...ordersIn(text), ...settingIn(text)];
+}
+
+function withoutLabels(sentence: string): string {
+  const rest = sentence.replace(SIGNS, '').replace(LABEL, '');
+  return rest === sentence ? rest : withoutLabels(rest);
 }
 
 function ordersIn(sentence: string): Assertion[] {

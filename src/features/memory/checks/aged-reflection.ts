@@ -1,6 +1,5 @@
 import type { Check } from '../../../core/check.ts';
-import { hasLog } from '../reflections/log.ts';
-import { logOutcome } from '../reflections/outcome.ts';
+import { hasLog, WITHOUT_LOG } from '../reflections/places.ts';
 
 export const agedReflection: Check = {
   id: 'aged-reflection',
@@ -14,11 +13,12 @@ It gives no verdict and has no fix: the curator has to read the entry.`,
   needs: [],
 
   async find(context) {
-    if (!hasLog(context)) return logOutcome(context, async () => []);
+    if (!hasLog(context)) return WITHOUT_LOG;
     const { agedEntries, describeAged, reviewRuleOf, thresholdOf } = await import('../reflections/aged.ts');
     const rule = await reviewRuleOf(context);
     if (!rule && !context.scope.named.includes(this.id))
       return { observations: [], files: [], skipped: 'no rule asks for it' };
+    const { logOutcome } = await import('../reflections/outcome.ts');
     return logOutcome(context, async () => (await agedEntries(context, thresholdOf(rule))).map(describeAged));
   },
 };

@@ -4,6 +4,7 @@ import type { Observation } from '../../../core/finding.ts';
 import { quoted } from '../../../core/text/phrases.ts';
 import type { Span } from '../../../core/text/text-file.ts';
 import { placeOf } from '../../../documents/edit.ts';
+import { unlessKnownClean } from '../../../documents/known-clean.ts';
 import {
   clashesIn,
   mainInstructionsOf,
@@ -12,11 +13,10 @@ import {
   statementsIn,
   statementsOf,
 } from '../../loading/index.ts';
-import { fieldsOf, isEmpty } from '../format/entry-fields.ts';
 import type { Graph } from '../format/memory-graph.ts';
 import { graphsOf } from '../notes/graphs.ts';
 import { memoryOutcome } from '../notes/outcome.ts';
-import { logOf, promotedLine } from '../reflections/log.ts';
+import { hasLog } from '../reflections/places.ts';
 
 export const contradictedMemory: Check = {
   id: 'contradicted-memory',
@@ -38,22 +38,23 @@ There is no fix: a contradiction is always left to a person.`,
 };
 
 export async function contradictions(context: CheckContext, onlyOfLog: boolean): Promise<Observation[]> {
-  const [{ together, files }, main, ofLog, { graphs }] = await Promise.all([
+  const [{ together, files }, main, { graphs }] = await Promise.all([
     memoryOf(context),
     mainInstructionsOf(context),
-    logStatements(context),
     graphsOf(context),
   ]);
-  const withLog = ofLog.length > 0 ? [[...main.flatMap(statementsOf), ...ofLog]] : [];
-  const others = [
-    ...files.map(statementsOf),
-    ...[...together, main].map((group) => group.flatMap(statementsOf)),
-    ...graphs.flatMap(graphStatements),
-  ];
+  const ofLog = hasLog(context) ? await (await import('../reflections/statements.ts')).logStatements(context) : [];
+  const withLog = ofLog.length > 0 ? clashesIn([...main.flatMap(statementsOf), ...ofLog]) : [];
   const logged = new Set(ofLog);
-  const pairs = [...withLog, ...(onlyOfLog ? [] : others)]
-    .flatMap(clashesIn)
-    .filter(([later]) => !onlyOfLog || logged.has(later));
+  const pairs = onlyOfLog
+    ? withLog.filter(([later]) => logged.has(later))
+    : [
+        ...withLog,
+        ...[...files.map((file) => [file]), ...together, main].flatMap((group) =>
+          unlessKnownClean(context, 'contradictions', group, () => clashesIn(group.flatMap(statementsOf))),
+        ),
+        ...graphs.flatMap(graphStatements).flatMap(clashesIn),
+      ];
   const found = new Map<string, Observation>();
   for (const [later, earlier] of pairs) {
     const [here = '', there = ''] = [later, earlier].map(({ file, offset }) => file.where(offset));
@@ -87,21 +88,6 @@ function spanOf({ file, offset, sentence }: Statement): Span {
 
 function isAbsolute({ assertion }: Statement): boolean {
   return assertion.kind === 'order' && assertion.isAbsolute;
-}
-
-/** A promoted or closed entry has been dealt with. */
-async function logStatements(context: CheckContext): Promise<Statement[]> {
-  const open = (await logOf(context)).active.filter(({ main }) => !promotedLine(main));
-  return open.flatMap((entry) =>
-    fieldsOf(entry.main)
-      .filter(
-        ({ key, value }) =>
-          ['surprise', 'proposal', 'improvement', 'constraint', 'decision'].includes(key) && !isEmpty(value),
-      )
-      .flatMap(({ value, start }) =>
-        statementsIn(value, { file: entry.main.file, offset: start, owner: entry, scope: '' }),
-      ),
-  );
 }
 
 /** An entity's observations are about that entity alone. */

@@ -1,8 +1,8 @@
 import type { Check } from '../../../core/check.ts';
 import { duplicateNotes } from '../notes/duplicate-notes.ts';
-import { graphDuplicates, graphsOf } from '../notes/graphs.ts';
+import { graphsOf } from '../notes/graphs.ts';
 import { memoryOutcome } from '../notes/outcome.ts';
-import { duplicateReflections } from '../reflections/duplicates.ts';
+import { hasLog } from '../reflections/places.ts';
 
 export const duplicateMemory: Check = {
   id: 'duplicate-memory',
@@ -24,11 +24,12 @@ It is safe to remove a bullet that repeats the one just before it outside a proc
   needs: [],
 
   async find(context) {
-    const [notes, reflections, { graphs }] = await Promise.all([
-      duplicateNotes(context),
-      duplicateReflections(context),
-      graphsOf(context),
-    ]);
-    return memoryOutcome(context, [...notes, ...reflections, ...graphs.flatMap(graphDuplicates)]);
+    const [notes, { graphs }] = await Promise.all([duplicateNotes(context), graphsOf(context)]);
+    const inLog = hasLog(context)
+      ? await (await import('../reflections/duplicates.ts')).duplicateReflections(context)
+      : [];
+    const inGraphs =
+      graphs.length > 0 ? graphs.flatMap((await import('../notes/graph-faults.ts')).graphDuplicates) : [];
+    return memoryOutcome(context, [...notes, ...inLog, ...inGraphs]);
   },
 };

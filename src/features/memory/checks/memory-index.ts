@@ -5,8 +5,7 @@ import { locate } from '../../../core/snapshot/locate.ts';
 import { memoryFoldersOf } from '../../../documents/memory-folders.ts';
 import { Reader } from '../../../documents/reader.ts';
 import { outcomeInScope } from '../../../documents/scope.ts';
-import { judgeFolder } from '../notes/folder-index.ts';
-import { graphFaults, graphsOf } from '../notes/graphs.ts';
+import { graphsOf } from '../notes/graphs.ts';
 
 export const memoryIndex: Check = {
   id: 'memory-index',
@@ -26,14 +25,14 @@ Adding new topics and following a renamed path are safe fixes. The others are fo
     const reader = new Reader(context);
     const [folders, { graphs, problems }] = await Promise.all([memoryFoldersOf(context), graphsOf(context)]);
     const found = await Promise.all([
-      ...folders.map((folder) => judgeFolder(context, reader, folder)),
+      ...folders.map(async (folder) => (await import('../notes/folder-index.ts')).judgeFolder(context, reader, folder)),
       folders.length > 0 ? staleInNotes(context) : [],
     ]);
     const { index } = context.policy.reflections;
     const hasIndex = locate(context.snapshot, index) !== undefined;
     const observations = [
       ...found.flat(),
-      ...graphs.flatMap(graphFaults),
+      ...(graphs.length > 0 ? graphs.flatMap((await import('../notes/graph-faults.ts')).graphFaults) : []),
       ...(hasIndex ? await topicFaults(context, reader) : []),
     ];
     const files = [

@@ -1,7 +1,5 @@
 import type { Check } from '../../../core/check.ts';
-import { nameOfEntry, promotedLine } from '../reflections/log.ts';
-import { logOutcome, placeOfEntry } from '../reflections/outcome.ts';
-import { promotedEntries } from '../reflections/promoted.ts';
+import { hasLog, WITHOUT_LOG } from '../reflections/places.ts';
 
 export const promotedReflection: Check = {
   id: 'promoted-reflection',
@@ -14,15 +12,7 @@ export const promotedReflection: Check = {
 Archiving a verified entry is a safe fix. \`harness-gc reflections archive\` does just that.`,
   needs: [],
 
-  find(context) {
-    return logOutcome(context, async () =>
-      (await promotedEntries(context)).map(({ entry, fix, reason }) => ({
-        severity: 'warning',
-        ...placeOfEntry(entry, promotedLine(entry.main)),
-        message: `${nameOfEntry(entry)} ${fix ? 'is promoted, and can be archived' : 'is marked as promoted, but has to stay'}`,
-        evidence: [{ text: reason }],
-        fix,
-      })),
-    );
+  async find(context) {
+    return hasLog(context) ? (await import('../reflections/promoted.ts')).promotedOutcome(context) : WITHOUT_LOG;
   },
 };

@@ -2,10 +2,6 @@ import { oneLine } from '../../../core/text/phrases.ts';
 import type { Written } from './entries.ts';
 import { fieldsOf } from './entry-fields.ts';
 
-export const LOG_FILE = 'REFLECTION_LOG.md';
-export const FRAGMENTS = 'reflections/active';
-export const ARCHIVE = 'reflections/archive';
-
 export interface NewEntry {
   date: string;
   task: string;

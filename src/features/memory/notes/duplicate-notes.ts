@@ -5,6 +5,7 @@ import { memo } from '../../../core/memo.ts';
 import { nameOf } from '../../../core/paths.ts';
 import { amount, quoted } from '../../../core/text/phrases.ts';
 import { placeOf, textFix } from '../../../documents/edit.ts';
+import { unlessKnownClean } from '../../../documents/known-clean.ts';
 import { nearDuplicates } from '../../../documents/similarity/near-duplicates.ts';
 import { agreeInDetail, bareWords } from '../../../documents/similarity/sameness.ts';
 import { termsOf } from '../../../documents/similarity/terms.ts';
@@ -36,8 +37,16 @@ export async function duplicateNotes(context: CheckContext): Promise<Observation
 
 async function repeatedStatements(context: CheckContext): Promise<Observation[]> {
   const { together, files } = await memoryOf(context);
-  const inFiles = files.flatMap((markdown) => repeatsIn(statementsOf(markdown)).filter(isSlipInFile));
-  const across = together.flatMap((group) => repeatsIn(group.flatMap(statementsOf)).filter(isSlipAcross));
+  const inFiles = files.flatMap((markdown) =>
+    unlessKnownClean(context, 'repeats in a file', [markdown], () =>
+      repeatsIn(statementsOf(markdown)).filter(isSlipInFile),
+    ),
+  );
+  const across = together.flatMap((group) =>
+    unlessKnownClean(context, 'repeats across files', group, () =>
+      repeatsIn(group.flatMap(statementsOf)).filter(isSlipAcross),
+    ),
+  );
   const repeats = [...new Map([...across, ...inFiles].map((repeat) => [repeat.note, repeat])).values()];
   const byFiles = groupBy(
     repeats.filter((one) => isInOneList(one) || !isListing(one.note)),

@@ -4,6 +4,7 @@ import type { Observation } from '../../../core/finding.ts';
 import { memo } from '../../../core/memo.ts';
 import { listed, oneLine } from '../../../core/text/phrases.ts';
 import { tokensIn } from '../../../core/text/tokens.ts';
+import { unlessKnownClean } from '../../../documents/known-clean.ts';
 import { bareWords } from '../../../documents/similarity/sameness.ts';
 import { frontMatterOf } from '../../../formats/markdown/front-matter.ts';
 import { isGenerated } from '../../../formats/markdown/generated.ts';
@@ -51,6 +52,21 @@ export async function repeatedPassages(context: CheckContext): Promise<Observati
     (together.some((group) => group.includes(original) && group.includes(copy)) &&
       hostsOf(copy).every((host) => hostsOf(original).includes(host)));
 
+  const loading = JSON.stringify([
+    own.length,
+    starts.map(({ files }) => files),
+    together.map((group) => group.map(({ file }) => file.path)),
+  ]);
+  return unlessKnownClean(context, `repeated passages ${loading}`, [...own, ...imported], () =>
+    copiesIn(own, imported, standsIn),
+  );
+}
+
+function copiesIn(
+  own: Markdown[],
+  imported: Markdown[],
+  standsIn: (original: Markdown, copy: Markdown) => boolean,
+): Observation[] {
   const seen = groupBy(imported.flatMap(unitsOf), ({ words }) => words);
   return own.flatMap((markdown) => {
     const originals = new Map<Block, Unit>();

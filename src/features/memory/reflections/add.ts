@@ -6,9 +6,10 @@ import { redact } from '../../../core/secrets/redact.ts';
 import { listFolder, locate } from '../../../core/snapshot/locate.ts';
 import type { TextFile } from '../../../core/text/text-file.ts';
 import { entriesIn, type Written } from '../format/entries.ts';
-import { entryText, FRAGMENTS, LOG_FILE, type NewEntry, slugOf } from '../format/write.ts';
+import { entryText, type NewEntry, slugOf } from '../format/write.ts';
 import { entriesOfFragment, type Log, logOf } from './log.ts';
 import { editLog } from './moves.ts';
+import { FRAGMENTS, LOG_FILE } from './places.ts';
 
 /** The operations that write an entry in the log's own layout and dialect. The first holds the entry itself. */
 export async function additionOf(context: Files, entry: NewEntry): Promise<Operation[]> {

@@ -2,14 +2,14 @@ import type { Files, Problem } from '../../../core/check.ts';
 import { sha256 } from '../../../core/digest.ts';
 import { memo } from '../../../core/memo.ts';
 import { nameOf } from '../../../core/paths.ts';
-import { listFolder, locate } from '../../../core/snapshot/locate.ts';
+import { listFolder } from '../../../core/snapshot/locate.ts';
 import type { TextFile } from '../../../core/text/text-file.ts';
 import { Reader } from '../../../documents/reader.ts';
 import { leadingDay } from '../../../formats/dates.ts';
 import { type Field, fieldIn } from '../../../formats/harness-md/fields.ts';
 import { entriesIn, type Written } from '../format/entries.ts';
 import { fieldsOf, isEmpty, titleOf } from '../format/entry-fields.ts';
-import { ARCHIVE, FRAGMENTS, LOG_FILE } from '../format/write.ts';
+import { ARCHIVE, FRAGMENTS, LOG_FILE } from './places.ts';
 
 /** One reflection, however often it is written down. */
 export interface Reflection {
@@ -62,12 +62,6 @@ export const everyEntry = memo(async (context: Files): Promise<Reflection[]> => 
   const keys = new Set(active.map(({ key }) => key));
   return [...entries.filter(({ key }) => !keys.has(key)), ...active];
 });
-
-export const LOG_PLACES = [LOG_FILE, FRAGMENTS, ARCHIVE];
-
-export function hasLog({ snapshot }: Files): boolean {
-  return LOG_PLACES.some((path) => locate(snapshot, path));
-}
 
 async function markdownIn({ snapshot }: Files, reader: Reader, folder: string): Promise<TextFile[]> {
   const paths = listFolder(snapshot, folder).filter(

@@ -7,8 +7,9 @@ import { isIgnored } from '../../../core/snapshot/ignore-rules.ts';
 import type { Span, TextFile } from '../../../core/text/text-file.ts';
 import { today } from '../../../formats/dates.ts';
 import { cutOf, entriesIn, type Written } from '../format/entries.ts';
-import { ARCHIVE, archivedText, archiveHeader } from '../format/write.ts';
+import { archivedText, archiveHeader } from '../format/write.ts';
 import { archiveOf, entriesOfFragment, logOf, promotedLine, type Reflection } from './log.ts';
+import { ARCHIVE } from './places.ts';
 import { isPrivate, isUnshared, sourceOf } from './privacy.ts';
 
 /** Why an entry left, as its Archived line says. */

@@ -7,8 +7,9 @@ import { openFiles } from '../../../engine/files.ts';
 import { findRoot } from '../../../engine/root.ts';
 import type { Repository } from '../../../system/git/repository.ts';
 import { listWorkingFiles } from '../../../system/git/working-files.ts';
-import { archiveOf, hasLog, idOf, logOf, nameOfEntry, type Reflection } from './log.ts';
+import { archiveOf, idOf, logOf, nameOfEntry, type Reflection } from './log.ts';
 import { hasOnlyUnknownLabels, unknownLabelNotes, whereIs } from './outcome.ts';
+import { hasLog } from './places.ts';
 
 const NO_LOG =
   'This project has no reflection log, in which agents note what surprised them. To start one: harness-gc reflections add --task TEXT --surprise TEXT';

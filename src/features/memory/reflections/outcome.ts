@@ -6,11 +6,12 @@ import { placeOf } from '../../../documents/edit.ts';
 import { outcomeInScope } from '../../../documents/scope.ts';
 import { isEntryField } from '../format/entries.ts';
 import { fieldsOf } from '../format/entry-fields.ts';
-import { archiveOf, hasLog, logOf, type Reflection } from './log.ts';
+import { archiveOf, logOf, type Reflection } from './log.ts';
+import { hasLog, WITHOUT_LOG } from './places.ts';
 
 /** The outcome of a check that reads the reflection log. */
 export async function logOutcome(context: CheckContext, find: () => Promise<Observation[]>): Promise<CheckOutcome> {
-  if (!hasLog(context)) return { observations: [], files: [], skipped: 'no reflection log' };
+  if (!hasLog(context)) return WITHOUT_LOG;
   const [log, archive, observations] = await Promise.all([logOf(context), archiveOf(context), find()]);
   const files = [log.file ?? [], log.fragments, archive.files].flat().map(({ path }) => path);
   const outcome = outcomeInScope(

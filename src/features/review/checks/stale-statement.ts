@@ -1,11 +1,7 @@
-import { judgeKind } from '../../../claims/engine/judge.ts';
 import type { Check } from '../../../core/check.ts';
-import { uniqueBy } from '../../../core/collections.ts';
-import { scopeTest } from '../../../documents/scope.ts';
-import { coverageOf } from '../coverage.ts';
-import { reviewsOf } from '../ledger/reviews.ts';
-import { untruth } from './untruth.ts';
-import { witness } from './witness.ts';
+import { discover } from '../../../documents/discover.ts';
+import { coverageOf, NOT_REVIEWED } from '../coverage.ts';
+import { LEDGER_FOLDER } from '../ledger/folder.ts';
 
 export const staleStatement: Check = {
   id: 'stale-statement',
@@ -22,27 +18,9 @@ The fix, for review, is the model's replacement, or the new count or value.`,
   needs: [],
 
   async find(context) {
-    const reviews = await reviewsOf(context);
-    const isInScope = scopeTest(context);
-    const documents = reviews.documents.filter(
-      (one) => one.names.some(isInScope) && reviews.statementsIn(one).length > 0,
-    );
-    const [untrue, broken, reviewed] = await Promise.all([
-      judgeKind(context, untruth, documents),
-      judgeKind(context, witness, documents),
-      coverageOf(context, reviews),
-    ]);
-    // Twins share their witnesses, and one statement may rest on several facts.
-    const observations = uniqueBy([...untrue.observations, ...broken.observations], ({ file, line, column, subject }) =>
-      [file, line, column, subject].join('\0'),
-    );
-    return {
-      observations,
-      files: documents.map(({ path }) => path),
-      references: untrue.references + broken.references,
-      problems: reviews.problems,
-      skipped: reviews.ledgers.length === 0 ? 'nothing has been reviewed' : undefined,
-      result: reviewed && { reviewed },
-    };
+    if (context.snapshot.entry(LEDGER_FOLDER)) return (await import('./judge-reviews.ts')).judgeReviews(context);
+    const { documents } = await discover(context);
+    const reviewed = await coverageOf(context, { documents, isRead: () => false });
+    return { observations: [], files: [], skipped: NOT_REVIEWED, result: reviewed && { reviewed } };
   },
 };

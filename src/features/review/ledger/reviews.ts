@@ -82,7 +82,8 @@ export const reviewsOf = memo(async (context: CheckContext): Promise<Reviews> =>
     ledgers,
     documents,
     statementsIn: (document) => statements.get(document) ?? [],
-    isRead: (document, block) => read.get(document)?.has(fingerprintOf(document.markdown)(block)) === true,
+    isRead: (document, block) =>
+      ledgers.length > 0 && read.get(document)?.has(fingerprintOf(document.markdown)(block)) === true,
     problems: reader.problems,
   };
 });
