@@ -8,16 +8,16 @@ import { CHECKOUT, chunksOf } from './bundling.mjs';
 const FIRST_STEPS = {
   kept: 'src/doors/launch.ts',
   git: 'src/engine/kept/ask-again.ts',
+  hook: 'src/doors/hook/main.ts',
+  turn: 'src/doors/hook/turn/turn.ts',
   renew: 'src/engine/kept/renew.ts',
+  session: 'src/doors/hook/session/quick.ts',
 };
 
 /** Each is loaded in one go, with all that it imports. */
 const STEPS = {
   ...FIRST_STEPS,
-  hook: 'src/doors/hook/main.ts',
   cli: 'src/doors/cli/main.ts',
-  turn: 'src/doors/hook/turn/turn.ts',
-  session: 'src/doors/hook/session/quick.ts',
   stop: 'src/doors/hook/turn/stop.ts',
   check: 'src/doors/cli/commands/check.ts',
   // Commands that read no document need only these parts of the engine.

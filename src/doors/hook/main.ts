@@ -4,18 +4,16 @@ import { resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
 import { messageOf } from '../../core/errors.ts';
-import { takePendingEvents } from '../../core/event-loop.ts';
 import { warn } from '../cli/output.ts';
 import { connectFeatures } from '../extensions.ts';
 import { readSession, tellHost } from './protocol.ts';
 import { keptBriefing } from './session/kept-briefing.ts';
-import { type Answer, complaintOf, isSilent, type Session, SILENCE } from './session/session.ts';
+import { type Answer, complaintOf, type Session, SILENCE } from './session/session.ts';
 import { SessionMemory } from './turn/session-memory.ts';
 import { askWorker, serveAsWorker, WORKER_FLAG } from './worker.ts';
 
 /** Claude Code gives all the hooks of a session's end 1.5 s together. */
 const DEADLINE_MS = { 'session-start': 5000, prompt: 2000, stop: 20_000, 'session-end': 1200 };
-const TIME_TO_WRITE_MS = 200;
 
 async function main(args: string[]): Promise<void> {
   connectFeatures();
@@ -39,35 +37,31 @@ async function main(args: string[]): Promise<void> {
     now: Date.parse(String(values.now)) || undefined,
     deadline,
   };
-  const answer = await answerTo(session);
-  setTimeout(() => process.exit(0), Math.max(deadline - Date.now(), 0) + TIME_TO_WRITE_MS).unref();
-  if (!isSilent(answer)) await tellHost((await import('./answer-text.ts')).answerText(answer, session));
+  await respondTo(session);
   // Git may still be at work in a very large repository, and nobody waits for that.
   process.exit(0);
 }
 
-async function answerTo(session: Session): Promise<Answer> {
+async function respondTo(session: Session): Promise<unknown> {
   const { env } = process;
   // These run in every turn, where a complaint would be repeated without end.
   const quietly = <Value>(work: Promise<Value>): Promise<Value | Answer> =>
     Promise.race([work.catch(() => SILENCE), sleep(session.deadline - Date.now(), SILENCE, { ref: false })]);
+  const tell = (answer: Answer): Promise<void> => tellHost(answer, session);
   switch (session.event) {
-    case 'session-start': {
-      const { beginTurn } = await import('./turn/turn.ts');
-      // The turn comes first, so that git is at work while the briefing is tested.
-      const [, answer] = await Promise.all([
-        quietly(beginTurn(session, env)),
-        withWorkerIfNeeded(session, 'quickStart').catch(complaintOf),
+    case 'session-start':
+      // The turn comes first, so that git is at work during all the rest.
+      return Promise.all([
+        quietly((await import('./turn/turn.ts')).beginTurn(session, env)),
+        withWorkerIfNeeded(session, 'quickStart').catch(complaintOf).then(tell),
       ]);
-      return answer;
-    }
     case 'prompt':
-      return quietly((await import('./turn/turn.ts')).beginTurn(session, env));
+      return tell(await quietly((await import('./turn/turn.ts')).beginTurn(session, env)));
     case 'stop':
-      return (await quietly(stopWithoutChecks(session))) ?? askWorker(session).catch(() => SILENCE);
+      return tell((await quietly(stopWithoutChecks(session))) ?? (await askWorker(session).catch(() => SILENCE)));
     default:
       new SessionMemory(session, env).forget();
-      return withWorkerIfNeeded(session, 'quickEnd').catch(complaintOf);
+      return tell(await withWorkerIfNeeded(session, 'quickEnd').catch(complaintOf));
   }
 }
 
@@ -83,15 +77,15 @@ async function stopWithoutChecks(session: Session): Promise<Answer | undefined> 
 }
 
 async function withWorkerIfNeeded(session: Session, quick: 'quickStart' | 'quickEnd'): Promise<Answer> {
+  const answers = await import('./session/quick.ts');
+  // Git has answered the turn's first questions by now. It gets the next ones before the briefing is tested.
+  if (quick === 'quickStart') await sleep(1);
   // In a very large repository, git can be too slow even to tell that nothing has changed.
   const briefing = await Promise.race([
     keptBriefing(session, process.env),
     sleep(session.deadline - Date.now(), undefined, { ref: false }),
   ]);
-  // If git has answered the turn's first questions, it gets the next before more code loads.
-  await takePendingEvents();
-  const answer = briefing && (await (await import('./session/quick.ts'))[quick](session, process.env, briefing));
-  return answer ?? askWorker(session);
+  return (briefing && (await answers[quick](session, process.env, briefing))) ?? askWorker(session);
 }
 
 void main(process.argv.slice(2)).catch((error: unknown) => warn(`harness-gc: ${messageOf(error)}\n`));

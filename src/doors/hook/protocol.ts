@@ -5,7 +5,7 @@ import { isFolder } from '../../core/stats.ts';
 import { jsonOrUndefined } from '../../core/text/lenient.ts';
 import { listOf, textAt, valueAt } from '../../formats/data.ts';
 import { printOnce } from '../stdio.ts';
-import type { Session } from './session/session.ts';
+import type { Answer, Session } from './session/session.ts';
 
 const STDIN_WAIT_MS = 400;
 /** A prompt or an answer is part of the input. */
@@ -45,8 +45,10 @@ function hostOf(payload: unknown): Session['host'] {
 }
 
 /** A host that has stopped listening is no fault of ours. */
-export function tellHost(text: string): Promise<void> {
-  return printOnce(text).catch(() => undefined);
+export async function tellHost(answer: Answer, session: Session): Promise<void> {
+  if (answer.context.length + answer.messages.length === 0 && !answer.hasMovedSkills) return;
+  const { answerText } = await import('./answer-text.ts');
+  await printOnce(answerText(answer, session)).catch(() => undefined);
 }
 
 /** A host may never close it. */

@@ -29,10 +29,6 @@ export interface Answer {
 
 export const SILENCE: Answer = { context: [], messages: [] };
 
-export function isSilent({ context, messages, hasMovedSkills }: Answer): boolean {
-  return context.length + messages.length === 0 && !hasMovedSkills;
-}
-
 export function complaintOf(error: unknown): Answer {
   return { context: [], messages: [error instanceof UserError ? `${error.message} ${error.hint}` : messageOf(error)] };
 }

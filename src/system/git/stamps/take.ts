@@ -12,9 +12,10 @@ import { filesOfMachine, filesOfSearch, filesOfSettings } from './setting-files.
 import { walkedPaths } from './walked.ts';
 
 const [WALKED, ALL_REFS, REF, INDEX] = ['walked', 'refs', 'ref ', 'index '];
-/** A ref, or one of its ancestors. Unlike an id or `@{upstream}`, it leads nowhere else while the ref stays. */
-const BY_REF =
-  /^(?![0-9a-f]{4,}(?![\w./-])|worktrees\/|main-worktree\/|.*-g[0-9a-f]{4}|.*\.\.)([\w./-]+)(?:[~^]\d*)*(?:\^\{commit\})?$/i;
+/** A ref or one of its ancestors, such as `origin/main~2`. Unlike `@{upstream}`, it stays what it is while the ref does. */
+const BY_REF = /^([\w./-]+)(?:[~^]\d*)*(?:\^\{commit\})?$/;
+/** An id, a range, the output of `git describe`, or a ref of another worktree. */
+const NO_OWN_REF = /(?:^|-g)[0-9a-f]{4,}(?![\w./-])|\.\.|^(?:worktrees|main-worktree)\//i;
 
 export type Answered = [question: Question, answer: FullReply];
 
@@ -32,7 +33,7 @@ export function groupsOf(root: string, [{ folder, args, input, env }, { status }
     case 'for-each-ref':
       return [SETTINGS, ALL_REFS];
     case 'rev-parse':
-      return names.every((name) => BY_REF.test(name))
+      return names.every((name) => BY_REF.test(name) && !NO_OWN_REF.test(name))
         ? [SETTINGS, ...names.map((name) => name.replace(BY_REF, `${REF}$1`))]
         : undefined;
     case 'diff-index':
@@ -40,11 +41,8 @@ export function groupsOf(root: string, [{ folder, args, input, env }, { status }
         ? [SETTINGS, index]
         : undefined;
     case 'ls-files':
-      return rest.join(' ') === '-z --stage'
-        ? [SETTINGS, index]
-        : rest.includes('--others')
-          ? [SETTINGS, index, WALKED]
-          : undefined;
+      if (rest.includes('--others')) return [SETTINGS, index, WALKED];
+      return rest.join(' ') === '-z --stage' ? [SETTINGS, index] : undefined;
     default:
       return undefined;
   }
