@@ -11,6 +11,7 @@ import { watchedFs } from '../../src/core/watched-fs.ts';
 import { Git } from '../../src/system/git/git.ts';
 import { coldCheck, keptReports, settle, watchedCheck } from '../support/kept.ts';
 import { BIN, CHECKOUT, json, Project, repository, source } from '../support/project.ts';
+import { hook } from '../support/skills.ts';
 
 const HOUR_MS = 3_600_000;
 
@@ -146,6 +147,20 @@ test('no secret is stored, of a known shape or not', async () => {
   expect(watchedCheck(project, ['--all']).output.stdout).toContain(unknown);
   const stored = keptReports(project).map((file) => fs.readFileSync(file, 'latin1'));
   expect(stored.map((text) => text.includes(known) || text.includes(unknown))).toEqual([false, false]);
+});
+
+test("a session's briefing holds no secret of a skill's description or of a stale line", async () => {
+  const token = `ghp_${'k3Jd9XqP2mZ7'.repeat(3)}`;
+  const project = repository({
+    'CLAUDE.md': `See [it](docs/${token}.md).\n`,
+    [`docs/${token}.md`]: '',
+    'docs/other.md': '',
+    '.claude/skills/login/SKILL.md': `---\nname: login\ndescription: Log in with ${token}\n---\nDo it.\n`,
+  });
+  project.commit('Tidy', { [`docs/${token}.md`]: null });
+  await settle();
+  expect(hook(project, 'session-start', { source: 'startup' }).stdout).toContain('no longer exists');
+  expect(keptReports(project).map((file) => fs.readFileSync(file, 'latin1').includes(token))).toEqual([false]);
 });
 
 test('a secret is not stored as a program that was looked for', async () => {

@@ -1,7 +1,7 @@
 import type { CheckContext } from '../../core/check.ts';
 import { sole } from '../../core/collections.ts';
 import { memo } from '../../core/memo.ts';
-import { quoted } from '../../core/text/phrases.ts';
+import { quoted } from '../../core/text/quoting.ts';
 import type { TextFile } from '../../core/text/text-file.ts';
 import { isMarkdown } from '../../documents/document.ts';
 import { Reader } from '../../documents/reader.ts';

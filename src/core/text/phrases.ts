@@ -1,7 +1,5 @@
 // Small pieces of English, for every layer that writes a sentence.
 
-import { redact } from '../secrets/redact.ts';
-
 export function amount(count: number, noun: string, plural = `${noun}s`): string {
   return `${String(count).replace(/\B(?=(?:\d{3})+$)/g, ',')} ${count === 1 ? noun : plural}`;
 }
@@ -25,13 +23,4 @@ export function oneLine(text: string): string {
 export function cutTo(text: string, most: number): string {
   const characters = [...text.slice(0, most * 2 + 1)];
   return characters.length > most ? `${characters.slice(0, most - 1).join('')}…` : text;
-}
-
-/** Somebody's text for a message: redacted, on one line, and cut. */
-export function shortened(text: string, most: number): string {
-  return cutTo(oneLine(redact(text)), most);
-}
-
-export function quoted(text: string, most = 100): string {
-  return `"${shortened(text, most)}"`;
 }

@@ -1,5 +1,5 @@
 import { UserError } from '../../core/errors.ts';
-import { quoted } from '../../core/text/phrases.ts';
+import { quoted } from '../../core/text/quoting.ts';
 import { TextFile } from '../../core/text/text-file.ts';
 import { textAt, valueAt } from '../../formats/data.ts';
 import { jsonIn } from '../../system/agents/session.ts';

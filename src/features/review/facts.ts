@@ -3,7 +3,8 @@
 import type { World } from '../../claims/engine/world.ts';
 import type { CheckContext } from '../../core/check.ts';
 import { memo } from '../../core/memo.ts';
-import { amount, oneLine, shortened } from '../../core/text/phrases.ts';
+import { amount, oneLine } from '../../core/text/phrases.ts';
+import { shortened } from '../../core/text/quoting.ts';
 import { readText, type TextFile } from '../../core/text/text-file.ts';
 import { valueAt } from '../../formats/data.ts';
 import { isPlainGlob, pathsMatching } from './globs.ts';

@@ -1,5 +1,6 @@
 import { groupBy } from '../../core/collections.ts';
-import { amount, shortened } from '../../core/text/phrases.ts';
+import { amount } from '../../core/text/phrases.ts';
+import { shortened } from '../../core/text/quoting.ts';
 import type { Paint } from '../../report/paint.ts';
 import { printable } from '../../report/printable.ts';
 import type { Passage } from './passages.ts';

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import { basename, delimiter, dirname, join } from 'node:path';
-import { quoted } from '../../core/text/phrases.ts';
+import { quoted } from '../../core/text/quoting.ts';
 import { type Client, cannotConfine, eventsIn, fieldsOf, jsonIn, type Session } from './session.ts';
 
 const IS_WINDOWS = process.platform === 'win32';

@@ -1,5 +1,6 @@
 import type { CheckContext } from '../../../core/check.ts';
 import type { Finding } from '../../../core/finding.ts';
+import { redact } from '../../../core/secrets/redact.ts';
 import { harnessOf } from '../../../documents/harness.ts';
 import { Reader } from '../../../documents/reader.ts';
 import type { Examination } from '../../../engine/examine.ts';
@@ -34,7 +35,7 @@ export async function briefingOf(
     findings
       .filter(isWanted)
       .sort((a, b) => depth(a) - depth(b))
-      .map(({ file, line, message }) => `${file}:${line}: ${message}`);
+      .map(({ file, line, message }) => redact(`${file}:${line}: ${message}`));
   return {
     root,
     facts,

@@ -1,7 +1,7 @@
 import type { CheckContext } from '../../../core/check.ts';
 import { UserError } from '../../../core/errors.ts';
 import { jsonOrUndefined } from '../../../core/text/lenient.ts';
-import { quoted } from '../../../core/text/phrases.ts';
+import { quoted } from '../../../core/text/quoting.ts';
 import { commandOf, type ProgramOutput, type ProjectTool, type Trust } from '../../../core/tools.ts';
 import { projectToolsOf } from './detect.ts';
 

@@ -1,7 +1,8 @@
 import type { Check } from '../../../core/check.ts';
 import { groupBy } from '../../../core/collections.ts';
 import type { Observation } from '../../../core/finding.ts';
-import { amount, quoted } from '../../../core/text/phrases.ts';
+import { amount } from '../../../core/text/phrases.ts';
+import { quoted } from '../../../core/text/quoting.ts';
 import type { TextFile } from '../../../core/text/text-file.ts';
 import { placeOf, textFix } from '../../../documents/edit.ts';
 import { outcomeInScope } from '../../../documents/scope.ts';

@@ -2,7 +2,7 @@ import type { CheckContext } from '../../../core/check.ts';
 import type { Observation } from '../../../core/finding.ts';
 import { memo } from '../../../core/memo.ts';
 import { extensionOf } from '../../../core/paths.ts';
-import { quoted } from '../../../core/text/phrases.ts';
+import { quoted } from '../../../core/text/quoting.ts';
 import { isForeign } from '../../../documents/provenance.ts';
 import type { Block, Markdown } from '../../../formats/markdown/markdown.ts';
 import { isCode } from '../../../formats/source/definitions.ts';

@@ -1,6 +1,6 @@
 import type { CheckContext } from '../../../core/check.ts';
 import type { Observation } from '../../../core/finding.ts';
-import { quoted } from '../../../core/text/phrases.ts';
+import { quoted } from '../../../core/text/quoting.ts';
 import { placeOf } from '../../../documents/edit.ts';
 import { harnessOf } from '../../../documents/harness.ts';
 import { Reader } from '../../../documents/reader.ts';

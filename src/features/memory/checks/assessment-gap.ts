@@ -3,7 +3,7 @@ import { compareText, unique } from '../../../core/collections.ts';
 import type { Observation } from '../../../core/finding.ts';
 import { nameOf } from '../../../core/paths.ts';
 import { listFolder } from '../../../core/snapshot/locate.ts';
-import { quoted } from '../../../core/text/phrases.ts';
+import { quoted } from '../../../core/text/quoting.ts';
 import { placeOf } from '../../../documents/edit.ts';
 import { Reader } from '../../../documents/reader.ts';
 import { type Examined, outcomeInScope } from '../../../documents/scope.ts';

@@ -1,7 +1,7 @@
 import type { Check, CheckContext } from '../../../core/check.ts';
 import { addTo } from '../../../core/collections.ts';
 import type { Observation } from '../../../core/finding.ts';
-import { quoted } from '../../../core/text/phrases.ts';
+import { quoted } from '../../../core/text/quoting.ts';
 import type { Span } from '../../../core/text/text-file.ts';
 import { placeOf } from '../../../documents/edit.ts';
 import { unlessKnownClean } from '../../../documents/known-clean.ts';

@@ -1,6 +1,7 @@
 import { groupBy, unique, uniqueBy } from '../../../core/collections.ts';
 import type { Observation } from '../../../core/finding.ts';
-import { amount, listed, quoted } from '../../../core/text/phrases.ts';
+import { amount, listed } from '../../../core/text/phrases.ts';
+import { quoted } from '../../../core/text/quoting.ts';
 import type { Span } from '../../../core/text/text-file.ts';
 import { placeOf, type Replacement, textFix } from '../../../documents/edit.ts';
 import { essenceOf } from '../../../documents/names.ts';

@@ -1,7 +1,8 @@
 import type { Files } from '../../../core/check.ts';
 import { groupBy, unique } from '../../../core/collections.ts';
 import type { Evidence, Observation } from '../../../core/finding.ts';
-import { amount, listed, quoted } from '../../../core/text/phrases.ts';
+import { amount, listed } from '../../../core/text/phrases.ts';
+import { quoted } from '../../../core/text/quoting.ts';
 import { harnessOf } from '../../../documents/harness.ts';
 import { Reader } from '../../../documents/reader.ts';
 import { asWritten, passageWith } from '../../../documents/similarity/overlap.ts';

@@ -2,7 +2,7 @@ import type { Files } from '../../../core/check.ts';
 import { groupBy } from '../../../core/collections.ts';
 import type { Observation } from '../../../core/finding.ts';
 import { memo } from '../../../core/memo.ts';
-import { quoted } from '../../../core/text/phrases.ts';
+import { quoted } from '../../../core/text/quoting.ts';
 import { bareWords } from '../../../documents/similarity/sameness.ts';
 import { fieldsOf, isEmpty } from '../format/entry-fields.ts';
 import { everyEntry, lessonOf, logOf, nameOfEntry, promotedLine, type Reflection, said, taskOf } from './log.ts';

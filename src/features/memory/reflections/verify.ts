@@ -3,7 +3,7 @@ import { memo } from '../../../core/memo.ts';
 import { joinPath } from '../../../core/paths.ts';
 import type { Premise } from '../../../core/plan/plan.ts';
 import { locate } from '../../../core/snapshot/locate.ts';
-import { quoted } from '../../../core/text/phrases.ts';
+import { quoted } from '../../../core/text/quoting.ts';
 import type { TextFile } from '../../../core/text/text-file.ts';
 import { harnessOf } from '../../../documents/harness.ts';
 import { Reader } from '../../../documents/reader.ts';

@@ -2,7 +2,7 @@ import type { Files } from '../../../core/check.ts';
 import type { Observation } from '../../../core/finding.ts';
 import { joinPath } from '../../../core/paths.ts';
 import { literal } from '../../../core/text/pattern.ts';
-import { quoted, shortened } from '../../../core/text/phrases.ts';
+import { quoted, shortened } from '../../../core/text/quoting.ts';
 import type { Span, TextFile } from '../../../core/text/text-file.ts';
 import { placeOf, textFix } from '../../../documents/edit.ts';
 import { Reader } from '../../../documents/reader.ts';

@@ -1,7 +1,8 @@
 import type { CheckContext } from '../../../core/check.ts';
 import { UserError } from '../../../core/errors.ts';
 import type { Observation } from '../../../core/finding.ts';
-import { amount, listed, quoted } from '../../../core/text/phrases.ts';
+import { amount, listed } from '../../../core/text/phrases.ts';
+import { quoted } from '../../../core/text/quoting.ts';
 import type { TextFile } from '../../../core/text/text-file.ts';
 import type { FileChange, ProgramOutput, ProjectTool } from '../../../core/tools.ts';
 import { placeOf } from '../../../documents/edit.ts';

@@ -24,6 +24,7 @@ export interface SkillFacts {
   aliases: Alias[];
   /** Absolute, behind all links. */
   real: string;
+  /** Redacted, since a session's briefing stores it. */
   description: string;
   category: string;
   /** What its line in the listing costs. */

@@ -2,6 +2,7 @@ import { dirname, join } from 'node:path';
 import type { CheckContext } from '../../../core/check.ts';
 import { compareText, unique } from '../../../core/collections.ts';
 import { childOf, foldersUpFrom, HOME, isInside, parentOf } from '../../../core/paths.ts';
+import { redact } from '../../../core/secrets/redact.ts';
 import { locate } from '../../../core/snapshot/locate.ts';
 import { listed } from '../../../core/text/phrases.ts';
 import { tokensIn } from '../../../core/text/tokens.ts';
@@ -73,7 +74,7 @@ async function factsOf(
   const isLinked = aliases.some(({ isLink }) => isLink);
   return {
     ...{ name, layer, aliases, real, sidecar },
-    description: description.replace(/\s+/g, ' ').slice(0, 200),
+    description: redact(description).replace(/\s+/g, ' ').slice(0, 200),
     category: textOf(frontMatter, 'category').replace(/\s+/g, ' ').slice(0, 60) || 'general',
     tokens: notOffered && aliases.some(({ host }) => host) ? 0 : await tokensOf(context, skill),
     isManaged: isByAgent || adopted.includes(name),

@@ -1,5 +1,4 @@
 import { compareText, groupBy } from '../../../core/collections.ts';
-import { redact } from '../../../core/secrets/redact.ts';
 import type { Facts } from './facts.ts';
 
 const LONGEST_DESCRIPTION = 60;
@@ -15,7 +14,7 @@ export function indexLines({ skills }: Facts): string[] {
       `${category}:`,
       ...own.map(
         ({ name, layer, description }) =>
-          `- ${name} (${layer}): ${[...redact(description)].slice(0, LONGEST_DESCRIPTION).join('')}`,
+          `- ${name} (${layer}): ${[...description].slice(0, LONGEST_DESCRIPTION).join('')}`,
       ),
     ]);
 }

@@ -3,7 +3,8 @@
 import { groupBy, inBatches } from '../../../core/collections.ts';
 import { redact } from '../../../core/secrets/redact.ts';
 import { hasUnknownSecret } from '../../../core/secrets/unknown.ts';
-import { amount, cutTo, oneLine, quoted, shortened } from '../../../core/text/phrases.ts';
+import { amount, cutTo, oneLine } from '../../../core/text/phrases.ts';
+import { quoted, shortened } from '../../../core/text/quoting.ts';
 import { listOf, textAt, valueAt } from '../../../formats/data.ts';
 import { type AgentOptions, type Asked, loadReview } from '../../review/index.ts';
 import type { Candidate } from '../judge/survey.ts';

@@ -1,4 +1,5 @@
-import { amount, quoted } from '../../../../core/text/phrases.ts';
+import { amount } from '../../../../core/text/phrases.ts';
+import { quoted } from '../../../../core/text/quoting.ts';
 import {
   type Aged,
   agedEntries,

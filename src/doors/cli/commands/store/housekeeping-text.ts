@@ -1,4 +1,5 @@
-import { amount, quoted, sizeOf } from '../../../../core/text/phrases.ts';
+import { amount, sizeOf } from '../../../../core/text/phrases.ts';
+import { quoted } from '../../../../core/text/quoting.ts';
 import type { Aged, Housekeeping, Stale } from '../../../../features/twining/index.ts';
 import type { Paint } from '../../../../report/paint.ts';
 import { printable } from '../../../../report/printable.ts';
