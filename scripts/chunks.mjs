@@ -29,6 +29,9 @@ const STEPS = {
   report: 'src/report/wording.ts',
 };
 
+/** Small, and wanted by steps that need nothing else of each other. They go with the very first. */
+const COMMON = /^src\/core\/(?:collections|paths)\.ts$/;
+
 /** These do their work as they load, so nothing may load them for the sake of a neighbour. */
 const RUNS_AT_LOAD = /^src\/doors\/(?:launch|\w+\/main)\.ts$/;
 
@@ -56,7 +59,7 @@ export async function fewerChunks(input) {
   const name = (id) => {
     const [path, steps] = [pathOf(id), stepsOf.get(id)?.join('-')];
     if (RUNS_AT_LOAD.test(path)) return undefined;
-    const first = stepsOf.get(id)?.[0];
+    const first = COMMON.test(path) ? 'kept' : stepsOf.get(id)?.[0];
     if (first in FIRST_STEPS) return first;
     return steps === 'checks' ? `checks-${UPPER_FOLDER.exec(path)?.[1] ?? 'kernel'}` : steps;
   };
