@@ -69,6 +69,20 @@ test.skipIf(process.platform === 'win32')(
   },
 );
 
+test.skipIf(process.platform === 'win32')('a tree of many folders is stamped by its second check', async () => {
+  const project = moved();
+  for (let at = 0; at < 700; at++) fs.mkdirSync(project.path(`plots/${at}`), { recursive: true });
+  await settle();
+  const runs = () => watchedCheck(project, ['--all']);
+  expect([runs(), runs(), runs()]).toMatchObject([
+    { isKept: false },
+    { isKept: true, hasLoadedMore: true },
+    { hasLoadedMore: false },
+  ]);
+  project.write({ 'plots/699/AGENTS.md': 'See `src/auth.ts`.\n' });
+  expect(runs().output.stdout).toContain('plots/699/AGENTS.md');
+});
+
 const program = (project: Project) => join(project.sandbox, 'bin/weathervane');
 const CHANGES: [string, (project: Project) => unknown, string[]?][] = [
   [

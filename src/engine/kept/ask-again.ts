@@ -10,7 +10,7 @@ export interface Asking {
 }
 
 export function askAgain(kept: KeptReply[], env: NodeJS.ProcessEnv): Asking {
-  const stamper = new GitStamper(env);
+  const stamper = new GitStamper(env, 'renewal');
   const answers = kept.map(async (then) => {
     const { folder, args, ...options } = then.question;
     return { then, now: replyOf(args, await new Git(folder, env).unrecorded().run(args, options)) };

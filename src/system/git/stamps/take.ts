@@ -17,6 +17,9 @@ const BY_REF = /^([\w./-]+)(?:[~^]\d*)*(?:\^\{commit\})?$/;
 /** An id, a range, the output of `git describe`, or a ref of another worktree. */
 const NO_OWN_REF = /(?:^|-g)[0-9a-f]{4,}(?![\w./-])|\.\.|^(?:worktrees|main-worktree)\//i;
 
+/** A larger tree would slow a check that runs, so it is left to the first one that is answered from the cache. */
+const MOST_FOLDERS = { first: 600, renewal: 2500 };
+
 export type Answered = [question: Question, answer: FullReply];
 
 /** The names of the groups that an answer rests on. Undefined if it has to be asked for each time. */
@@ -51,13 +54,14 @@ export function groupsOf(root: string, [{ folder, args, input, env }, { status }
 /** Make it before git is asked. */
 export class GitStamper {
   private readonly since = Date.now();
-  private readonly env: NodeJS.ProcessEnv;
   private readonly variables: string;
   /** The folders of these files change too often to show later that none was deleted meanwhile. */
   private readonly ofMachine: Stamps | undefined;
 
-  constructor(env: NodeJS.ProcessEnv) {
-    this.env = env;
+  constructor(
+    private readonly env: NodeJS.ProcessEnv,
+    private readonly occasion: keyof typeof MOST_FOLDERS = 'first',
+  ) {
     this.variables = digestOfVariables(env);
     this.ofMachine = unrecorded(() => filesOfMachine(env))?.map((path) => [path, takeStamp(path, false) ?? '']);
   }
@@ -78,7 +82,7 @@ export class GitStamper {
     const layout = this.ofMachine && unrecorded(() => layoutOf(root));
     if (!layout) return undefined;
     if (name === SETTINGS) return unrecorded(() => this.ofSettings(layout, answers));
-    if (name === WALKED) return this.stamped(await this.walked(layout, answers));
+    if (name === WALKED) return this.ofWalk(layout, answers);
     if (name.startsWith(INDEX)) return this.stamped([name.slice(INDEX.length) || join(layout.own, 'index')]);
     return this.stamped(
       unrecorded(() => (name === ALL_REFS ? filesOfAllRefs(layout) : filesOfRef(layout, name.slice(REF.length)))),
@@ -102,10 +106,13 @@ export class GitStamper {
     return [...new Map([...(this.stamped([...read, ...searched]) ?? []), ...places, ...(this.ofMachine ?? [])])];
   }
 
-  private async walked({ root, common }: Layout, answers: Answered[]): Promise<string[] | undefined> {
+  private async ofWalk({ root, common }: Layout, answers: Answered[]): Promise<Stamps | undefined> {
     const whole = answers.find(([{ folder, args }]) => folder === root && args.includes('--deleted'));
-    const paths = whole && (await walkedPaths(root, whole[0].args, whole[1].output, this.env));
-    return paths && [...paths, join(common, 'info/exclude')];
+    const most = MOST_FOLDERS[this.occasion];
+    const paths = whole && (await walkedPaths(root, whole[0].args, whole[1].output, this.env, most));
+    if (paths) return this.stamped([...paths, join(common, 'info/exclude')]);
+    // A stamp that never holds has it tried again.
+    return this.occasion === 'first' ? [[root, '']] : undefined;
   }
 
   private stamped(paths: string[] | undefined): Stamps | undefined {

@@ -5,28 +5,28 @@ import { childOf, nameOf, parentOf } from '../../../core/paths.ts';
 import { unrecorded } from '../../../core/recording.ts';
 import { Git, records } from '../git.ts';
 
-/** Beyond these, stamping would slow a first check by more than it saves the next. */
-const MOST_LISTING_BYTES = 1_500_000;
-const MOST_FOLDERS = 2000;
+/** To read so much of the list of files costs about as much as to read one folder. */
+const BYTES_LIKE_A_FOLDER = 800;
 const EXCEPTION = '--exclude=!';
 const SUBMODULE = /^[^?] 160000 /;
 
 /**
  * Each folder that git enters, also an empty one, and each `.gitignore` there. `listing` is the output of
- * `listWorkingFiles` for `args`. Undefined for a large tree, and for one with another repository in it.
+ * `listWorkingFiles` for `args`. Undefined for too large a tree, and for one with another repository in it.
  */
 export async function walkedPaths(
   root: string,
   args: string[],
   listing: Buffer,
   env: NodeJS.ProcessEnv,
+  mostFolders: number,
 ): Promise<string[] | undefined> {
-  if (listing.length > MOST_LISTING_BYTES) return undefined;
+  if (listing.length > mostFolders * BYTES_LIKE_A_FOLDER) return undefined;
   const { folders, submodules } = foldersIn(listing);
   const exceptions = args.flatMap((arg) => (arg.startsWith(EXCEPTION) ? arg.slice(EXCEPTION.length) : []));
   const paths: string[] = [];
   for (let unread = [...folders]; unread.length > 0; ) {
-    if (folders.size > MOST_FOLDERS) return undefined;
+    if (folders.size > mostFolders) return undefined;
     const unknown: string[] = [];
     for (const folder of unread) {
       const path = folder ? `${root}/${folder}` : root;
