@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { repository } from '../support/project.ts';
+import { json, repository } from '../support/project.ts';
 
 const PASSAGE =
   'The kiln cools for two days after each firing, and nobody opens its door in that time, because a draught cracks the glaze on every pot that stands near the front, and the whole load then has to be sold as seconds.\n';
@@ -26,4 +26,20 @@ test('files that were clean are searched again when one changes, or when a host 
   // What was found is not kept, and so is found anew.
   project.write({ '.claude/rules/pots.md': '- Weigh every pot before glazing.\n' });
   expect(found()).toEqual(together);
+});
+
+test('a hook that was clean is judged again when a script that it only names changes, or goes', () => {
+  const hook = { type: 'command', command: 'bash "$CLAUDE_PROJECT_DIR/.claude/hooks/guard.sh"' };
+  const project = repository({
+    '.claude/settings.json': json({ hooks: { PreToolUse: [{ matcher: 'Bash', hooks: [hook] }] } }),
+    '.claude/hooks/guard.sh': '#!/bin/bash\nhelper=say.sh\nif grep -q force; then\n  echo "Blocked"\n  exit 2\nfi\n',
+    '.claude/hooks/say.sh': 'echo "$1" >&2\n',
+  });
+  const found = () => project.json('check', '--only', 'broken-hook').findings.map(({ message }) => message);
+  const silent = ['the PreToolUse hook blocks without telling the agent why'];
+  expect(found()).toEqual([]);
+  project.write({ '.claude/hooks/say.sh': 'echo "$1"\n' });
+  expect(found()).toEqual(silent);
+  project.write({ '.claude/hooks/say.sh': null });
+  expect(found()).toEqual(silent);
 });

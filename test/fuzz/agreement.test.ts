@@ -45,7 +45,7 @@ test('whatever the simple reader takes for YAML, the full parser reads alike', P
         ? value.items.map(plain)
         : Object.fromEntries(value.fields.map((field) => [field.key, plain(field.value)]));
   const property = fc.property(
-    one('k:', 'k: ', 'k: |\n  ', 'k: >\n  ', 'k:\n  - ', 'k: ['),
+    one('k:', 'k: ', 'k: a', 'k:\n  a', 'k: |\n  ', 'k: >\n  ', 'k:\n  - ', 'k: ['),
     textsOf(YAML, 6),
     one('', ']'),
     (head, rest, tail) => {

@@ -34,6 +34,8 @@ export function slipFor(word: string, choices: readonly string[]): string | unde
   const sorted = (text: string): string => [...text].sort().join('');
   return choices.find((choice) => {
     if (Math.abs(choice.length - word.length) > 2) return false;
+    // Each letter that the other word lacks is one mistake, and counting those is far quicker.
+    if (word.split('').filter((letter) => !choice.includes(letter)).length > 2) return false;
     const distance = editDistance(word, choice);
     return distance <= (choice.length < 8 ? 1 : 2) || (distance === 2 && sorted(word) === sorted(choice));
   });

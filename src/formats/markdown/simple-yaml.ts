@@ -47,7 +47,8 @@ function fieldAt(line: Line, below: Line[], depth: number): Field | undefined {
   let value: Value | undefined;
   if (/^[|>]-?$/.test(written)) value = blockScalar(written, start, line.indent, below);
   else if (inner.length === 0) value = written[0] === '[' ? flowList(written, start) : scalar(written, start);
-  else if (written === '') value = collection(inner, depth);
+  else if (written === '' && /^- |:(?: |$)/.test(inner[0]?.content ?? '')) value = collection(inner, depth);
+  else if (depth === 0) value = wrappedScalar(written === '' ? [] : [{ ...line, start, content: written }], below);
   return value && { key, keySpan: { start: line.start, end: line.start + key.length }, value };
 }
 
@@ -64,8 +65,23 @@ function scalar(written: string, start: number): Scalar | undefined {
       quote: written[0] ?? '',
     };
   }
-  if (written !== '' && (!PLAIN.test(written) || /:(?: |$)| #|^(?:~|null)$/i.test(written))) return undefined;
-  return { kind: 'scalar', start, end: start + written.length, text: written, quote: '' };
+  const text = written.includes(' #') ? written.replace(/(?<! ) +#.*/s, '') : written;
+  if (written !== '' && !isPlain(text)) return undefined;
+  return { kind: 'scalar', start, end: start + text.length, text, quote: '' };
+}
+
+function isPlain(text: string): boolean {
+  return PLAIN.test(text) && !/:(?: |$)| #|^(?:~|null)$/i.test(text);
+}
+
+/** Text without quotes that goes on in indented lines. */
+function wrappedScalar(opening: Line[], below: Line[]): Scalar | undefined {
+  const lines = [...opening, ...below];
+  const [first, last] = [lines[0], lines.at(-1)];
+  if (!first || !last || below.some(({ indent }) => indent === 0) || !lines.every(({ content }) => isPlain(content)))
+    return undefined;
+  const text = lines.map(({ content }) => content).join(' ');
+  return { kind: 'scalar', start: first.start, end: last.start + last.content.length, text, quote: '' };
 }
 
 function blockScalar(header: string, start: number, outer: number, lines: Line[]): Scalar | undefined {

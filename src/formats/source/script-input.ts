@@ -61,6 +61,7 @@ function readsOf(code: string, patterns: string[], offset = 0): Read[] {
 }
 
 function fieldsOfJq(code: string): Read[] {
+  if (!code.includes('jq')) return [];
   const calls = namesIn(code, String.raw`\b(\w+)="?\$\((?:${CAT_ON_STDIN}[)|]|< ?/dev/stdin)`).flatMap((name) => {
     const input = String.raw`"?\$\{?${name}\}?"?`;
     return [
@@ -79,6 +80,7 @@ function fieldsOfJq(code: string): Read[] {
 }
 
 function fieldsOfPython(code: string): Read[] {
+  if (!code.includes('json.load')) return [];
   const raw = [String.raw`sys\.stdin(?:\.read\(\))?`, ...namesIn(code, String.raw`(\w+) ?= ?sys\.stdin\.read\(\)`)];
   const parsed = String.raw`json\.loads?\((?:${raw.join('|')})\)`;
   const holders = [parsed, ...namesIn(code, String.raw`(\w+)(?:: [\w\[\], ]+)? ?= ?${parsed}(?![.\[])`)];
@@ -89,6 +91,7 @@ function fieldsOfPython(code: string): Read[] {
 }
 
 function fieldsOfJavaScript(code: string): Read[] {
+  if (!code.includes('JSON.parse') && !code.includes('Bun.stdin')) return [];
   const read = String.raw`(?:await )?(?:[\w.]*readFileSync\((?:0|['"]/dev/stdin['"])[^()]*\)|Bun\.stdin\.text\(\))`;
   const raw = [
     read,

@@ -23,13 +23,13 @@ export function languageOf(path: string, text: string): Language | undefined {
   return languageNamed(nameOf(interpreterOf(text) ?? '')) ?? languageNamed(extensionOf(path));
 }
 
-const HASH_COMMENT = /^[ \t]*#.*|(?<=[ \t])# [^"'\n]*$/gm;
+const HASH_COMMENT = /#(?:(?<=^[ \t]*#).*|(?<=[ \t]#) [^"'\n]*$)/gm;
 const SLASH_COMMENT = /^[ \t]*\/\/.*|^[ \t]*\/\*[\s\S]*?(?:\*\/|$(?![\s\S]))|(?<=[ \t])\/\/ [^"'`\n]*$/gm;
 const LONG_STRING = /("""|''')[\s\S]*?(?:\1|$(?![\s\S]))/gm;
 
 /** With spaces in place of comments and docstrings, so that offsets hold. What might be code stays. */
 export function withoutComments(text: string, language: Language | undefined): string {
-  const blank = (comment: string): string => comment.replace(/[^\n]/g, ' ');
+  const blank = (comment: string): string => comment.replace(/[^\n]+/g, ({ length }) => ' '.repeat(length));
   if (language === 'javascript') return text.replace(SLASH_COMMENT, blank);
   const code = text.replace(HASH_COMMENT, blank);
   const startsLine = (at: number): boolean => code.slice(code.lastIndexOf('\n', at) + 1, at).trim() === '';

@@ -25,7 +25,7 @@ export async function judgeDrift(
   drift: Drift,
   isInstructions: boolean,
 ): Promise<Observation | undefined> {
-  const parting = await findParting(await context.history.past(), copy, source, drift);
+  const parting = await findParting(context, copy, source, drift);
   // Skills and rules are often written anew for each host, and so never were the same.
   const isMeant = !parting && (!isInstructions || [copy, source].some(({ file }) => isGeneratedToEnd(file)));
   return isMeant ? undefined : describe(copy, source, drift, parting, isInstructions);

@@ -1,6 +1,9 @@
+import type { CheckContext } from '../../../core/check.ts';
 import { unique } from '../../../core/collections.ts';
-import type { Change, Past } from '../../../core/history.ts';
+import { shortDigest } from '../../../core/digest.ts';
+import type { Change } from '../../../core/history.ts';
 import { TextFile } from '../../../core/text/text-file.ts';
+import { subjectOf } from '../../../documents/known-clean.ts';
 import { type Markdown, parseMarkdown } from '../../../formats/markdown/markdown.ts';
 import { compare, type Drift } from './drift.ts';
 import type { Passage } from './passages.ts';
@@ -15,7 +18,13 @@ export interface Parting {
 }
 
 /** The first change since the two were last the same. */
-export async function findParting(past: Past, a: Markdown, b: Markdown, today: Drift): Promise<Parting | undefined> {
+export async function findParting(
+  { history, byContent }: CheckContext,
+  a: Markdown,
+  b: Markdown,
+  today: Drift,
+): Promise<Parting | undefined> {
+  const past = await history.past();
   const [left = [], right = []] = [a, b].map(({ file }) => past.changesTo(file.path));
   const birth = [left.at(-1), right.at(-1)].sort((x, y) => (x?.age ?? 0) - (y?.age ?? 0))[0];
   const joint = left.filter((change) => right.includes(change)).slice(0, MOST_JOINT_CHANGES);
@@ -23,7 +32,11 @@ export async function findParting(past: Past, a: Markdown, b: Markdown, today: D
   const versions = await Promise.all(
     anchors.map((change) => Promise.all([a, b].map(({ file }) => change.readAfter(file.path)))),
   );
-  const anchor = anchors.find((_, at) => wereSame(versions[at] ?? [], today));
+  const anchor = anchors.find((_, at) => {
+    const old = versions[at] ?? [];
+    const digests = old.map((bytes) => bytes && shortDigest(bytes));
+    return byContent.recall([...subjectOf('were the same', [a, b]), ...digests], () => wereSame(old, today));
+  });
   if (!anchor) return undefined;
   const change =
     [...left, ...right].filter(({ age }) => age < anchor.age).sort((x, y) => y.age - x.age)[0] ?? past.uncommitted;

@@ -2,7 +2,8 @@
 
 import { ANSWERS, type Answers, VERDICT_PLACES } from '../../../../formats/hosts/hook-protocol.ts';
 import { HOSTS } from '../../../../formats/hosts/hosts.ts';
-import { type Code, type Program, placesOf, type Remark } from './program.ts';
+import { type Program, placesOf, type Remark } from './program.ts';
+import type { Code } from './script.ts';
 
 /** A key of JSON, of a dictionary or of jq, also with the backslashes of a quoted string. */
 const key = (name: string): string => String.raw`(?<![\w.$-])(${name})\\?["']?\s*:\s*`;
@@ -94,7 +95,6 @@ function wrongEvent({ own, has, group, started }: Program, answers: Answers, hos
   const takesArguments = started.some(({ launch }) => launch.words.at(-1)?.value !== launch.script);
   if (takesArguments || has('hook_event_name')) return undefined;
   const places = placesOf(own, valueUnder('hookEventName'));
-  const isNamed = has(new RegExp(`["']${group.event}\\\\?["']`));
   const [place] = places;
   if (place && answers.withoutSpecificOutput.includes(group.event)) {
     const message = `loses this answer: ${host} takes no hookSpecificOutput on this event`;
@@ -105,7 +105,7 @@ function wrongEvent({ own, has, group, started }: Program, answers: Answers, hos
       reason: 'systemMessage shows a text to the user',
     };
   }
-  if (place && answers.checksEventName && !isNamed) {
+  if (place && answers.checksEventName && !has(new RegExp(`["']${group.event}\\\\?["']`))) {
     const message = `loses this answer: ${host} throws away one that names the event ${place.subject}`;
     return { ...place, severity: 'warning', message, reason: 'hookEventName must be the event that ran the hook' };
   }

@@ -7,7 +7,8 @@ import { REFUSAL } from '../../../../documents/word-lists.ts';
 import { ANSWERS } from '../../../../formats/hosts/hook-protocol.ts';
 import { HOSTS } from '../../../../formats/hosts/hosts.ts';
 import { READS_STDIN } from '../../../../formats/source/script-input.ts';
-import { type Code, type Place, type Program, placesOf, type Remark } from './program.ts';
+import { type Place, type Program, placesOf, type Remark } from './program.ts';
+import type { Code } from './script.ts';
 
 const exitWith = (status: string): RegExp =>
   new RegExp(String.raw`\b(?:exit|SystemExit)[ (]+(${status})\b|\bexitCode = (${status})\b`);

@@ -1,5 +1,6 @@
 // Hooks that read a field which their input does not have.
 
+import { memo } from '../../../../core/memo.ts';
 import {
   CAMEL_CASE_EVENTS,
   FILE_TOOLS,
@@ -8,7 +9,8 @@ import {
 } from '../../../../formats/hosts/hook-protocol.ts';
 import { HOSTS } from '../../../../formats/hosts/hosts.ts';
 import { fieldsReadIn } from '../../../../formats/source/script-input.ts';
-import { type Code, type Place, type Program, placesOf, type Remark } from './program.ts';
+import { type Place, type Program, placesOf, type Remark } from './program.ts';
+import type { Code } from './script.ts';
 
 export function fieldFaults(program: Program): Remark[] {
   const { id } = program.hookFile.host;
@@ -18,13 +20,13 @@ export function fieldFaults(program: Program): Remark[] {
   return (id === 'copilot' ? [fieldOfOtherHost(program)] : ofProtocol).filter((remark) => remark !== undefined);
 }
 
-function readsOf(own: Code[]): Place[] {
-  return own.flatMap((code) => fieldsReadIn(code.text, code.language).map((read) => ({ code, ...read })));
-}
+const readsOf = memo((code: Code): Place[] =>
+  fieldsReadIn(code.text, code.language).map((read) => ({ code, ...read })),
+);
 
 /** A hook that knows the right name too is written for several hosts, or several releases. */
 function wrongFields({ own, has, group, hookFile }: Program): Remark[] {
-  const reads = readsOf(own);
+  const reads = own.flatMap(readsOf);
   const knows = (name: string): boolean => has(new RegExp(String.raw`[."']${name}\b|\{[^{}]*\b${name}\b[^{}]*\}\s*=`));
   return INPUT_FIELDS.flatMap(({ path, mistakenFor, events }): Remark[] => {
     const [top = ''] = path.split('.');
@@ -92,7 +94,7 @@ function fileOfPatch({ own, has, group, hookFile, isWhole }: Program): Remark | 
 /** Under an event with a small letter, Copilot CLI spells its fields that way too. */
 function fieldOfOtherHost({ own, has, group }: Program): Remark | undefined {
   if (!CAMEL_CASE_EVENTS.includes(group.event) || has(/toolName|toolArgs/)) return undefined;
-  const reads = readsOf(own);
+  const reads = own.flatMap(readsOf);
   const read = reads.find(({ subject }) => subject === 'tool_name' || subject === 'tool_input');
   const reason = `it sends toolName and toolArgs, unless the event is spelt P${group.event.slice(1)}`;
   return read && { ...read, severity: 'warning', message: `always finds ${read.subject} empty in Copilot CLI`, reason };

@@ -3,6 +3,7 @@ import type { CheckContext } from '../../../../core/check.ts';
 import { groupBy, uniqueBy } from '../../../../core/collections.ts';
 import type { Observation } from '../../../../core/finding.ts';
 import { placeOf, textFix } from '../../../../documents/edit.ts';
+import { unlessKnownClean } from '../../../../documents/known-clean.ts';
 import { placeText } from '../../../../formats/data-places.ts';
 import { ANSWERS } from '../../../../formats/hosts/hook-protocol.ts';
 import { type HookFile, hooksOf } from '../hook-files.ts';
@@ -29,15 +30,12 @@ export async function judgeScripts(
       .map(async (program) => {
         const remarks = [
           ...(await startFaults(context, program)),
-          ...lostNames(program),
           ...leftBehind(context, program),
-          ...inputFaults(program),
-          ...fieldFaults(program),
-          ...answerFaults(
+          ...faultsInCode(
+            context,
             program,
             program.own.some((code) => ofOtherHosts.includes(code)),
           ),
-          ...[guardFault(program) ?? [], unheardText(program) ?? []].flat(),
         ];
         const lost = program.lost.map((one) => lostFile(context, program.group.event, one));
         return Promise.all([...remarks.map((remark) => describe(program, remark)), ...lost]);
@@ -56,6 +54,26 @@ export async function judgeScripts(
     observations: [...once, ...(await unwiredHooks(context, hookFiles, programs))],
     files: programs.flatMap(({ scripts }) => scripts.map(({ file }) => file.path)),
   };
+}
+
+/** What the settings and the text of the scripts show by themselves. */
+function faultsInCode(context: CheckContext, program: Program, isForOtherHosts: boolean): Remark[] {
+  const { hookFile, handler, started, own, scripts, named, found, isWhole } = program;
+  const roles = [
+    started.map(({ script }) => script),
+    own,
+    scripts,
+    found.flatMap(({ script, loaded }) => [script, loaded]),
+  ];
+  const paths = roles.map((codes) => codes.map(({ file }) => file?.path));
+  const hook = JSON.stringify([hookFile.host.id, handler.keys, paths, isWhole, isForOtherHosts]);
+  return unlessKnownClean(context, `faults of ${hook}`, [hookFile, ...named], () => [
+    ...lostNames(program),
+    ...inputFaults(program),
+    ...fieldFaults(program),
+    ...answerFaults(program, isForOtherHosts),
+    ...[guardFault(program) ?? [], unheardText(program) ?? []].flat(),
+  ]);
 }
 
 async function describe({ hookFile, group, handler }: Program, remark: Remark): Promise<Observation> {

@@ -5,7 +5,8 @@ import { childOf, isInside, joinPath, nameOf, parentOf } from '../../../../core/
 import { literal } from '../../../../core/text/pattern.ts';
 import { placeOf } from '../../../../documents/edit.ts';
 import { missingScript, repointing } from '../../launch/script-fault.ts';
-import { type Place, type Program, placesOf, type Remark, type Script } from './program.ts';
+import { type Place, type Program, placesOf, type Remark } from './program.ts';
+import type { Script } from './script.ts';
 
 /** A file that a hook's script imports, sources or runs, and that is not there. */
 export async function lostFile(

@@ -1,26 +1,14 @@
 import type { CheckContext } from '../../../../core/check.ts';
 import type { Fix, Severity } from '../../../../core/finding.ts';
 import { memo } from '../../../../core/memo.ts';
-import { isInside, nameOf, parentOf } from '../../../../core/paths.ts';
+import { parentOf } from '../../../../core/paths.ts';
 import { locate } from '../../../../core/snapshot/locate.ts';
-import type { TextFile } from '../../../../core/text/text-file.ts';
 import { Reader } from '../../../../documents/reader.ts';
-import { type Load, loadsIn } from '../../../../formats/source/script-loads.ts';
-import { type Language, languageOf, withoutComments } from '../../../../formats/source/script-text.ts';
+import type { Load } from '../../../../formats/source/script-loads.ts';
 import type { Launch } from '../../launch/launches.ts';
 import { resolveScript } from '../../launch/script-path.ts';
 import { type Hook, launchesOfHandler } from '../hook-files.ts';
-
-/** A script, or the command line in the settings. */
-export interface Code {
-  /** Undefined for the command line. */
-  file: TextFile | undefined;
-  language: Language | undefined;
-  /** Without comments, at the file's own offsets. */
-  text: string;
-}
-
-export type Script = Code & { file: TextFile };
+import { type Code, loadsOf, namedBy, type Script, scriptIn } from './script.ts';
 
 /** All the code that one hook runs. */
 export interface Program extends Hook {
@@ -63,22 +51,6 @@ export interface Remark extends Place {
 }
 
 const MOST_FILES = 60;
-/** A bundle holds its libraries' code too, and nobody edits it. */
-const MOST_CHARACTERS = 200_000;
-const LONGEST_LINE = 5000;
-const FILE_NAME = /(?<![\w.-])[\w.-]{1,100}\.(?:(?:ba|z)?sh|py|[cm]?[jt]s)\b/g;
-const MODULE_NAME = /^[ \t]*(?:from|import) [\w., ]+/gm;
-
-const scriptIn = memo((file: TextFile): Script => {
-  const isBundle =
-    file.text.length > MOST_CHARACTERS || file.text.split('\n').some(({ length }) => length > LONGEST_LINE);
-  const language = isBundle ? undefined : languageOf(file.path, file.text);
-  const text = language ? withoutComments(file.text, language) : '';
-  return { file, language, text };
-});
-
-const loadsOf = memo(({ text, language }: Script): Load[] => loadsIn(text, language));
-
 export async function programOf(context: CheckContext, hook: Hook): Promise<Program> {
   const { origin } = hook.hookFile;
   const { command, args = [] } = hook.handler;
@@ -108,7 +80,7 @@ export async function programOf(context: CheckContext, hook: Hook): Promise<Prog
   const lost: Program['lost'] = [];
   const found: Program['found'] = [];
   for (const script of scripts) {
-    for (const load of scripts.size < MOST_FILES ? loadsOf(script) : []) {
+    for (const load of scripts.size < MOST_FILES ? loadsOf(context)(script) : []) {
       const from = { ...origin, folder: parentOf(script.file.path) };
       const paths = load.paths.flatMap((path) => resolveScript(context, from, [], path)?.path ?? []);
       const there = paths.filter((path) => locate(context.snapshot, path));
@@ -147,24 +119,6 @@ function isIn(code: Code, wanted: RegExp | string): boolean {
   const matches = known.get(key) ?? wanted.test(code.text);
   known.set(key, matches);
   return matches;
-}
-
-/** Files near a script whose names stand in it, for the paths that it puts together as it runs. */
-const namedBy = memo((context: CheckContext) => memo((script: Script) => findNamed(context, script)));
-
-function findNamed({ snapshot }: CheckContext, { file, text, language }: Script): string[] {
-  const modules = language === 'python' ? (text.match(MODULE_NAME)?.join(' ').match(/\w+/g) ?? []) : [];
-  const required = language === 'javascript' ? (text.match(/(?<=['"]\.[./\w-]*\/)[\w-]+(?=['"])/g) ?? []) : [];
-  const names = new Set([
-    ...(text.match(FILE_NAME) ?? []),
-    ...modules.map((name) => `${name}.py`),
-    ...required.flatMap((name) => [`${name}.js`, `${name}.ts`]),
-  ]);
-  const near = parentOf(parentOf(file.path));
-  return [...names].flatMap((name) => {
-    const paths = name === nameOf(file.path) ? [] : snapshot.paths.named(name);
-    return paths.length === 1 ? paths : paths.filter((path) => isInside(path, near)).slice(0, 3);
-  });
 }
 
 /** Where a pattern matches. The subject is the first of its groups that took part, or all of it. */

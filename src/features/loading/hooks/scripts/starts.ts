@@ -12,7 +12,8 @@ import { interpreterOf, languageNamed } from '../../../../formats/source/script-
 import { quotingAt } from '../../../../formats/source/shell-quotes.ts';
 import type { Launch } from '../../launch/launches.ts';
 import { PERSONAL_FOLDER } from '../../launch/script-fault.ts';
-import { type Code, type Place, type Program, placesOf, type Remark, type Script } from './program.ts';
+import { type Place, type Program, placesOf, type Remark } from './program.ts';
+import type { Code, Script } from './script.ts';
 
 const ONLY_IN_BASH =
   /(?:^|[;&|!]|\b(?:if|elif|while|then|do)\b)[ \t]*(\[\[|source(?= [^=])|function(?= \w))\s|^[ \t]*set -\w*o (pipefail)[ \t]*$|(<<<)|^[ \t]*(\w+=\()/m;
@@ -65,6 +66,7 @@ function windowsLineEnds(script: Script, isDirect: boolean): Remark | undefined 
 }
 
 function conflictMarks(script: Script): Remark | undefined {
+  if (!script.file.text.includes('<<<<<<<')) return undefined;
   const [place] = placesOf([script], /^(<{7}) [\s\S]*?^={7}$[\s\S]*?^>{7} /m);
   const reason = 'the marks are a syntax error';
   return (
@@ -78,7 +80,7 @@ function conflictMarks(script: Script): Remark | undefined {
 }
 
 function firstLineFault(script: Script, isShared: boolean): Remark | undefined {
-  const { file, language, text } = script;
+  const { file, language } = script;
   const name = nameOf(file.path);
   const interpreter = interpreterOf(file.text);
   if (interpreter && isShared && PERSONAL_FOLDER.test(interpreter)) {
@@ -90,7 +92,7 @@ function firstLineFault(script: Script, isShared: boolean): Remark | undefined {
   if (language === undefined || (interpreter && !hasMark) || (language === 'shell' && !hasMark)) return undefined;
   return {
     ...atFirstLine(script),
-    severity: language === 'shell' && !ONLY_IN_BASH.test(text) ? 'info' : 'error',
+    severity: language === 'shell' && !ONLY_IN_BASH.test(script.text) ? 'info' : 'error',
     message: `has ${name} run by sh, and not by its own interpreter`,
     reason: hasMark
       ? 'a byte order mark stands before its #!'
@@ -99,7 +101,8 @@ function firstLineFault(script: Script, isShared: boolean): Remark | undefined {
   };
 }
 
-function wrongInterpreter({ file, language, text }: Script, launch: Launch, name: string): Remark | undefined {
+function wrongInterpreter(script: Script, launch: Launch, name: string): Remark | undefined {
+  const { file, language } = script;
   // These two run any kind of program.
   const expected = /^(?:uv|bun)$/.test(name) || name.includes('.') ? undefined : languageNamed(name);
   const byExtension = languageNamed(extensionOf(file.path)) ?? language;
@@ -108,7 +111,7 @@ function wrongInterpreter({ file, language, text }: Script, launch: Launch, name
     !language ||
     expected === language ||
     expected === byExtension ||
-    /^\s*['"]{1,4}(?:exec|:)/m.test(text)
+    /^\s*['"]{1,4}(?:exec|:)/m.test(script.text)
   )
     return undefined;
   return {
