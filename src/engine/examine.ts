@@ -9,6 +9,7 @@ import { passedOver } from '../documents/passed-over.ts';
 import { byPlace, onePerPlace, toFindings } from './findings.ts';
 import { causedByChange } from './gate/caused.ts';
 import { withCauses } from './gate/causes.ts';
+import { asOffered } from './offers.ts';
 import type { Project } from './project.ts';
 import type { Result } from './result.ts';
 import { selectChecks } from './select-checks.ts';
@@ -63,10 +64,7 @@ export async function examine(project: Project, options: ExamineOptions): Promis
   }
   const setAside = await applySetAside(context, results, findings, options);
   findings = onePerPlace(setAside.findings, checks);
-  if (project.isWorkingTree && findings.some(({ fix }) => fix)) {
-    const { asOffered } = await import('./offers.ts');
-    findings = findings.map((finding) => asOffered(project, finding));
-  }
+  if (project.isWorkingTree) findings = findings.map((finding) => asOffered(project, finding));
 
   const shown = findings.filter(({ severity }) => all || severity !== 'info');
   const problems = new Map(

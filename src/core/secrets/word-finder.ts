@@ -1,8 +1,11 @@
 import { groupBy } from '../collections.ts';
+import { lazy } from '../memo.ts';
 import type { Span } from '../text/text-file.ts';
 
 /** Letters of the scripts that part their words by spaces and do not join particles to them. */
 const LETTER = /[A-Za-z\u00c0-\u024f\u0370-\u052f\u1e00-\u1eff]/;
+/** The letters beyond ASCII, without the dashes, arrows and emoji of English text. Most texts need no word that has one. */
+const OTHER_LETTER = /[\u00c0-\u00d6\u00d8-\u1fff\u2c00-\ud7ff]/;
 const ENDING = new RegExp(`^(?:(?![A-Z])${LETTER.source}){0,6}`);
 
 /**
@@ -18,8 +21,11 @@ export function wordFinder<Kind extends string>(
   // Of "login~" and "log in", the first counts.
   const byStem = new Map(words.toReversed().map((word) => [bare(word.stem), word]));
   const longestFirst = words.map(({ stem }) => stem).sort((a, b) => b.length - a.length);
-  const pattern = new RegExp(anyOf(longestFirst), 'gi');
+  const patternFor = (stems: string[]): RegExp => new RegExp(anyOf(stems), 'gi');
+  const ofAll = lazy(() => patternFor(longestFirst));
+  const ofPlain = lazy(() => patternFor(longestFirst.filter((stem) => !OTHER_LETTER.test(stem))));
   return (text) => {
+    const pattern = OTHER_LETTER.test(text) ? ofAll() : ofPlain();
     const found = [];
     pattern.lastIndex = 0;
     for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
