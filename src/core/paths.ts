@@ -24,6 +24,13 @@ export function stemOf(path: string): string {
   return dot > 0 ? name.slice(0, dot) : name;
 }
 
+/** What is left of a name without its extensions, letter case and separators: `Make-Index.test.ts` and `make_index` agree. */
+export function looseNameOf(path: string): string {
+  return nameOf(path)
+    .replace(/\..*|[-_ ]/gs, '')
+    .toLowerCase();
+}
+
 export function childOf(folder: string, name: string): string {
   return folder ? `${folder}/${name}` : name;
 }

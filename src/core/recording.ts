@@ -2,25 +2,51 @@
 
 import { hasNames, isOfFile, isOfKind, stampHolds, takeKindStamp, takeStamp } from './stamp.ts';
 
+/** The files that a search covers. `documents/file-sets.ts` says which each has. */
+export type FileSet = 'code' | 'rest' | 'codeAndSettings' | 'sources' | 'texts' | 'definers' | 'homes' | 'allButPages';
+
 /** What a search looked for in files of which it used nothing else. */
-export type Sought =
-  /** The lines that have the word. With `until`, only in the files whose paths sort up to that one. */
+export type Sought = {
+  among: FileSet;
+} /** The lines that have the word outside comments. With `until`, only in the files whose paths sort up to that one. */ & (
   | { word: string; until?: string | undefined }
-  /** Any file that has the text outside comments. */
+  /** Any file that has the text outside comments, now or in the past. */
   | { text: string }
+  /** Whether a judged change removed or edited a line with the word. */
+  | { lost: string }
   /** Any file that defines the function. */
   | { function: string }
   /** Whatever this expression matches outside comments, in any letter case. It is stored as it stands. */
   | { pattern: string }
   /** The subcommands that each file declares. */
-  | 'subcommands';
+  | { subcommands: true }
+);
+
+/** A question about the project's paths, by what is asked for. */
+export type PathQuestion =
+  /** What stands at a path. */
+  | 'at'
+  /** The paths with these last segments. */
+  | 'ending'
+  /** The paths directly in a folder. */
+  | 'in'
+  /** The files at any depth in a folder. */
+  | 'under'
+  /** The files of one folder with one stem, as in `src/parser`. */
+  | 'stem'
+  /** The files with this `looseNameOf`. */
+  | 'like'
+  /** Whether some file has an extension. */
+  | 'extension';
 
 /** An answer of git, in short. */
 export interface Reply {
   whole: string;
-  /** A digest that leaves out the ids of commits and of files' contents. */
+  /** A digest that leaves out the two below. */
   shape: string;
   commits: string[];
+  /** The records of a list of files, without the ids of their contents. */
+  listing: string;
 }
 
 /** The same with all that git gave, which is not stored. */
@@ -30,25 +56,21 @@ export interface FullReply {
   output: Buffer;
 }
 
-/** Sorts after every path. */
-const LAST_PATH = '\uffff';
-
 export class Recording {
   /** By path, each taken before the path was first read. */
   readonly stamps = new Map<string, string>();
   /** Those of `stamps` that were read by searches alone. */
   readonly searched = new Set<string>();
+  /** The folders among `stamps` whose names were used with no word to `noteAsked`. */
+  readonly listed = new Set<string>();
+  readonly asked = new Map<PathQuestion, Set<string>>();
+  /** The work took the files whose paths match these. They are stored as they stand. */
+  readonly pathPatterns = new Set<RegExp>();
   /** The project's files whose present content was asked for by name, where no stamp shows that. */
   readonly named = new Set<string>();
   /** Those whose history was asked for. With a final `/`, all in that folder. */
   readonly traced = new Set<string>();
-  readonly sought = {
-    words: new Map<string, string>(),
-    texts: new Set<string>(),
-    functions: new Set<string>(),
-    patterns: new Set<string>(),
-    subcommands: false,
-  };
+  readonly sought: Sought[] = [];
   /** The work looked at commits whatever files they changed, as for their subjects. */
   needsEveryCommit = false;
   /** Questions to git that have to be asked again, with their answers. */
@@ -93,7 +115,7 @@ export function unrecorded<Result>(work: () => Result): Result {
 
 /**
  * For synchronous work that asks for many files only to search them. The caller must tell `noteSought` all that it looks
- * for: an edit that touches none of that will not end a kept result.
+ * for: an edit that touches none of that will not end a kept result, and nor will a new plain file that has none of it.
  */
 export function searching<Result>(work: () => Result): Result {
   const wasSearching = isSearching;
@@ -106,14 +128,21 @@ export function searching<Result>(work: () => Result): Result {
 }
 
 export function noteSought(one: Sought): void {
-  for (const { sought } of active) {
-    if (one === 'subcommands') sought.subcommands = true;
-    else if ('text' in one) sought.texts.add(one.text);
-    else if ('pattern' in one) sought.patterns.add(one.pattern);
-    else if ('function' in one) sought.functions.add(one.function);
-    else if ((one.until ?? LAST_PATH) > (sought.words.get(one.word) ?? ''))
-      sought.words.set(one.word, one.until ?? LAST_PATH);
-  }
+  for (const { sought } of active) sought.push(one);
+}
+
+export function noteAsked(question: PathQuestion, subject: string): void {
+  if (isSearching) return;
+  for (const { asked } of active) if (!asked.get(question)?.add(subject)) asked.set(question, new Set([subject]));
+}
+
+export function notePathPattern(pattern: RegExp): void {
+  if (!isSearching) for (const { pathPatterns } of active) pathPatterns.add(pattern);
+}
+
+/** Any file that is added may change the result. */
+export function noteEveryPath(): void {
+  notePathPattern(/^/);
 }
 
 export function noteNamed(path: string): void {
@@ -135,6 +164,7 @@ export function notePath(path: string, isListed: boolean): void {
     const known = recording.stamps.get(path);
     if (!isSearching) recording.searched.delete(path);
     else if (known === undefined && !isListed) recording.searched.add(path);
+    if (isListed && !isSearching) recording.listed.add(path);
     if (!recording.isComplete || (known !== undefined && isOfFile(known))) continue;
     // A folder or an absent path has no times in its stamp, so it could change and change back between two reads.
     const hasChanged = known !== undefined && !stampHolds(path, known);

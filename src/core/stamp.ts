@@ -52,10 +52,11 @@ export function isOfKind(stamp: string): boolean {
   return stamp.startsWith(OF_KIND);
 }
 
-export function stampHolds(path: string, stamp: string): boolean {
+/** A listed folder is taken without its `newNames`. */
+export function stampHolds(path: string, stamp: string, newNames?: ReadonlySet<string>): boolean {
   if (hasTimes(stamp)) return WITH_TIMES + textOf(timesAt(path)) === stamp;
   if (isOfKind(stamp)) return takeKindStamp(path) === stamp;
-  return textOf(lookAt(path, hasNames(stamp))) === stamp;
+  return textOf(lookAt(path, hasNames(stamp), newNames)) === stamp;
 }
 
 /** Whether it is the stamp of a file and not of a link. Every change shows in that, even one that was taken back. */
@@ -83,21 +84,23 @@ function timesAt(path: string): Found {
   return found;
 }
 
-function lookAt(path: string, withNames: boolean): Found {
+function lookAt(path: string, withNames: boolean, newNames?: ReadonlySet<string>): Found {
   const found = timesAt(path);
   const stats = found[found.length - 1];
   if (typeof stats !== 'object' || !stats.isDirectory()) return found;
   // The times of a folder move with each passing temporary file, and on some file systems not at all.
   found[found.length - 1] = `folder ${stats.ino} ${stats.mode} ${stats.uid} ${stats.gid}`;
   // Apart from the digest, so that the stamp of a folder that cannot be listed says that it was tried.
-  return withNames ? [...found, LISTED, digestOfNames(path)] : found;
+  return withNames ? [...found, LISTED, digestOfNames(path, newNames)] : found;
 }
 
-function digestOfNames(folder: string): string {
+function digestOfNames(folder: string, newNames?: ReadonlySet<string>): string {
   const kindOf = (one: Dirent): string =>
     one.isFile() ? 'f' : one.isDirectory() ? 'd' : one.isSymbolicLink() ? 'l' : '?';
   try {
-    const names = readdirSync(folder, { withFileTypes: true }).map((one) => kindOf(one) + one.name);
+    const names = readdirSync(folder, { withFileTypes: true })
+      .filter(({ name }) => !newNames?.has(name))
+      .map((one) => kindOf(one) + one.name);
     return hash('sha256', names.join('/'), 'base64');
   } catch (error) {
     return errnoOf(error) ?? 'unknown';

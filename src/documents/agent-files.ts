@@ -6,11 +6,12 @@ import {
   type AgentFile,
   classify,
   classifyInPlugin,
-  mayMatterToHosts,
+  MAY_BE_AGENT_FILE,
   PERSONAL_FILES,
 } from '../formats/hosts/agent-files.ts';
 import { filesNamedBy, INSTRUCTION_SETTINGS } from '../formats/hosts/configured-files.ts';
 import { kindOfUserFile } from '../formats/hosts/user-files.ts';
+import { hostLinks } from './host-links.ts';
 import { Reader } from './reader.ts';
 import { unlistedOf } from './unlisted.ts';
 
@@ -50,7 +51,8 @@ export async function findAgentFiles(context: CheckContext, reader: Reader): Pro
       }
     }
   }
-  for (const path of snapshot.paths.files) if (mayMatterToHosts(path)) visit(path, path, []);
+  for (const path of unique([...hostLinks(snapshot, snapshot.paths), ...snapshot.paths.matching(MAY_BE_AGENT_FILE)]))
+    visit(path, path, []);
 
   for (const home of unique(['', ...[...found.values()].map(({ home }) => home)])) {
     for (const name of PERSONAL_FILES) add(childOf(home, name), { kind: 'instructions', home });
@@ -70,7 +72,7 @@ export async function findAgentFiles(context: CheckContext, reader: Reader): Pro
   for (const setting of INSTRUCTION_SETTINGS) {
     // Settings that cannot be parsed give their host no files either. That is a finding of `ignored-setting`.
     const settings = (await reader.text(setting.file)) && (await new Reader(context).data(setting.file));
-    for (const path of await filesNamedBy(setting, settings, snapshot.paths.files)) {
+    for (const path of await filesNamedBy(setting, settings, snapshot.paths)) {
       add(path, { kind: 'instructions', home: parentOf(path) });
     }
   }

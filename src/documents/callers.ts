@@ -12,10 +12,11 @@ const MAY_CALL =
 /** These name a path without running it: prose, logs, locks, git's own lists, permissions, and the skills themselves. */
 const ONLY_NAMES =
   /\.(?:mdx?|mdc|rst|txt|jsonl|log|lock)$|(?:-lock\.\w+|ignore|\.gitattributes|CODEOWNERS|\/settings(?:\.local)?\.json|harness-gc\.json)$|(?:^|\/)(?:skills(?:-archive)?|\.twining|\.harness-gc)\//i;
+const CALLER = new RegExp(`^(?!.*(?:${ONLY_NAMES.source})).*(?:${MAY_CALL.source})`, 'is');
 
 const possibleCallers = memo(async (context: CheckContext): Promise<TextFile[]> => {
   const files: TextFile[] = [];
-  for (const path of context.snapshot.paths.files.filter((one) => MAY_CALL.test(one) && !ONLY_NAMES.test(one))) {
+  for (const path of context.snapshot.paths.matching(CALLER)) {
     // A program may be no text at all, which is no fault.
     const file = await new Reader(context).text(path);
     if (file) files.push(file);

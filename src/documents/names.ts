@@ -1,5 +1,6 @@
 import { sole } from '../core/collections.ts';
 import { nameOf, parentOf, stemOf } from '../core/paths.ts';
+import type { PathIndex } from '../core/snapshot/path-index.ts';
 import { CASED_PLACEHOLDER, COMMON_NAMES, PLACEHOLDER } from './word-lists.ts';
 
 const MOST_NAMESAKES = 6;
@@ -7,6 +8,11 @@ const MOST_NAMESAKES = 6;
 /** A name without its letter case, separators and extension: `Make-Index.ps1` and `make_index.py` agree. */
 export function essenceOf(path: string, isFolder: boolean): string {
   return (isFolder ? nameOf(path) : stemOf(path)).toLowerCase().replace(/[-_ ]/g, '');
+}
+
+export function filesWithEssenceOf(paths: PathIndex, file: string): string[] {
+  const essence = essenceOf(file, false);
+  return paths.namedLike(file).filter((path) => essenceOf(path, false) === essence);
 }
 
 export function wordsOfName(name: string): string[] {

@@ -2,6 +2,7 @@ import type { CheckContext } from '../core/check.ts';
 import { compareText, groupBy, unique } from '../core/collections.ts';
 import { childOf, foldersUpFrom, isInside, joinPath, nameOf, parentOf } from '../core/paths.ts';
 import { POLICY_FILE } from '../core/policy/policy.ts';
+import { notePathPattern, searching } from '../core/recording.ts';
 import { locate } from '../core/snapshot/locate.ts';
 import type { Snapshot } from '../core/snapshot/snapshot.ts';
 import { listed } from '../core/text/phrases.ts';
@@ -38,7 +39,7 @@ export async function passedOver(context: CheckContext): Promise<string[]> {
   const remedy = context.ignored.areChecked
     ? 'Name a file or folder to check it.'
     : 'A plain `harness-gc check PATH` reads such files.';
-  const [misnamed] = snapshot.entry(POLICY_FILE) ? [] : snapshot.list('').filter((name) => LIKE_POLICY.test(name));
+  const misnamed = snapshot.entry(POLICY_FILE) ? undefined : misnamedPolicy(snapshot);
   return [
     ...(misnamed ? [`${misnamed} is not read. If it holds settings, rename it to ${POLICY_FILE}.`] : []),
     ...(unread.length > 0
@@ -53,6 +54,13 @@ export async function passedOver(context: CheckContext): Promise<string[]> {
         ]
       : []),
   ];
+}
+
+function misnamedPolicy(snapshot: Snapshot): string | undefined {
+  notePathPattern(LIKE_POLICY);
+  return searching(() => snapshot.list('')).find(
+    (name) => LIKE_POLICY.test(name) && snapshot.entry(name)?.kind !== 'folder',
+  );
 }
 
 /** Hosts load a submodule's instructions once the agent works in it. */

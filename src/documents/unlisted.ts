@@ -4,8 +4,9 @@ import type { CheckContext } from '../core/check.ts';
 import { compareText, unique } from '../core/collections.ts';
 import { memo } from '../core/memo.ts';
 import { childOf, extensionOf, foldersUpFrom, isInside, nameOf, parentOf } from '../core/paths.ts';
+import { searching } from '../core/recording.ts';
 import { locate } from '../core/snapshot/locate.ts';
-import { classify, isSearchedByHosts, mayMatterToHosts } from '../formats/hosts/agent-files.ts';
+import { classify, isSearchedByHosts, MAY_BE_AGENT_FILE, mayMatterToHosts } from '../formats/hosts/agent-files.ts';
 import { SETTINGS_FILES } from '../formats/hosts/settings-files.ts';
 
 interface Unlisted {
@@ -39,14 +40,15 @@ export const unlistedOf = memo(({ snapshot, ignored: { instructions } }: CheckCo
     }
   }
 
-  const named = [...instructions, ...snapshot.paths.files.filter(isAgentFile)];
+  const named = [...instructions, ...snapshot.paths.matching(MAY_BE_AGENT_FILE).filter(isAgentFile)];
   for (const name of named) {
     if (locate(snapshot, name)?.kind === 'unknown') unreachable.add(name);
     else if (!snapshot.paths.hasFile(name)) ignored.add(name);
   }
   const homes = named.flatMap((name) => (classify(name)?.kind === 'instructions' ? (classify(name)?.home ?? []) : []));
+  // A new file among these names matters only if the pattern above matches it.
   for (const home of unique(['', ...homes]).filter((one) => snapshot.entry(one)?.kind === 'folder'))
-    for (const path of snapshot.list(home)) visit(home, nameOf(path), [home]);
+    for (const path of searching(() => snapshot.list(home))) visit(home, nameOf(path), [home]);
 
   const isOutermost = (path: string): boolean => !foldersUpFrom(parentOf(path)).some((one) => unreachable.has(one));
   return {

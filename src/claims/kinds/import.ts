@@ -3,12 +3,12 @@ import { sole } from '../../core/collections.ts';
 import { joinPath, parentOf } from '../../core/paths.ts';
 import type { Span } from '../../core/text/text-file.ts';
 import type { Document } from '../../documents/document.ts';
+import { mayHoldNames } from '../../documents/file-sets.ts';
 import { isTest } from '../../documents/names.ts';
 import { isDefinition, roleOf } from '../../formats/source/definitions.ts';
 import { type Occurrence, occurrencesOf } from '../../formats/source/occurrences.ts';
 import { sourceBytes } from '../../formats/source/source-bytes.ts';
 import type { ClaimKind } from '../engine/claim.ts';
-import { mayHoldNames } from '../symbols/leads.ts';
 import { inlineCodeOf, type Mention, mentionAt, sourceBlocksOf, speaksOfOwnCode } from '../symbols/mentions.ts';
 import { codeOf } from '../symbols/presence.ts';
 

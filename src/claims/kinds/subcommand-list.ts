@@ -33,9 +33,7 @@ const groupsIn = memo(({ text }: TextFile): string[][] =>
 );
 
 const declarationsOf = memo(async (context: CheckContext) => {
-  const paths = context.snapshot.paths.files.filter(
-    (path) => DECLARING_FILE.test(path) && !isTest(path) && !isForeign(path),
-  );
+  const paths = context.snapshot.paths.matching(DECLARING_FILE).filter((path) => !isTest(path) && !isForeign(path));
   const groups = await Promise.all(paths.map((path) => new Reader(context).parse(path, groupsIn)));
   return paths.flatMap((path, at) => (groups[at] ?? []).map((declared) => ({ path, declared })));
 });

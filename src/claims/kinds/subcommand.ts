@@ -4,6 +4,7 @@ import type { Change } from '../../core/history.ts';
 import { memo, memoByName } from '../../core/memo.ts';
 import { noteSought } from '../../core/recording.ts';
 import { isCopyable } from '../../documents/document.ts';
+import { mayDefine } from '../../documents/file-sets.ts';
 import { lettersOf } from '../../documents/names.ts';
 import { registeringLines, type Subcommand } from '../../formats/source/subcommands.ts';
 import { writtenIn } from '../engine/authorship.ts';
@@ -13,7 +14,6 @@ import { type Call, callsIn } from '../subcommands/calls.ts';
 import { belongsTo, type Declarations, declarationsOf, subcommandsAt } from '../subcommands/declarations.ts';
 import { formerDeclaration } from '../subcommands/former.ts';
 import { changesDependencies } from '../symbols/judge-names.ts';
-import { mayDefine } from '../symbols/leads.ts';
 import { type Mention, speaksOfOwnCode } from '../symbols/mentions.ts';
 import { programsOf } from '../symbols/own-programs.ts';
 import { textOf } from '../symbols/presence.ts';
@@ -104,7 +104,7 @@ async function hasGainedLine(context: CheckContext, name: string, change: Change
   const { files, named } = await declarationsOf(context);
   const linesIn = (bytes: Uint8Array | undefined): string[] =>
     bytes ? registeringLines(textOf(bytes), name, (other) => named(other).length > 0) : [];
-  noteSought({ text: name });
+  noteSought({ among: 'definers', text: name });
   const gains = files.map(async ({ path, bytes }) => {
     const now = linesIn(bytes);
     const then = new Set(now.length > 0 ? linesIn(await change.readBefore(path)) : []);

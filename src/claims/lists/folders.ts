@@ -107,12 +107,12 @@ function entriesOf(items: Item[]): Entry[] {
 }
 
 /** The folders that have something of this name, with or without an extension. */
-export const foldersWith = memo((paths: PathIndex) => {
-  const byStem = groupBy(paths.files, stemOf);
-  return memoByName((name) =>
-    [...paths.named(name), ...(extensionOf(name) ? [] : (byStem.get(name) ?? []))].map(parentOf),
-  );
-});
+export const foldersWith = memo((paths: PathIndex) =>
+  memoByName((name) => {
+    const withStem = extensionOf(name) ? [] : paths.namedLike(name).filter((path) => stemOf(path) === name);
+    return [...paths.named(name), ...withStem].map(parentOf);
+  }),
+);
 
 function pathOf(entry: Reference | undefined): string {
   return entry ? childOf(pathOf(entry.parent), tailOf(entry.path)) : '';

@@ -3,7 +3,7 @@ import { memo, memoByName } from '../../core/memo.ts';
 import { extensionOf, joinPath } from '../../core/paths.ts';
 import type { PathIndex } from '../../core/snapshot/path-index.ts';
 import { isCopyable } from '../../documents/document.ts';
-import { essenceOf } from '../../documents/names.ts';
+import { filesWithEssenceOf } from '../../documents/names.ts';
 import { tailOf } from '../../documents/references/bases.ts';
 import { referencesByBlock } from '../../documents/references/extract.ts';
 import type { Reference } from '../../documents/references/reference.ts';
@@ -12,8 +12,6 @@ import type { Missing } from './resolve.ts';
 const FEWEST_IN_LIST = 2;
 const FEWEST_IN_TREE = 4;
 const LARGE_TREE = 8;
-
-const essencesIn = memo(({ files }: PathIndex) => new Set(files.map((path) => essenceOf(path, false))));
 
 /**
  * Whether most of its list or tree names things that this project never had. Then it speaks of any project, or of
@@ -43,7 +41,7 @@ const censusOf = memo((paths: PathIndex) =>
         parent && (parent.parent || isKnown(tailOf(parent.path))) ? `${nameOf(parent)}/${tailOf(path)}` : tailOf(path);
       // A tree that spells its files in another style is still about them.
       const isRespelt = (tail: string): boolean =>
-        isTree && extensionOf(tail) !== '' && indexes.some((index) => essencesIn(index).has(essenceOf(tail, false)));
+        isTree && extensionOf(tail) !== '' && indexes.some((index) => filesWithEssenceOf(index, tail).length > 0);
       const names = groupBy(isTree ? references : references.filter(isFileName), nameOf);
       const strange = new Set([...names.keys()].filter((tail) => !isKnown(tail) && !isRespelt(tail)));
       return { names, strange, nameOf };

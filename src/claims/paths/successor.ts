@@ -1,11 +1,19 @@
-import { addTo, groupBy, sole, unique } from '../../core/collections.ts';
+import { addTo, sole, unique } from '../../core/collections.ts';
 import type { Change, Past } from '../../core/history.ts';
 import { lazy, memo, memoByName } from '../../core/memo.ts';
 import { extensionOf, isInside, nameOf, parentOf, stemOf } from '../../core/paths.ts';
 import type { PathIndex } from '../../core/snapshot/path-index.ts';
 import type { Snapshot } from '../../core/snapshot/snapshot.ts';
 import { isMarkdown } from '../../documents/document.ts';
-import { clearBest, closestTo, essenceOf, isCommonName, isTest, wordOverlap } from '../../documents/names.ts';
+import {
+  clearBest,
+  closestTo,
+  essenceOf,
+  filesWithEssenceOf,
+  isCommonName,
+  isTest,
+  wordOverlap,
+} from '../../documents/names.ts';
 import { isForeign } from '../../documents/provenance.ts';
 import { isSettings } from '../../formats/source/definitions.ts';
 import { compareAcross } from './content.ts';
@@ -196,8 +204,7 @@ class Successors {
     const named = isCommonName(path) ? [] : paths.named(nameOf(path)).filter(isOfKind);
     const isSameSort = (other: string): boolean =>
       isMarkdown(other) === isMarkdown(path) && isSettings(other) === isSettings(path);
-    const ported =
-      isCommonName(path) || isFolder || essence.length <= 2 ? [] : (filesByEssence(paths).get(essence) ?? []);
+    const ported = isCommonName(path) || isFolder || essence.length <= 2 ? [] : filesWithEssenceOf(paths, path);
     const answers: [Successor['how'], () => string | undefined][] = [
       [
         alike !== undefined && paths.hasFolder(alike) !== isFolder
@@ -240,5 +247,3 @@ class Successors {
     return wasThere && !removal.touched().some((touched) => isInside(touched, other));
   }
 }
-
-const filesByEssence = memo((paths: PathIndex) => groupBy(paths.files, (path) => essenceOf(path, false)));

@@ -3,10 +3,10 @@ import { groupBy } from '../../core/collections.ts';
 import { memo, memoByName } from '../../core/memo.ts';
 import { parentOf, stemOf } from '../../core/paths.ts';
 import { noteSought, searching } from '../../core/recording.ts';
+import { mayDefine } from '../../documents/file-sets.ts';
 import { lettersOf, wordsOfName } from '../../documents/names.ts';
 import { type Subcommand, subcommandsIn } from '../../formats/source/subcommands.ts';
 import type { World } from '../engine/world.ts';
-import { mayDefine } from '../symbols/leads.ts';
 import { programsOf } from '../symbols/own-programs.ts';
 import { readSource, textOf } from '../symbols/presence.ts';
 
@@ -45,8 +45,8 @@ export interface Declarations {
 
 export const declarationsOf = memo(async (context: CheckContext): Promise<Declarations> => {
   const programs = await programsOf(context);
-  const paths = context.snapshot.paths.files.filter((path) => isCliFile(path, programs));
-  noteSought('subcommands');
+  const paths = searching(() => context.snapshot.paths.files).filter((path) => isCliFile(path, programs));
+  noteSought({ among: 'definers', subcommands: true });
   const contents = await Promise.all(searching(() => paths.map((path) => readSource(context, path))));
   const files = paths.flatMap((path, at) => (contents[at] ? { path, bytes: contents[at] } : []));
   const commands = files.flatMap(({ bytes }) => subcommandsOf(bytes));

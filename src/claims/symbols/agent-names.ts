@@ -23,6 +23,8 @@ export interface FormerAgent {
 }
 
 const CALLABLE = /(?:^|\/)(?:skills?|commands?|agents?|prompts|workflows)\//;
+/** One without an extension may be a link. */
+const NAMES_CALLABLE = new RegExp(String.raw`${CALLABLE.source}(?:.*\.(?:md|toml)|(?:.*/)?[^./]+)$|(?:^|/)SKILL\.md$`);
 
 /** The name by which an agent file is called. A command in a folder also goes by `folder:name`. */
 function namesOf(path: string): string[] {
@@ -40,12 +42,9 @@ function statedName(text: string): string | undefined {
 export const presentAgentsOf = memo(async (context: CheckContext): Promise<Set<string>> => {
   const { snapshot, userFiles } = context;
   const names = new Set(BUILT_IN_AGENTS);
-  for (const path of [...snapshot.paths.files, ...userFiles.files]) {
-    if (!CALLABLE.test(path) && nameOf(path) !== 'SKILL.md') continue;
-    const mayBeLink = !nameOf(path).includes('.');
+  for (const path of [snapshot.paths, userFiles].flatMap((paths) => paths.matching(NAMES_CALLABLE))) {
     const isSupport = /\/skills\/.+\//.test(path) && nameOf(path).toUpperCase() !== 'SKILL.MD';
-    if (!isSupport && !isShelved(parentOf(path)) && (/\.(?:md|toml)$/.test(path) || mayBeLink))
-      names.add(namesOf(path)[0] ?? '');
+    if (!isSupport && !isShelved(parentOf(path))) names.add(namesOf(path)[0] ?? '');
   }
   for (const { kind, name, path } of (await discover(context)).agentFiles) {
     if (kind === 'instructions' || kind === 'rule' || isShelved(parentOf(name))) continue;

@@ -4,15 +4,14 @@ import { addTo, unique, uniqueBy } from '../../core/collections.ts';
 import { shortDigest } from '../../core/digest.ts';
 import type { Change, Past } from '../../core/history.ts';
 import { lazy, memo } from '../../core/memo.ts';
-import { extensionOf, nameOf, stemOf } from '../../core/paths.ts';
+import { nameOf, stemOf } from '../../core/paths.ts';
 import { searching } from '../../core/recording.ts';
 import type { Document } from '../../documents/document.ts';
-import { isTest, wordsOfName } from '../../documents/names.ts';
-import { isForeign } from '../../documents/provenance.ts';
+import { mayHoldNames } from '../../documents/file-sets.ts';
+import { wordsOfName } from '../../documents/names.ts';
 import { referencesOf } from '../../documents/references/extract.ts';
 import type { Block, Markdown } from '../../formats/markdown/markdown.ts';
 import { movedFrom } from '../../formats/markdown/moved.ts';
-import { isCode, isSettings } from '../../formats/source/definitions.ts';
 import { sourceBytes } from '../../formats/source/source-bytes.ts';
 import { changesToAny } from '../engine/search.ts';
 import type { Mention } from './mentions.ts';
@@ -50,24 +49,6 @@ export const formerSourcesOf = memo((past: Past): Map<string, number> => {
   for (const path of past.uncommitted.removed()) if (mayHoldNames(path)) sources.set(path, 0);
   return sources;
 });
-
-export function mayDefine(path: string): boolean {
-  return (
-    (isCode(path) || (extensionOf(path) === '' && /(?:^|\/)(?:bin|scripts)\//.test(path))) &&
-    !isTest(path) &&
-    !isForeign(path)
-  );
-}
-
-/** The project's own code and settings. What an example defines was never the project's. */
-export function mayHoldNames(path: string): boolean {
-  const isOwnSettings =
-    /\.(?:ya?ml|toml)$|(?:config|settings)[^/]*\.json$|\.env\b/.test(path) &&
-    isSettings(path) &&
-    !isTest(path) &&
-    !isForeign(path);
-  return (isOwnSettings || mayDefine(path)) && !/(?:^|(?<!\b(?:com|org))\/)(?:example|sample)s?\//i.test(path);
-}
 
 const sourcesBy = (keysOf: (path: string) => string[]): ((past: Past) => Map<string, string[]>) =>
   memo((past) => {

@@ -4,11 +4,12 @@ import { shortDigest } from '../../core/digest.ts';
 import type { Past } from '../../core/history.ts';
 import { memo } from '../../core/memo.ts';
 import { noteEveryCommit, noteSought, noteTraced, searching } from '../../core/recording.ts';
+import { mayHoldNames } from '../../documents/file-sets.ts';
 import type { Role } from '../../formats/source/definitions.ts';
 import { keyWordOf, occurrencesOf } from '../../formats/source/occurrences.ts';
 import { sourceBytes } from '../../formats/source/source-bytes.ts';
 import { KeptSearch } from './kept-search.ts';
-import { formerSourcesOf, type Homes, likeliestVersions, mayHoldNames, rivalsOfLeads, type Version } from './leads.ts';
+import { formerSourcesOf, type Homes, likeliestVersions, rivalsOfLeads, type Version } from './leads.ts';
 import type { Mention } from './mentions.ts';
 import type { NameKind } from './name-kind.ts';
 
@@ -67,7 +68,7 @@ export async function searchOldCode(
   const found = new Map<Wanted, Sighting>();
   const waiting = groupBy(names, (wanted) => keyWordOf(needleOf(wanted)));
   const words = new KeptSearch(context.byContent.absences(), [...waiting.keys()]);
-  for (const wanted of names) noteSought({ text: needleOf(wanted) });
+  for (const wanted of names) noteSought({ among: 'homes', text: needleOf(wanted) });
   const settled: string[] = [];
   const searchIn = (version: Version, content: Uint8Array | undefined): void => {
     const bytes = sourceBytes(content);
@@ -128,7 +129,12 @@ export async function searchOldCode(
   const likeliest = await likeliestVersions(past, left, homes);
   const isWhole = await readUpTo(context.policy.limits.historyBytes, everyVersion(past, likeliest));
   // Of two files that had a name, the one that is read first is reported.
-  if (found.size > 0) rivalsOfLeads(past, left, context.snapshot.paths.files).forEach(noteTraced);
+  if (found.size > 0)
+    rivalsOfLeads(
+      past,
+      left,
+      searching(() => context.snapshot.paths.files),
+    ).forEach(noteTraced);
   return { found, isCut: !isWhole };
 }
 

@@ -2,11 +2,10 @@ import type { CheckContext } from '../../core/check.ts';
 import { groupBy } from '../../core/collections.ts';
 import { lazy, memo, memoByName } from '../../core/memo.ts';
 import { isOwnFile } from '../../core/own-folder.ts';
-import { noteSought, searching } from '../../core/recording.ts';
-import { isTest } from '../../documents/names.ts';
-import { isForeign } from '../../documents/provenance.ts';
+import { type FileSet, noteSought, searching } from '../../core/recording.ts';
+import { FILE_SETS } from '../../documents/file-sets.ts';
 import { isOwnReport } from '../../formats/own-report.ts';
-import { isCode, isSettings } from '../../formats/source/definitions.ts';
+import { isCode } from '../../formats/source/definitions.ts';
 import { keyWordOf, type Occurrence, occurrenceAt } from '../../formats/source/occurrences.ts';
 import { MOST_SOURCE_BYTES, sourceBytes, withPlainAscii } from '../../formats/source/source-bytes.ts';
 import { KeptSearch } from './kept-search.ts';
@@ -14,11 +13,6 @@ import { KeptSearch } from './kept-search.ts';
 /** The most that can be decoded. */
 const MOST_SEARCHED_BYTES = 500 * 1024 * 1024;
 const BATCH = 256;
-
-/** Vendored code can be most of a repository, so like the tests it is read only for a name that is about to be reported. */
-function isAside(path: string): boolean {
-  return isTest(path) || isForeign(path);
-}
 
 export async function readSource(
   { snapshot }: Pick<CheckContext, 'snapshot'>,
@@ -63,12 +57,18 @@ class Search {
   /** Files that could not be read, in which an absent name may still stand. */
   readonly unread = new Set<string>();
   private readonly context: CheckContext;
+  private readonly among: FileSet;
   private readonly files: () => string[];
   private open: { queries: Query[]; done: Promise<void> } | undefined;
 
-  constructor(context: CheckContext, isSearched: (path: string) => boolean) {
+  constructor(context: CheckContext, among: FileSet) {
     this.context = context;
-    this.files = lazy(() => context.snapshot.paths.files.filter((path) => isSearched(path) && !isOwnFile(path)).sort());
+    this.among = among;
+    this.files = lazy(() =>
+      searching(() => context.snapshot.paths.files)
+        .filter((path) => FILE_SETS[among](path) && !isOwnFile(path))
+        .sort(),
+    );
   }
 
   /** Many variables ask for one prefix. */
@@ -93,7 +93,7 @@ class Search {
 
   private async pass(queries: Query[]): Promise<void> {
     const waiting = groupBy(queries, ({ text }) => keyWordOf(text));
-    const { context } = this;
+    const { context, among } = this;
     const { snapshot } = context;
     const words = new KeptSearch(context.byContent.absences(), [...waiting.keys()]);
     const scan = ({ path, version }: Source, bytes: Buffer, until?: string): void => {
@@ -107,7 +107,7 @@ class Search {
         if (left.length > 0) waiting.set(word, left);
         else if (waiting.delete(word)) {
           words.forget(word);
-          noteSought({ word, until });
+          noteSought({ among, word, until });
         }
       });
     };
@@ -138,25 +138,18 @@ class Search {
       if (bytes) scan({ path }, bytes);
       else this.unread.add(path);
     }
-    for (const word of waiting.keys()) noteSought({ word });
+    for (const word of waiting.keys()) noteSought({ among, word });
   }
 }
 
 /** The project's own code, outside tests. */
-export const codeOf = memo((context: CheckContext) => new Search(context, (path) => isCode(path) && !isAside(path)));
+export const codeOf = memo((context: CheckContext) => new Search(context, 'code'));
 
 /** Tests, vendored code and settings, for a second look at the few names that are about to be reported. */
-export const restOf = memo(
-  (context: CheckContext) => new Search(context, (path) => (isCode(path) ? isAside(path) : isSettings(path))),
-);
+export const restOf = memo((context: CheckContext) => new Search(context, 'rest'));
 
 /** The project's own code and settings, outside tests. */
-export const codeAndSettingsOf = memo(
-  (context: CheckContext) => new Search(context, (path) => (isCode(path) || isSettings(path)) && !isAside(path)),
-);
+export const codeAndSettingsOf = memo((context: CheckContext) => new Search(context, 'codeAndSettings'));
 
 /** Code, settings and pages: all that could lead to a file. */
-export const textsOf = memo(
-  (context: CheckContext) =>
-    new Search(context, (path) => isCode(path) || isSettings(path) || /\.mdx?$|(?:^|\/)\w+$/.test(path)),
-);
+export const textsOf = memo((context: CheckContext) => new Search(context, 'texts'));

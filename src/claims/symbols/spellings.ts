@@ -1,6 +1,5 @@
 import type { CheckContext } from '../../core/check.ts';
 import { unique } from '../../core/collections.ts';
-import { memo } from '../../core/memo.ts';
 import { nameOf } from '../../core/paths.ts';
 import { isTest, wordsOfName } from '../../documents/names.ts';
 
@@ -13,11 +12,7 @@ export function spellingsOf(name: string): string[] {
 }
 
 /** A file or folder that is called so, whatever its extension. A test that is left over does not count. */
-export function pathCalled(context: CheckContext, name: string): string | undefined {
-  return pathsByStem(context).get(name) ?? context.snapshot.paths.named(name)[0];
+export function pathCalled({ snapshot: { paths } }: CheckContext, name: string): string | undefined {
+  const isCalled = (path: string): boolean => nameOf(path).replace(/(?<=.)\..*/, '') === name && !isTest(path);
+  return paths.namedLike(name).findLast(isCalled) ?? paths.named(name)[0];
 }
-
-const pathsByStem = memo(({ snapshot }: CheckContext): Map<string, string> => {
-  const stem = (path: string): string => nameOf(path).replace(/(?<=.)\..*/, '');
-  return new Map(snapshot.paths.files.filter((path) => !isTest(path)).map((path) => [stem(path), path]));
-});

@@ -25,8 +25,8 @@ export function offers(manifest: Manifest, name: string): boolean {
   return manifest.tasks.has(name) || manifest.patterns.some((pattern) => pattern.test(name));
 }
 
-export function filesOf(runner: Runner, { files }: PathIndex): string[] {
-  return files.filter((path) => runner.files.test(path) && !isForeign(path));
+export function filesOf(runner: Runner, paths: PathIndex): string[] {
+  return paths.matching(runner.files).filter((path) => !isForeign(path));
 }
 
 export const manifestsOf = memo((context: CheckContext) => new Manifests(context));

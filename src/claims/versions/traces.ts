@@ -22,14 +22,16 @@ function letters(text: string): string {
  * holds them. So a tool that now comes from elsewhere is not missed, and nor is an everyday word.
  */
 export async function withoutTrace({ snapshot, policy }: CheckContext, names: string[]): Promise<Set<string>> {
-  const files = names.length === 0 ? [] : snapshot.paths.files.filter((path) => !isMarkdown(path) && !isOwnFile(path));
-  const fileNames = letters(files.join('\n'));
-  const absent = new Set(names.filter((name) => !fileNames.includes(letters(name))));
+  if (names.length === 0) return new Set();
+  const isTrace = (path: string): boolean => !isMarkdown(path) && !isOwnFile(path);
+  const inName = (name: string): RegExp => new RegExp([...letters(name)].map(literal).join('[-_. ]*'), 'i');
+  const absent = new Set(names.filter((name) => !snapshot.paths.matching(inName(name)).some(isTrace)));
+  const files = searching(() => snapshot.paths.files).filter(isTrace);
   // The likeliest files come first, since the search ends when every name is found.
   const paths = [
     ...files.filter((path) => LOCK.test(nameOf(path)) || isManifest(path) || isSettings(path)),
     ...files.filter(isCode),
-  ].filter((path) => snapshot.entry(path)?.kind === 'file');
+  ].filter((path) => searching(() => snapshot.entry(path))?.kind === 'file');
 
   for (let from = 0; from < paths.length && absent.size > 0; from += BATCH) {
     const wanted = [...absent];
@@ -39,7 +41,7 @@ export async function withoutTrace({ snapshot, policy }: CheckContext, names: st
         .map(literal)
         .join('[-_. ]?'),
     );
-    for (const spelling of spellings) noteSought({ pattern: spelling });
+    for (const spelling of spellings) noteSought({ among: 'allButPages', pattern: spelling });
     const pattern = new RegExp(spellings.join('|'), 'gi');
     const batch = paths.slice(from, from + BATCH);
     const contents = await Promise.all(

@@ -1,86 +1,116 @@
-import { addTo, groupBy } from '../collections.ts';
+import { groupBy } from '../collections.ts';
 import { lazy, memoByName } from '../memo.ts';
-import { extensionOf, nameOf, parentOf, stemOf } from '../paths.ts';
+import { childOf, extensionOf, looseNameOf, nameOf, parentOf, stemOf } from '../paths.ts';
+import { noteAsked, noteEveryPath, notePathPattern, type PathQuestion } from '../recording.ts';
 
 const MOST_COMPARED = 32;
 
 /** A set of file paths, the folders that they imply, and fast ways to look among them. */
 export class PathIndex {
-  readonly files: readonly string[];
+  private readonly all: readonly string[];
+  private readonly isWatched: boolean;
   private readonly fileSet: Set<string>;
   private readonly childrenByFolder = new Map<string, string[]>([['', []]]);
-  private readonly byName = lazy(() => groupBy([...this.files, ...this.childrenByFolder.keys()], nameOf));
+  private readonly byName = lazy(() => groupBy([...this.all, ...this.childrenByFolder.keys()], nameOf));
+  private readonly byLooseName = lazy(() => groupBy(this.all, looseNameOf));
   private readonly byStem = memoByName((folder) =>
-    groupBy(
-      this.children(folder).filter((path) => this.hasFile(path)),
-      stemOf,
-    ),
+    groupBy(this.childrenByFolder.get(folder)?.filter((path) => this.fileSet.has(path)) ?? [], stemOf),
   );
   private readonly byLongerEnding = memoByName(
     (ending): Map<string, string[]> =>
-      groupBy(this.endingWith(ending), (path) => path.slice(path.slice(0, -ending.length - 1).lastIndexOf('/') + 1)),
+      groupBy(this.withEnding(ending), (path) => path.slice(path.slice(0, -ending.length - 1).lastIndexOf('/') + 1)),
   );
-  private readonly extensions = lazy(() => new Set(this.files.map(extensionOf)));
+  private readonly extensions = lazy(() => new Set(this.all.map(extensionOf)));
 
-  constructor(files: Iterable<string>) {
+  /** The paths of a snapshot are watched: a kept result outlives a new file that is in no answer of theirs. */
+  constructor(files: Iterable<string>, { isWatched = false } = {}) {
     this.fileSet = new Set(files);
-    this.files = [...this.fileSet];
-    for (const file of this.files) {
-      let isNew = true;
-      for (let path = file; isNew; path = parentOf(path)) {
-        const folder = parentOf(path);
-        isNew = !this.childrenByFolder.has(folder);
-        addTo(this.childrenByFolder, folder, path);
-      }
+    this.all = [...this.fileSet];
+    this.isWatched = isWatched;
+    for (const file of this.all) this.add(file);
+  }
+
+  /** A folder comes before those in it, so that a new file leaves the order of the others as it was. */
+  private add(path: string): void {
+    const folder = parentOf(path);
+    const siblings = this.childrenByFolder.get(folder);
+    if (siblings) siblings.push(path);
+    else {
+      this.add(folder);
+      this.childrenByFolder.set(folder, [path]);
     }
+  }
+
+  private note(question: PathQuestion, subject: string): void {
+    if (this.isWatched) noteAsked(question, subject);
   }
 
   get size(): number {
     return this.fileSet.size;
   }
 
+  /** After this, any new file ends a kept result. So a default check asks a narrower question, or is `searching`. */
+  get files(): readonly string[] {
+    if (this.isWatched) noteEveryPath();
+    return this.all;
+  }
+
   get folders(): string[] {
+    if (this.isWatched) noteEveryPath();
     return [...this.childrenByFolder.keys()];
   }
 
+  /** The files whose paths match. The cache stores the pattern as it stands, so it must quote no instruction. */
+  matching(pattern: RegExp): string[] {
+    if (this.isWatched) notePathPattern(pattern);
+    return this.all.filter((path) => pattern.test(path));
+  }
+
   hasFile(path: string): boolean {
+    this.note('at', path);
     return this.fileSet.has(path);
   }
 
   hasFolder(path: string): boolean {
+    this.note('at', path);
     return this.childrenByFolder.has(path);
   }
 
   has(path: string): boolean {
-    return this.hasFile(path) || this.hasFolder(path);
+    return this.hasFile(path) || this.childrenByFolder.has(path);
   }
 
   hasExtension(extension: string): boolean {
-    return this.extensions().has(extension);
+    const isThere = this.extensions().has(extension);
+    if (!isThere) this.note('extension', extension);
+    return isThere;
   }
 
   /** Full paths of the files and folders directly in a folder. */
   children(folder: string): readonly string[] {
+    this.note('in', folder);
     return this.childrenByFolder.get(folder) ?? [];
   }
 
   /** The names directly in a folder, those of folders with a final `/`. */
   namesIn(folder: string): string[] {
-    return this.children(folder).map((path) => nameOf(path) + (this.hasFolder(path) ? '/' : ''));
+    return this.children(folder).map((path) => nameOf(path) + (this.childrenByFolder.has(path) ? '/' : ''));
   }
 
   /** The files of a folder that have this name once their extension is left out. */
   withStem(folder: string, stem: string): string[] {
+    this.note('stem', childOf(folder, stem));
     return this.byStem(folder).get(stem) ?? [];
   }
 
   filesUnder(folder: string): string[] {
+    this.note('under', folder);
     const files = new Set<string>();
     const pending = [folder];
     for (const current of pending) {
-      for (const child of this.children(current)) {
-        if (this.hasFile(child)) files.add(child);
-        if (this.hasFolder(child)) pending.push(child);
+      for (const child of this.childrenByFolder.get(current) ?? []) {
+        if (this.fileSet.has(child)) files.add(child);
+        if (this.childrenByFolder.has(child)) pending.push(child);
       }
     }
     return [...files];
@@ -88,13 +118,26 @@ export class PathIndex {
 
   /** Files and folders with this last segment. */
   named(name: string): readonly string[] {
+    this.note('ending', name);
     return this.byName().get(name) ?? [];
+  }
+
+  /** The files with the same `looseNameOf`. */
+  namedLike(path: string): readonly string[] {
+    const name = looseNameOf(path);
+    this.note('like', name);
+    return this.byLooseName().get(name) ?? [];
   }
 
   /** Files and folders whose last segments are `tail`. */
   endingWith(tail: string): readonly string[] {
+    this.note('ending', tail);
+    return this.withEnding(tail);
+  }
+
+  private withEnding(tail: string): readonly string[] {
     let ending = nameOf(tail);
-    let paths = this.named(ending);
+    let paths: readonly string[] = this.byName().get(ending) ?? [];
     // A large repository has thousands of `src` folders, and as many questions about them.
     while (paths.length > MOST_COMPARED && ending !== tail) {
       const longer = tail.slice(tail.slice(0, -ending.length - 1).lastIndexOf('/') + 1);

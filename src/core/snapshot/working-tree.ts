@@ -16,6 +16,7 @@ import { fileContent } from '../apply/disk.ts';
 import { errnoOf, messageOf, UserError } from '../errors.ts';
 import { memoByName } from '../memo.ts';
 import { childOf, foldName, nameOf, parentOf } from '../paths.ts';
+import { noteAsked, searching } from '../recording.ts';
 import { statsIfAny } from '../stats.ts';
 import { TextFile } from '../text/text-file.ts';
 import { IgnoreRules } from './ignore-rules.ts';
@@ -39,11 +40,13 @@ export interface Listing {
 }
 
 export function workingTree(root: string, { files, opaque, sparse }: Listing): Snapshot {
-  const paths = new PathIndex(files);
+  const paths = new PathIndex(files, { isWatched: true });
   const sparsePaths = new PathIndex(sparse);
+  // `entry` and `list` note what they take from a folder, by the project's paths. An unlisted tree has other paths.
+  const listing: typeof searching = paths.size > 0 ? searching : (work) => work();
   // Names come from the folder's listing and not from `stat`, so letter case counts on every file system.
   const namesIn = memoByName((folder): Names | undefined =>
-    entry(folder)?.kind === 'folder' ? asListed(readFolder(join(root, folder)), folder) : NO_NAMES,
+    entry(folder)?.kind === 'folder' ? listing(() => asListed(readFolder(join(root, folder)), folder)) : NO_NAMES,
   );
   const linkAt = memoByName((path): Entry => ({ kind: 'link', target: readLink(join(root, path)) }));
 
@@ -59,6 +62,7 @@ export function workingTree(root: string, { files, opaque, sparse }: Listing): S
 
   function entry(path: string): Entry | undefined {
     if (path === '') return FOLDER;
+    noteAsked('at', path);
     if (opaque.size > 0 && opaque.has(path)) return OPAQUE;
     const names = namesIn(parentOf(path));
     if (!names) return OPAQUE;
@@ -72,7 +76,10 @@ export function workingTree(root: string, { files, opaque, sparse }: Listing): S
   return {
     paths,
     entry,
-    list: (folder) => [...(namesIn(folder)?.keys() ?? [])].map((name) => childOf(folder, name)),
+    list(folder) {
+      noteAsked('in', folder);
+      return [...(namesIn(folder)?.keys() ?? [])].map((name) => childOf(folder, name));
+    },
     read: async (path, maxBytes) => readFile(root, path, maxBytes),
     stream: (path) => () => streamFile(root, path),
     timeOf: (path) => statsIfAny(`${root}/${path}`)?.mtimeMs,

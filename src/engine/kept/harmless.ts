@@ -1,124 +1,89 @@
 // Whether what has changed since a run is within its leeway. Nothing here may load the checks.
 
-import { digestOf } from '../../core/digest.ts';
+import { sep } from 'node:path';
+import { groupBy } from '../../core/collections.ts';
 import { memo } from '../../core/memo.ts';
-import { foldersUpFrom } from '../../core/paths.ts';
-import { unrecorded } from '../../core/recording.ts';
-import { peekAt } from '../../core/snapshot/peek.ts';
-import { statsIfAny } from '../../core/stats.ts';
-import { MOST_SOURCE_BYTES } from '../../formats/source/source-bytes.ts';
-import { Git } from '../../system/git/git.ts';
-import { type Modification, modifiedBetween, modifiedInIndex } from '../../system/git/modifications.ts';
-import { blobReader } from '../../system/git/objects.ts';
-import { givenIndex } from '../../system/git/settings.ts';
-import type { Base } from '../views.ts';
-import { imprintOf, type Targets } from './imprint.ts';
+import { foldersUpFrom, nameOf, parentOf } from '../../core/paths.ts';
+import { stampHolds } from '../../core/stamp.ts';
+import { type Asked, isAsked, pathsNewWith } from './asked.ts';
+import { imprintOf, losesWord } from './imprint.ts';
+import { type Lookout, lookoutFor, type Targets } from './targets.ts';
 
 export interface Leeway {
   root: string;
   /** The newest commit of the history that the run saw. */
   tip: string;
-  /** The files of the working tree that only searches read, as they are stamped and as the project names them. */
-  searched: [file: string, path: string][];
-  /** Of those among them that differed from the tip. */
+  /** The run judged a change, which was harmless itself. Its verdict stands for that on any other such change. */
+  isJudged: boolean;
+  /** The files and folders of the working tree that only searches read, as they are stamped. */
+  searched: string[];
+  /** Of those files among them that differed from the tip. */
   imprints: [path: string, imprint: string][];
-  targets: Targets;
+  /** The run saw these files, though the tip may lack them. */
+  uncommitted: string[];
+  targets: Targets[];
+  asked: Asked;
   /** Any commit or judged change that touches one of these matters. With a final `/`, anything in that folder. */
   named: string[];
   needsEveryCommit: boolean;
 }
 
-type Content = Uint8Array | undefined;
+export type Content = Uint8Array | undefined;
 
-export interface Version {
+/** A plain file that has changed or come. */
+export interface Difference {
   path: string;
-  before(): Promise<Content>;
-  after(): Promise<Content>;
+  isNew: boolean;
+  /** In the tip and now, and then each other version that the past or the base of a judged change may show. */
+  read(): Promise<[atTip: Content, now: Content, ...between: Content[]]>;
 }
 
-export interface Changes {
-  /** Files whose stamps no longer hold. */
-  files: string[];
-  /** Where a name, such as `HEAD`, led then and leads now. */
-  commits: [string, string][];
-  staged?: boolean | undefined;
-  base?: Base | undefined;
-  /** Changes of a blob that need no test. Those that are tested now are added. */
-  passed: Set<string>;
+/** Nothing asked for these files, and each search would see in them what it saw before. */
+export async function areHarmless(leeway: Leeway, differences: Difference[]): Promise<boolean> {
+  if (differences.some(({ path, isNew }) => isNamed(leeway, path) || (isNew && isAsked(leeway.asked, path))))
+    return false;
+  const searched = differences.flatMap(({ path, read }) => {
+    const lookout = lookoutFor(leeway.targets, path);
+    return lookout ? { path, lookout, versions: read() } : [];
+  });
+  for (const { path, lookout, versions } of searched)
+    if (!looksTheSame(leeway, lookout, path, await versions)) return false;
+  return true;
 }
 
-export async function areHarmless(leeway: Leeway, changes: Changes, env: NodeJS.ProcessEnv): Promise<boolean> {
-  const { base, staged, passed } = changes;
-  const git = new Git(leeway.root, env).unrecorded();
-  const blob = blobReader(git);
-  const isNew = ({ path, before, after }: Modification): boolean => {
-    const key = digestOf(`${before} ${after} ${path}`);
-    const isKnown = passed.has(key);
-    passed.add(key);
-    return !isKnown;
-  };
-  const ofBlobs = async (modified: Promise<Modification[] | undefined>): Promise<boolean> => {
-    const versions = (await modified)?.filter(isNew).map(({ path, before, after }) => ({
-      path,
-      before: () => blob(before),
-      after: () => blob(after),
-    }));
-    return versions !== undefined && isHarmless(leeway, versions);
-  };
-  const moves = [...changes.commits, ...(base ? [[leeway.tip, base.commit ?? '']] : [])].filter(([a, b]) => a !== b);
-  if (moves.length > 0 && leeway.needsEveryCommit) return false;
-  const verdicts = [
-    ...moves.map(([then = '', now = '']) => ofBlobs(modifiedBetween(git, then, now))),
-    !staged || ofBlobs(modifiedInIndex(git, leeway.tip, givenIndex(leeway.root, env))),
-    !base || isJudgedChangeHarmless(leeway, git, base),
-    areEditsHarmless(leeway, git, changes.files),
-  ];
-  // The reader of blobs starts up while git finds out which are wanted.
-  if (moves.length > 0 || staged) void blob(leeway.tip);
-  return (await Promise.all(verdicts)).every(Boolean);
+function looksTheSame(leeway: Leeway, lookout: Lookout, path: string, [atTip, now, ...between]: Content[]): boolean {
+  const imprint = now && imprintOf(lookout, path, now);
+  if (!now || imprint === undefined) return false;
+  const ofVersion = memo((content: Uint8Array) => imprintOf(lookout, path, content));
+  if (imprint !== (indexOf(leeway).imprints.get(path) ?? (atTip && ofVersion(atTip)))) return false;
+  // Outside a judged change, only the search of old code reads other versions.
+  return between.every((old) =>
+    leeway.isJudged
+      ? old && ofVersion(old) === imprint && !losesWord(lookout, path, old, now)
+      : old && (lookout.texts.size === 0 || ofVersion(old) !== undefined),
+  );
 }
 
-/** Nothing asked for these files by name, and each search would see in them what it saw before. */
-export async function isHarmless(leeway: Leeway, versions: Version[]): Promise<boolean> {
-  if (versions.some(({ path }) => isNamed(leeway, path) || isLarge(leeway, path))) return false;
-  const contents = await Promise.all(versions.map(({ before, after }) => Promise.all([before(), after()])));
-  return versions.every(({ path }, at) => {
-    const [before, after] = (contents[at] ?? []).map((content) => imprintOf(leeway.targets, path, content));
-    return before !== undefined && before === after;
+/** Whether these folders, whose stamps no longer hold, have gained nothing but what the new files bring. */
+export function holdOnlyAdded(leeway: Leeway, folders: [path: string, stamp: string][], added: string[]): boolean {
+  const brought = groupBy(
+    added.flatMap((file) => pathsNewWith(leeway.asked, file)),
+    parentOf,
+  );
+  return folders.every(([folder, stamp]) => {
+    const names = brought.get(pathOf(leeway, folder))?.map(nameOf);
+    return names !== undefined && stampHolds(folder, stamp, new Set(names));
   });
 }
 
-async function areEditsHarmless(leeway: Leeway, git: Git, files: string[]): Promise<boolean> {
-  const [paths, imprints] = [new Map(leeway.searched), new Map(leeway.imprints)];
-  const verdicts = files.map(async (file) => {
-    const path = paths.get(file) ?? '';
-    const committed = imprints.has(path) ? undefined : await blobReader(git)(`${leeway.tip}:${path}`);
-    const before = imprints.get(path) ?? imprintOf(leeway.targets, path, committed);
-    return before !== undefined && before === imprintOf(leeway.targets, path, peekAt(file, MOST_SOURCE_BYTES));
-  });
-  return (await Promise.all(verdicts)).every(Boolean);
-}
-
-async function isJudgedChangeHarmless(leeway: Leeway, git: Git, { commit, edits, differing }: Base): Promise<boolean> {
-  if (!differing) return false;
-  const versions = differing.map(async (path): Promise<Version[]> => {
-    const before = edits?.has(path) ? edits.get(path) : await blobReader(git)(`${commit}:${path}`);
-    const bytes = peekAt(`${leeway.root}/${path}`, MOST_SOURCE_BYTES);
-    const after = bytes && Buffer.from(bytes);
-    const isSame = before && after ? Buffer.compare(before, after) === 0 : before === after;
-    return isSame ? [] : [{ path, before: async () => before, after: async () => after }];
-  });
-  return isHarmless(leeway, (await Promise.all(versions)).flat());
-}
-
-/** Git gives a blob only whole, and so large a file has no imprint anyway. Today's size stands for that of every version. */
-function isLarge({ root }: Leeway, path: string): boolean {
-  return (unrecorded(() => statsIfAny(`${root}/${path}`))?.size ?? 0) > MOST_SOURCE_BYTES;
+/** As the project names a file or folder that lies in it. */
+export function pathOf({ root }: Pick<Leeway, 'root'>, file: string): string {
+  return file.slice(root.length + 1).replaceAll(sep, '/');
 }
 
 function isNamed(leeway: Leeway, path: string): boolean {
-  const named = namesOf(leeway);
+  const { named } = indexOf(leeway);
   return named.has(path) || foldersUpFrom(path).some((folder) => named.has(`${folder}/`));
 }
 
-const namesOf = memo(({ named }: Leeway) => new Set(named));
+const indexOf = memo(({ named, imprints }: Leeway) => ({ named: new Set(named), imprints: new Map(imprints) }));

@@ -1,85 +1,61 @@
 // What the searches of a run can have seen of a file. Two versions with the same imprint give the same result.
 
-import { groupBy } from '../../core/collections.ts';
 import { sha256 } from '../../core/digest.ts';
-import { memo, memoByName } from '../../core/memo.ts';
-import type { Recording } from '../../core/recording.ts';
 import { isInComment } from '../../formats/source/comments.ts';
 import { functionsIn } from '../../formats/source/definitions.ts';
+import { comparedText, removedWords } from '../../formats/source/removed-words.ts';
 import { sourceBytes } from '../../formats/source/source-bytes.ts';
 import { subcommandsIn } from '../../formats/source/subcommands.ts';
+import { FIRST_HASH, hashOf, nextHash } from './hash.ts';
+import type { Lookout } from './targets.ts';
 
-const WORDS = /\w+/g;
-
-/** Words are stored as hashes, since they come from the instructions and one may be a password. */
-export interface Targets {
-  /** Each with the last path in which it was looked for. */
-  words: [word: number, until: string][];
-  /** The words of each text. */
-  texts: number[][];
-  functions: number[];
-  patterns: string[];
-  subcommands: boolean;
-}
-
-export function targetsOf({ words, texts, functions, patterns, subcommands }: Recording['sought']): Targets {
-  const longestFirst = (text: string): number[] =>
-    (text.match(WORDS) ?? []).sort((a, b) => b.length - a.length).map(hashOf);
-  return {
-    words: [...words].flatMap(([word, until]) =>
-      longestFirst(word)
-        .slice(0, 1)
-        .map((one): [number, string] => [one, until]),
-    ),
-    texts: [...texts].map(longestFirst),
-    functions: [...functions].map(hashOf),
-    patterns: [...patterns],
-    subcommands,
-  };
-}
+const IN_WORD = Uint8Array.from({ length: 256 }, (_, code) => Number(/\w/.test(String.fromCharCode(code))));
 
 /** Undefined if any edit of the file may matter, or it cannot be searched. */
-export function imprintOf(targets: Targets, path: string, content: Uint8Array | undefined): string | undefined {
+export function imprintOf(lookout: Lookout, path: string, content: Uint8Array | undefined): string | undefined {
   const bytes = sourceBytes(content);
   if (!bytes) return undefined;
   const text = bytes.toString('latin1');
-  const { lastPathOf, textsOf } = indexOf(targets);
-  if (targets.functions.length > 0 && functionsIn(text).some((name) => targets.functions.includes(hashOf(name))))
-    return undefined;
+  const { lastPathOf, texts, functions, patterns } = lookout;
+  if (functions.size > 0 && functionsIn(text).some((name) => functions.has(hashOf(name)))) return undefined;
 
-  const seen = targets.subcommands ? [JSON.stringify(subcommandsIn(text))] : [];
-  for (const pattern of targets.patterns) {
+  const seen = lookout.subcommands ? [JSON.stringify(subcommandsIn(text))] : [];
+  for (const pattern of patterns) {
     const matches = [...text.matchAll(new RegExp(pattern, 'gi'))];
     seen.push(matches.flatMap(({ 0: match, index }) => (isInComment(bytes, index, path) ? [] : match)).join());
   }
-  const hash = memoByName(hashOf);
-  let start = 0;
-  for (const line of text.split('\n')) {
-    const hashes = new Set(line.match(WORDS)?.map(hash));
-    const isSought = (word: number): boolean => path <= (lastPathOf.get(word) ?? '');
-    const startsText = (word: number): boolean =>
-      textsOf.get(word)?.some((words) => words.every((one) => hashes.has(one))) === true;
-    const wanted = [...hashes].filter((word) => isSought(word) || startsText(word));
-    if (wanted.length > 0) {
-      const places = [...line.matchAll(WORDS)].filter(([word]) => wanted.includes(hash(word)));
-      const inCode = places.filter(({ index }) => !isInComment(bytes, start + index, path));
-      if (inCode.some(([word]) => startsText(hash(word)))) return undefined;
-      seen.push(`${inCode.map(({ index }) => index)} ${line.replace(/\r$/, '')}`);
-    }
-    start += line.length + 1;
+  const isSought = (word: number): boolean => path <= (lastPathOf.get(word) ?? '');
+  for (const [word, offset] of placesOf(bytes, (word) => texts.has(word) || (lastPathOf.has(word) && isSought(word)))) {
+    const start = text.lastIndexOf('\n', offset) + 1;
+    const end = text.indexOf('\n', offset);
+    const line = text.slice(start, end === -1 ? undefined : end).replace(/\r$/, '');
+    const isCode = !isInComment(bytes, offset, path);
+    const hasText = texts.get(word)?.some((words) => hasAll(line, words)) === true;
+    if (hasText && isCode) return undefined;
+    if (hasText || isSought(word)) seen.push(`${offset - start} ${isCode} ${line}`);
   }
   return sha256(seen.join('\n'));
 }
 
-const indexOf = memo(({ words, texts }: Targets) => ({
-  // Of two entries for one hash, the later path stays.
-  lastPathOf: new Map(words.toSorted(([, a], [, b]) => (a < b ? -1 : 1))),
-  textsOf: groupBy(texts, ([longest]) => longest),
-}));
+/** Whether a judged change from one version to the other takes a word away that the run asked after. */
+export function losesWord({ lost }: Lookout, path: string, before: Uint8Array, after: Uint8Array): boolean {
+  if (lost.size === 0) return false;
+  return removedWords(path, comparedText(before), comparedText(after)).some((word) => lost.has(hashOf(word)));
+}
 
-/** FNV-1a. Two words with one hash only cost a new run. */
-function hashOf(word: string): number {
-  let hash = 0x811c9dc5;
-  for (let at = 0; at < word.length; at++) hash = Math.imul(hash ^ word.charCodeAt(at), 0x01000193);
-  return hash;
+/** The hash and the offset of each wanted word. */
+function placesOf(bytes: Buffer, isWanted: (word: number) => boolean): [word: number, offset: number][] {
+  const places: [number, number][] = [];
+  for (let at = 0; at < bytes.length; at++) {
+    const start = at;
+    let hash = FIRST_HASH;
+    for (; at < bytes.length && IN_WORD[bytes[at] as number] === 1; at++) hash = nextHash(hash, bytes[at] as number);
+    if (at > start && isWanted(hash)) places.push([hash, start]);
+  }
+  return places;
+}
+
+function hasAll(line: string, words: number[]): boolean {
+  const present = new Set(line.match(/\w+/g)?.map(hashOf));
+  return words.every((word) => present.has(word));
 }

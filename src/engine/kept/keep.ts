@@ -37,7 +37,8 @@ export async function checkAndKeep<Answer>(
   const watched = { ...options, env: watchedEnvironment(env, recording), now: now ?? watchedTime(started) };
   const { answer, hasFailed, leeway, project } = await recorded(recording, async () => {
     const [done, { leewayOf }] = await Promise.all([run(watched, presentation), import('./leeway.ts')]);
-    return { ...done, leeway: recording.isComplete ? await leewayOf(done.project, recording, base) : undefined };
+    const hasLeeway = recording.isComplete && options.at === undefined;
+    return { ...done, leeway: hasLeeway ? await leewayOf(done.project, recording, base) : undefined };
   });
   let entry: Entry<Answer> | undefined;
   // A base is given anew each time, so only an answer with leeway can serve again.

@@ -1,17 +1,19 @@
-// A kept result outlives an edit of source code that touches nothing which the instructions speak of.
+// A kept result outlives edits and new files that touch nothing which the instructions speak of.
 
 import { sep } from 'node:path';
 import type { CheckContext } from '../../core/check.ts';
 import type { Past } from '../../core/history.ts';
 import { type Recording, searching } from '../../core/recording.ts';
-import { isOfFile, stampHolds } from '../../core/stamp.ts';
+import { hasNames, isOfFile, stampHolds } from '../../core/stamp.ts';
 import { MOST_SOURCE_BYTES } from '../../formats/source/source-bytes.ts';
 import type { Project } from '../project.ts';
 import type { Base } from '../views.ts';
-import { isHarmless, type Leeway, type Version } from './harmless.ts';
-import { imprintOf, targetsOf } from './imprint.ts';
+import { askedIn } from './asked.ts';
+import { areHarmless, type Difference, type Leeway, pathOf } from './harmless.ts';
+import { imprintOf } from './imprint.ts';
+import { lookoutFor, targetsOf } from './targets.ts';
 
-/** What may change after a run that has just ended. Undefined if nothing may. */
+/** What may change after a run of the working tree or the index that has just ended. Undefined if nothing may. */
 export async function leewayOf(
   { root, context }: Project,
   recording: Recording,
@@ -21,45 +23,58 @@ export async function leewayOf(
   const tip = past.changeAt(1).commit?.id;
   if (tip === undefined) return undefined;
 
-  const named = new Set(recording.named);
-  const searched = new Map<string, string>();
-  for (const [file, stamp] of recording.stamps) {
-    if (!isOfFile(stamp) || !file.startsWith(root) || !['/', sep].includes(file.charAt(root.length))) continue;
-    const path = file.slice(root.length + 1).replaceAll(sep, '/');
-    if (recording.searched.has(file)) searched.set(path, file);
-    else named.add(path);
-  }
-  for (const path of named) searched.delete(path);
-
+  const { named, searched, folders } = sortReads(root, recording);
   const targets = targetsOf(recording.sought);
+  const uncommitted = new Set([...searching(past.uncommitted.added), ...(base?.edits?.keys() ?? [])]);
+  const edited = await searching(() => past.edited([...searched.keys()]));
   const imprints: Leeway['imprints'] = [];
-  for (const path of await unlikeTip(past, [...searched.keys()], base)) {
-    const imprint = imprintOf(targets, path, peek(context, path));
+  for (const path of new Set([...edited, ...uncommitted])) {
+    const lookout = searched.has(path) ? lookoutFor(targets, path) : undefined;
+    const imprint = lookout && imprintOf(lookout, path, peek(context, path));
     if (imprint !== undefined) imprints.push([path, imprint]);
-    else if (searched.delete(path)) named.add(path);
+    else if (lookout && searched.delete(path)) named.add(path);
   }
   // All that is said here of a file was learnt after the searches had read it.
   for (const file of searched.values()) if (!stampHolds(file, recording.stamps.get(file) ?? '')) return undefined;
 
+  const files = searching(() => context.snapshot.paths.files);
   const leeway: Leeway = {
     root,
     tip,
-    targets,
+    isJudged: context.base !== undefined,
+    searched: [...searched.values(), ...folders],
     imprints,
-    searched: [...searched].map(([path, file]) => [file, path]),
+    uncommitted: [...uncommitted].filter((path) => searching(() => context.snapshot.paths.hasFile(path))),
+    targets,
+    asked: askedIn(
+      recording,
+      files.filter((path) => !uncommitted.has(path)),
+    ),
     named: [...named, ...recording.traced],
     needsEveryCommit: recording.needsEveryCommit,
   };
-  return !context.base || (await isJudgedChangeHarmless(leeway, past)) ? leeway : undefined;
+  return !context.base || (await isJudgedChangeHarmless(leeway, context, past)) ? leeway : undefined;
 }
 
-async function unlikeTip({ edited, uncommitted }: Past, paths: string[], base: Base | undefined): Promise<string[]> {
-  const unlike = new Set([
-    ...(await searching(() => edited(paths))),
-    ...uncommitted.added(),
-    ...(base?.edits?.keys() ?? []),
-  ]);
-  return paths.filter((path) => unlike.has(path));
+interface Reads {
+  named: Set<string>;
+  /** By the project's names, those under which they are stamped. */
+  searched: Map<string, string>;
+  /** Those of whose names only the ones in `asked` were used. */
+  folders: string[];
+}
+
+function sortReads(root: string, recording: Recording): Reads {
+  const reads: Reads = { named: new Set(recording.named), searched: new Map(), folders: [] };
+  for (const [file, stamp] of recording.stamps) {
+    if (!file.startsWith(root) || !['', '/', sep].includes(file.charAt(root.length))) continue;
+    if (hasNames(stamp) && !recording.listed.has(file)) reads.folders.push(file);
+    if (!isOfFile(stamp)) continue;
+    if (recording.searched.has(file)) reads.searched.set(pathOf({ root }, file), file);
+    else reads.named.add(pathOf({ root }, file));
+  }
+  for (const path of reads.named) reads.searched.delete(path);
+  return reads;
 }
 
 function peek({ snapshot }: CheckContext, path: string): Uint8Array | undefined {
@@ -67,12 +82,29 @@ function peek({ snapshot }: CheckContext, path: string): Uint8Array | undefined 
 }
 
 /** Only the verdict on one harmless change can stand for that on another. */
-async function isJudgedChangeHarmless(leeway: Leeway, { uncommitted }: Past): Promise<boolean> {
-  if (uncommitted.added().length + uncommitted.removed().length > 0) return false;
-  const versionsOf = (path: string): Version => ({
+async function isJudgedChangeHarmless(
+  leeway: Leeway,
+  { snapshot }: CheckContext,
+  { uncommitted }: Past,
+): Promise<boolean> {
+  if (
+    uncommitted.touched().some((path) => searching(() => snapshot.entry(path))?.kind !== 'file') ||
+    uncommitted.removed().length > 0
+  )
+    return false;
+  const added = new Set(uncommitted.added());
+  const differenceOf = (path: string): Difference => ({
     path,
-    before: () => searching(() => uncommitted.readBefore(path)),
-    after: () => searching(() => uncommitted.readAfter(path)),
+    isNew: added.has(path),
+    async read() {
+      const [before, after] = await Promise.all(
+        searching(() => [
+          added.has(path) ? new Uint8Array() : uncommitted.readBefore(path),
+          uncommitted.readAfter(path),
+        ]),
+      );
+      return [before, after, before];
+    },
   });
-  return isHarmless(leeway, uncommitted.touched().map(versionsOf));
+  return areHarmless(leeway, uncommitted.touched().map(differenceOf));
 }

@@ -20,7 +20,7 @@ export async function testConditions(
   const unchanged = new Set([...held.values()].flat().flatMap(([path, stamp]) => (hasTimes(stamp) ? path : [])));
   const files = paths.filter((path, at) => !unchanged.has(path) && !stampHolds(path, stamps[at] ?? ''));
   if (files.length === 0 && !asking && !base) return conditions;
-  const searched = new Set(files.length > 0 ? leeway?.searched.map(([file]) => file) : []);
+  const searched = new Set(files.length > 0 ? leeway?.searched : []);
   if (!files.every((file) => searched.has(file))) return undefined;
   return (await import('./renew.ts')).renewIfHarmless(conditions, { files, held, asking, base }, env);
 }

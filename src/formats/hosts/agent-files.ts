@@ -48,6 +48,18 @@ const HOST_FOLDER =
 const LOADED_FOLDER =
   /^(?:rules(?:-[\w-]+)?|instructions|steering|guidelines|skills?|commands?|agents?|prompts|chatmodes)$/;
 
+const unanchored = ({ source }: RegExp): string => source.slice(1, -1);
+
+/** Matches all that `classify` knows, and all in a host's folder. */
+export const MAY_BE_AGENT_FILE = new RegExp(
+  `(?:^|/)(?:${[
+    `${unanchored(HOST_FOLDER)}/.+`,
+    ...[INSTRUCTION_NAME, RULES_FILE].map(unanchored),
+    String.raw`(?:CONTEXT|AGENT|SKILL)\.md|\.(?:rulesync|ruler)/.+`,
+  ].join('|')})$`,
+  'is',
+);
+
 /** Whether hosts search a folder for agent files. `inner` is its path from the folder that they start in. */
 export function isSearchedByHosts(inner: string): boolean {
   const [host = '', kind] = inner.split('/');

@@ -1,4 +1,4 @@
-import { nameOf } from '../../core/paths.ts';
+import type { PathIndex } from '../../core/snapshot/path-index.ts';
 import { stringsOf, valueAt } from '../data.ts';
 
 /** A setting with which a host is told to load more files. */
@@ -15,11 +15,12 @@ export const INSTRUCTION_SETTINGS: Setting[] = [
   { file: 'opencode.jsonc', keys: ['instructions'], holds: 'globs' },
 ];
 
-export async function filesNamedBy(setting: Setting, settings: unknown, files: readonly string[]): Promise<string[]> {
+export async function filesNamedBy(setting: Setting, settings: unknown, paths: PathIndex): Promise<string[]> {
   const values = stringsOf(valueAt(settings, ...setting.keys)).filter(Boolean);
   if (values.length === 0) return [];
-  if (setting.holds === 'names') return files.filter((path) => values.includes(nameOf(path)));
+  if (setting.holds === 'names')
+    return values.flatMap((name) => paths.named(name).filter((path) => paths.hasFile(path)));
   const { default: picomatch } = await import('picomatch');
   const matches = picomatch(values, { dot: true });
-  return files.filter((path) => matches(path));
+  return paths.files.filter((path) => matches(path));
 }

@@ -45,6 +45,8 @@ const READERS = [
 
 const wholeNames = lazy(() => READERS.map(({ files }) => new RegExp(`^(?:${files.source})$`)));
 const anyName = lazy(() => new RegExp(`^(?:${READERS.map(({ files }) => files.source).join('|')})$`));
+/** Matches the path of every manifest, and of few other files. */
+export const manifestPaths = lazy(() => new RegExp(anyName().source.replace('^', '(?:^|/)')));
 
 export function isManifest(path: string): boolean {
   return anyName().test(nameOf(path));

@@ -11,6 +11,9 @@ const STARTS_WITH_ID = /^\^?[0-9a-f]{40,}(?:\.\.[0-9a-f]{40,})?(?:$|[ ^:])/;
 const COMMIT_IDS = /^[0-9a-f]{40,}$/gm;
 /** Those of plain files. A link's stands for its target. */
 const BLOB_IDS = / (?<=100\d{3} )[0-9a-f]{40,}(?= \d\t)/g;
+const LISTS_FILES = ['ls-files', 'diff-index'];
+/** Of an untracked file, or a plain one in the index. */
+const BEFORE_PATH = /^(?:\? |(?:H )?100\d{3} 0\t)/;
 const NAMES_REFS = /^--(?:all|branches|glob|reflog|remotes|tags|walk-reflogs)/;
 
 export interface Question {
@@ -50,16 +53,29 @@ export function noteDialogue(args: string[], input: string, isAnswered: boolean)
   if (isRecording() && !(isAnswered && namesOnlyIds(args, input))) noteUnrepeatable();
 }
 
-export function replyOf([command]: string[], { status, stdout, complaint }: Answer): FullReply {
-  const text = `${status} ${complaint}\n${stdout.toString('latin1')}`;
-  const ids = command === 'rev-parse' ? COMMIT_IDS : command === 'ls-files' ? BLOB_IDS : undefined;
-  const whole = sha256(text);
+export function replyOf([command = '']: string[], { status, stdout, complaint }: Answer): FullReply {
+  const [outcome, text] = [`${status} ${complaint}\n`, stdout.toString('latin1')];
+  const [isListing, hasCommits] = [LISTS_FILES.includes(command), command === 'rev-parse'];
   const reply = {
-    whole,
-    shape: ids ? sha256(text.replace(ids, '')) : whole,
-    commits: (ids === COMMIT_IDS && text.match(ids)) || [],
+    whole: sha256(outcome + text),
+    shape: sha256(outcome + (isListing ? '' : hasCommits ? text.replace(COMMIT_IDS, '') : text)),
+    commits: (hasCommits && text.match(COMMIT_IDS)) || [],
+    listing: isListing ? text.replace(BLOB_IDS, '') : '',
   };
   return { reply, status, output: stdout };
+}
+
+/**
+ * The paths that a later listing has in addition. Undefined if it has lost one. A record of anything but a plain file is
+ * given whole, and so names no file.
+ */
+export function addedTo(listing: string, later: string): string[] | undefined {
+  if (listing === later) return [];
+  const left = new Set(listing.split('\0'));
+  const unknown = later.split('\0').filter((record) => !left.delete(record));
+  // A file that was untracked and is now staged is not new.
+  const added = unknown.map((record) => record.replace(BEFORE_PATH, '')).filter((path) => !left.delete(`? ${path}`));
+  return left.size === 0 ? added.map((path) => Buffer.from(path, 'latin1').toString()) : undefined;
 }
 
 function namesOnlyIds([command = '', ...args]: string[], input = ''): boolean {

@@ -27,12 +27,15 @@ export function editedFiles(
 export async function editedSince(
   base: Snapshot,
   snapshot: Snapshot,
-  { differing = snapshot.paths.files, byContent }: { differing?: readonly string[] | undefined; byContent: ByContent },
+  {
+    differing = searching(() => snapshot.paths.files),
+    byContent,
+  }: { differing?: readonly string[] | undefined; byContent: ByContent },
 ): Promise<string[]> {
   const edited: string[] = [];
   for (const path of differing) {
-    if ([base, snapshot].some((one) => !one.paths.hasFile(path) || one.entry(path)?.kind !== 'file')) continue;
     const isSame = searching(() => {
+      if ([base, snapshot].some((one) => !one.paths.hasFile(path) || one.entry(path)?.kind !== 'file')) return true;
       const id = base.idOf?.(path);
       return id === undefined ? haveSameBytes(base, snapshot, path) : hasId(snapshot, path, id, byContent);
     });

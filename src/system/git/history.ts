@@ -1,7 +1,7 @@
 import type { ByContent } from '../../core/by-content/by-content.ts';
 import type { Change, History } from '../../core/history.ts';
 import { lazy } from '../../core/memo.ts';
-import { noteEveryCommit, noteTraced } from '../../core/recording.ts';
+import { noteEveryCommit, noteTraced, searching } from '../../core/recording.ts';
 import type { Snapshot } from '../../core/snapshot/snapshot.ts';
 import { branchCommit } from './branch-commit.ts';
 import { CommitLog, parseCommit, runLog } from './commit-log.ts';
@@ -82,6 +82,7 @@ function changesSinceTip({ git, tip, byContent, recall }: Ancestry, snapshot: Sn
       versionOf: (path) => ids.get(path),
       list: (folder) => treeReader(git)(`${tip}:${folder}`),
       edited: [],
+      isJudged: false,
     };
     return { uncommitted: uncommittedChange(start, snapshot, recall), edited: editedFiles(ids, snapshot, byContent) };
   };
@@ -89,16 +90,17 @@ function changesSinceTip({ git, tip, byContent, recall }: Ancestry, snapshot: Sn
 
 async function changesSince(ancestry: Ancestry, base: Snapshot, snapshot: Snapshot): Promise<Recent> {
   const start: Start = {
-    files: new Set(base.paths.files),
+    files: new Set(searching(() => base.paths.files)),
     read: contentIn(base),
     versionOf: (path) => base.versionOf?.(path),
     list: async (folder) => base.paths.namesIn(folder),
     edited: await editedSince(base, snapshot, ancestry),
+    isJudged: true,
   };
   const edited = new Set(start.edited);
   const change = uncommittedChange(start, snapshot, ancestry.recall);
   return {
-    uncommitted: { ...change, isJudged: true, renames: lazy(() => withUnreadRenames(ancestry, change)) },
+    uncommitted: { ...change, renames: lazy(() => withUnreadRenames(ancestry, change)) },
     edited: async (paths) => paths.filter((path) => edited.has(path)),
   };
 }

@@ -1,15 +1,15 @@
 import { type Git, PLAIN_DIFF, type RunOptions, records } from './git.ts';
 
-/** New content for a plain file, by the ids of the two blobs. */
+/** New content for a plain file, by the ids of the two blobs. A new file has none before. */
 export interface Modification {
   path: string;
-  before: string;
+  before: string | undefined;
   after: string;
 }
 
 const RAW = [...PLAIN_DIFF, '--raw', '--no-renames', '--no-abbrev'];
 const MOST_COMMITS = 50;
-const MODIFIED = /^\n?:(100\d{3}) \1 (\w+) (\w+) M$/;
+const MODIFIED = /^\n?:(?:(100\d{3}) \1 (\w+)|000000 100\d{3} 0+) (\w+) [MA]$/;
 const NEW_WITH_ONE_PARENT = /^\n?>[0-9a-f]+$/;
 
 /**
@@ -23,7 +23,7 @@ export async function modifiedBetween(git: Git, one: string, other: string): Pro
 
 /** Of the index, against a commit. Undefined if it differs in any other way. */
 export function modifiedInIndex(git: Git, commit: string, env: RunOptions['env']): Promise<Modification[] | undefined> {
-  return modificationsIn(git, ['diff-index', ...RAW, '--cached', commit, '--'], env);
+  return modificationsIn(git, ['diff-index', ...RAW, '--cached', '--ita-invisible-in-index', commit, '--'], env);
 }
 
 async function modificationsIn(git: Git, args: string[], env?: RunOptions['env']): Promise<Modification[] | undefined> {
@@ -34,7 +34,7 @@ async function modificationsIn(git: Git, args: string[], env?: RunOptions['env']
   for (let at = 0; at < fields.length; at++) {
     const [field = '', path = ''] = [fields[at], fields[at + 1]];
     const [, , before, after] = MODIFIED.exec(field) ?? [];
-    if (before !== undefined && after !== undefined) {
+    if (after !== undefined) {
       found.push({ path, before, after });
       at++;
     } else if (!NEW_WITH_ONE_PARENT.test(field) || ++commits === MOST_COMMITS) return undefined;

@@ -3,7 +3,7 @@ import { memo } from '../../core/memo.ts';
 import type { Git } from './git.ts';
 
 /** Reads a blob by id or as `REVISION:PATH`. Undefined when there is none, or a partial clone lacks it. */
-type BlobReader = (name: string) => Promise<Buffer | undefined>;
+export type BlobReader = (name: string) => Promise<Buffer | undefined>;
 
 interface GitObject {
   id: string;

@@ -1,7 +1,7 @@
 import type { Change, Past } from '../../core/history.ts';
 import { lazy, memoByName } from '../../core/memo.ts';
 import { childOf, nameOf, parentOf } from '../../core/paths.ts';
-import { noteEveryCommit, noteTraced } from '../../core/recording.ts';
+import { noteAsked, noteEveryCommit, noteTraced, searching } from '../../core/recording.ts';
 import { PathIndex } from '../../core/snapshot/path-index.ts';
 import type { Snapshot } from '../../core/snapshot/snapshot.ts';
 import type { CommitLog } from './commit-log.ts';
@@ -24,6 +24,8 @@ export function pastOf(
   const readRenames = renameReader(git);
   const isGone = (path: string): boolean => !snapshot.paths.hasFile(path);
   const removed = new Set(uncommitted.removed());
+  const gone = new PathIndex([...removed, ...searching(() => [...log.lastDeletion.keys()].filter(isGone))]);
+  for (const path of gone.files) noteAsked('at', path);
 
   const changes = new Map<number, Change>();
   const changeAt = (index: number): Change => {
@@ -84,14 +86,18 @@ export function pastOf(
   });
 
   return {
-    gone: new PathIndex([...removed, ...[...log.lastDeletion.keys()].filter(isGone)]),
+    gone,
     uncommitted,
     edited,
     changesTo(path) {
       noteTraced(path);
       return changesTo(path);
     },
-    arrivalOf: (path) => changesTo(path).at(-1) ?? uncommitted,
+    arrivalOf(path) {
+      const first = changesTo(path).at(-1);
+      if (!first) noteTraced(path);
+      return first ?? uncommitted;
+    },
     lastChanges() {
       noteEveryCommit();
       return lastChanges();

@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
 import { UserError } from '../../core/errors.ts';
-import { noteNamed } from '../../core/recording.ts';
+import { noteAsked, noteNamed } from '../../core/recording.ts';
 import { PathIndex } from '../../core/snapshot/path-index.ts';
 import { type Entry, fileTooLarge, type Snapshot } from '../../core/snapshot/snapshot.ts';
 import { type Git, PLAIN_DIFF, records } from './git.ts';
@@ -69,7 +69,7 @@ async function storedSnapshot(git: Git, stored: Map<string, Stored>): Promise<Sn
   const targets = new Map(
     await Promise.all(links.map(async ([path, { id = '' }]) => [path, await readBlob(id)] as const)),
   );
-  const paths = new PathIndex(stored.keys());
+  const paths = new PathIndex(stored.keys(), { isWatched: true });
   const idOf = (path: string): string | undefined => {
     noteNamed(path);
     return stored.get(path)?.mode === LINK_MODE ? undefined : stored.get(path)?.id;
@@ -78,6 +78,7 @@ async function storedSnapshot(git: Git, stored: Map<string, Stored>): Promise<Sn
   return {
     paths,
     entry(path): Entry | undefined {
+      noteAsked('at', path);
       const mode = stored.get(path)?.mode;
       if (mode === undefined) return paths.hasFolder(path) ? { kind: 'folder' } : undefined;
       if (mode !== LINK_MODE) return { kind: mode === SUBMODULE_MODE ? 'opaque' : 'file' };

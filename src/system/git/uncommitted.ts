@@ -2,7 +2,7 @@ import { groupBy } from '../../core/collections.ts';
 import type { Change, Rename } from '../../core/history.ts';
 import { lazy, memoByName } from '../../core/memo.ts';
 import { extensionOf, isInside, nameOf } from '../../core/paths.ts';
-import { noteNamed, noteTraced } from '../../core/recording.ts';
+import { noteAsked, noteEveryPath, noteNamed, noteTraced, searching } from '../../core/recording.ts';
 import type { Snapshot } from '../../core/snapshot/snapshot.ts';
 
 const MAX_BYTES = 10 * 1024 * 1024;
@@ -18,6 +18,7 @@ export interface Start {
   list: Change['listBefore'];
   /** Those that the change modifies, if that is known. */
   edited: string[];
+  isJudged: boolean;
 }
 
 export function contentIn(snapshot: Snapshot): Change['readAfter'] {
@@ -28,12 +29,20 @@ export function contentIn(snapshot: Snapshot): Change['readAfter'] {
 
 /** Git pairs only what is staged, and staging would write. So a plain `mv` is recognised here. */
 export function uncommittedChange(
-  { files, read, versionOf, list, edited }: Start,
+  { files, read, versionOf, list, edited, isJudged }: Start,
   snapshot: Snapshot,
   recall: Change['recall'],
 ): Change {
-  const removed = [...files].filter((path) => !snapshot.paths.hasFile(path));
-  const added = snapshot.paths.files.filter((path) => !files.has(path));
+  const removed = searching(() => [...files].filter((path) => !snapshot.paths.hasFile(path)));
+  const added = searching(() => snapshot.paths.files).filter((path) => !files.has(path));
+  // A new file could be the new name of a removed one.
+  if (removed.length > 0) noteEveryPath();
+  const withAdded = (paths: string[]): string[] => {
+    // The cache compares two judged changes file by file.
+    if (!isJudged) noteEveryPath();
+    return paths;
+  };
+  const touched = lazy(() => [...added, ...removed, ...edited]);
   const [readBefore, readAfter] = [noted(noteTraced, read), noted(noteNamed, contentIn(snapshot))];
 
   const renames = lazy(async () => {
@@ -55,10 +64,14 @@ export function uncommittedChange(
   return {
     commit: undefined,
     age: 0,
-    added: () => added,
+    isJudged,
+    added: () => withAdded(added),
     removed: () => removed,
-    filesBefore: async (folder) => [...files].filter((path) => isInside(path, folder)),
-    touched: lazy(() => [...added, ...removed, ...edited]),
+    async filesBefore(folder) {
+      noteAsked('under', folder);
+      return [...files].filter((path) => isInside(path, folder));
+    },
+    touched: () => withAdded(touched()),
     renames,
     readBefore,
     readAfter,
@@ -68,7 +81,10 @@ export function uncommittedChange(
       memoByName((path) => (snapshot.entry(path)?.kind === 'file' ? snapshot.versionOf?.(path) : NO_FILE)),
     ),
     recall,
-    listBefore: list,
+    listBefore(folder) {
+      noteAsked('in', folder);
+      return list(folder);
+    },
     listAfter: async (folder) => snapshot.paths.namesIn(folder),
   };
 }

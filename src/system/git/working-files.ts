@@ -29,12 +29,22 @@ export async function listWorkingFiles(git: Git, wanted: string[] = []): Promise
     if (tag === 'R' && !opaque.has(path)) files.delete(path);
     else files.add(path);
   }
-  const untracked = new Set<string>();
+  // With `--cached`, the answer changes when an ignored file is added by force, which ends a kept result.
+  const listed = new Set<string>();
   for (let from = 0; from < doubtful.length; from += BATCH) {
-    const asked = ['ls-files', '-z', '--others', '--exclude-standard', '--', ...doubtful.slice(from, from + BATCH)];
-    for (const path of records(await git.output(asked))) untracked.add(path);
+    const asked = [
+      'ls-files',
+      '-z',
+      '--cached',
+      '--others',
+      '--exclude-standard',
+      '--',
+      ...doubtful.slice(from, from + BATCH),
+    ];
+    for (const path of records(await git.output(asked))) listed.add(path);
   }
-  const ignored = doubtful.filter((path) => !untracked.has(path) && !opaque.has(path));
+  const ignored = doubtful.filter((path) => !listed.has(path) && !opaque.has(path));
   for (const path of ignored) files.delete(path);
-  return { files, opaque, sparse, ignored };
+  // Git lists untracked files first, and no result may depend on what is staged.
+  return { files: [...files].sort(), opaque, sparse, ignored };
 }

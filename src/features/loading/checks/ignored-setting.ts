@@ -1,4 +1,5 @@
 import type { Check } from '../../../core/check.ts';
+import { notePathPattern, searching } from '../../../core/recording.ts';
 import { outcomeInScope } from '../../../documents/scope.ts';
 import { settingsFilesOf } from '../../../documents/settings.ts';
 import { UNREAD_PLACES } from '../../../formats/hosts/unread-places.ts';
@@ -26,7 +27,8 @@ Following a renamed script, or making it executable, is a safe fix. Every other 
 
   async find(context) {
     const names = (await settingsFilesOf(context)).map(({ name }) => name);
-    const strays = context.snapshot.paths.files
+    for (const { path } of UNREAD_PLACES) notePathPattern(path);
+    const strays = searching(() => context.snapshot.paths.files)
       .filter((path) => path[0] === '.' || !path.includes('/'))
       .concat(context.userFiles.files)
       .flatMap((path) => UNREAD_PLACES.filter((place) => place.path.test(path)).map((place) => ({ path, place })));

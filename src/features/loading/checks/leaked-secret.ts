@@ -53,7 +53,7 @@ async function leakedSecrets(context: CheckContext): Promise<Examined> {
   const reader = new Reader(context);
   const loaded = [
     ...[...agentFiles, ...documents.filter(({ kind }) => kind !== 'reading')].map(({ path }) => path),
-    ...context.snapshot.paths.files.filter((path) => LOG_OR_SCRIPT.test(path) && !isTest(path) && !isForeign(path)),
+    ...context.snapshot.paths.matching(LOG_OR_SCRIPT).filter((path) => !isTest(path) && !isForeign(path)),
   ];
   const read = async (paths: string[]): Promise<TextFile[]> =>
     unique(await Promise.all(unique(paths).map((path) => reader.text(path)))).filter((file) => file !== undefined);

@@ -12,9 +12,10 @@ import type { FoundAgentFile } from '../../../documents/agent-files.ts';
 import { placesNaming } from '../../../documents/callers.ts';
 import { textFix, wholeFile } from '../../../documents/edit.ts';
 import { neverEvidence } from '../../../documents/evidence.ts';
+import { hostLinks } from '../../../documents/host-links.ts';
 import { isForeign, templateAround } from '../../../documents/provenance.ts';
 import { Reader } from '../../../documents/reader.ts';
-import { classify, mayMatterToHosts } from '../../../formats/hosts/agent-files.ts';
+import { classify } from '../../../formats/hosts/agent-files.ts';
 import { importGraphsOf } from './import-graph.ts';
 
 const HOST_FOLDER =
@@ -30,9 +31,9 @@ export async function brokenLinks(context: CheckContext, agentFiles: FoundAgentF
     ),
   );
   const isDangling = (path: string): boolean => snapshot.entry(path)?.kind === 'link' && !locate(snapshot, path);
-  const loaded = [snapshot.paths, userFiles].flatMap(({ files }) =>
-    files.filter((path) => mayMatterToHosts(path) && isDangling(path) && (classify(path) || HOST_FOLDER.test(path))),
-  );
+  const loaded = [snapshot.paths, userFiles]
+    .flatMap((paths) => hostLinks(snapshot, paths))
+    .filter((path) => isDangling(path) && (classify(path) || HOST_FOLDER.test(path)));
   const links = unique([...loaded, ...imported.filter(isDangling)]).filter(
     (path) => !isForeign(path) && !templateAround(path),
   );

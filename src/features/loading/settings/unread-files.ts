@@ -54,7 +54,7 @@ async function isMeantForHost(context: CheckContext, stray: Stray): Promise<bool
 }
 
 async function isLoadedThrough(context: CheckContext, loaders: RegExp, folder: string): Promise<boolean> {
-  const paths = context.snapshot.paths.files.filter((path) => loaders.test(path) && !isInside(path, folder));
+  const paths = context.snapshot.paths.matching(loaders).filter((path) => !isInside(path, folder));
   const files = await Promise.all(paths.map((path) => new Reader(context).text(path)));
   return files.some((file) => file?.text.includes(`/${nameOf(folder)}`));
 }

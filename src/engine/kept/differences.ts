@@ -1,0 +1,111 @@
+// The files that have changed or come since a run, from git and from the disk. Nothing here may load the checks.
+
+import { groupBy, unique } from '../../core/collections.ts';
+import { unrecorded } from '../../core/recording.ts';
+import { peekAt } from '../../core/snapshot/peek.ts';
+import { linkStatsIfAny } from '../../core/stats.ts';
+import { MOST_SOURCE_BYTES } from '../../formats/source/source-bytes.ts';
+import { Git } from '../../system/git/git.ts';
+import { type Modification, modifiedBetween, modifiedInIndex } from '../../system/git/modifications.ts';
+import { type BlobReader, blobReader } from '../../system/git/objects.ts';
+import { givenIndex } from '../../system/git/settings.ts';
+import type { Base } from '../views.ts';
+import type { Content, Difference, Leeway } from './harmless.ts';
+
+const EMPTY = new Uint8Array();
+
+export interface Changes {
+  /** Files whose stamps no longer hold. */
+  edited: string[];
+  /** Files that git lists now, and did not then. */
+  added: string[];
+  /** Where a name, such as `HEAD`, led then and leads now. */
+  commits: [string, string][];
+  isStaged: boolean;
+  base: Base | undefined;
+}
+
+/** Undefined if anything else has happened, such as a removal or a merge. */
+export async function differencesOf(
+  leeway: Leeway,
+  { edited, added, commits, isStaged, base }: Changes,
+  env: NodeJS.ProcessEnv,
+): Promise<Difference[] | undefined> {
+  const { root, tip, isJudged } = leeway;
+  const git = new Git(root, env).unrecorded();
+  const blob = blobReader(git);
+  const [committed, staged, sinceBase] = await Promise.all([
+    committedIn(leeway, git, base ? [...commits, [tip, base.commit ?? '']] : commits),
+    isStaged ? modifiedInIndex(git, tip, givenIndex(root, env)) : [],
+    base ? versionsInBase(root, base, blob) : new Map<string, Content>(),
+  ]);
+  if (!committed || !staged || !sinceBase) return undefined;
+
+  const inIndex = new Map(staged.map(({ path, after }) => [path, after]));
+  const byPath = groupBy(committed, ({ path }) => path);
+  const newSinceRun = new Set(added);
+  const mayBeNew = new Set([...added, ...leeway.uncommitted]);
+  const fresh = new Set([
+    ...added,
+    ...[...committed, ...staged].filter(({ before }) => !before).map(({ path }) => path),
+    ...[...sinceBase].filter(([, content]) => !content).map(([path]) => path),
+  ]);
+  const paths = unique([...fresh, ...edited, ...byPath.keys(), ...inIndex.keys(), ...sinceBase.keys()]);
+  const isPresent = (path: string): boolean => (isStaged ? !fresh.has(path) || inIndex.has(path) : isFile(root, path));
+  if (!paths.every(isPresent) || ![...fresh].every((path) => mayBeNew.has(path))) return undefined;
+
+  // To a search, a file that is not there is an empty one.
+  const orEmpty = (path: string, content: Content): Content => content ?? (mayBeNew.has(path) ? EMPTY : undefined);
+  const read = async (path: string): ReturnType<Difference['read']> => {
+    if (isLarge(root, path)) return [undefined, undefined];
+    const [stored, now, ...between] = await Promise.all([
+      newSinceRun.has(path) ? undefined : blob(`${tip}:${path}`),
+      isStaged ? blob(inIndex.get(path) ?? `${tip}:${path}`) : contentAt(root, path),
+      ...unique(byPath.get(path)?.flatMap(({ before, after }) => [before ?? after, after]) ?? []).map(blob),
+    ]);
+    const atTip = orEmpty(path, stored);
+    const inBase = base ? (sinceBase.has(path) ? [orEmpty(path, sinceBase.get(path))] : []) : isJudged ? [atTip] : [];
+    return [atTip, now, ...between, ...inBase];
+  };
+  return paths.map((path) => ({ path, isNew: fresh.has(path), read: () => read(path) }));
+}
+
+async function committedIn(leeway: Leeway, git: Git, commits: [string, string][]): Promise<Modification[] | undefined> {
+  const moves = commits.filter(([then, now]) => then !== now);
+  if (moves.length > 0 && leeway.needsEveryCommit) return undefined;
+  const lists = await Promise.all(moves.map(([then, now]) => modifiedBetween(git, then, now)));
+  const all = lists.flatMap((list) => list ?? []);
+  // With its first change, a file joins the leads of the search of old code. For those that it saw, the run allowed for that.
+  const added = new Set(all.filter(({ before }) => !before).map(({ path }) => path));
+  return lists.includes(undefined) || all.some(({ path, before }) => before && added.has(path)) ? undefined : all;
+}
+
+/** What the base has of each file that differs from it. */
+async function versionsInBase(
+  root: string,
+  { commit, edits, differing }: Base,
+  blob: BlobReader,
+): Promise<Map<string, Content> | undefined> {
+  if (!differing) return undefined;
+  const versions = differing.map(async (path): Promise<[string, Content][]> => {
+    const before = edits?.has(path) ? edits.get(path) : await blob(`${commit}:${path}`);
+    const now = peekAt(`${root}/${path}`, MOST_SOURCE_BYTES);
+    const isSame = before && now ? Buffer.compare(before, now) === 0 : !before && !isFile(root, path);
+    return isSame ? [] : [[path, before]];
+  });
+  return new Map((await Promise.all(versions)).flat());
+}
+
+function contentAt(root: string, path: string): Content {
+  const bytes = peekAt(`${root}/${path}`, MOST_SOURCE_BYTES);
+  return bytes && Buffer.from(bytes);
+}
+
+function isFile(root: string, path: string): boolean {
+  return unrecorded(() => linkStatsIfAny(`${root}/${path}`))?.isFile() === true;
+}
+
+/** Git gives a blob only whole, and so large a file has no imprint anyway. Today's size stands for that of every version. */
+function isLarge(root: string, path: string): boolean {
+  return (unrecorded(() => linkStatsIfAny(`${root}/${path}`))?.size ?? 0) > MOST_SOURCE_BYTES;
+}
