@@ -3,15 +3,17 @@
 import { hasNames, isOfFile, isOfKind, stampHolds, takeKindStamp, takeStamp } from './stamp.ts';
 
 /** The files that a search covers. `documents/file-sets.ts` says which each has. */
-export type FileSet = 'code' | 'rest' | 'codeAndSettings' | 'sources' | 'texts' | 'definers' | 'homes' | 'allButPages';
+export type FileSet =
+  'code' | 'rest' | 'codeAndSettings' | 'sources' | 'texts' | 'definers' | 'homes' | 'pages' | 'allButPages';
 
 /** What a search looked for in files of which it used nothing else. */
-export type Sought = {
-  among: FileSet;
-} /** The lines that have the word outside comments. With `until`, only in the files whose paths sort up to that one. */ & (
-  | { word: string; until?: string | undefined }
-  /** Any file that has the text outside comments, now or in the past. */
-  | { text: string }
+export type Sought = { among: FileSet } & Target;
+
+type Target =
+  /** The lines that have the text outside comments. A search that found one has seen no file whose path sorts later. */
+  | { text: string; found?: { path: string; before: string; after: string } | undefined }
+  /** Any file that has the text outside comments, or had it in a commit. */
+  | { trace: string }
   /** Whether a judged change removed or edited a line with the word. */
   | { lost: string }
   /** Any file that defines the function. */
@@ -19,8 +21,7 @@ export type Sought = {
   /** Whatever this expression matches outside comments, in any letter case. It is stored as it stands. */
   | { pattern: string }
   /** The subcommands that each file declares. */
-  | { subcommands: true }
-);
+  | { subcommands: true };
 
 /** A question about the project's paths, by what is asked for. */
 export type PathQuestion =
@@ -35,9 +36,7 @@ export type PathQuestion =
   /** The files of one folder with one stem, as in `src/parser`. */
   | 'stem'
   /** The files with this `looseNameOf`. */
-  | 'like'
-  /** Whether some file has an extension. */
-  | 'extension';
+  | 'like';
 
 /** An answer of git, in short. */
 export interface Reply {
@@ -56,6 +55,9 @@ export interface FullReply {
   output: Buffer;
 }
 
+/** Testing more would take about as long as a new run. */
+const MOST_NEW_COMMITS = 49;
+
 export class Recording {
   /** By path, each taken before the path was first read. */
   readonly stamps = new Map<string, string>();
@@ -66,13 +68,17 @@ export class Recording {
   readonly asked = new Map<PathQuestion, Set<string>>();
   /** The work took the files whose paths match these. They are stored as they stand. */
   readonly pathPatterns = new Set<RegExp>();
+  /** The same for their names. */
+  readonly namePatterns = new Set<RegExp>();
   /** The project's files whose present content was asked for by name, where no stamp shows that. */
   readonly named = new Set<string>();
   /** Those whose history was asked for. With a final `/`, all in that folder. */
   readonly traced = new Set<string>();
   readonly sought: Sought[] = [];
-  /** The work looked at commits whatever files they changed, as for their subjects. */
-  needsEveryCommit = false;
+  /** How many commits may follow, whatever files they change. */
+  moreCommits = MOST_NEW_COMMITS;
+  /** A new commit matters if one of these matches its subject, in any letter case. They are stored as they stand. */
+  readonly subjects = new Set<string>();
   /** Questions to git that have to be asked again, with their answers. */
   readonly answers = new Map<string, FullReply>();
   /** The environment variables that were read, with their values at that time. */
@@ -140,6 +146,10 @@ export function notePathPattern(pattern: RegExp): void {
   if (!isSearching) for (const { pathPatterns } of active) pathPatterns.add(pattern);
 }
 
+export function noteNamePattern(pattern: RegExp): void {
+  if (!isSearching) for (const { namePatterns } of active) namePatterns.add(pattern);
+}
+
 /** Any file that is added may change the result. */
 export function noteEveryPath(): void {
   notePathPattern(/^/);
@@ -154,7 +164,16 @@ export function noteTraced(path: string): void {
 }
 
 export function noteEveryCommit(): void {
-  if (!isSearching) for (const recording of active) recording.needsEveryCommit = true;
+  noteMoreCommits(0);
+}
+
+/** For work on the newest commits: after more than `count` others, one that mattered is no longer among them. */
+export function noteMoreCommits(count: number): void {
+  if (!isSearching) for (const recording of active) recording.moreCommits = Math.min(recording.moreCommits, count);
+}
+
+export function noteSubject(pattern: string): void {
+  for (const { subjects } of active) subjects.add(pattern);
 }
 
 /** Call it before the path is read. The names in a folder count only if it `isListed`. */

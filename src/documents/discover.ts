@@ -11,6 +11,7 @@ import { type FoundAgentFile, findAgentFiles } from './agent-files.ts';
 import { type Document, isMarkdown, type Standing } from './document.ts';
 import { isHandedOut } from './handed-out.ts';
 import { memoryFoldersOf } from './memory-folders.ts';
+import { isMovedPage } from './moved-page.ts';
 import { importedBy, readingsOf } from './pointers.ts';
 import { isForeign, isRecord, readsAsRecord } from './provenance.ts';
 import { Reader } from './reader.ts';
@@ -121,16 +122,12 @@ class Discoverer {
 
   /** What `trim` has moved out of a file is judged as it was there, though no host loads it. */
   private async addMovedPages(): Promise<void> {
-    const { snapshot, policy } = this.context;
     const pointers = [...this.documents.values()]
       .filter(({ kind }) => kind === 'instructions' || kind === 'rule' || kind === 'import')
       .flatMap((from) => this.readingsOf(from).map((path) => ({ path, from })));
-    const texts = await Promise.all(
-      pointers.map(({ path }) => readText(snapshot, path, policy.limits.maxFileBytes).catch(() => undefined)),
-    );
+    const areMoved = await Promise.all(pointers.map(({ path }) => isMovedPage(this.context, path)));
     for (const [at, { path, from }] of pointers.entries()) {
-      const text = texts[at];
-      if (text && movedFrom(text).length > 0 && !this.documents.has(path) && this.isOurs(path))
+      if (areMoved[at] && !this.documents.has(path) && this.isOurs(path))
         await this.add({ path, kind: 'import', homes: from.homes, standing: from.standing });
     }
     const families = groupBy(

@@ -3,6 +3,7 @@
 import { extensionOf } from '../core/paths.ts';
 import type { FileSet } from '../core/recording.ts';
 import { isCode, isSettings } from '../formats/source/definitions.ts';
+import { isMarkdown } from './document.ts';
 import { isTest } from './names.ts';
 import { isForeign } from './provenance.ts';
 
@@ -14,7 +15,8 @@ export const FILE_SETS: Record<FileSet, (path: string) => boolean> = {
   texts: (path) => isSource(path) || /\.mdx?$|(?:^|\/)\w+$/.test(path),
   definers: mayDefine,
   homes: mayHoldNames,
-  allButPages: (path) => !path.endsWith('.md'),
+  pages: isMarkdown,
+  allButPages: (path) => !isMarkdown(path),
 };
 
 export function isSource(path: string): boolean {

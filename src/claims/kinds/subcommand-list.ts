@@ -1,17 +1,18 @@
 import type { CheckContext } from '../../core/check.ts';
 import { groupBy, unique } from '../../core/collections.ts';
 import { memo } from '../../core/memo.ts';
+import { noteSought, searching } from '../../core/recording.ts';
 import { literal } from '../../core/text/pattern.ts';
 import { listed } from '../../core/text/phrases.ts';
 import type { TextFile } from '../../core/text/text-file.ts';
-import { isTest } from '../../documents/names.ts';
-import { isForeign } from '../../documents/provenance.ts';
-import { Reader } from '../../documents/reader.ts';
-import { subcommandsIn } from '../../formats/source/subcommands.ts';
+import { mayDefine } from '../../documents/file-sets.ts';
+import { type Subcommand, subcommandsIn } from '../../formats/source/subcommands.ts';
 import type { Claim, ClaimKind } from '../engine/claim.ts';
 import { selectionDoubt } from '../lists/doubts.ts';
 import { FEWEST_ITEMS, type Listing, listingsOf } from '../lists/listings.ts';
+import { subcommandsOf } from '../subcommands/declarations.ts';
 import { argumentsAt, programsOf } from '../symbols/own-programs.ts';
+import { readSource } from '../symbols/presence.ts';
 
 /** That a table or list names all subcommands that one file declares side by side. */
 interface SubcommandList extends Claim {
@@ -26,15 +27,19 @@ const DECLARING_FILE =
   /(?:^|[/_.-])(?:cli|main|args|program|commands)(?:\/(?:index|mod|__init__))?_*\.(?:py|[cm]?[jt]s|rs|go)$/;
 
 /** The subcommands of a file, by the program or group that they are added to. */
-const groupsIn = memo(({ text }: TextFile): string[][] =>
-  [...groupBy(subcommandsIn(text), ({ receiver }) => receiver).values()].map((group) =>
+function groupsOf(commands: Subcommand[]): string[][] {
+  return [...groupBy(commands, ({ receiver }) => receiver).values()].map((group) =>
     unique(group.map(({ name }) => name)),
-  ),
-);
+  );
+}
+
+const groupsIn = memo(({ text }: TextFile) => groupsOf(subcommandsIn(text)));
 
 const declarationsOf = memo(async (context: CheckContext) => {
-  const paths = context.snapshot.paths.matching(DECLARING_FILE).filter((path) => !isTest(path) && !isForeign(path));
-  const groups = await Promise.all(paths.map((path) => new Reader(context).parse(path, groupsIn)));
+  const paths = searching(() => context.snapshot.paths.matching(DECLARING_FILE)).filter(mayDefine);
+  noteSought({ among: 'definers', subcommands: true });
+  const contents = await Promise.all(searching(() => paths.map((path) => readSource(context, path))));
+  const groups = contents.map((bytes) => groupsOf(bytes ? subcommandsOf(bytes) : []));
   return paths.flatMap((path, at) => (groups[at] ?? []).map((declared) => ({ path, declared })));
 });
 

@@ -1,5 +1,5 @@
 import { groupBy } from '../../core/collections.ts';
-import { memo, memoByName } from '../../core/memo.ts';
+import { memoByName } from '../../core/memo.ts';
 import { childOf, extensionOf, nameOf, stemOf } from '../../core/paths.ts';
 import type { PathIndex } from '../../core/snapshot/path-index.ts';
 import { isTest, wordsOfName } from '../../documents/names.ts';
@@ -17,32 +17,36 @@ export function likenessTo(paths: PathIndex, members: string[]): (path: string) 
     members.filter((path) => !isAccessory(path)),
     shapeOf,
   );
+  const isSkill = (path: string): boolean => paths.hasFile(childOf(path, 'SKILL.md'));
+  const hasFile = (path: string, name: string): boolean => !isSkill(path) && paths.hasFile(childOf(path, name));
   const traitsOf = (path: string): string[] => {
     const words = wordsOfName(stemOf(path));
-    const inside = paths.children(path).filter((child) => paths.hasFile(child) && !isAccessory(child));
-    return [
-      ...(words.length > 1 ? [`starts with ${words[0]}`, `ends with ${words.at(-1)}`] : []),
-      ...(paths.hasFile(childOf(path, 'SKILL.md')) ? ['is a skill'] : inside.map((child) => `has ${nameOf(child)}`)),
-    ];
+    const ends = words.length > 1 ? [`starts with ${words[0]}`, `ends with ${words.at(-1)}`] : [];
+    return isSkill(path) ? [...ends, 'is a skill'] : ends;
   };
-  const traitsOfAll = memoByName((shape) => {
+  const sharedBy = memoByName((shape) => {
     const peers = byShape.get(shape) ?? [];
-    const counts = groupBy(peers.flatMap(traitsOf), (trait) => trait);
-    return [...counts].filter(([, { length }]) => length === peers.length).map(([trait]) => trait);
+    const [first = ''] = peers;
+    const names = paths
+      .children(first)
+      .filter((child) => !isAccessory(child))
+      .map(nameOf);
+    return {
+      traits: traitsOf(first).filter((trait) => peers.every((peer) => traitsOf(peer).includes(trait))),
+      files: names.filter((name) => peers.every((peer) => hasFile(peer, name))),
+    };
   });
-  const extensions = extensionsUnder(paths);
 
   return (path) => {
     const peers = byShape.get(shapeOf(path)) ?? [];
     if (isAccessory(path) || peers.length < 2) return false;
-    const [traits, shared] = [traitsOf(path), traitsOfAll(shapeOf(path))];
-    const [files, words] = [true, false].map((isFile) => shared.filter((one) => one.startsWith('has') === isFile));
-    if (!words?.every((word) => traits.includes(word))) return false;
-    if (files?.length && !files.some((file) => traits.includes(file))) return false;
+    const { traits, files } = sharedBy(shapeOf(path));
+    if (!traits.every((trait) => traitsOf(path).includes(trait))) return false;
+    if (files.length > 0 && !files.some((name) => hasFile(path, name))) return false;
     // A folder of pictures is no module.
-    return (
-      !paths.hasFolder(path) || peers.some((peer) => [...extensions(path)].some((one) => extensions(peer).has(one)))
-    );
+    const isOfKind = (peer: string): boolean =>
+      [...paths.extensionsUnder(path)].some((one) => paths.extensionsUnder(peer).has(one));
+    return !paths.hasFolder(path) || peers.some(isOfKind);
   };
 }
 
@@ -50,7 +54,7 @@ export function likenessTo(paths: PathIndex, members: string[]): (path: string) 
 export function passedOver(paths: PathIndex, members: string[], candidates: string[]): string[] {
   const stems = new Set(members.map(stemOf));
   const types = new Set(
-    members.flatMap((one) => (paths.hasFolder(one) ? [...extensionsUnder(paths)(one)] : extensionOf(one))),
+    members.flatMap((one) => (paths.hasFolder(one) ? [...paths.extensionsUnder(one)] : extensionOf(one))),
   );
   return candidates
     .filter((path) => paths.has(path) && !stems.has(stemOf(path)) && !isAccessory(path))
@@ -62,7 +66,3 @@ function isAccessory(path: string): boolean {
   const name = nameOf(path);
   return ACCESSORY.test(name) || isTest(name) || isTest(`${name}/a.b`) || isForeign(`${name}/a`);
 }
-
-const extensionsUnder = memo((paths: PathIndex) =>
-  memoByName((folder) => new Set(paths.filesUnder(folder).map(extensionOf))),
-);

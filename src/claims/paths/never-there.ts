@@ -131,7 +131,7 @@ function isKnownType(paths: PathIndex, tail: string, twin: string | undefined): 
   const extension = extensionOf(tail);
   return (
     extension !== '' &&
-    (paths.hasExtension(extension) ||
+    (paths.extensionsUnder('').has(extension) ||
       (twin !== undefined && tail.includes('/')) ||
       /^(?:[cm]?[jt]sx?|py|go|rs|rb|java|sh|md)$/.test(extension))
   );

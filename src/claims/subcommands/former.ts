@@ -2,6 +2,7 @@ import type { CheckContext } from '../../core/check.ts';
 import type { Change } from '../../core/history.ts';
 import { memo, memoByName } from '../../core/memo.ts';
 import { nameOf, parentOf, stemOf } from '../../core/paths.ts';
+import { noteTraced, searching } from '../../core/recording.ts';
 import { lettersOf } from '../../documents/names.ts';
 import type { Subcommand } from '../../formats/source/subcommands.ts';
 import { changesToAny } from '../engine/search.ts';
@@ -38,6 +39,8 @@ export async function formerDeclaration(context: CheckContext, wanted: Wanted): 
     /^(?:cli|main|root)$/.test(stem);
   const likely = (await cliFilesOf(context)).filter(isNamed).flatMap((file) => {
     const { path, changes } = file;
+    // One more commit would shift these.
+    noteTraced(path);
     const others = [changes[1], changes[Math.ceil(changes.length / 2)]];
     return [...versionAt(file, age), ...others.flatMap((change) => (change ? { path, change } : []))];
   });
@@ -56,7 +59,7 @@ function versionAt({ path, changes }: CliFile, age: number): Version[] {
 
 async function declaredIn(versions: Version[]): Promise<Declared[]> {
   const found = versions.map(async (version) => {
-    const bytes = await version.change.readBefore(version.path);
+    const bytes = await searching(() => version.change.readBefore(version.path));
     return bytes ? subcommandsOf(bytes).map((command) => ({ ...version, command })) : [];
   });
   return (await Promise.all(found)).flat();
@@ -77,6 +80,6 @@ const cliFilesOf = memo(async (context: CheckContext): Promise<CliFile[]> => {
     path,
     stem: lettersOf(stemOf(path)),
     folder: lettersOf(nameOf(parentOf(path))),
-    changes: changesToAny(past, [path]),
+    changes: searching(() => changesToAny(past, [path])),
   }));
 });

@@ -3,7 +3,7 @@ import { groupBy } from '../../core/collections.ts';
 import { shortDigest } from '../../core/digest.ts';
 import type { Past } from '../../core/history.ts';
 import { memo } from '../../core/memo.ts';
-import { noteEveryCommit, noteSought, noteTraced, searching } from '../../core/recording.ts';
+import { noteMoreCommits, noteSought, noteTraced, searching } from '../../core/recording.ts';
 import { mayHoldNames } from '../../documents/file-sets.ts';
 import type { Role } from '../../formats/source/definitions.ts';
 import { keyWordOf, occurrencesOf } from '../../formats/source/occurrences.ts';
@@ -68,7 +68,7 @@ export async function searchOldCode(
   const found = new Map<Wanted, Sighting>();
   const waiting = groupBy(names, (wanted) => keyWordOf(needleOf(wanted)));
   const words = new KeptSearch(context.byContent.absences(), [...waiting.keys()]);
-  for (const wanted of names) noteSought({ among: 'homes', text: needleOf(wanted) });
+  for (const wanted of names) noteSought({ among: 'homes', trace: needleOf(wanted) });
   const settled: string[] = [];
   const searchIn = (version: Version, content: Uint8Array | undefined): void => {
     const bytes = sourceBytes(content);
@@ -117,7 +117,7 @@ export async function searchOldCode(
 
   await readUpTo(Number.POSITIVE_INFINITY, (await latestVersions(context, past)).values());
   // With more commits on top, the same name might be found in another file first.
-  if ([...found.values()].some(({ change }) => change.commit)) noteEveryCommit();
+  for (const { change } of found.values()) if (change.commit) noteMoreCommits(NEWEST - change.age);
   for (const [word, sharing] of past.uncommitted.isJudged ? waiting : [])
     if (sharing.every((wanted) => !wanted.isWritten || found.has(wanted)) && waiting.delete(word)) words.forget(word);
   // A branch may define a name, write of it, and then rename it. Neither end of the branch has it.

@@ -44,7 +44,7 @@ export const anywhere: Counts = () => true;
 interface Query {
   text: string;
   counts: Counts;
-  found?: string;
+  found?: Occurrence;
 }
 
 interface Source {
@@ -88,7 +88,7 @@ class Search {
     }
     this.open.queries.push(query);
     await this.open.done;
-    return query.found;
+    return query.found?.path;
   }
 
   private async pass(queries: Query[]): Promise<void> {
@@ -96,19 +96,16 @@ class Search {
     const { context, among } = this;
     const { snapshot } = context;
     const words = new KeptSearch(context.byContent.absences(), [...waiting.keys()]);
-    const scan = ({ path, version }: Source, bytes: Buffer, until?: string): void => {
+    const scan = ({ path, version }: Source, bytes: Buffer): void => {
       if (!isCode(path) && isOwnReport(bytes)) return;
       words.scan(version, 0, bytes, (word, offset) => {
         const left = (waiting.get(word) ?? []).filter((query) => {
           const occurrence = occurrenceAt(path, bytes, offset - query.text.indexOf(word), query.text);
-          if (occurrence && query.counts(occurrence)) query.found = path;
+          if (occurrence && query.counts(occurrence)) query.found = occurrence;
           return query.found === undefined;
         });
         if (left.length > 0) waiting.set(word, left);
-        else if (waiting.delete(word)) {
-          words.forget(word);
-          noteSought({ among, word, until });
-        }
+        else if (waiting.delete(word)) words.forget(word);
       });
     };
 
@@ -128,17 +125,18 @@ class Search {
         if (!mayHave(source)) continue;
         const { path } = source;
         const bytes = peek ? sourceBytes(searching(() => peek(path, MOST_SOURCE_BYTES))) : contents[at];
-        if (bytes) scan(source, bytes, path);
+        if (bytes) scan(source, bytes);
         else passedOver.push(path);
       }
     }
+    // Before the large files, which are searched out of their order.
+    for (const { text, found } of queries) noteSought({ among, text, found });
     for (const path of passedOver) {
       if (waiting.size === 0 || snapshot.entry(path)?.kind === 'link') continue;
       const bytes = await readLargeSource(context, path);
       if (bytes) scan({ path }, bytes);
       else this.unread.add(path);
     }
-    for (const word of waiting.keys()) noteSought({ among, word });
   }
 }
 

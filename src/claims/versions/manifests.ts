@@ -6,7 +6,7 @@ import { isForeign, templateAround } from '../../documents/provenance.ts';
 import { Reader } from '../../documents/reader.ts';
 import type { Declared, Manifest } from '../../formats/manifests/manifest.ts';
 import { derivedKeysOf, ownKeysOf } from '../../formats/manifests/product-names.ts';
-import { isManifest, manifestPaths, projectOf, readManifest } from '../../formats/manifests/read.ts';
+import { isManifest, manifestNames, projectOf, readManifest } from '../../formats/manifests/read.ts';
 import type { World } from '../engine/world.ts';
 
 /** A declaration, with its file and the folder that the file speaks for. */
@@ -33,7 +33,7 @@ export const manifestsOf = memo(async (context: CheckContext): Promise<Found[]> 
   const reader = new Reader(context);
   const depth = (path: string): number => projectOf(path).replace(/[^/]+/g, '').length + Number(projectOf(path) !== '');
   const paths = context.snapshot.paths
-    .matching(manifestPaths())
+    .withName(manifestNames())
     .filter(isOwnManifest)
     .sort((a, b) => depth(a) - depth(b));
   const manifests = await Promise.all(paths.map((path) => reader.parse(path, manifestOf)));

@@ -1,7 +1,15 @@
 import { groupBy } from '../collections.ts';
 import { lazy, memoByName } from '../memo.ts';
 import { childOf, extensionOf, looseNameOf, nameOf, parentOf, stemOf } from '../paths.ts';
-import { noteAsked, noteEveryPath, notePathPattern, type PathQuestion } from '../recording.ts';
+import {
+  noteAsked,
+  noteEveryPath,
+  noteNamePattern,
+  notePathPattern,
+  type PathQuestion,
+  searching,
+} from '../recording.ts';
+import { literal } from '../text/pattern.ts';
 
 const MOST_COMPARED = 32;
 
@@ -20,7 +28,6 @@ export class PathIndex {
     (ending): Map<string, string[]> =>
       groupBy(this.withEnding(ending), (path) => path.slice(path.slice(0, -ending.length - 1).lastIndexOf('/') + 1)),
   );
-  private readonly extensions = lazy(() => new Set(this.all.map(extensionOf)));
 
   /** The paths of a snapshot are watched: a kept result outlives a new file that is in no answer of theirs. */
   constructor(files: Iterable<string>, { isWatched = false } = {}) {
@@ -66,6 +73,12 @@ export class PathIndex {
     return this.all.filter((path) => pattern.test(path));
   }
 
+  /** The same for their names. */
+  withName(pattern: RegExp): string[] {
+    if (this.isWatched) noteNamePattern(pattern);
+    return this.all.filter((path) => pattern.test(nameOf(path)));
+  }
+
   hasFile(path: string): boolean {
     this.note('at', path);
     return this.fileSet.has(path);
@@ -80,11 +93,16 @@ export class PathIndex {
     return this.hasFile(path) || this.childrenByFolder.has(path);
   }
 
-  hasExtension(extension: string): boolean {
-    const isThere = this.extensions().has(extension);
-    if (!isThere) this.note('extension', extension);
-    return isThere;
-  }
+  /** Those of the files at any depth in a folder. */
+  readonly extensionsUnder = memoByName((folder): ReadonlySet<string> => {
+    const files = searching(() => this.filesUnder(folder));
+    const samples = new Map(files.map((path) => [extensionOf(path), path]));
+    // Only a file with another extension changes the answer, for as long as these are there.
+    for (const path of samples.values()) this.note('at', path);
+    const known = [...samples.keys()].filter(Boolean).map(literal).join('|') || '/';
+    if (this.isWatched) notePathPattern(new RegExp(`^${literal(childOf(folder, ''))}(?!.*[^/]\\.(?:${known})$)`, 's'));
+    return new Set(samples.keys());
+  });
 
   /** Full paths of the files and folders directly in a folder. */
   children(folder: string): readonly string[] {

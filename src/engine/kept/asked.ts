@@ -1,36 +1,39 @@
 // Whether a new file would have been in the answer to a question that a run asked about the project's paths.
 
+import { uniqueBy } from '../../core/collections.ts';
 import { memo } from '../../core/memo.ts';
-import { childOf, extensionOf, foldersUpFrom, looseNameOf, parentOf, stemOf } from '../../core/paths.ts';
+import { childOf, foldersUpFrom, looseNameOf, nameOf, parentOf, stemOf } from '../../core/paths.ts';
 import type { PathQuestion, Recording } from '../../core/recording.ts';
 import { hashOf } from './hash.ts';
 
 export interface Asked {
   /** As hashes, since the paths come from the instructions. */
   questions: number[];
-  patterns: [source: string, flags: string][];
+  pathPatterns: Pattern[];
+  namePatterns: Pattern[];
   /** Those that stay without the uncommitted files. */
   folders: string[];
 }
 
+type Pattern = [source: string, flags: string];
 type Question = [PathQuestion, subject: string];
 
-export function askedIn({ asked, pathPatterns }: Recording, committed: readonly string[]): Asked {
+export function askedIn({ asked, pathPatterns, namePatterns }: Recording, committed: readonly string[]): Asked {
   const folders = new Set(['']);
   for (const file of committed)
     for (let folder = parentOf(file); !folders.has(folder); folder = parentOf(folder)) folders.add(folder);
   return {
     questions: [...asked].flatMap(([question, subjects]) => [...subjects].map((one) => keyOf([question, one]))),
-    patterns: [...pathPatterns].map(({ source, flags }) => [source, flags]),
+    pathPatterns: stored(pathPatterns),
+    namePatterns: stored(namePatterns),
     folders: [...folders],
   };
 }
 
 export function isAsked(asked: Asked, file: string): boolean {
-  const { questions, patterns } = indexOf(asked);
+  const { questions, pathPatterns, namePatterns } = indexOf(asked);
   const answered: Question[] = [
     ['like', looseNameOf(file)],
-    ['extension', extensionOf(file)],
     ['stem', childOf(parentOf(file), stemOf(file))],
     ...foldersUpFrom(parentOf(file)).map((folder): Question => ['under', folder]),
     ...pathsNewWith(asked, file).flatMap((path): Question[] => [
@@ -39,7 +42,11 @@ export function isAsked(asked: Asked, file: string): boolean {
       ...path.split('/').map((_, at, names): Question => ['ending', names.slice(at).join('/')]),
     ]),
   ];
-  return answered.some((one) => questions.has(keyOf(one))) || patterns.some((pattern) => pattern.test(file));
+  return (
+    answered.some((one) => questions.has(keyOf(one))) ||
+    pathPatterns.some((pattern) => pattern.test(file)) ||
+    namePatterns.some((pattern) => pattern.test(nameOf(file)))
+  );
 }
 
 /** The file, and the folders that it brings. */
@@ -47,11 +54,16 @@ export function pathsNewWith(asked: Asked, file: string): string[] {
   return [file, ...foldersUpFrom(parentOf(file)).filter((folder) => !indexOf(asked).folders.has(folder))];
 }
 
-const indexOf = memo(({ questions, patterns, folders }: Asked) => ({
+const indexOf = memo(({ questions, pathPatterns, namePatterns, folders }: Asked) => ({
   questions: new Set(questions),
-  patterns: patterns.map(([source, flags]) => new RegExp(source, flags)),
+  pathPatterns: pathPatterns.map((pattern) => new RegExp(...pattern)),
+  namePatterns: namePatterns.map((pattern) => new RegExp(...pattern)),
   folders: new Set(folders),
 }));
+
+function stored(patterns: Set<RegExp>): Pattern[] {
+  return uniqueBy([...patterns], String).map(({ source, flags }) => [source, flags]);
+}
 
 function keyOf([question, subject]: Question): number {
   return hashOf(question) ^ hashOf(subject);

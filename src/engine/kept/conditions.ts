@@ -20,7 +20,7 @@ export interface Conditions {
   git: GitStamps;
   isStaged: boolean;
   leeway: Leeway | undefined;
-  /** Digests of the staged and committed changes that were found harmless since. */
+  /** The keys of the differences that were found harmless since. */
   passed: string[];
 }
 

@@ -1,8 +1,10 @@
 // The files that have changed or come since a run, from git and from the disk. Nothing here may load the checks.
 
 import { groupBy, unique } from '../../core/collections.ts';
+import { digestOf } from '../../core/digest.ts';
 import { unrecorded } from '../../core/recording.ts';
 import { peekAt } from '../../core/snapshot/peek.ts';
+import { takeStamp } from '../../core/stamp.ts';
 import { linkStatsIfAny } from '../../core/stats.ts';
 import { MOST_SOURCE_BYTES } from '../../formats/source/source-bytes.ts';
 import { Git } from '../../system/git/git.ts';
@@ -10,7 +12,7 @@ import { type Modification, modifiedBetween, modifiedInIndex } from '../../syste
 import { type BlobReader, blobReader } from '../../system/git/objects.ts';
 import { givenIndex } from '../../system/git/settings.ts';
 import type { Base } from '../views.ts';
-import type { Content, Difference, Leeway } from './harmless.ts';
+import { type Content, type Difference, type Leeway, pathOf } from './harmless.ts';
 
 const EMPTY = new Uint8Array();
 
@@ -34,6 +36,8 @@ export async function differencesOf(
   const { root, tip, isJudged } = leeway;
   const git = new Git(root, env).unrecorded();
   const blob = blobReader(git);
+  // The reader of blobs starts up while git finds out which are wanted.
+  if (commits.length > 0 || isStaged) void blob(tip);
   const [committed, staged, sinceBase] = await Promise.all([
     committedIn(leeway, git, base ? [...commits, [tip, base.commit ?? '']] : commits),
     isStaged ? modifiedInIndex(git, tip, givenIndex(root, env)) : [],
@@ -50,34 +54,49 @@ export async function differencesOf(
     ...[...committed, ...staged].filter(({ before }) => !before).map(({ path }) => path),
     ...[...sinceBase].filter(([, content]) => !content).map(([path]) => path),
   ]);
-  const paths = unique([...fresh, ...edited, ...byPath.keys(), ...inIndex.keys(), ...sinceBase.keys()]);
+  const paths = unique([
+    ...fresh,
+    ...edited.map((file) => pathOf(leeway, file)),
+    ...byPath.keys(),
+    ...inIndex.keys(),
+    ...sinceBase.keys(),
+  ]);
   const isPresent = (path: string): boolean => (isStaged ? !fresh.has(path) || inIndex.has(path) : isFile(root, path));
   if (!paths.every(isPresent) || ![...fresh].every((path) => mayBeNew.has(path))) return undefined;
 
-  // To a search, a file that is not there is an empty one.
-  const orEmpty = (path: string, content: Content): Content => content ?? (mayBeNew.has(path) ? EMPTY : undefined);
-  const read = async (path: string): ReturnType<Difference['read']> => {
-    if (isLarge(root, path)) return [undefined, undefined];
-    const [stored, now, ...between] = await Promise.all([
-      newSinceRun.has(path) ? undefined : blob(`${tip}:${path}`),
-      isStaged ? blob(inIndex.get(path) ?? `${tip}:${path}`) : contentAt(root, path),
-      ...unique(byPath.get(path)?.flatMap(({ before, after }) => [before ?? after, after]) ?? []).map(blob),
-    ]);
-    const atTip = orEmpty(path, stored);
-    const inBase = base ? (sinceBase.has(path) ? [orEmpty(path, sinceBase.get(path))] : []) : isJudged ? [atTip] : [];
-    return [atTip, now, ...between, ...inBase];
-  };
-  return paths.map((path) => ({ path, isNew: fresh.has(path), read: () => read(path) }));
+  return paths.map((path): Difference => {
+    const ids = unique(byPath.get(path)?.flatMap(({ before, after }) => [before ?? after, after]) ?? []);
+    const inTip = `${tip}:${path}`;
+    const version = isStaged ? (inIndex.get(path) ?? inTip) : takeStamp(`${root}/${path}`, false);
+    // To a search, a file that is not there is an empty one.
+    const absent = mayBeNew.has(path) ? EMPTY : undefined;
+    return {
+      path,
+      isNew: fresh.has(path),
+      key: version && !sinceBase.has(path) ? digestOf([path, version, ...ids].join()) : undefined,
+      async read() {
+        if (isLarge(root, path)) return [undefined, undefined];
+        const [atTip = absent, now, ...between] = await Promise.all([
+          newSinceRun.has(path) ? undefined : blob(inTip),
+          isStaged && version ? blob(version) : contentAt(root, path),
+          ...ids.map(blob),
+        ]);
+        const inBase = sinceBase.has(path) ? [sinceBase.get(path) ?? absent] : isJudged && !base ? [atTip] : [];
+        return [atTip, now, ...between, ...inBase];
+      },
+    };
+  });
 }
 
 async function committedIn(leeway: Leeway, git: Git, commits: [string, string][]): Promise<Modification[] | undefined> {
   const moves = commits.filter(([then, now]) => then !== now);
-  if (moves.length > 0 && leeway.needsEveryCommit) return undefined;
-  const lists = await Promise.all(moves.map(([then, now]) => modifiedBetween(git, then, now)));
-  const all = lists.flatMap((list) => list ?? []);
+  const lists = await Promise.all(moves.map(([then, now]) => modifiedBetween(git, then, now, leeway.moreCommits)));
+  const matters = (subject: string): boolean => leeway.subjects.some((one) => new RegExp(one, 'i').test(subject));
+  if (lists.some((list) => !list || list.subjects.some(matters))) return undefined;
+  const all = lists.flatMap((list) => list?.files ?? []);
   // With its first change, a file joins the leads of the search of old code. For those that it saw, the run allowed for that.
   const added = new Set(all.filter(({ before }) => !before).map(({ path }) => path));
-  return lists.includes(undefined) || all.some(({ path, before }) => before && added.has(path)) ? undefined : all;
+  return all.some(({ path, before }) => before && added.has(path)) ? undefined : all;
 }
 
 /** What the base has of each file that differs from it. */

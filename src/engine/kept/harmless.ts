@@ -25,7 +25,8 @@ export interface Leeway {
   asked: Asked;
   /** Any commit or judged change that touches one of these matters. With a final `/`, anything in that folder. */
   named: string[];
-  needsEveryCommit: boolean;
+  moreCommits: number;
+  subjects: string[];
 }
 
 export type Content = Uint8Array | undefined;
@@ -34,6 +35,8 @@ export type Content = Uint8Array | undefined;
 export interface Difference {
   path: string;
   isNew: boolean;
+  /** Stands for all that `read` gives, where that can be told without reading. */
+  key?: string | undefined;
   /** In the tip and now, and then each other version that the past or the base of a judged change may show. */
   read(): Promise<[atTip: Content, now: Content, ...between: Content[]]>;
 }
@@ -56,12 +59,7 @@ function looksTheSame(leeway: Leeway, lookout: Lookout, path: string, [atTip, no
   if (!now || imprint === undefined) return false;
   const ofVersion = memo((content: Uint8Array) => imprintOf(lookout, path, content));
   if (imprint !== (indexOf(leeway).imprints.get(path) ?? (atTip && ofVersion(atTip)))) return false;
-  // Outside a judged change, only the search of old code reads other versions.
-  return between.every((old) =>
-    leeway.isJudged
-      ? old && ofVersion(old) === imprint && !losesWord(lookout, path, old, now)
-      : old && (lookout.texts.size === 0 || ofVersion(old) !== undefined),
-  );
+  return between.every((old) => old && ofVersion(old) === imprint && !losesWord(lookout, path, old, now));
 }
 
 /** Whether these folders, whose stamps no longer hold, have gained nothing but what the new files bring. */

@@ -3,11 +3,12 @@
 import { sha256 } from '../../core/digest.ts';
 import { isInComment } from '../../formats/source/comments.ts';
 import { functionsIn } from '../../formats/source/definitions.ts';
+import { type Occurrence, occurrenceAt } from '../../formats/source/occurrences.ts';
 import { comparedText, removedWords } from '../../formats/source/removed-words.ts';
 import { sourceBytes } from '../../formats/source/source-bytes.ts';
 import { subcommandsIn } from '../../formats/source/subcommands.ts';
 import { FIRST_HASH, hashOf, nextHash } from './hash.ts';
-import type { Lookout } from './targets.ts';
+import { hashOfLine, type Lookout, type Needle } from './targets.ts';
 
 const IN_WORD = Uint8Array.from({ length: 256 }, (_, code) => Number(/\w/.test(String.fromCharCode(code))));
 
@@ -16,7 +17,7 @@ export function imprintOf(lookout: Lookout, path: string, content: Uint8Array | 
   const bytes = sourceBytes(content);
   if (!bytes) return undefined;
   const text = bytes.toString('latin1');
-  const { lastPathOf, texts, functions, patterns } = lookout;
+  const { needles, functions, patterns } = lookout;
   if (functions.size > 0 && functionsIn(text).some((name) => functions.has(hashOf(name)))) return undefined;
 
   const seen = lookout.subcommands ? [JSON.stringify(subcommandsIn(text))] : [];
@@ -24,17 +25,15 @@ export function imprintOf(lookout: Lookout, path: string, content: Uint8Array | 
     const matches = [...text.matchAll(new RegExp(pattern, 'gi'))];
     seen.push(matches.flatMap(({ 0: match, index }) => (isInComment(bytes, index, path) ? [] : match)).join());
   }
-  const isSought = (word: number): boolean => path <= (lastPathOf.get(word) ?? '');
-  for (const [word, offset] of placesOf(bytes, (word) => texts.has(word) || (lastPathOf.has(word) && isSought(word)))) {
-    const start = text.lastIndexOf('\n', offset) + 1;
-    const end = text.indexOf('\n', offset);
-    const line = text.slice(start, end === -1 ? undefined : end).replace(/\r$/, '');
-    const isCode = !isInComment(bytes, offset, path);
-    const hasText = texts.get(word)?.some((words) => hasAll(line, words)) === true;
-    if (hasText && isCode) return undefined;
-    if (hasText || isSought(word)) seen.push(`${offset - start} ${isCode} ${line}`);
+  const witnessed = new Set<string>();
+  for (const [needle, occurrence] of occurrencesIn(needles, path, bytes)) {
+    if (needle.isTrace) return undefined;
+    const line = `${needle.text} ${occurrence.before}\0${occurrence.after}`;
+    // Where a search ended, it will end again for as long as that one line is there.
+    if (path !== needle.home) seen.push(line);
+    else if (hashOfLine(occurrence) === needle.line) witnessed.add(line);
   }
-  return sha256(seen.join('\n'));
+  return sha256([...seen, ...[...witnessed].sort()].join('\n'));
 }
 
 /** Whether a judged change from one version to the other takes a word away that the run asked after. */
@@ -43,19 +42,27 @@ export function losesWord({ lost }: Lookout, path: string, before: Uint8Array, a
   return removedWords(path, comparedText(before), comparedText(after)).some((word) => lost.has(hashOf(word)));
 }
 
-/** The hash and the offset of each wanted word. */
-function placesOf(bytes: Buffer, isWanted: (word: number) => boolean): [word: number, offset: number][] {
-  const places: [number, number][] = [];
-  for (let at = 0; at < bytes.length; at++) {
+function* occurrencesIn(needles: Lookout['needles'], path: string, bytes: Buffer): Iterable<[Needle, Occurrence]> {
+  for (const [sharing, offset] of placesOf(needles, bytes)) {
+    for (const needle of sharing) {
+      if (needle.home !== undefined && path > needle.home) continue;
+      const start = offset - needle.at;
+      const text = bytes.toString('latin1', start, start + needle.length);
+      const occurrence = hashOf(text) === needle.text && occurrenceAt(path, bytes, start, text);
+      if (occurrence) yield [needle, occurrence];
+    }
+  }
+}
+
+/** The offset of each word that some needles have. */
+function placesOf(needles: Lookout['needles'], bytes: Buffer): [Needle[], offset: number][] {
+  const places: [Needle[], number][] = [];
+  for (let at = 0; at < bytes.length && needles.size > 0; at++) {
     const start = at;
     let hash = FIRST_HASH;
     for (; at < bytes.length && IN_WORD[bytes[at] as number] === 1; at++) hash = nextHash(hash, bytes[at] as number);
-    if (at > start && isWanted(hash)) places.push([hash, start]);
+    const sharing = at > start && needles.get(hash);
+    if (sharing) places.push([sharing, start]);
   }
   return places;
-}
-
-function hasAll(line: string, words: number[]): boolean {
-  const present = new Set(line.match(/\w+/g)?.map(hashOf));
-  return words.every((word) => present.has(word));
 }

@@ -51,7 +51,8 @@ export async function leewayOf(
       files.filter((path) => !uncommitted.has(path)),
     ),
     named: [...named, ...recording.traced],
-    needsEveryCommit: recording.needsEveryCommit,
+    moreCommits: recording.moreCommits,
+    subjects: [...recording.subjects],
   };
   return !context.base || (await isJudgedChangeHarmless(leeway, context, past)) ? leeway : undefined;
 }

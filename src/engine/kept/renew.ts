@@ -9,8 +9,8 @@ import type { Answered } from '../../system/git/stamps/take.ts';
 import type { Base } from '../views.ts';
 import type { Asking } from './ask-again.ts';
 import type { Conditions } from './conditions.ts';
-import { differencesOf } from './differences.ts';
-import { areHarmless, holdOnlyAdded, pathOf } from './harmless.ts';
+import { type Changes, differencesOf } from './differences.ts';
+import { areHarmless, holdOnlyAdded } from './harmless.ts';
 
 export interface Doubts {
   /** Those whose stamps no longer hold. Only searches read them. */
@@ -30,52 +30,64 @@ export async function renewIfHarmless(
   env: NodeJS.ProcessEnv,
 ): Promise<Conditions | undefined> {
   const { paths, stamps, git, leeway } = conditions;
-  // Before the files are read, so that a later edit shows.
-  const fresh = new Map(files.map((file) => [file, takeStamp(file, false)]));
   const answers = (await asking?.answers) ?? [];
   const moved = answers.map(({ then, now }): Moved => [then.reply, now.reply]).filter(([a, b]) => a.whole !== b.whole);
-  if (files.length + moved.length > 0 || base) {
-    const added = await filesAddedHarmlessly(conditions, { files, moved, base }, env);
-    if (!added) return undefined;
-    // New files have no stamps, and a judged change is held against every commit since the run. So git must be asked again.
-    if (added.length > 0 || leeway?.isJudged) return conditions;
-  }
+  const changes = changesOf(conditions, { files, base }, moved);
+  if (!changes) return undefined;
+  // New files have no stamps, and a gate holds a file against each commit since the run. So git must be asked again.
+  const keepsStamps = changes.added.length > 0 || (leeway?.isJudged === true && !base && moved.length > 0);
 
-  const broken = Object.keys(git.groups).filter((name) => !held.has(name));
-  if (files.length + broken.length === 0) return conditions;
+  // Before the files are read, so that a later edit shows.
+  const fresh = new Map(keepsStamps ? [] : files.map((file) => [file, takeStamp(file, false)]));
+  const broken = keepsStamps ? [] : Object.keys(git.groups).filter((name) => !held.has(name));
   const answered = answers.map(({ then, now }): Answered => [then.question, now]);
-  const taken = (await asking?.stamper.take(git.root, broken, answered)) ?? git;
+  const [passed, taken = git] = await Promise.all([
+    files.length + moved.length === 0 && !base ? [] : keysIfHarmless(conditions, changes, env),
+    keepsStamps ? undefined : asking?.stamper.take(git.root, broken, answered),
+  ]);
+  if (!passed) return undefined;
+  if (fresh.size + broken.length + passed.length === 0) return conditions;
   return {
     ...conditions,
     stamps: stamps.map((stamp, at) => fresh.get(paths[at] ?? '') ?? stamp),
     git: { ...taken, groups: { ...Object.fromEntries(held), ...taken.groups } },
+    passed: [...conditions.passed, ...passed],
   };
 }
 
-/** Undefined if these or any other change may matter. */
-async function filesAddedHarmlessly(
+/** Undefined if a file has gone, a folder has gained what git ignores, or git's answers differ in any other way. */
+function changesOf(
   { paths, stamps, isStaged, leeway }: Conditions,
-  { files, moved, base }: Pick<Doubts, 'files' | 'base'> & { moved: Moved[] },
-  env: NodeJS.ProcessEnv,
-): Promise<string[] | undefined> {
+  { files, base }: Pick<Doubts, 'files' | 'base'>,
+  moved: Moved[],
+): Changes | undefined {
   const lists = moved.map(([then, now]) => (then.shape === now.shape ? addedTo(then.listing, now.listing) : undefined));
-  if (!leeway || lists.includes(undefined)) return undefined;
+  if (lists.includes(undefined)) return undefined;
   const added = unique(lists.flatMap((list) => list ?? []));
   const changed = new Set(files);
   const stale = paths.flatMap((file, at): Stamps => (changed.has(file) ? [[file, stamps[at] ?? '']] : []));
-  if (
-    !holdOnlyAdded(
-      leeway,
-      stale.filter(([, stamp]) => hasNames(stamp)),
-      added,
-    )
-  )
-    return undefined;
+  const folders = stale.filter(([, stamp]) => hasNames(stamp));
+  if (leeway && !holdOnlyAdded(leeway, folders, added)) return undefined;
+  return {
+    edited: stale.flatMap(([file, stamp]) => (hasNames(stamp) ? [] : file)),
+    added,
+    commits: moved.flatMap(([then, now]) =>
+      then.commits.map((id, at): [string, string] => [id, now.commits[at] ?? '']),
+    ),
+    isStaged,
+    base,
+  };
+}
 
-  const edited = stale.flatMap(([file, stamp]) => (hasNames(stamp) ? [] : pathOf(leeway, file)));
-  const commits = moved.flatMap(([then, now]) =>
-    then.commits.map((id, at): [string, string] => [id, now.commits[at] ?? '']),
-  );
-  const differences = await differencesOf(leeway, { edited, added, commits, isStaged, base }, env);
-  return differences && (await areHarmless(leeway, differences)) ? added : undefined;
+/** Those of the differences that had not passed before. */
+async function keysIfHarmless(
+  { leeway, passed }: Conditions,
+  changes: Changes,
+  env: NodeJS.ProcessEnv,
+): Promise<string[] | undefined> {
+  const known = new Set<unknown>(passed);
+  const untested = leeway && (await differencesOf(leeway, changes, env))?.filter(({ key }) => !known.has(key));
+  return leeway && untested && (await areHarmless(leeway, untested))
+    ? untested.flatMap(({ key }) => key ?? [])
+    : undefined;
 }

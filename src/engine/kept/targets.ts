@@ -1,20 +1,30 @@
-// What the searches of a run looked for, as it is stored.
+// What the searches of a run looked for, as it is stored. Names come from the instructions and one may be a password, so
+// only their hashes are.
 
 import { groupBy, unique } from '../../core/collections.ts';
 import { memo, memoByName } from '../../core/memo.ts';
 import type { FileSet, Sought } from '../../core/recording.ts';
 import { FILE_SETS } from '../../documents/file-sets.ts';
+import type { Occurrence } from '../../formats/source/occurrences.ts';
 import { hashOf } from './hash.ts';
 
-/** Sorts after every path. */
-const LAST_PATH = '\uffff';
+/** A text, which is found by its longest word. */
+export interface Needle {
+  word: number;
+  /** Where the word starts in the text. */
+  at: number;
+  length: number;
+  text: number;
+  isTrace?: true;
+  /** The file and the line at which the search ended. */
+  home?: string;
+  line?: number;
+}
 
-/** One list for each kind of `Sought`. Words are hashes, since they come from the instructions and one may be a password. */
+/** What each kind of `Sought` has become. */
 export interface Targets {
   among: FileSet;
-  words: [word: number, until: string][];
-  /** The words of each text, the longest first. */
-  texts: number[][];
+  needles: Needle[];
   lost: number[];
   functions: number[];
   patterns: string[];
@@ -23,10 +33,8 @@ export interface Targets {
 
 /** The targets of all the searches that cover a file. */
 export interface Lookout {
-  /** For each word, the last path in which it was looked for. */
-  lastPathOf: Map<number, string>;
-  /** By their longest word. */
-  texts: Map<number | undefined, number[][]>;
+  /** By their word. */
+  needles: Map<number, Needle[]>;
   lost: Set<number>;
   functions: Set<number>;
   patterns: string[];
@@ -36,19 +44,26 @@ export interface Lookout {
 export function targetsOf(sought: Sought[]): Targets[] {
   return [...groupBy(sought, ({ among }) => among)].map(([among, all]) => ({
     among,
-    words: all.flatMap((one) =>
-      'word' in one
-        ? wordsOf(one.word)
-            .slice(0, 1)
-            .map((word): [number, string] => [word, one.until ?? LAST_PATH])
-        : [],
-    ),
-    texts: unique(all.flatMap((one) => ('text' in one ? one.text : []))).map(wordsOf),
+    needles: all.flatMap(needlesOf),
     lost: unique(all.flatMap((one) => ('lost' in one ? one.lost : []))).map(hashOf),
     functions: unique(all.flatMap((one) => ('function' in one ? one.function : []))).map(hashOf),
     patterns: unique(all.flatMap((one) => ('pattern' in one ? one.pattern : []))),
     subcommands: all.some((one) => 'subcommands' in one),
   }));
+}
+
+function needlesOf(one: Sought): Needle[] {
+  if (!('text' in one || 'trace' in one)) return [];
+  const text = 'text' in one ? one.text : one.trace;
+  const [longest] = [...text.matchAll(/\w+/g)].sort((a, b) => b[0].length - a[0].length);
+  if (!longest) return [];
+  const needle = { word: hashOf(longest[0]), at: longest.index, length: text.length, text: hashOf(text) };
+  if ('trace' in one) return [{ ...needle, isTrace: true }];
+  return [one.found ? { ...needle, home: one.found.path, line: hashOfLine(one.found) } : needle];
+}
+
+export function hashOfLine({ before, after }: Occurrence): number {
+  return hashOf(`${before}\n${after}`);
 }
 
 /** Undefined if no search covers the file. */
@@ -61,11 +76,9 @@ const lookoutsOf = memo((targets: Targets[]) =>
   memoByName((sets): Lookout => {
     const covering = targets.filter(({ among }) => sets.split(',').includes(among));
     return {
-      // Of two entries for one word, the later path stays.
-      lastPathOf: new Map(covering.flatMap(({ words }) => words).sort(([, a], [, b]) => (a < b ? -1 : 1))),
-      texts: groupBy(
-        covering.flatMap(({ texts }) => texts),
-        ([longest]) => longest,
+      needles: groupBy(
+        covering.flatMap(({ needles }) => needles),
+        ({ word }) => word,
       ),
       lost: new Set(covering.flatMap(({ lost }) => lost)),
       functions: new Set(covering.flatMap(({ functions }) => functions)),
@@ -74,7 +87,3 @@ const lookoutsOf = memo((targets: Targets[]) =>
     };
   }),
 );
-
-function wordsOf(text: string): number[] {
-  return (text.match(/\w+/g) ?? []).sort((a, b) => b.length - a.length).map(hashOf);
-}

@@ -1,4 +1,5 @@
 import { memo, memoByName } from '../../core/memo.ts';
+import { noteAsked, searching } from '../../core/recording.ts';
 import type { PathIndex } from '../../core/snapshot/path-index.ts';
 
 const SPECIAL = /[*?{[\\]|[@+!]\(/;
@@ -16,7 +17,20 @@ export function splitGlob(glob: string): { base: string; rest: string } {
 }
 
 /** Up to `most` files that a glob covers. As in `.gitignore`, a glob that matches a folder covers what is in it. */
-export async function filesMatching(paths: PathIndex, glob: string, most: number): Promise<string[]> {
+export function filesMatching(paths: PathIndex, glob: string, most: number): Promise<string[]> {
+  noteAsked('under', splitGlob(glob).base);
+  return firstMatches(paths, glob, most);
+}
+
+/** No new file takes a match away, so once there is one, a kept result rests on that alone. */
+export async function matchesAnyFile(paths: PathIndex, glob: string): Promise<boolean> {
+  const [found] = await firstMatches(paths, glob, 1);
+  if (found === undefined) noteAsked('under', splitGlob(glob).base);
+  else noteAsked('at', found);
+  return found !== undefined;
+}
+
+async function firstMatches(paths: PathIndex, glob: string, most: number): Promise<string[]> {
   const { base, rest } = splitGlob(glob);
   if (rest === '' && paths.hasFile(base)) return [base];
   if (!paths.hasFolder(base)) return [];
@@ -28,7 +42,7 @@ export async function filesMatching(paths: PathIndex, glob: string, most: number
   return found;
 }
 
-const filesIn = memo((paths: PathIndex) => memoByName((folder) => paths.filesUnder(folder)));
+const filesIn = memo((paths: PathIndex) => memoByName((folder) => searching(() => paths.filesUnder(folder))));
 
 async function matcherFor(glob: string, rest: string): Promise<(path: string) => boolean> {
   if (/^(?:\/?\*\*(?:\/\*)?)?$/.test(rest)) return () => true;

@@ -44,12 +44,10 @@ const READERS = [
 ];
 
 const wholeNames = lazy(() => READERS.map(({ files }) => new RegExp(`^(?:${files.source})$`)));
-const anyName = lazy(() => new RegExp(`^(?:${READERS.map(({ files }) => files.source).join('|')})$`));
-/** Matches the path of every manifest, and of few other files. */
-export const manifestPaths = lazy(() => new RegExp(anyName().source.replace('^', '(?:^|/)')));
+export const manifestNames = lazy(() => new RegExp(`^(?:${READERS.map(({ files }) => files.source).join('|')})$`));
 
 export function isManifest(path: string): boolean {
-  return anyName().test(nameOf(path));
+  return manifestNames().test(nameOf(path));
 }
 
 export function readManifest({ path, text }: { path: string; text: string }): Manifest {

@@ -4,12 +4,13 @@ import { memo } from '../../core/memo.ts';
 import { joinPath } from '../../core/paths.ts';
 import type { TextFile } from '../../core/text/text-file.ts';
 
-const MARK = /^<!-- harness-gc: moved from (.+?) -->$/m;
+export const MARK_OPENING = '<!-- harness-gc: moved from';
+const MARK = new RegExp(`^${MARK_OPENING} (.+?) -->$`, 'm');
 /** Front matter may come first. */
 const HEAD = 2000;
 
 export function movedMark(sources: string[]): string {
-  return `<!-- harness-gc: moved from ${sources.join(', ')} -->`;
+  return `${MARK_OPENING} ${sources.join(', ')} -->`;
 }
 
 /** Empty for any other file. */

@@ -2,6 +2,7 @@
 
 import type { CheckContext } from '../../../core/check.ts';
 import { memo } from '../../../core/memo.ts';
+import { noteMoreCommits, noteSubject, searching } from '../../../core/recording.ts';
 import type { Host } from '../../../formats/hosts/hosts.ts';
 
 const RECENT_COMMITS = 300;
@@ -11,7 +12,7 @@ const MAIN_FILES = ['AGENTS.md', 'CLAUDE.md'];
 
 const recentSubjectsOf = memo(async ({ history }: CheckContext): Promise<string[]> => {
   const subjects: string[] = [];
-  for (const { commit } of (await history.past()).commits()) {
+  for (const { commit } of searching((await history.past()).commits)) {
     if (subjects.push(commit?.subject ?? '') === RECENT_COMMITS) break;
   }
   return subjects;
@@ -20,7 +21,11 @@ const recentSubjectsOf = memo(async ({ history }: CheckContext): Promise<string[
 /** Recent commits name it, as in `[codex] Add retries` or the merge of `codex/retries`. */
 export async function isNamedInCommits(context: CheckContext, { id }: Host): Promise<boolean> {
   const name = new RegExp(String.raw`\b${id}\b`, 'i');
-  return (await recentSubjectsOf(context)).filter((subject) => name.test(subject)).length >= FEWEST_MENTIONS;
+  const ages = (await recentSubjectsOf(context)).flatMap((subject, at) => (name.test(subject) ? at + 1 : []));
+  const oldest = ages[FEWEST_MENTIONS - 1];
+  if (oldest === undefined) noteSubject(name.source);
+  else noteMoreCommits(RECENT_COMMITS - oldest);
+  return oldest !== undefined;
 }
 
 /** The project's instructions have changed many times since any of the host's own files did. */

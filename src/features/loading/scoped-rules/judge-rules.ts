@@ -11,7 +11,7 @@ import type { Snapshot } from '../../../core/snapshot/snapshot.ts';
 import { listed } from '../../../core/text/phrases.ts';
 import { placeOf, textFix } from '../../../documents/edit.ts';
 import { changeEvidence, neverEvidence } from '../../../documents/evidence.ts';
-import { filesMatching, plainGlob, splitGlob } from '../../../formats/hosts/globs.ts';
+import { filesMatching, plainGlob, splitGlob, matchesAnyFile } from '../../../formats/hosts/globs.ts';
 import { type Scalar, textOf } from '../../../formats/markdown/front-matter-fields.ts';
 import { isGenerated } from '../../../formats/markdown/generated.ts';
 import { readingsOfGlob, scopingGlobsOf } from './globs.ts';
@@ -103,7 +103,7 @@ function hasNoFiles(snapshot: Snapshot, path: string): boolean {
 
 async function isAlive({ snapshot }: CheckContext, rule: Rule, written: string): Promise<boolean> {
   const globs = readingsOfGlob(rule, written);
-  if ((await matchesIn(snapshot.paths, globs, 1)).length > 0) return true;
+  for (const glob of globs) if (await matchesAnyFile(snapshot.paths, glob)) return true;
   const [glob = ''] = globs;
   // Claude Code matches in any letter case.
   if (

@@ -1,15 +1,16 @@
 import { traceInFiles } from '../../../claims/engine/trace.ts';
 import type { CheckContext } from '../../../core/check.ts';
+import { unique } from '../../../core/collections.ts';
 import type { Change } from '../../../core/history.ts';
 import { memo } from '../../../core/memo.ts';
-import { nameOf, parentOf, stemOf } from '../../../core/paths.ts';
+import { parentOf, stemOf } from '../../../core/paths.ts';
 import { literal } from '../../../core/text/pattern.ts';
 import { isForeign } from '../../../documents/provenance.ts';
 import { Reader } from '../../../documents/reader.ts';
 
 const DECLARES_TOOLS =
   /^(?:package\.json|pyproject\.toml|setup\.(?:py|cfg)|requirements[\w.-]*\.(?:txt|in)|Pipfile|tox\.ini|environment\.ya?ml|pixi\.toml|Cargo\.toml|go\.mod|tools\.go|Gemfile|composer\.json|dotnet-tools\.json|\.?mise\.toml|\.tool-versions|aqua\.ya?ml|Brewfile|(?:flake|shell|devenv)\.nix|devbox\.json|\.pre-commit-config\.ya?ml|\.?lefthook\.ya?ml|devcontainer\.json|Dockerfile[\w.-]*|action\.ya?ml|\.gitlab-ci\.yml|Jenkinsfile|[Mm]akefile|[Jj]ustfile|Taskfile\.ya?ml)$/;
-const WORKFLOWS = /^\.(?:github\/workflows|circleci|buildkite|forgejo\/workflows)$/;
+const WORKFLOWS = /^\.(?:github\/workflows|circleci|buildkite|forgejo\/workflows)\/[^/]+$/;
 
 /** Programs that come with a language's toolchain, by the file that shows the language is used. */
 const TOOLCHAINS: [RegExp, RegExp][] = [
@@ -44,10 +45,10 @@ const PACKAGES = new Map(
   }),
 );
 
-const declarationsOf = memo(({ snapshot }: CheckContext): string[] =>
-  snapshot.paths.files.filter(
-    (path) => (DECLARES_TOOLS.test(nameOf(path)) || WORKFLOWS.test(parentOf(path))) && !isForeign(path),
-  ),
+const declarationsOf = memo(({ snapshot: { paths } }: CheckContext): string[] =>
+  unique([...paths.withName(DECLARES_TOOLS), ...paths.matching(WORKFLOWS)])
+    .filter((path) => !isForeign(path))
+    .sort(),
 );
 
 function mentionOf(program: string): RegExp {
@@ -59,9 +60,9 @@ function mentionOf(program: string): RegExp {
 export async function providerOf(context: CheckContext, program: string): Promise<string | undefined> {
   const { paths } = context.snapshot;
   const sign = TOOLCHAINS.find(([programs]) => programs.test(program))?.[1];
-  const own = paths.files.find((path) =>
-    sign ? sign.test(nameOf(path)) : stemOf(path) === program && /(?:^|\/)(?:bin|scripts?|tools)$/.test(parentOf(path)),
-  );
+  const isScript = (path: string): boolean =>
+    stemOf(path) === program && /(?:^|\/)(?:bin|scripts?|tools)$/.test(parentOf(path));
+  const own = sign ? paths.withName(sign)[0] : paths.namedLike(program).find(isScript);
   if (own !== undefined || paths.hasFolder(`cmd/${program}`)) return own ?? `cmd/${program}`;
   return firstMention(context, declarationsOf(context), program);
 }
