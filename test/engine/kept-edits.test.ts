@@ -1,21 +1,17 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
-import { pathToFileURL } from 'node:url';
-import { expect, test, vi } from 'vitest';
-import { isHarmless, type Leeway } from '../../src/engine/kept/harmless.ts';
-import { keptReports, runsBehindReports, settle } from '../support/kept.ts';
-import { CHECKOUT, json, type Project, repository } from '../support/project.ts';
+import { expect, test } from 'vitest';
+import { keptReports, settle, warmAndCold } from '../support/kept.ts';
+import { json, type Project, repository } from '../support/project.ts';
 import { randomFrom } from '../support/random.ts';
 import { hook } from '../support/skills.ts';
-
-// The cache is part of the build only.
-const { check } = await import(pathToFileURL(join(CHECKOUT, 'dist/index.js')).href);
 
 const GUIDE = [
   'Call `plantTree()` first, and `pruneTree()` later.',
   'Water with `waterTree(litres, hose)`.',
   'Run `orchard harvest` in autumn.',
   'The entry is `src/grow.ts`.',
+  'See the [changes](CHANGELOG.md).',
 ].join('\n\n');
 const GROW = 'export function plantTree() {}\nconst depth = 1;\n';
 const WATER = 'export function waterTree(\n  litres,\n  hose,\n) {}\n';
@@ -25,6 +21,7 @@ function orchard() {
   const project = repository({
     'CLAUDE.md': `${GUIDE}\n`,
     'package.json': json({ bin: { orchard: 'src/cli.ts' } }),
+    'CHANGELOG.md': '- Start.\n',
     'src/grow.ts': GROW,
     'src/prune.ts': 'export function pruneTree() {}\n',
     'src/water.ts': WATER,
@@ -37,22 +34,15 @@ function orchard() {
   return project;
 }
 
-/** The answer with the cache, whether it came from there, and the answer without it. */
-async function warmAndCold(project: Project, scope: object) {
-  const answer = (state: string) =>
-    check({ cwd: project.root, env: { ...project.env, HARNESS_GC_STATE: state }, all: true, ...scope });
-  await settle();
-  const before = runsBehindReports(project);
-  const warm = await answer(project.state);
-  const isKept = before.length > 0 && runsBehindReports(project).join() === before.join();
-  return { warm, isKept, cold: isKept ? await answer(fs.mkdtempSync(join(project.sandbox, 'cold-'))) : warm };
-}
-
 const EDITS: [string, boolean, Record<string, string>][] = [
   ['a line that no instruction speaks of', true, { 'src/soil.ts': 'const loam = 9;\n' }],
   ['another line in the file of a named function', true, { 'src/grow.ts': GROW.replace('1', '2') }],
   ['other line ends', true, { 'src/grow.ts': GROW.replaceAll('\n', '\r\n') }],
   ['another line in the file of a subcommand', true, { 'src/cli.ts': CLI.replace('1', '2') }],
+  ['a comment that has a name', true, { 'src/soil.ts': '// Before plantTree() and pruneTree().\n' }],
+  ['one more call of a named function', true, { 'src/grow.ts': `${GROW}plantTree();\n` }],
+  ['a page that only links lead to', true, { 'CHANGELOG.md': '- Drop `pruneTree()`.\n' }],
+  ['that page, as one that trim made', false, { 'CHANGELOG.md': '<!-- harness-gc: moved from CLAUDE.md -->\n' }],
   ['a named function that goes', false, { 'src/grow.ts': 'const depth = 1;\n' }],
   ['a named function that is commented out', false, { 'src/grow.ts': `// ${GROW}` }],
   ['a parameter on a line of its own', false, { 'src/water.ts': WATER.replace('hose', 'can') }],
@@ -63,8 +53,7 @@ const EDITS: [string, boolean, Record<string, string>][] = [
 test.each(EDITS)('after %s, saved, staged and committed, a report is kept: %s', async (_, isKept, files) => {
   const project = orchard();
   const expectAfter = async (scope: object) => {
-    const { warm, cold, ...rest } = await warmAndCold(project, scope);
-    expect({ ...rest, warm }).toEqual({ isKept, warm: cold });
+    expect((await warmAndCold(project, scope)).isKept, JSON.stringify(scope)).toBe(isKept);
   };
   for (const scope of [{}, { staged: true }, { since: 'HEAD' }]) await warmAndCold(project, scope);
   project.write(files);
@@ -117,24 +106,38 @@ test.each<[string, (project: Project) => unknown]>([
 });
 
 test.each([
-  [8, true],
-  [9, false],
-])('the versions of a file of %i MB are read and found harmless: %s', async (megabytes, expected) => {
-  const project = repository({ 'weights.bin': '' });
-  fs.truncateSync(project.path('weights.bin'), megabytes * 1024 * 1024);
-  const targets = { words: [], texts: [], functions: [], patterns: [], subcommands: false };
-  const leeway: Leeway = {
-    root: project.root,
-    tip: '',
-    searched: [],
-    imprints: [],
-    targets,
-    named: [],
-    needsEveryCommit: false,
+  ['src/soil.ts', 8, true],
+  ['src/soil.ts', 9, false],
+  ['weights.bin', 9, true],
+])('after a commit that makes %s %i MB large, a report is kept: %s', async (file, megabytes, isKept) => {
+  const project = orchard();
+  project.commit('Weigh', { 'weights.bin': '' });
+  await warmAndCold(project, {});
+  project.commit('Grow', { [file]: '\n'.repeat(megabytes * 1024 * 1024) });
+  expect((await warmAndCold(project, {})).isKept).toBe(isKept);
+});
+
+test('a report outlives commits for as long as the one that removed a name is among the three newest', async () => {
+  const project = orchard();
+  project.commit('Stop planting', { 'src/grow.ts': 'const depth = 1;\n' });
+  const kept: boolean[] = [];
+  for (let commits = 0; commits < 4; commits++) {
+    kept.push((await warmAndCold(project, {})).isKept);
+    project.git('commit', '-q', '--allow-empty', '-m', 'Rest');
+  }
+  expect(kept).toEqual([false, true, true, false]);
+});
+
+test('a gate keeps its verdict when a line with a name comes, and not when that line goes again', async () => {
+  const project = orchard();
+  const gate = async (text: string) => {
+    project.write({ 'src/grow.ts': text }).git('add', '-A');
+    const { isKept } = await warmAndCold(project, { staged: true });
+    project.commit('Work');
+    return isKept;
   };
-  const read = vi.fn(async () => Buffer.from('1'));
-  const verdict = await isHarmless(leeway, [{ path: 'weights.bin', before: read, after: read }]);
-  expect([read.mock.calls.length > 0, verdict]).toEqual([expected, expected]);
+  const called = `${GROW}plantTree();\n`;
+  expect([await gate(`${GROW}\n`), await gate(called), await gate(GROW)]).toEqual([false, true, false]);
 });
 
 test('a report on a dropped package outlives other edits, and not one that uses the package', async () => {
@@ -184,42 +187,59 @@ test('the hooks start no worker for a harmless edit, and still see the next harm
 });
 
 const CODE = ['src/grow.ts', 'src/soil.ts', 'src/prune.ts', 'src/cli.ts', 'src/water.ts', 'src/bark.py'];
+const NEW_FILES = [
+  ...['src/acorn.ts', 'src/yew.ts', 'src/deep/root.ts', 'test/grow.test.ts', 'docs/soil.md', 'assets/leaf.svg'],
+  ...['src/seed.ts', 'lib/grow.ts', 'src/AGENTS.md', 'tmp/ignored.ts'],
+];
 const LINES = [
   ...['sand', 'peat', 'marl', 'chalk', 'loess', 'grit'].map((word) => `const ${word} = 1;`),
   'function pruneTree() {}',
   '// plantTree',
+  'plantTree();',
   'waterTree(1, 2);',
 ];
-const STEPS = 14;
+const STEPS = 18;
 
-test.each([1, 2, 3])('seed %i: through small edits and commits, a kept report equals a new one', async (seed) => {
-  const pick = randomFrom(seed);
-  const project = orchard();
-  const edit = (change: (lines: string[]) => string[]) => {
-    const file = pick(CODE);
-    project.write({ [file]: change(project.read(file).split('\n')).join('\n') });
-  };
-  const moves: Record<string, () => unknown> = {
-    add: () => edit((lines) => [pick(LINES), ...lines]),
-    append: () => edit((lines) => [...lines, pick(LINES)]),
-    drop: () => edit((lines) => lines.slice(1)),
-    stage: () => project.git('add', pick(CODE)),
-    commit: () => project.commit('Work'),
-    amend: () => project.git('commit', '-qa', '--amend', '--allow-empty', '-m', 'Again'),
-    rewind: () => project.git('reset', '-q', pick(['--soft', '--hard']), pick(['HEAD', 'start'])),
-  };
-  project.git('tag', 'start');
-  const scopes = [{}, [{ staged: true }, { since: 'start' }, { at: 'HEAD' }][seed % 3]];
-  const done: string[] = [];
-  let kept = 0;
-  for (let step = 0; step < STEPS; step++) {
-    done.push(pick(Object.keys(moves)));
-    moves[done[step]]();
-    for (const scope of scopes) {
-      const { warm, cold, isKept } = await warmAndCold(project, scope);
-      expect(warm, done.join(' ')).toEqual(cold);
-      if (isKept) kept++;
+test.each([1, 2, 3, 4])(
+  'seed %i: through small edits, new files and commits, a kept report equals a new one',
+  async (seed) => {
+    const pick = randomFrom(seed);
+    const project = orchard();
+    project.commit('Plan', { 'CLAUDE.md': `${GUIDE}\n\nSow with \`src/seed.ts\`.\n`, '.gitignore': 'tmp/\n' });
+    const file = () => pick([...CODE, ...NEW_FILES].filter((path) => fs.existsSync(project.path(path))));
+    const edit = (change: (lines: string[]) => string[], path = file()) =>
+      project.write({ [path]: change(project.read(path).split('\n')).join('\n') });
+    const create = () => project.write({ [pick(NEW_FILES)]: `${pick(LINES)}\n` });
+    const commit = () => project.commit('Work');
+    const moves: Record<string, () => unknown> = {
+      prepend: () => edit((lines) => [pick(LINES), ...lines]),
+      append: () => edit((lines) => [...lines, pick(LINES)]),
+      drop: () => edit((lines) => lines.slice(1)),
+      create,
+      createAndStage: () => create().git('add', '-A'),
+      createAndCommit: () => create() && commit(),
+      stage: () => project.git('add', '-f', file()),
+      commit,
+      rare: () =>
+        pick([
+          () => project.git('commit', '-qa', '--amend', '--allow-empty', '-m', 'Again'),
+          () => project.git('reset', '-q', pick(['--soft', '--mixed', '--hard']), pick(['HEAD', 'start'])),
+          () => project.git('rm', '-qf', '--cached', '--ignore-unmatch', file()),
+          () => project.git('clean', '-qfd'),
+        ])(),
+    };
+    project.git('tag', 'start');
+    const scopes = [
+      {},
+      [{ staged: true }, { since: 'start' }, { since: 'HEAD~1' }, { staged: true, since: 'start' }][seed % 4],
+    ];
+    const done: string[] = [];
+    let kept = 0;
+    for (let step = 0; step < STEPS; step++) {
+      done.push(pick(Object.keys(moves)));
+      moves[done[step]]();
+      for (const scope of scopes) if ((await warmAndCold(project, scope, done.join(' '))).isKept) kept++;
     }
-  }
-  expect(kept).toBeGreaterThan(STEPS / 3);
-});
+    expect(kept).toBeGreaterThan(STEPS / 2);
+  },
+);

@@ -1,7 +1,9 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import type { Project } from './project.ts';
+import { pathToFileURL } from 'node:url';
+import { expect } from 'vitest';
+import { CHECKOUT, type Project } from './project.ts';
 
 /** A file that has only just changed keeps a result out of the cache. */
 export function settle() {
@@ -51,4 +53,18 @@ export function keptReports(project: Project) {
 /** When each kept report was made. Renewing its stamps does not change that. */
 export function runsBehindReports(project: Project) {
   return keptReports(project).map((file) => /"from":(\d+)/.exec(fs.readFileSync(file, 'latin1'))?.[1]);
+}
+
+/** The library's answer with the cache, and whether it came from there. If it did, it is held to one without the cache. */
+export async function warmAndCold(project: Project, scope: object, story?: string) {
+  // The cache is part of the build only.
+  const { check } = await import(pathToFileURL(join(CHECKOUT, 'dist/index.js')).href);
+  const answer = (state: string) =>
+    check({ cwd: project.root, env: { ...project.env, HARNESS_GC_STATE: state }, all: true, ...scope });
+  await settle();
+  const before = runsBehindReports(project);
+  const warm = await answer(project.state);
+  const isKept = before.length > 0 && runsBehindReports(project).join() === before.join();
+  if (isKept) expect(warm, story).toEqual(await answer(fs.mkdtempSync(join(project.sandbox, 'cold-'))));
+  return { warm, isKept };
 }

@@ -11,7 +11,7 @@ import type { Snapshot } from '../../../core/snapshot/snapshot.ts';
 import { listed } from '../../../core/text/phrases.ts';
 import { placeOf, textFix } from '../../../documents/edit.ts';
 import { changeEvidence, neverEvidence } from '../../../documents/evidence.ts';
-import { filesMatching, plainGlob, splitGlob, matchesAnyFile } from '../../../formats/hosts/globs.ts';
+import { filesMatching, matchesAnyFile, plainGlob, splitGlob } from '../../../formats/hosts/globs.ts';
 import { type Scalar, textOf } from '../../../formats/markdown/front-matter-fields.ts';
 import { isGenerated } from '../../../formats/markdown/generated.ts';
 import { readingsOfGlob, scopingGlobsOf } from './globs.ts';
