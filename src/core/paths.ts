@@ -28,7 +28,8 @@ export function stemOf(path: string): string {
 export function looseNameOf(path: string): string {
   return nameOf(path)
     .replace(/\..*|[-_ ]/gs, '')
-    .toLowerCase();
+    .toLowerCase()
+    .toUpperCase();
 }
 
 export function childOf(folder: string, name: string): string {

@@ -33,10 +33,12 @@ export type PathQuestion =
   | 'in'
   /** The files at any depth in a folder. */
   | 'under'
-  /** The files of one folder with one stem, as in `src/parser`. */
-  | 'stem'
   /** The files with this `looseNameOf`. */
-  | 'like';
+  | 'like'
+  /** The paths of one folder that have it, as in `src/PARSER`. */
+  | 'near'
+  /** The paths of one folder whose names have one length, as in `src/9`. */
+  | 'sized';
 
 /** An answer of git, in short. */
 export interface Reply {

@@ -10,9 +10,12 @@ export function essenceOf(path: string, isFolder: boolean): string {
   return (isFolder ? nameOf(path) : stemOf(path)).toLowerCase().replace(/[-_ ]/g, '');
 }
 
-export function filesWithEssenceOf(paths: PathIndex, file: string): string[] {
-  const essence = essenceOf(file, false);
-  return paths.namedLike(file).filter((path) => essenceOf(path, false) === essence);
+export function filesWithEssenceOf(paths: PathIndex, file: string): readonly string[] {
+  return paths.filesBy(essenceOfFile, essenceOfFile(file));
+}
+
+function essenceOfFile(path: string): string {
+  return essenceOf(path, false);
 }
 
 export function wordsOfName(name: string): string[] {

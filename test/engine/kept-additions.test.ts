@@ -57,6 +57,8 @@ test.each<[string, Files]>([
   ['a file that was deleted', { 'src/compost.ts': PLAIN }],
   ['the missing page in another folder', { 'notes/garden-paths.md': 'Gravel.\n' }],
   ['the missing page in another spelling', { 'docs/garden_paths.md': 'Gravel.\n' }],
+  ['the missing page with a typo', { 'docs/garden-pats.md': 'Gravel.\n' }],
+  ['the missing page in other letter case', { 'Docs/Garden-Paths.md': 'Gravel.\n' }],
   ['a member that a list lacks', { 'src/beds/turnips.ts': PLAIN }],
   ['a definition of the missing name', { 'src/sow/autumn.ts': 'export function rakeLeaves() {}\n' }],
   ['that definition in a test', { 'test/autumn.test.ts': 'function rakeLeaves() {}\n' }],
@@ -67,7 +69,7 @@ test.each<[string, Files]>([
   ['instructions that git ignores', { 'src/sow/drill.ts': PLAIN, 'CLAUDE.local.md': 'See [the plan](plan.md).\n' }],
   ['a link that leads nowhere', { '.cursor/rules': { link: '../rules' } }],
   ['a misnamed policy', { 'harness-gc.yaml': 'version: 1\n' }],
-])('%s changes the report when it is added', async (_, files) => {
+])('the report changes with %s', async (_, files) => {
   const project = garden();
   const before = await warmAndCold(project, {});
   const after = await warmAndCold(project.write(files), {});

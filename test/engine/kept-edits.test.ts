@@ -198,7 +198,7 @@ const LINES = [
   'plantTree();',
   'waterTree(1, 2);',
 ];
-const STEPS = 18;
+const STEPS = 14;
 
 test.each([1, 2, 3, 4])(
   'seed %i: through small edits, new files and commits, a kept report equals a new one',

@@ -108,10 +108,7 @@ function entriesOf(items: Item[]): Entry[] {
 
 /** The folders that have something of this name, with or without an extension. */
 export const foldersWith = memo((paths: PathIndex) =>
-  memoByName((name) => {
-    const withStem = extensionOf(name) ? [] : paths.namedLike(name).filter((path) => stemOf(path) === name);
-    return [...paths.named(name), ...withStem].map(parentOf);
-  }),
+  memoByName((name) => [...paths.named(name), ...(extensionOf(name) ? [] : paths.filesBy(stemOf, name))].map(parentOf)),
 );
 
 function pathOf(entry: Reference | undefined): string {

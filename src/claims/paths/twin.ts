@@ -1,6 +1,7 @@
-import { groupBy, sole, unique } from '../../core/collections.ts';
+import { sole, unique } from '../../core/collections.ts';
 import { lazy, memo, memoByName } from '../../core/memo.ts';
-import { extensionOf, nameOf, parentOf, stemOf } from '../../core/paths.ts';
+import { childOf, extensionOf, nameOf, parentOf, stemOf } from '../../core/paths.ts';
+import { noteAsked, searching } from '../../core/recording.ts';
 import type { PathIndex } from '../../core/snapshot/path-index.ts';
 import { typoFinder, wordFinder } from '../../documents/like-names.ts';
 import { clearBest, closestTo, essenceOf, isCommonName, isTest, isTypo, wordOverlap } from '../../documents/names.ts';
@@ -54,14 +55,14 @@ export function findTwin(paths: PathIndex, { reference, readings, tail, namesake
   };
   return (
     inFolders((_, path) => inOtherCase(paths, path), 'case') ??
-    inFolders(({ byEssence }) => sole((byEssence().get(essence) ?? []).filter(isSameSort)), 'spelling') ??
+    inFolders(({ byEssence }) => sole(byEssence(essence).filter(isSameSort)), 'spelling') ??
     anywhere(reference.form === 'link' ? closestTo(readings[0]?.path ?? tail, namesakes) : undefined, 'folder') ??
     anywhere(hasFolder ? sole(named.filter((path) => differsByFolders(path, wanted))) : undefined, 'folder') ??
     anywhere(
       segments.length > 2 && !isCommonName(name) ? sole(paths.endingWith(segments.slice(-2).join('/'))) : undefined,
       'folder',
     ) ??
-    inFolders(({ byTypo }) => sole(byTypo()(name)), 'spelling') ??
+    inFolders(({ byTypo }) => sole(byTypo(name)), 'spelling') ??
     anywhere(isCommonName(name) ? undefined : sole(named), 'name') ??
     anywhere(isCommonName(name) ? undefined : closestTo(tail, named), 'guess') ??
     inFolders(({ byWord }) => {
@@ -87,21 +88,30 @@ export function areKin(a: string, b: string): boolean {
 
 /** What a folder holds, by each way in which a name can be near to another. */
 interface Spellings {
-  byLowerCase: Map<string, string[]>;
-  byEssence(): Map<string, string[]>;
-  byTypo(): (name: string) => string[];
+  byEssence(essence: string): readonly string[];
+  byTypo(name: string): string[];
   byWord(): (stem: string) => string[];
 }
 
 const spellingsIn = memo((paths: PathIndex) =>
-  memoByName(
-    (folder): Spellings => ({
-      byLowerCase: groupBy(paths.children(folder), (child) => nameOf(child).toLowerCase()),
-      byEssence: lazy(() => groupBy(paths.children(folder), (child) => essenceOf(child, paths.hasFolder(child)))),
-      byTypo: lazy(() => typoFinder(paths.children(folder), nameOf)),
+  memoByName((folder): Spellings => {
+    const essenceOfChild = (child: string): string => essenceOf(child, paths.hasFolder(child));
+    const typosOf = lazy(() =>
+      typoFinder(
+        searching(() => paths.children(folder)),
+        nameOf,
+      ),
+    );
+    return {
+      byEssence: (essence) => paths.childrenBy(folder, essenceOfChild, essence),
+      byTypo(name) {
+        // Any bare name is looked for at the root, where a new file would otherwise always end a kept result.
+        for (const more of [-1, 0, 1]) noteAsked('sized', childOf(folder, `${name.length + more}`));
+        return typosOf()(name);
+      },
       byWord: lazy(() => wordFinder(paths.children(folder), stemOf)),
-    }),
-  ),
+    };
+  }),
 );
 
 /** A former path that differs only by a folder or two, such as `src/shop/tools` for `src/tools`. */
@@ -118,10 +128,12 @@ export function formerTwin(gone: PathIndex, { readings, tail }: Missing): string
   return clearBest(fitting, (path) => -path.split('/').length, -Infinity);
 }
 
+const nameInLowerCase = (path: string): string => nameOf(path).toLowerCase();
+
 function inOtherCase(paths: PathIndex, path: string): string | undefined {
   let found = [''];
   for (const segment of path.toLowerCase().split('/')) {
-    found = found.flatMap((folder) => spellingsIn(paths)(folder).byLowerCase.get(segment) ?? []);
+    found = found.flatMap((folder) => paths.childrenBy(folder, nameInLowerCase, segment));
   }
   return sole(found);
 }

@@ -13,6 +13,9 @@ export function spellingsOf(name: string): string[] {
 
 /** A file or folder that is called so, whatever its extension. A test that is left over does not count. */
 export function pathCalled({ snapshot: { paths } }: CheckContext, name: string): string | undefined {
-  const isCalled = (path: string): boolean => nameOf(path).replace(/(?<=.)\..*/, '') === name && !isTest(path);
-  return paths.namedLike(name).findLast(isCalled) ?? paths.named(name)[0];
+  return paths.filesBy(withoutExtensions, name).findLast((path) => !isTest(path)) ?? paths.named(name)[0];
+}
+
+function withoutExtensions(path: string): string {
+  return nameOf(path).replace(/(?<=.)\..*/, '');
 }

@@ -1,5 +1,5 @@
 import { groupBy } from '../collections.ts';
-import { lazy, memoByName } from '../memo.ts';
+import { lazy, memo, memoByName } from '../memo.ts';
 import { childOf, extensionOf, looseNameOf, nameOf, parentOf, stemOf } from '../paths.ts';
 import {
   noteAsked,
@@ -13,6 +13,11 @@ import { literal } from '../text/pattern.ts';
 
 const MOST_COMPARED = 32;
 
+/** Takes from a path's name at most what `looseNameOf` does. */
+type KeyOf = (path: string) => string;
+
+const grouped = memo((paths: readonly string[]) => memo((keyOf: KeyOf) => groupBy(paths, keyOf)));
+
 /** A set of file paths, the folders that they imply, and fast ways to look among them. */
 export class PathIndex {
   private readonly all: readonly string[];
@@ -20,10 +25,6 @@ export class PathIndex {
   private readonly fileSet: Set<string>;
   private readonly childrenByFolder = new Map<string, string[]>([['', []]]);
   private readonly byName = lazy(() => groupBy([...this.all, ...this.childrenByFolder.keys()], nameOf));
-  private readonly byLooseName = lazy(() => groupBy(this.all, looseNameOf));
-  private readonly byStem = memoByName((folder) =>
-    groupBy(this.childrenByFolder.get(folder)?.filter((path) => this.fileSet.has(path)) ?? [], stemOf),
-  );
   private readonly byLongerEnding = memoByName(
     (ending): Map<string, string[]> =>
       groupBy(this.withEnding(ending), (path) => path.slice(path.slice(0, -ending.length - 1).lastIndexOf('/') + 1)),
@@ -115,10 +116,16 @@ export class PathIndex {
     return this.children(folder).map((path) => nameOf(path) + (this.childrenByFolder.has(path) ? '/' : ''));
   }
 
+  /** The files and folders directly in a folder that have this key. */
+  childrenBy(folder: string, keyOf: KeyOf, key: string): readonly string[] {
+    this.note('near', childOf(folder, looseNameOf(key)));
+    const children = this.childrenByFolder.get(folder);
+    return (children && grouped(children)(keyOf).get(key)) ?? [];
+  }
+
   /** The files of a folder that have this name once their extension is left out. */
   withStem(folder: string, stem: string): string[] {
-    this.note('stem', childOf(folder, stem));
-    return this.byStem(folder).get(stem) ?? [];
+    return this.childrenBy(folder, stemOf, stem).filter((path) => this.fileSet.has(path));
   }
 
   filesUnder(folder: string): string[] {
@@ -140,11 +147,10 @@ export class PathIndex {
     return this.byName().get(name) ?? [];
   }
 
-  /** The files with the same `looseNameOf`. */
-  namedLike(path: string): readonly string[] {
-    const name = looseNameOf(path);
-    this.note('like', name);
-    return this.byLooseName().get(name) ?? [];
+  /** The files of any folder that have this key. */
+  filesBy(keyOf: KeyOf, key: string): readonly string[] {
+    this.note('like', looseNameOf(key));
+    return grouped(this.all)(keyOf).get(key) ?? [];
   }
 
   /** Files and folders whose last segments are `tail`. */

@@ -2,7 +2,7 @@
 
 import { uniqueBy } from '../../core/collections.ts';
 import { memo } from '../../core/memo.ts';
-import { childOf, foldersUpFrom, looseNameOf, nameOf, parentOf, stemOf } from '../../core/paths.ts';
+import { childOf, foldersUpFrom, looseNameOf, nameOf, parentOf } from '../../core/paths.ts';
 import type { PathQuestion, Recording } from '../../core/recording.ts';
 import { hashOf } from './hash.ts';
 
@@ -34,11 +34,12 @@ export function isAsked(asked: Asked, file: string): boolean {
   const { questions, pathPatterns, namePatterns } = indexOf(asked);
   const answered: Question[] = [
     ['like', looseNameOf(file)],
-    ['stem', childOf(parentOf(file), stemOf(file))],
     ...foldersUpFrom(parentOf(file)).map((folder): Question => ['under', folder]),
     ...pathsNewWith(asked, file).flatMap((path): Question[] => [
       ['at', path],
       ['in', parentOf(path)],
+      ['near', childOf(parentOf(path), looseNameOf(path))],
+      ['sized', childOf(parentOf(path), `${nameOf(path).length}`)],
       ...path.split('/').map((_, at, names): Question => ['ending', names.slice(at).join('/')]),
     ]),
   ];

@@ -60,9 +60,8 @@ function mentionOf(program: string): RegExp {
 export async function providerOf(context: CheckContext, program: string): Promise<string | undefined> {
   const { paths } = context.snapshot;
   const sign = TOOLCHAINS.find(([programs]) => programs.test(program))?.[1];
-  const isScript = (path: string): boolean =>
-    stemOf(path) === program && /(?:^|\/)(?:bin|scripts?|tools)$/.test(parentOf(path));
-  const own = sign ? paths.withName(sign)[0] : paths.namedLike(program).find(isScript);
+  const isScript = (path: string): boolean => /(?:^|\/)(?:bin|scripts?|tools)$/.test(parentOf(path));
+  const own = sign ? paths.withName(sign)[0] : paths.filesBy(stemOf, program).find(isScript);
   if (own !== undefined || paths.hasFolder(`cmd/${program}`)) return own ?? `cmd/${program}`;
   return firstMention(context, declarationsOf(context), program);
 }
