@@ -18,6 +18,7 @@ function garden() {
     'CLAUDE.md': `${GUIDE}\n`,
     '.gitignore': 'CLAUDE.local.md\n*.log\n',
     '.claude/rules/code.md': '---\npaths: ["src/**/*.ts"]\n---\nKeep it short.\n',
+    'harness-gc.json': json({ version: 1, ignore: ['notes/spr*.md'] }),
     'package.json': json({ scripts: { mulch: 'true' } }),
     ...Object.fromEntries(BEDS.map((name) => [`src/beds/${name}.ts`, source(name)])),
     'src/sow/seeds.ts': 'export function sowSeeds() {}\n',
@@ -68,7 +69,7 @@ test.each<[string, Files]>([
   ['instructions', { 'src/sow/AGENTS.md': 'See [the plan](plan.md).\n' }],
   ['instructions that git ignores', { 'src/sow/drill.ts': PLAIN, 'CLAUDE.local.md': 'See [the plan](plan.md).\n' }],
   ['a link that leads nowhere', { '.cursor/rules': { link: '../rules' } }],
-  ['a misnamed policy', { 'harness-gc.yaml': 'version: 1\n' }],
+  ['settings that no host reads', { '.claudeignore': 'notes\n' }],
 ])('the report changes with %s', async (_, files) => {
   const project = garden();
   const before = await warmAndCold(project, {});

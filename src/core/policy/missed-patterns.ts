@@ -69,7 +69,8 @@ function filesOnlyInOtherCase({ paths }: Snapshot, written: string): string[] {
   // A search for its longest plain piece spares most files the glob.
   const pieces = pattern.replace(/[{[].*[}\]]|^\.\//g, '*').split(/[*?/\\]/);
   const piece = pieces.reduce((longest, one) => (one.length > longest.length ? one : longest));
-  const files = paths.files.filter((file) => file.toLowerCase().includes(piece));
-  const matches = fileMatcher(pattern);
-  return files.some(fileMatcher(written)) ? [] : files.filter((file) => matches(file.toLowerCase()));
+  const hasPiece = (file: string): boolean => file.toLowerCase().includes(piece);
+  const [asWritten, inAnyCase] = [fileMatcher(written), fileMatcher(pattern)];
+  if (paths.hasFileThat((file) => hasPiece(file) && asWritten(file))) return [];
+  return paths.files.filter((file) => hasPiece(file) && inAnyCase(file.toLowerCase()));
 }

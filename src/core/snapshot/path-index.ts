@@ -80,6 +80,13 @@ export class PathIndex {
     return this.all.filter((path) => pattern.test(nameOf(path)));
   }
 
+  /** No new file takes a match away, so once there is one, a kept result rests on that alone. */
+  hasFileThat(matches: (path: string) => boolean): boolean {
+    const found = this.all.find(matches);
+    if (found === undefined && this.isWatched) noteEveryPath();
+    return found !== undefined && this.hasFile(found);
+  }
+
   hasFile(path: string): boolean {
     this.note('at', path);
     return this.fileSet.has(path);

@@ -53,7 +53,7 @@ async function areGone({ snapshot, history, scope }: CheckContext, pattern: stri
   if (
     scope.paths.length > 0 ||
     snapshot.entry(pattern.replace(/^\.?\/|\/\**$/g, '')) ||
-    snapshot.paths.files.some(matches)
+    snapshot.paths.hasFileThat(matches)
   )
     return false;
   const { gone } = await history.past();
