@@ -97,8 +97,8 @@ async function mayHoldSecret({ conditions, answer }: Entry<unknown>): Promise<bo
   const words = wordsIn(conditions).join('\n');
   // One search of them all is quick, but may take one word for the name of the next.
   if (redact(words) !== words && wordsIn(conditions).some((word) => redact(word) !== word)) return true;
-  const text = JSON.stringify([answer, words]);
-  // Without JSON's escapes and the colours, and only the long words, which is much faster to search.
+  // Only the long words, which is much faster to search, and then without JSON's escapes and the colours.
+  const text = (JSON.stringify([answer, words]).match(/[\w+/\\[-]{32,}/g) ?? []).join(' ');
   const runs = new Set(text.replace(/\\(?:u001b\[\d+m|.)/g, ' ').match(/[\w+/-]{32,}/g));
   return hasUnknownSecret([...runs].filter((one) => /[A-Z]/.test(one)).join('\n'));
 }
