@@ -14,6 +14,7 @@ const CHECK_ROWS = [
   { name: 'unchanged', target: 10 },
   { name: 'edit', target: 5 },
   { name: 'commit', target: 5 },
+  { name: 'new file', target: 5 },
   { name: 'instruction', target: 5 },
   { name: '--staged', target: 5 },
   { name: '--since', target: 5 },
@@ -91,6 +92,8 @@ function timeChecks(bench, peer) {
     check(bench, 'unchanged');
     copy.commitEdit();
     check(bench, 'commit');
+    copy.commitNewFile();
+    check(bench, 'new file');
     copy.editSource();
     check(bench, 'edit');
     copy.editInstructions();

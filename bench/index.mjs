@@ -12,6 +12,7 @@ import { benchCheck } from './check.mjs';
 import { benchEditor } from './editor.mjs';
 import { benchFleet } from './fleet.mjs';
 import { benchGraph } from './graph.mjs';
+import { benchKept } from './kept.mjs';
 import { benchLedger } from './ledger.mjs';
 import { benchPage } from './page.mjs';
 import { benchReflections } from './reflections.mjs';
@@ -34,6 +35,11 @@ const BENCHMARKS = {
     console.log(
       'Skipped: set BENCH_TS_REPOS to a folder of git checkouts, and BENCH_CRUISER to the entry file of dependency-cruiser.',
     );
+    return true;
+  },
+  kept() {
+    if (BENCH_REPOS) return benchKept(resolve(BENCH_REPOS));
+    console.log('Skipped: set BENCH_REPOS to a folder of git checkouts.');
     return true;
   },
   ledger() {

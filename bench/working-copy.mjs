@@ -3,7 +3,7 @@
 import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
-import { join, sep } from 'node:path';
+import { dirname, extname, join, sep } from 'node:path';
 
 const SOURCE = /\.(?:[cm]?[jt]sx?|py|go|rs|lua|java|kt|scala|swift|rb|php|cs|c|cc|cpp|h|exs?|dart|zig|r|sh)$/i;
 const INSTRUCTIONS = ['CLAUDE.md', 'AGENTS.md', 'GEMINI.md', '.claude/CLAUDE.md', '.github/copilot-instructions.md'];
@@ -62,6 +62,28 @@ export class WorkingCopy {
   commitEdit() {
     this.stageEdit();
     this.commitStaged();
+  }
+
+  /** Commits a new file beside a source file, with one of that file's lines and a name that is new. */
+  commitNewFile() {
+    const { path, lines, at, name } = this.#someLine();
+    const newName = `${name}${this.#draw(ENDINGS)}${this.#draws}`;
+    const file = join(dirname(path), newName + extname(path));
+    fs.writeFileSync(join(this.root, file), `${lines[at].replace(name, newName)}\n`, 'latin1');
+    this.#change('add', '--force', '--', file);
+    this.commitStaged();
+  }
+
+  /** The newest commits that have exactly one parent, oldest first. */
+  newestCommits(count) {
+    const args = ['rev-list', '--min-parents=1', '--max-parents=1', `--max-count=${count}`, '--reverse', 'HEAD'];
+    return this.#git(...args)
+      .split('\n')
+      .filter(Boolean);
+  }
+
+  checkOut(commit) {
+    this.#change('checkout', '-q', '--force', '--detach', commit);
   }
 
   /** Adds a rule that names a file and a name in it, to the largest instruction file at the root. */

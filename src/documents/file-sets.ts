@@ -1,7 +1,7 @@
 // The files that each search of the project covers. The cache tests a changed file only against the searches that cover it.
 
 import { extensionOf } from '../core/paths.ts';
-import type { FileSet } from '../core/recording.ts';
+import type { FileSet } from '../core/sought.ts';
 import { isCode, isSettings } from '../formats/source/definitions.ts';
 import { isMarkdown } from './document.ts';
 import { isTest } from './names.ts';

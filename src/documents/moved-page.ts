@@ -9,7 +9,7 @@ import { isMarkdown } from './document.ts';
 export async function isMovedPage({ snapshot, policy }: CheckContext, path: string): Promise<boolean> {
   const { maxFileBytes } = policy.limits;
   if (isMarkdown(path)) {
-    noteSought({ among: 'pages', trace: MARK_OPENING });
+    noteSought({ among: 'pages', trace: MARK_OPENING, inComments: true });
     const bytes = await searching(() => snapshot.read(path, maxFileBytes)).catch(() => undefined);
     if (bytes && !withPlainAscii(bytes).includes(MARK_OPENING)) return false;
   }

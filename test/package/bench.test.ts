@@ -22,10 +22,10 @@ test('the benchmark says that it skipped', () => {
 test('the benchmark prints each ratio and the verdicts, and leaves the checkout alone', () => {
   const { stdout, changes } = bench('console.log("{}")');
   expect(stdout).toMatch(
-    /ctxlint +cold +unchanged +edit +commit +instruction +--staged +--since\nproject +\d+ ms( +[\d.]+){7}\n/,
+    /ctxlint +cold +unchanged +edit +commit +new file +instruction +--staged +--since\nproject +\d+ ms( +[\d.]+){8}\n/,
   );
   expect(stdout).toMatch(/node +start +start\+ .* end\+\nproject +\d+ ms( +[\d.]+){8}\n/);
-  expect(stdout).toMatch(/^Result( +(met|missed)){7}$/m);
+  expect(stdout).toMatch(/^Result( +(met|missed)){8}$/m);
   expect(changes).toBe('');
 });
 

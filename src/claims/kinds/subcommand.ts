@@ -2,7 +2,7 @@ import type { CheckContext } from '../../core/check.ts';
 import { sole } from '../../core/collections.ts';
 import type { Change } from '../../core/history.ts';
 import { memo, memoByName } from '../../core/memo.ts';
-import { noteEveryPath, noteNamed } from '../../core/recording.ts';
+import { noteSought } from '../../core/recording.ts';
 import { isCopyable } from '../../documents/document.ts';
 import { mayDefine } from '../../documents/file-sets.ts';
 import { lettersOf } from '../../documents/names.ts';
@@ -104,9 +104,7 @@ async function hasGainedLine(context: CheckContext, name: string, change: Change
   const { files, named } = await declarationsOf(context);
   const linesIn = (bytes: Uint8Array | undefined): string[] =>
     bytes ? registeringLines(textOf(bytes), name, (other) => named(other).length > 0) : [];
-  // The files were read as a search for subcommands, and this takes more from them.
-  noteEveryPath();
-  for (const { path } of files) noteNamed(path);
+  for (const quote of '"\'`') noteSought({ among: 'definers', trace: quote + name, inComments: true });
   const gains = files.map(async ({ path, bytes }) => {
     const now = linesIn(bytes);
     const then = new Set(now.length > 0 ? linesIn(await change.readBefore(path)) : []);

@@ -1,5 +1,6 @@
 import { memo } from '../../core/memo.ts';
 import { nameOf, stemOf } from '../../core/paths.ts';
+import { noteAsked, searching } from '../../core/recording.ts';
 import type { PathIndex } from '../../core/snapshot/path-index.ts';
 import type { Document } from '../../documents/document.ts';
 import { type FolderListing, folderListingsOf } from './folders.ts';
@@ -41,7 +42,7 @@ export function missingFrom(
 
   const wordsOnLine = new Set(line && text.slice(line.end, line.block.end).match(/[\w-]+/g));
   const missing: string[] = [];
-  for (const path of paths.children(listing.folder)) {
+  for (const path of searching(() => paths.children(listing.folder))) {
     if (stems.has(stemOf(path)) || path === document.path || !isLike(path)) continue;
     const isFolder = paths.hasFolder(path);
     // The verb "search" does not mention `search/`, unless the list itself is made of such bare words.
@@ -49,6 +50,8 @@ export function missingFrom(
     if (line && (wordsOnLine.has(stemOf(path)) || isMentioned(stemOf(path), true))) continue;
     if (missing.push(nameOf(path) + (isFolder ? '/' : '')) > 2 * members.length) return undefined;
   }
+  // Only here, since a selection stays one whatever is added to its folder.
+  noteAsked('in', listing.folder);
   return missing;
 }
 

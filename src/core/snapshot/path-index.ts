@@ -1,14 +1,8 @@
 import { groupBy } from '../collections.ts';
 import { lazy, memo, memoByName } from '../memo.ts';
 import { childOf, extensionOf, looseNameOf, nameOf, parentOf, stemOf } from '../paths.ts';
-import {
-  noteAsked,
-  noteEveryPath,
-  noteNamePattern,
-  notePathPattern,
-  type PathQuestion,
-  searching,
-} from '../recording.ts';
+import { noteAsked, noteEveryPath, noteNamePattern, notePathPattern, searching } from '../recording.ts';
+import type { PathQuestion } from '../sought.ts';
 import { literal } from '../text/pattern.ts';
 
 const MOST_COMPARED = 32;

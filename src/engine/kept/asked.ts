@@ -3,7 +3,8 @@
 import { uniqueBy } from '../../core/collections.ts';
 import { memo } from '../../core/memo.ts';
 import { childOf, foldersUpFrom, looseNameOf, nameOf, parentOf } from '../../core/paths.ts';
-import type { PathQuestion, Recording } from '../../core/recording.ts';
+import type { Recording } from '../../core/recording.ts';
+import type { PathQuestion } from '../../core/sought.ts';
 import { hashOf } from './hash.ts';
 
 export interface Asked {

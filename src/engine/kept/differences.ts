@@ -48,6 +48,7 @@ export async function differencesOf(
   const inIndex = new Map(staged.map(({ path, after }) => [path, after]));
   const byPath = groupBy(committed, ({ path }) => path);
   const newSinceRun = new Set(added);
+  // A file that a commit adds and git does not list has been removed again.
   const mayBeNew = new Set([...added, ...leeway.uncommitted]);
   const fresh = new Set([
     ...added,
@@ -94,7 +95,7 @@ async function committedIn(leeway: Leeway, git: Git, commits: [string, string][]
   const matters = (subject: string): boolean => leeway.subjects.some((one) => new RegExp(one, 'i').test(subject));
   if (lists.some((list) => !list || list.subjects.some(matters))) return undefined;
   const all = lists.flatMap((list) => list?.files ?? []);
-  // With its first change, a file joins the leads of the search of old code. For those that it saw, the run allowed for that.
+  // With its first change, a file becomes a lead for the search of old code. The run weighed that only for files that it saw.
   const added = new Set(all.filter(({ before }) => !before).map(({ path }) => path));
   return all.some(({ path, before }) => before && added.has(path)) ? undefined : all;
 }

@@ -25,6 +25,7 @@ export interface Leeway {
   asked: Asked;
   /** Any commit or judged change that touches one of these matters. With a final `/`, anything in that folder. */
   named: string[];
+  /** How many commits may follow, and the patterns of the subjects that none may have. */
   moreCommits: number;
   subjects: string[];
 }

@@ -3,7 +3,7 @@
 import { sha256 } from '../../core/digest.ts';
 import { isInComment } from '../../formats/source/comments.ts';
 import { functionsIn } from '../../formats/source/definitions.ts';
-import { type Occurrence, occurrenceAt } from '../../formats/source/occurrences.ts';
+import { occurrenceAt } from '../../formats/source/occurrences.ts';
 import { comparedText, removedWords } from '../../formats/source/removed-words.ts';
 import { sourceBytes } from '../../formats/source/source-bytes.ts';
 import { subcommandsIn } from '../../formats/source/subcommands.ts';
@@ -26,8 +26,10 @@ export function imprintOf(lookout: Lookout, path: string, content: Uint8Array | 
     seen.push(matches.flatMap(({ 0: match, index }) => (isInComment(bytes, index, path) ? [] : match)).join());
   }
   const witnessed = new Set<string>();
-  for (const [needle, occurrence] of occurrencesIn(needles, path, bytes)) {
-    if (needle.isTrace) return undefined;
+  for (const [needle, start] of matchesIn(needles, path, bytes)) {
+    const occurrence = occurrenceAt(path, bytes, start, text.slice(start, start + needle.length));
+    if (needle.isTrace && (occurrence || needle.inComments)) return undefined;
+    if (!occurrence) continue;
     const line = `${needle.text} ${occurrence.before}\0${occurrence.after}`;
     // Where a search ended, it will end again for as long as that one line is there.
     if (path !== needle.home) seen.push(line);
@@ -42,14 +44,11 @@ export function losesWord({ lost }: Lookout, path: string, before: Uint8Array, a
   return removedWords(path, comparedText(before), comparedText(after)).some((word) => lost.has(hashOf(word)));
 }
 
-function* occurrencesIn(needles: Lookout['needles'], path: string, bytes: Buffer): Iterable<[Needle, Occurrence]> {
+function* matchesIn(needles: Lookout['needles'], path: string, bytes: Buffer): Iterable<[Needle, start: number]> {
   for (const [sharing, offset] of placesOf(needles, bytes)) {
-    for (const needle of sharing) {
-      if (needle.home !== undefined && path > needle.home) continue;
+    for (const needle of sharing.filter(({ home = path }) => path <= home)) {
       const start = offset - needle.at;
-      const text = bytes.toString('latin1', start, start + needle.length);
-      const occurrence = hashOf(text) === needle.text && occurrenceAt(path, bytes, start, text);
-      if (occurrence) yield [needle, occurrence];
+      if (hashOf(bytes.toString('latin1', start, start + needle.length)) === needle.text) yield [needle, start];
     }
   }
 }

@@ -38,18 +38,16 @@ export async function leewayOf(
   for (const file of searched.values()) if (!stampHolds(file, recording.stamps.get(file) ?? '')) return undefined;
 
   const files = searching(() => context.snapshot.paths.files);
+  const committed = files.filter((path) => !uncommitted.has(path));
   const leeway: Leeway = {
     root,
     tip,
     isJudged: context.base !== undefined,
     searched: [...searched.values(), ...folders],
     imprints,
-    uncommitted: [...uncommitted].filter((path) => searching(() => context.snapshot.paths.hasFile(path))),
+    uncommitted: files.filter((path) => uncommitted.has(path)),
     targets,
-    asked: askedIn(
-      recording,
-      files.filter((path) => !uncommitted.has(path)),
-    ),
+    asked: askedIn(recording, committed),
     named: [...named, ...recording.traced],
     moreCommits: recording.moreCommits,
     subjects: [...recording.subjects],
@@ -88,11 +86,8 @@ async function isJudgedChangeHarmless(
   { snapshot }: CheckContext,
   { uncommitted }: Past,
 ): Promise<boolean> {
-  if (
-    uncommitted.touched().some((path) => searching(() => snapshot.entry(path))?.kind !== 'file') ||
-    uncommitted.removed().length > 0
-  )
-    return false;
+  const isPlain = (path: string): boolean => searching(() => snapshot.entry(path))?.kind === 'file';
+  if (uncommitted.removed().length > 0 || !uncommitted.touched().every(isPlain)) return false;
   const added = new Set(uncommitted.added());
   const differenceOf = (path: string): Difference => ({
     path,

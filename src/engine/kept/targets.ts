@@ -3,7 +3,7 @@
 
 import { groupBy, unique } from '../../core/collections.ts';
 import { memo, memoByName } from '../../core/memo.ts';
-import type { FileSet, Sought } from '../../core/recording.ts';
+import type { FileSet, Sought } from '../../core/sought.ts';
 import { FILE_SETS } from '../../documents/file-sets.ts';
 import type { Occurrence } from '../../formats/source/occurrences.ts';
 import { hashOf } from './hash.ts';
@@ -16,6 +16,7 @@ export interface Needle {
   length: number;
   text: number;
   isTrace?: true;
+  inComments?: true | undefined;
   /** The file and the line at which the search ended. */
   home?: string;
   line?: number;
@@ -58,7 +59,7 @@ function needlesOf(one: Sought): Needle[] {
   const [longest] = [...text.matchAll(/\w+/g)].sort((a, b) => b[0].length - a[0].length);
   if (!longest) return [];
   const needle = { word: hashOf(longest[0]), at: longest.index, length: text.length, text: hashOf(text) };
-  if ('trace' in one) return [{ ...needle, isTrace: true }];
+  if ('trace' in one) return [{ ...needle, isTrace: true, inComments: one.inComments }];
   return [one.found ? { ...needle, home: one.found.path, line: hashOfLine(one.found) } : needle];
 }
 

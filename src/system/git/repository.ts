@@ -2,7 +2,7 @@ import { realpathSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { UserError } from '../../core/errors.ts';
 import { memo } from '../../core/memo.ts';
-import { isRecording, notePath } from '../../core/recording.ts';
+import { isRecording, noteNamePattern, notePath } from '../../core/recording.ts';
 import { namesIfAny } from '../../core/stats.ts';
 import { shellWord } from '../../core/text/shell-word.ts';
 import { Git, records } from './git.ts';
@@ -49,6 +49,7 @@ export async function openRepository(folder: string, env?: NodeJS.ProcessEnv): P
   const commonFolder = rest.slice(inWorkTree === 'true' ? 1 : 0, status === 0 ? -2 : -1).join('\n');
   for (const name of BEHIND_ANSWERS) notePath(join(commonFolder, name), true);
   notePath(join(top, '.gitattributes'), false);
+  noteNamePattern(/^\.gitattributes$/);
   return {
     git: new Git(top, env),
     commonFolder,
