@@ -63,8 +63,8 @@ async function inEdits(path: string, edits: Change[], readsEach: boolean): Promi
 }
 
 async function inEdit(path: string, change: Change): Promise<Departure[]> {
-  const [own, isEmpty] = await Promise.all([compareAcross(change, path, path), wasEmpty(change, path)]);
-  if (!own || isEmpty || own.alike === 1) return [];
+  const own = await compareAcross(change, path, path);
+  if (!own || own.alike === 1 || (await wasEmpty(change, path))) return [];
   const takers = await Promise.all(
     possibleTakers(path, change, own.kept < 0.5).map(async (other) => {
       const alike = await alikeAcross(change, path, other);
