@@ -128,6 +128,24 @@ test('a report outlives commits for as long as the one that removed a name is am
   expect(kept).toEqual([false, true, true, false]);
 });
 
+test('a report that counted the commits which name a host ends only with one more of those', async () => {
+  const project = repository({
+    'AGENTS.md': `${'Keep each row short. '.repeat(5)}\n`.repeat(400),
+    'CLAUDE.md': '@AGENTS.md\n',
+  });
+  const after = async (subject: string) => {
+    project.git('commit', '-q', '--allow-empty', '-m', subject);
+    const { isKept, warm } = await warmAndCold(project, { all: false, only: ['context-budget'] });
+    return [isKept, warm.findings.length];
+  };
+  expect([await after('[codex] Sow'), await after('Water'), await after('[Codex] Weed'), await after('Rest')]).toEqual([
+    [false, 0],
+    [true, 0],
+    [false, 1],
+    [true, 1],
+  ]);
+});
+
 test('a gate keeps its verdict when a line with a name comes, and not when that line goes again', async () => {
   const project = orchard();
   const gate = async (text: string) => {
@@ -164,7 +182,7 @@ test('the words that were looked for are not stored', async () => {
   expect(keptReports(project).map((file) => fs.readFileSync(file, 'latin1').includes('appleCore99'))).toEqual([false]);
 });
 
-test('the hooks start no worker for a harmless edit, and still see the next harmful one', async () => {
+test('the hooks start no worker for harmless edits and new files, and still see the next harmful edit', async () => {
   const project = orchard();
   const fire = async (event: string, files = {}) => {
     project.write(files);
@@ -182,6 +200,10 @@ test('the hooks start no worker for a harmless edit, and still see the next harm
   project.env.NODE_OPTIONS = `--require ${JSON.stringify(spy)}`;
   project.commit('Dig');
   expect(await fire('stop', { 'src/grow.ts': GROW.replace('1', '2') })).toBe('');
+  expect(await fire('stop', { 'src/acorn.ts': 'const cap = 1;\n', 'test/grow.test.ts': 'plantTree();\n' })).toBe('');
+  expect(await fire('stop', { 'src/acorn.ts': 'const cap = 2;\n' })).toBe('');
+  project.commit('Sow');
+  expect(await fire('stop', { 'src/yew.ts': 'const bark = 1;\n' })).toBe('');
   expect([await fire('session-start'), fs.existsSync(mark)]).toEqual([greeting, false]);
   expect(await fire('stop', { 'src/grow.ts': 'const depth = 2;\n' })).toContain('plantTree');
 });

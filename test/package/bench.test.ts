@@ -5,13 +5,13 @@ import { movedFile } from '../doors/cli/moved.ts';
 import { BIN, CHECKOUT } from '../support/project.ts';
 
 /** Beside a stand-in for the peer with this source, or with nothing set up. */
-function bench(peer?: string) {
+function bench(peer?: string, name = 'check') {
   const { project } = movedFile({ 'peer.cjs': peer ?? '' });
   // With no build of its own to time, it would pack the checkout, which rebuilds `dist` under the other tests.
   project.write({ '../build/cli.js': `require(${JSON.stringify(BIN)});` });
   const setUp = peer && { BENCH_REPOS: project.sandbox, BENCH_PEER: project.path('peer.cjs'), BENCH_RUNS: '1' };
   const env = { ...project.env, HARNESS_GC_DIST: join(project.sandbox, 'build'), ...setUp };
-  const run = spawnSync(process.execPath, [join(CHECKOUT, 'bench/index.mjs'), 'check'], { env, encoding: 'utf8' });
+  const run = spawnSync(process.execPath, [join(CHECKOUT, 'bench/index.mjs'), name], { env, encoding: 'utf8' });
   return { ...run, changes: project.git('status', '--porcelain') };
 }
 
@@ -27,6 +27,10 @@ test('the benchmark prints each ratio and the verdicts, and leaves the checkout 
   expect(stdout).toMatch(/node +start +start\+ .* end\+\nproject +\d+ ms( +[\d.]+){8}\n/);
   expect(stdout).toMatch(/^Result( +(met|missed)){8}$/m);
   expect(changes).toBe('');
+});
+
+test('the benchmark counts the commits that a kept report answers', () => {
+  expect(bench('unused', 'kept').stdout).toMatch(/commits +same report +kept\nproject +1 +0 +0\n/);
 });
 
 test('the benchmark does not time a crash', () => {

@@ -19,6 +19,7 @@ export class PathIndex {
   private readonly fileSet: Set<string>;
   private readonly childrenByFolder = new Map<string, string[]>([['', []]]);
   private readonly byName = lazy(() => groupBy([...this.all, ...this.childrenByFolder.keys()], nameOf));
+  private readonly byPattern = memo((pattern: RegExp) => this.all.filter((path) => pattern.test(path)));
   private readonly byLongerEnding = memoByName(
     (ending): Map<string, string[]> =>
       groupBy(this.withEnding(ending), (path) => path.slice(path.slice(0, -ending.length - 1).lastIndexOf('/') + 1)),
@@ -63,9 +64,9 @@ export class PathIndex {
   }
 
   /** The files whose paths match. The cache stores the pattern as it stands, so it must quote no instruction. */
-  matching(pattern: RegExp): string[] {
+  matching(pattern: RegExp): readonly string[] {
     if (this.isWatched) notePathPattern(pattern);
-    return this.all.filter((path) => pattern.test(path));
+    return this.byPattern(pattern);
   }
 
   /** The same for their names. */

@@ -39,11 +39,11 @@ export interface Listing {
   sparse: ReadonlySet<string>;
 }
 
-export function workingTree(root: string, { files, opaque, sparse }: Listing): Snapshot {
-  const paths = new PathIndex(files, { isWatched: true });
+/** If it `isWatched`, `entry` and `list` note what they take from a folder, so that a kept result outlives other new names there. */
+export function workingTree(root: string, { files, opaque, sparse }: Listing, { isWatched = true } = {}): Snapshot {
+  const paths = new PathIndex(files, { isWatched });
   const sparsePaths = new PathIndex(sparse);
-  // `entry` and `list` note what they take from a folder, by the project's paths. An unlisted tree has other paths.
-  const listing: typeof searching = paths.size > 0 ? searching : (work) => work();
+  const listing: typeof searching = isWatched ? searching : (work) => work();
   // Names come from the folder's listing and not from `stat`, so letter case counts on every file system.
   const namesIn = memoByName((folder): Names | undefined =>
     entry(folder)?.kind === 'folder' ? listing(() => asListed(readFolder(join(root, folder)), folder)) : NO_NAMES,
@@ -62,7 +62,7 @@ export function workingTree(root: string, { files, opaque, sparse }: Listing): S
 
   function entry(path: string): Entry | undefined {
     if (path === '') return FOLDER;
-    noteAsked('at', path);
+    if (isWatched) noteAsked('at', path);
     if (opaque.size > 0 && opaque.has(path)) return OPAQUE;
     const names = namesIn(parentOf(path));
     if (!names) return OPAQUE;
@@ -77,7 +77,7 @@ export function workingTree(root: string, { files, opaque, sparse }: Listing): S
     paths,
     entry,
     list(folder) {
-      noteAsked('in', folder);
+      if (isWatched) noteAsked('in', folder);
       return [...(namesIn(folder)?.keys() ?? [])].map((name) => childOf(folder, name));
     },
     read: async (path, maxBytes) => readFile(root, path, maxBytes),
@@ -91,7 +91,7 @@ export function workingTree(root: string, { files, opaque, sparse }: Listing): S
 
 /** For files that are asked for by name. Its `paths` are empty. */
 export function unlistedTree(root: string): Snapshot {
-  return workingTree(root, { files: [], opaque: new Set(), sparse: new Set() });
+  return workingTree(root, { files: [], opaque: new Set(), sparse: new Set() }, { isWatched: false });
 }
 
 /** The working tree of a folder that git cannot list for us. */

@@ -1,7 +1,7 @@
 // Whether a new file would have been in the answer to a question that a run asked about the project's paths.
 
 import { uniqueBy } from '../../core/collections.ts';
-import { memo } from '../../core/memo.ts';
+import { memo, memoByName } from '../../core/memo.ts';
 import { childOf, foldersUpFrom, looseNameOf, nameOf, parentOf } from '../../core/paths.ts';
 import type { Recording } from '../../core/recording.ts';
 import type { PathQuestion } from '../../core/sought.ts';
@@ -24,7 +24,7 @@ export function askedIn({ asked, pathPatterns, namePatterns }: Recording, commit
   for (const file of committed)
     for (let folder = parentOf(file); !folders.has(folder); folder = parentOf(folder)) folders.add(folder);
   return {
-    questions: [...asked].flatMap(([question, subjects]) => [...subjects].map((one) => keyOf([question, one]))),
+    questions: [...asked].flatMap(([question, subjects]) => Array.from(subjects, (one) => keyOf(question, one))),
     pathPatterns: stored(pathPatterns),
     namePatterns: stored(namePatterns),
     folders: [...folders],
@@ -45,7 +45,7 @@ export function isAsked(asked: Asked, file: string): boolean {
     ]),
   ];
   return (
-    answered.some((one) => questions.has(keyOf(one))) ||
+    answered.some((one) => questions.has(keyOf(...one))) ||
     pathPatterns.some((pattern) => pattern.test(file)) ||
     namePatterns.some((pattern) => pattern.test(nameOf(file)))
   );
@@ -67,6 +67,8 @@ function stored(patterns: Set<RegExp>): Pattern[] {
   return uniqueBy([...patterns], String).map(({ source, flags }) => [source, flags]);
 }
 
-function keyOf([question, subject]: Question): number {
-  return hashOf(question) ^ hashOf(subject);
+const hashOfQuestion = memoByName(hashOf);
+
+function keyOf(question: PathQuestion, subject: string): number {
+  return hashOfQuestion(question) ^ hashOf(subject);
 }

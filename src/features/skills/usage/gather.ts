@@ -2,6 +2,7 @@ import { dirname, join } from 'node:path';
 import type { CheckContext } from '../../../core/check.ts';
 import { compareText, unique } from '../../../core/collections.ts';
 import { childOf, foldersUpFrom, HOME, isInside, parentOf } from '../../../core/paths.ts';
+import { searching } from '../../../core/recording.ts';
 import { redact } from '../../../core/secrets/redact.ts';
 import { locate } from '../../../core/snapshot/locate.ts';
 import { listed } from '../../../core/text/phrases.ts';
@@ -174,7 +175,8 @@ async function commitTest({ snapshot, history }: CheckContext, personal: Persona
     folder !== undefined &&
     (personal.realPathOf(join(folder, '.git')) !== undefined ||
       (folder !== home && dirname(folder) !== folder && hasRepository(dirname(folder))));
-  const added = new Set((await history.past()).uncommitted.added());
+  // Only the files of skills are looked up in it, and asking for those is noted below.
+  const added = new Set(searching((await history.past()).uncommitted.added));
   return (path) => {
     // A host's folder may be a link into a repository of dotfiles, which the snapshot does not show.
     if (isInside(path, HOME) && hasRepository(personal.realPathOf(personal.absolute(parentOf(path))))) return true;
