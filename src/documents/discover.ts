@@ -4,8 +4,8 @@ import { UserError } from '../core/errors.ts';
 import { memo } from '../core/memo.ts';
 import { extensionOf, isInside, nameOf, parentOf } from '../core/paths.ts';
 import { locate } from '../core/snapshot/locate.ts';
-import { readText } from '../core/text/text-file.ts';
-import { parseMarkdown } from '../formats/markdown/markdown.ts';
+import { contentIdOf, readText } from '../core/text/text-file.ts';
+import { parseMarkdown, partsOf } from '../formats/markdown/markdown.ts';
 import { movedFrom } from '../formats/markdown/moved.ts';
 import { type FoundAgentFile, findAgentFiles } from './agent-files.ts';
 import { type Document, isMarkdown, type Standing } from './document.ts';
@@ -198,7 +198,10 @@ class Discoverer {
     names = [],
     ...facts
   }: Omit<Document, 'markdown' | 'names'> & { names?: string[] }): Promise<void> {
-    const markdown = await this.reader.parse(facts.path, parseMarkdown);
+    const markdown = await this.reader.parse(facts.path, (file) => {
+      this.context.byContent.attach(`${contentIdOf(file)} ${file.path}`, partsOf(file));
+      return parseMarkdown(file);
+    });
     if (!markdown) return;
     this.documents.set(facts.path, {
       ...facts,

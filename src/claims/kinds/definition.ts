@@ -7,6 +7,7 @@ import { isForeign } from '../../documents/provenance.ts';
 import { BUILT_IN_AGENTS } from '../../formats/hosts/built-in-agents.ts';
 import { isCode, isDefinition, roleOf } from '../../formats/source/definitions.ts';
 import { isInString, type Occurrence } from '../../formats/source/occurrences.ts';
+import { keptClaims } from '../engine/kept-claims.ts';
 import { absentAmongDefined } from '../symbols/company.ts';
 import { inlineCodeOf, isCompound, type Mention, mentionAt } from '../symbols/mentions.ts';
 import type { NameKind } from '../symbols/name-kind.ts';
@@ -51,7 +52,10 @@ export const definition: NameKind = {
   },
 };
 
-const namesIn = memo((document: Document): Mention[] => [...inInlineCode(document), ...inBold(document)]);
+const namesIn = keptClaims('names', (document: Document): Mention[] => [
+  ...inInlineCode(document),
+  ...inBold(document),
+]);
 
 /** Of `Type.member`, only the member. */
 const namesByGroup = memo((document: Document) =>

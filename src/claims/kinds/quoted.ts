@@ -1,6 +1,7 @@
 import { extensionOf } from '../../core/paths.ts';
 import { isCode, isSettings, roleOf } from '../../formats/source/definitions.ts';
 import { isQuotedAlone, type Occurrence } from '../../formats/source/occurrences.ts';
+import { keptClaims } from '../engine/kept-claims.ts';
 import { inlineCodeOf, mentionAt } from '../symbols/mentions.ts';
 import { firstFound, type NameKind } from '../symbols/name-kind.ts';
 import { pathCalled, spellingsOf } from '../symbols/spellings.ts';
@@ -13,12 +14,13 @@ const MESSAGE = /^["']?([A-Z][a-z]+(?:[,:]? [A-Za-z']+){2,12})[.!]?["']?$/;
 
 /** A route, a label or a message that the code or its settings held as a string. */
 export const quoted: NameKind = {
-  mentionsIn: (document) =>
+  mentionsIn: keptClaims('quoted strings', (document) =>
     inlineCodeOf(document.markdown).flatMap(({ block, code, text }) => {
       const name = text.length < 200 && (ROUTE.exec(text) ?? LABEL.exec(text) ?? MESSAGE.exec(text))?.[1];
       const isFile = name && extensionOf(name) !== '' && (isCode(name) || isSettings(name) || name.endsWith('.md'));
       return name && !isFile ? mentionAt(document, block, name, code.start + text.indexOf(name), code) : [];
     }),
+  ),
 
   async homeOf(name, find, context) {
     if (name.includes(' ')) return find(name);

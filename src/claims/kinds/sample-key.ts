@@ -1,4 +1,5 @@
 import { isCode, roleOf } from '../../formats/source/definitions.ts';
+import { keptClaims } from '../engine/kept-claims.ts';
 import { mentionAt } from '../symbols/mentions.ts';
 import type { NameKind } from '../symbols/name-kind.ts';
 import { isTelling } from './definition.ts';
@@ -7,7 +8,7 @@ const KEY = /^[ \t-]*"?([a-z]\w*)"? ?[:=]/gm;
 
 /** A key in a sample of settings, which the code declared as one. */
 export const sampleKey: NameKind = {
-  mentionsIn(document) {
+  mentionsIn: keptClaims('keys in samples', (document) => {
     const { file, blocks } = document.markdown;
     return blocks
       .filter(({ kind, language }) => kind === 'code' && /^(?:ya?ml|toml|jsonc?)$/.test(language))
@@ -16,7 +17,7 @@ export const sampleKey: NameKind = {
           isTelling(name) ? mentionAt(document, block, name, block.start + index + whole.indexOf(name)) : [],
         ),
       );
-  },
+  }),
 
   homeOf: (name, find) => find(name),
 

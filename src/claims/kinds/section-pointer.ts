@@ -7,7 +7,7 @@ import { type Document, isMarkdown } from '../../documents/document.ts';
 import { Reader } from '../../documents/reader.ts';
 import { referencesOf } from '../../documents/references/extract.ts';
 import { SECTION_WORD } from '../../documents/word-lists.ts';
-import type { Block } from '../../formats/markdown/markdown.ts';
+import { type Block, keptPart } from '../../formats/markdown/markdown.ts';
 import type { Claim, ClaimKind } from '../engine/claim.ts';
 import { fileNamed } from '../pointers/target.ts';
 
@@ -33,20 +33,11 @@ export const sectionPointer: ClaimKind<SectionPointer> = {
 
   extract(document, context) {
     if (document.standing.is === 'record' || document.standing.is === 'portable') return [];
-    const { file, blocks } = document.markdown;
-    const signs = [...file.text.matchAll(SECTION_WORD), ...quotesIn(file.text)].sort((a, b) => a.index - b.index);
-    let at = 0;
-    return signs.flatMap(({ 0: word, index }) => {
-      while ((blocks[at]?.end ?? index) < index) at++;
-      const block = blocks[at];
-      if ((block?.kind !== 'paragraph' && block?.kind !== 'row') || index < block.start) return [];
-      const sign = { start: index, end: index + word.length };
-      const [before, after] = sidesOf(file, block, sign);
-      if (!TITLE_BEFORE.test(before) && !TITLE_AFTER.test(after)) return [];
-      const start = sign.start - (/(?:\S+ )?\S*$/.exec(before.slice(-20))?.[0].length ?? 0);
-      const end = sign.end + (/^ ?\S*/.exec(after)?.[0].length ?? 0);
-      return { start, end, document, block, sign, pages: pagesOf(context, document, block, sign) };
-    });
+    return pointersIn(document.markdown).map((one) => ({
+      ...one,
+      document,
+      pages: pagesOf(context, document, one.block, one.sign),
+    }));
   },
 
   async holds(claim, world) {
@@ -80,6 +71,22 @@ export const sectionPointer: ClaimKind<SectionPointer> = {
     return undefined;
   },
 };
+
+const pointersIn = keptPart('section pointers', ({ file, blocks }) => {
+  const signs = [...file.text.matchAll(SECTION_WORD), ...quotesIn(file.text)].sort((a, b) => a.index - b.index);
+  let at = 0;
+  return signs.flatMap(({ 0: word, index }) => {
+    while ((blocks[at]?.end ?? index) < index) at++;
+    const block = blocks[at];
+    if ((block?.kind !== 'paragraph' && block?.kind !== 'row') || index < block.start) return [];
+    const sign = { start: index, end: index + word.length };
+    const [before, after] = sidesOf(file, block, sign);
+    if (!TITLE_BEFORE.test(before) && !TITLE_AFTER.test(after)) return [];
+    const start = sign.start - (/(?:\S+ )?\S*$/.exec(before.slice(-20))?.[0].length ?? 0);
+    const end = sign.end + (/^ ?\S*/.exec(after)?.[0].length ?? 0);
+    return { start, end, block, sign };
+  });
+});
 
 function quotesIn(text: string): RegExpExecArray[] {
   const sticky = new RegExp(OPENING_QUOTE, 'y');

@@ -1,4 +1,5 @@
 import { FUNCTION_OPENING, isDefinition, roleOf } from '../../formats/source/definitions.ts';
+import { keptClaims } from '../engine/kept-claims.ts';
 import { mentionAt, sourceBlocksOf } from '../symbols/mentions.ts';
 import type { NameKind } from '../symbols/name-kind.ts';
 import { definition, isTelling } from './definition.ts';
@@ -14,7 +15,7 @@ const blank = (text: string): string => ' '.repeat(text.length);
 
 /** A name that sample code uses and does not itself declare. */
 export const snippet: NameKind = {
-  mentionsIn(document) {
+  mentionsIn: keptClaims('names in samples', (document) => {
     const { markdown } = document;
     const samples = sourceBlocksOf(markdown).map((block) => ({
       block,
@@ -30,7 +31,7 @@ export const snippet: NameKind = {
           : [],
       );
     });
-  },
+  }),
 
   homeOf: definition.homeOf,
 

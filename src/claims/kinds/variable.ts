@@ -4,6 +4,7 @@ import { memo } from '../../core/memo.ts';
 import type { Document } from '../../documents/document.ts';
 import { isFrameworkPrefix, roleOf } from '../../formats/source/definitions.ts';
 import type { Occurrence } from '../../formats/source/occurrences.ts';
+import { keptClaims } from '../engine/kept-claims.ts';
 import { inlineCodeOf, type Mention, mentionAt, shellBlocksOf } from '../symbols/mentions.ts';
 import { firstFound, type NameKind } from '../symbols/name-kind.ts';
 import { codeOf, type Find } from '../symbols/presence.ts';
@@ -58,7 +59,7 @@ export const variable: NameKind = {
   },
 };
 
-const variablesIn = memo((document: Document): Mention[] => {
+const variablesIn = keptClaims('variables', (document: Document): Mention[] => {
   const { markdown } = document;
   const inline = inlineCodeOf(markdown).flatMap(({ block, code, text }) => {
     const name = text.includes('_') && INLINE.exec(text)?.[1];

@@ -1,7 +1,6 @@
-import { memo } from '../../core/memo.ts';
 import { referencesOf } from '../../documents/references/extract.ts';
 import type { Reference } from '../../documents/references/reference.ts';
-import type { Markdown } from '../../formats/markdown/markdown.ts';
+import { keptPart, type Markdown } from '../../formats/markdown/markdown.ts';
 import type { Item, Listing } from './listings.ts';
 
 const LONGEST = 1000;
@@ -11,7 +10,7 @@ const JOINT = /,\s+(?:and|&)\s|[,，、]|\s(?:and|&)\s/g;
 const NAME = /^[\s-]*(`|\*\*|)([\w.][\w.-]*\/?)\1\s*$/d;
 
 /** The names that follow a folder on its own line, as in "`jobs/`: mail, bill, sweep". */
-export const lineListingsOf = memo((markdown: Markdown): Listing[] =>
+export const lineListingsOf = keptPart('line listings', (markdown: Markdown): Listing[] =>
   referencesOf(markdown).flatMap((parent) => {
     if (!parent.path.endsWith('/') && parent.form !== 'tree') return [];
     const { file } = markdown;

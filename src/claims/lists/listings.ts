@@ -1,9 +1,8 @@
 import { groupBy } from '../../core/collections.ts';
-import { memo } from '../../core/memo.ts';
 import type { Span } from '../../core/text/text-file.ts';
 import { referencesOf } from '../../documents/references/extract.ts';
 import type { Reference } from '../../documents/references/reference.ts';
-import type { Block, Markdown } from '../../formats/markdown/markdown.ts';
+import { type Block, keptPart, type Markdown } from '../../formats/markdown/markdown.ts';
 
 /** The name with which a row, a bullet or a line of a tree begins. */
 export interface Item extends Span {
@@ -35,7 +34,7 @@ const NAME =
   /^[\s*_\p{So}\p{Mn}]*(?:\[[^\]\n]*\]\((?!\w+:|#)([^()\s#]+)|\[?`([^`\n]+)`|([\w@/.][\w@/.:-]*?)(?=[*_]*(?:\s*$|:[*_]*\s|：|\s+[-–—(])|\*\*))/du;
 const TREE_LINES = /^[\s│┃|>├└┣┗╰─━┬`+\\-]*/;
 
-export const listingsOf = memo((markdown: Markdown): Listing[] => {
+export const listingsOf = keptPart('listings', (markdown: Markdown): Listing[] => {
   const items = markdown.blocks.filter(
     ({ kind, group, lead }) => group && (kind === 'row' || (kind === 'paragraph' && lead?.group !== group)),
   );

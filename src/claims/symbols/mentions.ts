@@ -4,7 +4,7 @@ import { parentOf } from '../../core/paths.ts';
 import type { Span } from '../../core/text/text-file.ts';
 import { discover } from '../../documents/discover.ts';
 import type { Document } from '../../documents/document.ts';
-import type { Block, Markdown } from '../../formats/markdown/markdown.ts';
+import { type Block, keptPart, type Markdown } from '../../formats/markdown/markdown.ts';
 import { isLanguage } from '../../formats/source/definitions.ts';
 import type { Claim } from '../engine/claim.ts';
 
@@ -31,7 +31,8 @@ export const speaksOfOwnCode = memo(async (context: CheckContext): Promise<(docu
   return ({ standing, path }) => standing.is === 'own' || (standing.is === 'secondary' && isInSkill(path));
 });
 
-export const inlineCodeOf = memo(
+export const inlineCodeOf = keptPart(
+  'inline code',
   ({ file, blocks, inlinesOf }: Markdown): { block: Block; code: Span; text: string }[] =>
     blocks.flatMap((block) =>
       block.kind === 'code' ||

@@ -1,4 +1,4 @@
-// What costly work found out about a content, kept from run to run. It holds only digests and numbers, and so no secret.
+// What costly work found out about a content, kept from run to run. No secret can be read from it.
 
 /** What may be kept. Offsets and indexes stand in for text. */
 export type Numbers = number | boolean | null | readonly Numbers[];
@@ -17,11 +17,16 @@ export interface Absences {
   add(content: string, lacks: bigint, size: number): void;
 }
 
+/** What was read out of one file, by name. Each part is plain data, and may point into others. */
+export type Parts = Map<string, unknown>;
+
 export interface ByContent {
   /** Computes a result, unless this build has done so for the same subject. An undefined result is not kept. */
   recall<Result extends Numbers | undefined>(subject: Subject, compute: () => Result): Result;
   recallAsync<Result extends Numbers | undefined>(subject: Subject, compute: () => Promise<Result>): Promise<Result>;
   absences(): Absences;
+  /** Fills in the parts that are kept for a content, and keeps those that are added. `content` is their secret key. */
+  attach(content: string, parts: Parts): void;
   /** What was not used in this run stays too, up to a limit that grows with the project's `files`. */
   save(files: number): void;
 }

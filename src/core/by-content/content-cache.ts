@@ -1,15 +1,17 @@
 import type { KeptValues } from '../check.ts';
 import { shortDigest } from '../digest.ts';
 import { AbsentWords } from './absent-words.ts';
-import type { Absences, ByContent, Numbers, Subject } from './by-content.ts';
+import type { Absences, ByContent, Numbers, Parts, Subject } from './by-content.ts';
 import { Rows } from './rows.ts';
+import { SealedParts } from './sealed-parts.ts';
 
 /** Room for a few branches and worktrees, and for old versions. */
 const ROWS = { perFile: 3, besides: 10_000 };
 
-/** Each of its two entries is read when it is first needed. */
+/** Each of its entries is read when it is first needed. */
 export class ContentCache implements ByContent {
   private results: Rows<Numbers> | undefined;
+  private parts: SealedParts | undefined;
   private words: AbsentWords | undefined;
 
   /** Nothing is saved unless all that was read `isReliable`. */
@@ -38,12 +40,19 @@ export class ContentCache implements ByContent {
     return this.words;
   }
 
+  attach(content: string, parts: Parts): void {
+    this.parts ??= new SealedParts(this.kept.read('parts'));
+    this.parts.attach(content, parts);
+  }
+
   save(files: number): void {
     if (!this.isReliable()) return;
     const limit = ROWS.perFile * files + ROWS.besides;
     if (this.results?.isChanged) this.kept.write('results', this.results.toStore(limit));
     const absences = this.words?.toStore(limit);
     if (absences) this.kept.write('absences', absences);
+    const parts = this.parts?.toStore();
+    if (parts) this.kept.write('parts', parts);
   }
 
   private known<Result extends Numbers | undefined>(key: string | undefined): Result | undefined {

@@ -1,6 +1,6 @@
 import { memo } from '../../core/memo.ts';
-import type { Span } from '../../core/text/text-file.ts';
-import type { Block, Markdown } from '../../formats/markdown/markdown.ts';
+import type { Span, TextFile } from '../../core/text/text-file.ts';
+import { type Block, type Markdown, partOf } from '../../formats/markdown/markdown.ts';
 import { commandsIn, type SimpleCommand } from '../../formats/shell.ts';
 
 const SHELLS = /^(?:(?:ba|z|k|fi)?sh|shell(?:-?session|script)?|console|terminal|powershell|pwsh|ps1|cmd|bat(?:ch)?)$/;
@@ -37,7 +37,7 @@ const linesBySpan = memo((_: Markdown) => new Map<number, CommandLine[]>());
 /** The lines of a code block, of inline code or of front matter, without here-documents. */
 export function commandLinesOf(markdown: Markdown, span: Span): CommandLine[] {
   const known = linesBySpan(markdown);
-  const lines = known.get(span.start) ?? splitLines(markdown.file.slice(span), span.start);
+  const lines = known.get(span.start) ?? splitLines(markdown.file, span);
   known.set(span.start, lines);
   return lines;
 }
@@ -54,12 +54,12 @@ export function lineAt(lines: CommandLine[], offset: number): CommandLine | unde
 }
 
 /** Line by line, because one stray quote in an explanation would otherwise swallow the rest of the block. */
-function splitLines(source: string, offset: number): CommandLine[] {
+function splitLines(file: TextFile, span: Span): CommandLine[] {
   const lines: CommandLine[] = [];
   let here: Whereabouts = { folder: '', lastFolder: '', isOutside: false };
   let hereDocEnd: string | undefined;
-  let end = offset - 1;
-  for (const text of source.replaceAll('\\\n', '  ').split('\n')) {
+  let end = span.start - 1;
+  for (const text of file.slice(span).replaceAll('\\\n', '  ').split('\n')) {
     const start = end + 1;
     end = start + text.length;
     if (hereDocEnd !== undefined) {
@@ -69,17 +69,10 @@ function splitLines(source: string, offset: number): CommandLine[] {
     if (text.includes('<<')) hereDocEnd = /(?<!<)<<-?\s*["']?(\w+)/.exec(text)?.[1];
     if (text === '' || text.length > LONGEST_LINE) continue;
     const from = here;
-    let parsed = /\b(?:cd|pushd)\b/.test(text) ? place(text, start, from) : undefined;
-    if (parsed && !/^\s*\(/.test(text)) here = parsed.after;
-    lines.push({
-      start,
-      end,
-      text,
-      commands() {
-        parsed ??= place(text, start, from);
-        return parsed.commands;
-      },
-    });
+    const name = `commands ${span.start} ${start} ${end}`;
+    const parsed = (): ReturnType<typeof place> => partOf(file, name, () => place(text, start, from));
+    if (/\b(?:cd|pushd)\b/.test(text) && !/^\s*\(/.test(text)) here = parsed().after;
+    lines.push({ start, end, text, commands: () => parsed().commands });
   }
   return lines;
 }

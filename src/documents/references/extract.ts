@@ -3,7 +3,7 @@ import { memo } from '../../core/memo.ts';
 import { decodeUrl } from '../../core/text/lenient.ts';
 import type { Span } from '../../core/text/text-file.ts';
 import type { Inline } from '../../formats/markdown/inline.ts';
-import type { Block, Markdown } from '../../formats/markdown/markdown.ts';
+import { type Block, keptPart, type Markdown } from '../../formats/markdown/markdown.ts';
 import { isShellBlock } from './command-lines.ts';
 import type { Form, Reference } from './reference.ts';
 import { treeEntries } from './tree-diagram.ts';
@@ -18,7 +18,7 @@ const QUOTED = /(["'])([^"'\n]{1,200})\1/g;
 const SPACED_PATH = /^[^\s"'`$|&;<>*=]+(?: [^\s"'`$|&;<>*=]+){1,8}(?:\.\w{1,8}|\/)$/;
 
 /** Everything in a document that could name a file or folder, in order. Most of it names neither. */
-export const referencesOf = memo(({ file, blocks, inlinesOf }: Markdown): Reference[] => {
+export const referencesOf = keptPart('references', ({ file, blocks, inlinesOf }: Markdown): Reference[] => {
   const references: Reference[] = [];
   for (const block of blocks) {
     let found: Reference[] = [];

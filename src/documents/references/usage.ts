@@ -1,6 +1,5 @@
-import { memo } from '../../core/memo.ts';
 import { nameOf } from '../../core/paths.ts';
-import type { Markdown } from '../../formats/markdown/markdown.ts';
+import { keptPart, type Markdown } from '../../formats/markdown/markdown.ts';
 import { scriptOf } from '../../formats/programs.ts';
 import { commandLinesOf, lineAt, type PlacedCommand } from './command-lines.ts';
 import type { Reference } from './reference.ts';
@@ -59,7 +58,8 @@ export function usageOf(markdown: Markdown, reference: Reference): Usage | undef
 const MAKING =
   /(?:^|[;&|`])[ \t]*(?:(?:cp|ln)(?: -\w+)* \S+|touch|mkdir(?: -p)?|(?:cat|echo|printf) [^>\n]{0,80}>) ["']?([\w./-]+)/gm;
 const FETCHING = /\b(?:curl|wget) [^\n|]{0,200}[/ ]([\w.-]+\.\w+)[ \t]*$/gm;
-const madeIn = memo(
+const madeIn = keptPart(
+  'made paths',
   ({ file: { text } }: Markdown) =>
     new Set([...text.matchAll(MAKING), ...text.matchAll(FETCHING)].map(([, path]) => tidy(path ?? ''))),
 );

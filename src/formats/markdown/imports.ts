@@ -1,6 +1,5 @@
-import { memo } from '../../core/memo.ts';
 import type { Span } from '../../core/text/text-file.ts';
-import type { Block, Markdown } from './markdown.ts';
+import { type Block, keptPart, type Markdown } from './markdown.ts';
 
 export interface Import extends Span {
   /** As written, without the `@`. The span covers just this. */
@@ -15,7 +14,7 @@ export interface Import extends Span {
 const IMPORT = /(?<=^|[\s(*])@((?:[^\s\\`<>()[\]|,;"'*]|\\ )+)(?=(\S{0,40}))/g;
 
 /** Every `@path` outside code and comments. Whether a host loads it is the caller's question. */
-export const importsOf = memo(({ file, blocks, inlinesOf }: Markdown): Import[] =>
+export const importsOf = keptPart('imports', ({ file, blocks, inlinesOf }: Markdown): Import[] =>
   (file.text.includes('@') ? blocks : []).flatMap((block) => {
     const source = ['code', 'front-matter', 'comment'].includes(block.kind) ? '' : file.slice(block);
     if (!source.includes('@')) return [];

@@ -1,6 +1,6 @@
 import { memo } from '../../../core/memo.ts';
 import type { Span } from '../../../core/text/text-file.ts';
-import type { Markdown } from '../../../formats/markdown/markdown.ts';
+import { keptPart, type Markdown } from '../../../formats/markdown/markdown.ts';
 
 /** A paragraph, list item, table row or line of code. */
 export interface Unit extends Span {
@@ -21,7 +21,7 @@ const HOST_NAME =
 
 const SELF_LINK = /\[`?([^\][`\s]+)`?\]\((?:[^()\s:]*\/)?\1\)/g;
 
-export const passagesOf = memo(({ file, blocks }: Markdown): Passage[] => {
+export const passagesOf = keptPart('passages', ({ file, blocks }: Markdown): Passage[] => {
   // In a skill, a bare `AGENTS.md` is one of its pages or a file to work on, whichever host reads it.
   const isOwnPage = (text: string): boolean =>
     file.path.endsWith('/SKILL.md') && text.replace(/(?<![\w/])agents\.md/g, '').search(HOST_NAME) === -1;

@@ -3,7 +3,7 @@
 import { addTo } from '../../../core/collections.ts';
 import { memo, memoByName } from '../../../core/memo.ts';
 import type { TextFile } from '../../../core/text/text-file.ts';
-import type { Block, Markdown } from '../../../formats/markdown/markdown.ts';
+import { type Block, keptPart, type Markdown } from '../../../formats/markdown/markdown.ts';
 import { type Assertion, assertionsIn, contradict, keyOf, sentencesOf } from './assertions.ts';
 import { notesOf } from './notes.ts';
 
@@ -52,7 +52,7 @@ export function clashesIn(statements: Statement[]): [Statement, Statement][] {
   return clashes.filter(([{ assertion }]) => !isList(byKey.get(keyOf(assertion)) ?? []));
 }
 
-export function statementsIn(text: string, place: Omit<Statement, 'assertion' | 'sentence'>): Statement[] {
+export function statementsIn<Place>(text: string, place: Place): (Place & Pick<Statement, 'assertion' | 'sentence'>)[] {
   const sentences = sentencesOf(text);
   // After "If the build fails, …", the next sentence is under that condition too.
   const end = sentences.findIndex((sentence) => /^\W*(?:if|when|for|in|unless|on)\b/i.test(sentence));
@@ -63,7 +63,11 @@ export function statementsIn(text: string, place: Omit<Statement, 'assertion' | 
     );
 }
 
-export const statementsOf = memo((markdown: Markdown): Statement[] => {
+export const statementsOf = memo((markdown: Markdown): Statement[] =>
+  withoutFile(markdown).map((one) => ({ ...one, file: markdown.file })),
+);
+
+const withoutFile = keptPart('statements', (markdown): Omit<Statement, 'file'>[] => {
   const { file } = markdown;
   const words = (block: Block | undefined): string => (block ? file.slice(block) : '');
   const partNamedBy = memoByName((title) => {
@@ -83,6 +87,6 @@ export const statementsOf = memo((markdown: Markdown): Statement[] => {
     for (let heading = block.heading; heading && heading.level > 1; heading = heading.heading)
       titles.push(words(heading));
     const scope = titles.flatMap(partNamedBy).join(' < ');
-    return statementsIn(text, { file, offset: block.start, owner: block, scope });
+    return statementsIn(text, { offset: block.start, owner: block, scope });
   });
 });
