@@ -4,6 +4,7 @@ import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
 import { AbsentWords } from '../../src/core/by-content/absent-words.ts';
 import { Rows } from '../../src/core/by-content/rows.ts';
+import { SealedParts } from '../../src/core/by-content/sealed-parts.ts';
 import { coldCheck, keptReports, settle } from '../support/kept.ts';
 import { programNamed } from '../support/programs.ts';
 import { CHECKOUT, json, type Project, repository, source } from '../support/project.ts';
@@ -86,10 +87,8 @@ test('a name that comes back in a file that lacked it is found, even if its size
 test('the entries hold no name and no path, and damaged ones are dropped', async () => {
   const project = await checkedOrchard();
   const entries = entriesOf(project);
-  expect(entries.map((file) => /Tree|Written|water|oak|src/.test(fs.readFileSync(file, 'latin1')))).toEqual([
-    false,
-    false,
-  ]);
+  const isTelling = (file: string) => /plantTree|neverWritten|old\.ts/.test(fs.readFileSync(file, 'latin1'));
+  expect(entries.map(isTelling)).toEqual([false, false, false]);
   for (const file of entries) fs.truncateSync(file, fs.statSync(file).size >> 1);
   expect(await checkAfterEdit(project)).toEqual({ subjects: FOUND, opened: ['elm.ts', 'oak.ts'], pairsRenames: true });
 });
@@ -137,6 +136,21 @@ test('a table that is full of words gives out no more bits, and starts anew in t
   table.add('file', 1n, 10);
   const next = new AbsentWords(table.toStore(10));
   expect([count, next.of('file'), next.bitOf('other')]).toEqual([8192, undefined, 1n]);
+});
+
+test('the parts of a file come back whole for that content, and cannot be read without it', () => {
+  const block = { text: 'a secret of the orchard' };
+  const first = new SealedParts(undefined);
+  first.attach('content', new Map<string, unknown>(Object.entries({ blocks: [block], claim: { block } })));
+  const stored = first.toStore();
+  const [next, same, other] = [new SealedParts(stored), new Map(), new Map()];
+  next.attach('content', same);
+  next.attach('other content', other);
+
+  expect([same.get('blocks'), other.size]).toEqual([[block], 0]);
+  expect(same.get('claim').block).toBe(same.get('blocks')[0]);
+  expect(stored?.map(([, sealed]) => Buffer.from(sealed, 'base64').includes('orchard'))).toEqual([false]);
+  expect(next.toStore()).toBeUndefined();
 });
 
 const FILES = ['src/oak.ts', 'src/elm.ts', 'lib/oak.ts', 'src/cli.ts'];
