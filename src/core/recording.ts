@@ -159,10 +159,11 @@ export function notePath(path: string, isListed: boolean): void {
   }
 }
 
-/** Spares taking it again. */
-export function stampIfNoted(path: string): string | undefined {
-  for (const { stamps } of active) return stamps.get(path);
-  return undefined;
+/** Notes a path, and gives its present stamp. One that was noted earlier may be another check's, from before an edit. */
+export function noteAndStamp(path: string): string | undefined {
+  const recording = [...active].find(({ stamps }) => !stamps.has(path));
+  notePath(path, false);
+  return recording?.stamps.get(path) ?? takeStamp(path, false);
 }
 
 /**

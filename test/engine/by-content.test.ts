@@ -5,6 +5,10 @@ import { expect, test } from 'vitest';
 import { AbsentWords } from '../../src/core/by-content/absent-words.ts';
 import { Rows } from '../../src/core/by-content/rows.ts';
 import { SealedParts } from '../../src/core/by-content/sealed-parts.ts';
+import { Recording, recorded } from '../../src/core/recording.ts';
+import { versionsIn } from '../../src/core/snapshot/version.ts';
+import { unlistedTree } from '../../src/core/snapshot/working-tree.ts';
+import { contentIn } from '../../src/system/git/uncommitted.ts';
 import { coldCheck, keptReports, settle } from '../support/kept.ts';
 import { programNamed } from '../support/programs.ts';
 import { CHECKOUT, json, type Project, repository, source } from '../support/project.ts';
@@ -119,6 +123,51 @@ test('a partial clone that has since fetched old files proves what it could not'
   expect(project.json('check').findings.map(({ subject }) => subject)).not.toContain('pruneTree');
   project.git('log', '-p');
   expect((await checkAfterEdit(project)).subjects).toEqual(FOUND);
+});
+
+test('two branches that have the same commits in another order each blame the right one', async () => {
+  const project = repository({
+    'CLAUDE.md': 'See `guide.md` § Planting.\n',
+    'guide.md': '## Planting\n\n## Harvest\n',
+  });
+  for (const [branch, files] of Object.entries({
+    drop: { 'guide.md': '## Harvest\n' },
+    edit: { 'CLAUDE.md': 'See `guide.md` § Planting.\n\nBe brief.\n' },
+  })) {
+    project.git('switch', '-qc', branch, 'main');
+    project.write(files).git('commit', '-qam', `The ${branch}`);
+  }
+  for (const [first, second] of [
+    ['edit', 'drop'],
+    ['drop', 'edit'],
+  ]) {
+    project.git('switch', '-q', '--detach', first);
+    project.git('merge', '-q', '--no-edit', second);
+    await settle();
+    expect(project.run('check', '--all').stdout).toMatch(/its heading was removed in \w+ "The drop"/);
+  }
+});
+
+test('a check that begins after an edit does not take the version of a file from one that is still running', async () => {
+  const project = repository({ 'a.ts': 'one' });
+  await settle();
+  await recorded(new Recording(), async () => {
+    const first = versionsIn(project.root)('a.ts');
+    project.write({ 'a.ts': 'two' });
+    await settle();
+    expect(new Set([undefined, first, versionsIn(project.root)('a.ts')]).size).toBe(3);
+  });
+});
+
+test('bytes that were read before an edit do not get the version of the edited file', async () => {
+  const project = repository({ 'a.ts': 'one' });
+  await settle();
+  const snapshot = unlistedTree(project.root);
+  const version = versionsIn(project.root)('a.ts');
+  await contentIn(snapshot)('a.ts');
+  project.write({ 'a.ts': 'two' });
+  await settle();
+  expect(snapshot.versionOf?.('a.ts')).toBe(version);
 });
 
 test('over its limit, a table forgets the rows that have gone unused for longest', () => {

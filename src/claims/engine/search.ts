@@ -46,7 +46,7 @@ export async function findTurnIn(past: Past, test: Test, search: KeptTurn): Prom
   const changes = changesToAny(past, paths).filter(({ age }) => age <= oldestAge);
   if (!subject) return findTurn(changes, test, thorough);
   const { uncommitted } = past;
-  const files = paths.flatMap((path) => [path, uncommitted.versionBefore(path), historyOf(past)(path)]);
+  const files = [historyOf(past)(paths.join('\0')), ...paths, ...paths.map(uncommitted.versionBefore)];
   let turn: Change | undefined;
   const at = await uncommitted.recall([...subject, Number(thorough), changes.length, ...files], async () => {
     let hasReadToday = false;
@@ -60,15 +60,12 @@ export async function findTurnIn(past: Past, test: Test, search: KeptTurn): Prom
   return at === undefined ? turn : changes[at];
 }
 
+/** Of all the paths together, since two branches may have the same commits in another order. */
 const historyOf = memo((past: Past) =>
-  memoByName((path) =>
-    shortDigest(
-      past
-        .changesTo(path)
-        .map(({ commit }) => commit?.id)
-        .join(),
-    ),
-  ),
+  memoByName((joined) => {
+    const ids = changesToAny(past, joined.split('\0')).map(({ commit }) => commit?.id);
+    return shortDigest(ids.join());
+  }),
 );
 
 /** The index of the newest change, from `first` to `last`, before which samples show the test to hold. */

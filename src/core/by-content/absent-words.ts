@@ -9,7 +9,7 @@ const MOST_WORDS = 8192;
 export interface StoredAbsences {
   /** Their digests, in the order of their bits. */
   words: string[];
-  /** In hexadecimal. Most contents lack the same words. */
+  /** The sets of words that contents lack, in hexadecimal. Most lack the same, so a content has only an index here. */
   sets: string[];
   contents: [content: string, set: number, size: number][];
 }

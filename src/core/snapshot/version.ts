@@ -1,7 +1,7 @@
 import { shortDigest } from '../digest.ts';
 import { memoByName } from '../memo.ts';
-import { notePath, stampIfNoted } from '../recording.ts';
-import { isOfFile, takeStamp } from '../stamp.ts';
+import { noteAndStamp, notePath } from '../recording.ts';
+import { isOfFile } from '../stamp.ts';
 
 /**
  * The versions of a working tree's files. A file that changes after its stamp was taken never has that stamp again, so
@@ -9,13 +9,15 @@ import { isOfFile, takeStamp } from '../stamp.ts';
  */
 export function versionsIn(root: string): (path: string) => string | undefined {
   const versionOf = memoByName((file) => {
-    const stamp = stampIfNoted(file) ?? takeStamp(file, false);
+    const stamp = noteAndStamp(file);
     // Some file systems give every file the same inode.
     return stamp !== undefined && isOfFile(stamp) ? shortDigest(`${stamp} ${file}`) : undefined;
   });
   return (path) => {
     const file = `${root}/${path}`;
+    const version = versionOf(file);
+    // It may have been a search that asked first.
     notePath(file, false);
-    return versionOf(file);
+    return version;
   };
 }

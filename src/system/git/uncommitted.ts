@@ -22,9 +22,12 @@ export interface Start {
 }
 
 export function contentIn(snapshot: Snapshot): Change['readAfter'] {
-  return memoByName(async (path) =>
-    snapshot.entry(path)?.kind === 'file' ? snapshot.read(path, MAX_BYTES).catch(() => undefined) : undefined,
-  );
+  return memoByName(async (path) => {
+    if (snapshot.entry(path)?.kind !== 'file') return undefined;
+    // That fixes the version. Taken after an edit, it would come to stand for the bytes that are remembered here.
+    snapshot.versionOf?.(path);
+    return snapshot.read(path, MAX_BYTES).catch(() => undefined);
+  });
 }
 
 /** Git pairs only what is staged, and staging would write. So a plain `mv` is recognised here. */
