@@ -166,6 +166,26 @@ test('names of deleted files are found without a lead, and a search that stops a
   expect(project.json('review').notes).toEqual([]);
 });
 
+test('the limit is one for all names, however many there are', async () => {
+  const namesFrom = (stem: string, length: number) => Array.from({ length }, (_, at) => `${stem}${at}`);
+  const gone = namesFrom('weighCrate', 120);
+  const old = (text) => Object.fromEntries(gone.map((name) => [`depot/${name}.go`, text(name)]));
+  const named = gone.toSpliced(60, 0, ...namesFrom('neverOurs', 1000));
+  const project = repository({
+    ...old((name) => `func ${name}() {}\n`),
+    'main.go': 'func main() {}\n',
+    'CLAUDE.md': named.map((name) => `Call \`${name}()\`.\n\n`).join(''),
+    'harness-gc.json': json({ limits: { historyBytes: 1 } }),
+  });
+  project.commit(
+    'Close the depot',
+    old(() => null),
+  );
+  for (const at of [1, 2, 3]) project.commit('Go on', { 'notes.md': `${at}\n` });
+  // A search reads a hundred files before it first looks at its limit.
+  expect(await shortInProcess(project)).toHaveLength(100);
+});
+
 test('a name lives on in a very large file, and may in one that is not checked out', () => {
   const project = repository({
     'CLAUDE.md': 'Call `weigh_crate` and `seal_crate`.\n',

@@ -27,6 +27,8 @@ export interface ClaimKind<Own extends Claim> {
   extract(document: Document, context: CheckContext): Awaitable<Own[]>;
   /** The same test for today's files and for old ones. Undefined when the files do not tell. */
   holds(claim: Own, world: World): Promise<boolean | undefined>;
+  /** For work that all the false claims share. They are then judged a part at a time. */
+  prepare?(untrue: Own[]): Promise<unknown>;
   /** For a claim that is false today: where its truth was kept. */
   sources(claim: Own, context: CheckContext): Awaitable<Sources>;
   /** Undefined when a closer look shows that nothing is wrong. `broke` is undefined if the claim never held. */

@@ -55,6 +55,7 @@ export async function judgeClaims<Own extends Claim>(
   const claims = await claimsInReach(context, kind, all);
   const truths = await Promise.all(claims.map((claim) => kind.holds(claim, world)));
   const untrue = claims.filter((_, at) => truths[at] === false);
+  await kind.prepare?.(untrue);
   const observations = await mapAsync(untrue, (claim) => judgeFalseClaim(context, kind, claim));
   const held = claims.filter((_, at) => truths[at]);
   return {

@@ -117,6 +117,9 @@ export async function judgeNames(context: CheckContext, kinds: NameKind[]): Prom
       return roles.some((role) => strengthOf(role) >= least);
     },
 
+    // One search of old code, so that its limit holds for any number of names.
+    prepare: (untrue) => Promise.all(untrue.map(({ key }) => sightingOf(key))),
+
     async sources({ key }) {
       const sighting = await sightingOf(key);
       if (sighting?.isSinceBase) return { brokenBy: sighting.change, files: [sighting.path] };
