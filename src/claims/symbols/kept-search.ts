@@ -6,9 +6,9 @@ export class KeptSearch {
   private readonly words: WordSearch;
   /** The bits of the words that are still wanted. */
   private wanted = 0n;
-  /** By the place of their bits, counted from 1. */
+  /** The words by the place of their bits, counted from 1. */
   private readonly byPlace = new Map<number | undefined, string>();
-  /** Those that have no bit. */
+  /** The wanted words that have no bit, since the table is full. While there is one, no content is ruled out. */
   private readonly others = new Set<string>();
 
   constructor(
@@ -55,7 +55,7 @@ export class KeptSearch {
     return content === undefined || this.others.size > 0 ? undefined : this.absences.of(content);
   }
 
-  /** Undefined if they are many. */
+  /** The wanted words that a content is not known to lack. Undefined if they are many. */
   private fewThatMayBeIn(content: string | undefined): string[] | undefined {
     const known = this.known(content);
     if (!known) return undefined;

@@ -109,7 +109,7 @@ export async function searchOldCode(
         searchIn(batch[at] as Version, content);
         spent += Math.max(sizes[at] ?? content?.length ?? 0, BYTES_PER_READ);
       }
-      // Only now, since the next run will ask about the whole batch with these words still wanted.
+      // Not sooner: the cache rules a version out only if it was searched for all the words that its batch began with.
       for (const word of settled.splice(0)) words.forget(word);
     }
     return true;

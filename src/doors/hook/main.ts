@@ -78,7 +78,7 @@ async function stopWithoutChecks(session: Session): Promise<Answer | undefined> 
 
 async function withWorkerIfNeeded(session: Session, quick: 'quickStart' | 'quickEnd'): Promise<Answer> {
   const answers = await import('./session/quick.ts');
-  // Git has answered the turn's first questions by now. It gets the next ones before the briefing is tested.
+  // Testing the briefing blocks the event loop. The pause first lets `beginTurn` give git its next command.
   if (quick === 'quickStart') await sleep(1);
   // In a very large repository, git can be too slow even to tell that nothing has changed.
   const briefing = await Promise.race([

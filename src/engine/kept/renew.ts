@@ -79,7 +79,7 @@ function changesOf(
   };
 }
 
-/** Those of the differences that had not passed before. */
+/** The keys of the differences that are now found harmless for the first time. Undefined if any may matter. */
 async function keysIfHarmless(
   { leeway, passed }: Conditions,
   changes: Changes,

@@ -55,7 +55,7 @@ export function groupsOf(root: string, [{ folder, args, input, env }, { status }
 export class GitStamper {
   private readonly since = Date.now();
   private readonly variables: string;
-  /** The folders of these files change too often to show later that none was deleted meanwhile. */
+  /** Stamped at once. Afterwards only a folder's times could show that a file was deleted, and those of HOME move too often. */
   private readonly ofMachine: Stamps | undefined;
 
   constructor(
@@ -111,7 +111,7 @@ export class GitStamper {
     const most = MOST_FOLDERS[this.occasion];
     const paths = whole && (await walkedPaths(root, whole[0].args, whole[1].output, this.env, most));
     if (paths) return this.stamped([...paths, join(common, 'info/exclude')]);
-    // A stamp that never holds has it tried again.
+    // This stamp never holds, so the next check tries again, with the higher limit.
     return this.occasion === 'first' ? [[root, '']] : undefined;
   }
 
