@@ -35,6 +35,7 @@ export class CachedValues implements KeptValues {
 
   private nameOf(key: unknown): string | undefined {
     if (typeof BUILD_ID === 'undefined') return undefined;
-    return `${this.sort}-${digestOf(JSON.stringify([VERSION, BUILD_ID, this.owner, key]))}`;
+    // An older Node need not read what a newer one has serialised, and knows other letters.
+    return `${this.sort}-${digestOf(JSON.stringify([VERSION, BUILD_ID, process.version, this.owner, key]))}`;
   }
 }

@@ -125,6 +125,16 @@ test('a partial clone that has since fetched old files proves what it could not'
   expect((await checkAfterEdit(project)).subjects).toEqual(FOUND);
 });
 
+test('another version of Node has entries of its own', async () => {
+  const project = await checkedOrchard();
+  const { length } = entriesOf(project);
+  const preload = join(project.sandbox, 'version.cjs');
+  fs.writeFileSync(preload, "Object.defineProperty(process, 'version', { value: 'v99.0.0' });");
+  project.env.NODE_OPTIONS = `--require ${JSON.stringify(preload)}`;
+  project.run('check');
+  expect(entriesOf(project)).toHaveLength(2 * length);
+});
+
 test('two branches that have the same commits in another order each blame the right one', async () => {
   const project = repository({
     'CLAUDE.md': 'See `guide.md` § Planting.\n',
