@@ -4,17 +4,24 @@ import { nameOf } from '../../core/paths.ts';
 import { noteSought, searching } from '../../core/recording.ts';
 import { literal } from '../../core/text/pattern.ts';
 import { isMarkdown } from '../../documents/document.ts';
-
 import { isManifest } from '../../formats/manifests/read.ts';
 import { isOwnReport } from '../../formats/own-report.ts';
 import { isInComment } from '../../formats/source/comments.ts';
 import { isCode, isSettings } from '../../formats/source/definitions.ts';
+import { MOST_SOURCE_BYTES, withPlainAscii } from '../../formats/source/source-bytes.ts';
 
 const BATCH = 128;
 const LOCK = /[.-]lock\b|^go\.sum$|\.resolved$/;
 
 function letters(text: string): string {
   return text.toLowerCase().replace(/[-_. ]/g, '');
+}
+
+function spellingOf(name: string): string {
+  return name
+    .split(/[-_. ]/)
+    .map(literal)
+    .join('[-_. ]?');
 }
 
 /**
@@ -32,25 +39,21 @@ export async function withoutTrace({ snapshot, policy }: CheckContext, names: st
     ...files.filter((path) => LOCK.test(nameOf(path)) || isManifest(path) || isSettings(path)),
     ...files.filter(isCode),
   ].filter((path) => searching(() => snapshot.entry(path))?.kind === 'file');
+  for (const name of absent) noteSought({ among: 'allButPages', pattern: spellingOf(name) });
+  // The cache takes any source up to this size to have been searched.
+  const maxBytes = Math.max(policy.limits.maxFileBytes, MOST_SOURCE_BYTES);
 
   for (let from = 0; from < paths.length && absent.size > 0; from += BATCH) {
     const wanted = [...absent];
-    const spellings = wanted.map((name) =>
-      name
-        .split(/[-_. ]/)
-        .map(literal)
-        .join('[-_. ]?'),
-    );
-    for (const spelling of spellings) noteSought({ among: 'allButPages', pattern: spelling });
-    const pattern = new RegExp(spellings.join('|'), 'gi');
+    const pattern = new RegExp(wanted.map(spellingOf).join('|'), 'gi');
     const batch = paths.slice(from, from + BATCH);
     const contents = await Promise.all(
-      searching(() => batch.map((path) => snapshot.read(path, policy.limits.maxFileBytes).catch(() => undefined))),
+      searching(() => batch.map((path) => snapshot.read(path, maxBytes).catch(() => undefined))),
     );
     for (const [at, path] of batch.entries()) {
       const content = contents[at];
       if (!content || isOwnReport(content)) continue;
-      const bytes = Buffer.from(content.buffer, content.byteOffset, content.length);
+      const bytes = withPlainAscii(content);
       for (const match of bytes.toString('latin1').matchAll(pattern)) {
         if (isInComment(bytes, match.index, path)) continue;
         for (const name of wanted) if (letters(match[0]).includes(letters(name))) absent.delete(name);
