@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { keptReports, settle, warmAndCold } from '../support/kept.ts';
-import { json, type Project, repository } from '../support/project.ts';
+import { type Files, json, type Project, repository } from '../support/project.ts';
 import { randomFrom } from '../support/random.ts';
 import { hook } from '../support/skills.ts';
 
@@ -174,6 +174,44 @@ test('a report on a dropped package outlives other edits, and not one that uses 
     [true, 1],
     [false, 0],
   ]);
+});
+
+const USE = "load('moon-phase');\n";
+
+test.each<[string, Files, Files]>([
+  ['is saved in UTF-16', { 'sky.js': USE }, { 'sky.js': Buffer.from(`\ufeff${USE}`, 'utf16le') }],
+  [
+    'outgrows the limit of the policy',
+    { 'sky.js': USE, 'harness-gc.json': json({ version: 1, limits: { maxFileBytes: 2000 } }) },
+    { 'sky.js': USE + '\n'.repeat(2000) },
+  ],
+  ['is the first code of the project', {}, { 'sky.js': USE }],
+])('a dropped package is not reported, warm or cold, once a file that uses it %s', async (_, before, after) => {
+  const project = repository({
+    'CLAUDE.md': '- Dates are handled with `moon-phase`.\n',
+    'package.json': json({ dependencies: { 'moon-phase': '1.0.0' } }),
+    ...before,
+  });
+  project.commit('Drop it', { 'package.json': null });
+  const findings = async () => (await warmAndCold(project, { only: ['stale-dependency'] })).warm.findings;
+  expect(await findings()).toHaveLength('sky.js' in before ? 0 : 1);
+  project.write(after);
+  expect(await findings()).toEqual([]);
+});
+
+test.each([
+  ['README.md', true],
+  ['.editorconfig', false],
+])('where an ignored file decides what loads, a gate outlives an edit of %s: %s', async (file, isKept) => {
+  const project = repository({
+    'CLAUDE.md': '@local.md\n',
+    '.gitignore': 'local.md\n',
+    'local.md': '@rows.md\n',
+    'rows.md': 'Keep each row short.\n',
+    [file]: '# One\n',
+  });
+  await warmAndCold(project, { since: 'HEAD' });
+  expect((await warmAndCold(project.write({ [file]: '# Two\n' }), { since: 'HEAD' })).isKept).toBe(isKept);
 });
 
 test('the words that were looked for are not stored', async () => {

@@ -73,7 +73,9 @@ class Overlay implements Snapshot {
   private readonly index = lazy(() => {
     if ([...this.changed.values()].every(({ found, planned }) => found && planned)) return this.base.paths;
     const kept = this.base.paths.files.filter((path) => !this.isRemoved(path));
-    return new PathIndex([...kept, ...this.arrivals().filter((path) => this.entry(path)?.kind !== 'folder')]);
+    const arrived = this.arrivals().filter((path) => this.entry(path)?.kind !== 'folder');
+    // A search may be the first to ask for the index, and then nothing above was noted.
+    return new PathIndex([...kept, ...arrived], { isWatched: true });
   });
 
   constructor(

@@ -4,31 +4,40 @@ import type { CheckContext } from '../../../core/check.ts';
 import type { StartCost } from '../../../core/figures.ts';
 import type { Observation } from '../../../core/finding.ts';
 import { nameOf } from '../../../core/paths.ts';
-import { mayMatterToHosts } from '../../../formats/hosts/agent-files.ts';
+import { noteNamed, searching } from '../../../core/recording.ts';
+import { discover } from '../../../documents/discover.ts';
+import { MAY_BE_AGENT_FILE, mayMatterToHosts } from '../../../formats/hosts/agent-files.ts';
 import { HOSTS } from '../../../formats/hosts/hosts.ts';
 import { importGraphsOf } from '../context/import-graph.ts';
 import { startCostsOf } from './start-cost.ts';
 
 const GROWN = { text: 'it was too large before, and this change adds to it: it may shrink, but not grow' };
-const SETTINGS_WITHOUT_DOT = /^opencode\.jsonc?$|\/openai\.yaml$/;
+const MAY_BE_SETTINGS = /(?:^|\/)\.|^opencode\.jsonc?$|\/openai\.yaml$/;
 
 /** The project without the change. Most changes touch nothing that a host loads, and for those it is not read at all. */
 export async function changedBase(context: CheckContext): Promise<CheckContext | undefined> {
   if (!context.base) return undefined;
-  const [past, costs, { graphs }] = await Promise.all([
+  const { snapshot } = context;
+  const [past, costs, { graphs }, { allAgentFiles }] = await Promise.all([
     context.history.past(),
     startCostsOf(context),
     importGraphsOf(context),
+    discover(context),
   ]);
-  const loaded = new Set([
+  const ofHosts = new Set([
+    ...[MAY_BE_SETTINGS, MAY_BE_AGENT_FILE].flatMap((pattern) => snapshot.paths.matching(pattern)),
+    ...allAgentFiles.map(({ path }) => path),
     ...costs.flatMap(({ parts }) => parts.map(({ file }) => file)),
     ...graphs.flatMap(({ importers }) =>
       [...importers.values()].flatMap(({ edges }) => edges.map((one) => one.wanted)),
     ),
   ]);
-  const matters = (path: string): boolean =>
-    mayMatterToHosts(path) || loaded.has(path) || SETTINGS_WITHOUT_DOT.test(path);
-  return past.uncommitted.touched().some(matters) ? context.base : undefined;
+  // The base lacks what git ignores, so just reading it can change the result. Whatever leads to that must end a kept one.
+  for (const path of ofHosts) noteNamed(path);
+  const isGoneOrLink = (path: string): boolean =>
+    (mayMatterToHosts(path) || MAY_BE_SETTINGS.test(path)) &&
+    searching(() => !snapshot.paths.hasFile(path) || snapshot.entry(path)?.kind !== 'file');
+  return past.uncommitted.touched().some((path) => ofHosts.has(path) || isGoneOrLink(path)) ? context.base : undefined;
 }
 
 /** Each host's cost, and where a change is judged what it was before. `base` is that of `changedBase`. */
