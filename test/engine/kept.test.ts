@@ -186,6 +186,21 @@ test('a secret is not stored as a program that was looked for', async () => {
   expect(keptReports(project)).toEqual([]);
 });
 
+test.each(['root', 'HOME', 'PATH', 'repository'])(
+  'a temporary folder in the %s is taken for no secret',
+  async (place) => {
+    const project = moved();
+    const folder = join(project.sandbox, 'x7', 'q8Zr2Lw9Xc4Vb7Nm1Ks5Jh3Gf6Dp0TyUe', 'T');
+    fs.mkdirSync(folder, { recursive: true });
+    if (place === 'HOME') project.env.HOME = folder;
+    else if (place === 'PATH') project.env.PATH += delimiter + folder;
+    else project.git('clone', '-q', '.', folder);
+    const tree = join(project.sandbox, 'tree');
+    if (place === 'repository') project.git('-C', folder, 'worktree', 'add', '-q', tree);
+    await primed(project, [{ root: folder, repository: tree }[place] ?? '.']);
+  },
+);
+
 test('erase removes the reports, which may quote a line that is gone', async () => {
   const project = moved();
   await primed(project);

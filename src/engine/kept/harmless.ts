@@ -6,6 +6,7 @@ import { memo } from '../../core/memo.ts';
 import { foldersUpFrom, nameOf, parentOf } from '../../core/paths.ts';
 import { stampHolds } from '../../core/stamp.ts';
 import { type Asked, isAsked, pathsNewWith } from './asked.ts';
+import { hashOf } from './hash.ts';
 import { imprintOf, losesWord } from './imprint.ts';
 import { type Lookout, lookoutFor, type Targets } from './targets.ts';
 
@@ -23,8 +24,8 @@ export interface Leeway {
   uncommitted: string[];
   targets: Targets[];
   asked: Asked;
-  /** Any commit or judged change that touches one of these matters. With a final `/`, anything in that folder. */
-  named: string[];
+  /** The hashes of the paths to which any change matters. A path with a final `/` stands for all in that folder. */
+  named: number[];
   /** How many commits may follow, and the patterns of the subjects that none may have. */
   moreCommits: number;
   subjects: string[];
@@ -82,7 +83,7 @@ export function pathOf({ root }: Pick<Leeway, 'root'>, file: string): string {
 
 function isNamed(leeway: Leeway, path: string): boolean {
   const { named } = indexOf(leeway);
-  return named.has(path) || foldersUpFrom(path).some((folder) => named.has(`${folder}/`));
+  return [path, ...foldersUpFrom(path).map((folder) => `${folder}/`)].some((one) => named.has(hashOf(one)));
 }
 
 const indexOf = memo(({ named, imprints }: Leeway) => ({ named: new Set(named), imprints: new Map(imprints) }));

@@ -1,7 +1,6 @@
 // Runs a check, and stores its answer with the conditions under which that holds.
 
 import { Recording, recorded, watchedEnvironment, watchedTime } from '../../core/recording.ts';
-import { ABSENT } from '../../core/stamp.ts';
 import { type Answered, GitStamper, groupsOf } from '../../system/git/stamps/take.ts';
 import type { CheckOptions } from '../check.ts';
 import type { Examination } from '../examine.ts';
@@ -54,7 +53,8 @@ export async function checkAndKeep<Answer>(
     };
     entry = { conditions, answer };
   }
-  storeEntry(name, entry && !(await mayHoldSecret(entry)) ? entry : undefined, env);
+  const isSafe = entry && !(await (await import('./secrets.ts')).mayHoldSecret(entry, project.root, env));
+  storeEntry(name, isSafe ? entry : undefined, env);
   return answer;
 }
 
@@ -88,27 +88,4 @@ async function whatWasRead(
       answered,
     ),
   };
-}
-
-/** The conditions cannot be redacted, and the answer's redaction knows only some shapes of secret. */
-async function mayHoldSecret({ conditions, answer }: Entry<unknown>): Promise<boolean> {
-  const { redact } = await import('../../core/secrets/redact.ts');
-  const { hasUnknownSecret } = await import('../../core/secrets/unknown.ts');
-  const words = wordsIn(conditions).join('\n');
-  // One search of them all is quick, but may take one word for the name of the next.
-  if (redact(words) !== words && wordsIn(conditions).some((word) => redact(word) !== word)) return true;
-  // Only the long words, which is much faster to search, and then without JSON's escapes and the colours.
-  const text = (JSON.stringify([answer, words]).match(/[\w+/\\[-]{32,}/g) ?? []).join(' ');
-  const runs = new Set(text.replace(/\\(?:u001b\[\d+m|.)/g, ' ').match(/[\w+/-]{32,}/g));
-  return hasUnknownSecret([...runs].filter((one) => /[A-Z]/.test(one)).join('\n'));
-}
-
-/** What is stored as it stands, and may come from the text of a file: a hook's program, say, that was looked for on PATH. */
-function wordsIn({ variables, paths, stamps, answers, leeway }: Conditions): string[] {
-  return [
-    ...variables,
-    ...(leeway?.named ?? []),
-    ...paths.filter((_, at) => stamps[at]?.endsWith(ABSENT)),
-    ...answers.map(({ question }) => JSON.stringify(question)),
-  ];
 }

@@ -10,6 +10,7 @@ import type { Project } from '../project.ts';
 import type { Base } from '../views.ts';
 import { askedIn } from './asked.ts';
 import { areHarmless, type Difference, type Leeway, pathOf } from './harmless.ts';
+import { hashOf } from './hash.ts';
 import { imprintOf } from './imprint.ts';
 import { lookoutFor, targetsOf } from './targets.ts';
 
@@ -48,7 +49,7 @@ export async function leewayOf(
     uncommitted: files.filter((path) => uncommitted.has(path)),
     targets,
     asked: askedIn(recording, committed),
-    named: [...named, ...recording.traced],
+    named: [...named, ...recording.traced].map(hashOf),
     moreCommits: recording.moreCommits,
     subjects: [...recording.subjects],
   };
