@@ -28,7 +28,7 @@ export class Recording {
   readonly stamps = new Map<string, string>();
   /** Those of `stamps` that were read by searches alone. */
   readonly searched = new Set<string>();
-  /** The folders among `stamps` whose names were used with no word to `noteAsked`. */
+  /** The folders among `stamps` that were listed outside a search, so that any new name in them matters. */
   readonly listed = new Set<string>();
   readonly asked = new Map<PathQuestion, Set<string>>();
   /** The work took the files whose paths match these. They are stored as they stand. */

@@ -46,7 +46,7 @@ export const unlistedOf = memo(({ snapshot, ignored: { instructions } }: CheckCo
     else if (!snapshot.paths.hasFile(name)) ignored.add(name);
   }
   const homes = named.flatMap((name) => (classify(name)?.kind === 'instructions' ? (classify(name)?.home ?? []) : []));
-  // A new file among these names matters only if the pattern above matches it.
+  // A new file among these names matters only if `MAY_BE_AGENT_FILE` matches it, which is noted above.
   for (const home of unique(['', ...homes]).filter((one) => snapshot.entry(one)?.kind === 'folder'))
     for (const path of searching(() => snapshot.list(home))) visit(home, nameOf(path), [home]);
 

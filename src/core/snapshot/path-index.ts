@@ -7,7 +7,7 @@ import { literal } from '../text/pattern.ts';
 
 const MOST_COMPARED = 32;
 
-/** Takes from a path's name at most what `looseNameOf` does. */
+/** A path and its key must have the same `looseNameOf`, since the cache notes the question under that. */
 type KeyOf = (path: string) => string;
 
 const grouped = memo((paths: readonly string[]) => memo((keyOf: KeyOf) => groupBy(paths, keyOf)));

@@ -12,7 +12,7 @@ export interface Asked {
   questions: number[];
   pathPatterns: Pattern[];
   namePatterns: Pattern[];
-  /** Those that stay without the uncommitted files. */
+  /** The folders that hold a committed file. Any other counts as new when a file in it does. */
   folders: string[];
 }
 
@@ -51,7 +51,7 @@ export function isAsked(asked: Asked, file: string): boolean {
   );
 }
 
-/** The file, and the folders that it brings. */
+/** The file, and the folders above it that are new too. */
 export function pathsNewWith(asked: Asked, file: string): string[] {
   return [file, ...foldersUpFrom(parentOf(file)).filter((folder) => !indexOf(asked).folders.has(folder))];
 }

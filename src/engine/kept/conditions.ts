@@ -20,7 +20,7 @@ export interface Conditions {
   git: GitStamps;
   isStaged: boolean;
   leeway: Leeway | undefined;
-  /** The keys of the differences that were found harmless since. */
+  /** The `key` of each difference that has been found harmless, and need not be read again. */
   passed: string[];
 }
 

@@ -95,7 +95,8 @@ async function committedIn(leeway: Leeway, git: Git, commits: [string, string][]
   const matters = (subject: string): boolean => leeway.subjects.some((one) => new RegExp(one, 'i').test(subject));
   if (lists.some((list) => !list || list.subjects.some(matters))) return undefined;
   const all = lists.flatMap((list) => list?.files ?? []);
-  // With its first change, a file becomes a lead for the search of old code. The run weighed that only for files that it saw.
+  // The search of old code looks first at files that have been changed. The run could tell what that would do only for the
+  // files that it saw, so one that is added and then changed ends the result.
   const added = new Set(all.filter(({ before }) => !before).map(({ path }) => path));
   return all.some(({ path, before }) => before && added.has(path)) ? undefined : all;
 }

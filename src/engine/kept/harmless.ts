@@ -14,11 +14,11 @@ export interface Leeway {
   root: string;
   /** The newest commit of the history that the run saw. */
   tip: string;
-  /** The run judged a change, which was harmless itself. Its verdict stands for that on any other such change. */
+  /** The run was a gate's, and the change that it judged was harmless. Any other harmless change gets the same verdict. */
   isJudged: boolean;
   /** The files and folders of the working tree that only searches read, as they are stamped. */
   searched: string[];
-  /** Of those files among them that differed from the tip. */
+  /** Of the searched files that had uncommitted edits. For any other, the tip has the version that the run saw. */
   imprints: [path: string, imprint: string][];
   /** The run saw these files, though the tip may lack them. */
   uncommitted: string[];
@@ -37,7 +37,7 @@ export type Content = Uint8Array | undefined;
 export interface Difference {
   path: string;
   isNew: boolean;
-  /** Stands for all that `read` gives, where that can be told without reading. */
+  /** Two differences with one key have the same versions. Undefined where that cannot be told without reading. */
   key?: string | undefined;
   /** In the tip and now, and then each other version that the past or the base of a judged change may show. */
   read(): Promise<[atTip: Content, now: Content, ...between: Content[]]>;
@@ -64,7 +64,7 @@ function looksTheSame(leeway: Leeway, lookout: Lookout, path: string, [atTip, no
   return between.every((old) => old && ofVersion(old) === imprint && !losesWord(lookout, path, old, now));
 }
 
-/** Whether these folders, whose stamps no longer hold, have gained nothing but what the new files bring. */
+/** Whether the stamps of these folders would hold without the new files and their new folders. */
 export function holdOnlyAdded(leeway: Leeway, folders: [path: string, stamp: string][], added: string[]): boolean {
   const brought = groupBy(
     added.flatMap((file) => pathsNewWith(leeway.asked, file)),

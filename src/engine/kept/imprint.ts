@@ -31,7 +31,7 @@ export function imprintOf(lookout: Lookout, path: string, content: Uint8Array | 
     if (needle.isTrace && (occurrence || needle.inComments)) return undefined;
     if (!occurrence) continue;
     const line = `${needle.text} ${occurrence.before}\0${occurrence.after}`;
-    // Where a search ended, it will end again for as long as that one line is there.
+    // In the file where a search ended, only the line that ended it counts.
     if (path !== needle.home) seen.push(line);
     else if (hashOfLine(occurrence) === needle.line) witnessed.add(line);
   }

@@ -35,7 +35,7 @@ export async function leewayOf(
     if (imprint !== undefined) imprints.push([path, imprint]);
     else if (lookout && searched.delete(path)) named.add(path);
   }
-  // All that is said here of a file was learnt after the searches had read it.
+  // The imprints were taken after the searches, so a file that was edited meanwhile would get the wrong one.
   for (const file of searched.values()) if (!stampHolds(file, recording.stamps.get(file) ?? '')) return undefined;
 
   const files = searching(() => context.snapshot.paths.files);
@@ -58,9 +58,9 @@ export async function leewayOf(
 
 interface Reads {
   named: Set<string>;
-  /** By the project's names, those under which they are stamped. */
+  /** From the path in the project to the absolute one, under which the file is stamped. */
   searched: Map<string, string>;
-  /** Those of whose names only the ones in `asked` were used. */
+  /** Folders that were listed only to answer the questions in `asked`. */
   folders: string[];
 }
 
@@ -81,7 +81,7 @@ function peek({ snapshot }: CheckContext, path: string): Uint8Array | undefined 
   return searching(() => snapshot.peek?.(path, MOST_SOURCE_BYTES));
 }
 
-/** Only the verdict on one harmless change can stand for that on another. */
+/** A gate's verdict is reused for other harmless changes, which is right only if its own change was harmless too. */
 async function isJudgedChangeHarmless(
   leeway: Leeway,
   { snapshot }: CheckContext,

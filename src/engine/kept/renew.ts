@@ -34,7 +34,8 @@ export async function renewIfHarmless(
   const moved = answers.map(({ then, now }): Moved => [then.reply, now.reply]).filter(([a, b]) => a.whole !== b.whole);
   const changes = changesOf(conditions, { files, base }, moved);
   if (!changes) return undefined;
-  // New files have no stamps, and a gate holds a file against each commit since the run. So git must be asked again.
+  // Fresh stamps would stop the next test from asking git. It has to ask while there are new files, which have no stamps,
+  // and for a gate after a commit, since each later edit must be compared with that commit too.
   const keepsStamps = changes.added.length > 0 || (leeway?.isJudged === true && !base && moved.length > 0);
 
   // Before the files are read, so that a later edit shows.

@@ -15,6 +15,7 @@ export interface Needle {
   at: number;
   length: number;
   text: number;
+  /** It comes from a `trace`, so any change to a file that has it matters. */
   isTrace?: true;
   inComments?: true | undefined;
   /** The file and the line at which the search ended. */
@@ -22,7 +23,7 @@ export interface Needle {
   line?: number;
 }
 
-/** What each kind of `Sought` has become. */
+/** All that was sought in one set of files, with hashes in place of the names. */
 export interface Targets {
   among: FileSet;
   needles: Needle[];

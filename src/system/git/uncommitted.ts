@@ -41,7 +41,7 @@ export function uncommittedChange(
   // A new file could be the new name of a removed one.
   if (removed.length > 0) noteEveryPath();
   const withAdded = (paths: string[]): string[] => {
-    // The cache compares two judged changes file by file.
+    // For a judged change, the cache tests each new file by itself.
     if (!isJudged) noteEveryPath();
     return paths;
   };
