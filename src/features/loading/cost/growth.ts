@@ -29,7 +29,7 @@ export async function changedBase(context: CheckContext): Promise<CheckContext |
     ...allAgentFiles.map(({ path }) => path),
     ...costs.flatMap(({ parts }) => parts.map(({ file }) => file)),
     ...graphs.flatMap(({ importers }) =>
-      [...importers.values()].flatMap(({ edges }) => edges.map((one) => one.wanted)),
+      [...importers.values()].flatMap(({ edges }) => edges.flatMap((one) => one.wanted ?? [])),
     ),
   ]);
   // The base lacks what git ignores, so just reading it can change the result. Whatever leads to that must end a kept one.
