@@ -204,12 +204,12 @@ test("a pull request's gate starts from the cache of the default branch, and kee
     GITHUB_REF_NAME: '7/merge',
   });
   expect((await job({ command: 'check' })).status).toBe(1);
-  expect(kindsIn(caches)).toEqual(['main: log', 'main: last-runs', '7/merge: log']);
+  expect(kindsIn(caches)).toEqual(['main: content,log', 'main: last-runs', '7/merge: content,log']);
   expect(fs.readdirSync(caches[2].folder)).toContain('value-of-main');
 });
 
 test.each([
-  ['its own commit', 'schedule', 'shop', false, ['main: log', 'main: last-runs']],
+  ['its own commit', 'schedule', 'shop', false, ['main: content,log', 'main: last-runs']],
   ['another branch', 'issue_comment', 'shop', true, []],
   ['another repository, on a schedule', 'schedule', 'shop-internal', false, ['main: last-runs']],
   ["a fork's branch of the same name", 'workflow_run', 'fork', false, []],

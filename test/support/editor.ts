@@ -4,6 +4,7 @@ import { spawn } from 'node:child_process';
 import { EventEmitter, once } from 'node:events';
 import fs from 'node:fs';
 import { resolve } from 'node:path';
+import { PassThrough } from 'node:stream';
 import { pathToFileURL } from 'node:url';
 import { onTestFinished } from 'vitest';
 import {
@@ -47,7 +48,10 @@ class Editor {
       await ended;
     });
     this.server = server;
-    this.connection = createProtocolConnection(server.stdout, server.stdin);
+    // An answer may still be on its way when the server has ended.
+    const input = new PassThrough();
+    input.pipe(server.stdin.on('error', () => {}));
+    this.connection = createProtocolConnection(server.stdout, input);
     for (const stream of [server.stdout, server.stderr]) stream.on('data', (chunk) => (this.traffic += chunk));
     const hear = (list: unknown[], item: unknown) => {
       list.push(item);

@@ -166,3 +166,16 @@ test.each([
   const { stdout } = repository({ 'AGENTS.md': rules(count) }).run('check', ...ONLY);
   expect(stdout.includes('Codex reads only the start of AGENTS.md, which is over its limit.')).toBe(isCut);
 });
+
+test('what loads by way of an ignored file is no growth of a change', () => {
+  const project = repository({
+    'CLAUDE.md': '@local.md\n',
+    '.gitignore': 'local.md\n',
+    'local.md': '@rows.md\n',
+    'rows.md': 'Keep each row short.\n'.repeat(100),
+    'harness-gc.json': json({ version: 1, budget: { startTokens: 100 } }),
+  });
+  const gate = (files) => project.write(files).findings(...ONLY, '--since', 'HEAD');
+  expect(gate({ '.gitignore': 'local.md\ndist\n' })).toEqual([]);
+  expect(gate({ 'CLAUDE.md': '@local.md\n\nKeep each column narrow.\n' })).toHaveLength(1);
+});

@@ -5,6 +5,7 @@ import type { StartCost } from '../../../core/figures.ts';
 import type { Observation } from '../../../core/finding.ts';
 import { nameOf } from '../../../core/paths.ts';
 import { noteNamed, searching } from '../../../core/recording.ts';
+import { withIgnored } from '../../../core/snapshot/with-ignored.ts';
 import { discover } from '../../../documents/discover.ts';
 import { MAY_BE_AGENT_FILE, mayMatterToHosts } from '../../../formats/hosts/agent-files.ts';
 import { HOSTS } from '../../../formats/hosts/hosts.ts';
@@ -32,12 +33,13 @@ export async function changedBase(context: CheckContext): Promise<CheckContext |
       [...importers.values()].flatMap(({ edges }) => edges.flatMap((one) => one.wanted ?? [])),
     ),
   ]);
-  // The base lacks what git ignores, so just reading it can change the result. Whatever leads to that must end a kept one.
+  // A kept result must end at any change that would have the base read.
   for (const path of ofHosts) noteNamed(path);
   const isGoneOrLink = (path: string): boolean =>
     (mayMatterToHosts(path) || MAY_BE_SETTINGS.test(path)) &&
     searching(() => !snapshot.paths.hasFile(path) || snapshot.entry(path)?.kind !== 'file');
-  return past.uncommitted.touched().some((path) => ofHosts.has(path) || isGoneOrLink(path)) ? context.base : undefined;
+  if (!past.uncommitted.touched().some((path) => ofHosts.has(path) || isGoneOrLink(path))) return undefined;
+  return { ...context.base, snapshot: withIgnored(context.base.snapshot, snapshot) };
 }
 
 /** Each host's cost, and where a change is judged what it was before. `base` is that of `changedBase`. */
