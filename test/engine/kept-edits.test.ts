@@ -65,6 +65,15 @@ test.each(EDITS)('after %s, saved, staged and committed, a report is kept: %s', 
   await expectAfter({});
 });
 
+test('an edit of a file whose history was searched counts only once it is committed', async () => {
+  const project = orchard().write({ 'CLAUDE.md': `${GUIDE}\n\nRun \`orchard spray\` in May.\n` });
+  await warmAndCold(project, {});
+  project.write({ 'src/cli.ts': CLI.replace('1', '2') });
+  expect((await warmAndCold(project, {})).isKept).toBe(true);
+  project.git('commit', '-qm', 'Widen', 'src/cli.ts');
+  expect((await warmAndCold(project, {})).isKept).toBe(false);
+});
+
 test('a name that is back, in any file, ends its finding', async () => {
   const project = orchard();
   const subjects = async () => (await warmAndCold(project, { all: false })).warm.findings.map(({ subject }) => subject);

@@ -74,6 +74,7 @@ export async function differencesOf(
     return {
       path,
       isNew: fresh.has(path),
+      isMereEdit: !isJudged && !isStaged && !base && !fresh.has(path) && !byPath.has(path),
       key: version && !sinceBase.has(path) ? digestOf([path, version, ...ids].join()) : undefined,
       async read() {
         if (isLarge(root, path)) return [undefined, undefined];

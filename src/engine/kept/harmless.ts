@@ -37,6 +37,8 @@ export type Content = Uint8Array | undefined;
 export interface Difference {
   path: string;
   isNew: boolean;
+  /** Only searches read the file, and no commit or gate has this edit. So it does not matter who asked for its history. */
+  isMereEdit?: boolean;
   /** Two differences with one key have the same versions. Undefined where that cannot be told without reading. */
   key?: string | undefined;
   /** In the tip and now, and then each other version that the past or the base of a judged change may show. */
@@ -45,8 +47,9 @@ export interface Difference {
 
 /** Nothing asked for these files, and each search would see in them what it saw before. */
 export async function areHarmless(leeway: Leeway, differences: Difference[]): Promise<boolean> {
-  if (differences.some(({ path, isNew }) => isNamed(leeway, path) || (isNew && isAsked(leeway.asked, path))))
-    return false;
+  const wasAskedFor = ({ path, isNew, isMereEdit }: Difference): boolean =>
+    (!isMereEdit && isNamed(leeway, path)) || (isNew && isAsked(leeway.asked, path));
+  if (differences.some(wasAskedFor)) return false;
   const searched = differences.flatMap(({ path, read }) => {
     const lookout = lookoutFor(leeway.targets, path);
     return lookout ? { path, lookout, versions: read() } : [];

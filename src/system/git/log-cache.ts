@@ -3,7 +3,7 @@ import { digestOf } from '../../core/digest.ts';
 import { runLog } from './commit-log.ts';
 import type { Git } from './git.ts';
 import { LogPool } from './log-pool.ts';
-import { isPartialClone, mayLackTrees, type Repository } from './repository.ts';
+import { isPartialClone, isWholeClone, mayLackTrees, type Repository } from './repository.ts';
 
 const VERSION = 2;
 const MOST_TIPS = 8;
@@ -26,12 +26,13 @@ interface Kept {
  * The log up to a commit, byte for byte as git gives it. A repository and its worktrees share one entry of the cache,
  * and git is asked only for the commits that it lacks.
  */
-export async function readLog({ git, shallow, commonFolder }: Repository, tip: string, cache: Cache): Promise<Log> {
+export async function readLog(repository: Repository, tip: string, cache: Cache): Promise<Log> {
+  const { git, shallow, commonFolder } = repository;
   const name = `log-${digestOf(`${VERSION} ${commonFolder}`)}`;
   // A shallow clone can be deepened without a new commit.
   const kept = shallow ? undefined : decode(cache.read(name));
   // A fuller clone in the same place may have left the entry, as another job in CI does.
-  if (kept && !(await mayLackTrees(git))) {
+  if (kept && (isWholeClone(repository) || !(await mayLackTrees(git)))) {
     if (kept.tips[0] === tip) return { bytes: kept.first };
     const pool = new LogPool().add(kept.first).add(kept.others);
     const known = pool.walk(tip);
