@@ -25,7 +25,7 @@ import { peekAt } from './peek.ts';
 import { type Entry, fileTooLarge, type Snapshot } from './snapshot.ts';
 import { versionsIn } from './version.ts';
 
-type Names = Map<string, Dirent | Stats>;
+type Names = Map<string, Entry['kind']>;
 
 const [FILE, FOLDER, OPAQUE]: [Entry, Entry, Entry] = [{ kind: 'file' }, { kind: 'folder' }, { kind: 'opaque' }];
 const NO_NAMES: Names = new Map();
@@ -57,7 +57,7 @@ export function workingTree(root: string, { files, opaque, sparse }: Listing, { 
     const spellings = new Map(unseen.map(nameOf).map((name) => [foldName(name), name]));
     const spell = (name: string): string =>
       (!paths.has(childOf(folder, name)) && spellings.get(foldName(name))) || name;
-    return new Map([...names].map(([name, found]) => [spell(name), found]));
+    return new Map([...names].map(([name, kind]) => [spell(name), kind]));
   }
 
   function entry(path: string): Entry | undefined {
@@ -66,9 +66,8 @@ export function workingTree(root: string, { files, opaque, sparse }: Listing, { 
     if (opaque.size > 0 && opaque.has(path)) return OPAQUE;
     const names = namesIn(parentOf(path));
     if (!names) return OPAQUE;
-    const found = names.get(nameOf(path));
-    if (found)
-      return found.isFile() ? FILE : found.isDirectory() ? FOLDER : found.isSymbolicLink() ? linkAt(path) : OPAQUE;
+    const kind = names.get(nameOf(path));
+    if (kind) return kind === 'file' ? FILE : kind === 'folder' ? FOLDER : kind === 'link' ? linkAt(path) : OPAQUE;
     if (sparse.size === 0 || names === NO_NAMES || !sparsePaths.has(path)) return undefined;
     return sparsePaths.hasFile(path) ? OPAQUE : FOLDER;
   }
@@ -107,13 +106,13 @@ export function walkWorkingTree(root: string): Snapshot {
       continue;
     }
     const ignoreFile = childOf(folder, '.gitignore');
-    if (names.get('.gitignore')?.isFile()) {
+    if (names.get('.gitignore') === 'file') {
       rules.add(folder, new TextFile(ignoreFile, readFile(root, ignoreFile, IgnoreRules.MAX_BYTES)).text);
     }
-    for (const [name, found] of names) {
+    for (const [name, kind] of names) {
       const path = childOf(folder, name);
-      if (name === '.git' || name === 'node_modules' || rules.ignores(path, found.isDirectory())) continue;
-      (found.isDirectory() ? folders : files).push(path);
+      if (name === '.git' || name === 'node_modules' || rules.ignores(path, kind === 'folder')) continue;
+      (kind === 'folder' ? folders : files).push(path);
     }
   }
   return workingTree(root, { files, opaque, sparse: new Set() });
@@ -128,10 +127,14 @@ function readFolder(folder: string): Names | undefined {
       lstatSync(join(folder, found.name), { throwIfNoEntry: false })) ||
     found;
   try {
-    return new Map(readdirSync(folder, { withFileTypes: true }).map((found) => [found.name, verified(found)]));
+    return new Map(readdirSync(folder, { withFileTypes: true }).map((found) => [found.name, kindOf(verified(found))]));
   } catch (error) {
     return errnoOf(error) === 'ENOENT' ? new Map() : undefined;
   }
+}
+
+function kindOf(found: Dirent | Stats): Entry['kind'] {
+  return found.isFile() ? 'file' : found.isDirectory() ? 'folder' : found.isSymbolicLink() ? 'link' : 'opaque';
 }
 
 function readLink(path: string): string {
