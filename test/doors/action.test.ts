@@ -188,7 +188,7 @@ test('in a merge queue, the gate compares with the base of the group', async () 
 const kindsIn = (caches) =>
   caches.map(({ ref, key, folder }) => {
     const kinds = key.includes('last-runs') ? ['last-runs'] : fs.readdirSync(folder).map((name) => name.split('-')[0]);
-    return `${ref}: ${kinds.filter((kind) => kind !== 'value')}`;
+    return `${ref}: ${[...new Set(kinds)].filter((kind) => kind !== 'value')}`;
   });
 
 test("a pull request's gate starts from the cache of the default branch, and keeps its own even when it fails", async () => {

@@ -220,6 +220,25 @@ test.each(['SKILL.md', '.sidecar.json', 'data.bin'])(
   },
 );
 
+test('a skill that another hook moves while its privacy is looked at is no trouble', () => {
+  const project = withDormant();
+  optIn(project, 'skills');
+  start(project);
+  const [skill, preload] = [project.path('.claude/skills/idle'), join(project.sandbox, 'mover.cjs')];
+  fs.writeFileSync(
+    preload,
+    `const fs = require('node:fs');
+    const { readdirSync } = fs;
+    fs.readdirSync = (path, ...rest) => {
+      if (new Error().stack.includes('leavesOf') && fs.existsSync(${JSON.stringify(skill)}))
+        fs.renameSync(${JSON.stringify(skill)}, ${JSON.stringify(join(project.sandbox, 'moved'))});
+      return readdirSync(path, ...rest);
+    };`,
+  );
+  project.env.NODE_OPTIONS = `--require ${JSON.stringify(preload)}`;
+  expect([start(project).message, fs.existsSync(skill)]).toEqual(['', false]);
+});
+
 test.for([
   ['a name that is no UTF-8', 'idle/caf\xe9', 'its name is not valid UTF-8'],
   ['an archive in other letter case', '../Skills-Archive', 'differs only in letter case'],

@@ -4,7 +4,7 @@ import type { Run, RunLabel } from '../journal/run.ts';
 import type { Plan } from '../plan/plan.ts';
 import { compile } from './compile.ts';
 import { verifyInputs } from './inputs.ts';
-import { removedSince } from './refusals.ts';
+import { explainVanished } from './refusals.ts';
 import type { Step } from './step.ts';
 import { transact } from './transaction.ts';
 import type { WriteScope } from './write-scope.ts';
@@ -31,12 +31,6 @@ export async function applyPlan(
   // Checked before the lock too, so that an outdated plan leaves no trace at all.
   await verify();
   return transact({ journal, writeScope, label, work, known, verify, signal });
-}
-
-/** A file can be deleted between the test that it exists and the read. */
-function explainVanished(error: unknown): never {
-  const { code, path } = error as NodeJS.ErrnoException;
-  throw path !== undefined && (code === 'ENOENT' || code === 'ENOTDIR') ? removedSince(path) : error;
 }
 
 /** With a mistyped year in `--now`, everything would be old enough to delete. */

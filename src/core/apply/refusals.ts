@@ -13,6 +13,12 @@ export function removedSince(path: string): Refusal {
   return outdated(path, 'was removed after this plan was made');
 }
 
+/** A file can be deleted between the test that it exists and the read. */
+export function explainVanished(error: unknown): never {
+  const { code, path } = error as NodeJS.ErrnoException;
+  throw path !== undefined && (code === 'ENOENT' || code === 'ENOTDIR') ? removedSince(path) : error;
+}
+
 export function wouldOverwrite(path: string, existing = path): Refusal {
   const what = existing === path ? 'already exists' : `differs only in letter case from ${existing}`;
   return new Refusal(`${path} ${what}, and nothing is ever overwritten. No files were modified.`, {

@@ -1,5 +1,6 @@
 // Private stays private: wherever a plan takes content, nobody can read it there who could not before, nor can git.
 
+import { explainVanished } from '../../core/apply/refusals.ts';
 import { shown } from '../../core/apply/step.ts';
 import { errnoOf, UserError } from '../../core/errors.ts';
 import { type Operation, type Plan, PROJECT, type Roots } from '../../core/plan/plan.ts';
@@ -19,8 +20,9 @@ export async function keepPrivate(options: JournalOptions, plan: Plan): Promise<
   const played = plan.operations.some(isCarrying) && play(options, plan);
   if (!played) return { plan, notes: [] };
   const { tree, carries } = played;
-  const { operations, hidden } = await stayIgnored(tree, carries, new Visibility(tree.writeScope.project, options.env));
-  const modes = process.platform === 'win32' ? [] : await narrowedModes(tree, carries);
+  const git = new Visibility(tree.writeScope.project, options.env);
+  const { operations, hidden } = await stayIgnored(tree, carries, git).catch(explainVanished);
+  const modes = process.platform === 'win32' ? [] : await narrowedModes(tree, carries).catch(explainVanished);
   return {
     plan: { ...plan, operations: [...plan.operations, ...operations, ...modes] },
     notes: hidden.length > 0 ? [`A rule in .gitignore keeps ${listed(hidden)} out of git, as its source was.`] : [],
