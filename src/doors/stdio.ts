@@ -1,13 +1,13 @@
-// Node takes 3 ms to set up the stream of stdin or stdout, which a quick answer can do without.
+// Node takes 3 ms to set up the stream of stdout, which a quick answer can do without.
 
 import fs from 'node:fs';
 
-export const STDOUT = 1;
+const STDOUT = 1;
 
 /** False for a terminal, and wherever it cannot be told. */
-export function isFileOrPipe(descriptor: number): boolean {
+export function printsToFileOrPipe(): boolean {
   try {
-    const stats = fs.fstatSync(descriptor);
+    const stats = fs.fstatSync(STDOUT);
     return stats.isFile() || stats.isFIFO() || stats.isSocket();
   } catch {
     return false;
@@ -18,7 +18,7 @@ export function isFileOrPipe(descriptor: number): boolean {
 export async function printOnce(text: string): Promise<void> {
   let rest = Buffer.from(text);
   try {
-    if (isFileOrPipe(STDOUT)) rest = rest.subarray(fs.writeSync(STDOUT, rest));
+    if (printsToFileOrPipe()) rest = rest.subarray(fs.writeSync(STDOUT, rest));
   } catch {
     // The stream waits, or fails with the reason.
   }

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { json, repository, source } from '../support/project.ts';
+import { json, type Project, repository, source } from '../support/project.ts';
 import {
   handWritten,
   hook,
@@ -196,24 +196,30 @@ test('twenty hooks at once lose no count, and archive nothing twice', { timeout:
   expect(project.json('log').result.runs).toHaveLength(1);
 });
 
+/** Has the idle skill moved away just before a call of `fs` for which `condition`, an expression over `path`, holds. */
+function moveIdleBefore(project: Project, call: string, condition: string) {
+  const [skill, preload] = [project.path('.claude/skills/idle'), join(project.sandbox, 'mover.cjs')];
+  fs.writeFileSync(
+    preload,
+    `const fs = require('node:fs');
+    const original = fs.${call};
+    fs.${call} = (path, ...rest) => {
+      if (${condition} && fs.existsSync(${JSON.stringify(skill)}))
+        fs.renameSync(${JSON.stringify(skill)}, ${JSON.stringify(join(project.sandbox, 'moved'))});
+      return original(path, ...rest);
+    };`,
+  );
+  project.env.NODE_OPTIONS = `--require ${JSON.stringify(preload)}`;
+  return skill;
+}
+
 test.each(['SKILL.md', '.sidecar.json', 'data.bin'])(
   'a skill that another hook moves just before its %s is read is no trouble',
   (name) => {
     const project = withDormant({ '.claude/skills/idle/data.bin': 'Read only for the plan' });
     optIn(project, 'skills');
     start(project);
-    const [skill, preload] = [project.path('.claude/skills/idle'), join(project.sandbox, 'mover.cjs')];
-    fs.writeFileSync(
-      preload,
-      `const fs = require('node:fs');
-    const { openSync } = fs;
-    fs.openSync = (path, ...rest) => {
-      if (String(path).endsWith(${JSON.stringify(`idle/${name}`)}) && fs.existsSync(${JSON.stringify(skill)}))
-        fs.renameSync(${JSON.stringify(skill)}, ${JSON.stringify(join(project.sandbox, 'moved'))});
-      return openSync(path, ...rest);
-    };`,
-    );
-    project.env.NODE_OPTIONS = `--require ${JSON.stringify(preload)}`;
+    const skill = moveIdleBefore(project, 'openSync', `String(path).endsWith(${JSON.stringify(`idle/${name}`)})`);
     const { message, context } = start(project);
     expect(fs.existsSync(skill)).toBe(false);
     expect([message, context]).toEqual(['', 'Learned skills, by category:\ngeneral:\n- busy (project): About busy']);
@@ -224,18 +230,7 @@ test('a skill that another hook moves while its privacy is looked at is no troub
   const project = withDormant();
   optIn(project, 'skills');
   start(project);
-  const [skill, preload] = [project.path('.claude/skills/idle'), join(project.sandbox, 'mover.cjs')];
-  fs.writeFileSync(
-    preload,
-    `const fs = require('node:fs');
-    const { readdirSync } = fs;
-    fs.readdirSync = (path, ...rest) => {
-      if (new Error().stack.includes('leavesOf') && fs.existsSync(${JSON.stringify(skill)}))
-        fs.renameSync(${JSON.stringify(skill)}, ${JSON.stringify(join(project.sandbox, 'moved'))});
-      return readdirSync(path, ...rest);
-    };`,
-  );
-  project.env.NODE_OPTIONS = `--require ${JSON.stringify(preload)}`;
+  const skill = moveIdleBefore(project, 'readdirSync', "new Error().stack.includes('leavesOf')");
   expect([start(project).message, fs.existsSync(skill)]).toEqual(['', false]);
 });
 

@@ -7,7 +7,7 @@ export class KeptSearch {
   /** The bits of the words that are still wanted. */
   private wanted = 0n;
   /** The words by the place of their bits, counted from 1. */
-  private readonly byPlace = new Map<number | undefined, string>();
+  private readonly byPlace = new Map<number, string>();
   /** The wanted words that have no bit, since the table is full. While there is one, no content is ruled out. */
   private readonly others = new Set<string>();
 
@@ -19,8 +19,10 @@ export class KeptSearch {
     for (const word of words) {
       const bit = absences.bitOf(word);
       if (bit === undefined) this.others.add(word);
-      else this.wanted |= bit;
-      this.byPlace.set(bit?.toString(2).length, word);
+      else {
+        this.wanted |= bit;
+        this.byPlace.set(bit.toString(2).length, word);
+      }
     }
   }
 

@@ -5,7 +5,7 @@ export type Numbers = number | boolean | null | readonly Numbers[];
 
 /**
  * All that a result depends on, after a name for the work. Only a digest is stored. With an undefined part, such as the
- * id of a change that is not committed, nothing is kept.
+ * version of a file that has only just changed, nothing is kept.
  */
 export type Subject = readonly [work: string, ...parts: (string | number | undefined)[]];
 

@@ -1,6 +1,6 @@
 import { errnoOf, messageOf, UserError } from '../../core/errors.ts';
 import { coloured, type Paint, plain } from '../../report/paint.ts';
-import { isFileOrPipe, STDOUT, write } from '../stdio.ts';
+import { printsToFileOrPipe, write } from '../stdio.ts';
 
 /** Writes a result to the file, or else to stdout. */
 export async function deliver(text: string, file?: string): Promise<void> {
@@ -32,13 +32,13 @@ export function unwritable(
 
 /** Undefined unless the result goes to a terminal. */
 export function columnsFor(file: string | undefined): number | undefined {
-  return (file === undefined && !isFileOrPipe(STDOUT) && process.stdout.columns) || undefined;
+  return (file === undefined && !printsToFileOrPipe() && process.stdout.columns) || undefined;
 }
 
 export function painterFor(file: string | undefined, stream?: NodeJS.WriteStream): Paint {
   const { FORCE_COLOR, NO_COLOR, TERM } = process.env;
   if (file !== undefined) return plain;
   if (FORCE_COLOR !== undefined) return ['0', 'false'].includes(FORCE_COLOR) ? plain : coloured;
-  const isTerminal = stream ? stream.isTTY : !isFileOrPipe(STDOUT) && process.stdout.isTTY;
+  const isTerminal = stream ? stream.isTTY : !printsToFileOrPipe() && process.stdout.isTTY;
   return isTerminal && !NO_COLOR && TERM !== 'dumb' ? coloured : plain;
 }
